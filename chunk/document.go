@@ -1,0 +1,120 @@
+// Package chunk turns a file into text and finds its structure: sections,
+// sentences, and chunks sized for an embedder. Every offset is a byte offset
+// into Document.Text.
+package chunk
+
+// Span is a half-open byte range of a text.
+type Span struct{ Start, End int }
+
+// Format names the kind of file a document was read from.
+type Format string
+
+// The formats that Read understands.
+const (
+	Plain      Format = "text"
+	Markdown   Format = "markdown"
+	SourceCode Format = "code"
+	PDF        Format = "pdf"
+	EPUB       Format = "epub"
+	DOCX       Format = "docx"
+	HTML       Format = "html"
+	Table      Format = "table"
+	Transcript Format = "transcript"
+)
+
+// Document is the text of one file and its structure.
+type Document struct {
+	Format Format
+	// Text is valid UTF-8. For UTF-8 text, markdown and code it is the file's
+	// own bytes, BOM and CR included.
+	Text string
+	// Title is never empty: a file that states none is called by its name.
+	Title string
+	// Date is YYYY-MM-DD, YYYY-MM, YYYY or empty. It is never the file's time.
+	Date    string
+	Aliases []string
+
+	// Sections are in document order. Sections[0] is the whole document.
+	Sections []Section
+	// Sentences are in document order and do not overlap.
+	Sentences []Sentence
+	// Chunks are in document order and hold every sentence exactly once.
+	Chunks []Chunk
+
+	// PageStarts[i] is the offset at which PDF page i+1 starts.
+	PageStarts []int
+	// BlankPages lists the PDF pages, from 1, that have no text.
+	BlankPages []int
+	// Links are the [[wikilinks]] in the text.
+	Links []Link
+	// Code is set when Format is SourceCode.
+	Code *Code
+}
+
+// Section is a part, a chapter, a heading's extent or a declaration.
+type Section struct {
+	Span          // includes its subsections
+	Title  string // one line of plain text; empty for Sections[0]
+	Parent int    // index into Sections; -1 for Sections[0]
+	// Apparatus marks text that is about the work rather than part of it: a
+	// table of contents, an index, a licence. It is searchable but ranks low.
+	Apparatus bool
+}
+
+// SentenceKind says how a sentence is to be read and shown.
+type SentenceKind uint8
+
+// The kinds of sentence. Their values are stored in workspaces.
+const (
+	Prose     SentenceKind = iota // a sentence of a paragraph or list item
+	Row                           // a table row; see Sentence.Header
+	Verbatim                      // lines of code, a formula or a SQL definition, kept whole
+	Comment                       // a sentence of a comment in source code
+	Signature                     // the head of a declaration, or a constant with its value
+)
+
+// Sentence is the smallest unit that is quoted. Headings, frontmatter and
+// running heads are not sentences. Its span has no space at either end.
+type Sentence struct {
+	Span
+	Kind      SentenceKind
+	Section   int  // the innermost section that holds it
+	Paragraph int  // rises by one with each paragraph, list item, table or block
+	Header    Span // for a Row, the table's header row
+}
+
+// Chunk is a run of sentences from one section that fits the embedder.
+type Chunk struct {
+	Span
+	First, Last int // it holds Sentences[First:Last]
+	Section     int
+}
+
+// Link is a [[Target|label]] reference to another note.
+type Link struct {
+	Span
+	Target string
+}
+
+// Code describes a source file.
+type Code struct {
+	Language     string // lower case, as a markdown fence names it
+	Package      string // as the file declares it, if it does
+	Imports      []string
+	Declarations []Declaration
+	// Secondary marks tests, examples, and vendored or generated files.
+	Secondary bool
+}
+
+// Declaration is one named thing that a source file defines.
+type Declaration struct {
+	Span             // doc comment to closing brace
+	Kind      string // package, type, func, method, field, const or var
+	Name      string
+	Owner     string // the type that a method or field belongs to
+	Exported  bool
+	Doc       Span // empty when there is none
+	Signature Span // for a const or var, with its value
+	// Uses lists the identifiers it refers to, as written ("Handler", "io.Reader"), each once.
+	Uses []string
+}
