@@ -1,0 +1,68 @@
+package chunk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+)
+
+// MaxFileSize is the size in bytes of the largest file that Read accepts.
+const MaxFileSize = 256 << 20
+
+// ErrBinary is returned, wrapped or not, for a file that is neither text nor
+// in a format that Read knows.
+var ErrBinary = errors.New("not text, and not in a format that ibid reads")
+
+// Options adjusts how Read turns a file into text. The zero value is ready to use.
+type Options struct {
+	// Encoding names the encoding of text that has no byte order mark, by any
+	// label of the WHATWG Encoding Standard. Empty means UTF-8.
+	Encoding string
+	// PDFEngine names the library that reads PDF pages. Empty means the default.
+	PDFEngine string
+	// CacheDir is a folder in which the PDF engine may keep compiled code.
+	CacheDir string
+}
+
+// Read finds the text and structure of a file. The name, a slash path such as
+// "docs/a/b.md", selects the format and supplies the title and date of a file
+// that states none. Errors give the cause but not the name. Read is safe for
+// concurrent use.
+func Read(ctx context.Context, name string, data []byte, opt Options) (*Document, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(data) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	if len(data) > MaxFileSize {
+		return nil, fmt.Errorf("the file is larger than the limit of %d MB; split it into smaller files", MaxFileSize>>20)
+	}
+	if doc, ok, err := extract(ctx, name, data, opt); ok || err != nil {
+		return doc, err
+	}
+	text, err := decode(data, opt.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if trimmed(text, Span{0, len(text)}).empty() {
+		return nil, errors.New("the file has no text, only white space")
+	}
+	switch {
+	case isMarkdown(name):
+		return readMarkdown(name, text), nil
+	case isCode(name):
+		return readCode(name, text), nil
+	}
+	return readPlain(name, text), nil
+}
+
+func isMarkdown(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,56 @@
+package chunk
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func (s Span) empty() bool { return s.End <= s.Start }
+
+func (s Span) of(text string) string { return text[s.Start:s.End] }
+
+func isBlankRune(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+
+// trimmed drops white space and byte order marks from both ends of s.
+func trimmed(text string, s Span) Span {
+	s.Start = skipBlanks(text, s.Start, s.End)
+	for s.End > s.Start {
+		r, n := utf8.DecodeLastRuneInString(s.of(text))
+		if !isBlankRune(r) {
+			break
+		}
+		s.End -= n
+	}
+	return s
+}
+
+// skipBlanks returns the first offset from i that is not white space, or end.
+func skipBlanks(text string, i, end int) int {
+	for i < end {
+		r, n := utf8.DecodeRuneInString(text[i:end])
+		if !isBlankRune(r) {
+			break
+		}
+		i += n
+	}
+	return i
+}
+
+// oneLine collapses each run of white space to a single space.
+func oneLine(s string) string { return strings.Join(strings.FieldsFunc(s, isBlankRune), " ") }
+
+// withLineFeeds turns each lone CR into LF. Offsets do not move, so spans found
+// in the result hold for text.
+func withLineFeeds(text string) string {
+	if strings.Count(text, "\r") == strings.Count(text, "\r\n") {
+		return text
+	}
+	b := []byte(text)
+	for i, c := range b {
+		if c == '\r' && (i+1 == len(b) || text[i+1] != '\n') {
+			b[i] = '\n'
+		}
+	}
+	return string(b)
+}

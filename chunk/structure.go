@@ -1,0 +1,90 @@
+package chunk
+
+// structure assembles a Document from headings and blocks given in text order.
+type structure struct {
+	doc       *Document
+	text      string        // doc.Text with lone CRs as line feeds
+	open      []openSection // outermost first
+	paragraph int
+	scratch   []Span
+}
+
+type openSection struct{ index, level int }
+
+func newStructure(format Format, text string) *structure {
+	doc := &Document{
+		Format:    format,
+		Text:      text,
+		Sections:  []Section{{Span: Span{0, len(text)}, Parent: -1}},
+		Sentences: make([]Sentence, 0, len(text)/100+2),
+	}
+	return &structure{doc: doc, text: withLineFeeds(text), open: []openSection{{}}}
+}
+
+func (s *structure) section() int { return s.open[len(s.open)-1].index }
+
+// closeSections ends, at the given offset, the open sections of that level or deeper.
+func (s *structure) closeSections(at, level int) {
+	for len(s.open) > 1 && s.open[len(s.open)-1].level >= level {
+		s.doc.Sections[s.section()].End = at
+		s.open = s.open[:len(s.open)-1]
+	}
+}
+
+// heading opens a section. Level 1 is the outermost.
+func (s *structure) heading(at, level int, title string, apparatus bool) {
+	s.closeSections(at, level)
+	parent := s.section()
+	s.open = append(s.open, openSection{len(s.doc.Sections), level})
+	s.doc.Sections = append(s.doc.Sections, Section{
+		Span: Span{at, len(s.text)}, Title: title, Parent: parent,
+		Apparatus: apparatus || s.doc.Sections[parent].Apparatus,
+	})
+}
+
+func (s *structure) add(spans []Span, kind SentenceKind, header Span) {
+	for _, span := range spans {
+		s.doc.Sentences = append(s.doc.Sentences, Sentence{
+			Span: span, Kind: kind, Section: s.section(), Paragraph: s.paragraph, Header: header,
+		})
+	}
+}
+
+// endParagraph moves on to the next paragraph number if this one was used.
+func (s *structure) endParagraph() {
+	if n := len(s.doc.Sentences); n > 0 && s.doc.Sentences[n-1].Paragraph == s.paragraph {
+		s.paragraph++
+	}
+}
+
+// prose adds a paragraph.
+func (s *structure) prose(span Span) {
+	s.scratch = appendSentences(s.scratch[:0], s.text, span)
+	s.add(s.scratch, Prose, Span{})
+	s.endParagraph()
+}
+
+// verbatim adds a block that is cut, at line ends, only if it cannot fit a chunk.
+func (s *structure) verbatim(span Span) {
+	s.scratch = appendFitted(s.scratch[:0], s.text, span, lineCuts)
+	s.add(s.scratch, Verbatim, Span{})
+	s.endParagraph()
+}
+
+// row adds a table row. The caller ends the paragraph after the last.
+func (s *structure) row(span, header Span) {
+	s.scratch = appendFitted(s.scratch[:0], s.text, span, clauseCuts)
+	s.add(s.scratch, Row, header)
+}
+
+// finish packs the chunks and falls back on the file's name for title and date.
+func (s *structure) finish(name string) *Document {
+	if s.doc.Title == "" {
+		s.doc.Title = titleFromName(name)
+	}
+	if s.doc.Date == "" {
+		s.doc.Date = dateFromName(name)
+	}
+	packChunks(s.doc)
+	return s.doc
+}
