@@ -1,0 +1,166 @@
+package gather
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Clone makes dir a shallow checkout of the repository's default branch, or
+// brings it up to date, and returns the repository's name and commit. It runs
+// the user's git, so their credentials and proxies apply. The address is not
+// stored in dir, since it may hold a token. A dir that holds anything but an
+// earlier Clone is refused.
+func Clone(ctx context.Context, url, dir string) (name, commit string, err error) {
+	shown := Redact(url)
+	if !IsGitURL(url) && !schemeURL.MatchString(url) {
+		return "", "", fmt.Errorf("%s is not the address of a git repository", shown)
+	}
+	if _, err := exec.LookPath("git"); err != nil {
+		return "", "", fmt.Errorf("cloning %s needs git, which is not on the PATH; install it, or download the repository and ingest its folder", shown)
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return "", "", err
+	}
+	mark := filepath.Join(dir, ".git", "ibid-clone")
+	if _, err := os.Stat(mark); err != nil {
+		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+			return "", "", fmt.Errorf("cannot clone %s into %s, which holds other files; move them away", shown, dir)
+		}
+		if err := os.MkdirAll(mark, 0o777); err != nil {
+			return "", "", fmt.Errorf("clone %s: %w", shown, err)
+		}
+	}
+	for _, args := range [][]string{
+		{"init", "--quiet"},
+		{"fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", remote(url), "+HEAD:refs/ibid/latest"},
+		{"checkout", "--quiet", "--force", "--detach", "refs/ibid/latest"},
+		{"clean", "--quiet", "-ffdx"},
+	} {
+		if err := git(ctx, dir, args); err != nil {
+			return "", "", fmt.Errorf("clone %s: %w", shown, err)
+		}
+	}
+	return repositoryName(url), Commit(dir), nil
+}
+
+// remote spells an address as git wants it.
+func remote(url string) string {
+	if forgeURL.MatchString(url) && !schemeURL.MatchString(url) {
+		return "https://" + url
+	}
+	return strings.TrimPrefix(url, "git+")
+}
+
+func repositoryName(url string) string {
+	url, _, _ = strings.Cut(Redact(url), "?")
+	url = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(url, "/"), ".git"), "/")
+	return safeName(url[strings.LastIndexAny(url, `/\:`)+1:], "repository")
+}
+
+// hookVariables are set by git for its hooks, from which ibid may be run. They
+// would point our commands at the user's own repository.
+var hookVariables = set(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX`)
+
+func git(ctx context.Context, dir string, args []string) error {
+	// Files keep the repository's bytes, and a stalled server ends the fetch.
+	settings := []string{
+		"--git-dir", filepath.Join(dir, ".git"), "--work-tree", dir,
+		"-c", "core.autocrlf=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.longpaths=true",
+		"-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60",
+	}
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
+	cmd.Dir = dir
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return hookVariables[name]
+	}), "GIT_TERMINAL_PROMPT=0", "GIT_LFS_SKIP_SMUDGE=1")
+	// An interrupt lets git remove its lock files; a kill follows if it lingers.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 2 * time.Second
+	out, err := cmd.CombinedOutput()
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	said, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	if said == "" {
+		said = err.Error()
+	}
+	return fmt.Errorf("git %s says %q; check that git can clone this address without asking for a password",
+		args[0], Redact(strings.TrimSpace(strings.TrimPrefix(said, "fatal: "))))
+}
+
+var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// Commit returns HEAD of the checkout that holds dir, or "". It reads git's
+// files itself, so that it works without git and runs nothing that a
+// repository's settings name.
+func Commit(dir string) string {
+	top := repositoryTop(resolve(dir))
+	if top == "" {
+		return ""
+	}
+	own, common := gitFolders(top)
+	head := readTrimmed(filepath.Join(own, "HEAD"))
+	if ref, ok := strings.CutPrefix(head, "ref: "); ok {
+		if head = readTrimmed(filepath.Join(common, ref)); head == "" {
+			for line := range strings.Lines(readTrimmed(filepath.Join(common, "packed-refs"))) {
+				if id, ok := strings.CutSuffix(strings.TrimSpace(line), " "+ref); ok {
+					head = id
+				}
+			}
+		}
+	}
+	if !commitID.MatchString(head) {
+		return ""
+	}
+	return head
+}
+
+// repositoryTop returns the nearest folder at or above dir that holds .git, or "".
+func repositoryTop(dir string) string {
+	for !holds(dir)(".git") {
+		if filepath.Dir(dir) == dir {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// gitFolders returns where a checkout keeps its own HEAD, and where it keeps
+// what it shares with other worktrees.
+func gitFolders(top string) (own, common string) {
+	from := func(dir, path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	own = filepath.Join(top, ".git")
+	if target, ok := strings.CutPrefix(readTrimmed(own), "gitdir: "); ok {
+		own = from(top, target)
+	}
+	return own, from(own, readTrimmed(filepath.Join(own, "commondir")))
+}
+
+func readTrimmed(path string) string { return strings.TrimSpace(readRegular(path)) }
+
+// readRegular returns a regular file's text, or "". Opening a pipe would hang.
+func readRegular(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	data, _ := os.ReadFile(path)
+	return string(data)
+}

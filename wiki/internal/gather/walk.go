@@ -1,0 +1,221 @@
+// Package gather finds the files to ingest: in a folder, in a git repository
+// or at a URL.
+package gather
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// File is a regular file to ingest.
+type File struct {
+	Path    string // on disk, starting with the root as it was given
+	Rel     string // slash path below the root; the base name for a lone file
+	Size    int64
+	ModTime time.Time
+}
+
+// Skip is a file or a whole folder that was left out.
+type Skip struct {
+	Path, Reason string
+	Failed       bool // unreadable, as opposed to left out on purpose
+}
+
+// Options adjusts a walk.
+type Options struct {
+	// Exclude holds patterns in gitignore syntax, relative to the root. They
+	// outrank .ibidignore, which outranks git's ignore files.
+	Exclude []string
+	// Workspace is the absolute path of the workspace being written. It is
+	// never walked into, and need not exist yet.
+	Workspace string
+	// NoGitIgnore leaves git's ignore files unread; .ibidignore still applies.
+	NoGitIgnore bool
+}
+
+// Walk lists the files at root, a file or a folder, sorted by Rel, and what it
+// left out, sorted by Path. An ignore file above the root never hides the root
+// itself. Links below the root are not followed: their target is either outside
+// the folder or listed under its own name.
+func Walk(ctx context.Context, root string, opt Options) (files []File, skipped []Skip, err error) {
+	info, err := os.Stat(root)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("%s: %w; check the path", root, fs.ErrNotExist)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", root, cause(err))
+	}
+	w := walker{ctx: ctx, opt: opt, root: resolve(root)}
+	if opt.Workspace != "" {
+		w.workspace, _ = os.Stat(opt.Workspace)
+	}
+	if err := w.refuseOwnFiles(root); err != nil {
+		return nil, nil, err
+	}
+	exclude := parseRules(opt.Exclude, "--exclude", 0)
+	if !info.IsDir() {
+		w.loneFile(root, info, exclude)
+		return w.files, w.skipped, nil
+	}
+	rules, place := inheritedRules(w.root, opt.NoGitIgnore)
+	w.depth = len(place)
+	rules.flags = parseRules(opt.Exclude, "--exclude", w.depth)
+	if err := w.folder(root, place, rules); err != nil {
+		return nil, nil, err
+	}
+	slices.SortFunc(w.files, func(a, b File) int { return strings.Compare(a.Rel, b.Rel) })
+	slices.SortFunc(w.skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	return w.files, w.skipped, nil
+}
+
+type walker struct {
+	ctx       context.Context
+	opt       Options
+	root      string      // absolute, links resolved
+	depth     int         // of the root below its repository's top
+	workspace fs.FileInfo // nil when there is none on disk
+	files     []File
+	skipped   []Skip
+}
+
+func (w *walker) skip(path, reason string) {
+	w.skipped = append(w.skipped, Skip{Path: path, Reason: reason})
+}
+
+func (w *walker) fail(path string, err error) {
+	w.skipped = append(w.skipped, Skip{Path: path, Reason: "cannot be read: " + cause(err).Error(), Failed: true})
+}
+
+func (w *walker) loneFile(path string, info fs.FileInfo, exclude []rule) {
+	name := filepath.Base(path)
+	reason := ignoreRules{flags: exclude}.reason([]string{name}, false)
+	if reason == "" && isCredential(w.root) {
+		reason = reasonCredential
+	}
+	if reason != "" {
+		w.skip(path, reason)
+		return
+	}
+	w.file(path, name, info)
+}
+
+// folder walks dir, whose path below the repository's top is place.
+func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
+	if err := w.ctx.Err(); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		w.fail(dir, err)
+		return nil
+	}
+	has := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
+		return found
+	}
+	inWorkspace := w.isWorkspace(dir, has)
+	if inWorkspace && len(place) > w.depth {
+		w.skip(dir, "an ibid workspace")
+		return nil
+	}
+	rules = rules.enter(dir, len(place), has, w.opt.NoGitIgnore)
+	place = append(slices.Clip(place), "")
+	for _, e := range entries {
+		name := e.Name()
+		if name == ".git" {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		place[len(place)-1] = name
+		reason := rules.reason(place, e.IsDir())
+		switch {
+		case inWorkspace && isOwnFile(name):
+			w.skip(path, "part of the ibid workspace")
+		case reason != "":
+			w.skip(path, reason)
+		case e.Type()&fs.ModeSymlink != 0:
+			w.skip(path, w.describeLink(path))
+		case e.IsDir():
+			if reason := unwantedFolder(name); reason != "" {
+				w.skip(path, reason)
+			} else if err := w.folder(path, place, rules); err != nil {
+				return err
+			}
+		default:
+			if info, err := e.Info(); err != nil {
+				w.fail(path, err)
+			} else {
+				w.file(path, strings.Join(place[w.depth:], "/"), info)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walker) file(path, rel string, info fs.FileInfo) {
+	if info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0 {
+		w.skip(path, "a device, pipe or socket")
+	} else if reason := unwantedFile(path); reason != "" {
+		w.skip(path, reason)
+	} else {
+		w.files = append(w.files, File{Path: path, Rel: rel, Size: info.Size(), ModTime: info.ModTime()})
+	}
+}
+
+func (w *walker) describeLink(path string) string {
+	if _, err := os.Stat(path); err != nil {
+		return "a link that is broken or loops"
+	}
+	target := resolve(path)
+	rel, inside := below(w.root, target)
+	if !inside {
+		return "a link that leaves the folder"
+	}
+	if _, loops := below(target, resolve(filepath.Dir(path))); loops {
+		return "a link that loops"
+	}
+	return "a link to " + rel + " in the same folder"
+}
+
+// resolve returns path as an absolute path without links, as far as it can.
+func resolve(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// below returns path's slash path below dir, if it is dir or lies in it.
+func below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	rel = filepath.ToSlash(rel)
+	return rel, err == nil && rel != ".." && !strings.HasPrefix(rel, "../")
+}
+
+// cause drops the operation and path that the caller's message already gives.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// holds returns a test for the names in dir.
+func holds(dir string) func(name string) bool {
+	return func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+}
