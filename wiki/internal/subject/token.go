@@ -1,0 +1,295 @@
+package subject
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/fold"
+)
+
+type shape uint8
+
+const (
+	lower    shape = iota
+	number         // starts with a digit
+	capital        // "Ahab", "iPhone", "MW-2"
+	capitals       // "NASA"
+)
+
+// word is one spelling in a text.
+type word struct {
+	text  string
+	shape shape
+	class class
+	base  int32 // the word in lower case, which holds the counts for all its spellings
+
+	asLower   int32 // uses in lower case
+	asCapital int32 // uses with a capital where none is required
+}
+
+// token is one use of a word.
+type token struct {
+	start, end int32
+	word       int32
+	before     byte // the last punctuation since the previous token; 0 if there is only space
+	opening    bool // any word would take a capital here
+	quoted     bool
+	possessive bool // "'s" follows end
+}
+
+// scanner cuts a text into tokens and counts how each word is written.
+type scanner struct {
+	text    string
+	tokens  []token
+	words   []word
+	ids     map[string]int32
+	inQuote bool
+	hanSeen int
+}
+
+func newScanner(text string) scanner {
+	vocabulary := min(len(text)/8, 200+len(text)/128)
+	return scanner{
+		text:   text,
+		tokens: make([]token, 0, len(text)/5+4),
+		words:  make([]word, 0, vocabulary),
+		ids:    make(map[string]int32, vocabulary),
+	}
+}
+
+func (s *scanner) wordAt(i int) *word     { return &s.words[s.tokens[i].word] }
+func (s *scanner) baseAt(i int) *word     { return &s.words[s.wordAt(i).base] }
+func (s *scanner) lowerAt(i int) string   { return s.baseAt(i).text }
+func (s *scanner) is(i int, c class) bool { return s.wordAt(i).class&c != 0 }
+
+// follows reports whether token i exists before end and only space parts it from the one before.
+func (s *scanner) follows(i, end int) bool { return i < end && s.tokens[i].before == 0 }
+
+func (s *scanner) span(from, to int) chunk.Span {
+	return chunk.Span{Start: int(s.tokens[from].start), End: int(s.tokens[to-1].end)}
+}
+
+func (s *scanner) slice(from, to int) string {
+	return s.text[s.tokens[from].start:s.tokens[to-1].end]
+}
+
+func (s *scanner) intern(text string) int32 {
+	if id, ok := s.ids[text]; ok {
+		return id
+	}
+	w := word{text: text, shape: shapeOf(text), base: int32(len(s.words))}
+	if folded := fold.Lower(text); folded == text || folded != fold.Lower(folded) {
+		w.class = lexicon()[text]
+	} else {
+		w.base = s.intern(folded)
+		w.class = s.words[w.base].class
+	}
+	if w.shape >= capital && w.class == 0 {
+		w.class = derivedClass(s.words, w)
+	}
+	s.ids[text] = int32(len(s.words))
+	s.words = append(s.words, w)
+	return int32(len(s.words) - 1)
+}
+
+// derivedClass recognises "Russians" and "German-American" as demonyms.
+func derivedClass(words []word, w word) class {
+	if int(w.base) >= len(words) {
+		return 0
+	}
+	text := words[w.base].text
+	if i := strings.LastIndexByte(text, '-'); i >= 0 {
+		text = text[i+1:]
+	}
+	return (lexicon()[text] | lexicon()[strings.TrimSuffix(text, "s")]) & demonym
+}
+
+func shapeOf(text string) shape {
+	if text == "" || isDigit(text[0]) {
+		return number
+	}
+	uppers, others := 0, 0
+	for i, r := range text {
+		switch {
+		case unicode.IsUpper(r) && (uppers > 0 || i <= 2 || text[i-1] == '-' && classOf(text[:i-1])&particle != 0):
+			uppers++
+		case r != '.' && r != '-' && r != '\'' && r != '’':
+			others++
+		}
+	}
+	switch {
+	case uppers == 0:
+		return lower
+	case uppers > 1 && others == 0:
+		return capitals
+	}
+	return capital
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// letterAt returns the width of the letter or digit at text[i], or 0. Scripts
+// without spaces between words are left to the Chinese rules.
+func letterAt(text string, i int) int {
+	if i >= len(text) {
+		return 0
+	}
+	if b := text[i]; b < utf8.RuneSelf {
+		if b|0x20-'a' < 26 || isDigit(b) {
+			return 1
+		}
+		return 0
+	}
+	r, size := utf8.DecodeRuneInString(text[i:])
+	if r < 0x2000 && (unicode.IsLetter(r) || unicode.IsMark(r)) || 0xFB00 <= r && r <= 0xFB06 {
+		return size
+	}
+	return 0
+}
+
+// scan appends the tokens of one sentence.
+func (s *scanner) scan(sentence chunk.Span) {
+	text := s.text[:sentence.End]
+	next := token{opening: true, before: '^'}
+	for i := sentence.Start; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
+		if letterAt(text, i) == 0 {
+			i = s.punctuation(text, i, &next)
+			continue
+		}
+		end, resume := wordEnd(text, i)
+		next.start, next.end, next.word = int32(i), int32(end), s.intern(text[i:end])
+		next.quoted, next.possessive = s.inQuote, resume > end
+		s.tokens = append(s.tokens, next)
+		w := &s.words[next.word]
+		if w.shape == lower {
+			s.words[w.base].asLower++
+		} else if w.shape == capital && !next.opening {
+			s.words[w.base].asCapital++
+		}
+		// The word after a clause's number opens the clause.
+		next = token{opening: next.opening && w.shape == number && resume < len(text) && text[resume] != ' '}
+		i = resume
+		if i < len(text) && text[i] == '.' && w.shape >= capital && isAbbreviated(w) {
+			i++
+		}
+	}
+}
+
+func isAbbreviated(w *word) bool {
+	return w.class&abbreviation != 0 || utf8.RuneCountInString(w.text) == 1 && w.text != "I" ||
+		w.shape == capitals && strings.Contains(w.text, ".")
+}
+
+// punctuation notes the mark at text[i] on the token to come, and returns where to go on.
+func (s *scanner) punctuation(text string, i int, next *token) int {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch r {
+	case '\r', '\t', '\u00a0', '\u00ad', '\ufeff':
+	case '\n':
+		for i+size < len(text) && text[i+size] == '>' {
+			size++
+		}
+	case '“', '„', '«':
+		s.inQuote, next.before, next.opening = true, '"', true
+	case '”', '»':
+		s.inQuote, next.before = false, '"'
+	case '"':
+		s.inQuote, next.before = !s.inQuote, '"'
+		next.opening = next.opening || s.inQuote
+	case '‘', '\'':
+		next.before = '\''
+		next.opening = next.opening || letterAt(text, i+size) > 0
+	case '.', '!', '?', ':', '|', '…', '•':
+		next.before, next.opening = byte(min(r, '~')), true
+	case '—', '–':
+		next.before = '-'
+	case ']':
+		next.before = ']'
+		if strings.HasPrefix(text[i:], "](") {
+			return skipAddress(text, i)
+		}
+	case '/':
+		next.before = '/'
+		if strings.HasPrefix(text[i:], "//") {
+			return skipAddress(text, i)
+		}
+	default:
+		next.before = byte(min(r, '~'))
+		if r >= 0x3400 && r <= 0x9FFF {
+			s.hanSeen++
+			next.opening = false
+		}
+	}
+	return i + size
+}
+
+func skipAddress(text string, i int) int {
+	if n := strings.IndexAny(text[i:], " )\r\n，。"); n > 0 {
+		return i + n
+	}
+	return len(text)
+}
+
+// wordEnd returns the end of the word that starts at i, and the end of its possessive.
+func wordEnd(text string, i int) (end, resume int) {
+	start, piece := i, i
+	for {
+		for n := letterAt(text, i); n > 0; n = letterAt(text, i) {
+			i += n
+		}
+		if i == len(text) {
+			return i, i
+		}
+		width := 1
+		switch text[i] {
+		case '-':
+			if text[start] <= 'Z' && hasModifierTail(text[i+1:]) {
+				return i, i
+			}
+		case '&':
+		case '.':
+			if i-piece != 1 && !isDigit(text[i-1]) || letterAt(text, i+1) == 0 || !isDigit(text[i+1]) && letterAt(text, i+2) > 0 {
+				return i, i
+			}
+		case '+', '#':
+			if i-start == 1 && text[start] >= 'A' && text[start] <= 'Z' {
+				if i++; i < len(text) && text[i] == '+' {
+					i++
+				}
+			}
+			return i, i
+		case '\'', "’"[0]:
+			if text[i] != '\'' {
+				if width = len("’"); !strings.HasPrefix(text[i:], "’") {
+					return i, i
+				}
+			}
+			if j := i + width; j < len(text) && text[j]|0x20 == 's' && letterAt(text, j+1) == 0 {
+				return i, j + 1
+			}
+		default:
+			return i, i
+		}
+		if letterAt(text, i+width) == 0 {
+			return i, i
+		}
+		i += width
+		piece = i
+	}
+}
+
+// hasModifierTail reports whether a hyphen before rest makes an adjective of a name, as in "London-based".
+func hasModifierTail(rest string) bool {
+	for _, tail := range [...]string{"based", "born", "speaking", "language", "owned", "led", "era", "style", "like", "winning", "nominated"} {
+		if strings.HasPrefix(rest, tail) && letterAt(rest, len(tail)) == 0 {
+			return true
+		}
+	}
+	return false
+}
