@@ -1,0 +1,189 @@
+// Package ledger gives access to a workspace's bbolt file.
+//
+// bbolt locks the file from open to close, and a writer excludes readers. So
+// the file is opened for each transaction, and no transaction may wait for a
+// model, an embedder or a PDF. A second lock, held only while opening, queues
+// newcomers behind whoever is already waiting.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/ibid-wiki/ibid/internal/fault"
+)
+
+// Format is the version of the ledger's layout.
+const Format = 1
+
+const (
+	patience   = 2 * time.Minute
+	growthStep = 64 << 10 // bbolt's default of 16 MB would dwarf a small workspace
+)
+
+var (
+	// ErrMissing means that there is no ledger file, as in a fresh git clone.
+	ErrMissing = errors.New("the ledger is missing; run `ibid rebuild` to restore it from raw/ and the journal")
+	// ErrDamaged means that the ledger cannot be trusted.
+	ErrDamaged = errors.New("the ledger is damaged; run `ibid rebuild` to restore it from raw/ and the journal")
+	// ErrNewer means that a later release wrote the file.
+	ErrNewer = errors.New("written by a newer ibid; upgrade ibid to open it")
+)
+
+// File is the path of a ledger. It holds nothing open.
+type File string
+
+// Create puts an empty ledger in the file's place.
+func (f File) Create() error {
+	return f.replace(func(db *bolt.DB) error {
+		return db.Update(func(btx *bolt.Tx) error {
+			tx := newTx(btx)
+			tx.SetCount("format", Format)
+			return tx.err
+		})
+	})
+}
+
+// Compact rewrites the ledger without its free pages, which may still hold
+// deleted text. The caller must be the workspace's only writer.
+func (f File) Compact() error {
+	return f.replace(func(db *bolt.DB) error {
+		return f.with(true, func(old *bolt.DB) error { return bolt.Compact(db, old, 64<<20) })
+	})
+}
+
+// replace builds a ledger aside and renames it into place.
+func (f File) replace(fill func(*bolt.DB) error) error {
+	aside := string(f) + ".new"
+	_ = os.Remove(aside) // left by a crash
+	defer os.Remove(aside)
+	db, err := bolt.Open(aside, 0o644, &bolt.Options{Timeout: patience})
+	if err != nil {
+		return fmt.Errorf("create the ledger: %w", err)
+	}
+	db.AllocSize = growthStep
+	if err := errors.Join(fill(db), db.Close(), fault.At("ledger replace")); err != nil {
+		return err
+	}
+	return os.Rename(aside, string(f))
+}
+
+// View runs read in a read-only transaction. Transactions must not nest.
+func (f File) View(read func(*Tx) error) error {
+	return f.with(true, func(db *bolt.DB) error {
+		return db.View(func(btx *bolt.Tx) error { return run(btx, read) })
+	})
+}
+
+// Update runs write in a transaction that commits unless something fails.
+func (f File) Update(write func(*Tx) error) error {
+	if err := fault.At("ledger commit"); err != nil {
+		return err
+	}
+	// Opening for writing trusts the file's length, so a reader checks it first.
+	if err := f.View(func(*Tx) error { return nil }); err != nil {
+		return err
+	}
+	return f.with(false, func(db *bolt.DB) error {
+		return db.Update(func(btx *bolt.Tx) error { return run(btx, write) })
+	})
+}
+
+func run(btx *bolt.Tx, do func(*Tx) error) error {
+	path := btx.DB().Path()
+	if info, err := os.Stat(path); err == nil && info.Size() < btx.Size() {
+		return fmt.Errorf("%w (it has %d of its %d bytes)", ErrDamaged, info.Size(), btx.Size())
+	}
+	tx := newTx(btx)
+	switch format := tx.Count("format"); {
+	case format > Format:
+		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, format, Format, ErrNewer)
+	case format == 0:
+		return fmt.Errorf("%w (it states no format)", ErrDamaged)
+	}
+	if err := do(tx); tx.err == nil {
+		return err
+	}
+	return tx.err
+}
+
+func (f File) with(readOnly bool, use func(*bolt.DB) error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			if !raisedByDamage(cause) {
+				panic(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+			}
+			err = fmt.Errorf("%w (%v)", ErrDamaged, cause)
+		}
+	}()
+	db, err := f.open(readOnly)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	db.AllocSize = growthStep
+	return use(db)
+}
+
+// raisedByDamage tells a fault in the mapped file, or one of bbolt's
+// assertions, from a bug in the caller. It must be called while panicking.
+func raisedByDamage(cause any) bool {
+	if _, faulted := cause.(interface{ Addr() uintptr }); faulted {
+		return true
+	}
+	callers := make([]uintptr, 32)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	for {
+		frame, more := frames.Next()
+		if !strings.HasPrefix(frame.Function, "runtime.") || !more {
+			return strings.HasPrefix(frame.Function, "go.etcd.io/bbolt")
+		}
+	}
+}
+
+func (f File) open(readOnly bool) (*bolt.DB, error) {
+	switch info, err := os.Stat(string(f)); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, ErrMissing
+	case err == nil && info.Size() == 0:
+		return nil, fmt.Errorf("%w (it is empty)", ErrDamaged)
+	}
+	queue := flock.New(string(f)+".queue", flock.SetPermissions(0o644))
+	join := queue.TryLockContext
+	if readOnly {
+		join = queue.TryRLockContext
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	_, _ = join(ctx, time.Millisecond) // only fairness depends on it, and a read-only disk refuses it
+	defer queue.Close()
+
+	for {
+		// bbolt retries its lock every 50 ms; a timeout below that makes it try once.
+		db, err := bolt.Open(string(f), 0o644, &bolt.Options{ReadOnly: readOnly, Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType})
+		var pathErr *fs.PathError
+		switch {
+		case err == nil:
+			return db, nil
+		case errors.As(err, &pathErr):
+			return nil, fmt.Errorf("open the ledger: %w", err)
+		case !errors.Is(err, bolterrors.ErrTimeout):
+			return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
+		case ctx.Err() != nil:
+			return nil, fmt.Errorf("another process has held %s for %v; stop it or try again", f, patience)
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+}

@@ -1,0 +1,222 @@
+// Package postings keeps inverted lists, from a term to the chunks that hold
+// it, in the ledger.
+//
+// Each commit adds an immutable segment, so that its cost does not depend on
+// what is already there, and segments of like size are merged. A segment is a
+// table of blocks, each keyed by its last term:
+//
+//	block   = { shared-prefix-length suffix-length suffix list-length list }
+//	list    = { posting }, by rising chunk
+//	posting = gap<<1 | 1, when the value is 1; else gap<<1, value
+//
+// All numbers are unsigned varints. Chunk numbers are never reused; the
+// postings of removed chunks stay until a merge, and readers skip them.
+package postings
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/row"
+)
+
+const (
+	blockSize = 400 // bytes; a lookup scans one block per segment
+	maxTerm   = 250 // longer terms are matched by their start
+)
+
+// Posting is one chunk in a term's list, with a number that the caller chose.
+type Posting struct{ Chunk, Value uint32 }
+
+type list struct {
+	data []byte
+	last uint32
+}
+
+func (l *list) add(p Posting) {
+	gap := uint64(p.Chunk-l.last) << 1
+	l.last = p.Chunk
+	if p.Value == 1 {
+		l.data = binary.AppendUvarint(l.data, gap|1)
+		return
+	}
+	l.data = binary.AppendUvarint(binary.AppendUvarint(l.data, gap), uint64(p.Value))
+}
+
+func decode(data []byte, into []Posting) []Posting {
+	var chunk uint32
+	for len(data) > 0 {
+		gap, n := binary.Uvarint(data)
+		if n <= 0 {
+			break
+		}
+		data = data[n:]
+		value := uint64(1)
+		if gap&1 == 0 {
+			if value, n = binary.Uvarint(data); n <= 0 {
+				break
+			}
+			data = data[n:]
+		}
+		chunk += uint32(gap >> 1)
+		into = append(into, Posting{chunk, uint32(value)})
+	}
+	return into
+}
+
+// Batch collects the postings of one commit. The zero Batch is ready to use.
+type Batch struct{ lists map[string]*list }
+
+// Add records a posting, unless the term already has one for this chunk.
+// Chunks are numbered from 1 and must be added in rising order.
+func (b *Batch) Add(term string, chunk, value uint32) {
+	term = term[:min(len(term), maxTerm)]
+	l := b.lists[term]
+	if l == nil {
+		if b.lists == nil {
+			b.lists = map[string]*list{}
+		}
+		l = &list{}
+		b.lists[term] = l
+	}
+	if chunk > l.last {
+		l.add(Posting{chunk, value})
+	}
+}
+
+type segment struct {
+	table ledger.Table
+	size  int
+}
+
+// Index is one named set of lists, within one transaction.
+type Index struct {
+	tx       *ledger.Tx
+	name     string
+	live     func(chunk uint32) bool
+	segments []segment // oldest first
+}
+
+const directory ledger.Table = "segments"
+
+// Open returns the index called name. live says which chunks still exist.
+func Open(tx *ledger.Tx, name string, live func(chunk uint32) bool) *Index {
+	x := &Index{tx: tx, name: name, live: live}
+	tx.Load(directory, []byte(name), row.Func(x.fields))
+	return x
+}
+
+func (x *Index) fields(c *row.Coder) {
+	row.List(c, &x.segments, func(s *segment) {
+		row.String(c, &s.table)
+		row.Uint(c, &s.size)
+	})
+}
+
+// Lookup returns the live postings of term, by rising chunk.
+func (x *Index) Lookup(term string) []Posting {
+	want := []byte(term[:min(len(term), maxTerm)])
+	var found []Posting
+	for _, s := range x.segments {
+		_, block := x.tx.Seek(s.table, want)
+		for have, data := range entries(block) {
+			order := bytes.Compare(have, want)
+			if order == 0 {
+				found = decode(data, slices.Grow(found, len(data)*2/3))
+			}
+			if order >= 0 {
+				break
+			}
+		}
+	}
+	return x.keepLive(found)
+}
+
+func (x *Index) keepLive(all []Posting) []Posting {
+	return slices.DeleteFunc(all, func(p Posting) bool { return !x.live(p.Chunk) })
+}
+
+// entries yields a block's terms and lists. The term's bytes are reused.
+func entries(block []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(term, data []byte) bool) {
+		var buffer [maxTerm]byte
+		term := buffer[:0]
+		for len(block) > 0 {
+			shared, n := binary.Uvarint(block)
+			if n <= 0 || shared > uint64(len(term)) {
+				return
+			}
+			suffix, rest := cut(block[n:])
+			data, rest := cut(rest)
+			term, block = append(term[:shared], suffix...), rest
+			if !yield(term, data) {
+				return
+			}
+		}
+	}
+}
+
+// cut splits off a length-prefixed field.
+func cut(data []byte) (field, rest []byte) {
+	size, n := binary.Uvarint(data)
+	if n <= 0 || size > uint64(len(data)-n) {
+		return nil, nil
+	}
+	return data[n : n+int(size)], data[n+int(size):]
+}
+
+// Write stores a batch whose chunks are all newer than those already stored.
+func (x *Index) Write(b *Batch) {
+	if len(b.lists) == 0 {
+		return
+	}
+	w := x.newSegment()
+	for _, term := range slices.Sorted(maps.Keys(b.lists)) {
+		w.add([]byte(term), b.lists[term].data)
+	}
+	x.segments = append(x.segments, w.finish())
+	x.mergeTiers()
+	x.save()
+}
+
+func (x *Index) save() { x.tx.Store(directory, []byte(x.name), row.Func(x.fields)) }
+
+// segmentWriter packs terms, given in order, into blocks.
+type segmentWriter struct {
+	segment
+	tx          *ledger.Tx
+	block, last []byte
+}
+
+func (x *Index) newSegment() *segmentWriter {
+	table := ledger.Table(fmt.Sprintf("%s %d", x.name, x.tx.AddCount("segments", 1)))
+	return &segmentWriter{segment: segment{table: table}, tx: x.tx}
+}
+
+func (w *segmentWriter) add(term, data []byte) {
+	shared := 0
+	for shared < min(len(term), len(w.last)) && term[shared] == w.last[shared] {
+		shared++
+	}
+	w.block = binary.AppendUvarint(w.block, uint64(shared))
+	w.block = append(binary.AppendUvarint(w.block, uint64(len(term)-shared)), term[shared:]...)
+	w.block = append(binary.AppendUvarint(w.block, uint64(len(data))), data...)
+	w.last = append(w.last[:0], term...)
+	if len(w.block) >= blockSize {
+		w.finish()
+	}
+}
+
+func (w *segmentWriter) finish() segment {
+	if len(w.block) > 0 {
+		w.tx.Put(w.table, w.last, w.block)
+		w.size += len(w.block)
+		w.block, w.last = make([]byte, 0, blockSize+blockSize/4), nil
+	}
+	return w.segment
+}
