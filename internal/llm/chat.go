@@ -1,0 +1,153 @@
+package llm
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+// Request asks for one JSON object.
+type Request struct {
+	System, User string
+	// SchemaName labels Schema, in letters, digits, "_" and "-".
+	SchemaName string
+	// Schema is the reply's JSON Schema, and may be empty. Servers enforce it
+	// without showing it to the model, so the prompt should say what the fields mean.
+	// Some ignore it, so the caller still checks the values.
+	Schema json.RawMessage
+	// MaxTokens limits the reply, thinking apart. 0 leaves the limit to the server.
+	MaxTokens int
+}
+
+// JSON asks the model at temperature 0 and stores its reply in the value that
+// into points to, replacing it. On an error, that value is left as it was. The
+// usage counts every reply received, with an error too.
+func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error) {
+	target := reflect.ValueOf(into)
+	if target.Kind() != reflect.Pointer || target.IsNil() {
+		return Usage{}, failure(ErrFatal, "a reply cannot be stored in %T; pass a pointer", into)
+	}
+	if len(req.Schema) > 0 {
+		var compact bytes.Buffer
+		if err := json.Compact(&compact, req.Schema); err != nil {
+			return Usage{}, failure(ErrFatal, "the schema %q is not JSON (%v); correct it", req.SchemaName, err)
+		}
+		req.Schema = compact.Bytes()
+	}
+	release, err := c.takeTurn(ctx)
+	if err != nil {
+		return Usage{}, err
+	}
+	defer release()
+
+	var total Usage
+	d, model := c.knownDialect(), c.endpoint.Model
+	for reminded := false; ; {
+		var r reply
+		if r, d, err = c.chat(ctx, req, d); err != nil {
+			return total, c.explain(err)
+		}
+		total.Add(r.usage)
+		if r.promptCut {
+			return total, failure(ErrPromptTooLong, "%s read only the first or last %d tokens of the prompt; %s",
+				c.endpoint.Host(), r.usage.PromptTokens, c.endpoint.contextAdvice())
+		}
+		err = decodeReply(r.text, req.Schema, target)
+		switch {
+		case err == nil:
+			c.learn(d)
+			return total, nil
+		case r.declined:
+			return total, failure(ErrBadReply, "%q declined to reply to this text; try another model", model)
+		case r.cutOff && r.thought && !d.thinks && req.MaxTokens > 0:
+			d.thinks = true
+			c.learn(d)
+		case r.cutOff:
+			return total, failure(ErrCutOff, "the reply from %q was cut off after %d tokens; %s", model, r.usage.CompletionTokens, c.endpoint.contextAdvice())
+		case reminded:
+			return total, failure(ErrBadReply, "%q twice gave no usable reply (%s); try less text or a stronger model", model, c.quote(err.Error()))
+		default:
+			// At temperature 0, only a changed prompt gets a different reply.
+			reminded, d.schemaInPrompt = true, true
+			req.System = strings.TrimSpace(req.System + "\n\nWrite valid JSON, with no commentary.")
+		}
+	}
+}
+
+type reply struct {
+	text      string
+	usage     Usage
+	promptCut bool // the server dropped part of the prompt
+	cutOff    bool // the token limit ended the reply
+	thought   bool // some of the tokens went on thinking
+	declined  bool
+}
+
+// chat gets one reply, giving way to the server's objections. It returns the
+// dialect that the server took.
+func (c *Client) chat(ctx context.Context, req Request, d dialect) (reply, dialect, error) {
+	for {
+		sent := d.request(c.endpoint.Model, req)
+		var resp openai.ChatCompletionResponse
+		err := c.retry(ctx, func(ctx context.Context) (err error) {
+			resp, err = c.api(transport{zeroTemperature: !d.noTemperature}).CreateChatCompletion(ctx, sent)
+			return err
+		})
+		if err == nil {
+			accepted := d
+			accepted.schemaInPrompt = false // worth its tokens only once it has helped
+			c.learn(accepted)
+			return c.readReply(sent, resp), d, nil
+		}
+		var f *fault
+		if !errors.As(err, &f) {
+			return reply{}, d, err
+		}
+		next, ok := d.concede(f, len(req.Schema) > 0)
+		if !ok {
+			return reply{}, d, err
+		}
+		d = next
+	}
+}
+
+func (c *Client) readReply(sent openai.ChatCompletionRequest, resp openai.ChatCompletionResponse) reply {
+	var choice openai.ChatCompletionChoice
+	if len(resp.Choices) > 0 {
+		choice = resp.Choices[0]
+	}
+	r := reply{
+		text:     choice.Message.Content,
+		usage:    Usage{Calls: 1, PromptTokens: resp.Usage.PromptTokens, CompletionTokens: resp.Usage.CompletionTokens},
+		cutOff:   choice.FinishReason == openai.FinishReasonLength,
+		declined: choice.FinishReason == openai.FinishReasonContentFilter || choice.Message.Refusal != "",
+	}
+	for _, part := range choice.Message.MultiContent {
+		r.text += part.Text
+	}
+	if key := c.endpoint.secret(); len(key) >= shortestRealKey {
+		r.text = strings.ReplaceAll(r.text, key, "[key]") // replies are written to files
+	}
+	// Servers that keep thoughts apart do so under various names; an empty reply at the limit gives them away.
+	details := resp.Usage.CompletionTokensDetails
+	r.thought = choice.Message.ReasoningContent != "" || (details != nil && details.ReasoningTokens > 0) ||
+		thinkTag.MatchString(r.text) || strings.TrimSpace(r.text) == ""
+
+	estimate := 0
+	for _, m := range sent.Messages {
+		estimate += EstimateTokens(m.Content)
+	}
+	r.promptCut = promptWasCut(estimate, r.usage.PromptTokens, c.endpoint.selfHosted())
+	if r.usage.PromptTokens <= 0 {
+		r.usage.PromptTokens = estimate
+	}
+	if r.usage.CompletionTokens <= 0 {
+		r.usage.CompletionTokens = EstimateTokens(choice.Message.ReasoningContent + r.text)
+	}
+	return r
+}

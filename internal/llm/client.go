@@ -1,0 +1,170 @@
+// Package llm calls chat and embedding models on OpenAI-compatible servers. It
+// adapts to what each server accepts, retries what may pass, and reports the
+// rest in one line that never holds the key.
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const (
+	remoteParallel  = 4
+	remoteTimeout   = 3 * time.Minute
+	localTimeout    = 15 * time.Minute // loading a model and reading a prompt on a CPU
+	longestWait     = 5 * time.Minute  // a longer Retry-After ends the run instead
+	maxFailedInARow = 3
+)
+
+// attempts is how often a call is made while it fails in one way. Other faults are final.
+var attempts = map[faultKind]int{throttled: 8, failing: 5, timedOut: 2, unreachable: 2}
+
+// Options tune a Client. The zero value suits most servers. Announce and Warn
+// are never called at the same time.
+type Options struct {
+	// Parallel limits the calls in flight. 0 means 1 for Ollama or a server on
+	// this machine or a private network, and 4 otherwise.
+	Parallel int
+	// Timeout limits one attempt, not counting its wait for a turn. 0 means
+	// 15 minutes for those same servers, and 3 otherwise.
+	Timeout time.Duration
+	// Announce is told the host once, before anything is sent.
+	Announce func(host string)
+	// Warn is told, in one line, of each retry and each concession to the server.
+	Warn func(string)
+	// Sleep waits between attempts. Nil means the real clock.
+	Sleep func(context.Context, time.Duration) error
+}
+
+// Client calls one model. It is safe for concurrent use.
+type Client struct {
+	endpoint     Endpoint
+	opt          Options
+	turns        chan struct{}
+	announce     sync.Once
+	warning      sync.Mutex
+	failedInARow atomic.Int32
+
+	mu        sync.Mutex // guards what has been learned about the server
+	dialect   dialect
+	batchSize int
+
+	warnShortened sync.Once
+}
+
+// New returns a client for e. It contacts nothing until the first call.
+func New(e Endpoint, opt Options) *Client {
+	parallel, timeout := remoteParallel, remoteTimeout
+	if e.selfHosted() {
+		parallel, timeout = 1, localTimeout
+	}
+	opt.Parallel = cmp.Or(max(opt.Parallel, 0), parallel)
+	opt.Timeout = cmp.Or(max(opt.Timeout, 0), timeout)
+	if opt.Sleep == nil {
+		opt.Sleep = sleep
+	}
+	return &Client{
+		endpoint:  e,
+		opt:       opt,
+		turns:     make(chan struct{}, opt.Parallel),
+		dialect:   firstDialect(e.Model),
+		batchSize: firstBatchSize,
+	}
+}
+
+// Parallel is the most calls that the client has in flight; further ones wait.
+func (c *Client) Parallel() int { return c.opt.Parallel }
+
+// Endpoint is the model and server that the client calls.
+func (c *Client) Endpoint() Endpoint { return c.endpoint }
+
+// takeTurn waits for a place among the calls in flight. A call keeps its place
+// while it waits to retry, so a throttled server sees no new ones.
+func (c *Client) takeTurn(ctx context.Context) (release func(), err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if c.endpoint.needsKey && c.endpoint.key == nil {
+		return nil, failure(ErrFatal, "%s needs a key; set OPENAI_API_KEY", c.endpoint.Host())
+	}
+	select {
+	case c.turns <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if c.opt.Announce != nil {
+		c.announce.Do(func() { c.opt.Announce(c.endpoint.Host()) })
+	}
+	return func() { <-c.turns }, nil
+}
+
+// retry calls send until it works or its fault is final. It returns nil, a
+// *fault or the context's error.
+func (c *Client) retry(ctx context.Context, send func(context.Context) error) error {
+	pauses := backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, RandomizationFactor: 0.25, MaxInterval: time.Minute}
+	seen := map[faultKind]int{}
+	for {
+		f := c.attempt(ctx, send)
+		if f == nil {
+			c.failedInARow.Store(0)
+			return nil
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		seen[f.kind]++
+		if seen[f.kind] >= attempts[f.kind] || f.retryAfter > longestWait {
+			return f
+		}
+		pause := pauses.NextBackOff()
+		if f.asksToWait {
+			pause = f.retryAfter
+		}
+		c.warn("%s: %s; trying again in %s", c.endpoint.Host(), c.describe(f), pause.Round(time.Second))
+		if err := c.opt.Sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, send func(context.Context) error) *fault {
+	ctx, cancel := context.WithTimeout(ctx, c.opt.Timeout)
+	defer cancel()
+	err := send(ctx)
+	if err == nil {
+		return nil
+	}
+	var f *fault
+	switch {
+	case !errors.As(err, &f): // go-openai would not send the request, or could not decode the response
+		return &fault{kind: refused, message: err.Error()}
+	case ctx.Err() != nil:
+		return &fault{kind: timedOut, message: fmt.Sprintf("no reply within %s", c.opt.Timeout)}
+	}
+	return f
+}
+
+func (c *Client) warn(format string, args ...any) {
+	if c.opt.Warn == nil {
+		return
+	}
+	c.warning.Lock()
+	defer c.warning.Unlock()
+	c.opt.Warn(fmt.Sprintf(format, args...))
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,136 @@
+package llm
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+// thinkingTokens is added to the limit of a model that thinks before it
+// replies, because servers count its thoughts against that limit.
+const thinkingTokens = 4096
+
+// A format is a way of asking for JSON, from the most binding to the least.
+type format int
+
+const (
+	strictSchema format = iota
+	looseSchema         // OpenAI's strict mode takes only some schemas
+	jsonObject
+	plainText
+)
+
+// A dialect is the form of request that a server takes. Each field only ever
+// moves away from its zero value, so adapting comes to an end.
+type dialect struct {
+	format           format
+	schemaInPrompt   bool // the server takes a schema but ignores it
+	completionTokens bool // max_completion_tokens in place of max_tokens
+	noTemperature    bool
+	noSystemRole     bool
+	thinks           bool
+}
+
+func firstDialect(model string) dialect {
+	// go-openai knows OpenAI's reasoning models: it will not send them max_tokens.
+	reasons := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1}) != nil
+	return dialect{completionTokens: reasons, noTemperature: reasons, thinks: reasons}
+}
+
+var (
+	saysNotStrict    = regexp.MustCompile(`strict|additionalproperties|'required'`)
+	saysNoSystemRole = regexp.MustCompile(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
+)
+
+// concede returns the dialect to try after the server objected, if one is left.
+func (d dialect) concede(f *fault, hasSchema bool) (dialect, bool) {
+	words := strings.ToLower(f.message)
+	switch {
+	case f.kind != refused:
+		return d, false
+	case !d.completionTokens && strings.Contains(words, "max_completion_tokens"):
+		d.completionTokens = true
+	case !d.noTemperature && strings.Contains(words, "temperature"):
+		d.noTemperature = true
+	case !d.noSystemRole && saysNoSystemRole.MatchString(words):
+		d.noSystemRole = true
+	case hasSchema && d.format == strictSchema && saysNotStrict.MatchString(words):
+		d.format = looseSchema
+	// Not every server says what it objects to, and the format is the likeliest cause.
+	case hasSchema && d.format < jsonObject:
+		d.format = jsonObject
+	case d.format < plainText:
+		d.format = plainText
+	default:
+		return d, false
+	}
+	return d, true
+}
+
+// request words req in this dialect.
+func (d dialect) request(model string, req Request) openai.ChatCompletionRequest {
+	out := openai.ChatCompletionRequest{Model: model}
+	sendsSchema := len(req.Schema) > 0 && d.format <= looseSchema
+	if sendsSchema {
+		out.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
+				Name: cmp.Or(req.SchemaName, "reply"), Schema: req.Schema, Strict: d.format == strictSchema,
+			},
+		}
+	} else if d.format <= jsonObject {
+		out.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	}
+
+	system, user := req.System, req.User
+	if !sendsSchema || d.schemaInPrompt {
+		// json_object is refused unless the prompt has the word "json".
+		system = strings.TrimSpace(system + "\n\nReply with one json object and nothing else.")
+		if len(req.Schema) > 0 {
+			system += " It must fit this schema: " + string(req.Schema)
+		}
+	}
+	if system != "" && d.noSystemRole {
+		user = system + "\n\n" + user
+	} else if system != "" {
+		out.Messages = append(out.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: system})
+	}
+	out.Messages = append(out.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: user})
+
+	limit := max(req.MaxTokens, 0)
+	if limit > 0 && d.thinks {
+		limit += thinkingTokens
+	}
+	if d.completionTokens {
+		out.MaxCompletionTokens = limit
+	} else {
+		out.MaxTokens = limit //nolint:staticcheck // Ollama knows no other
+	}
+	return out
+}
+
+func (c *Client) knownDialect() dialect {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.dialect
+}
+
+// learn keeps a dialect that worked, along with what other calls have learned meanwhile.
+func (c *Client) learn(d dialect) {
+	c.mu.Lock()
+	old := c.dialect
+	c.dialect = dialect{
+		format:           max(old.format, d.format),
+		schemaInPrompt:   old.schemaInPrompt || d.schemaInPrompt,
+		completionTokens: old.completionTokens || d.completionTokens,
+		noTemperature:    old.noTemperature || d.noTemperature,
+		noSystemRole:     old.noSystemRole || d.noSystemRole,
+		thinks:           old.thinks || d.thinks,
+	}
+	c.mu.Unlock()
+	if old.format < jsonObject && d.format >= jsonObject {
+		c.warn("%s does not take a JSON schema; describing the reply in the prompt instead", c.endpoint.Host())
+	}
+}
