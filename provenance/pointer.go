@@ -1,0 +1,116 @@
+package provenance
+
+import (
+	"sort"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/row"
+)
+
+// Pointer leads from a claim to its span. The claim's words are not stored:
+// they are cut from the source's text each time.
+type Pointer struct {
+	chunk.Span
+	Kind          chunk.SentenceKind
+	Line, EndLine int
+	Page          int
+	Paragraph     int
+	Header        chunk.Span // of a table row
+	About         []About
+}
+
+// About says that a claim concerns one of its source's subjects.
+type About struct {
+	Subject    int        // index into the source's subjects
+	Name       chunk.Span // where the sentence names it; empty if it does not
+	Role, Rank uint8
+}
+
+// Passage is a chunk of a source with a pointer for each of its sentences.
+type Passage struct {
+	chunk.Span
+	Source   uint32
+	Section  int
+	Pointers []Pointer
+}
+
+// Passages makes a passage of each chunk of doc, leaving Source and About to the caller.
+func Passages(doc *chunk.Document) []Passage {
+	pointers := make([]Pointer, len(doc.Sentences))
+	lines := lineCounter{text: doc.Text, line: 1}
+	for i, s := range doc.Sentences {
+		pointers[i] = Pointer{
+			Span: s.Span, Kind: s.Kind, Paragraph: s.Paragraph, Header: s.Header,
+			Line: lines.at(s.Start), EndLine: lines.at(s.End - 1),
+			Page: sort.SearchInts(doc.PageStarts, s.Start+1),
+		}
+	}
+	passages := make([]Passage, len(doc.Chunks))
+	for i, c := range doc.Chunks {
+		passages[i] = Passage{Span: c.Span, Section: c.Section, Pointers: pointers[c.First:c.Last]}
+	}
+	return passages
+}
+
+// lineCounter numbers the lines at rising offsets. A line ends at LF, CRLF or CR.
+type lineCounter struct {
+	text         string
+	offset, line int
+}
+
+func (l *lineCounter) at(offset int) int {
+	for ; l.offset < offset; l.offset++ {
+		if b := l.text[l.offset]; b == '\n' || b == '\r' && l.text[l.offset+1] != '\n' {
+			l.line++
+		}
+	}
+	return l.line
+}
+
+const passageTable ledger.Table = "passages"
+
+// fields stores each number as its distance from the one before, which keeps
+// a pointer to about ten bytes.
+func (p *Passage) fields(c *row.Coder) {
+	span := func(s *chunk.Span, base int) {
+		c.Offset(&s.Start, base)
+		c.Offset(&s.End, s.Start)
+	}
+	optional := func(s *chunk.Span, base int) {
+		present := s.End > s.Start
+		if c.Flags(&present); present {
+			span(s, base)
+		}
+	}
+	row.Uint(c, &p.Source)
+	row.Uint(c, &p.Section)
+	span(&p.Span, 0)
+	before := &Pointer{Span: chunk.Span{End: p.Start}}
+	row.List(c, &p.Pointers, func(s *Pointer) {
+		span(&s.Span, before.End)
+		row.Uint(c, &s.Kind)
+		c.Offset(&s.Line, before.EndLine)
+		c.Offset(&s.EndLine, s.Line)
+		c.Offset(&s.Page, before.Page)
+		c.Offset(&s.Paragraph, before.Paragraph)
+		optional(&s.Header, s.Start)
+		row.List(c, &s.About, func(a *About) {
+			row.Uint(c, &a.Subject)
+			row.Uint(c, &a.Role)
+			row.Uint(c, &a.Rank)
+			optional(&a.Name, s.Start)
+		})
+		before = s
+	})
+}
+
+// Store writes the passage under its chunk's number.
+func (p *Passage) Store(tx *ledger.Tx, id uint32) {
+	tx.Store(passageTable, ledger.Key(id), row.Func(p.fields))
+}
+
+// Load reads the passage of a chunk and reports whether there is one.
+func (p *Passage) Load(tx *ledger.Tx, id uint32) bool {
+	return tx.Load(passageTable, ledger.Key(id), row.Func(p.fields))
+}

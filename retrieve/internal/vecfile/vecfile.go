@@ -1,0 +1,208 @@
+// Package vecfile keeps one embedder's vectors, by the hash of their text, in
+// three files that only grow:
+//
+//	vectors  header (magic, format, dimensions, identity), then float32s per slot
+//	keys     a uint64 per slot
+//	signs    header (vectors averaged, their mean), then a bit per dimension and slot
+//
+// All are little-endian. A slot exists once it is whole in both vectors and
+// keys, so a torn write loses only itself. signs is derived and may lag.
+package vecfile
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
+	"github.com/gofrs/flock"
+
+	"github.com/ibid-wiki/ibid/internal/fault"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+)
+
+const (
+	magic      = "ibid vec"
+	format     = 1
+	headerSize = 32
+)
+
+var le = binary.LittleEndian
+
+// File is a read-only view of the slots that existed when it was opened.
+// Slots are numbered from 1.
+type File struct {
+	// Identity changes when the files are made anew. It is empty when there are none.
+	Identity   string
+	Dimensions int
+	Slots      uint32
+
+	vectors, keys, signs mmap.MMap
+}
+
+// Open maps the files in dir. Missing or unrecognisable files hold no slots.
+func Open(dir string) (*File, error) {
+	f := &File{}
+	var errs [3]error
+	f.vectors, errs[0] = mapFile(filepath.Join(dir, "vectors"))
+	f.keys, errs[1] = mapFile(filepath.Join(dir, "keys"))
+	f.signs, errs[2] = mapFile(filepath.Join(dir, "signs"))
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	if len(f.vectors) < headerSize || !bytes.HasPrefix(f.vectors, []byte(magic)) || le.Uint32(f.vectors[12:]) == 0 {
+		return f, nil
+	}
+	if found := le.Uint32(f.vectors[8:]); found > format {
+		return nil, errors.Join(fmt.Errorf("%s has format %d and this ibid reads %d: %w", dir, found, format, ledger.ErrNewer), f.Close())
+	}
+	f.Dimensions, f.Identity = int(le.Uint32(f.vectors[12:])), string(f.vectors[16:headerSize])
+	f.Slots = uint32(min((len(f.vectors)-headerSize)/(4*f.Dimensions), len(f.keys)/8))
+	return f, nil
+}
+
+func mapFile(path string) (mmap.MMap, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() == 0 {
+		return nil, err
+	}
+	return mmap.Map(file, mmap.RDONLY, 0)
+}
+
+// Close unmaps the files. Slices that Vector returned expire.
+func (f *File) Close() (err error) {
+	for _, m := range []*mmap.MMap{&f.vectors, &f.keys, &f.signs} {
+		if *m != nil {
+			err = errors.Join(err, m.Unmap())
+		}
+	}
+	f.Slots = 0
+	return err
+}
+
+// view reads mapped bytes in place; every supported machine is little-endian.
+func view[T float32 | uint64](data []byte, n int) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), n)
+}
+
+// Vector returns a slot's vector, which must not be changed, or nil.
+func (f *File) Vector(slot uint32) []float32 {
+	if slot == 0 || slot > f.Slots {
+		return nil
+	}
+	return view[float32](f.vectors[headerSize+int(slot-1)*4*f.Dimensions:], f.Dimensions)
+}
+
+// Keys returns the key of each slot, that of slot 1 first.
+func (f *File) Keys() []uint64 { return view[uint64](f.keys, int(f.Slots)) }
+
+// Append adds vectors durably. Other processes may be appending too.
+func Append(dir string, keys []uint64, vectors [][]float32) error {
+	return change(dir, func(slots int, dimensions int) error {
+		var data []byte
+		at := headerSize + slots*4*dimensions
+		if slots == 0 {
+			at, dimensions = 0, len(vectors[0])
+			data = le.AppendUint32(le.AppendUint32([]byte(magic), format), uint32(dimensions))
+			data = append(data, rand.Text()[:headerSize-len(data)]...)
+			if err := os.RemoveAll(filepath.Join(dir, "signs")); err != nil {
+				return err
+			}
+		}
+		for _, vector := range vectors {
+			if len(vector) != dimensions {
+				return fmt.Errorf("the embedder now gives %d dimensions, not %d; delete %s to embed afresh", len(vector), dimensions, dir)
+			}
+			data, _ = binary.Append(data, le, vector)
+		}
+		keyData, _ := binary.Append(nil, le, keys)
+		// Old keys past the last whole vector must not adopt the new vectors.
+		if err := shorten(filepath.Join(dir, "keys"), slots*8); err != nil {
+			return err
+		}
+		if err := writeAt(filepath.Join(dir, "vectors"), at, data); err != nil {
+			return err
+		}
+		if err := writeAt(filepath.Join(dir, "keys"), slots*8, keyData); err != nil {
+			return err
+		}
+		return updateSigns(dir, slots)
+	})
+}
+
+// Erase overwrites slots with zeros.
+func Erase(dir string, slots []uint32) error {
+	return change(dir, func(_ int, dimensions int) error {
+		blank := func(name string, header, size int) error {
+			return edit(filepath.Join(dir, name), func(file *os.File) (err error) {
+				for _, slot := range slots {
+					if _, err = file.WriteAt(make([]byte, size), int64(header+int(slot-1)*size)); err != nil {
+						break
+					}
+				}
+				return err
+			})
+		}
+		if err := errors.Join(blank("keys", 0, 8), blank("vectors", headerSize, 4*dimensions)); err != nil {
+			return err
+		}
+		return updateSigns(dir, 0)
+	})
+}
+
+func change(dir string, do func(slots, dimensions int) error) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	f, err := Open(dir)
+	if err != nil {
+		return err
+	}
+	slots := int(f.Slots)
+	if err := f.Close(); err != nil {
+		return err
+	}
+	return do(slots, f.Dimensions)
+}
+
+func shorten(path string, size int) error {
+	if info, err := os.Stat(path); err == nil && info.Size() > int64(size) {
+		return os.Truncate(path, int64(size))
+	}
+	return nil
+}
+
+func writeAt(path string, offset int, data []byte) error {
+	return edit(path, func(file *os.File) error {
+		_, err := file.WriteAt(data, int64(offset))
+		return err
+	})
+}
+
+func edit(path string, write func(*os.File) error) error {
+	if err := fault.At("vector write"); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Sync(), file.Close())
+}

@@ -1,0 +1,204 @@
+package retrieve
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/philippgille/chromem-go"
+
+	"github.com/ibid-wiki/ibid/retrieve/internal/vecfile"
+)
+
+// Vectors is the folder of one embedder's vectors. They are kept by the hash
+// of their text, so a text is embedded once, whatever chunk it becomes.
+type Vectors string
+
+// VectorKey is the key that the vector of a text is kept under.
+func VectorKey(text string) uint64 {
+	sum := sha256.Sum256([]byte(text))
+	return binary.LittleEndian.Uint64(sum[:]) | 1 // 0 marks an erased slot
+}
+
+// Append stores unit vectors under their keys.
+func (v Vectors) Append(keys []uint64, vectors [][]float32) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	return vecfile.Append(string(v), keys, vectors)
+}
+
+// Space joins an index to its vectors. It is valid within the index's
+// transaction and until Close.
+type Space struct {
+	index  *Index
+	folder Vectors
+	file   *vecfile.File
+
+	chunks, slots []uint32 // of the embedded chunks, listed on first use
+}
+
+// Space opens the vectors in v.
+func (x *Index) Space(v Vectors) (*Space, error) {
+	file, err := vecfile.Open(string(v))
+	return &Space{index: x, folder: v, file: file}, err
+}
+
+// Close releases the vector file.
+func (s *Space) Close() error { return s.file.Close() }
+
+// vector returns a chunk's vector in this space, or nil. Slots that were given
+// out by another embedder's file mean nothing here.
+func (s *Space) vector(e Entry) []float32 {
+	if s.index.vectorFile != s.file.Identity {
+		return nil
+	}
+	return s.file.Vector(e.slot)
+}
+
+// Vector returns a copy of a chunk's vector, or nil.
+func (s *Space) Vector(chunk uint32) []float32 { return slices.Clone(s.vector(s.index.Entry(chunk))) }
+
+func (s *Space) intact() bool {
+	return s.index.vectorFile == s.file.Identity && s.index.highestSlotUsed <= s.file.Slots
+}
+
+// Embedded counts the chunks that have a vector in this space.
+func (s *Space) Embedded() int {
+	if s.intact() {
+		return s.index.embedded
+	}
+	return s.index.chunks - len(s.Missing())
+}
+
+// Missing lists the chunks that have no vector in this space.
+func (s *Space) Missing() (chunks []uint32) {
+	for chunk, e := range s.index.All() {
+		if s.vector(e) == nil {
+			chunks = append(chunks, chunk)
+		}
+	}
+	return chunks
+}
+
+// Lacks returns the keys that the file holds no vector for, each once.
+func (s *Space) Lacks(keys []uint64) (lacking []uint64) {
+	slots := s.find(keys)
+	for _, key := range keys {
+		if slots[key] == 0 {
+			lacking, slots[key] = append(lacking, key), 1
+		}
+	}
+	return lacking
+}
+
+func (s *Space) find(keys []uint64) map[uint64]uint32 {
+	slots := make(map[uint64]uint32, len(keys))
+	for _, key := range keys {
+		slots[key] = 0
+	}
+	for i, key := range s.file.Keys() {
+		if _, wanted := slots[key]; wanted {
+			slots[key] = uint32(i + 1)
+		}
+	}
+	return slots
+}
+
+// Adopt makes this the index's space, and takes from each chunk a slot that
+// this file does not hold: after a change of embedder, or a truncated file.
+// It must precede Append.
+func (s *Space) Adopt() {
+	if s.intact() {
+		return
+	}
+	for _, chunk := range s.Missing() {
+		e := s.index.Entry(chunk)
+		e.slot = 0
+		s.index.set(chunk, e)
+	}
+	s.index.vectorFile, s.index.highestSlotUsed = s.file.Identity, min(s.index.highestSlotUsed, s.file.Slots)
+}
+
+// Attach gives each chunk the vector stored under its key.
+func (s *Space) Attach(chunks []uint32, keys []uint64) {
+	s.Adopt()
+	slots := s.find(keys)
+	for i, chunk := range chunks {
+		if e := s.index.Entry(chunk); e.Source != 0 {
+			e.slot = slots[keys[i]]
+			s.index.set(chunk, e)
+			s.index.highestSlotUsed = max(s.index.highestSlotUsed, e.slot)
+		}
+	}
+	s.chunks, s.slots = nil, nil
+}
+
+// EraseExcept overwrites every vector whose key keep does not hold. It closes the space.
+func (s *Space) EraseExcept(keep map[uint64]bool) error {
+	unused := map[uint32]bool{}
+	for i, key := range s.file.Keys() {
+		if key != 0 && !keep[key] {
+			unused[uint32(i+1)] = true
+		}
+	}
+	if err := s.Close(); err != nil || len(unused) == 0 {
+		return err
+	}
+	return vecfile.Erase(string(s.folder), slices.Sorted(maps.Keys(unused)))
+}
+
+// Similarity is the cosine between query and a chunk, and whether the chunk has a vector.
+func (s *Space) Similarity(query []float32, chunk uint32) (float64, bool) {
+	vector := s.vector(s.index.Entry(chunk))
+	if len(vector) != len(query) {
+		return 0, false
+	}
+	var dot float32
+	for i, x := range query {
+		dot += x * vector[i]
+	}
+	return float64(dot), true
+}
+
+// Nearest returns the k chunks closest to a unit vector. Sign bits choose a
+// shortlist of about the given length, and chromem-go ranks that; a shortlist
+// as long as the index makes the search exact.
+func (s *Space) Nearest(ctx context.Context, query []float32, k, shortlist int) ([]Hit, error) {
+	if s.chunks == nil {
+		for chunk, e := range s.index.All() {
+			if s.vector(e) != nil {
+				s.chunks, s.slots = append(s.chunks, chunk), append(s.slots, e.slot)
+			}
+		}
+	}
+	if len(s.chunks) == 0 || len(query) != s.file.Dimensions || k <= 0 {
+		return nil, nil
+	}
+	// Without an embedding function of ours, chromem-go would call OpenAI.
+	collection, err := chromem.NewDB().CreateCollection("chunks", nil, func(context.Context, string) ([]float32, error) {
+		return nil, errors.New("a chunk reached the vector index without its vector")
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, place := range s.file.Shortlist(query, s.slots, max(k, shortlist)) {
+		document := chromem.Document{ID: strconv.Itoa(int(s.chunks[place])), Embedding: s.file.Vector(s.slots[place])}
+		if err := collection.AddDocument(ctx, document); err != nil {
+			return nil, err
+		}
+	}
+	results, err := collection.QueryEmbedding(ctx, query, min(k, collection.Count()), nil, nil)
+	var hits []Hit
+	for _, result := range results {
+		if chunk, _ := strconv.Atoi(result.ID); result.Similarity > -2 { // an erased vector gives NaN
+			hits = append(hits, Hit{uint32(chunk), float64(result.Similarity)})
+		}
+	}
+	Sort(hits)
+	return hits, errors.Join(err, ctx.Err())
+}
