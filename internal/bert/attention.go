@@ -1,0 +1,66 @@
+package bert
+
+import (
+	"math"
+
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
+)
+
+// attention is one head's view of one text.
+type attention struct {
+	tokens, width    int
+	keys, values     []float32 // in panels
+	scores, gathered []float32 // for one tile of queries
+}
+
+// load packs the keys and values of a text's tokens, whose rows start stride apart.
+func (a *attention) load(keys, values []float32, tokens, width, stride int) {
+	const cols = kernel.TileCols
+	padded := kernel.PadCols(tokens)
+	a.tokens, a.width = tokens, width
+	resize(&a.keys, padded*width)
+	resize(&a.values, tokens*width)
+	resize(&a.scores, kernel.TileRows*padded)
+	resize(&a.gathered, kernel.TileRows*width)
+
+	for at := 0; at < tokens; at += cols {
+		kernel.Transpose(a.keys[at*width:][:cols*width], keys[at*stride:], stride)
+	}
+	for col := 0; col < width; col += cols {
+		panel := a.values[col*tokens:]
+		for at := range tokens {
+			row := [cols]float32(values[at*stride+col:])
+			*(*[cols]float32)(panel[at*cols:]) = row
+		}
+	}
+}
+
+// answer replaces each of count queries with the mean of the values, weighted by the softmax of its scores.
+func (a *attention) answer(queries []float32, count, stride int) {
+	const cols = kernel.TileCols
+	padded := kernel.PadCols(a.tokens)
+	scale := float32(math.Log2E / math.Sqrt(float64(a.width))) // the softmax works in base 2
+	for first := 0; first < count; first += kernel.TileRows {
+		tile, rows := queries[first*stride:], min(kernel.TileRows, count-first)
+		for col := 0; col < padded; col += cols {
+			kernel.MulTile(a.scores[col:], padded, tile, stride, a.keys[col*a.width:][:cols*a.width])
+		}
+		var sums [kernel.TileRows]float32
+		for r := range rows {
+			scores := a.scores[r*padded:][:padded]
+			for i := a.tokens; i < padded; i++ {
+				scores[i] = -math.MaxFloat32
+			}
+			sums[r] = kernel.Exp2(scores, scale)
+		}
+		for col := 0; col < a.width; col += cols {
+			kernel.MulTile(a.gathered[col:], a.width, a.scores, padded, a.values[col*a.tokens:][:cols*a.tokens])
+		}
+		for r := range rows {
+			out, share := tile[r*stride:][:a.width], 1/sums[r]
+			for i, v := range a.gathered[r*a.width:][:a.width] {
+				out[i] = v * share
+			}
+		}
+	}
+}

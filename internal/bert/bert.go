@@ -1,0 +1,161 @@
+// Package bert runs BERT-shaped embedders and cross-encoders in process.
+package bert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/bert/tokenizer"
+	"github.com/ibid-wiki/ibid/internal/hub"
+)
+
+// Options control downloads. With CachedOnly, a model that is not on disk gives ErrNotCached.
+type Options = hub.Options
+
+// ErrNotCached reports that the model would have to be downloaded, and downloads are off.
+var ErrNotCached = hub.ErrNotCached
+
+// Model is safe for concurrent use. A text's result does not depend on the texts that it is sent with.
+type Model struct {
+	name      string
+	config    config
+	tokenizer *tokenizer.Tokenizer
+	passes    sync.Pool
+
+	inUse   sync.RWMutex // Close takes it, to wait for running calls
+	weights *tensorFile  // nil once closed
+}
+
+// Load opens the model in a folder, or the one of that name on Hugging Face,
+// which it downloads on first use.
+func Load(ctx context.Context, nameOrFolder string, opt Options) (*Model, error) {
+	m := &Model{name: nameOrFolder}
+	if err := m.load(ctx, opt); err != nil {
+		return nil, errors.Join(fmt.Errorf("load model %s: %w", nameOrFolder, err), m.Close())
+	}
+	return m, nil
+}
+
+func (m *Model) load(ctx context.Context, opt Options) error {
+	repo, err := hub.Open(m.name, opt)
+	if err != nil {
+		return err
+	}
+	// The config comes first, so that a model which cannot run is not downloaded.
+	if m.config, err = readConfig(ctx, repo); err != nil {
+		return err
+	}
+	tokenizerPath, err := repo.File(ctx, "tokenizer.json")
+	if err != nil {
+		return err
+	}
+	weightsPath, err := repo.File(ctx, "model.safetensors")
+	if err != nil {
+		return err
+	}
+	if m.weights, err = openTensors(weightsPath); err != nil {
+		return err
+	}
+
+	parsed := make(chan error)
+	go func() { parsed <- m.readTokenizer(tokenizerPath) }()
+	net, err := readNetwork(m.config, m.weights)
+	if err != nil {
+		err = damaged(weightsPath, err)
+	}
+	m.passes.New = func() any { return &pass{network: net} }
+	return errors.Join(err, <-parsed)
+}
+
+func (m *Model) readTokenizer(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if m.tokenizer, err = tokenizer.Parse(data); errors.Is(err, errors.ErrUnsupported) {
+		return unsupported("its tokenizer (%v)", err)
+	} else if err != nil {
+		return damaged(path, err)
+	}
+	if ids, segments := m.tokenizer.Bounds(); ids > m.config.Vocabulary || segments > m.config.Segments {
+		return damaged(path, errors.New("it has tokens that the model lacks"))
+	}
+	return nil
+}
+
+// Embed returns a vector of unit length for each text, of which it reads the first MaxTokens tokens.
+func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	if m.config.crossEncoder() {
+		return nil, fmt.Errorf("%s is a reranker; embed with a model such as sentence-transformers/all-MiniLM-L6-v2", m.name)
+	}
+	vectors := make([][]float32, len(texts))
+	encode := func(i int) tokenizer.Input {
+		text := texts[i]
+		if m.config.lowercase {
+			text = strings.ToLower(text)
+		}
+		return m.tokenizer.Encode(text, m.config.maxTokens)
+	}
+	err := m.run(ctx, len(texts), encode, func(_ *network, i int, vector []float32) bool {
+		length := float32(math.Sqrt(float64(dot(vector, vector))))
+		for j := range vector {
+			vector[j] /= length
+		}
+		vectors[i] = vector
+		return length > 0 && finite(length)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return vectors, nil
+}
+
+// Score returns a cross-encoder's logit for each passage: the higher, the better it answers query.
+func (m *Model) Score(ctx context.Context, query string, passages []string) ([]float32, error) {
+	if !m.config.crossEncoder() {
+		return nil, fmt.Errorf("%s is an embedder; rerank with a model such as cross-encoder/ms-marco-MiniLM-L6-v2", m.name)
+	}
+	logits := make([]float32, len(passages))
+	encode := func(i int) tokenizer.Input { return m.tokenizer.EncodePair(query, passages[i], m.config.maxTokens) }
+	err := m.run(ctx, len(passages), encode, func(n *network, i int, state []float32) bool {
+		logits[i] = n.head.logit(state)
+		return finite(logits[i])
+	})
+	if err != nil {
+		return nil, err
+	}
+	return logits, nil
+}
+
+func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
+
+// Dim is the length of a vector.
+func (m *Model) Dim() int { return m.config.Hidden }
+
+// MaxTokens is how many tokens of an input the model reads, control tokens included.
+func (m *Model) MaxTokens() int { return m.config.maxTokens }
+
+// Known returns the share of text's letters that the model can read, from 0 to 1.
+// An English model gives about 0 for Chinese or Russian, and about 1 for any
+// language in Latin script. Text without letters gives 1.
+func (m *Model) Known(text string) float64 { return m.tokenizer.Known(text) }
+
+// Multilingual reports whether the vocabulary has words in scripts other than Latin.
+func (m *Model) Multilingual() bool { return m.tokenizer.Multilingual() }
+
+// Close waits for running calls and releases the weights. Later calls to Embed and Score fail.
+func (m *Model) Close() error {
+	m.inUse.Lock()
+	defer m.inUse.Unlock()
+	if m.weights == nil {
+		return nil
+	}
+	weights := m.weights
+	m.weights, m.passes = nil, sync.Pool{}
+	return weights.close()
+}
