@@ -144,7 +144,7 @@ func (c *Client) attempt(ctx context.Context, send func(context.Context) error) 
 	var f *fault
 	switch {
 	case !errors.As(err, &f): // go-openai would not send the request, or could not decode the response
-		return &fault{kind: refused, message: err.Error()}
+		return &fault{kind: notAnAPI, message: err.Error()}
 	case ctx.Err() != nil:
 		return &fault{kind: timedOut, message: fmt.Sprintf("no reply within %s", c.opt.Timeout)}
 	}

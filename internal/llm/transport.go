@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptrace"
@@ -73,6 +74,8 @@ func (t transport) Do(req *http.Request) (*http.Response, error) {
 		return nil, &fault{kind: failing, message: "an empty response"}
 	case reply[0] != '{':
 		return nil, &fault{kind: notAnAPI, message: "the response is not a JSON object"}
+	case !json.Valid(reply):
+		return nil, &fault{kind: failing, message: "a damaged response"}
 	}
 	read := *resp
 	read.Body = io.NopCloser(bytes.NewReader(reply))
