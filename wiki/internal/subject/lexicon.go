@@ -33,10 +33,16 @@ const (
 	classNoun
 	german
 	backward
+	facility
+	paperwork
+	legal
+	verb
+	trait
+	naming
 )
 
 var classNames = strings.Fields(`function common calendar demonym label honorific rank feminine corporate abbreviation
-	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward`)
+	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming`)
 
 //go:embed words.txt
 var wordsFile string

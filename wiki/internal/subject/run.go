@@ -115,7 +115,7 @@ func (s *scanner) isModelNumber(i, end int) bool {
 // isVerb reports whether token i looks like a finite verb.
 func (s *scanner) isVerb(i int) bool {
 	w := s.wordAt(i)
-	return w.shape == lower && (w.class&(auxiliary|speech) != 0 || len(w.text) > 4 && strings.HasSuffix(w.text, "ed"))
+	return w.shape == lower && (w.class&(auxiliary|speech|verb) != 0 || len(w.text) > 4 && strings.HasSuffix(w.text, "ed"))
 }
 
 // trim drops the words that have their capital only because they open a sentence.

@@ -25,8 +25,10 @@ type word struct {
 	class class
 	base  int32 // the word in lower case, which holds the counts for all its spellings
 
-	asLower   int32 // uses in lower case
-	asCapital int32 // uses with a capital where none is required
+	uses         int32
+	startsPhrase bool
+	asLower      int32 // uses in lower case
+	asCapital    int32 // uses with a capital where none is required
 }
 
 // token is one use of a word.
@@ -46,7 +48,8 @@ type scanner struct {
 	words   []word
 	ids     map[string]int32
 	inQuote bool
-	hanSeen int
+
+	hanSeen, quotesSeen int
 }
 
 func newScanner(text string) scanner {
@@ -167,6 +170,7 @@ func (s *scanner) scan(sentence chunk.Span) {
 		next.quoted, next.possessive = s.inQuote, resume > end
 		s.tokens = append(s.tokens, next)
 		w := &s.words[next.word]
+		s.words[w.base].uses++
 		if w.shape == lower {
 			s.words[w.base].asLower++
 		} else if w.shape == capital && !next.opening {
@@ -195,9 +199,10 @@ func (s *scanner) punctuation(text string, i int, next *token) int {
 		for i+size < len(text) && text[i+size] == '>' {
 			size++
 		}
-	case '“', '„', '«':
+	case '“', '„', '«', '「':
+		s.quotesSeen++
 		s.inQuote, next.before, next.opening = true, '"', true
-	case '”', '»':
+	case '”', '»', '」':
 		s.inQuote, next.before = false, '"'
 	case '"':
 		s.inQuote, next.before = !s.inQuote, '"'
@@ -292,4 +297,20 @@ func hasModifierTail(rest string) bool {
 		}
 	}
 	return false
+}
+
+// wordsOf returns the words of a text other than the scanner's own, such as a title.
+func (s *scanner) wordsOf(text string) []int32 {
+	var ids []int32
+	for i := 0; i < len(text); {
+		if letterAt(text, i) == 0 {
+			_, size := utf8.DecodeRuneInString(text[i:])
+			i += size
+			continue
+		}
+		end, resume := wordEnd(text, i)
+		ids = append(ids, s.intern(text[i:end]))
+		i = resume
+	}
+	return ids
 }

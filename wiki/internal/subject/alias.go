@@ -1,0 +1,202 @@
+package subject
+
+import (
+	"slices"
+	"strings"
+)
+
+// foldNames joins the forms of one name, where the source leaves no doubt whose they are.
+func (f *finder) foldNames() {
+	f.foldAcronyms()
+	var bare []*name
+	longer := map[int32][]*name{} // by their first and last word
+	for _, n := range f.names {
+		switch {
+		case n.dropped || n.kind != Entity || len(n.core) == 0:
+		case len(n.core) == 1 && !n.ranked:
+			bare = append(bare, n)
+		case f.isShortenable(n):
+			first, last := n.core[0], n.core[len(n.core)-1]
+			longer[first] = append(longer[first], n)
+			if last != first {
+				longer[last] = append(longer[last], n)
+			}
+		}
+	}
+	for _, n := range f.names {
+		if len(n.core) > 1 && n.into == nil && !n.home && !n.dropped && n.kind == Entity {
+			f.foldFullName(n, longer[n.core[len(n.core)-1]])
+		}
+	}
+	slices.SortStableFunc(bare, func(a, b *name) int { return b.count - a.count })
+	claimed := map[*name]bool{}
+	for _, n := range bare {
+		if n.into == nil {
+			f.foldShortName(n, longer[n.core[0]], claimed)
+		}
+	}
+	for _, n := range f.names {
+		f.foldPlural(n)
+	}
+}
+
+func join(n, into *name) {
+	if n, into = n.root(), into.root(); n != into && !(n.home && into.home) {
+		if n.home {
+			n, into = into, n
+		}
+		n.into = into
+		into.male, into.female = into.male || n.male, into.female || n.female
+	}
+}
+
+func mayBeSame(a, b *name) bool {
+	a, b = a.root(), b.root()
+	return !(a.male && b.female || a.female && b.male)
+}
+
+// isShortenable reports whether n is built like the name of a person or a
+// firm, which one of its words may stand for. "Bank of England" is not.
+func (f *finder) isShortenable(n *name) bool {
+	if len(n.core) > 5 || n.marks&(head|facility) != 0 && n.marks&corporate == 0 && !n.ranked {
+		return false
+	}
+	for i, id := range n.core {
+		w := &f.words[id]
+		if w.class&(function|demonym) != 0 && w.class&particle == 0 || i == 0 && w.class&common != 0 || strings.ContainsAny(w.text, "0123456789") {
+			return false
+		}
+	}
+	return true
+}
+
+// foldFullName joins "Prince Andrew Bolkónski" and "Andrew N. Bolkónski" to "Andrew Bolkónski".
+func (f *finder) foldFullName(n *name, sameSurname []*name) {
+	const maxNamesakes = 64
+	if len(sameSurname) > maxNamesakes || !slices.Contains(sameSurname, n) {
+		return
+	}
+	var plain *name
+	variants := 0
+	for _, other := range sameSurname {
+		if other == n || len(other.core) < 2 || other.core[0] != n.core[0] || other.core[len(other.core)-1] != n.core[len(n.core)-1] {
+			continue
+		}
+		if len(other.core) == 2 && !other.ranked {
+			plain = other
+		} else if len(other.core) > 2 && !slices.Equal(other.core, n.core) {
+			variants++
+		}
+	}
+	if plain != nil && mayBeSame(n, plain) && (len(n.core) == 2 || variants == 0) {
+		join(n, plain)
+	}
+}
+
+// foldShortName joins a one-word name with the longer names that hold it, if they are of one person.
+func (f *finder) foldShortName(n *name, longer []*name, claimed map[*name]bool) {
+	var full, ranked []*name
+	total := 0
+	for _, other := range longer {
+		total += other.count
+		if len(other.core) == 1 {
+			ranked = append(ranked, other)
+		} else if len(full) < 8 && !slices.Contains(full, other.root()) {
+			full = append(full, other.root())
+		}
+	}
+	for _, other := range ranked {
+		// Most who say "Andrew" mean the "Prince Andrew" of every other page.
+		if f.isLong() && other.count > n.count && other.count*4 >= total*3 && mayBeSame(n, other) && !isWife(other) {
+			join(n, other)
+			return
+		}
+	}
+	if f.home != nil && !f.isLong() && slices.Contains(full, f.home) && n.asActor > 0 {
+		full = []*name{f.home}
+	}
+	if len(full) > 1 {
+		return
+	}
+	if len(full) == 1 && f.standsFor(n, full[0], claimed[full[0]]) {
+		claimed[full[0]] = true
+		join(n, full[0])
+	}
+	for _, other := range ranked {
+		if (len(ranked) == 1 || other.count*10 < n.count) && mayBeSame(n, other) && !isWife(other) && n.asPlace*2 < n.count &&
+			(!other.female || n.root().female || len(ranked) == 1 && n.marks&honorific == 0) {
+			join(other, n)
+		}
+	}
+}
+
+// isWife reports whether n is a woman's title before a surname that may be her husband's.
+func isWife(n *name) bool {
+	title, _, _ := strings.Cut(n.key, " ")
+	return title == "mrs" || title == "madame" || title == "mme" || title == "frau" || title == "lady"
+}
+
+// standsFor reports whether the one-word name short is used for full.
+func (f *finder) standsFor(short, full *name, hasShortForm bool) bool {
+	if !mayBeSame(short, full) || short.asPlace*2 > short.count && full.asPlace == 0 && full.marks&corporate == 0 {
+		return false
+	}
+	if !f.isLong() {
+		isSurname := len(full.core) > 0 && full.core[len(full.core)-1] == short.core[0]
+		isIntroduced := full.home || full.first <= short.first
+		return !short.home && isIntroduced && (isSurname || short.asActor > 0 || full.marks&corporate != 0) && (short.withArticle == 0 || full.withArticle > 0)
+	}
+	if full.count*10 >= short.count {
+		return full.count >= short.count || short.withArticle*2 < short.count
+	}
+	isPerson := short.asSpeaker > 1 && short.asPlace*8 < short.count || short.marks&honorific != 0
+	return isPerson && !hasShortForm && full.withArticle == 0
+}
+
+// foldPlural joins "Nantucketers" to "Nantucketer", but not a family to one of its members.
+func (f *finder) foldPlural(n *name) {
+	if n.dropped || n.into != nil || n.home || len(n.core) == 0 {
+		return
+	}
+	if one := f.byKey[singular(n.key)]; one != nil && one != n && !one.dropped && (one.kind != Entity || one.withArticle*2 > one.count) {
+		join(n, one)
+	}
+}
+
+// foldAcronyms joins the two names in "Munich Film Academy (MFA)".
+func (f *finder) foldAcronyms() {
+	for i := 1; i < len(f.uses); i++ {
+		long, short := f.uses[i-1], f.uses[i]
+		if short.len() != 1 || long.len() < 2 || long.to != short.from || short.name.into != nil || long.name.dropped {
+			continue
+		}
+		gap := f.text[long.End:short.Start]
+		if strings.Contains(gap, "(") && f.wordAt(short.from).shape == capitals && f.abbreviates(f.lowerAt(short.from), long.run) {
+			short.name.dropped = false
+			join(short.name, long.name)
+		}
+	}
+}
+
+// abbreviates reports whether the acronym's letters come from the words of r, in order, and start with its first.
+func (f *finder) abbreviates(acronym string, r run) bool {
+	acronym = strings.ReplaceAll(acronym, ".", "")
+	if acronym == "" || !strings.HasPrefix(f.lowerAt(r.from), acronym[:1]) {
+		return false
+	}
+	initials := 0
+	for i := r.from; i < r.to; i++ {
+		if text := f.lowerAt(i); text != "" && strings.Contains(acronym, text[:1]) {
+			initials++
+		}
+	}
+	at := 0
+	for i := r.from; i < r.to; i++ {
+		for _, b := range []byte(f.lowerAt(i)) {
+			if at < len(acronym) && acronym[at] == b {
+				at++
+			}
+		}
+	}
+	return at == len(acronym) && initials >= 2
+}

@@ -1,0 +1,122 @@
+package subject
+
+import (
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+)
+
+// Ranks in prose start from the role; the passage's qualities move them.
+const (
+	rankDefinition = 200
+	rankTopic      = 110
+	rankNamed      = 80
+	rankOfHome     = 85 // a sentence that names nobody, in a source about the subject
+	rankFollowing  = 40 // "He ..." in a source about something else
+	apparatusShare = 14 // ranks in a table of contents or a licence are divided by this
+)
+
+// qualities scores what makes a sentence a good start for a passage, whoever it is about.
+func (f *finder) qualities(sentence int) int {
+	s, b := f.doc.Sentences[sentence], f.bounds[sentence]
+	text := f.text[s.Start:s.End]
+	length := b.len()
+	if f.hasHan && hasCJK(text) {
+		length = len(text) / 5
+	}
+	score := 0
+	switch {
+	case length < 5:
+		score -= 30
+	case length < 10 && f.isLong():
+		score -= 12
+	case length > 70:
+		score -= 15
+	case length >= 15 && length <= 50:
+		score += 8
+	}
+	if sentence == 0 || f.doc.Sentences[sentence-1].Paragraph != s.Paragraph {
+		score += 8
+	}
+	if end := strings.TrimRight(text, `"”’`); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "!") || strings.HasSuffix(end, "？") {
+		score -= 15
+	}
+	if f.isNarrative && strings.ContainsAny(text, "“”\"「」") {
+		score -= 22
+	}
+	if b.len() > 0 && f.is(b.from, backward) {
+		score -= 12
+	}
+	traits, hasFigure := 0, false
+	for i := b.from; i < b.to; i++ {
+		w := f.wordAt(i)
+		if w.class&(trait|classNoun) != 0 && w.shape == lower {
+			traits++
+		}
+		hasFigure = hasFigure || w.shape == number
+	}
+	if hasFigure {
+		score += 6
+	}
+	return score + 4*min(traits, 4)
+}
+
+// rankOf scores one use, given the qualities of its sentence.
+func (f *finder) rankOf(u use, qualities int) int {
+	if u.role == Definition {
+		return rankDefinition + min(u.strength, maxStrength)
+	}
+	score := rankNamed + qualities
+	b := f.bounds[u.sentence]
+	if u.role == Topic {
+		score += rankTopic - rankNamed
+		if u.len() > 0 && u.to+1 < b.to && f.describesAt(u.to) {
+			score += 14
+		}
+	}
+	if u.quoted && f.isNarrative {
+		score -= 25
+	}
+	if u.len() > 0 && (u.from > b.from && f.is(u.from-1, speech) || u.to < b.to && f.is(u.to, speech)) {
+		score -= 15
+	}
+	if u.name.root().home {
+		score += 15
+	}
+	return score
+}
+
+// describesAt reports whether the verb at token i tells a state and not an action under way.
+func (f *finder) describesAt(i int) bool {
+	verb, next := f.lowerAt(i), f.lowerAt(i+1)
+	return (f.is(i, copula) || verb == "had" || verb == "has") && !strings.HasSuffix(next, "ing") && !f.is(i+1, preposition) &&
+		(verb != "had" || f.is(i+1, determiner|trait) || next == "been")
+}
+
+// opensWithPronoun reports whether a sentence goes on about the subject of the one before.
+func (f *finder) opensWithPronoun(sentence int) bool {
+	s, b := f.doc.Sentences[sentence], f.bounds[sentence]
+	if f.hasHan && hasAnyPrefix(f.text[s.Start:s.End], "他", "她", "它", "该", "該", "其") {
+		return true
+	}
+	if b.len() < 2 || f.tokens[b.from].quoted && f.isNarrative {
+		return false
+	}
+	if f.lowerAt(b.from) == "the" || f.lowerAt(b.from) == "this" {
+		return !f.isNarrative && f.is(b.from+1, head|facility|classNoun) && f.wordAt(b.from+1).shape == lower
+	}
+	if text := f.lowerAt(b.from); f.isNarrative && (text == "it" || text == "its" || text == "they" || text == "their") {
+		return false
+	}
+	return f.is(b.from, pronoun)
+}
+
+func (f *finder) finalRank(score int, role Role, s chunk.Sentence) uint8 {
+	if role != Definition {
+		score = min(max(score, 20), rankDefinition-1)
+	}
+	if f.doc.Sections[s.Section].Apparatus {
+		score /= apparatusShare
+	}
+	return uint8(score)
+}

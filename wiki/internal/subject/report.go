@@ -1,0 +1,223 @@
+package subject
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+)
+
+// report turns the names and their uses into subjects and mentions.
+func (f *finder) report() Found {
+	c := collector{}
+	c.Mentions = make([]Mention, 0, len(f.uses)+len(f.bounds)/4+4)
+	f.addSubjects(&c)
+	f.addMentions(&c)
+	for _, n := range f.names {
+		if n.home && n.subject > 0 {
+			c.Mentions = append(c.Mentions, Mention{Subject: n.subject - 1, Rank: 1})
+		}
+	}
+	found := c.result()
+	f.rewardPassages(found.Mentions)
+	return found
+}
+
+func (f *finder) addSubjects(c *collector) {
+	groups := map[*name][]*name{}
+	for _, n := range f.names {
+		if !n.dropped && n.into != nil {
+			groups[n.root()] = append(groups[n.root()], n)
+		}
+	}
+	for _, n := range f.names {
+		if n.dropped || n.into != nil || n.count == 0 && !n.home && groups[n] == nil {
+			continue
+		}
+		group := append([]*name{n}, groups[n]...)
+		best, count := f.bestKnown(group)
+		key := best.key
+		if n.kind == Local {
+			key = "term:" + f.path + ":" + key
+		}
+		id := c.subject(key, f.titleOf(best), n.kind)
+		n.subject = id + 1
+		c.Subjects[id].Home, c.Subjects[id].Notable = n.home, f.isNotable(n, count)
+		for _, member := range group {
+			for _, form := range member.forms {
+				if isAlias(form.text, c.Subjects[id].Title) {
+					c.alias(id, form.text)
+				}
+			}
+		}
+	}
+}
+
+// isAlias reports whether form differs from title by more than case.
+func isAlias(form, title string) bool { return !strings.EqualFold(form, title) }
+
+// bestKnown returns the name that a group goes by, and the group's count. That
+// is the fullest name, unless a long source nearly always uses a shorter one.
+func (f *finder) bestKnown(group []*name) (best *name, count int) {
+	best = group[0]
+	commonest := best
+	for _, n := range group {
+		count += n.count
+		if n.count > commonest.count {
+			commonest = n
+		}
+	}
+	if best.home || best.certain || !f.isLong() || best.count*10 >= commonest.count || isCapitals(commonest.key) {
+		return best, count
+	}
+	return commonest, count
+}
+
+// titleOf picks the form of n to show: the title's own, or else the commonest plain one.
+func (f *finder) titleOf(n *name) string {
+	if n == f.home && n.certain || n.certain && hasCJK(n.key) {
+		return n.forms[0].text
+	}
+	weight := func(candidate form) int {
+		w := candidate.count + 1
+		if strings.EqualFold(Key(candidate.text), n.key) {
+			w += n.count
+		}
+		if strings.Count(candidate.text, " ") == strings.Count(n.key, " ") {
+			w += n.count
+		}
+		if len(candidate.text) <= maxAcronym || strings.ToUpper(candidate.text) != candidate.text {
+			w += 4 * n.count
+		}
+		return w
+	}
+	if len(n.forms) == 1 {
+		return n.forms[0].text
+	}
+	return slices.MaxFunc(n.forms, func(a, b form) int { return weight(a) - weight(b) }).text
+}
+
+// isNotable reports whether the source says enough about n for a page.
+func (f *finder) isNotable(n *name, count int) bool {
+	least := 4 + min(f.length/80000, 6)
+	switch {
+	case n.home && f.length < bookLength:
+		return n == f.home && (n.certain || count > 1 || n.defined)
+	case n.kind == Local:
+		return n.defined && count >= 3
+	case n.kind == Concept && n.defined:
+		return count >= 2 || f.isGerman || !f.isLong() && f.inGlossary(n.first)
+	case f.isGerman && n.kind == Entity:
+		return false
+	case n.defined:
+		return count >= least-1
+	}
+	return count >= least
+}
+
+// addMentions adds the mentions of each sentence: those by name, then the one implied.
+func (f *finder) addMentions(c *collector) {
+	var topic *name
+	headed := f.headingNames()
+	introduced := make([]bool, len(c.Subjects))
+	next := 0
+	for i, s := range f.doc.Sentences {
+		if i > 0 && f.doc.Sentences[i-1].Paragraph != s.Paragraph {
+			topic = nil
+		}
+		var own *name
+		qualities, named := f.qualities(i), 0
+		for ; next < len(f.uses) && f.uses[next].sentence <= i; next++ {
+			u := f.uses[next]
+			n := u.name.root()
+			if u.name.dropped || n.subject == 0 {
+				continue
+			}
+			score := f.rankOf(u, qualities)
+			if u.role != Definition {
+				if headed[s.Section] == n {
+					score += 18
+				}
+				if !introduced[n.subject-1] && !u.quoted && !f.doc.Sections[s.Section].Apparatus {
+					introduced[n.subject-1] = true
+					score += 20
+				}
+			}
+			c.Mentions = append(c.Mentions, Mention{Subject: n.subject - 1, Sentence: u.sentence, Span: u.Span, Role: u.role, Rank: f.finalRank(score, u.role, s)})
+			if named++; own == nil && (u.role == Topic || u.role == Definition && u.strength >= byCopula) {
+				own = n
+			}
+		}
+		imply := func(n *name, score int) {
+			if n != nil && n.subject > 0 {
+				c.Mentions = append(c.Mentions, Mention{Subject: n.subject - 1, Sentence: i, Rank: f.finalRank(score+qualities, Implied, s)})
+			}
+		}
+		if own != nil {
+			topic = own
+			continue
+		}
+		if !f.opensWithPronoun(i) {
+			topic = nil
+		}
+		if topic != f.home {
+			imply(topic, rankFollowing)
+		}
+		if heading := headed[s.Section]; named == 0 && heading != f.home && (!f.isNarrative || i == 0 || f.doc.Sentences[i-1].Section != s.Section) {
+			imply(heading, rankOfHome-10)
+		}
+		if f.length < bookLength && (named == 0 && (topic == nil || !f.isLong()) || topic == f.home || !f.isLong()) && s.Kind != chunk.Verbatim || s.Kind == chunk.Verbatim && !f.isLong() {
+			imply(f.home, rankOfHome)
+		}
+	}
+}
+
+// headingNames returns, for each section, the subject that its heading or an enclosing one names.
+func (f *finder) headingNames() []*name {
+	headed := make([]*name, len(f.doc.Sections))
+	for id, section := range f.doc.Sections {
+		if id == 0 {
+			continue
+		}
+		if headed[id] = f.nameInHeading(section.Title); headed[id] == nil && section.Parent > 0 && section.Parent < id && !f.isNarrative {
+			headed[id] = headed[section.Parent]
+		}
+	}
+	return headed
+}
+
+// nameInHeading returns the longest known name in a heading.
+func (f *finder) nameInHeading(title string) *name {
+	if len(title) > maxTitle {
+		return nil
+	}
+	words := appendWords(nil, title)
+	for length := min(len(words), 4); length > 0; length-- {
+		for from := 0; from+length <= len(words); from++ {
+			if n := f.byKey[Key(strings.Join(words[from:from+length], " "))]; n != nil && !n.dropped && n.kind != Local {
+				return n.root()
+			}
+		}
+	}
+	return nil
+}
+
+// rewardPassages raises each mention whose paragraph goes on about its subject.
+func (f *finder) rewardPassages(mentions []Mention) {
+	const reach, lookahead, reward = 3, 48, 7
+	for i := range mentions {
+		m := &mentions[i]
+		s := f.doc.Sentences[m.Sentence]
+		if m.Role == Implied || m.Role == Definition || f.doc.Sections[s.Section].Apparatus {
+			continue
+		}
+		for _, later := range mentions[i+1 : min(i+lookahead, len(mentions))] {
+			if later.Sentence > m.Sentence+reach || f.doc.Sentences[later.Sentence].Paragraph != s.Paragraph {
+				break
+			}
+			if later.Subject == m.Subject {
+				m.Rank = min(m.Rank+reward, rankDefinition-1)
+			}
+		}
+	}
+}
