@@ -1,7 +1,154 @@
 package chunk
 
-import "context"
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path"
+	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/docx"
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/markup"
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/pdf"
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/table"
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/transcript"
+)
+
+var extractedFormats = map[string]Format{
+	".pdf": PDF, ".epub": EPUB, ".docx": DOCX, ".docm": DOCX, ".html": HTML, ".htm": HTML, ".xhtml": HTML,
+	".csv": Table, ".tsv": Table, ".vtt": Transcript, ".srt": Transcript,
+}
+
+// extract reads the formats that are neither plain text, markdown nor code.
+// For any other file ok is false.
 func extract(ctx context.Context, name string, data []byte, opt Options) (doc *Document, ok bool, err error) {
-	return nil, false, nil
+	format, ok := extractedFormat(name, data)
+	if !ok {
+		return nil, false, nil
+	}
+	text, err := extractText(ctx, format, data, opt)
+	if err != nil {
+		return nil, true, err
+	}
+	if doc = structureOf(format, text).finish(name); len(doc.Sentences) == 0 {
+		return nil, true, errors.New("the file has no text to quote; if it holds only pictures, run OCR on them and add the result")
+	}
+	return doc, true, nil
+}
+
+// extractedFormat goes by the extension and, for a download or standard input
+// that has none to go by, by the signature.
+func extractedFormat(name string, data []byte) (Format, bool) {
+	extension := strings.ToLower(path.Ext(name))
+	if format, ok := extractedFormats[extension]; ok {
+		return format, true
+	}
+	head := data[:min(len(data), 4096)]
+	opening := bytes.ToLower(bytes.TrimLeft(head, " \t\r\n\uFEFF"))
+	switch zipped := bytes.HasPrefix(head, []byte("PK\x03\x04")); {
+	case bytes.HasPrefix(head, []byte("%PDF-")) && bytes.Contains(data, []byte("endobj")):
+		return PDF, true
+	case extension != "":
+	case zipped && bytes.Contains(head, []byte("application/epub+zip")):
+		return EPUB, true
+	case zipped && bytes.Contains(data, []byte("word/document.xml")):
+		return DOCX, true
+	case bytes.HasPrefix(opening, []byte("<!doctype html")), bytes.HasPrefix(opening, []byte("<html")):
+		return HTML, true
+	case bytes.HasPrefix(opening, []byte("webvtt")):
+		return Transcript, true
+	}
+	return "", false
+}
+
+func extractText(ctx context.Context, format Format, data []byte, opt Options) (*flow.Text, error) {
+	decodeMarkup := func(data []byte) (string, error) {
+		if opt.Encoding != "" {
+			return decode(data, opt.Encoding)
+		}
+		return decode(data, markup.DeclaredEncoding(data))
+	}
+	switch format {
+	case PDF:
+		return pdf.Read(ctx, data, opt.PDFEngine, opt.CacheDir)
+	case DOCX:
+		return docx.Read(ctx, data)
+	case EPUB:
+		return markup.ReadEPUB(ctx, data, decodeMarkup)
+	case HTML:
+		source, err := decodeMarkup(data)
+		if err != nil {
+			return nil, err
+		}
+		return markup.ReadHTML(source)
+	}
+	source, err := decode(data, opt.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if format == Transcript {
+		return transcript.Read(withLineFeeds(source))
+	}
+	text, err := table.Read(withLineFeeds(source))
+	if err == nil {
+		text.Body = source
+	}
+	return text, err
+}
+
+// structureOf splits the blocks of an extracted text into sentences and sections.
+func structureOf(format Format, text *flow.Text) *structure {
+	s := newStructure(format, text.Body)
+	s.doc.Title, s.doc.Date = text.Title, text.Date
+	s.doc.PageStarts, s.doc.BlankPages = text.PageStarts, text.BlankPages
+	marks := text.Marks
+	var header Span
+	for i, block := range text.Blocks {
+		for ; len(marks) > 0 && marks[0].Offset <= block.Start; marks = marks[1:] {
+			if m := marks[0]; m.Title == "" {
+				s.closeSections(m.Offset, m.Level)
+			} else {
+				s.heading(m.Offset, m.Level, m.Title, m.Apparatus)
+			}
+		}
+		span := trimmed(text.Body, Span{block.Start, block.End})
+		if span.empty() {
+			continue
+		}
+		if block.Kind != flow.Row && block.Kind != flow.BareRow {
+			s.endParagraph()
+		}
+		switch block.Kind {
+		case flow.Heading:
+			// A heading with nothing under it, as on a title page, could otherwise never be quoted.
+			if i+1 == len(text.Blocks) || endsBefore(marks, s.open[len(s.open)-1].level, text.Blocks[i+1].Start) {
+				s.prose(span)
+			}
+		case flow.Paragraph:
+			s.prose(span)
+		case flow.Verbatim:
+			s.verbatim(span)
+		case flow.Header:
+			header = span
+		case flow.Row:
+			s.row(span, header)
+		case flow.BareRow:
+			s.row(span, Span{})
+		}
+	}
+	return s
+}
+
+// endsBefore reports whether a section of the given level is closed by the time the text reaches offset.
+func endsBefore(marks []flow.Mark, level, offset int) bool {
+	for _, m := range marks {
+		if m.Offset > offset {
+			break
+		}
+		if m.Level <= level {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,120 @@
+// Package flow is what every file format is reduced to: a text, the blocks it
+// consists of, and the places where its sections open.
+package flow
+
+import (
+	"slices"
+	"strings"
+)
+
+// Kind says how a block is to be split into sentences.
+type Kind uint8
+
+// The kinds of block.
+const (
+	Paragraph Kind = iota // prose
+	Verbatim              // kept whole
+	Heading               // not quoted
+	Header                // names the columns of the rows that follow; not quoted
+	Row                   // a row under the last Header
+	BareRow               // a row of a table that has no header
+)
+
+// Block is a byte range of the text with no space at either end.
+type Block struct {
+	Kind       Kind
+	Start, End int
+}
+
+// Mark ends the open sections of its level and deeper and, unless it has no
+// title, opens one. Levels start at 1 and need not be consecutive.
+type Mark struct {
+	Offset, Level int
+	Title         string
+	Apparatus     bool
+}
+
+// Text is the content of one file. Blocks and Marks are in the order of Body.
+type Text struct {
+	Body        string
+	Title, Date string // empty when the file states none
+	Blocks      []Block
+	Marks       []Mark
+	PageStarts  []int
+	BlankPages  []int
+}
+
+// Builder writes a Text block by block, with a blank line between blocks.
+type Builder struct {
+	body   strings.Builder
+	blocks []Block
+	marks  []Mark
+}
+
+// Len is the offset at which the next block will start.
+func (b *Builder) Len() int { return b.body.Len() }
+
+// Open starts a section at the next block.
+func (b *Builder) Open(level int, title string, apparatus bool) {
+	title = Line(title)
+	b.marks = append(b.marks, Mark{b.Len(), level, title, apparatus || IsApparatus(title)})
+}
+
+// Close ends the open sections of the given level and deeper.
+func (b *Builder) Close(level int) { b.Open(level, "", false) }
+
+// maxHeading is the length in bytes past which text styled as a heading is prose.
+const maxHeading = 300
+
+// Heading opens a section and writes its title.
+func (b *Builder) Heading(level int, title string) {
+	switch title = Line(title); {
+	case len(title) > maxHeading:
+		b.Add(Paragraph, title)
+	case title != "":
+		b.Open(level, title, false)
+		b.Add(Heading, title)
+	}
+}
+
+// Add writes a block. The text must be valid UTF-8.
+func (b *Builder) Add(kind Kind, text string) { b.Item(kind, "", text) }
+
+// Item writes a block behind a prefix, such as a bullet, that is not part of it.
+func (b *Builder) Item(kind Kind, prefix, text string) {
+	b.write(kind, prefix, text, "\n\n")
+}
+
+func (b *Builder) write(kind Kind, prefix, text, after string) {
+	if text = strings.TrimSpace(text); text == "" {
+		return
+	}
+	b.body.WriteString(prefix)
+	b.blocks = append(b.blocks, Block{kind, b.Len(), b.Len() + len(text)})
+	b.body.WriteString(text)
+	b.body.WriteString(after)
+}
+
+// Table writes a line for each row that has text, as "| a | b |". With headed
+// set, the first names the columns.
+func (b *Builder) Table(rows [][]string, headed bool) {
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.Join(row, "") == "" })
+	for i, row := range rows {
+		kind, after := BareRow, "\n"
+		if headed && len(rows) > 1 {
+			kind = Row
+			if i == 0 {
+				kind = Header
+			}
+		}
+		if i == len(rows)-1 {
+			after = "\n\n"
+		}
+		b.write(kind, "", "| "+strings.Join(row, " | ")+" |", after)
+	}
+}
+
+// Text returns what was written.
+func (b *Builder) Text() *Text {
+	return &Text{Body: b.body.String(), Blocks: b.blocks, Marks: b.marks}
+}

@@ -1,0 +1,72 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Bounds that keep merged cells from multiplying a small file into a large text.
+const (
+	maxColumnSpan = 32
+	maxRepeated   = 200 // bytes of a cell
+	maxCarried    = 16  // leading columns in which a cell reaches into later rows
+)
+
+// Grid lays out a table with merged cells so that each row stands alone: a
+// cell that spans rows is repeated in each, and every cell stays in its column.
+type Grid struct {
+	Rows     [][]string
+	rowsLeft [maxCarried]int
+}
+
+// NextRow starts a row.
+func (g *Grid) NextRow() {
+	g.Rows = append(g.Rows, nil)
+	g.carry()
+}
+
+// Above returns the text over the next cell, if it is short enough to repeat.
+func (g *Grid) Above() string {
+	if n := len(g.Rows); n >= 2 {
+		if above, column := g.Rows[n-2], len(g.Rows[n-1]); column < len(above) && len(above[column]) <= maxRepeated {
+			return above[column]
+		}
+	}
+	return ""
+}
+
+// Add appends a cell to the current row.
+func (g *Grid) Add(text string, columns, rows int) {
+	row := &g.Rows[len(g.Rows)-1]
+	for range min(max(columns, 1), maxColumnSpan) {
+		if len(*row) < maxCarried {
+			g.rowsLeft[len(*row)] = max(rows, 1) - 1
+		}
+		*row, text = append(*row, text), ""
+	}
+	g.carry()
+}
+
+func (g *Grid) carry() {
+	for row := &g.Rows[len(g.Rows)-1]; len(*row) < maxCarried && g.rowsLeft[len(*row)] > 0; {
+		g.rowsLeft[len(*row)]--
+		*row = append(*row, g.Above())
+	}
+}
+
+// LooksHeaded guesses whether the first row names the columns, for a file that
+// does not say. A header is never quoted, so a row that may hold facts is not one.
+func (g *Grid) LooksHeaded() bool {
+	return len(g.Rows) > 1 && !slices.ContainsFunc(g.Rows[0], func(cell string) bool {
+		return len(cell) > 80 || strings.HasSuffix(cell, ":") || IsFigure(cell) ||
+			len(g.Rows[0]) == 2 && strings.ContainsFunc(cell, unicode.IsDigit) && !isYear(cell)
+	})
+}
+
+// IsFigure reports whether a cell is a number, amount or date. A bare year is not: it often heads a column.
+func IsFigure(cell string) bool {
+	cell = strings.TrimSpace(cell)
+	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter) &&
+		!(isYear(cell) && cell > "1800" && cell < "2200")
+}

@@ -1,0 +1,158 @@
+// Package markup reads web pages, and EPUB books, which are made of them.
+package markup
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	readability "codeberg.org/readeck/go-readability/v2"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+)
+
+const (
+	maxPageBytes = 64 << 20
+	// The readability library's time grows with the square of a page's depth and size.
+	maxScoredWork = 400_000
+)
+
+// DeclaredEncoding names the encoding that a page declares, or "" if it declares none or is UTF-8.
+func DeclaredEncoding(data []byte) string {
+	if utf8.Valid(data) || !bytes.Contains(bytes.ToLower(data[:min(len(data), 1024)]), []byte("charset")) {
+		return ""
+	}
+	_, name, _ := charset.DetermineEncoding(data, "")
+	return name
+}
+
+var selfClosed = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<(a|title|script|style|span|div|p|i|b|em|textarea|iframe|section|audio|video|object|h[1-6])(\s[^<>]*)?/>`)
+})
+
+func parse(source string, xhtml bool) (*html.Node, error) {
+	if len(source) > maxPageBytes {
+		return nil, fmt.Errorf("the page is larger than the limit of %d MB; split it", maxPageBytes>>20)
+	}
+	if source = strings.TrimPrefix(source, "\uFEFF"); xhtml || strings.HasPrefix(source, "<?xml") {
+		// To an HTML parser <title/> is left open, and swallows the page.
+		source = selfClosed().ReplaceAllString(source, "<$1$2></$1>")
+	}
+	root, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		return nil, fmt.Errorf("the page is nested too deeply (%w); save it as text or PDF", err)
+	}
+	return root, nil
+}
+
+// ReadHTML extracts the main content of a page.
+func ReadHTML(source string) (*flow.Text, error) {
+	root, err := parse(source, false)
+	if err != nil {
+		return nil, err
+	}
+	prune(root, isSiteFurniture)
+	var article readability.Article
+	if isCheapToScore(root) {
+		// A page that the library cannot score is read whole.
+		article, _ = readability.FromDocument(root, nil)
+	}
+	prune(root, isInvisible)
+	var w walker
+	w.blocks(mainContent(root, article.Node))
+	text := w.out.Text()
+	if len(text.Blocks) == 0 {
+		return nil, errors.New("the page has no text; if scripts draw it, print it to PDF from a browser and add that")
+	}
+	title := cmp.Or(flow.Title(article.Title()), flow.Title(textOf(first(root, "title"))))
+	if heading := flow.Title(textOf(first(root, "h1"))); title == "" || len(heading)*3 > len(title) && strings.Contains(title, heading) {
+		title = heading
+	}
+	text.Title = title
+	if published, err := article.PublishedTime(); err == nil {
+		text.Date = flow.Date(published.Format(time.DateOnly))
+	}
+	return text, nil
+}
+
+func isCheapToScore(root *html.Node) bool {
+	work := 0
+	for n := range root.Descendants() {
+		depth := 0
+		for range n.Ancestors() {
+			depth++
+		}
+		if work += depth * (1 + len(n.Data)/1000); work > maxScoredWork || depth > 64 {
+			return false
+		}
+	}
+	return true
+}
+
+// mainContent takes a page at its word where it marks its content. Otherwise it
+// takes the article that readability found, unless the page is a document with
+// no site around it, from which that library could only lose text.
+func mainContent(root, article *html.Node) *html.Node {
+	var mains []*html.Node
+	links := 0
+	for n := range root.Descendants() {
+		if isElement(n, "main") || attr(n, "role") == "main" {
+			mains = append(mains, n)
+		}
+		if href := attr(n, "href"); isElement(n, "a") && href != "" && href[0] != '#' {
+			links++
+		}
+	}
+	const fewLinks = 3
+	switch {
+	case len(mains) == 1 && unlinkedLength(mains[0]) > 0:
+		return mains[0]
+	case article == nil || links < fewLinks:
+		return root
+	}
+	// Where the library found one article among several, or a part of a long
+	// document, a menu too many does less harm than a chapter too few.
+	if kept, all := unlinkedLength(article), unlinkedLength(root); kept*2 < all {
+		return root
+	}
+	return article
+}
+
+func unlinkedLength(n *html.Node) (length int) {
+	if n.Type == html.TextNode {
+		return len(strings.TrimSpace(n.Data))
+	}
+	for child := range n.ChildNodes() {
+		if !isElement(child, "a") {
+			length += unlinkedLength(child)
+		}
+	}
+	return length
+}
+
+func isSiteFurniture(n *html.Node) bool {
+	if isElement(n, "nav") || slices.Contains([]string{"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}, attr(n, "role")) {
+		return true
+	}
+	if isElement(n, "a") && strings.HasPrefix(attr(n, "href"), "#") { // a heading's link to itself
+		return slices.Contains([]string{"¶", "#", "§", "🔗"}, textOf(n))
+	}
+	if !isElement(n, "footer", "aside") {
+		return false
+	}
+	for outer := range n.Ancestors() {
+		if isElement(outer, "main", "article", "section", "blockquote", "figure") {
+			return false
+		}
+	}
+	return !strings.Contains(attr(n, "class")+attr(n, "role"), "note")
+}

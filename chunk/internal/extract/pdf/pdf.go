@@ -1,0 +1,102 @@
+// Package pdf reads the text and structure of a PDF.
+//
+// An engine reports each page's words with their positions. The rest is shared:
+// words become lines, running heads go, columns are ordered, and lines become
+// headings, paragraphs and tables.
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+)
+
+const (
+	maxPages     = 50_000
+	maxPageChars = 1 << 20
+	maxTextBytes = 256 << 20
+)
+
+// stepTimeout bounds the opening of a file and the reading of each page.
+const stepTimeout = 60 * time.Second
+
+var (
+	errEncrypted = errors.New("the PDF is encrypted; save a copy without the password (qpdf --decrypt) and add that")
+	errNoText    = errors.New("the PDF has no text that can be read, as with a scan; run OCR on it (ocrmypdf) and add the result")
+	errSlow      = errors.New("the PDF is damaged or too complex: a page took too long to read; print it to a new PDF and add that")
+	errTooLarge  = fmt.Errorf("the PDF is over the limit of %d pages, %d MB of text or %d characters on a page; split it",
+		maxPages, maxTextBytes>>20, maxPageChars)
+)
+
+func damaged(cause any) error {
+	return fmt.Errorf("the PDF is damaged (%.100s); get a fresh copy, or repair it with qpdf", flow.Line(fmt.Sprint(cause)))
+}
+
+// An engine hands each page's words, in drawing order, to emit.
+type engine func(ctx context.Context, data []byte, emit func([]word) error) error
+
+// Read extracts a PDF with the named engine: "pdfium", which is the default, or
+// "light". Compiled pdfium is kept under cacheDir. It is safe for concurrent use.
+func Read(ctx context.Context, data []byte, engineName, cacheDir string) (*flow.Text, error) {
+	if !bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) {
+		return nil, errors.New("not a PDF: it does not open with %PDF-; get a fresh copy, or give it the extension of what it is")
+	}
+	var read engine
+	switch engineName {
+	case "", "pdfium":
+		read = pdfiumEngine{cacheDir, stepTimeout}.read
+	case "light":
+		read = readLight
+	default:
+		return nil, fmt.Errorf("unknown PDF engine %q; use pdfium or light", engineName)
+	}
+	pages, err := readPages(ctx, read, data)
+	if err != nil {
+		return nil, err
+	}
+	var blank []int
+	for i, page := range pages {
+		if len(page) == 0 {
+			blank = append(blank, i+1)
+		}
+	}
+	if len(blank) == len(pages) {
+		if engineName == "light" {
+			return nil, fmt.Errorf("%w, or try the pdfium engine", errNoText)
+		}
+		return nil, errNoText
+	}
+	about := readCatalog(ctx, data)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	text := compose(pages, about.outline)
+	text.BlankPages, text.Date = blank, about.date
+	if about.title != "" {
+		text.Title = about.title
+	}
+	return text, nil
+}
+
+func readPages(ctx context.Context, read engine, data []byte) ([][]line, error) {
+	var pages [][]line
+	size := 0
+	err := read(ctx, data, func(words []word) error {
+		lines := joinWords(words, len(pages))
+		for _, l := range lines {
+			size += len(l.text)
+		}
+		if pages = append(pages, lines); len(pages) > maxPages || size > maxTextBytes {
+			return errTooLarge
+		}
+		return nil
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return pages, err
+}
