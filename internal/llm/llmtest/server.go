@@ -154,7 +154,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	maps.Copy(w.Header(), reply.Header)
 	w.WriteHeader(reply.Status)
-	io.WriteString(w, reply.Body)
+	_, _ = io.WriteString(w, reply.Body) // the client may have left
 }
 
 func (s *Server) answer(req Request) Reply {
