@@ -1,0 +1,210 @@
+// Package code finds the outline of a source file: its declarations, comments
+// and imports. Its input has LF line ends and no byte order mark. It never
+// fails: what it cannot make out is left for the caller to cut into blocks.
+package code
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Span is a half-open byte range of the text.
+type Span struct{ Start, End int }
+
+// File is the outline of a source file. Its lists are in order of Start.
+type File struct {
+	Language, Package string
+	Imports           []string
+	Secondary         bool
+
+	Declarations []Declaration
+	Sections     []Section // a section comes before those inside it
+	Comments     []Comment
+	Heads        []Span // signatures of what declares no name, such as Rust's impl
+	Statements   []Span // to be kept whole
+
+	name, text string
+	licence    Span
+	imported   map[string]bool // the paths in Imports
+}
+
+// The kinds of declaration.
+const (
+	kindPackage = "package"
+	kindType    = "type"
+	kindFunc    = "func"
+	kindMethod  = "method"
+	kindField   = "field"
+	kindConst   = "const"
+	kindVar     = "var"
+)
+
+// Declaration is one named thing. Doc includes the comment's markers; Doc and
+// Signature lie within Span.
+type Declaration struct {
+	Span
+	Kind, Name, Owner string
+	Exported          bool
+	Doc, Signature    Span
+	Uses              []string
+}
+
+func (d *Declaration) title() string {
+	if d.Owner == "" {
+		return d.Name
+	}
+	return d.Owner + "." + d.Name
+}
+
+// Section is a titled extent of the file.
+type Section struct {
+	Span
+	Title     string
+	Apparatus bool
+
+	values []string // the first names, in a run of constants or variables
+}
+
+const importsTitle = "Imports"
+
+// Parse outlines a file for which Language(name) is not empty.
+func Parse(name, text string) *File {
+	lang := languageOf(name)
+	f := &File{Language: lang.name, name: name, text: text}
+	minified := isMinified(text) && lang.syntax != goSyntax && lang.syntax != sqlSyntax
+	switch {
+	case minified || lang.syntax == noSyntax:
+		f.readLineComments(lang)
+	case lang.syntax == goSyntax:
+		if !f.readGo() {
+			f.readLineComments(lang)
+		}
+	case lang.syntax == pythonSyntax:
+		newReader(f, lang.syntax).readPython()
+	case lang.syntax == sqlSyntax:
+		newReader(f, lang.syntax).readSQL()
+	default:
+		newReader(f, lang.syntax).readBraces()
+	}
+	slices.SortStableFunc(f.Comments, func(a, b Comment) int { return a.Start - b.Start })
+	slices.SortStableFunc(f.Declarations, func(a, b Declaration) int { return a.Start - b.Start })
+	slices.SortStableFunc(f.Sections, func(a, b Section) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	f.Secondary = minified || isSecondaryPath(name) || f.isGenerated()
+	return f
+}
+
+func (f *File) addSection(span Span, title string) {
+	f.Sections = append(f.Sections, Section{Span: span, Title: title})
+}
+
+// gapTo returns the last section, and the text between it and offset, if that
+// is nothing but white space.
+func (f *File) gapTo(offset int) (last *Section, gap string) {
+	if len(f.Sections) == 0 {
+		return nil, ""
+	}
+	last = &f.Sections[len(f.Sections)-1]
+	if last.End > offset || skipSpace(f.text, last.End) < offset {
+		return nil, ""
+	}
+	return last, f.text[last.End:offset]
+}
+
+// addImports records an import statement. Neighbours share one section.
+func (f *File) addImports(span Span, paths ...string) {
+	for _, p := range paths {
+		if p != "" && !f.imported[p] {
+			if f.imported == nil {
+				f.imported = map[string]bool{}
+			}
+			f.imported[p] = true
+			f.Imports = append(f.Imports, p)
+		}
+	}
+	if last, _ := f.gapTo(span.Start); last != nil && last.Apparatus && last.Title == importsTitle {
+		last.End = span.End
+		return
+	}
+	f.Sections = append(f.Sections, Section{Span: span, Title: importsTitle, Apparatus: true})
+}
+
+// addValues gives constants or variables a section, which they share with
+// those on the lines just above.
+func (f *File) addValues(span Span, names ...string) {
+	last, gap := f.gapTo(span.Start)
+	if last == nil || last.values == nil || strings.Count(gap, "\n") > 1 {
+		f.addSection(span, "")
+		last = &f.Sections[len(f.Sections)-1]
+	}
+	const listed = 3
+	last.End = span.End
+	last.values = append(last.values, names[:min(len(names), listed+1-len(last.values))]...)
+	if last.Title = strings.Join(last.values, ", "); len(last.values) > listed {
+		last.Title = last.values[0] + ", …"
+	}
+}
+
+// addModuleDoc records the comment that describes a file which is a module.
+func (f *File) addModuleDoc(doc Span) {
+	name := strings.TrimSuffix(path.Base(f.name), path.Ext(f.name))
+	if dir := path.Dir(f.name); dir != "." && (name == "__init__" || name == "mod" || name == "lib") {
+		if name == "lib" && path.Base(dir) == "src" && path.Dir(dir) != "." {
+			dir = path.Dir(dir)
+		}
+		name = path.Base(dir)
+	}
+	f.Declarations = append(f.Declarations, Declaration{Span: doc, Kind: kindPackage, Name: name, Exported: true, Doc: doc})
+	f.addSection(doc, "module "+name)
+}
+
+// valueSignature is a constant, variable or field with its value, or the first
+// line of one whose value is a long table.
+func (f *File) valueSignature(s Span) Span {
+	const longest = 400
+	if s.End-s.Start <= longest {
+		return s
+	}
+	if line, _, cut := strings.Cut(f.text[s.Start:s.End], "\n"); cut {
+		s.End = s.Start + len(strings.TrimRight(line, " \t"))
+	}
+	return s
+}
+
+// isOneLine reports whether s is short enough to be shown whole as a signature.
+func (f *File) isOneLine(s Span) bool {
+	return s.End-s.Start <= 160 && !strings.Contains(f.text[s.Start:s.End], "\n")
+}
+
+func isSpace(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
+
+func skipSpace(text string, i int) int {
+	for i < len(text) && isSpace(text[i]) {
+		i++
+	}
+	return i
+}
+
+// after returns the offset just past the next mark from i, or the text's end.
+func after(text string, i int, mark string) int {
+	if n := strings.Index(text[i:], mark); n >= 0 {
+		return i + n + len(mark)
+	}
+	return len(text)
+}
+
+func lineEnd(text string, i int) int {
+	if n := strings.IndexByte(text[i:], '\n'); n >= 0 {
+		return i + n
+	}
+	return len(text)
+}
+
+func set(words string) map[string]bool {
+	m := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		m[word] = true
+	}
+	return m
+}

@@ -1,0 +1,113 @@
+package code
+
+import (
+	"slices"
+	"strings"
+)
+
+func (r *reader) rustModuleDoc() {
+	for _, c := range r.Comments[:min(len(r.Comments), 4)] {
+		if text := r.text[c.Start:]; c.Start >= r.licence.End && (strings.HasPrefix(text, "//!") || strings.HasPrefix(text, "/*!")) &&
+			(c.Start == 0 || r.text[c.Start-1] == '\n') {
+			r.addModuleDoc(c.Span)
+			return
+		}
+	}
+}
+
+func (r *reader) rustItem(it item, in scope) {
+	k := it.keyword
+	name := r.at(k + 1)
+	exported := in.public || r.at(it.head) == "pub" && r.at(it.head+1) != "("
+	switch keyword := r.at(k); {
+	case keyword == "use":
+		stop := k + 1
+		for stop < it.end && r.at(stop) != "as" && (r.is(stop, word) || r.at(stop) == "::") {
+			stop++
+		}
+		r.importing(it.first, it.end, strings.Trim(r.joined(k+1, stop), ":"))
+	case keyword == "extern":
+		r.importing(it.first, it.end, r.at(k+2))
+	case keyword == "impl" && it.body > 0:
+		r.rustImpl(it, in)
+	case keyword == "macro_rules" && r.is(k+2, word):
+		r.function(it, in, "", r.at(k+2), strings.Contains(r.joined(it.first, it.head), "macro_export"))
+	case it.body > 0 && (k == it.body || name == "!"): // an extern block, or items inside a macro
+		r.inside(it.body, in.inner(in.owner, in.public))
+	case k+1 >= it.end || !r.is(k+1, word):
+	case keyword == "mod":
+		r.rustModule(it, in)
+	case keyword == "fn":
+		r.function(it, in, in.owner, name, exported)
+	case keyword == "const":
+		r.value(it, in, kindConst, name, exported)
+	case keyword == "static":
+		if name == "mut" || name == "ref" {
+			name = r.at(k + 2)
+		}
+		r.value(it, in, kindVar, name, exported)
+	case keyword == "type" && in.owner != "":
+		r.value(it, in, kindField, name, exported)
+	case keyword == "struct", keyword == "union", keyword == "type":
+		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, false), kindField) })
+	case keyword == "enum":
+		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, exported), kindConst) })
+	case keyword == "trait":
+		r.typeWith(it, in, name, exported, func() { r.inside(it.body, in.inner(name, exported)) })
+	}
+}
+
+// rustModule reads "mod name". Unit tests share their file with the code they
+// test, so they are set apart here: they rank low and declare nothing.
+func (r *reader) rustModule(it item, in scope) {
+	if it.body == 0 {
+		r.importing(it.first, it.end, "self::"+r.at(it.keyword+1))
+		return
+	}
+	whole, _ := r.documented(r.span(it.first, it.end))
+	isTest := strings.Contains(r.joined(it.first, it.head), "cfg(test)")
+	r.Sections = append(r.Sections, Section{Span: whole, Title: "mod " + r.at(it.keyword+1), Apparatus: isTest})
+	declared, imports := len(r.Declarations), len(r.Imports)
+	r.inside(it.body, in.inner("", false))
+	if isTest {
+		for _, path := range r.Imports[imports:] {
+			delete(r.imported, path)
+		}
+		r.Declarations, r.Imports = r.Declarations[:declared], r.Imports[:imports]
+	}
+}
+
+// rustImpl reads "impl Trait for Type". Its head goes with its first method.
+func (r *reader) rustImpl(it item, in scope) {
+	owner, isTrait := "", false
+	for i := it.keyword + 1; i < it.body && r.at(i) != "where"; {
+		switch text := r.at(i); {
+		case text == "<":
+			i = r.skipAngles(i, it.body)
+			continue
+		case text == "for":
+			owner, isTrait = "", true
+		case r.is(i, word) && text != "mut" && text != "dyn" && (owner == "" || r.at(i-1) == "::"):
+			owner = text
+		}
+		i = r.skip(i)
+	}
+	whole, _ := r.documented(r.span(it.first, it.end))
+	head := r.span(it.head, it.body)
+	r.Heads = append(r.Heads, head)
+	sections, declared := len(r.Sections), len(r.Declarations)
+	r.inside(it.body, in.inner(owner, isTrait))
+	if len(r.Sections) > sections {
+		r.Sections[sections].Start = whole.Start
+	} else {
+		r.addSection(whole, strings.TrimSpace("impl "+owner))
+	}
+	if isTrait && len(r.Declarations) > declared { // so that the trait learns who implements it
+		d := &r.Declarations[declared]
+		uses := useList{slices.Clone(d.Uses)}
+		for _, name := range r.uses(it.keyword, it.body, it.body, Declaration{Name: owner}) {
+			uses.add(name)
+		}
+		d.Uses = uses.list
+	}
+}
