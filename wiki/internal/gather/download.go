@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -102,6 +103,8 @@ var extensions = map[string][]string{
 	"application/vnd.openxmlformats-officedocument.wordprocessingml.document": {".docx"},
 }
 
+var extension = regexp.MustCompile(`^\.[a-z][a-z0-9]{0,8}$`)
+
 // fileName names a download after the address that was asked for, which stays
 // the same when redirects change, unless the server offers a name.
 func fileName(u *url.URL, header http.Header, data []byte) string {
@@ -110,8 +113,8 @@ func fileName(u *url.URL, header http.Header, data []byte) string {
 		name = path.Base(strings.ReplaceAll(params["filename"], `\`, "/"))
 	}
 	ext := strings.ToLower(path.Ext(name))
-	if strings.Trim(ext, ".0123456789") == "" || len(ext) > 10 || safeName(ext, "") != ext[1:] {
-		ext = "" // "2401.12345" has no extension
+	if !extension.MatchString(ext) {
+		ext = "" // "2401.12345v2" has no extension
 	}
 	if ext != "" {
 		name = strings.TrimSuffix(name, path.Ext(name))

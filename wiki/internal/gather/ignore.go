@@ -8,16 +8,15 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
-// rule is one line of an ignore file. A go-git pattern also matches everything
-// below a match, so that "!docs/" would bring back docs/a.log against "*.log",
-// which git does not. A rule therefore checks the last name and the depth too.
+// rule is one line of an ignore file. go-git matches its segments one by one.
+// Given the whole line it would also match everything below a match, so that
+// "!docs/" brought back docs/a.log against "*.log", which git does not.
 type rule struct {
-	name   gitignore.Pattern // the last segment
-	path   gitignore.Pattern // nil when the name alone decides
-	length int               // segments in a matching path; 0 for any
-	base   int               // depth of the folder that holds the ignore file
-	negate bool
-	reason string
+	segments   []gitignore.Pattern // nil stands for "**"; the last is not nil
+	base       int                 // depth of the folder that holds the ignore file
+	negate     bool
+	folderOnly bool
+	reason     string
 }
 
 func parseRules(lines []string, origin string, base int) []rule {
@@ -32,23 +31,19 @@ func parseRules(lines []string, origin string, base int) []rule {
 		}
 		r := rule{base: base, reason: "ignored by " + origin + " (" + line + ")"}
 		line, r.negate = strings.CutPrefix(line, "!")
-		line = strings.ReplaceAll(line, "[!", "[^")
-		body := strings.TrimSuffix(line, "/")
-		folderOnly := line[len(body):]
-		if strings.HasSuffix(body, "/**") {
-			body += "/*" // what is inside the folder, not the folder
+		line, r.folderOnly = strings.CutSuffix(line, "/")
+		if !strings.Contains(line, "/") {
+			line = "**/" + line
 		}
-		segments := strings.Split(strings.TrimPrefix(body, "/"), "/")
-		last := segments[len(segments)-1]
-		if strings.HasPrefix(last, "!") {
-			last = "[!]" + last[1:]
+		if strings.HasSuffix(line, "/**") {
+			line += "/*" // what is inside the folder, not the folder
 		}
-		r.name = gitignore.ParsePattern(last+folderOnly, nil)
-		if strings.Contains(body, "/") {
-			r.path = gitignore.ParsePattern("/"+body, nil)
-			if !slices.Contains(segments, "**") {
-				r.length = len(segments)
+		for segment := range strings.SplitSeq(strings.TrimPrefix(line, "/"), "/") {
+			var pattern gitignore.Pattern
+			if segment != "**" { // the "!" keeps one in the name from being read as a negation
+				pattern = gitignore.ParsePattern("!"+strings.ReplaceAll(segment, "[!", "[^"), nil)
 			}
+			r.segments = append(r.segments, pattern)
 		}
 		rules = append(rules, r)
 	}
@@ -56,10 +51,29 @@ func parseRules(lines []string, origin string, base int) []rule {
 }
 
 func (r *rule) matches(place []string, isDir bool) bool {
-	place = place[r.base:]
-	return (r.length == 0 || r.length == len(place)) &&
-		r.name.Match(place[len(place)-1:], isDir) != gitignore.NoMatch &&
-		(r.path == nil || r.path.Match(place, isDir) != gitignore.NoMatch)
+	if r.folderOnly && !isDir {
+		return false
+	}
+	// Matching runs from the name upward, since the name rules most rules out.
+	s, p := len(r.segments)-1, len(place)-1
+	star, resume := -1, 0
+	for p >= r.base {
+		switch {
+		case s == 0 && r.segments[s] == nil:
+			return true
+		case s >= 0 && r.segments[s] == nil:
+			star, resume = s, p
+			s--
+		case s >= 0 && r.segments[s].Match(place[p:p+1], isDir) != gitignore.NoMatch:
+			s, p = s-1, p-1
+		case star >= 0:
+			resume--
+			s, p = star-1, resume
+		default:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(r.segments[:s+1], func(segment gitignore.Pattern) bool { return segment != nil })
 }
 
 // readRules reads an ignore file. Like git, it takes one that is unreadable or

@@ -11,7 +11,7 @@ var (
 	scpURL    = regexp.MustCompile(`^(git@[\w.-]+:\S+|\w[\w.-]*@[\w.-]+:\S+\.git/?)$`)
 	forgeURL  = regexp.MustCompile(`(?i)^(https?://([^/@]+@)?)?(www\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|git\.sr\.ht)/[\w.~-]+/[\w.-]+/?$`)
 
-	userInfo    = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)([^/\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
+	userInfo    = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
 	secretParam = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|key|sig|auth|pwd|jwt)=)[^&#\s'"]*`)
 )
 
