@@ -37,30 +37,24 @@ func (a *attention) load(keys, values []float32, tokens, width, stride int) {
 
 // answer replaces each of count queries with the mean of the values, weighted by the softmax of its scores.
 func (a *attention) answer(queries []float32, count, stride int) {
-	const cols = kernel.TileCols
 	padded := kernel.PadCols(a.tokens)
-	scale := float32(math.Log2E / math.Sqrt(float64(a.width))) // the softmax works in base 2
+	var sharpness, shares [kernel.TileRows]float32
+	for r := range sharpness {
+		sharpness[r] = float32(math.Log2E / math.Sqrt(float64(a.width))) // the softmax works in base 2
+	}
 	for first := 0; first < count; first += kernel.TileRows {
 		tile, rows := queries[first*stride:], min(kernel.TileRows, count-first)
-		for col := 0; col < padded; col += cols {
-			kernel.MulTile(a.scores[col:], padded, tile, stride, a.keys[col*a.width:][:cols*a.width])
-		}
-		var sums [kernel.TileRows]float32
+		kernel.Mul(a.scores, tile, stride, a.keys, a.width, &sharpness)
 		for r := range rows {
 			scores := a.scores[r*padded:][:padded]
 			for i := a.tokens; i < padded; i++ {
 				scores[i] = -math.MaxFloat32
 			}
-			sums[r] = kernel.Exp2(scores, scale)
+			shares[r] = 1 / kernel.Exp2(scores)
 		}
-		for col := 0; col < a.width; col += cols {
-			kernel.MulTile(a.gathered[col:], a.width, a.scores, padded, a.values[col*a.tokens:][:cols*a.tokens])
-		}
+		kernel.Mul(a.gathered, a.scores, padded, a.values, a.tokens, &shares)
 		for r := range rows {
-			out, share := tile[r*stride:][:a.width], 1/sums[r]
-			for i, v := range a.gathered[r*a.width:][:a.width] {
-				out[i] = v * share
-			}
+			copy(tile[r*stride:], a.gathered[r*a.width:][:a.width])
 		}
 	}
 }

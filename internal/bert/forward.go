@@ -10,7 +10,7 @@ import (
 
 // blockRows is how many tokens go through the dense layers together: enough to
 // pay for fetching the weights, and few enough to stay in the core's own cache.
-const blockRows = 8 * kernel.TileRows
+const blockRows = 16 * kernel.LinearRows
 
 // pass is one goroutine's working memory for running the network. The tokens of
 // a batch lie end to end, a row each, so short texts cost no padding.

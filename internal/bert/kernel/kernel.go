@@ -1,42 +1,42 @@
 // Package kernel is the arithmetic of a transformer layer: AVX2 on amd64, NEON
 // on arm64, and plain Go elsewhere or under the purego build tag.
 //
-// Matrices are row-major. Products are made in tiles of TileRows by TileCols,
-// so callers pad rows to a multiple of TileRows, and every width is a positive
-// multiple of TileCols. The right-hand matrix of a product is stored in panels:
-// TileCols columns at a time, top to bottom. No row's result depends on another row.
+// Matrices are row-major, and every width is a positive multiple of TileCols.
+// The right-hand matrix of a product is stored in panels: TileCols columns at a
+// time, top to bottom. No row's result depends on another row.
 package kernel
 
-// The size of a tile.
+// Products are made in tiles that fit the processor's registers.
 const (
-	TileRows = 6
-	TileCols = 16
+	TileCols   = 16
+	TileRows   = 6 // for Mul
+	LinearRows = 4 // for Linear
 )
 
 // routines is one instruction set's kernels; portable.go gives their contracts.
 // The assembly checks no bounds, so the exported functions slice exactly.
 type routines struct {
-	quantize  func(dst []int16, src []float32) float32
-	intTile   func(dst []float32, stride int, rows, panel []int16, rowScale, colScale, bias []float32)
-	floatTile func(dst []float32, stride int, rows []float32, rowStride int, panel []float32)
-	addNorm   func(x, residual, gain, bias []float32, epsilon float32)
-	gelu      func(x []float32)
-	exp2      func(x []float32, scale float32) float32
+	quantize func(dst []int16, src []float32) (scale float32, excess int32)
+	mulInt   func(dst []float32, stride int, rows []int16, factors []rowFactors, panel []int16, cols *columnFactors)
+	mulFloat func(dst, rows []float32, stride int, panels []float32, depth int, scales *[TileRows]float32)
+	addNorm  func(x, residual, gain, bias []float32, epsilon float32)
+	gelu     func(x []float32)
+	exp2     func(x []float32) float32
 }
 
 var active = fastest()
 
-// PadRows rounds n up to whole tiles of rows.
-func PadRows(n int) int { return (n + TileRows - 1) / TileRows * TileRows }
+// PadRows rounds n up to a number of rows that a Linear takes.
+func PadRows(n int) int { return (n + LinearRows - 1) / LinearRows * LinearRows }
 
 // PadCols rounds n up to whole tiles of columns.
 func PadCols(n int) int { return (n + TileCols - 1) / TileCols * TileCols }
 
-// MulTile multiplies TileRows rows, which start rowStride apart, by one panel.
-// The rows of the result start stride apart in dst.
-func MulTile(dst []float32, stride int, rows []float32, rowStride int, panel []float32) {
-	depth := len(panel) / TileCols
-	active.floatTile(dst[:(TileRows-1)*stride+TileCols], stride, rows[:(TileRows-1)*rowStride+depth], rowStride, whole(panel))
+// Mul multiplies TileRows rows, which start stride apart, by panels of the given
+// depth, and each row of the product by its scale.
+func Mul(dst, rows []float32, stride int, panels []float32, depth int, scales *[TileRows]float32) {
+	width := PadCols(len(panels) / depth)
+	active.mulFloat(whole(dst[:TileRows*width]), rows[:(TileRows-1)*stride+depth], stride, panels[:depth*width], depth, scales)
 }
 
 // AddNorm replaces x with the layer normalisation of x + residual.
@@ -47,9 +47,9 @@ func AddNorm(x, residual, gain, bias []float32, epsilon float32) {
 // GELU applies the Gaussian error linear unit in place.
 func GELU(x []float32) { active.gelu(whole(x)) }
 
-// Exp2 replaces each x with 2^((x - max) × scale) and returns their sum. It is a
+// Exp2 replaces each x with 2^(x - max) and returns their sum. It is a
 // softmax but for the division, which is cheaper after the weights have been applied.
-func Exp2(x []float32, scale float32) float32 { return active.exp2(whole(x), scale) }
+func Exp2(x []float32) float32 { return active.exp2(whole(x)) }
 
 func whole(x []float32) []float32 {
 	if len(x) == 0 || len(x)%TileCols != 0 {

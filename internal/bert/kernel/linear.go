@@ -3,44 +3,64 @@ package kernel
 import "unsafe"
 
 // quantizedLength is the Euclidean length that a row is scaled to before it is
-// rounded. Every element then fits an int16, and by the Cauchy-Schwarz
-// inequality no partial dot product of two rows can overflow an int32.
-const quantizedLength = 32000
+// rounded. The sum of any two elements then fits an int16, and by the
+// Cauchy-Schwarz inequality the dot product of two rows fits an int32.
+const quantizedLength = 16000
+
+// The assembly uses Winograd's inner product, which trades half of the
+// multiplications for additions, for which a core has more units:
+//
+//	(a0 + w2)(a2 + w0) = a0 w0 + a2 w2 + a0 a2 + w0 w2
+//
+// and likewise for elements 1 and 3 of every four. The last two terms, summed
+// along a row, are its excess, which is worked out once and subtracted.
+
+type rowFactors struct {
+	scale  float32
+	excess int32
+}
+
+type columnFactors struct {
+	scale, bias [TileCols]float32
+	excess      [TileCols]int32
+}
 
 // Rows is the input of a Linear, rounded to 16 bits. The zero value is ready for Set.
 type Rows struct {
-	values []int16
-	scales []float32
+	values  []int16
+	factors []rowFactors
 }
 
-// Set fills r from x, which holds whole tiles of rows of the given width.
+// Set fills r from x, which holds a positive multiple of LinearRows rows of the given width.
 func (r *Rows) Set(x []float32, width int) {
 	if cap(r.values) < len(x) {
 		r.values = make([]int16, len(x))
 	}
-	r.values, r.scales = r.values[:len(x)], r.scales[:0]
+	r.values, r.factors = r.values[:len(x)], r.factors[:0]
 	for at := 0; at < len(x); at += width {
-		r.scales = append(r.scales, active.quantize(r.values[at:at+width], whole(x[at:at+width])))
+		scale, excess := active.quantize(r.values[at:at+width], whole(x[at:at+width]))
+		r.factors = append(r.factors, rowFactors{scale, excess})
 	}
 }
 
-// Linear is a dense layer with 16-bit weights, which AVX2 multiplies at twice
-// the rate of floats.
+// Linear is a dense layer with 16-bit weights, which AVX2 multiplies at nearly
+// twice the rate of floats.
 type Linear struct {
 	in, out int
 	panels  []int16 // [out/TileCols][in/2][TileCols][2]
-	scales  []float32
-	bias    []float32
+	factors []columnFactors
 }
 
-// NewLinear packs weights, which has one row for each element of bias. It keeps bias.
+// NewLinear packs weights, which has one row for each element of bias.
 func NewLinear(weights, bias []float32) *Linear {
 	in, out := len(weights)/len(bias), len(whole(bias))
-	l := &Linear{in: in, out: out, panels: make([]int16, in*out), scales: make([]float32, out), bias: bias}
+	l := &Linear{in: in, out: out, panels: make([]int16, in*out), factors: make([]columnFactors, out/TileCols)}
 	rows := make([]int16, TileCols*in)
-	for first := 0; first < out; first += TileCols {
+	for i := range l.factors {
+		f, first := &l.factors[i], i*TileCols
+		f.bias = [TileCols]float32(bias[first:])
 		for col := range TileCols {
-			l.scales[first+col] = active.quantize(rows[col*in:][:in], whole(weights[(first+col)*in:][:in]))
+			f.scale[col], f.excess[col] = active.quantize(rows[col*in:][:in], whole(weights[(first+col)*in:][:in]))
 		}
 		Transpose(pairs(l.panels[first*in:][:TileCols*in]), pairs(rows), in/2)
 	}
@@ -67,12 +87,10 @@ func Transpose(panel, rows []float32, stride int) {
 
 // Apply writes one row of outputs to dst for each row of x.
 func (l *Linear) Apply(dst []float32, x *Rows) {
-	for col := 0; col < l.out; col += TileCols {
-		panel := l.panels[col*l.in:][:TileCols*l.in]
-		scales, bias := l.scales[col:][:TileCols], l.bias[col:][:TileCols]
-		for row := 0; row < len(x.scales); row += TileRows {
-			active.intTile(dst[row*l.out+col:][:(TileRows-1)*l.out+TileCols], l.out,
-				x.values[row*l.in:][:TileRows*l.in], panel, x.scales[row:][:TileRows], scales, bias)
-		}
+	rows := PadRows(len(x.factors))
+	dst = whole(dst[:rows*l.out])
+	for i := range l.factors {
+		col := i * TileCols
+		active.mulInt(dst[col:], l.out, x.values[:rows*l.in], x.factors[:rows], l.panels[col*l.in:][:TileCols*l.in], &l.factors[i])
 	}
 }

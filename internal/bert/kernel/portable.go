@@ -5,13 +5,14 @@ import (
 	"slices"
 )
 
-var portable = routines{quantizeGo, intTileGo, floatTileGo, addNormGo, geluGo, exp2Go}
+var portable = routines{quantizeGo, mulIntGo, mulFloatGo, addNormGo, geluGo, exp2Go}
 
 // tiny keeps the length of a row of zeros above zero.
 const tiny = 1e-30
 
-// quantizeGo scales src to quantizedLength, rounds it into dst, and returns the factor that undoes the scaling.
-func quantizeGo(dst []int16, src []float32) float32 {
+// quantizeGo scales src to quantizedLength, rounds it into dst, and returns
+// the factor that undoes the scaling, and the excess.
+func quantizeGo(dst []int16, src []float32) (scale float32, excess int32) {
 	squares := float32(tiny)
 	for _, v := range src {
 		squares += v * v
@@ -21,13 +22,16 @@ func quantizeGo(dst []int16, src []float32) float32 {
 	for i, v := range src {
 		dst[i] = int16(math.RoundToEven(float64(v * factor)))
 	}
-	return length / quantizedLength
+	for i := 0; i < len(dst); i += 4 {
+		excess += int32(dst[i])*int32(dst[i+2]) + int32(dst[i+1])*int32(dst[i+3])
+	}
+	return length / quantizedLength, excess
 }
 
-// intTileGo sets one tile of dst to rows × panel × rowScale × colScale + bias.
-func intTileGo(dst []float32, stride int, rows, panel []int16, rowScale, colScale, bias []float32) {
+// mulIntGo sets TileCols columns of dst, whose rows start stride apart, to rows × panel, scaled, plus the bias.
+func mulIntGo(dst []float32, stride int, rows []int16, factors []rowFactors, panel []int16, cols *columnFactors) {
 	depth := len(panel) / TileCols
-	for r := range TileRows {
+	for r, f := range factors {
 		row := rows[r*depth:][:depth]
 		for c := 0; c < TileCols; c += 4 {
 			var s0, s1, s2, s3 int32
@@ -40,23 +44,23 @@ func intTileGo(dst []float32, stride int, rows, panel []int16, rowScale, colScal
 				s3 += a*int32(w[6]) + b*int32(w[7])
 			}
 			for i, sum := range [4]int32{s0, s1, s2, s3} {
-				dst[r*stride+c+i] = float32(sum)*rowScale[r]*colScale[c+i] + bias[c+i]
+				dst[r*stride+c+i] = float32(sum)*f.scale*cols.scale[c+i] + cols.bias[c+i]
 			}
 		}
 	}
 }
 
-// floatTileGo sets one tile of dst to rows × panel.
-func floatTileGo(dst []float32, stride int, rows []float32, rowStride int, panel []float32) {
-	depth := len(panel) / TileCols
-	for r := range TileRows {
-		for c := 0; c < TileCols; c += 4 {
+func mulFloatGo(dst, rows []float32, stride int, panels []float32, depth int, scales *[TileRows]float32) {
+	width := len(dst) / TileRows
+	for r, scale := range scales {
+		for c := 0; c < width; c += 4 {
+			panel := panels[c/TileCols*TileCols*depth+c%TileCols:]
 			var s0, s1, s2, s3 float32
-			for k, a := range rows[r*rowStride:][:depth] {
-				w := (*[4]float32)(panel[k*TileCols+c:])
+			for k, a := range rows[r*stride:][:depth] {
+				w := (*[4]float32)(panel[k*TileCols:])
 				s0, s1, s2, s3 = s0+a*w[0], s1+a*w[1], s2+a*w[2], s3+a*w[3]
 			}
-			*(*[4]float32)(dst[r*stride+c:]) = [4]float32{s0, s1, s2, s3}
+			*(*[4]float32)(dst[r*width+c:]) = [4]float32{s0 * scale, s1 * scale, s2 * scale, s3 * scale}
 		}
 	}
 }
@@ -87,11 +91,11 @@ func geluGo(x []float32) {
 // minExponent keeps powers of two clear of denormal floats, which are slow.
 const minExponent = -64
 
-func exp2Go(x []float32, scale float32) float32 {
+func exp2Go(x []float32) float32 {
 	top := slices.Max(x)
 	var sum float32
 	for i, v := range x {
-		x[i] = float32(math.Exp(math.Ln2 * float64(max((v-top)*scale, minExponent))))
+		x[i] = float32(math.Exp(math.Ln2 * float64(max(v-top, minExponent))))
 		sum += x[i]
 	}
 	return sum

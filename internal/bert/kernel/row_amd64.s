@@ -19,7 +19,7 @@
 	VPERMILPS $0xb1, Y0, Y1; \
 	OP Y1, Y0, Y0
 
-TEXT ·quantizeSIMD(SB), NOSPLIT, $0-52
+TEXT ·quantizeSIMD(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), DI
 	MOVQ src_base+24(FP), SI
 	MOVQ src_len+32(FP), CX
@@ -37,20 +37,26 @@ squares:
 	VSQRTSS      X0, X0, X0
 	VMOVSS       ·quantizeConstants+4(SB), X1
 	VDIVSS       X1, X0, X2
-	VMOVSS       X2, ret+48(FP)
+	VMOVSS       X2, scale+48(FP)
 	VDIVSS       X0, X1, X0
-	VBROADCASTSS X0, Y0
-	XORQ         AX, AX
+	VBROADCASTSS X0, Y4
+	RESTART
 
 round:
-	VMULPS    LOW(SI), Y0, Y2
-	VMULPS    HIGH(SI), Y0, Y3
+	VMULPS    LOW(SI), Y4, Y2
+	VMULPS    HIGH(SI), Y4, Y3
 	VCVTPS2DQ Y2, Y2
 	VCVTPS2DQ Y3, Y3
 	VPACKSSDW Y3, Y2, Y2
 	VPERMQ    $0xd8, Y2, Y2
 	VMOVDQU   Y2, (DI)(AX*2)
+	VPSRLQ    $32, Y2, Y3
+	VPMADDWD  Y2, Y3, Y3
+	VPADDD    Y3, Y0, Y0
 	NEXT(round)
+
+	REDUCE(VPADDD)
+	VMOVSS X0, excess+52(FP)
 	VZEROUPPER
 	RET
 
@@ -153,10 +159,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// SPLIT parts (x - max) × scale into a fraction and a whole number, shifted to a float's exponent.
+// SPLIT parts x - max into a fraction and a whole number, shifted to a float's exponent.
 #define SPLIT(AT, fraction, spare, exponent) \
 	VADDPS  AT(DI), Y15, fraction; \
-	VMULPS  (SP), fraction, fraction; \
 	VMAXPS  fraction, Y13, fraction; \
 	VADDPS  Y14, fraction, exponent; \
 	VSUBPS  Y14, exponent, spare; \
@@ -169,7 +174,7 @@ loop:
 	VMOVUPS power, AT(DI); \
 	VADDPS  power, sum, sum
 
-TEXT ·exp2SIMD(SB), NOSPLIT, $32-36
+TEXT ·exp2SIMD(SB), NOSPLIT, $0-28
 	MOVQ         x_base+0(FP), DI
 	MOVQ         x_len+8(FP), CX
 	VBROADCASTSS ·exp2Constants+0(SB), Y8
@@ -179,9 +184,6 @@ TEXT ·exp2SIMD(SB), NOSPLIT, $32-36
 	VBROADCASTSS ·exp2Constants+16(SB), Y12
 	VBROADCASTSS ·exp2Constants+20(SB), Y13
 	VBROADCASTSS ·exp2Constants+24(SB), Y14
-	VMOVSS       scale+24(FP), X0
-	VBROADCASTSS X0, Y0
-	VMOVUPS      Y0, (SP)
 	XORQ         AX, AX
 	VMOVUPS      (DI), Y0
 	VMOVAPS      Y0, Y1
@@ -205,6 +207,6 @@ powers:
 	NEXT(powers)
 
 	REDUCE(VADDPS)
-	VMOVSS X0, ret+32(FP)
+	VMOVSS X0, ret+24(FP)
 	VZEROUPPER
 	RET

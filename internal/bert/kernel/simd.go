@@ -1,4 +1,4 @@
-//go:build !purego && amd64
+//go:build !purego && (amd64 || arm64)
 
 package kernel
 
@@ -12,7 +12,7 @@ func fastest() routines {
 	if runtime.GOARCH == "amd64" && (!cpu.X86.HasAVX2 || !cpu.X86.HasFMA) {
 		return portable
 	}
-	return routines{quantizeSIMD, intTileSIMD, floatTileSIMD, addNormSIMD, geluSIMD, exp2SIMD}
+	return routines{quantizeSIMD, mulIntSIMD, mulFloatSIMD, addNormSIMD, geluSIMD, exp2SIMD}
 }
 
 // Constants that the assembly reads, in the order in which it loads them.
@@ -23,21 +23,21 @@ var (
 
 	// GELU(x) = max(x, 0) - |x|/2 × p(|x|)^-16, with p from Abramowitz and
 	// Stegun's formula 26.2.19. The highest power comes first, then the half.
-	geluConstants = [...]float32{0.0000053830, 0.0000488906, 0.0000380036, 0.0032776263, 0.0211410061, 0.0498673470, 1, 0.5}
+	geluConstants = [8]float32{0.0000053830, 0.0000488906, 0.0000380036, 0.0032776263, 0.0211410061, 0.0498673470, 1, 0.5}
 
 	// A polynomial for 2^x on [-1/2, 1/2], highest power first, good to 4e-6; the
 	// floor; and 1.5 × 2^23, adding which rounds a float to an integer in its low bits.
-	exp2Constants = [...]float32{0.00957010, 0.05591786, 0.24024745, 0.69312181, 0.99999926, minExponent, 3 << 22}
+	exp2Constants = [8]float32{0.00957010, 0.05591786, 0.24024745, 0.69312181, 0.99999926, minExponent, 3 << 22}
 )
 
 //go:noescape
-func quantizeSIMD(dst []int16, src []float32) float32
+func quantizeSIMD(dst []int16, src []float32) (scale float32, excess int32)
 
 //go:noescape
-func intTileSIMD(dst []float32, stride int, rows, panel []int16, rowScale, colScale, bias []float32)
+func mulIntSIMD(dst []float32, stride int, rows []int16, factors []rowFactors, panel []int16, cols *columnFactors)
 
 //go:noescape
-func floatTileSIMD(dst []float32, stride int, rows []float32, rowStride int, panel []float32)
+func mulFloatSIMD(dst, rows []float32, stride int, panels []float32, depth int, scales *[TileRows]float32)
 
 //go:noescape
 func addNormSIMD(x, residual, gain, bias []float32, epsilon float32)
@@ -46,4 +46,4 @@ func addNormSIMD(x, residual, gain, bias []float32, epsilon float32)
 func geluSIMD(x []float32)
 
 //go:noescape
-func exp2SIMD(x []float32, scale float32) float32
+func exp2SIMD(x []float32) float32

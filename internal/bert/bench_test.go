@@ -1,0 +1,75 @@
+package bert
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// benchTexts cuts Newton's Opticks, which comes with Go, into 64 texts of the
+// given number of words. testdata/onnx_rate.py cuts the same ones.
+func benchTexts(b *testing.B, words int) []string {
+	root, err := exec.CommandContext(b.Context(), "go", "env", "GOROOT").Output()
+	if err != nil {
+		b.Skip(err)
+	}
+	book, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "src/testdata/Isaac.Newton-Opticks.txt"))
+	if err != nil {
+		b.Skip(err)
+	}
+	all := strings.Fields(string(book))[2000:]
+	texts := make([]string, 64)
+	for i := range texts {
+		texts[i] = strings.Join(all[i*words:][:words], " ")
+	}
+	return texts
+}
+
+func BenchmarkEmbed(b *testing.B) {
+	for _, size := range []struct {
+		name  string
+		words int
+	}{{"chunks", 160}, {"sentences", 20}} {
+		b.Run(size.name, func(b *testing.B) {
+			m, texts := published(b, miniLM), benchTexts(b, size.words)
+			for b.Loop() {
+				if _, err := m.Embed(b.Context(), texts); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "texts/s")
+		})
+	}
+}
+
+func BenchmarkScore(b *testing.B) {
+	m, texts := published(b, reranker), benchTexts(b, 20)
+	for b.Loop() {
+		if _, err := m.Score(b.Context(), "Why does a prism split white light?", texts); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "pairs/s")
+}
+
+func BenchmarkLoadAndQuery(b *testing.B) {
+	for _, name := range []string{miniLM, multilingual} {
+		b.Run(filepath.Base(name), func(b *testing.B) {
+			published(b, name)
+			for b.Loop() {
+				m, err := Load(b.Context(), name, Options{CachedOnly: true})
+				if err != nil {
+					b.Fatal(err)
+				}
+				if _, err := m.Embed(b.Context(), []string{"Why does a prism split white light?"}); err != nil {
+					b.Fatal(err)
+				}
+				if err := m.Close(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
