@@ -16,18 +16,19 @@ import (
 
 // config is config.json, and what the files beside it say about input and output.
 type config struct {
-	ModelType     string   `json:"model_type"`
-	Architectures []string `json:"architectures"`
-	Activation    string   `json:"hidden_act"`
-	PositionType  string   `json:"position_embedding_type"`
-	Hidden        int      `json:"hidden_size"`
-	Inner         int      `json:"intermediate_size"`
-	Heads         int      `json:"num_attention_heads"`
-	Layers        int      `json:"num_hidden_layers"`
-	Positions     int      `json:"max_position_embeddings"`
-	Vocabulary    int      `json:"vocab_size"`
-	Segments      int      `json:"type_vocab_size"`
-	Epsilon       float32  `json:"layer_norm_eps"`
+	ModelType     string            `json:"model_type"`
+	Architectures []string          `json:"architectures"`
+	Activation    string            `json:"hidden_act"`
+	PositionType  string            `json:"position_embedding_type"`
+	Hidden        int               `json:"hidden_size"`
+	Inner         int               `json:"intermediate_size"`
+	Heads         int               `json:"num_attention_heads"`
+	Layers        int               `json:"num_hidden_layers"`
+	Positions     int               `json:"max_position_embeddings"`
+	Vocabulary    int               `json:"vocab_size"`
+	Segments      int               `json:"type_vocab_size"`
+	Epsilon       float32           `json:"layer_norm_eps"`
+	Labels        map[string]string `json:"id2label"`
 
 	maxTokens  int
 	lowercase  bool
@@ -67,6 +68,8 @@ func (c *config) check() error {
 		return unsupported("the architecture %q", c.ModelType)
 	case c.Activation != "gelu":
 		return unsupported("the activation %q", c.Activation)
+	case c.crossEncoder() && len(c.Labels) > 1:
+		return fmt.Errorf("it is a classifier with %d labels; rerank with a model such as cross-encoder/ms-marco-MiniLM-L6-v2", len(c.Labels))
 	case c.PositionType != "absolute":
 		return unsupported("%q position embeddings", c.PositionType)
 	}

@@ -65,12 +65,15 @@ func (r *Repo) fetch(parent context.Context, file string) (string, error) {
 	revision := r.revision()
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { alive() }}
 	address := r.endpoint + (&url.URL{Path: "/" + r.name + "/resolve/" + revision + "/" + file}).EscapedPath()
-	req, err := http.NewRequestWithContext(httptrace.WithClientTrace(ctx, trace), http.MethodGet, address, nil)
+	ctx = httptrace.WithClientTrace(ctx, trace)
+	// Some mirrors give the commit and the checksum only in answer to HEAD.
+	head, err := request(ctx, http.MethodHead, address)
 	if err != nil {
-		return "", fmt.Errorf("HF_ENDPOINT is not a web address: %w", err)
+		return "", explain(err)
 	}
-	req.Header.Set("Accept-Encoding", "identity") // keeps the size and the checksum meaningful
-	resp, err := http.DefaultClient.Do(req)
+	head.Body.Close()
+	alive()
+	resp, err := request(ctx, http.MethodGet, address)
 	if err != nil {
 		return "", explain(err)
 	}
@@ -79,14 +82,14 @@ func (r *Repo) fetch(parent context.Context, file string) (string, error) {
 		return "", err
 	}
 
-	commit, checksum := identify(resp)
-	if revision == "main" && commit != "" {
+	commit, checksum := identify(head)
+	if revision == "main" && commit != "" && !r.holds(revision) {
 		revision = commit
 		if err := r.store(filepath.Join(r.dir, "refs", "main"), strings.NewReader(commit)); err != nil {
 			return "", err
 		}
 	}
-	body := &checkedBody{resp: resp, want: checksum, sum: newHash(checksum, resp.ContentLength), explain: explain}
+	body := &checkedBody{resp: resp, want: checksum, sum: newHash(checksum, max(head.ContentLength, resp.ContentLength)), explain: explain}
 	body.progress = func(done int64) {
 		if r.opt.Progress != nil {
 			r.opt.Progress(file, done, resp.ContentLength)
@@ -95,6 +98,21 @@ func (r *Repo) fetch(parent context.Context, file string) (string, error) {
 	}
 	path := filepath.Join(r.dir, "snapshots", revision, file)
 	return path, r.store(path, body)
+}
+
+func request(ctx context.Context, method, address string) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Accept-Encoding", "identity") // keeps the size and the checksum meaningful
+	return http.DefaultClient.Do(req)
+}
+
+// holds reports whether any file of a revision is cached.
+func (r *Repo) holds(revision string) bool {
+	_, err := os.Stat(filepath.Join(r.dir, "snapshots", revision))
+	return err == nil
 }
 
 // checkStatus refuses whatever is not the file, and records a file that a known model lacks.
@@ -107,7 +125,7 @@ func (r *Repo) checkStatus(resp *http.Response, revision, file string) error {
 		}
 		return nil
 	case http.StatusNotFound:
-		if _, err := os.Stat(filepath.Join(r.dir, "snapshots", revision)); err != nil {
+		if !r.holds(revision) {
 			return missingError(host + " has no such model or file; check the name")
 		}
 		if err := r.store(filepath.Join(r.dir, ".no_exist", revision, file), strings.NewReader("")); err != nil {

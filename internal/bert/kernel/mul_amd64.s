@@ -62,6 +62,7 @@ TEXT ·mulIntSIMD(SB), NOSPLIT, $0-112
 	MOVQ panel_len+88(FP), DX
 	MOVQ cols+104(FP), R12
 	LEAQ (R9)(DX*2), CX
+	MOVQ CX, R13 // runs ahead through the next panel, to bring it into the cache
 	SHRQ $3, DX
 	SHLQ $2, AX
 
@@ -76,6 +77,8 @@ tile:
 	PCALIGN $32
 
 step:
+	PREFETCHT1 (R13)
+	ADDQ $32, R13
 	INT_STEP(0)
 	INT_STEP(8)
 	ADDQ $16, SI

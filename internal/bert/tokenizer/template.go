@@ -16,6 +16,9 @@ const (
 	textB = -2
 )
 
+// maxControls is the most control tokens that an input has, and so the lowest limit that it can keep to.
+const maxControls = 8
+
 func (t template) controls() int {
 	n := 0
 	for _, p := range t {
@@ -86,7 +89,7 @@ func (p postProcessor) template(items []templateItem, texts int) (template, erro
 		}
 		t = append(t, part{ids[0], int32(control.Segment)})
 	}
-	if t.controls() == 0 || len(t)-t.controls() != texts {
+	if t.controls() == 0 || t.controls() > maxControls || len(t)-t.controls() != texts {
 		return nil, errors.New("the post-processor's template is damaged")
 	}
 	return t, nil
