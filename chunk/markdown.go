@@ -1,42 +1,241 @@
 package chunk
 
 import (
+	"bytes"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
+
+// maxNesting is the depth of lists and quotes past which their markers are
+// read as text. The parser's work on each line grows with the depth.
+const maxNesting = 32
+
+// blockParser finds blocks only. Inline markup stays in the quoted text, and
+// parsing it is where markdown parsers go quadratic.
+var blockParser = parser.NewParser(parser.WithBlockParsers(
+	util.Prioritized(parser.NewSetextHeadingParser(), 100),
+	util.Prioritized(parser.NewThematicBreakParser(), 200),
+	util.Prioritized(depthLimited{parser.NewListParser()}, 300),
+	util.Prioritized(parser.NewListItemParser(), 400),
+	util.Prioritized(parser.NewCodeBlockParser(), 500),
+	util.Prioritized(parser.NewATXHeadingParser(), 600),
+	util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+	util.Prioritized(depthLimited{parser.NewBlockquoteParser()}, 800),
+	util.Prioritized(parser.NewHTMLBlockParser(), 900),
+	util.Prioritized(parser.NewParagraphParser(), 1000),
+))
+
+type depthLimited struct{ parser.BlockParser }
+
+func (p depthLimited) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for n := parent; n.Parent() != nil; n = n.Parent() {
+		if n.Kind() != ast.KindList {
+			depth++
+		}
+	}
+	if depth >= maxNesting {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, r, pc)
+}
+
+type markdownReader struct {
+	*structure
+	base   int // where the parsed text starts, past any frontmatter
+	lines  []line
+	blocks []block
+	// pending is a heading that says something. If nothing follows in its
+	// section it becomes a sentence, or no chunk would hold its words.
+	pending Span
+}
 
 // readMarkdown reads CommonMark with tables, frontmatter and wikilinks.
 func readMarkdown(name, text string) *Document {
-	s := newStructure(Markdown, text)
-	base := 0
-	if strings.HasPrefix(text, "---\n") {
-		if i := strings.Index(text, "\n---\n"); i > 0 {
-			base = i + 5
-			s.doc.Date = findDate(text[:base])
+	m := markdownReader{structure: newStructure(Markdown, text)}
+	m.base = readFrontmatter(m.doc, m.text)
+	m.wikilinks(Span{0, m.base})
+	root := blockParser.Parse(gmtext.NewReader(parserInput(m.text[m.base:])))
+	m.hideQuoteMarkers(root)
+	m.children(root)
+	m.flushPending()
+	return m.finish(name)
+}
+
+// parserInput copies text with offsets unchanged, but with CRLF as space and
+// LF and with each long run of blank lines as two, since every blank line
+// costs the parser memory for each open list.
+func parserInput(text string) []byte {
+	src := []byte(text)
+	blanks, start := 0, 0
+	for l := range bytes.Lines(src) {
+		if bytes.HasSuffix(l, []byte("\r\n")) {
+			l[len(l)-2] = ' '
 		}
+		if len(bytes.TrimLeft(l, "> \t\n")) > 0 {
+			blanks = 0
+		} else if blanks++; blanks > 2 {
+			blankOut(src[start-1 : start+len(l)-1])
+		}
+		start += len(l)
 	}
-	root := goldmark.DefaultParser().Parse(gmtext.NewReader([]byte(s.text[base:])))
+	return src
+}
+
+func blankOut(b []byte) {
+	for i := range b {
+		b[i] = ' '
+	}
+}
+
+// hideQuoteMarkers blanks, in the working text, the ">" between the lines of a
+// quoted paragraph, so that no sentence starts with one.
+func (m *markdownReader) hideQuoteMarkers(root ast.Node) {
+	var text []byte
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
+		if !entering || n.Kind() != ast.KindParagraph && n.Kind() != ast.KindTextBlock {
 			return ast.WalkContinue, nil
 		}
-		span := Span{base + n.Lines().At(0).Start, base + n.Lines().At(n.Lines().Len()-1).Stop}
-		switch n := n.(type) {
-		case *ast.Heading:
-			title := oneLine(span.of(text))
-			s.heading(strings.LastIndexByte(s.text[:span.Start], '\n')+1, n.Level, title, false)
-			if s.doc.Title == "" {
-				s.doc.Title = title
+		for i, lines := 1, n.Lines(); i < lines.Len(); i++ {
+			gap := Span{m.base + lines.At(i-1).Stop, m.base + lines.At(i).Start}
+			if !gap.empty() && strings.Contains(gap.of(m.text), ">") {
+				if text == nil {
+					text = []byte(m.text)
+				}
+				blankOut(text[gap.Start:gap.End])
 			}
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			s.verbatim(span)
-		default:
-			s.prose(span)
 		}
 		return ast.WalkSkipChildren, nil
 	})
-	return s.finish(name)
+	if text != nil {
+		m.text = string(text)
+	}
+}
+
+func (m *markdownReader) children(parent ast.Node) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Heading:
+			m.markdownHeading(n)
+		case *ast.List, *ast.Blockquote:
+			m.children(n)
+		case *ast.ListItem:
+			if !n.HasChildren() { // a wrapped line such as "30."
+				if marker, _ := lineAt(m.text, min(m.base+n.Pos(), len(m.text))); hasDigit(marker.of(m.text)) {
+					m.content(marker.Span, m.whole)
+				}
+			}
+			m.children(n)
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			m.content(m.extent(n), m.verbatim)
+		case *ast.HTMLBlock:
+			span := m.extent(n)
+			if n.HasClosure() {
+				span.End = m.base + n.ClosureLine.Stop
+			}
+			m.htmlBlock(span)
+		case *ast.Paragraph, *ast.TextBlock:
+			m.paragraphs(n)
+		}
+	}
+}
+
+// content adds a block that is not empty, by the given means.
+func (m *markdownReader) content(span Span, add func(Span)) {
+	if !trimmed(m.text, span).empty() {
+		m.pending = Span{}
+		add(span)
+	}
+}
+
+func (m *markdownReader) extent(n ast.Node) Span {
+	lines := n.Lines()
+	if lines.Len() == 0 {
+		return Span{}
+	}
+	return Span{m.base + lines.At(0).Start, m.base + lines.At(lines.Len()-1).Stop}
+}
+
+func (m *markdownReader) paragraphs(n ast.Node) {
+	m.lines = m.lines[:0]
+	for i := range n.Lines().Len() {
+		segment := n.Lines().At(i)
+		if span := trimmed(m.text, Span{m.base + segment.Start, m.base + segment.Stop}); !span.empty() {
+			m.lines = append(m.lines, line{Span: span})
+		}
+	}
+	if len(m.lines) == 0 {
+		return
+	}
+	if item, ok := n.Parent().(*ast.ListItem); ok && item.FirstChild() == n {
+		// "1987. The plant opened" is a list item to markdown and a year to a reader.
+		if at := m.base + item.Pos(); at < m.lines[0].Start && len(strings.Trim(m.text[at:m.lines[0].Start], "-*+.) \t\r\n>")) >= 3 {
+			m.lines[0].Start = skipBlanks(m.text, at, m.lines[0].Start)
+		}
+	}
+	m.pending = Span{}
+	m.wikilinks(m.extent(n))
+	m.blocks = appendBlocks(m.blocks[:0], m.text, m.lines)
+	for i, b := range m.blocks {
+		if b.kind == Prose && isBareReference(b.of(m.text)) {
+			m.verbatim(b.Span)
+		} else {
+			m.block(m.blocks, i)
+		}
+	}
+}
+
+// isBareReference recognises a link definition, or a paragraph that opens and
+// ends with images, such as a row of badges.
+func isBareReference(s string) bool {
+	if strings.HasPrefix(s, "[![") && strings.HasSuffix(s, ")") {
+		return true
+	}
+	label, target, ok := strings.Cut(headOf(s, 200), "]: ")
+	return ok && label != "" && label[0] == '[' && !strings.HasPrefix(label, "[^") && strings.Contains(target, "://")
+}
+
+func (m *markdownReader) markdownHeading(n *ast.Heading) {
+	span := trimmed(m.text, m.extent(n))
+	if span.empty() {
+		return
+	}
+	at := m.base + strings.LastIndexByte(m.text[m.base:span.Start], '\n') + 1
+	underlined := !strings.Contains(m.text[at:span.Start], "#")
+	// A paragraph with a rule right under it is a heading only by accident.
+	if underlined && (n.Lines().Len() > 1 || strings.HasSuffix(span.of(m.text), ".") || span.End-span.Start > maxHeading) {
+		m.paragraphs(n)
+		return
+	}
+	m.wikilinks(span)
+	m.openHeading(at, n.Level, span)
+}
+
+func (m *markdownReader) openHeading(at, level int, span Span) {
+	m.flushPending()
+	source := span.of(m.text)
+	title := inlineText(clipped(source, 8*maxTitle))
+	if title == "" {
+		m.content(span, m.prose)
+		return
+	}
+	isTitle := level == 1 && len(m.doc.Sections) == 1 && m.paragraph <= 4 && !genericHeadings.has(title)
+	if isTitle && m.doc.Title == "" {
+		m.doc.Title = clipped(title, maxTitle)
+	}
+	m.heading(at, level, clipped(title, maxTitle), !isTitle && isContentsHeading(title))
+	if len(title) > maxTitle || len(source) > 8*maxTitle {
+		m.prose(span)
+	} else if _, numbered := parseDivision(title); !numbered && !isTitle && statesFact(title[listMarkerLength(title):]) {
+		m.pending = span
+	}
+}
+
+func (m *markdownReader) flushPending() {
+	m.whole(m.pending)
+	m.pending = Span{}
 }

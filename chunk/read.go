@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// MaxFileSize is the size in bytes of the largest file that Read accepts.
-const MaxFileSize = 256 << 20
+const (
+	// MaxFileSize is the size in bytes of the largest file that Read accepts.
+	MaxFileSize = 256 << 20
+	// MaxLines is the most lines that Read accepts in plain text, markdown or code.
+	MaxLines = 2_000_000
+)
 
 // ErrBinary is returned, wrapped or not, for a file that is neither text nor
 // in a format that Read knows.
@@ -17,8 +21,8 @@ var ErrBinary = errors.New("not text, and not in a format that ibid reads")
 
 // Options adjusts how Read turns a file into text. The zero value is ready to use.
 type Options struct {
-	// Encoding names the encoding of text that has no byte order mark, by any
-	// label of the WHATWG Encoding Standard. Empty means UTF-8.
+	// Encoding names the encoding of text that is not UTF-8 and has no byte
+	// order mark, by any label of the WHATWG Encoding Standard.
 	Encoding string
 	// PDFEngine names the library that reads PDF pages. Empty means the default.
 	PDFEngine string
@@ -44,8 +48,14 @@ func Read(ctx context.Context, name string, data []byte, opt Options) (*Document
 		return doc, err
 	}
 	text, err := decode(data, opt.Encoding)
+	if errors.Is(err, ErrBinary) && (isMarkdown(name) || strings.EqualFold(path.Ext(name), ".txt")) {
+		return nil, errors.New("the file holds NUL bytes, which text does not; if it is UTF-16, pass --encoding utf-16le or utf-16be")
+	}
 	if err != nil {
 		return nil, err
+	}
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > MaxLines {
+		return nil, fmt.Errorf("the file has more lines than the limit of %d; split it into smaller files", MaxLines)
 	}
 	if trimmed(text, Span{0, len(text)}).empty() {
 		return nil, errors.New("the file has no text, only white space")

@@ -54,3 +54,15 @@ func withLineFeeds(text string) string {
 	}
 	return string(b)
 }
+
+// lineAt returns the line that starts at offset at, empty if it is blank, and
+// the offset of the next one.
+func lineAt(text string, at int) (l line, next int) {
+	next = len(text)
+	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
+		next = at + n + 1
+	}
+	l.Span = trimmed(text, Span{at, next})
+	l.indent = len(strings.TrimPrefix(text[at:l.Start], byteOrderMark))
+	return l, next
+}

@@ -71,14 +71,44 @@ func (s *structure) verbatim(span Span) {
 	s.endParagraph()
 }
 
+// whole adds a line as one sentence, whatever stops it holds.
+func (s *structure) whole(span Span) {
+	s.scratch = appendFitted(s.scratch[:0], s.text, span, clauseCuts)
+	s.add(s.scratch, Prose, Span{})
+	s.endParagraph()
+}
+
 // row adds a table row. The caller ends the paragraph after the last.
 func (s *structure) row(span, header Span) {
 	s.scratch = appendFitted(s.scratch[:0], s.text, span, clauseCuts)
 	s.add(s.scratch, Row, header)
 }
 
-// finish packs the chunks and falls back on the file's name for title and date.
+// block adds blocks[i]. The rows of one table share a paragraph.
+func (s *structure) block(blocks []block, i int) {
+	switch b := blocks[i]; b.kind {
+	case Row:
+		s.row(b.Span, b.header)
+		if i+1 == len(blocks) || blocks[i+1].kind != Row || blocks[i+1].afterBlank {
+			s.endParagraph()
+		}
+	case Verbatim:
+		s.verbatim(b.Span)
+	default:
+		s.prose(b.Span)
+	}
+}
+
+// finish settles the title and date and packs the chunks.
 func (s *structure) finish(name string) *Document {
+	if len(s.doc.Sentences) == 0 { // only headings or frontmatter: quote those
+		s.closeSections(len(s.text), 1)
+		s.doc.Sections = s.doc.Sections[:1]
+		s.verbatim(Span{0, len(s.text)})
+	}
+	if s.doc.Date == "" {
+		s.doc.Date = dateFromOpening(s.doc)
+	}
 	if s.doc.Title == "" {
 		s.doc.Title = titleFromName(name)
 	}

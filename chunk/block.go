@@ -1,0 +1,248 @@
+package chunk
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// line is a line that is not blank, without the space at its ends.
+type line struct {
+	Span
+	indent int
+}
+
+// block is a paragraph, a table row or a run of code, found from layout alone.
+type block struct {
+	Span
+	header     Span // for a Row
+	kind       SentenceKind
+	afterBlank bool // it opens a run of lines
+	underline  byte // '=' or '-' when a rule is drawn under its only line
+}
+
+// appendBlocks divides a run of lines that has no blank line in it.
+func appendBlocks(out []block, text string, lines []line) []block {
+	first, proseStart := len(out), 0
+	for i := 0; i < len(lines); {
+		tableLines, codeLines := tableLength(text, lines[i:]), 0
+		if tableLines == 0 {
+			codeLines = codeLength(text, lines[i:], i == 0)
+		}
+		if tableLines+codeLines == 0 {
+			i++
+			continue
+		}
+		out = appendParagraphs(out, text, lines[proseStart:i])
+		if tableLines > 0 {
+			out = appendRows(out, text, lines[i:i+tableLines])
+		} else {
+			out = append(out, block{Span: Span{lines[i].Start, lines[i+codeLines-1].End}, kind: Verbatim})
+		}
+		i += tableLines + codeLines
+		proseStart = i
+	}
+	out = appendParagraphs(out, text, lines[proseStart:])
+	if len(out) > first {
+		out[first].afterBlank = true
+	}
+	return out
+}
+
+var sqlOpening = regexp.MustCompile(`^(?:(?:CREATE|ALTER|DROP) (?:[A-Z]+ ){0,3}(?:TABLE|VIEW|INDEX|FUNCTION|PROCEDURE|TRIGGER|TYPE)\b` +
+	`|INSERT INTO |DELETE FROM |UPDATE \S+ SET |WITH \S+ AS \(|SELECT(?:$| (?:DISTINCT |[A-Z]+\(|[^A-Z]))` +
+	`|create (?:or replace )?(?:table|view) (?:if not exists )?\S+(?: ?\(| as\b))`)
+
+// codeLength counts the leading lines that are a SQL statement or, at the
+// start of a run, a formula or code in braces.
+func codeLength(text string, lines []line, opensRun bool) int {
+	first, last := lines[0].of(text), lines[len(lines)-1].of(text)
+	if opensRun && (strings.HasPrefix(first, "$$") && strings.HasSuffix(last, "$$") ||
+		strings.HasSuffix(first, "{") && strings.HasPrefix(last, "}")) {
+		return len(lines)
+	}
+	if word := leadingWord(headOf(first, 10)); word != "create" && (len(word) < 4 || !isAllCaps(word)) ||
+		!sqlOpening.MatchString(headOf(first, 120)) {
+		return 0
+	}
+	for i, l := range lines {
+		if text[l.End-1] == ';' {
+			return i + 1
+		}
+	}
+	return len(lines)
+}
+
+// appendParagraphs joins the lines that were wrapped and parts the rest.
+func appendParagraphs(out []block, text string, lines []line) []block {
+	if len(lines) == 0 {
+		return out
+	}
+	layout := measureLayout(text, lines)
+	fresh := true // the next line opens a paragraph
+	for i, l := range lines {
+		switch {
+		case isRule(l.of(text)):
+			if i > 0 && !fresh && out[len(out)-1].Span == lines[i-1].Span && strings.Trim(l.of(text), text[l.Start:l.Start+1]) == "" {
+				out[len(out)-1].underline = text[l.Start]
+			}
+			fresh = true
+		case fresh || layout.breaks(text, lines[i-1], l, out[len(out)-1].Span):
+			out = append(out, block{Span: l.Span})
+			fresh = false
+		default:
+			out[len(out)-1].End = l.End
+		}
+	}
+	return out
+}
+
+// isRule recognises a line of dashes, stars or the like.
+func isRule(s string) bool { return len(s) >= 3 && strings.TrimLeft(s, "-=*_~#+| \t") == "" }
+
+// maxWrapWidth is the widest that anyone hard-wraps text.
+const maxWrapWidth = 132
+
+// runLayout is what a run of lines shows about how it was typed.
+type runLayout struct {
+	width    int  // of its longest line, in columns
+	wrapped  bool // some sentence plainly runs over a line end
+	finished bool // its last line ends with a stop
+	lines    int
+}
+
+func measureLayout(text string, lines []line) runLayout {
+	layout := runLayout{lines: len(lines), finished: endsWithStop(lines[len(lines)-1].of(text))}
+	if len(lines) == 1 {
+		return layout
+	}
+	for i, l := range lines {
+		if l.End-l.Start > layout.width {
+			layout.width = max(layout.width, columns(l.of(text)))
+		}
+		if !layout.wrapped && i > 0 {
+			previous := lines[i-1].of(text)
+			layout.wrapped = endsOpen(previous) || !endsWithStop(previous) && unicode.IsLower(firstRune(l.of(text)))
+		}
+	}
+	return layout
+}
+
+// breaks reports whether next opens a new paragraph. The line above it ends
+// the paragraph so far.
+func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
+	a, b := above.of(text), next.of(text)
+	stop := endsWithStop(a)
+	if n := listMarkerLength(b); n > 0 {
+		// "within ten\n(10) days" and "net\n30. Then" only look like items.
+		word := trailingWord(a)
+		runsOn := unicode.IsLower(firstRune(word)) && word != "and" && word != "or"
+		if !runsOn || !hasWord(b[:n]) || !endsOpen(a) && (!r.finished || listMarkerLength(paragraph.of(text)) > 0) &&
+			(b[0] != '(' || text[paragraph.Start] == '(') {
+			return true
+		}
+	}
+	switch {
+	case endsOpen(a) && !isSalutation(a):
+		return false
+	case isField(b) && (stop || isField(a) || !r.wrapped), isRule(b):
+		return true
+	case unicode.IsLower(firstRune(b)):
+		return r.width < 30 && !r.finished && !stop || r.width > maxWrapWidth && lastRune(a) == ';'
+	case isIdeograph(lastRune(a)):
+		return columns(a) < max(30, r.width-6) || next.indent > above.indent || !r.finished
+	case strings.ContainsAny(tailOf(a, 6), "。！？"):
+		return true
+	case strings.HasSuffix(a, ".") && alwaysContinue.has(trailingWord(a[:len(a)-1])):
+		return false
+	}
+	if _, ok := parseDivision(b); ok {
+		if _, ok := parseDivision(headOf(paragraph.of(text), maxHeading)); ok {
+			return true
+		}
+	}
+	width := r.width
+	if !r.wrapped {
+		width = max(width, 60)
+	}
+	firstWord, _, _ := strings.Cut(headOf(b, 40), " ")
+	used := columns(a) + 1 + columns(firstWord)
+	inSentence := unicode.IsLower(firstRune(trailingWord(a)))
+	switch {
+	case r.width > maxWrapWidth:
+		return !inSentence || columns(a) < 60
+	case stop:
+		return used < width*3/4 || next.indent > above.indent && listMarkerLength(a) == 0
+	case !r.wrapped && !r.finished:
+		return r.lines > 2 || used < width*3/4
+	case inSentence && r.finished:
+		return above.Start == paragraph.Start && used < r.width/2 && sentenceOpeners.has(firstWord)
+	}
+	return used < r.width*2/3
+}
+
+func columns(s string) int {
+	n := 0
+	for _, r := range s {
+		if n++; isIdeograph(r) || 0xFF00 <= r && r <= 0xFF60 || 0x3000 <= r && r < 0x3040 {
+			n++
+		}
+	}
+	return n
+}
+
+func endsWithStop(s string) bool {
+	return strings.ContainsRune(sentenceStops+":;：；", lastRune(strings.TrimRight(s, closingMarks)))
+}
+
+// endsOpen reports whether a line ends where no sentence can.
+func endsOpen(s string) bool {
+	word := trailingWord(tailOf(s, 12))
+	return strings.ContainsRune(",，、", lastRune(s)) || linkingWords.has(word) && word != "A" && strings.HasSuffix(s, " "+word)
+}
+
+func isSalutation(s string) bool {
+	return len(s) < 40 && strings.HasSuffix(s, ",") && (strings.HasPrefix(s, "Dear ") || strings.HasPrefix(s, "Hi "))
+}
+
+// isField recognises "Name: value" and "**Name:** value".
+func isField(s string) bool {
+	key, value, ok := strings.Cut(headOf(s, 32), ":")
+	if !ok {
+		key, _, ok = strings.Cut(headOf(s, 32), "：")
+		return ok && utf8.RuneCountInString(key) <= 6 && !strings.ContainsAny(key, "，。")
+	}
+	key = strings.Trim(key, "*_")
+	words := strings.Count(key, " ") + 1
+	return strings.HasPrefix(strings.TrimLeft(value, "*_:"), " ") && !strings.ContainsAny(key, ",.;") &&
+		(words == 1 || words <= 3 && unicode.IsUpper(firstRune(key)))
+}
+
+// listMarkerLength measures a leading "- ", "3. ", "7.1 ", "(a) ", "iv) ", "[^1]: " or "一、".
+func listMarkerLength(s string) int {
+	if r, size := utf8.DecodeRuneInString(s); strings.ContainsRune("•◦▪●■·", r) {
+		return size
+	}
+	if number := strings.TrimLeft(s, "(（"); len(s)-len(number) <= 3 {
+		rest := strings.TrimLeft(number, "0123456789一二三四五六七八九十")
+		if r := firstRune(rest); len(rest) < len(number) && (r == '、' || r == '）') {
+			return len(s) - len(rest) + 3
+		}
+	}
+	n := strings.IndexAny(headOf(s, 12), " \t")
+	if n < 0 {
+		return 0
+	}
+	marker := s[:n]
+	inner := strings.TrimRight(strings.TrimPrefix(marker, "("), ".)")
+	numeric := inner != "" && strings.Trim(inner, "0123456789.") == ""
+	switch {
+	case marker == "-" || marker == "*" || marker == "+",
+		strings.HasPrefix(marker, "[") && strings.HasSuffix(marker, "]:"),
+		!strings.HasSuffix(marker, inner) && isEnumerator(inner) && (numeric || inner[0] >= 'a' || marker[n-1] == ')'),
+		numeric && strings.Contains(inner, ".") && isEnumerator(inner) && unicode.IsUpper(firstRune(strings.TrimSpace(s[n:]))):
+		return n + 1
+	}
+	return 0
+}

@@ -1,0 +1,205 @@
+package chunk
+
+import (
+	"strings"
+	"unicode"
+)
+
+// maxHeading is the most bytes in a heading of plain text.
+const maxHeading = 160
+
+// The levels of the sections of plain text.
+const (
+	volumeLevel = 1 + iota
+	partLevel
+	bookLevel
+	chapterLevel
+	captionLevel // an unnumbered heading
+	clauseLevel  // "7."; "7.1" is one deeper
+)
+
+var (
+	numberedDivisions = map[string]int{
+		"volume": volumeLevel, "part": partLevel, "book": bookLevel, "act": bookLevel,
+		"chapter": chapterLevel, "canto": chapterLevel, "stave": chapterLevel, "scene": chapterLevel, "letter": chapterLevel,
+		"chapitre": chapterLevel, "kapitel": chapterLevel, "capítulo": chapterLevel, "capitolo": chapterLevel,
+	}
+	chineseDivisions = map[rune]int{
+		'卷': volumeLevel, '部': partLevel, '编': partLevel, '編': partLevel, '篇': bookLevel,
+		'回': chapterLevel, '章': chapterLevel, '节': captionLevel, '節': captionLevel,
+	}
+	// namedDivisions stand outside the numbered chapters.
+	namedDivisions = newWordSet(`prologue epilogue preface foreword afterword appendix glossary bibliography`)
+	numberWords    = newWordSet(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+		sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred`)
+	ordinalWords = newWordSet(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth last`)
+	// factWords make a line a statement rather than a label.
+	factWords = newWordSet(`is are was were shall must will may cannot has have not no never only percent`)
+)
+
+const chineseNumerals = "0123456789０１２３４５６７８９〇○零一二三四五六七八九十百千两廿卅"
+
+// division is a line such as "CHAPTER 36. The Quarter-Deck." or "第一回 ...".
+type division struct {
+	level int    // 0 for a prologue or the like
+	label string // "CHAPTER 36"
+	rest  string
+}
+
+func parseDivision(s string) (division, bool) {
+	if len(s) > maxHeading {
+		return division{}, false
+	}
+	if number, ok := strings.CutPrefix(s, "第"); ok {
+		rest := strings.TrimLeft(number, chineseNumerals+" ")
+		level := chineseDivisions[firstRune(rest)]
+		if level == 0 || len(rest) == len(number) {
+			return division{}, false
+		}
+		rest = strings.TrimPrefix(rest[len("回"):], "分")
+		ok := rest == "" || !isWordRune(firstRune(rest)) && firstRune(rest) != '，' && !strings.Contains(rest, "。")
+		return division{level, s[:len(s)-len(rest)], strings.TrimSpace(rest)}, ok
+	}
+	word := leadingWord(s)
+	if len(word) < 3 || !unicode.IsUpper(firstRune(word)) {
+		return division{}, false
+	}
+	d := division{level: numberedDivisions[strings.ToLower(word)]}
+	rest := strings.TrimLeft(s[len(word):], " ")
+	switch next := leadingWord(rest); {
+	case d.level > 0:
+		n := divisionNumberLength(rest)
+		if n == 0 {
+			return d, false
+		}
+		rest = rest[n:]
+	case ordinalWords.has(word) && namedDivisions.has(next), strings.EqualFold(word, "appendix") && len(next) == 1:
+		rest = rest[len(next):]
+	case !namedDivisions.has(word) || next != "" && !isTitleCase(s):
+		return d, false
+	}
+	d.label, d.rest = strings.TrimSpace(s[:len(s)-len(rest)]), strings.TrimLeft(rest, ".:—–- \t\r\n")
+	// "Chapter 3 explains", "Part 2, which" and "Chapter 3.1" are not headings.
+	return d, !unicode.IsLower(firstRune(d.rest)) && !strings.HasPrefix(rest, ",") && !hasDigit(headOf(strings.TrimPrefix(rest, "."), 1))
+}
+
+// divisionNumberLength measures a leading "36", "XIV", "Twenty-One" or "the First".
+func divisionNumberLength(s string) int {
+	if n := skipRunes(s, 0, "0123456789"); n > 0 && n <= 4 {
+		return n
+	}
+	word := leadingWord(s)
+	if isRoman(word) {
+		return len(word)
+	}
+	rest := s
+	if strings.EqualFold(word, "the") {
+		rest = strings.TrimLeft(s[len(word):], " ")
+	}
+	n := 0
+	for word = leadingWord(rest); numberWords.has(word) || ordinalWords.has(word); word = leadingWord(rest) {
+		n = len(s) - len(rest) + len(word)
+		rest = strings.TrimPrefix(s[n:], "-")
+	}
+	return n
+}
+
+// isTitleCase reports whether every word that a title would capitalise is capitalised.
+func isTitleCase(s string) bool {
+	for word := range strings.FieldsSeq(s) {
+		if unicode.IsLower(firstRune(word)) && !linkingWords.has(leadingWord(word)) {
+			return false
+		}
+	}
+	return strings.ContainsFunc(s, unicode.IsUpper)
+}
+
+// statesFact reports whether a heading holds a figure or makes a statement.
+func statesFact(s string) bool {
+	return hasDigit(s) || factWords.occursIn(s) || numberWords.occursIn(s)
+}
+
+func isContentsHeading(s string) bool {
+	if len(s) > 24 {
+		return false
+	}
+	switch strings.ToLower(strings.Trim(oneLine(s), ".:： ")) {
+	case "contents", "table of contents", "目录", "目錄", "目 录", "目 錄", "目次":
+		return true
+	}
+	return false
+}
+
+// headingText is the title of the section that a line opens.
+func headingText(s string) string {
+	return strings.TrimRight(strings.Trim(oneLine(s), "#_* "), ".:;")
+}
+
+// isCaption reports whether s has the shape of an unnumbered heading.
+func isCaption(s string) bool {
+	switch {
+	case s == "" || len(s) > 80 || endsOpen(s) || !unicode.IsLetter(firstRune(s)):
+		return false
+	case isIdeograph(firstRune(s)):
+		return columns(s) <= 30 && !strings.ContainsAny(s, "，。；：！？")
+	case !unicode.IsUpper(firstRune(s)) || strings.ContainsAny(s, "!?\"“”:@=") || strings.Contains(s, "__"):
+		return false
+	}
+	words := strings.Count(s, " ") + 1
+	return words <= 9 && isTitleCase(s) || words <= 5 && !factWords.occursIn(s)
+}
+
+// clause is a numbered paragraph of a contract or a standard.
+type clause struct {
+	number  string // "7" or "7.1"; Roman and Chinese numbers as written
+	caption Span   // from the number to the end of its heading; empty if it has none
+	runIn   bool   // text follows the caption in the same paragraph
+}
+
+func (c clause) level() int { return clauseLevel + strings.Count(c.number, ".") }
+
+// parseClause recognises "7. Term", "7.1 Unless ...", "Section 7. Term. This ...",
+// "ARTICLE IV", "第七条 期限" and "七、期限".
+func parseClause(text string, span Span) (clause, bool) {
+	s := span.of(text)
+	rest, labelled := s, false
+	if word := leadingWord(headOf(s, 10)); clauseLabels.has(word) && unicode.IsUpper(firstRune(word)) {
+		rest, labelled = strings.TrimLeft(s[len(word):], " "), true
+	}
+	n := skipRunes(headOf(rest, 12), 0, "0123456789.")
+	if word := leadingWord(headOf(rest, 10)); isRoman(word) && isAllCaps(word) && (labelled || len(word) > 1 && strings.HasPrefix(rest[len(word):], ". ")) {
+		n = skipRunes(rest, len(word), ".")
+	}
+	c := clause{number: strings.TrimRight(rest[:n], ".")}
+	if n == 0 {
+		number := strings.TrimPrefix(s, "第")
+		rest = strings.TrimLeft(number, chineseNumerals)
+		if r := firstRune(rest); len(rest) == len(number) || r != '条' && r != '條' && r != '、' || r != '、' && number == s {
+			return c, false
+		}
+		c.number, n = number[:len(number)-len(rest)], len("条")
+	} else if !isEnumerator(c.number) || !labelled && !strings.Contains(rest[:n], ".") || n < len(rest) && isWordRune(firstRune(rest[n:])) {
+		return c, false
+	}
+	rest = strings.TrimLeft(rest[n:], ":—–-： \t\r\n\u00A0\u3000")
+	if unicode.IsLower(firstRune(rest)) {
+		return c, false
+	}
+	caption := rest
+	if end := strings.IndexAny(headOf(rest, 100), ".:"); end >= 0 {
+		caption, c.runIn = rest[:end], end+1 < len(rest)
+		if c.runIn && rest[end+1] > ' ' || isAbbreviation("", trailingWord(caption)) || alwaysContinue.has(trailingWord(caption)) ||
+			!isTitleCase(caption) && (strings.Count(oneLine(caption), " ") > 2 || rest[end] == ':') {
+			return c, true
+		}
+		rest = rest[end+1:]
+	} else {
+		rest = ""
+	}
+	if caption == "" && labelled || len(caption) < 100 && isCaption(oneLine(caption)) {
+		c.caption = Span{span.Start, span.End - len(rest)}
+	}
+	return c, true
+}
+
+var clauseLabels = newWordSet(`section article clause`)
