@@ -132,7 +132,7 @@ func isContentsHeading(s string) bool {
 
 // headingText is the title of the section that a line opens.
 func headingText(s string) string {
-	return strings.TrimRight(strings.Trim(oneLine(s), "#_* "), ".:;")
+	return strings.TrimRight(strings.Trim(oneLine(s), "#_* "), ".:; ")
 }
 
 // isCaption reports whether s has the shape of an unnumbered heading.
@@ -142,7 +142,7 @@ func isCaption(s string) bool {
 		return false
 	case isIdeograph(firstRune(s)):
 		return columns(s) <= 30 && !strings.ContainsAny(s, "，。；：！？")
-	case !unicode.IsUpper(firstRune(s)) || strings.ContainsAny(s, "!?\"“”:@=") || strings.Contains(s, "__"):
+	case !unicode.IsUpper(firstRune(s)) || strings.ContainsAny(s, "!?\"“”:@=/") || strings.Contains(s, "__"):
 		return false
 	}
 	words := strings.Count(s, " ") + 1

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// frontMatterBlocks is how far into a text its table of contents may start.
+const frontMatterBlocks = 200
+
 type plainReader struct {
 	*structure
 	blocks      []block
@@ -98,7 +101,7 @@ func (p *plainReader) headingAt(i int, isTitle bool) int {
 	if b.kind != Prose || isTitle {
 		return 0
 	}
-	if p.listed == nil && !p.inChapters {
+	if p.listed == nil && !p.inChapters && i < frontMatterBlocks {
 		if n := contentsLength(p.text, p.blocks[i:]); n > 0 {
 			p.contents(p.blocks[i : i+n])
 			return n

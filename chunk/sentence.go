@@ -150,7 +150,7 @@ func footnoteLength(s string) int {
 
 func (m stopMark) endsSentence() bool {
 	next := firstRune(m.after)
-	if strings.ContainsRune(",;:)]，；：、）", next) || len(m.after) < 8 && !hasWord(m.after) && next < utf8.RuneSelf {
+	if strings.ContainsRune(",;:)]，；：、）", next) || isLeftover(m.after) {
 		return false
 	}
 	if strings.ContainsAny(m.stops, "。！？｡؟۔।") {
@@ -172,7 +172,16 @@ func (m stopMark) endsSentence() bool {
 		return !m.attributionFollows()
 	}
 	// "Oh!" and "Yahoo!" stay with what follows.
-	return m.stops != "!" || strings.ContainsFunc(m.before, isBlankRune) && unicode.IsLower(firstRune(trailingWord(m.before))) || m.startsAfresh() && len(m.before) > 12 && strings.ContainsFunc(m.before, isBlankRune)
+	severalWords := strings.ContainsFunc(m.before, isBlankRune)
+	return m.stops != "!" || severalWords && (unicode.IsLower(firstRune(trailingWord(m.before))) || m.startsAfresh())
+}
+
+// isLeftover reports whether the rest of a paragraph is only stray marks or a tag.
+func isLeftover(s string) bool {
+	if len(s) > 16 || s[0] >= utf8.RuneSelf {
+		return false
+	}
+	return !strings.Contains(s, "\n") && (!hasWord(s) || s[0] == '<' && strings.IndexByte(s, '>') == len(s)-1)
 }
 
 func (m stopMark) nextWord() string { return leadingWord(strings.TrimLeft(m.after, openingMarks)) }
@@ -215,7 +224,7 @@ func (m stopMark) periodEnds() bool {
 	switch {
 	case m.closed:
 		return !lower && !strings.HasPrefix(m.after, "—") && (!isAbbreviation(lead, word) || m.after[0] != '(')
-	case isEnumerator(m.before):
+	case isEnumerator(m.before), m.after[0] == '(' && isRoman(word) && len(word) > 1:
 		return false
 	case alwaysContinue.has(word) && (unicode.IsUpper(firstRune(word)) || lowerCaseContinue.has(word)):
 		return (word == "St" || word == "Dr") && m.startsAfresh()
