@@ -187,12 +187,14 @@ func (l *codeLayout) comment(s Span) {
 	l.paragraphs = code.AppendParagraphs(l.paragraphs[:0], l.unmarked, code.Span(s))
 	for _, p := range l.paragraphs {
 		if p.Example {
-			l.spans = appendFitted(l.spans[:0], l.unmarked, Span(p.Span), lineCuts)
-			l.add(l.spans, Verbatim, l.section)
-		} else {
-			l.spans = appendSentences(l.spans[:0], l.unmarked, Span(p.Span))
-			l.add(l.spans, Comment, l.section)
+			l.whole(Span(p.Span), Verbatim)
+			continue
 		}
+		l.spans = l.spans[:0]
+		for _, sentence := range splitSentences(l.unmarked, Span(p.Span)) {
+			l.spans = appendFitted(l.spans, l.text, sentence, lineCuts) // its markers may make it too long
+		}
+		l.add(l.spans, Comment, l.section)
 	}
 }
 

@@ -85,3 +85,25 @@ func TestMinifiedCodeIsCutToFit(t *testing.T) {
 		t.Errorf("secondary %v, error %v", doc.Code.Secondary, err)
 	}
 }
+
+func TestCommentMarkersCountTowardsChunks(t *testing.T) {
+	for _, opening := range []string{"/// ```\n", "/// A table\n"} {
+		text := opening + strings.Repeat("/// a\n", 400) + "fn f() {}\n"
+		if err := checkCode("a.rs", text, readCode("a.rs", text)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestHugeValuesStayOutOfSignatures(t *testing.T) {
+	for _, tt := range []struct{ name, text, want string }{
+		{"a.go", "package p\nconst blob = \"" + strings.Repeat("ab ", 5000) + "\"", "const blob"},
+		{"a.py", "BLOB = '" + strings.Repeat("ab ", 5000) + "'", "BLOB"},
+		{"a.go", "package p\nvar table = []int{\n" + strings.Repeat("1,\n", 5000) + "}", "var table = []int{"},
+	} {
+		code := readCode(tt.name, tt.text).Code
+		if len(code.Declarations) != 1 || code.Declarations[0].Signature.of(tt.text) != tt.want || code.Secondary {
+			t.Errorf("%s: got %+v", tt.want, code)
+		}
+	}
+}

@@ -22,19 +22,27 @@ func (r *reader) cLoneEnd(first, end int) int {
 		return next
 	case cAccess[text] && r.at(next) == ":" && next < end:
 		return next + 1
-	case !r.is(first, word) || !isConstantName(text):
-		return first
 	}
-	if r.opens(next, "(") {
-		next = r.skip(next)
-	}
-	if next >= end {
-		return end
-	}
-	gap := r.text[r.tokens[next-1].end:r.tokens[next].start]
-	if r.tokens[next].opensLine && r.at(next) != "{" &&
-		(strings.Count(gap, "\n") > 1 || r.is(next, directive) || cOpeners[r.at(next)] || r.at(next) == text) {
-		return next
+	// A name in capitals may also be the return type of what follows, so a run
+	// of them stands alone only if something else clearly starts after it.
+	lone := first
+	for i, run := first, 0; run < 4 && r.is(i, word) && isConstantName(r.at(i)); i, run = next, run+1 {
+		if next = i + 1; r.opens(next, "(") {
+			next = r.skip(next)
+		}
+		if run == 0 {
+			lone = min(next, end)
+		}
+		if next >= end {
+			return lone
+		}
+		if !r.tokens[next].opensLine || r.at(next) == "{" {
+			break
+		}
+		gap := r.text[r.tokens[next-1].end:r.tokens[next].start]
+		if strings.Count(gap, "\n") > 1 || r.is(next, directive) || cOpeners[r.at(next)] || r.at(next) == text {
+			return lone
+		}
 	}
 	return first
 }
@@ -70,6 +78,7 @@ func (r *reader) parameters(i, end int) int {
 			if paren := r.find(min(r.skip(i+1), end), end, "("); paren < end {
 				return paren
 			}
+			break
 		}
 		if r.at(i) == "<" {
 			i = r.skipAngles(i, end)
@@ -137,7 +146,7 @@ func (r *reader) cItem(it item, in *scope) {
 		} else if it.body = 0; name != "" {
 			r.typeWith(it, *in, name, exported, nil)
 		}
-	case keyword == "using", keyword == "friend", keyword == "namespace", keyword == "template", cAggregates[keyword] && stop-k <= 2:
+	case keyword == "using", keyword == "friend" && it.body == 0, keyword == "namespace", keyword == "template", cAggregates[keyword] && stop-k <= 2:
 	case r.parameters(k, stop) > 0:
 		r.cFunction(it, *in, exported)
 	default:
@@ -154,11 +163,15 @@ func (r *reader) cItem(it item, in *scope) {
 func (r *reader) cFunction(it item, in scope, exported bool) {
 	paren := r.parameters(it.keyword, r.stop(it))
 	start := min(r.find(it.keyword, paren, "operator"), r.beforeAngles(paren-1, it.keyword))
+	if start > it.keyword && isConstantName(r.at(start)) && r.is(start-1, word) && r.skip(paren+1) == r.skip(paren)-1 && r.at(paren+1) == "(" {
+		start-- // "name ARGS((int a))", for compilers without prototypes
+	}
 	name := r.at(start)
 	if name == "operator" {
 		name = strings.Join(strings.Fields(r.text[r.tokens[start].start:r.tokens[paren].start]), " ")
 	}
-	if !r.is(start, word) || it.body == 0 && name != in.owner && (start == it.keyword && name == r.at(start) && name != "operator" || isConstantName(name)) {
+	untyped := start == it.keyword && r.at(start) != "operator" || isConstantName(name) && r.at(start-1) != "*" && !cTypeWords[r.at(start-1)]
+	if !r.is(start, word) || it.body == 0 && name != in.owner && untyped {
 		return // a macro is being called
 	}
 	if r.at(start-1) == "~" {

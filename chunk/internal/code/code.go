@@ -73,7 +73,7 @@ const importsTitle = "Imports"
 func Parse(name, text string) *File {
 	lang := languageOf(name)
 	f := &File{Language: lang.name, name: name, text: text}
-	minified := isMinified(text) && lang.syntax != goSyntax && lang.syntax != sqlSyntax
+	minified := (lang.syntax == scriptSyntax || lang.name == "css") && isMinified(text)
 	switch {
 	case minified || lang.syntax == noSyntax:
 		f.readLineComments(lang)
@@ -146,30 +146,43 @@ func (f *File) addValues(span Span, names ...string) {
 	}
 }
 
+// moduleName is the file's stem, or its folder's name if it stands for the folder.
+func (f *File) moduleName() string {
+	name, dir := strings.TrimSuffix(path.Base(f.name), path.Ext(f.name)), path.Dir(f.name)
+	if dir == "." || name != "" && name != "__init__" && name != "mod" && name != "lib" && name != "index" {
+		return cmp.Or(name, f.name)
+	}
+	if base := path.Base(dir); (base == "src" || base == "lib") && path.Dir(dir) != "." {
+		dir = path.Dir(dir)
+	}
+	return path.Base(dir)
+}
+
 // addModuleDoc records the comment that describes a file which is a module.
 func (f *File) addModuleDoc(doc Span) {
-	name := strings.TrimSuffix(path.Base(f.name), path.Ext(f.name))
-	if dir := path.Dir(f.name); dir != "." && (name == "__init__" || name == "mod" || name == "lib") {
-		if name == "lib" && path.Base(dir) == "src" && path.Dir(dir) != "." {
-			dir = path.Dir(dir)
-		}
-		name = path.Base(dir)
-	}
+	name := f.moduleName()
 	f.Declarations = append(f.Declarations, Declaration{Span: doc, Kind: kindPackage, Name: name, Exported: true, Doc: doc})
 	f.addSection(doc, "module "+name)
 }
 
-// valueSignature is a constant, variable or field with its value, or the first
-// line of one whose value is a long table.
+// valueSignature is a constant, variable or field with its value. Of a long table
+// it is the first line, and of a very long line what comes before the value.
 func (f *File) valueSignature(s Span) Span {
 	const longest = 400
-	if s.End-s.Start <= longest {
+	text := f.text[s.Start:s.End]
+	if len(text) <= longest {
 		return s
 	}
-	if line, _, cut := strings.Cut(f.text[s.Start:s.End], "\n"); cut {
-		s.End = s.Start + len(strings.TrimRight(line, " \t"))
+	if text, _, _ = strings.Cut(text, "\n"); len(text) > 2*longest {
+		end := strings.IndexByte(text[:longest], '=')
+		if end <= 0 {
+			end = strings.LastIndexByte(text[:longest], ' ')
+		}
+		if end > 0 {
+			text = text[:end]
+		}
 	}
-	return s
+	return Span{s.Start, s.Start + len(strings.TrimRight(text, " \t"))}
 }
 
 // isOneLine reports whether s is short enough to be shown whole as a signature.

@@ -118,7 +118,7 @@ var (
 		vendor _vendor vendored third_party third-party node_modules bower_components site-packages generated __generated__`)
 	secondaryFile = regexp.MustCompile(`^(test_|conftest\.|tests?\.|zz_generated)|[_.](tests?|spec|unittest|pb|pb2|pb2_grpc|gen|generated)\.\w+$` +
 		`|[.-](min|bundle)\.\w+$|\.map$|[a-z0-9]Tests?\.(java|kt|cs|scala|swift|php)$`)
-	generatedNotice = regexp.MustCompile(`(?i)@generated|code generated |do not edit|\b(auto-?|automatically )generated (by|from|file|code)` +
+	generatedNotice = regexp.MustCompile(`(?i)@generated|(?m:^\W*code generated )|do not edit|\b(auto-?|automatically )generated (by|from|file|code)` +
 		`|\bfile (is|was|has been) (auto-?|automatically )?generated`)
 )
 

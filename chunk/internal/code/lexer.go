@@ -156,8 +156,8 @@ func (l *lexer) next(i int, opensLine bool) (tokenKind, int) {
 func (l *lexer) directiveEnd(i int) int {
 	end := i + 1
 	for i = end; i < len(l.text) && l.text[i] != '\n'; {
-		if comment := l.commentEnd(i); comment > i && l.text[i-1] != ':' {
-			next := comment
+		if rest := l.text[i:]; strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, "//") && l.text[i-1] != ':' {
+			next := l.commentEnd(i)
 			for next < len(l.text) && (l.text[next] == ' ' || l.text[next] == '\t') {
 				next++
 			}

@@ -15,7 +15,7 @@ func (l *lexer) literalEnd(i int) int {
 	case c == '/' && l.syntax == scriptSyntax && l.expectsOperand():
 		return l.quotedEnd(i)
 	case c == '$' && l.syntax == sqlSyntax: // $tag$ ... $tag$
-		if tag, _, ok := strings.Cut(text[i+1:wordEnd(text, i)], "$"); ok {
+		if tag, _, ok := strings.Cut(text[i+1:wordEnd(text[:min(len(text), i+64)], i)], "$"); ok {
 			return after(text, i+len(tag)+2, "$"+tag+"$")
 		}
 	case c != '"' && c != '\'':

@@ -115,7 +115,8 @@ func (p *pythonReader) assignment(it item, in scope) {
 		p.typeWith(it, in, next, isPublicPython(next), nil)
 		return
 	}
-	if k+2 >= it.end || !p.is(k, word) || next != "=" && next != ":" || keywords[pythonSyntax][name] && next == ":" && in.owner == "" || name == "else" || name == "try" {
+	isAnnotated := next == ":" && name != "else" && name != "try" && name != "except" && name != "finally"
+	if k+2 >= it.end || !p.is(k, word) || next != "=" && !isAnnotated {
 		return
 	}
 	kind := in.within(kindField, kindVar)

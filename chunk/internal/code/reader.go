@@ -97,9 +97,10 @@ func (r *reader) bringIn(first, end int) {
 
 func (r *reader) importing(first, end int, paths ...string) {
 	r.bringIn(first, end)
-	whole, _ := r.documented(r.span(first, end))
-	if whole.End-whole.Start > r.span(first, end).End-r.span(first, end).Start+120 {
-		whole = r.span(first, end) // a long comment is about the file
+	statement := r.span(first, end)
+	whole, _ := r.documented(statement)
+	if statement.Start-whole.Start > 120 { // a long comment is about the file
+		whole.Start = statement.Start
 	}
 	r.addImports(whole, paths...)
 }

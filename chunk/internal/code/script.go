@@ -38,7 +38,7 @@ func (r *reader) scriptItem(it item, in scope) {
 	keyword, name := r.at(k), r.at(k+1)
 	named := k+1 < it.end && r.is(k+1, word) && name != "extends"
 	if !named {
-		name = "default"
+		name = r.moduleName()
 	}
 	exported := in.public || r.hasModifier(it, "export") || r.hasModifier(it, "declare")
 	switch path := r.importedPath(it); {
@@ -102,7 +102,7 @@ func (r *reader) scriptAssignment(it item, in scope) bool {
 	}
 	target, name := r.joined(it.head, it.assign), r.at(it.assign-1)
 	if target == "module.exports" {
-		name = "default"
+		name = r.moduleName()
 		if i := r.skipModifiers(it.assign+1, it.end); (r.at(i) == "class" || r.at(i) == "function") && r.is(i+1, word) && r.at(i+1) != "extends" {
 			name = r.at(i + 1)
 		}
