@@ -1,0 +1,213 @@
+package conflict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/figure"
+	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+// reading is what a comparison needs of a statement. Its word lists are sorted sets of senses.
+type reading struct {
+	Statement
+	*sentence.Sentence
+	words, names, subject []string
+	negations             []*sentence.Marker
+	conditions            int
+	hedged                bool
+	named                 bool // its subject has a name in it
+	roles                 bool // it speaks of a party or a document that only its source defines
+}
+
+// longest is the most terms that a statement may have. Longer ones are lists, not assertions.
+const longest = 200
+
+// asserts reports whether s states a fact in its source's own voice, unlike a fragment, a question or dialogue.
+func asserts(s *sentence.Sentence) bool {
+	if len(s.Terms) < 2 || len(s.Terms) > longest || len(s.Terms) < 3 && len(s.Figures) == 0 {
+		return false
+	}
+	ts := s.Tokens
+	quotes, personal := 0, false
+	for i := range ts {
+		switch ts[i].Lower {
+		case "?", "!", "曰":
+			return false
+		case `"`, "「", "」":
+			// Speech ends in a comma or a stop inside its quotes; a quoted title or term does not open and end the sentence.
+			if quotes++; ts[i].Raw != "“" && ts.Is(i-1, ",") && ts.Is(0, `"`) || ts.Is(i-1, ":") && ts.At(i-2).Kind == lex.Han {
+				return false
+			}
+		case "i", "me", "my":
+			personal = personal || !ts.At(i-1).Capital
+		}
+	}
+	spoken := ts.Is(0, `"`, "「") && (quotes == 1 || quotes == 2 && ts.Is(len(ts)-1, `"`, "」"))
+	return !spoken && (!personal || quotes == 0 && len(s.Figures) > 0)
+}
+
+// matters reports whether t says what a statement is about. Figures do not, nor do words that only date it.
+func matters(t *sentence.Term) bool {
+	return t.Class != sentence.Quantity && t.Class != sentence.Limit && t.Sense != "remain"
+}
+
+// parties are the words that contracts define anew.
+var parties = lex.Set(`party parties recipient discloser disclosor disclosee receiver supplier vendor buyer seller customer client contractor consultant
+	employee employer company licensee licensor landlord tenant lessee lessor lender borrower purchaser agreement contract confidential representatives`)
+
+func speaksOfRoles(ts lex.Tokens) bool {
+	for i, t := range ts {
+		before := ts.At(i - 1)
+		switch {
+		case t.Kind == lex.Han:
+			if ts.Is(i, "甲", "乙", "双") && ts.Is(i+1, "方") || ts.Is(i, "本") && ts.Is(i+1, "合", "协") {
+				return true
+			}
+		case strings.HasPrefix(t.Lower, "here") && ts.Is(i, "hereby", "herein", "hereto", "hereof", "hereunder"):
+			return true
+		case !parties[t.Lower]:
+		case ts.Is(i-1, "this", "receiving", "disclosing", "either", "neither", "each", "other", "both"), t.Lower == "parties" && before.Lower == "the":
+			if t.Capital || ts.Is(i, "agreement", "contract") || slices.ContainsFunc(ts, func(u lex.Token) bool { return u.Lower == "shall" || u.Lower == "will" || u.Lower == "may" }) {
+				return true
+			}
+		case t.Capital && (!before.Capital || before.Lower == "the") && (!ts.At(i+1).Capital || t.Lower == "confidential" || t.Upper) && !ts.Is(i+1, "of"):
+			return true
+		}
+	}
+	return false
+}
+
+// read returns nil for a statement that cannot conflict with any other.
+func read(s Statement) *reading {
+	r := &reading{Statement: s, Sentence: sentence.Read(s.Text, s.Header)}
+	if !asserts(r.Sentence) {
+		return nil
+	}
+	for i := range r.Terms {
+		if t := &r.Terms[i]; matters(t) {
+			r.words = append(r.words, t.Sense)
+			if t.Class == sentence.Name {
+				r.names = append(r.names, t.Sense)
+			}
+		}
+	}
+	if len(r.words) == 0 {
+		return nil
+	}
+	r.readSubject()
+	for _, list := range []*[]string{&r.words, &r.names, &r.subject} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	for i := range r.Markers {
+		switch m := &r.Markers[i]; {
+		case m.Kind.Negates():
+			r.negations = append(r.negations, m)
+		case m.Kind.Conditions():
+			r.conditions++
+		case m.Kind.Hedges() && m.Kind != sentence.Can && !r.Tokens.Is(m.Words.From, "may"):
+			r.hedged = true
+		case m.Kind == sentence.May && r.Tokens.Is(m.Words.To, "be", "have", "not"):
+			r.hedged = r.hedged || r.Tokens.Is(m.Words.To, "be", "have") || r.Tokens.Is(m.Words.To+1, "be", "have")
+		}
+	}
+	r.roles = speaksOfRoles(r.Tokens)
+	return r
+}
+
+// readSubject finds the name that the first clause with a subject speaks of.
+func (r *reading) readSubject() {
+	for _, c := range r.Clauses {
+		for _, i := range c.Subject {
+			t := &r.Terms[i]
+			if t.Class == sentence.Name || r.Row {
+				r.subject = append(r.subject, t.Sense)
+				r.named = r.named || t.Class == sentence.Name && !r.Row && !r.Everyday(i)
+			}
+		}
+		if len(c.Subject) > 0 || c.Pronoun {
+			break
+		}
+	}
+	// Chinese has no capitals, so the names are those that the statement is filed under.
+	if r.Terms[0].Han {
+		flat := strings.Join(r.lowers(), "")
+		r.named = r.named || slices.ContainsFunc(r.About, func(key string) bool { return key != "" && strings.Contains(flat, key) })
+		for _, t := range r.Terms[:2] {
+			r.subject = append(r.subject, t.Sense)
+		}
+	}
+}
+
+func (r *reading) lowers() []string {
+	words := make([]string, len(r.Tokens))
+	for i, t := range r.Tokens {
+		words[i] = t.Lower
+	}
+	return words
+}
+
+// particular reports whether r has so many words of its own that it would not be said of two subjects.
+func (r *reading) particular() bool {
+	size := 0
+	for _, w := range r.words {
+		if t := r.term(w); t.Han || t.Class == sentence.Name {
+			size++ // half a word
+		} else {
+			size += 2
+		}
+	}
+	return size >= 2*specific
+}
+
+func (r *reading) term(sense string) *sentence.Term {
+	return &r.Terms[slices.IndexFunc(r.Terms, func(t sentence.Term) bool { return t.Sense == sense && matters(&t) })]
+}
+
+func (r *reading) figures(dates bool) (terms []*sentence.Term) {
+	for i := range r.Terms {
+		if f := r.Terms[i].Figure; f != nil && (f.Kind == figure.Date) == dates && (!f.Weak || f.Unit != "" || f.Value == "1" && !r.Terms[i].Han) {
+			terms = append(terms, &r.Terms[i])
+		}
+	}
+	return terms
+}
+
+// polarity quotes the words that r negates, or that other negates and r does not.
+func (r *reading) polarity(other *reading) string {
+	if len(r.negations) == 0 {
+		return r.Spelling(r.term(other.negatedSense()).Extent)
+	}
+	words, t := r.negations[0].Words, r.term(r.negatedSense())
+	if r.Tokens.Is(words.From, "'") {
+		words.From--
+	}
+	return r.Spelling(figure.Extent{From: min(words.From, t.From), To: max(words.To, t.To)})
+}
+
+func (r *reading) negatedSense() string {
+	for _, t := range r.Terms[r.negations[0].From:] {
+		if matters(&t) {
+			return t.Sense
+		}
+	}
+	return r.words[0]
+}
+
+// without returns the members of a that are not in the sorted set b.
+func without(a, b []string) (rest []string) {
+	for _, w := range a {
+		if _, found := slices.BinarySearch(b, w); !found {
+			rest = append(rest, w)
+		}
+	}
+	return rest
+}
+
+// overlap is the Jaccard index of two sorted sets.
+func overlap(a, b []string) float64 {
+	only := len(without(a, b))
+	return float64(len(a)-only) / float64(len(b)+only)
+}

@@ -1,0 +1,271 @@
+package figure
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+)
+
+// numeral is a value without its unit.
+type numeral struct {
+	value   *big.Rat // nil when the digits are no number, as in 1.10.2
+	end     int      // the token after it
+	scale   int64    // the "million" that it ends in, or 0
+	ordinal bool
+	weak    bool
+}
+
+func numbered(words string, first, step int) map[string]int {
+	table := map[string]int{}
+	for i, spellings := range strings.Fields(words) {
+		for w := range strings.SplitSeq(spellings, "/") {
+			table[w] = first + i*step
+		}
+	}
+	return table
+}
+
+func withTens(small map[string]int, tens string) map[string]int {
+	for w, n := range numbered(tens, 20, 10) {
+		small[w] = n
+	}
+	return small
+}
+
+var (
+	cardinals = withTens(numbered(`zero one two three four five six seven eight nine ten eleven twelve thirteen
+		fourteen fifteen sixteen seventeen eighteen nineteen`, 0, 1), "twenty thirty forty fifty sixty seventy eighty ninety")
+	ordinals = withTens(numbered(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+		thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth`, 1, 1),
+		"twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth")
+	scales = map[string]int64{
+		"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "millions": 1e6, "mn": 1e6, "crore": 1e7,
+		"billion": 1e9, "billions": 1e9, "bn": 1e9, "trillion": 1e12,
+	}
+	// moneyScales are scales only after a currency sign: 5m is otherwise metres.
+	moneyScales = map[string]int64{"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9}
+)
+
+func whole(n int64) *big.Rat { return new(big.Rat).SetInt64(n) }
+
+func times(v *big.Rat, n int64) *big.Rat { return new(big.Rat).Mul(v, whole(n)) }
+
+func canonical(v *big.Rat) string {
+	if places, exact := v.FloatPrec(); exact {
+		return v.FloatString(places)
+	}
+	return v.RatString()
+}
+
+const longestNumber = 40
+
+// decimal reads 1250, 1,250.5, 12,50,000, 1.250,50 and 3,5. It returns nil for anything else.
+func decimal(s string) *big.Rat {
+	if len(s) > longestNumber {
+		return nil
+	}
+	comma, point := strings.LastIndexByte(s, ','), strings.LastIndexByte(s, '.')
+	switch {
+	case comma < 0:
+	case point >= 0 && comma > point:
+		s = strings.Replace(strings.ReplaceAll(s, ".", ""), ",", ".", 1)
+	case point > comma && point-comma == 4, point < 0 && len(s)-comma == 4 && s[0] != '0':
+		s = strings.ReplaceAll(s, ",", "")
+	default:
+		s = strings.Replace(s, ",", ".", 1)
+	}
+	v, _ := new(big.Rat).SetString(s)
+	return v
+}
+
+func readNumeral(ts lex.Tokens, i int, money bool) (numeral, bool) {
+	switch t := ts.At(i); {
+	case t.Kind == lex.Digits:
+		return readDigits(ts, i, money), true
+	case t.Kind == lex.Han:
+		return readHan(ts, i)
+	case t.Kind == lex.Letters:
+		return readWords(ts, i)
+	case t.Lower == "." && t.Spaced && ts.At(i+1).Kind == lex.Digits && !ts[i+1].Spaced:
+		v := decimal("0." + ts[i+1].Lower)
+		return numeral{value: v, end: i + 2}, v != nil
+	}
+	v := vulgar(ts.At(i))
+	return numeral{value: v, end: i + 1}, v != nil
+}
+
+// vulgar reads a fraction that is one character, such as ½.
+func vulgar(t lex.Token) *big.Rat {
+	if t.Kind != lex.Mark || len(t.Lower) != 3 || t.Lower[1] != '/' {
+		return nil
+	}
+	v, _ := new(big.Rat).SetString(t.Lower)
+	return v
+}
+
+func readDigits(ts lex.Tokens, i int, money bool) numeral {
+	n := numeral{value: decimal(ts[i].Lower), end: i + 1}
+	next := ts.At(n.end)
+	switch {
+	case n.value == nil:
+		return n
+	case !next.Spaced && ts.Is(n.end, "st", "nd", "rd", "th"):
+		n.ordinal, n.end = true, n.end+1
+		return n
+	case next.Kind == lex.Han:
+		if han, ok := readHan(ts, i); ok {
+			return han
+		}
+	case vulgar(next) != nil:
+		n.value, n.end = n.value.Add(n.value, vulgar(next)), n.end+1
+	case next.Lower == "/" && !next.Spaced && len(ts[i].Lower) == 1 && !ts.Is(i+3, "/"):
+		if below := small(ts.At(i+2), 2); below > small(ts[i], 1) {
+			n.value, n.end = n.value.Quo(n.value, whole(int64(below))), i+3
+		}
+	}
+	for range 2 {
+		at := skipHyphen(ts, n.end)
+		scale := scales[ts.At(at).Lower]
+		if scale == 0 && (money || ts.At(at).Raw == "k" && !ts[at].Spaced) {
+			scale = moneyScales[ts.At(at).Lower]
+		}
+		if scale == 0 {
+			break
+		}
+		n.value, n.scale, n.end = times(n.value, scale), scale, at+1
+	}
+	return n
+}
+
+func skipHyphen(ts lex.Tokens, i int) int {
+	if ts.Is(i, "-") && !ts[i].Spaced {
+		return i + 1
+	}
+	return i
+}
+
+// small returns the value of a token of at most the given number of digits, or 0.
+func small(t lex.Token, digits int) int {
+	if t.Kind != lex.Digits || len(t.Lower) > digits {
+		return 0
+	}
+	n := 0
+	for _, c := range []byte(t.Lower) {
+		if c < '0' || c > '9' {
+			return 0
+		}
+		n = n*10 + int(c-'0')
+	}
+	return n
+}
+
+// denominator reads the "thirds" of "two thirds".
+func denominator(word string) int64 {
+	switch word = strings.TrimSuffix(word, "s"); word {
+	case "half":
+		return 2
+	case "quarter":
+		return 4
+	case "first", "second":
+		return 0
+	}
+	return int64(ordinals[word])
+}
+
+// belowHundred reads "seven", "twenty-one" or "twenty-first".
+func belowHundred(ts lex.Tokens, i int) (value int64, end int, ordinal bool) {
+	if n, ok := ordinals[ts.At(i).Lower]; ok {
+		return int64(n), i + 1, true
+	}
+	n, ok := cardinals[ts.At(i).Lower]
+	if !ok {
+		return 0, i, false
+	}
+	if n >= 20 {
+		at := skipHyphen(ts, i+1)
+		if ones := cardinals[ts.At(at).Lower]; ones > 0 && ones < 10 {
+			return int64(n + ones), at + 1, false
+		}
+		if ones := ordinals[ts.At(at).Lower]; ones > 0 && ones < 10 && (ones != 2 || at > i+1) {
+			return int64(n + ones), at + 1, true
+		}
+	}
+	return int64(n), i + 1, false
+}
+
+func readWords(ts lex.Tokens, i int) (numeral, bool) {
+	if ts.Is(i, "half") {
+		n := numeral{value: big.NewRat(1, 2), end: i + 1, weak: true}
+		if ts.Is(i+1, "a", "an") {
+			n.end++
+			if scale := scales[ts.At(n.end).Lower]; scale > 0 {
+				return numeral{value: times(n.value, scale), end: n.end + 1}, true
+			}
+		}
+		return n, true
+	}
+	value, end, ordinal := belowHundred(ts, i)
+	article := ts.Is(i, "a", "an")
+	switch {
+	case ordinal:
+		return numeral{value: whole(value), end: end, ordinal: true}, true
+	case article:
+		value, end = 1, i+1
+	case end == i && scales[ts[i].Lower] > 0 && !strings.HasSuffix(ts[i].Lower, "s"):
+		return numeral{value: whole(scales[ts[i].Lower]), end: i + 1, weak: true}, true
+	case end == i:
+		return numeral{}, false
+	}
+	at := skipHyphen(ts, end)
+	if below := denominator(ts.At(at).Lower); below > value && (value == 1 || strings.HasSuffix(ts[at].Lower, "s") || at > end) {
+		return numeral{value: big.NewRat(value, below), end: at + 1}, !article || ts.Is(at+1, "of")
+	}
+	n := numeral{value: whole(value), end: end}
+	n.readFraction(ts)
+	n.readScales(ts)
+	n.weak = n.end == i+1 && value == 1
+	return n, true
+}
+
+// readFraction extends n over "and a half" or "point five".
+func (n *numeral) readFraction(ts lex.Tokens) {
+	if ts.Is(n.end, "and") && ts.Is(n.end+1, "a") && ts.Is(n.end+2, "half") {
+		n.value, n.end = n.value.Add(n.value, big.NewRat(1, 2)), n.end+3
+	} else if ts.Is(n.end, "point") {
+		for at, place := n.end+1, int64(10); place <= 1e6; at, place = at+1, place*10 {
+			digit, ok := cardinals[ts.At(at).Lower]
+			if !ok || digit > 9 {
+				break
+			}
+			n.value, n.end = n.value.Add(n.value, big.NewRat(int64(digit), place)), at+1
+		}
+	}
+}
+
+// readScales extends n over "hundred and five thousand".
+func (n *numeral) readScales(ts lex.Tokens) {
+	total, group := new(big.Rat), n.value
+	for range 8 {
+		at := skipHyphen(ts, n.end)
+		scale := scales[ts.At(at).Lower]
+		if scale == 0 {
+			break
+		}
+		group, n.end = times(group, scale), at+1
+		if scale >= 1000 {
+			total, group, n.scale = total.Add(total, group), new(big.Rat), scale
+		}
+		at = n.end
+		if ts.Is(at, "and") {
+			at++
+		}
+		rest, end, ordinal := belowHundred(ts, at)
+		// In "two hundred and three hundred" a second number starts after the "and".
+		if end == at || ordinal || scales[ts.At(end).Lower] == scale {
+			continue
+		}
+		group, n.end, n.scale = group.Add(group, whole(rest)), end, 0
+	}
+	n.value = total.Add(total, group)
+}

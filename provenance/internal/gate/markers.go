@@ -1,0 +1,273 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/figure"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+// negation returns the index of the innermost negation that reaches term i, or -1.
+func negation(s *sentence.Sentence, i int) int {
+	for m := len(s.Markers) - 1; m >= 0; m-- {
+		if s.Markers[m].Kind.Negates() && s.Markers[m].Has(i) {
+			return m
+		}
+	}
+	return -1
+}
+
+func negated(s *sentence.Sentence, i int) bool { return negation(s, i) >= 0 }
+
+// drawn returns the terms of the statement that come from a stretch of a source. Names and dates
+// alone do not count unless one opens it, since they recur in sentences that say other things.
+func (p *pairing) drawn(source int, r sentence.Reach) (terms []int) {
+	telling := false
+	for i, at := range p.at {
+		if at.source != source || !r.Has(at.term) {
+			continue
+		}
+		t := &p.said.Terms[i]
+		terms = append(terms, i)
+		recurs := t.Class == sentence.Name || t.Figure != nil && t.Figure.Kind == figure.Date
+		telling = telling || p.together(at, p.homes[t.Clause]) && (at.term == r.From || !p.isSubject(i)) || !recurs && !p.isSubject(i)
+	}
+	if !telling {
+		return nil
+	}
+	return terms
+}
+
+// phrase quotes a marker with the first few terms that it reaches.
+func phrase(s *sentence.Sentence, m *sentence.Marker) string {
+	words := m.Words
+	if s.Tokens[words.From].Lower == "'" {
+		words.From--
+	}
+	if m.To > m.From {
+		words.From = min(words.From, s.Terms[m.From].From)
+		last := min(m.To, m.From+3) - 1
+		if s.Terms[last].Han {
+			last = min(m.To, m.From+8) - 1
+		}
+		words.To = max(words.To, s.Terms[last].To)
+	}
+	return s.Spelling(words)
+}
+
+// checkNegations matches the negations of the statement one to one with those of the words that it draws on.
+func (p *pairing) checkNegations() *fault {
+	matched := make([]int, len(p.said.Markers))
+	for s, source := range p.sources {
+		for n := range source.Markers {
+			m := &source.Markers[n]
+			if !m.Kind.Negates() {
+				continue
+			}
+			terms := slices.DeleteFunc(p.drawn(s, m.Reach), func(i int) bool { return negation(source, p.at[i].term) != n })
+			if len(terms) == 0 {
+				continue
+			}
+			own := p.counterpart(source, m, terms)
+			// One "not" may stand for "neither … nor", or for the negations of a list.
+			if own < 0 || matched[own] == s+1 && n > 0 && source.Markers[n-1].Kind.Negates() && source.Markers[n-1].Has(m.From) && !source.Tokens.Is(m.Words.From, "nor") {
+				return opposed(`leaves out the negation in "%s"`, phrase(source, m))
+			}
+			for _, i := range terms {
+				if k := negation(p.said, i); k >= 0 && (k == own || p.said.Tokens.Is(p.said.Markers[k].Words.From, "nor") || p.said.Markers[k].Clause != p.said.Markers[own].Clause) {
+					matched[k] = s + 1
+				}
+			}
+			matched[own] = s + 1
+		}
+	}
+	for n := range p.said.Markers {
+		if m := &p.said.Markers[n]; m.Kind.Negates() && matched[n] == 0 && !p.unlessRestated(m) {
+			return opposed(`says "%s", which the source does not negate`, phrase(p.said, m))
+		}
+	}
+	return nil
+}
+
+// counterpart returns the statement's negation that stands for the source's m, whose terms it has, or -1.
+func (p *pairing) counterpart(source *sentence.Sentence, m *sentence.Marker, terms []int) int {
+	head := slices.MinFunc(terms, func(a, b int) int { return p.at[a].term - p.at[b].term })
+	if own := negation(p.said, head); own >= 0 {
+		return own
+	}
+	// "gives no discount", "does not give a discount" and "no discount is given" reach different words.
+	for n := range p.said.Markers {
+		own := &p.said.Markers[n]
+		if !own.Kind.Negates() || own.Clause != p.said.Terms[head].Clause {
+			continue
+		}
+		if own.Kind != m.Kind || p.at[head].term != m.From || !source.Terms[m.From].Verb {
+			return n
+		}
+	}
+	return -1
+}
+
+// unlessRestated reports whether m is the "not" of an "if not" that stands for the source's "unless".
+func (p *pairing) unlessRestated(m *sentence.Marker) bool {
+	if m.From == m.To || p.at[m.From] == nowhere || !p.marked(m.From, sentence.If) {
+		return false
+	}
+	at := p.at[m.From]
+	return slices.ContainsFunc(p.sources[at.source].Markers, func(u sentence.Marker) bool { return u.Kind == sentence.Unless && u.Has(at.term) })
+}
+
+// marked reports whether a marker of one of the kinds reaches term i of the statement or stands in its clause.
+func (p *pairing) marked(i int, kinds ...sentence.MarkerKind) bool {
+	return slices.ContainsFunc(p.said.Markers, func(m sentence.Marker) bool {
+		return slices.Contains(kinds, m.Kind) && (m.Has(i) || m.Clause == p.said.Terms[i].Clause)
+	})
+}
+
+// keeps gives, for a source's hedge, the hedges that keep its doubt.
+var keeps = map[sentence.MarkerKind][]sentence.MarkerKind{
+	sentence.May:      {sentence.May, sentence.Can},
+	sentence.Can:      {sentence.Can, sentence.May},
+	sentence.Likely:   {sentence.Likely, sentence.May},
+	sentence.Reported: {sentence.Reported, sentence.May},
+	sentence.Planned:  {sentence.Planned, sentence.May},
+	sentence.Often:    {sentence.Often, sentence.May, sentence.Can},
+	sentence.Seldom:   {sentence.Seldom},
+	sentence.Should:   {sentence.Should},
+	sentence.Asked:    {sentence.Asked, sentence.Reported},
+}
+
+// checkHedges refuses a hedge that is lost or added, and an added "only".
+func (p *pairing) checkHedges() *fault {
+	given := map[sentence.MarkerKind][]int{} // the terms that the evidence lets each kind of hedge qualify
+	for s, source := range p.sources {
+		for n := range source.Markers {
+			m := &source.Markers[n]
+			if m.Kind == sentence.Only || m.Kind == sentence.OnlyIf {
+				given[sentence.Only] = append(given[sentence.Only], p.drawn(s, sentence.Reach{To: len(source.Terms)})...)
+			}
+			terms := p.drawn(s, m.Reach)
+			if !m.Kind.Hedges() || len(terms) == 0 {
+				continue
+			}
+			for _, kind := range keeps[m.Kind] {
+				given[kind] = append(given[kind], terms...)
+			}
+			head := slices.MinFunc(terms, func(a, b int) int { return p.at[a].term - p.at[b].term })
+			if !p.marked(head, keeps[m.Kind]...) && !p.forbids(source, m, head) {
+				if m.Kind == sentence.Asked {
+					return absent("states what the source only asks")
+				}
+				return absent(`leaves out the hedge in "%s"`, phrase(source, m))
+			}
+		}
+	}
+	for n := range p.said.Markers {
+		m := &p.said.Markers[n]
+		if !m.Kind.Hedges() && m.Kind != sentence.Only || m.Kind == sentence.Can || m.Kind == sentence.May && m.From < m.To && p.restatesBan(m) {
+			continue
+		}
+		if !slices.ContainsFunc(given[m.Kind], func(i int) bool { return m.Has(i) || m.Clause == p.said.Terms[i].Clause }) {
+			return absent(`says "%s", which the source does not`, phrase(p.said, m))
+		}
+	}
+	return nil
+}
+
+var bans = []string{"must", "shall", "cannot", "can", "prohibited", "forbidden", "allowed", "permitted"}
+
+func bansIn(s *sentence.Sentence) bool {
+	for i := range s.Tokens {
+		if s.Tokens.Is(i, bans...) {
+			return true
+		}
+	}
+	return false
+}
+
+// isBan reports whether m is the "may" of a "may not" that forbids. "May not be" doubts instead.
+func isBan(s *sentence.Sentence, m *sentence.Marker) bool {
+	doubts := s.Tokens.Is(m.Words.To+1, "be", "have") && !s.Tokens.At(m.Words.To+2).Past
+	return m.From < m.To && s.Tokens.Is(m.Words.From, "may", "can", "allowed", "permitted", "entitled", "able") && negated(s, m.From) && !doubts
+}
+
+// forbids reports whether the statement's "must not" stands for the source's "may not".
+func (p *pairing) forbids(source *sentence.Sentence, m *sentence.Marker, head int) bool {
+	return isBan(source, m) && negated(p.said, head) && bansIn(p.said)
+}
+
+func (p *pairing) restatesBan(m *sentence.Marker) bool {
+	home := p.homes[m.Clause]
+	return isBan(p.said, m) && home != nowhere && bansIn(p.sources[home.source])
+}
+
+// checkConditions refuses a condition that is lost, added, turned round or stated as a fact.
+func (p *pairing) checkConditions() *fault {
+	for s, source := range p.sources {
+		for n := range source.Markers {
+			if m := &source.Markers[n]; m.Kind.Conditions() && !m.Past && m.From < m.To && !p.keepsCondition(s, m) {
+				return absent(`does not keep the condition "%s"`, phrase(source, m))
+			}
+		}
+	}
+	for n := range p.said.Markers {
+		m := &p.said.Markers[n]
+		if !m.Kind.Conditions() || m.Kind == sentence.When {
+			continue
+		}
+		known := 0
+		for i := m.From; i < m.To; i++ {
+			at := p.at[i]
+			if at == nowhere {
+				continue
+			}
+			// "Unless" and "only if" say more than any plain wording does.
+			if m.Kind == sentence.If || slices.ContainsFunc(p.sources[at.source].Markers, func(u sentence.Marker) bool {
+				return u.Kind == m.Kind || m.Kind == sentence.OnlyIf && u.Kind == sentence.Only || m.Kind == sentence.Unless && u.Kind.Negates()
+			}) {
+				known++
+			}
+		}
+		if known*2 < m.To-m.From {
+			return absent(`adds the condition "%s"`, phrase(p.said, m))
+		}
+	}
+	return nil
+}
+
+func (p *pairing) keepsCondition(s int, m *sentence.Marker) bool {
+	condition := p.drawn(s, m.Reach)
+	host := slices.DeleteFunc(p.drawn(s, m.Host), func(i int) bool { return m.Has(p.at[i].term) })
+	said := slices.DeleteFunc(slices.Clone(host), p.isSubject)
+	if len(condition) == 0 {
+		return len(said) == 0
+	}
+	// A figure in the condition is what it turns on.
+	for k := m.From; k < m.To; k++ {
+		if t := &p.sources[s].Terms[k]; t.Figure != nil && !t.Figure.Weak && !t.Figure.Label && len(said) > 0 && !p.repeated(place{s, k}) {
+			return false
+		}
+	}
+	last := condition[len(condition)-1]
+	for n := range p.said.Markers {
+		own := &p.said.Markers[n]
+		if !own.Kind.Conditions() || !own.Has(last) {
+			continue
+		}
+		if m.Kind == sentence.Unless {
+			return own.Kind == sentence.Unless != (negated(p.said, last) != negated(p.sources[s], p.at[last].term))
+		}
+		return own.Kind != sentence.Unless && (m.Kind != sentence.OnlyIf || p.saysOnly())
+	}
+	// With no "if" of its own, the statement must bind the condition's words to what they qualify: "invoices paid within 10 days get 2% off".
+	if len(said) == 0 || m.Kind == sentence.Unless || m.Kind == sentence.OnlyIf && !p.saysOnly() || len(condition)*2 < m.To-m.From {
+		return false
+	}
+	clause := p.said.Terms[last].Clause
+	inverted := slices.ContainsFunc(host, func(i int) bool { return p.marked(i, sentence.If, sentence.OnlyIf, sentence.When) })
+	return !inverted && (p.said.Clauses[clause].Attached || slices.ContainsFunc(said, func(i int) bool { return p.said.Terms[i].Clause == clause }))
+}
+
+func (p *pairing) saysOnly() bool {
+	return slices.ContainsFunc(p.said.Markers, func(m sentence.Marker) bool { return m.Kind == sentence.Only || m.Kind == sentence.OnlyIf })
+}
