@@ -127,6 +127,7 @@ func structureOf(format Format, text *flow.Text) *structure {
 			}
 		case flow.Paragraph:
 			s.prose(span)
+			joinNoteMark(s.doc)
 		case flow.Verbatim:
 			s.verbatim(span)
 		case flow.Header:
@@ -138,6 +139,17 @@ func structureOf(format Format, text *flow.Text) *structure {
 		}
 	}
 	return s
+}
+
+// joinNoteMark gives a note mark that trails the last paragraph to the sentence it follows.
+func joinNoteMark(doc *Document) {
+	n := len(doc.Sentences)
+	if n < 2 || doc.Sentences[n-1].Paragraph != doc.Sentences[n-2].Paragraph {
+		return
+	}
+	if mark := doc.Sentences[n-1].of(doc.Text); len(mark) <= 9 && strings.Trim(mark, "[]0123456789⁰¹²³⁴⁵⁶⁷⁸⁹*†") == "" {
+		doc.Sentences[n-2].End, doc.Sentences = doc.Sentences[n-1].End, doc.Sentences[:n-1]
+	}
 }
 
 // endsBefore reports whether a section of the given level is closed by the time the text reaches offset.

@@ -58,10 +58,13 @@ func (g *Grid) carry() {
 // LooksHeaded guesses whether the first row names the columns, for a file that
 // does not say. A header is never quoted, so a row that may hold facts is not one.
 func (g *Grid) LooksHeaded() bool {
-	return len(g.Rows) > 1 && !slices.ContainsFunc(g.Rows[0], func(cell string) bool {
-		return len(cell) > 80 || strings.HasSuffix(cell, ":") || IsFigure(cell) ||
-			len(g.Rows[0]) == 2 && strings.ContainsFunc(cell, unicode.IsDigit) && !isYear(cell)
-	})
+	if len(g.Rows) < 2 || slices.ContainsFunc(g.Rows[0], func(cell string) bool {
+		return len(cell) > 80 || strings.HasSuffix(cell, ":") || IsFigure(cell)
+	}) {
+		return false
+	}
+	// Two columns are as often a form: "Supplier | Alder".
+	return len(g.Rows[0]) > 2 || len(g.Rows) > 2 && !slices.ContainsFunc(g.Rows[1:], func(row []string) bool { return !slices.ContainsFunc(row, IsFigure) })
 }
 
 // IsFigure reports whether a cell is a number, amount or date. A bare year is not: it often heads a column.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -67,6 +66,7 @@ func ReadHTML(source string) (*flow.Text, error) {
 		article, _ = readability.FromDocument(root, nil)
 	}
 	prune(root, isInvisible)
+	heading := flow.Title(textOf(first(root, "h1")))
 	var w walker
 	w.blocks(mainContent(root, article.Node))
 	text := w.out.Text()
@@ -74,7 +74,7 @@ func ReadHTML(source string) (*flow.Text, error) {
 		return nil, errors.New("the page has no text; if scripts draw it, print it to PDF from a browser and add that")
 	}
 	title := cmp.Or(flow.Title(article.Title()), flow.Title(textOf(first(root, "title"))))
-	if heading := flow.Title(textOf(first(root, "h1"))); title == "" || len(heading)*3 > len(title) && strings.Contains(title, heading) {
+	if title == "" || len(heading)*3 > len(title) && strings.Contains(title, heading) {
 		title = heading
 	}
 	text.Title = title
@@ -96,63 +96,4 @@ func isCheapToScore(root *html.Node) bool {
 		}
 	}
 	return true
-}
-
-// mainContent takes a page at its word where it marks its content. Otherwise it
-// takes the article that readability found, unless the page is a document with
-// no site around it, from which that library could only lose text.
-func mainContent(root, article *html.Node) *html.Node {
-	var mains []*html.Node
-	links := 0
-	for n := range root.Descendants() {
-		if isElement(n, "main") || attr(n, "role") == "main" {
-			mains = append(mains, n)
-		}
-		if href := attr(n, "href"); isElement(n, "a") && href != "" && href[0] != '#' {
-			links++
-		}
-	}
-	const fewLinks = 3
-	switch {
-	case len(mains) == 1 && unlinkedLength(mains[0]) > 0:
-		return mains[0]
-	case article == nil || links < fewLinks:
-		return root
-	}
-	// Where the library found one article among several, or a part of a long
-	// document, a menu too many does less harm than a chapter too few.
-	if kept, all := unlinkedLength(article), unlinkedLength(root); kept*2 < all {
-		return root
-	}
-	return article
-}
-
-func unlinkedLength(n *html.Node) (length int) {
-	if n.Type == html.TextNode {
-		return len(strings.TrimSpace(n.Data))
-	}
-	for child := range n.ChildNodes() {
-		if !isElement(child, "a") {
-			length += unlinkedLength(child)
-		}
-	}
-	return length
-}
-
-func isSiteFurniture(n *html.Node) bool {
-	if isElement(n, "nav") || slices.Contains([]string{"navigation", "banner", "contentinfo", "complementary", "search", "dialog"}, attr(n, "role")) {
-		return true
-	}
-	if isElement(n, "a") && strings.HasPrefix(attr(n, "href"), "#") { // a heading's link to itself
-		return slices.Contains([]string{"¶", "#", "§", "🔗"}, textOf(n))
-	}
-	if !isElement(n, "footer", "aside") {
-		return false
-	}
-	for outer := range n.Ancestors() {
-		if isElement(outer, "main", "article", "section", "blockquote", "figure") {
-			return false
-		}
-	}
-	return !strings.Contains(attr(n, "class")+attr(n, "role"), "note")
 }

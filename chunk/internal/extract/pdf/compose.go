@@ -9,9 +9,7 @@ import (
 )
 
 // compose turns the lines of every page into a text.
-func compose(pages [][]line, outline []bookmark) *flow.Text {
-	body := bodyStyle(pages)
-	dropFurniture(pages, body)
+func compose(pages [][]line, body style, outline []bookmark) *flow.Text {
 	apparatus := make([]string, len(pages))
 	for i := range pages {
 		pages[i] = orderColumns(pages[i])
@@ -69,11 +67,7 @@ func (w *writer) openSections(b block) {
 func (w *writer) write(b block) {
 	w.reach(b.lines[0].page, w.Len())
 	if b.kind == flow.Row {
-		var grid flow.Grid
-		for _, l := range b.lines {
-			grid.Rows = append(grid.Rows, l.cellTexts())
-		}
-		w.Table(grid.Rows, grid.LooksHeaded() && (len(grid.Rows[0]) > 2 || b.lines[0].face == bold))
+		w.Table(tableRows(b.lines))
 		return
 	}
 	var text strings.Builder

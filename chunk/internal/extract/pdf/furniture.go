@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
 // A sighting is one way in which a line at the edge of a page may recur.
@@ -45,12 +47,17 @@ func dropFurniture(pages [][]line, body style) {
 			}
 		}
 	}
+	stated := map[string]bool{}
 	for p, page := range pages {
 		for _, i := range edges[p] {
 			l, h := page[i], height(page[i])
 			common := recurring[h]*4 >= len(pages) && recurring[h]*2 > used[h]
 			// The head of a one-page chapter never recurs, but stands where the others do.
 			reserved := recurring[h] >= 8 && recurring[h]*5 >= used[h]*4
+			if (flow.EndsSentence(l.text) || strings.ContainsAny(l.text, "%$€£¥")) && !stated[l.text] && (!recurs(l) || seen[sightings(l)[0]] >= 2) {
+				stated[l.text] = true // "Prices exclude 20% VAT." is kept once
+				continue
+			}
 			number, lone := pageNumber(strings.Trim(l.text, "-–— "))
 			if common && (reserved || recurs(l)) || lone && (recurs(l) || number == p+1) {
 				page[i].text = ""

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"reflect"
 	"runtime"
 	"strconv"
@@ -31,7 +32,10 @@ func guarded(ctx context.Context, data []byte, use func(trailer light.Value) err
 	if claimsTooMuch(data) {
 		return damaged("it lists more objects than it can hold")
 	}
-	file, err := light.NewReader(watchedFile{ctx, bytes.NewReader(data)}, int64(len(data)))
+	// Opening reads each cross-reference table once, unless they are chained in a circle.
+	source := &watchedFile{ctx, bytes.NewReader(data), len(data)/32 + 1000}
+	file, err := light.NewReader(source, int64(len(data)))
+	source.readsLeft = math.MaxInt
 	switch {
 	case errors.Is(err, light.ErrInvalidPassword), err != nil && strings.Contains(err.Error(), "encryption"):
 		return errEncrypted
@@ -46,14 +50,15 @@ func guarded(ctx context.Context, data []byte, use func(trailer light.Value) err
 // watchedFile fails reads once time is up or the reader has recursed too deep.
 // The library fetches an object afresh at every use, so its loops all come here.
 type watchedFile struct {
-	ctx  context.Context
-	data *bytes.Reader
+	ctx       context.Context
+	data      *bytes.Reader
+	readsLeft int
 }
 
-func (f watchedFile) ReadAt(p []byte, offset int64) (int, error) {
+func (f *watchedFile) ReadAt(p []byte, offset int64) (int, error) {
 	const maxFrames = 2000
 	var frame [1]uintptr
-	if runtime.Callers(maxFrames, frame[:]) > 0 {
+	if f.readsLeft--; f.readsLeft < 0 || runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, errors.New("an object refers to itself")
 	}
 	if err := f.ctx.Err(); err != nil {

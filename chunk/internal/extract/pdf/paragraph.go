@@ -147,6 +147,8 @@ func continues(lines []line, i int, kind flow.Kind, body style) bool {
 		return false
 	case startsItem(b.text) && (short || isBullet(b.text) || flow.EndsSentence(a.text) || len(b.cells) > 1 || strings.ContainsAny(a.text[len(a.text)-1:], ":;")):
 		return false
+	case len(a.cells) > 2 && len(b.cells) > 1:
+		return false // rows of a table too irregular to be taken for one
 	case body.isCode(b):
 		return !short
 	case startsLower(b.text) && !flow.EndsSentence(a.text) && a.size < 1.5*b.size && (a.face != bold || b.face == bold):
@@ -165,6 +167,9 @@ func isShort(lines []line, i int, next line) bool {
 	l := lines[i]
 	margin := l.right
 	for _, near := range lines[max(i-4, 0):min(i+5, len(lines))] {
+		if near.y != l.y && math.Abs(near.right-l.right) < 0.05*l.size && l.right-l.left > 25*l.size {
+			return false // justified, whatever sticks out nearby
+		}
 		if math.Abs(near.left-l.left) < 4*l.size && math.Abs(near.y-l.y) < 12*l.size && sameSize(near, l) {
 			margin = max(margin, near.right)
 		}
@@ -227,6 +232,10 @@ func newVocabulary(pages [][]line) vocabulary {
 // tells "well-known" from "docu-ment".
 func (v vocabulary) join(text, next string) string {
 	stem, hyphenated := strings.CutSuffix(text, "-")
+	if last := stem[strings.LastIndexByte(stem, ' ')+1:]; strings.HasSuffix(last, "/") && strings.Count(last, "/") > 1 &&
+		(hyphenated || strings.Contains(strings.Fields(next)[0], "/")) {
+		return stem // inside a path or an address
+	}
 	if !hyphenated || stem == "" || strings.HasSuffix(stem, " ") {
 		return text + flow.Joint(text, next)
 	}

@@ -58,6 +58,8 @@ func Read(ctx context.Context, data []byte, engineName, cacheDir string) (*flow.
 	if err != nil {
 		return nil, err
 	}
+	body := bodyStyle(pages)
+	dropFurniture(pages, body) // first, or a scan with stamped page numbers would not count as blank
 	var blank []int
 	for i, page := range pages {
 		if len(page) == 0 {
@@ -74,7 +76,7 @@ func Read(ctx context.Context, data []byte, engineName, cacheDir string) (*flow.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	text := compose(pages, about.outline)
+	text := compose(pages, body, about.outline)
 	text.BlankPages, text.Date = blank, about.date
 	if about.title != "" {
 		text.Title = about.title

@@ -50,7 +50,7 @@ func placeOutline(pages [][]line, outline []bookmark) (placed bool) {
 		if start == end {
 			start = max(0, slices.IndexFunc(page, func(l line) bool { return l.y <= mark.top+1 }))
 		} else {
-			if start > 0 && !page[start-1].heading && page[start-1].size >= 0.7*page[start].size && start == 1 && chapterLabel().MatchString(page[0].text) {
+			if start == 1 && !page[0].heading && chapterLabel().MatchString(page[0].text) {
 				start--
 			}
 			for i := start; i < end; i++ {
@@ -75,11 +75,7 @@ func findTitle(page []line, mark bookmark) (start, end int) {
 		for j := i; j < min(i+3, len(page)) && !page[j].heading && len(page[j].text) < 2*len(mark.title)+40; j++ {
 			got += letters(page[j].text)
 			label, ok := strings.CutSuffix(got, want)
-			if ok && label != "" {
-				fields := strings.Fields(page[i].text)
-				ok = len(fields) > 2 && letters(fields[0]+fields[1]) == label && chapterLabel().MatchString(fields[0]+" "+fields[1]) ||
-					len(fields) > 1 && len(label) <= 9 && letters(fields[0]) == label && !startsLower(fields[0]) && len(label) == 1
-			}
+			ok = ok && isLabel(label, page[i].text)
 			distance := math.Abs(min(mark.top, 1e4) - page[i].y)
 			if ok && letters(page[i].text) != "" && distance < nearest {
 				start, end, nearest = i, j+1, distance
@@ -90,6 +86,13 @@ func findTitle(page []line, mark bookmark) (start, end int) {
 		}
 	}
 	return start, end
+}
+
+// isLabel reports whether the letters that a line has before a title only number it: "A.", "Chapter 3".
+func isLabel(extra, text string) bool {
+	fields := strings.Fields(text)
+	return extra == "" || len(extra) == 1 && letters(fields[0]) == extra ||
+		len(fields) >= 2 && letters(fields[0]+fields[1]) == extra && chapterLabel().MatchString(fields[0]+" "+fields[1])
 }
 
 func letters(s string) string {
