@@ -91,3 +91,10 @@ func TestHTMLKeepsTheWholeArticleAndNoMore(t *testing.T) {
 		t.Errorf("got\n%s", doc.Text)
 	}
 }
+
+func TestMergedCellsDoNotMultiplyText(t *testing.T) {
+	page := "<table><tr><td rowspan=99999>" + strings.Repeat("long ", 200) + "<td>x" + strings.Repeat("<tr>", 5000)
+	if doc := mustRead(t, "p.html", []byte(page), chunk.Options{}); len(doc.Text) > len(page) {
+		t.Errorf("%d bytes became %d", len(page), len(doc.Text))
+	}
+}

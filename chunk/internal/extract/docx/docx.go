@@ -100,7 +100,10 @@ type aside struct {
 	content *element
 }
 
-const contentsLevel = 100
+const (
+	contentsLevel = 100
+	maxCarried    = 4096 // bytes; a longer paragraph keeps its deleted break
+)
 
 func (r *reader) blocks(parent *element) {
 	for _, e := range parent.Children() {
@@ -152,7 +155,7 @@ func (r *reader) label(p *element) string {
 
 func (r *reader) paragraph(p *element) {
 	text := r.inline(p)
-	if mark := p.Child("pPr", "rPr"); (mark.Child("del") != nil || mark.Child("moveFrom") != nil) && len(r.carried) < 1<<16 {
+	if mark := p.Child("pPr", "rPr"); (mark.Child("del") != nil || mark.Child("moveFrom") != nil) && len(r.carried) < maxCarried {
 		r.carried += text
 		return
 	}
@@ -261,11 +264,12 @@ func (r *reader) table(table *element) {
 			grid.Add("", skipped, 1)
 		}
 		for cell := range row.All("tc") {
-			text := r.flat(cell)
-			if merge := cell.Child("tcPr", "vMerge"); merge != nil && value(merge) != "restart" {
-				text = cmp.Or(text, grid.Above())
+			text, columns := r.flat(cell), number(cell, "tcPr", "gridSpan")
+			if merge := cell.Child("tcPr", "vMerge"); merge != nil && value(merge) != "restart" && text == "" {
+				grid.Repeat(columns)
+			} else {
+				grid.Add(text, columns, 1)
 			}
-			grid.Add(text, number(cell, "tcPr", "gridSpan"), 1)
 		}
 	}
 	r.out.Table(grid.Rows, grid.LooksHeaded() || isOn(table.Child("tr", "trPr", "tblHeader")))

@@ -9,8 +9,8 @@ import (
 // Bounds that keep merged cells from multiplying a small file into a large text.
 const (
 	maxColumnSpan = 32
-	maxRepeated   = 200 // bytes of a cell
-	maxCarried    = 16  // leading columns in which a cell reaches into later rows
+	repeatRatio   = 8  // repeated bytes to each byte of the table's own
+	maxCarried    = 16 // leading columns in which a cell reaches into later rows
 )
 
 // Grid lays out a table with merged cells so that each row stands alone: a
@@ -18,6 +18,7 @@ const (
 type Grid struct {
 	Rows     [][]string
 	rowsLeft [maxCarried]int
+	credit   int // bytes that may yet be repeated
 }
 
 // NextRow starts a row.
@@ -26,10 +27,11 @@ func (g *Grid) NextRow() {
 	g.carry()
 }
 
-// Above returns the text over the next cell, if it is short enough to repeat.
-func (g *Grid) Above() string {
+// above returns the text over the next cell, unless too much has been repeated already.
+func (g *Grid) above() string {
 	if n := len(g.Rows); n >= 2 {
-		if above, column := g.Rows[n-2], len(g.Rows[n-1]); column < len(above) && len(above[column]) <= maxRepeated {
+		if above, column := g.Rows[n-2], len(g.Rows[n-1]); column < len(above) && len(above[column]) <= g.credit {
+			g.credit -= len(above[column])
 			return above[column]
 		}
 	}
@@ -38,6 +40,14 @@ func (g *Grid) Above() string {
 
 // Add appends a cell to the current row.
 func (g *Grid) Add(text string, columns, rows int) {
+	g.credit += repeatRatio * len(text)
+	g.put(text, columns, rows)
+}
+
+// Repeat appends a cell that continues the one above it.
+func (g *Grid) Repeat(columns int) { g.put(g.above(), columns, 1) }
+
+func (g *Grid) put(text string, columns, rows int) {
 	row := &g.Rows[len(g.Rows)-1]
 	for range min(max(columns, 1), maxColumnSpan) {
 		if len(*row) < maxCarried {
@@ -51,7 +61,7 @@ func (g *Grid) Add(text string, columns, rows int) {
 func (g *Grid) carry() {
 	for row := &g.Rows[len(g.Rows)-1]; len(*row) < maxCarried && g.rowsLeft[len(*row)] > 0; {
 		g.rowsLeft[len(*row)]--
-		*row = append(*row, g.Above())
+		*row = append(*row, g.above())
 	}
 }
 

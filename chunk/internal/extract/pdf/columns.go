@@ -94,7 +94,8 @@ func tableLength(lines []line) int {
 		if len(l.cells) > len(widest.cells) {
 			fewer, more = widest, l
 		}
-		if len(l.cells) < 2 || l.heading || l.opens != nil || math.Abs(lines[n-1].y-l.y) > 3.5*l.size || inColumns(fewer, more) == nil {
+		if len(l.cells) < 2 || l.heading || l.opens != nil || isEntry(l.text) ||
+			math.Abs(lines[n-1].y-l.y) > 3.5*l.size || inColumns(fewer, more) == nil {
 			break
 		}
 		widest = more

@@ -68,8 +68,6 @@ func (p *textPage) words(chars []rune) []word {
 		if end < len(chars) && chars[end] == lineEndHyphen {
 			end++
 		}
-		p.raiseDigit(chars, start, at)
-		p.raiseDigit(chars, end-1, at)
 		w := word{text: spell(chars[start:end]), y: at.y, size: at.size}
 		w.spaced = start > 0 && unicode.IsSpace(chars[start-1]) && !atBreak(start-1)
 		w.left, w.right = p.extent(start, at)
@@ -87,17 +85,6 @@ func (p *textPage) words(chars []rune) []word {
 		words, start = append(words, w), end
 	}
 	return words
-}
-
-// raiseDigit mends the ¹, ² and ³ that some fonts report as plain digits on the baseline.
-func (p *textPage) raiseDigit(chars []rune, i int, at placement) {
-	if chars[i] < '1' || chars[i] > '3' || at.cos != 1 {
-		return
-	}
-	box, err := p.lib.FPDFText_GetCharBox(&requests.FPDFText_GetCharBox{TextPage: p.ref, Index: i})
-	if err == nil && box.Bottom > at.y+at.size/4 && box.Top < at.y+at.size {
-		chars[i] = []rune("¹²³")[chars[i]-'1']
-	}
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
