@@ -8,6 +8,7 @@ import (
 // foldNames joins the forms of one name, where the source leaves no doubt whose they are.
 func (f *finder) foldNames() {
 	f.foldAcronyms()
+	f.foldPartyNames()
 	var bare []*name
 	longer := map[int32][]*name{} // by their first and last word
 	for _, n := range f.names {
@@ -107,9 +108,15 @@ func (f *finder) foldShortName(n *name, longer []*name, claimed map[*name]bool) 
 	}
 	for _, other := range ranked {
 		// Most who say "Andrew" mean the "Prince Andrew" of every other page.
-		if f.isLong() && other.count > n.count && other.count*4 >= total*3 && mayBeSame(n, other) && !isWife(other) {
+		if f.isLong() && other.count >= 5 && other.count*4 >= total*3 && n.count < 5*other.count && mayBeSame(n, other) && !isWife(other) &&
+			(!other.female || other.count > n.count && n.marks&honorific == 0) {
 			join(n, other)
 			return
+		}
+	}
+	for _, other := range full {
+		if f.isLong() && other.count >= 5 && other.count*100 >= total*85 {
+			full = []*name{other}
 		}
 	}
 	if f.home != nil && !f.isLong() && slices.Contains(full, f.home) && n.asActor > 0 {
@@ -146,19 +153,51 @@ func (f *finder) standsFor(short, full *name, hasShortForm bool) bool {
 		isIntroduced := full.home || full.first <= short.first
 		return !short.home && isIntroduced && (isSurname || short.asActor > 0 || full.marks&corporate != 0) && (short.withArticle == 0 || full.withArticle > 0)
 	}
-	if full.count*10 >= short.count {
-		return full.count >= short.count || short.withArticle*2 < short.count
+	isPerson := short.asSpeaker > 0 && short.asPlace*8 < short.count || short.marks&honorific != 0
+	switch {
+	case full.count >= 2 && full.count*2 >= short.count && (full.count >= short.count || short.asActor > 0):
+		return true
+	case full.count >= 2 && full.count*10 >= short.count:
+		return isPerson || short.asActor*4 > short.count && short.withArticle*2 < short.count
+	case full.count == 1 && f.joinsTwoNames(full):
+		return false
 	}
-	isPerson := short.asSpeaker > 1 && short.asPlace*8 < short.count || short.marks&honorific != 0
-	return isPerson && !hasShortForm && full.withArticle == 0
+	return !hasShortForm && full.withArticle == 0 && (isPerson || !f.isNarrative && full.first <= short.first && short.asActor > 0)
+}
+
+// joinsTwoNames reports whether each end of n is a name in its own right, as in "at Christmas Nicholas came".
+func (f *finder) joinsTwoNames(n *name) bool {
+	return len(n.core) > 1 && f.words[n.core[0]].asCapital > 1 && f.words[n.core[len(n.core)-1]].asCapital > 1
+}
+
+// foldPartyNames joins the short name in `Alder Packaging Ltd ("Alder")` to the
+// party. A role, as in `("Supplier")`, stays the contract's own.
+func (f *finder) foldPartyNames() {
+	const reach = 6
+	for i, u := range f.uses {
+		short := u.name
+		if short.kind != Local || !f.definedAt[u.from] || u.len() == 0 || short.into != nil || short.marks&(legal|paperwork) != 0 {
+			continue
+		}
+		for _, party := range f.uses[max(0, i-reach):i] {
+			if party.sentence != u.sentence || party.name.kind != Entity || party.len() <= u.len() || party.name.dropped {
+				continue
+			}
+			isPart := strings.Contains(" "+party.name.key+" ", " "+strings.ToLower(short.key)+" ")
+			if isPart && short.withArticle*2 < short.count || f.wordAt(u.from).shape == capitals && f.abbreviates(f.lowerAt(u.from), party.run) {
+				join(short, party.name)
+				break
+			}
+		}
+	}
 }
 
 // foldPlural joins "Nantucketers" to "Nantucketer", but not a family to one of its members.
 func (f *finder) foldPlural(n *name) {
-	if n.dropped || n.into != nil || n.home || len(n.core) == 0 {
+	if n.dropped || n.into != nil || len(n.core) == 0 {
 		return
 	}
-	if one := f.byKey[singular(n.key)]; one != nil && one != n && !one.dropped && (one.kind != Entity || one.withArticle*2 > one.count) {
+	if one := f.byKey[singular(n.key)]; one != nil && one != n && !one.dropped && (one.kind != Entity || n.home && len(n.core) == 1 || one.withArticle*2 > one.count) {
 		join(n, one)
 	}
 }

@@ -25,6 +25,7 @@ const (
 	hanPlace
 	hanAnyPlace
 	hanForeign
+	hanPlainSurname
 	hanStartsCompound
 	hanStartsEnding
 	hanEndsRole
@@ -37,15 +38,15 @@ const firstHan, lastHan = 0x3400, 0x9FFF
 const maxHanName = 24
 
 type chineseLists struct {
-	classes                                                   [lastHan - firstHan + 1]hanClass
-	compound, after, before, role, ending, generic, countries [][]rune
-	paperwork                                                 []string
+	classes                                                             [lastHan - firstHan + 1]hanClass
+	compound, after, before, role, ending, generic, countries, ordinary [][]rune
+	paperwork, traits                                                   []string
 }
 
 var chinese = sync.OnceValue(func() *chineseLists {
 	lists := readLists(chineseFile)
-	c := &chineseLists{paperwork: lists["paperwork"]}
-	for bit, list := range []string{"surname", "stop", "given", "toward", "place", "anyplace", "foreign"} {
+	c := &chineseLists{paperwork: lists["paperwork"], traits: lists["trait"]}
+	for bit, list := range []string{"surname", "stop", "given", "toward", "place", "anyplace", "foreign", "plainsurname"} {
 		for _, r := range strings.Join(lists[list], "") {
 			c.classes[r-firstHan] |= 1 << bit
 		}
@@ -62,6 +63,7 @@ var chinese = sync.OnceValue(func() *chineseLists {
 	c.compound, c.ending = words("compound", hanStartsCompound, 0), words("ending", hanStartsEnding, 0)
 	c.role, c.countries = words("role", 0, hanEndsRole), words("country", hanStartsCountry, 0)
 	c.after, c.before, c.generic = words("after", 0, 0), words("before", 0, 0), words("generic", 0, 0)
+	c.ordinary = words("word", 0, 0)
 	return c
 })
 
@@ -89,7 +91,7 @@ type hanText struct {
 	starts  []int // of each sentence, in runes
 
 	known   map[[2]rune][]hanName // by their first two characters, longest first
-	defines map[int]*name         // the introductions, by where they start
+	defines map[int]use           // the introductions, by where they start
 }
 
 type hanName struct {
@@ -99,7 +101,7 @@ type hanName struct {
 
 // findChinese finds the names in text that has no capitals and no spaces to show them.
 func (f *finder) findChinese() {
-	h := hanText{finder: f, lists: chinese(), known: map[[2]rune][]hanName{}, defines: map[int]*name{}}
+	h := hanText{finder: f, lists: chinese(), known: map[[2]rune][]hanName{}, defines: map[int]use{}}
 	h.runes, h.offsets = make([]rune, 0, f.hanSeen*5/4+8), make([]int32, 0, f.hanSeen*5/4+8)
 	for _, s := range f.doc.Sentences {
 		h.starts = append(h.starts, len(h.runes))
@@ -217,9 +219,9 @@ func (h *hanText) findUses(sentence int) {
 		case '”', '」':
 			h.inQuote = false
 		case '姓', '字':
-			if n := h.defines[i]; n != nil {
-				n.count++
-				h.uses = append(h.uses, use{Span: chunk.Span{Start: int(h.offsets[i]), End: int(h.offsets[i])}, name: n, sentence: sentence, role: Definition, strength: byStatement})
+			if u, ok := h.defines[i]; ok {
+				u.sentence, u.role, u.strength = sentence, Definition, byStatement
+				h.addUse(u, u.name.forms[0].text)
 			}
 		}
 		n, end := h.knownAt(i)

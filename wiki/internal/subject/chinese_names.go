@@ -116,12 +116,12 @@ func (h *hanText) findForeignName(i int) int {
 
 // gram is the evidence for two to four characters being a name.
 type gram struct {
-	at, length int
-	count      int
-	asPerson   int // uses before "曰" or after "遣" and the like
-	asSpeaker  int // uses as a whole clause before "曰"
-	asPlace    int // uses after "至" and the like
-	afterBreak int
+	at, latest, length int
+	count              int
+	asPerson           int // uses before "曰" or after "遣" and the like
+	asSpeaker          int // uses as a whole clause before "曰"
+	asPlace            int // uses after "至" and the like
+	afterBreak         int
 }
 
 // findFrequentNames finds people and places by how their characters recur.
@@ -132,6 +132,7 @@ func (h *hanText) findFrequentNames() {
 		copy(key[:], h.runes[i:i+length])
 		return key
 	}
+	byGivenName := map[rune]*gram{} // the latest two-character name that ends in each character
 	note := func(i, length int) {
 		key := keyOf(i, length)
 		g := grams[key]
@@ -140,7 +141,10 @@ func (h *hanText) findFrequentNames() {
 			grams[key] = g
 			order = append(order, g)
 		}
-		g.count++
+		g.count, g.latest = g.count+1, i
+		if length == 2 && h.has(i, hanSurname) {
+			byGivenName[h.at(i+1)] = g
+		}
 		if h.wordAfter(i+length, h.lists.after) > 0 || h.wordBefore(i, h.lists.before) || h.at(i+length) == '、' || h.at(i-1) == '、' {
 			g.asPerson++
 		}
@@ -156,6 +160,12 @@ func (h *hanText) findFrequentNames() {
 	}
 	isGiven := func(i int) bool { return !h.isBreak(i) || h.has(i, hanGiven) }
 	for i := range h.runes {
+		// A story names 董卓 once and goes on with "卓曰".
+		if h.at(i+1) == '曰' && !isHan(h.at(i-1)) {
+			if g := byGivenName[h.at(i)]; g != nil && i-g.latest < 300 {
+				g.asPerson++
+			}
+		}
 		surname := h.surnameLength(i)
 		switch {
 		case surname > 0 && isGiven(i+surname):
@@ -170,10 +180,14 @@ func (h *hanText) findFrequentNames() {
 	least := 2 + min(h.length/20000, 2)
 	for _, g := range order {
 		surname := h.surnameLength(g.at)
-		if g.count < least {
+		if g.count < least || h.wordAfter(g.at, h.lists.ordinary) > 0 || g.length > 2 && h.wordAfter(g.at+1, h.lists.ordinary) > 0 && h.at(g.at+1) != '夫' {
 			continue
 		}
-		isPerson := surname > 0 && g.asPerson >= 2 && g.asPerson*8 >= g.count && g.afterBreak*4 >= g.count || surname == 2 && g.length == 3
+		isPerson := surname > 0 && g.asPerson >= 2 && g.asPerson*8 >= g.count && g.afterBreak*4 >= g.count || surname == 2 && g.length == 3 ||
+			h.has(g.at, hanPlainSurname) && g.afterBreak*2 >= g.count && (g.asPerson*20 >= g.count || !h.isLong() && g.afterBreak == g.count)
+		if isPerson && g.length == surname+2 && h.has(g.at+g.length-1, hanPlainSurname) {
+			continue
+		}
 		if isPerson && g.length == surname+2 {
 			isPerson = g.count*2 > grams[keyOf(g.at, g.length-1)].count || g.asSpeaker >= 3 && grams[keyOf(g.at, g.length-1)].asSpeaker == 0
 		}
@@ -224,7 +238,12 @@ func (h *hanText) findIntroductions() {
 		} else if r == '字' {
 			continue
 		}
-		h.defines[i] = person
+		if r == '字' {
+			next += 3
+		} else if !isHan(h.at(next - 1)) {
+			next--
+		}
+		h.defines[i] = use{name: person, Span: h.spanOf(i, next)}
 	}
 	bearers := map[string]*name{}
 	shared := map[string]bool{}

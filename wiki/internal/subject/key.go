@@ -75,11 +75,11 @@ func appendWords(words []string, s string) []string {
 	return words
 }
 
-func isEdge(b byte) bool { return b == '.' || b == '\'' || b == '-' }
+func isEdge(b byte) bool { return b == '.' || b == '\'' }
 
 func partsWords(r rune) bool {
 	switch r {
-	case ' ', ',', ':', ';', '"', '(', ')', '[', ']', '*', '_', '`', '?', '!', '>', '|',
+	case ' ', ',', ':', ';', '"', '(', ')', '[', ']', '*', '_', '`', '-', '?', '!', '>', '|',
 		'“', '”', '《', '》', '「', '」', '–', '—':
 		return true
 	}

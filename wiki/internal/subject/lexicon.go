@@ -39,10 +39,12 @@ const (
 	verb
 	trait
 	naming
+	office
+	initialism
 )
 
 var classNames = strings.Fields(`function common calendar demonym label honorific rank feminine corporate abbreviation
-	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming`)
+	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming office initialism`)
 
 //go:embed words.txt
 var wordsFile string

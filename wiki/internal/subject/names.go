@@ -95,6 +95,9 @@ func (f *finder) addRun(r run, sentence int, n *name) {
 	if !f.tokens[r.from].opening {
 		n.midSentence++
 	}
+	if r.from > b.from && f.wordAt(r.from-1).shape == lower || f.follows(r.to, b.to) && f.wordAt(r.to).shape == lower {
+		n.inProse++
+	}
 	if f.follows(r.from, b.to) {
 		switch f.lowerAt(r.from - 1) {
 		case "in", "at", "near", "into":
@@ -110,8 +113,12 @@ func (f *finder) addRun(r run, sentence int, n *name) {
 	}
 	if f.actsLikeName(r, b) {
 		n.asActor++
+	} else if f.follows(r.to, b.to) && f.wordAt(r.to).shape == lower && !f.is(r.to, function) && !f.isVerb(r.to) {
+		n.asModifier++
 	}
-	f.addUse(use{Span: f.span(r.from, r.to), run: r, name: n, sentence: sentence, quoted: f.tokens[r.from].quoted}, text)
+	span := f.span(r.from, r.to)
+	span.End = min(span.End, f.doc.Sentences[sentence].End)
+	f.addUse(use{Span: span, run: r, name: n, sentence: sentence, quoted: f.tokens[r.from].quoted}, text)
 }
 
 // noteWords keeps what the words of one form say about a name.
@@ -233,7 +240,9 @@ func (f *finder) weighNames() {
 		switch {
 		case n.certain || len(n.core) == 0:
 		case f.isOwnTerm(n):
-			n.kind = Local
+			n.kind, n.dropped = Local, n.count < 2 && n.withArticle == 0 || len(n.core) == 1 && n.withArticle == 0 && n.asActor == 0
+		case f.isContract && n.marks&(corporate|head|honorific) == 0 && n.inProse == 0:
+			n.dropped = true
 		case len(n.core) == 1 && !n.ranked && n.marks&(honorific|corporate) == 0:
 			n.dropped = n.dropped || !f.isLoneName(n, inLonger[n.core[0]])
 		}

@@ -21,15 +21,18 @@ type name struct {
 	first int     // the sentence of its first use
 	into  *name
 
-	count        int
-	midSentence  int // uses whose capital is not explained by their position
-	asActor      int // uses as the subject of a verb
-	asPlace      int // uses after "in" or "at"
-	asSpeaker    int
-	withArticle  int
-	marks        class // the classes of its words, in any form
-	male, female bool  // by the ranks and forms of address that it takes
-	ranked       bool  // its key starts with a rank, as in "Prince Andrew"
+	count           int
+	midSentence     int // uses whose capital is not explained by their position
+	inProse         int // uses beside a lower-case word, so not in a heading or an address
+	asActor         int // uses as the subject of a verb
+	asPlace         int // uses after "in" or "at"
+	asModifier      int // uses before a noun, as in "Polar seas"
+	sentences, last int // how many sentences use it, and the latest
+	asSpeaker       int
+	withArticle     int
+	marks           class // the classes of its words, in any form
+	male, female    bool  // by the ranks and forms of address that it takes
+	ranked          bool  // its key starts with a rank, as in "Prince Andrew"
 
 	certain bool // a title, link or definition vouches for it
 	home    bool
@@ -81,8 +84,8 @@ type finder struct {
 	path   string
 	bounds []run // each sentence's tokens
 
-	length                                    int // in words
-	isNarrative, isGerman, isContract, hasHan bool
+	length                       int // in words
+	isGerman, isContract, hasHan bool
 
 	names     []*name // in order of discovery
 	byKey     map[string]*name
@@ -176,6 +179,9 @@ func (f *finder) vouch(text string, kind Kind) *name {
 func (f *finder) addUse(u use, text string) {
 	if u.name.count == 0 || u.sentence < u.name.first {
 		u.name.first = u.sentence
+	}
+	if u.name.count == 0 || u.sentence != u.name.last {
+		u.name.sentences, u.name.last = u.name.sentences+1, u.sentence
 	}
 	u.name.count++
 	u.name.addForm(display(text), 1)

@@ -8,12 +8,14 @@ import (
 
 // Ranks in prose start from the role; the passage's qualities move them.
 const (
-	rankDefinition = 200
-	rankTopic      = 110
-	rankNamed      = 80
-	rankOfHome     = 85 // a sentence that names nobody, in a source about the subject
-	rankFollowing  = 40 // "He ..." in a source about something else
-	apparatusShare = 14 // ranks in a table of contents or a licence are divided by this
+	rankDefinition    = 200
+	rankTopic         = 110
+	rankNamed         = 80
+	rankOfHome        = 85 // a sentence that names nobody, in a source about the subject
+	rankFollowing     = 40 // "He ..." in a source about something else
+	headingBonus      = 28 // its section's heading names the subject
+	firstMentionBonus = 22 // falls with each later mention
+	apparatusShare    = 14 // ranks in a table of contents or a licence are divided by this
 )
 
 // qualities scores what makes a sentence a good start for a passage, whoever it is about.
@@ -55,6 +57,13 @@ func (f *finder) qualities(sentence int) int {
 		}
 		hasFigure = hasFigure || w.shape == number
 	}
+	if f.hasHan {
+		for _, trait := range chinese().traits {
+			if strings.Contains(text, trait) {
+				traits += 2
+			}
+		}
+	}
 	if hasFigure {
 		score += 6
 	}
@@ -89,6 +98,9 @@ func (f *finder) rankOf(u use, qualities int) int {
 // describesAt reports whether the verb at token i tells a state and not an action under way.
 func (f *finder) describesAt(i int) bool {
 	verb, next := f.lowerAt(i), f.lowerAt(i+1)
+	if next == "now" || next == "still" || next == "just" || next == "about" {
+		return false
+	}
 	return (f.is(i, copula) || verb == "had" || verb == "has") && !strings.HasSuffix(next, "ing") && !f.is(i+1, preposition) &&
 		(verb != "had" || f.is(i+1, determiner|trait) || next == "been")
 }
@@ -119,4 +131,29 @@ func (f *finder) finalRank(score int, role Role, s chunk.Sentence) uint8 {
 		score /= apparatusShare
 	}
 	return uint8(score)
+}
+
+// portraitAfter scores the sentences that follow use number at in its paragraph,
+// as long as they name nobody else and describe: "She was a ship of the old school."
+func (f *finder) portraitAfter(sentence, at int) int {
+	const reach = 3
+	subject, score := f.uses[at].name.root(), 0
+	for i := sentence + 1; i <= sentence+reach && i < len(f.bounds) && f.doc.Sentences[i].Paragraph == f.doc.Sentences[sentence].Paragraph; i++ {
+		b := f.bounds[i]
+		for limit := at + 32; at+1 < len(f.uses) && at < limit && f.uses[at+1].sentence <= i; {
+			if at++; f.uses[at].sentence == i && f.uses[at].role >= Topic && f.uses[at].name.root() != subject {
+				return score
+			}
+		}
+		if b.len() < 4 || !f.opensWithPronoun(i) {
+			continue
+		}
+		if f.describesAt(b.from + 1) {
+			score += 8
+			if f.is(b.from+1, copula) && f.saysWhat(b.from+2, b, false) {
+				score += 40 / (i - sentence)
+			}
+		}
+	}
+	return score
 }

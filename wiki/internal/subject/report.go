@@ -62,12 +62,12 @@ func (f *finder) bestKnown(group []*name) (best *name, count int) {
 	best = group[0]
 	commonest := best
 	for _, n := range group {
-		count += n.count
+		count += n.sentences
 		if n.count > commonest.count {
 			commonest = n
 		}
 	}
-	if best.home || best.certain || !f.isLong() || best.count*10 >= commonest.count || isCapitals(commonest.key) {
+	if best.home || best.certain || !f.isLong() || best.count*5 >= commonest.count || isCapitals(commonest.key) {
 		return best, count
 	}
 	return commonest, count
@@ -80,10 +80,10 @@ func (f *finder) titleOf(n *name) string {
 	}
 	weight := func(candidate form) int {
 		w := candidate.count + 1
-		if strings.EqualFold(Key(candidate.text), n.key) {
-			w += n.count
+		if Key(candidate.text) == n.key {
+			w += 2 * n.count
 		}
-		if strings.Count(candidate.text, " ") == strings.Count(n.key, " ") {
+		if len(appendWords(nil, candidate.text)) == strings.Count(n.key, " ")+1 {
 			w += n.count
 		}
 		if len(candidate.text) <= maxAcronym || strings.ToUpper(candidate.text) != candidate.text {
@@ -107,7 +107,7 @@ func (f *finder) isNotable(n *name, count int) bool {
 		return n.defined && count >= 3
 	case n.kind == Concept && n.defined:
 		return count >= 2 || f.isGerman || !f.isLong() && f.inGlossary(n.first)
-	case f.isGerman && n.kind == Entity:
+	case n.kind == Entity && (f.isGerman || n.count > 0 && n.asModifier*10 >= n.count*8):
 		return false
 	case n.defined:
 		return count >= least-1
@@ -119,7 +119,7 @@ func (f *finder) isNotable(n *name, count int) bool {
 func (f *finder) addMentions(c *collector) {
 	var topic *name
 	headed := f.headingNames()
-	introduced := make([]bool, len(c.Subjects))
+	narrated := make([]int, len(c.Subjects))
 	next := 0
 	for i, s := range f.doc.Sentences {
 		if i > 0 && f.doc.Sentences[i-1].Paragraph != s.Paragraph {
@@ -136,11 +136,14 @@ func (f *finder) addMentions(c *collector) {
 			score := f.rankOf(u, qualities)
 			if u.role != Definition {
 				if headed[s.Section] == n {
-					score += 18
+					score += headingBonus
 				}
-				if !introduced[n.subject-1] && !u.quoted && !f.doc.Sections[s.Section].Apparatus {
-					introduced[n.subject-1] = true
-					score += 20
+				if !(u.quoted && f.isNarrative) && !f.doc.Sections[s.Section].Apparatus {
+					score += firstMentionBonus * 4 / (4 + narrated[n.subject-1])
+					narrated[n.subject-1]++
+				}
+				if next+1 == len(f.uses) || f.uses[next+1].sentence > i || u.role == Topic {
+					score += f.portraitAfter(i, next)
 				}
 			}
 			c.Mentions = append(c.Mentions, Mention{Subject: n.subject - 1, Sentence: u.sentence, Span: u.Span, Role: u.role, Rank: f.finalRank(score, u.role, s)})

@@ -138,14 +138,14 @@ func (f *finder) definitionStrength(u use, earlier int) int {
 	if opens && u.sentence == 0 && u.name.root().home && !f.isLong() && f.hasDefiningCopula(next, b) {
 		return byStatement
 	}
-	if f.isNarrative && b.len() > 70 {
+	if f.isNarrative && (b.len() > 70 || earlier >= 5 && f.hasGenericNoun(next, b)) {
 		return 0
 	}
 	if opens && next+2 < b.to && f.is(next, copula) && f.saysWhat(next+1, b, !f.isNarrative && (earlier < 2 || f.lowerAt(next) == "is" && !f.isLong())) {
 		return byCopula
 	}
 	isComplete := !f.follows(u.to, b.to)
-	if from > b.from+2 && f.is(from-1, copula) && isComplete && f.lowerAt(b.from) == "the" && from-b.from < 10 && f.hasClassNoun(b.from+1, from) > 0 {
+	if from > b.from+2 && f.is(from-1, copula) && isComplete && f.lowerAt(b.from) == "the" && from-b.from < 10 && f.isPost(run{b.from + 1, from - 1}) {
 		return byInversion
 	}
 	if earlier < 3 && next+1 < b.to && f.tokens[next].before == ',' && f.isApposition(u, next, opens) {
@@ -212,6 +212,9 @@ func (f *finder) isApposition(u use, next int, opens bool) bool {
 	if !opens && (f.tokens[from].before == ',' || f.is(b.from, preposition) && from-b.from < 6) {
 		return false
 	}
+	if s := f.doc.Sentences[u.sentence]; strings.Count(f.text[s.Start:min(s.End, s.Start+1000)], ";") > 1 {
+		return false
+	}
 	article := f.lowerAt(next)
 	if article != "a" && article != "an" && article != "the" {
 		return false
@@ -225,4 +228,26 @@ func (f *finder) isApposition(u use, next int, opens bool) bool {
 	}
 	end := f.contentEnd(next+1, b.to)
 	return !f.isNarrative && article != "the" && end > next+1 && !(f.follows(end, b.to) && f.is(end, auxiliary)) && f.saysWhat(next, b, true)
+}
+
+// isPost reports whether r is a phrase such as "chief mate of the Pequod", with no clause in it.
+func (f *finder) isPost(r run) bool {
+	for i := r.from; i < r.to; i++ {
+		if f.isVerb(i) || f.is(i, function) && f.lowerAt(i) != "of" && f.lowerAt(i) != "the" {
+			return false
+		}
+	}
+	return f.hasClassNoun(r.from, r.to) > 0
+}
+
+// hasGenericNoun reports whether the words from token i call someone a man or a
+// girl of some sort, which late in a story is a judgement and not an introduction.
+func (f *finder) hasGenericNoun(i int, b run) bool {
+	for end := min(i+8, b.to); i < end; i++ {
+		switch f.lowerAt(i) {
+		case "man", "woman", "boy", "girl", "lad", "youth", "gentleman", "lady", "friend":
+			return true
+		}
+	}
+	return false
 }

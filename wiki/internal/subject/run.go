@@ -33,6 +33,10 @@ func (s *scanner) appendRuns(runs []run, sentence run) []run {
 			i++
 			continue
 		}
+		if r, ok := s.quotedTitle(i, sentence); ok {
+			runs, i = append(runs, r), r.to
+			continue
+		}
 		r := run{i, s.runEnd(i, sentence.to)}
 		i = r.to
 		if r = s.trim(r, sentence); s.mayBeName(r) {
@@ -61,6 +65,10 @@ func (s *scanner) runEnd(i, end int) int {
 			}
 			i++
 		case s.wordAt(i).shape >= capital && (s.tokens[i].before == '&' || s.tokens[i].before == ',' && s.is(i, corporate)):
+			i++
+		case s.isNickname(i, end):
+			i += 2
+		case s.tokens[i].before == '-' && s.wordAt(i).shape >= capital && s.text[s.tokens[i-1].end:s.tokens[i].start] == "- ":
 			i++
 		case s.isModelNumber(i, end):
 			return i + 1
@@ -96,6 +104,9 @@ func (s *scanner) connector(i, end int) int {
 	if n == 0 || !s.capitalAt(i+n, end) || s.is(i+n, calendar) || s.lowerAt(i+n) == "i" {
 		return 0
 	}
+	if s.lowerAt(i) == "of" && !s.is(i-1, head|rank) && s.tokens[i+n].possessive {
+		return 0
+	}
 	return n
 }
 
@@ -128,7 +139,43 @@ func (s *scanner) trim(r, sentence run) run {
 	if r.len() > 1 && s.lowerAt(r.from) == "the" && s.wordAt(r.from+1).shape >= capital {
 		r.from++
 	}
+	// "U.S. President Gerald Ford" and "King Henry VIII" go by what follows the office.
+	for i := r.to - 3; i >= r.from && s.wordAt(i+1).shape >= capital && s.wordAt(i+2).shape >= capital && !s.is(i+2, head|corporate); i-- {
+		if !s.is(i+1, rank|office|common|demonym) && (s.is(i, office) || s.is(i, rank) && isNumeral(s.wordAt(r.to-1).text)) {
+			return run{i + 1, r.to}
+		}
+	}
 	return r
+}
+
+// quotedTitle reads a work's title in quotation marks, such as "Bread, Love and Dreams", that starts at token i.
+func (s *scanner) quotedTitle(i int, sentence run) (run, bool) {
+	if s.tokens[i].before != '"' || i == sentence.from || s.isNarrative {
+		return run{}, false
+	}
+	for end := i + 1; end <= sentence.to && end-i <= maxRun; end++ {
+		w := s.wordAt(end - 1)
+		if w.shape == lower && w.class&(preposition|determiner|particle) == 0 && w.text != "and" && w.text != "or" {
+			break
+		}
+		if hasAnyPrefix(strings.TrimLeft(s.text[s.tokens[end-1].end:], ",.!?"), `"`, "”") {
+			if end-i > 2 && s.lowerAt(i) == "the" {
+				i++
+			}
+			return run{i, end}, end-i > 1 && w.shape != lower && s.lowerAt(i) != "the"
+		}
+		if end < sentence.to && s.tokens[end].before == '"' {
+			break
+		}
+	}
+	return run{}, false
+}
+
+// isNickname reports whether token i is the middle of `Leonard "Len" Worley`.
+func (s *scanner) isNickname(i, end int) bool {
+	return i+1 < end && !s.is(i-1, function) && s.wordAt(i).shape >= capital && s.wordAt(i+1).shape >= capital &&
+		s.tokens[i].before == '"' && s.tokens[i+1].before == '"' &&
+		strings.Trim(s.text[s.tokens[i-1].end:s.tokens[i].start]+s.text[s.tokens[i].end:s.tokens[i+1].start], " \r\n\"“”") == ""
 }
 
 // isOrdinaryOpener reports whether the first word of r, which opens a sentence, is no part of a name.
@@ -166,13 +213,17 @@ func (s *scanner) mayBeName(r run) bool {
 	if first.class&label != 0 && (r.len() == 1 || !s.capitalAt(r.from+1, r.to) || s.is(r.from+1, common) || isNumeral(s.wordAt(r.from+1).text)) {
 		return false
 	}
+	if r.len() == 2 && s.is(r.from, common) && s.is(r.from+1, demonym) || r.len() > 1 && s.isShoutedRun(r) {
+		return false
+	}
 	for i := r.from; i < r.to; i++ {
 		w, base := s.wordAt(i), s.baseAt(i)
 		switch {
-		case w.shape < capital, len(w.text) == 1, isNumeral(w.text) && r.len() == 1:
+		case w.shape < capital, w.class&initialism != 0, len(w.text) == 1, isNumeral(w.text) && r.len() == 1:
 		case w.shape == capitals && r.len() == 1:
 			isShouted := base.asLower > 0 && len(w.text) > 3 || w.class&(calendar|common|honorific|rank|corporate) != 0
 			return !isShouted && (w.class&function == 0 || w.text == "US" || w.text == "WHO")
+		case r.len() == 1 && base.text != singular(base.text) && classOf(singular(base.text))&rank != 0:
 		case w.class&(function|calendar|demonym|honorific|rank|corporate|abbreviation) == 0:
 			return r.len() > 1 || w.class&(head|common) == 0 || base.asLower == 0 && base.asCapital > 2
 		case w.class&rank != 0 && r.len() > 2:
@@ -183,3 +234,18 @@ func (s *scanner) mayBeName(r run) bool {
 }
 
 func isNumeral(text string) bool { return len(text) == 1 || strings.Trim(text, "IVXL") == "" }
+
+// isShoutedRun reports whether r is ordinary words set in capitals, as in "IN WITNESS WHEREOF".
+func (s *scanner) isShoutedRun(r run) bool {
+	ordinary := 0
+	for i := r.from; i < r.to; i++ {
+		w := s.wordAt(i)
+		if w.shape != capitals && len(w.text) > 1 || w.class&corporate != 0 {
+			return false
+		}
+		if w.class&(function|paperwork) != 0 || s.baseAt(i).asLower > 0 && s.baseAt(i).asCapital == 0 {
+			ordinary++
+		}
+	}
+	return ordinary*2 >= r.len()
+}

@@ -43,11 +43,12 @@ type token struct {
 
 // scanner cuts a text into tokens and counts how each word is written.
 type scanner struct {
-	text    string
-	tokens  []token
-	words   []word
-	ids     map[string]int32
-	inQuote bool
+	text        string
+	tokens      []token
+	words       []word
+	ids         map[string]int32
+	inQuote     bool
+	isNarrative bool // a story, in which quotation marks hold speech
 
 	hanSeen, quotesSeen int
 }
@@ -71,11 +72,16 @@ func (s *scanner) is(i int, c class) bool { return s.wordAt(i).class&c != 0 }
 func (s *scanner) follows(i, end int) bool { return i < end && s.tokens[i].before == 0 }
 
 func (s *scanner) span(from, to int) chunk.Span {
-	return chunk.Span{Start: int(s.tokens[from].start), End: int(s.tokens[to-1].end)}
+	end := int(s.tokens[to-1].end)
+	if w := s.wordAt(to - 1); end < len(s.text) && s.text[end] == '.' && len(w.text) > 1 && w.shape >= capital && isAbbreviated(w) {
+		end++
+	}
+	return chunk.Span{Start: int(s.tokens[from].start), End: end}
 }
 
 func (s *scanner) slice(from, to int) string {
-	return s.text[s.tokens[from].start:s.tokens[to-1].end]
+	span := s.span(from, to)
+	return s.text[span.Start:span.End]
 }
 
 func (s *scanner) intern(text string) int32 {
@@ -106,7 +112,7 @@ func derivedClass(words []word, w word) class {
 	if i := strings.LastIndexByte(text, '-'); i >= 0 {
 		text = text[i+1:]
 	}
-	return (lexicon()[text] | lexicon()[strings.TrimSuffix(text, "s")]) & demonym
+	return lexicon()[text]&demonym | lexicon()[strings.TrimSuffix(text, "s")]&demonym
 }
 
 func shapeOf(text string) shape {
@@ -212,6 +218,12 @@ func (s *scanner) punctuation(text string, i int, next *token) int {
 		next.opening = next.opening || letterAt(text, i+size) > 0
 	case '.', '!', '?', ':', '|', '…', '•':
 		next.before, next.opening = byte(min(r, '~')), true
+	case ')':
+		// The word after "(a)" or "iv)" opens an item.
+		next.before = ')'
+		if n := len(s.tokens); n > 0 && int(s.tokens[n-1].end) == i && s.wordAt(n-1).shape == lower && isItemLabel(s.wordAt(n-1).text) {
+			next.opening = true
+		}
 	case '—', '–':
 		next.before = '-'
 	case ']':
@@ -314,3 +326,5 @@ func (s *scanner) wordsOf(text string) []int32 {
 	}
 	return ids
 }
+
+func isItemLabel(text string) bool { return len(text) == 1 || strings.Trim(text, "ivx") == "" }
