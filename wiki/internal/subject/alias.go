@@ -9,6 +9,7 @@ import (
 func (f *finder) foldNames() {
 	f.foldAcronyms()
 	f.foldPartyNames()
+	f.foldOtherNames()
 	var bare []*name
 	longer := map[int32][]*name{} // by their first and last word
 	for _, n := range f.names {
@@ -238,4 +239,22 @@ func (f *finder) abbreviates(acronym string, r run) bool {
 		}
 	}
 	return at == len(acronym) && initials >= 2
+}
+
+// foldOtherNames joins the two names in "Speed Racer, also known as Mach GoGoGo, is".
+func (f *finder) foldOtherNames() {
+	for i := 1; i < len(f.uses); i++ {
+		first, other := f.uses[i-1], f.uses[i]
+		if first.len() == 0 || other.len() == 0 || first.sentence != other.sentence || first.name.kind != other.name.kind || first.name.dropped {
+			continue
+		}
+		gap := other.from - first.to
+		if gap > 0 && f.lowerAt(other.from-1) == "the" {
+			gap--
+		}
+		if gap == 3 && f.tokens[first.to].before != 0 && f.lowerAt(first.to+1) == "known" && f.lowerAt(first.to+2) == "as" &&
+			f.isTopic(first) && !f.tokens[other.to-1].possessive && len(other.name.core) > 1 {
+			join(other.name, first.name)
+		}
+	}
 }

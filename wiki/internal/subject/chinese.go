@@ -38,9 +38,9 @@ const firstHan, lastHan = 0x3400, 0x9FFF
 const maxHanName = 24
 
 type chineseLists struct {
-	classes                                                             [lastHan - firstHan + 1]hanClass
-	compound, after, before, role, ending, generic, countries, ordinary [][]rune
-	paperwork, traits                                                   []string
+	classes                                                                    [lastHan - firstHan + 1]hanClass
+	compound, after, before, role, ending, generic, countries, ordinary, alias [][]rune
+	paperwork, traits                                                          []string
 }
 
 var chinese = sync.OnceValue(func() *chineseLists {
@@ -63,7 +63,7 @@ var chinese = sync.OnceValue(func() *chineseLists {
 	c.compound, c.ending = words("compound", hanStartsCompound, 0), words("ending", hanStartsEnding, 0)
 	c.role, c.countries = words("role", 0, hanEndsRole), words("country", hanStartsCountry, 0)
 	c.after, c.before, c.generic = words("after", 0, 0), words("before", 0, 0), words("generic", 0, 0)
-	c.ordinary = words("word", 0, 0)
+	c.ordinary, c.alias = words("word", 0, 0), words("alias", 0, 0)
 	return c
 })
 

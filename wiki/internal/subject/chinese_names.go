@@ -29,6 +29,31 @@ func (h *hanText) findOpeningTerm() {
 	} else if n.root() != h.home && h.home.certain && sharesMost(n.key, h.home.key) {
 		n.into = h.home
 	}
+	if n.root() == h.home {
+		h.findOtherNames(end)
+	}
+}
+
+// findOtherNames reads the home's other names, as in "又名泽鹿", from i to the end of the first sentence.
+func (h *hanText) findOtherNames(i int) {
+	for ; h.at(i) != 0; i++ {
+		n := h.wordAfter(i, h.lists.alias)
+		if n == 0 || !strings.ContainsRune("，,（(", h.at(i-1)) {
+			continue
+		}
+		from := i + n
+		for strings.ContainsRune("为作“「《", h.at(from)) {
+			from++
+		}
+		to := from
+		for isHan(h.at(to)) && !strings.ContainsRune("或是及的", h.at(to)) {
+			to++
+		}
+		if to-from >= 2 && to-from <= 10 && h.at(to) != '的' {
+			join(h.learn(from, to), h.home)
+		}
+		i = to - 1
+	}
 }
 
 // sharesMost reports whether two names start and end alike, as a full name and a short one do.

@@ -172,6 +172,9 @@ func (c *coder) reference(use string) int {
 		name, _, _ = strings.Cut(name, ".")
 		return c.subject("use:"+imported+":"+name, qualifier+"."+name, Symbol)
 	}
+	if qualified && qualifier == c.doc.Code.Package {
+		qualifier, _, _ = strings.Cut(name, ".")
+	}
 	return c.symbol(qualifier)
 }
 

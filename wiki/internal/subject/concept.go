@@ -26,6 +26,10 @@ func (f *finder) findTerms() {
 				f.findQuotedTerm(i, sentence)
 			case (t.before == '*' || t.before == '_') && !f.isNarrative:
 				f.findStressedTerm(i, sentence)
+			case f.isGerman && (f.wordAt(i).text == "Ein" || f.wordAt(i).text == "Eine"):
+				if r := f.germanNoun(i+1, b); r.len() > 0 && r.to+1 < b.to && f.follows(r.to, b.to) && f.lowerAt(r.to) == "ist" && strings.HasPrefix(f.lowerAt(r.to+1), "ein") {
+					f.addTerm(r, sentence, Concept)
+				}
 			case f.is(i, naming) && !f.isNarrative && !f.isContract:
 				f.findCalledTerm(i, sentence)
 			}
@@ -89,7 +93,7 @@ func (f *finder) findOpeningTerm(sentence int) {
 		from++
 	}
 	r := run{from, f.contentEnd(from, b.to)}
-	if !f.isDistinctive(r) || r.to+2 >= b.to {
+	if !f.isDistinctive(r) || r.to+1 >= b.to {
 		return
 	}
 	kind := Concept
@@ -128,8 +132,9 @@ func (f *finder) findStressedTerm(i, sentence int) {
 		return
 	}
 	mark := f.text[start-1 : start]
-	before, after := strings.TrimRight(f.text[max(0, start-4):start], mark), f.text[f.tokens[r.to-1].end:]
-	if mark != "*" && mark != "_" || !strings.HasPrefix(after, mark) || before != "" && isIdentifierByte(before[len(before)-1]) {
+	after := f.text[f.tokens[r.to-1].end:]
+	isInsideWord := i > b.from && int(f.tokens[i-1].end) == start-1
+	if mark != "*" && mark != "_" || !strings.HasPrefix(after, mark) || isInsideWord {
 		return
 	}
 	isBold := strings.HasPrefix(after, mark+mark)
@@ -177,22 +182,32 @@ func (f *finder) findCalledTerm(i, sentence int) {
 	}
 }
 
-// findGermanTerm reads a noun, with any adjective before it, after a formula or an article.
+// findGermanTerm reads a noun or an adjective after a formula or an article.
 func (f *finder) findGermanTerm(from, sentence int) {
 	b := f.bounds[sentence]
 	for limit := min(from+5, b.to); from < limit && (len(f.wordAt(from).text) < 3 || strings.HasPrefix(f.lowerAt(from), "ein") && len(f.lowerAt(from)) <= 5); {
 		from++
 	}
+	if r := f.germanNoun(from, b); r.len() > 0 {
+		f.addTerm(r, sentence, Concept)
+	} else if from+1 < b.to && f.wordAt(from).shape == lower && len(f.lowerAt(from)) > 4 && f.lowerAt(from+1) == "wenn" {
+		f.addTerm(run{from, from + 1}, sentence, Concept)
+	}
+}
+
+// germanNoun returns the noun, with any adjective before it, that starts at token from.
+func (f *finder) germanNoun(from int, b run) run {
 	if from >= b.to || f.is(from, function|german) {
-		return
+		return run{}
 	}
 	noun := from
-	if adjective := f.lowerAt(from); f.wordAt(from).shape == lower && f.follows(from+1, b.to) && strings.HasSuffix(strings.TrimRight(adjective, "rs"), "e") {
+	if f.wordAt(from).shape == lower && f.follows(from+1, b.to) && strings.HasSuffix(strings.TrimRight(f.lowerAt(from), "rs"), "e") {
 		noun++
 	}
-	if w := f.wordAt(noun); w.shape == capital && len(w.text) > 3 && w.class == 0 && shapeOf(w.text[2:]) != number {
-		f.addTerm(run{from, noun + 1}, sentence, Concept)
+	if w := f.wordAt(noun); w.shape != capital || len(w.text) < 4 || w.class != 0 || shapeOf(w.text[:2]) != capital {
+		return run{}
 	}
+	return run{from, noun + 1}
 }
 
 // findHeadingTerms finds the short headings that recur in lower case in their own sections.

@@ -44,6 +44,7 @@ func (f *finder) findTitle() {
 	}
 	f.home = f.vouch(title, kind)
 	f.home.home = true
+	f.isTitled = f.doc.Title != file || all == 0
 	if !hasCJK(title) {
 		f.addPhrase(words, f.home, kind == Concept)
 		f.noteTitleWords(words)

@@ -41,10 +41,11 @@ const (
 	naming
 	office
 	initialism
+	imperative
 )
 
 var classNames = strings.Fields(`function common calendar demonym label honorific rank feminine corporate abbreviation
-	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming office initialism`)
+	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming office initialism imperative`)
 
 //go:embed words.txt
 var wordsFile string

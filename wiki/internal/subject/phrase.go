@@ -107,7 +107,7 @@ func (f *finder) matches(p phrase, at int) bool {
 			return false
 		case p.anyCase && k > 0 && strings.IndexByte(",;.:(|", f.tokens[at+k].before) >= 0:
 			return false
-		case p.anyCase && f.isGerman && k == len(p.words)-1 && got.shape == lower:
+		case p.anyCase && f.isGerman && k == len(p.words)-1 && got.shape == lower && (k > 0 || want.shape != lower || f.words[want.base].asCapital > 0):
 			return false
 		case !p.anyCase && k == 0 && want.shape >= capital && got.shape == lower && want.class&function == 0:
 			return false

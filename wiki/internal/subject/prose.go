@@ -93,6 +93,7 @@ type finder struct {
 	phrases   map[int32][]phrase // by their first word
 	uses      []use
 	home      *name
+	isTitled  bool         // the home is shown as the title has it, not as the text does
 	definedAt map[int]bool // the tokens at which a term is being defined
 }
 

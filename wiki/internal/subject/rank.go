@@ -24,7 +24,7 @@ func (f *finder) qualities(sentence int) int {
 	text := f.text[s.Start:s.End]
 	length := b.len()
 	if f.hasHan && hasCJK(text) {
-		length = len(text) / 5
+		length = (len(text) - strings.Count(text, "\r")) / 5
 	}
 	score := 0
 	switch {

@@ -3,8 +3,6 @@ package subject
 import (
 	"slices"
 	"strings"
-
-	"github.com/ibid-wiki/ibid/chunk"
 )
 
 // report turns the names and their uses into subjects and mentions.
@@ -75,7 +73,7 @@ func (f *finder) bestKnown(group []*name) (best *name, count int) {
 
 // titleOf picks the form of n to show: the title's own, or else the commonest plain one.
 func (f *finder) titleOf(n *name) string {
-	if n == f.home && n.certain || n.certain && hasCJK(n.key) {
+	if n == f.home && f.isTitled || n.certain && hasCJK(n.key) {
 		return n.forms[0].text
 	}
 	weight := func(candidate form) int {
@@ -99,7 +97,7 @@ func (f *finder) titleOf(n *name) string {
 
 // isNotable reports whether the source says enough about n for a page.
 func (f *finder) isNotable(n *name, count int) bool {
-	least := 4 + min(f.length/80000, 6)
+	least := 5 + min(f.length/120000, 5)
 	switch {
 	case n.home && f.length < bookLength:
 		return n == f.home && (n.certain || count > 1 || n.defined)
@@ -110,20 +108,26 @@ func (f *finder) isNotable(n *name, count int) bool {
 	case n.kind == Entity && (f.isGerman || n.count > 0 && n.asModifier*10 >= n.count*8):
 		return false
 	case n.defined:
-		return count >= least-1
+		return count >= least-2
 	}
 	return count >= least
 }
+
+// sectionOpening is how many sentences of a long source's section its heading speaks for.
+const sectionOpening = 5
 
 // addMentions adds the mentions of each sentence: those by name, then the one implied.
 func (f *finder) addMentions(c *collector) {
 	var topic *name
 	headed := f.headingNames()
 	narrated := make([]int, len(c.Subjects))
-	next := 0
+	next, inSection := 0, 0
 	for i, s := range f.doc.Sentences {
 		if i > 0 && f.doc.Sentences[i-1].Paragraph != s.Paragraph {
 			topic = nil
+		}
+		if inSection++; i == 0 || f.doc.Sentences[i-1].Section != s.Section {
+			inSection = 0
 		}
 		var own *name
 		qualities, named := f.qualities(i), 0
@@ -166,13 +170,26 @@ func (f *finder) addMentions(c *collector) {
 		if topic != f.home {
 			imply(topic, rankFollowing)
 		}
-		if heading := headed[s.Section]; named == 0 && heading != f.home && (!f.isNarrative || i == 0 || f.doc.Sentences[i-1].Section != s.Section) {
+		if heading := headed[s.Section]; named == 0 && heading != f.home && (!f.isLong() || inSection == 0 || !f.isNarrative && inSection < sectionOpening) {
 			imply(heading, rankOfHome-10)
 		}
-		if f.length < bookLength && (named == 0 && (topic == nil || !f.isLong()) || topic == f.home || !f.isLong()) && s.Kind != chunk.Verbatim || s.Kind == chunk.Verbatim && !f.isLong() {
+		if f.speaksOfHome(topic, named) {
 			imply(f.home, rankOfHome)
 		}
 	}
+}
+
+// speaksOfHome reports whether a sentence without a subject of its own, which
+// follows on from topic and holds so many names, is about the source's home.
+func (f *finder) speaksOfHome(topic *name, named int) bool {
+	switch {
+	case f.home == nil || f.length >= bookLength:
+		return false
+	case topic != nil:
+		// In a short entry, "it" is as likely the entry's subject as the last one named.
+		return topic == f.home || f.home.certain && !f.isLong()
+	}
+	return named == 0 || !f.isLong()
 }
 
 // headingNames returns, for each section, the subject that its heading or an enclosing one names.
@@ -182,7 +199,7 @@ func (f *finder) headingNames() []*name {
 		if id == 0 {
 			continue
 		}
-		if headed[id] = f.nameInHeading(section.Title); headed[id] == nil && section.Parent > 0 && section.Parent < id && !f.isNarrative {
+		if headed[id] = f.nameInHeading(section.Title); headed[id] == nil && section.Parent > 0 && section.Parent < id && !f.isLong() {
 			headed[id] = headed[section.Parent]
 		}
 	}

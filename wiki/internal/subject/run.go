@@ -187,6 +187,8 @@ func (s *scanner) isOrdinaryOpener(r, sentence run) bool {
 		// "Will Smith" and "May Sinclair", but not "Will Alder pay?"
 		isQuestion := strings.HasPrefix(s.text[s.tokens[sentence.to-1].end:], "?")
 		return !(joined && !isQuestion && (base.text == "will" || base.text == "may")) && !(w.shape == capitals && base.asLower == 0 && r.len() == 1)
+	case w.class&imperative != 0 && base.asCapital == 0:
+		return true
 	case w.class&(honorific|rank|head) != 0 && r.len() > 1, w.shape == capitals:
 		return false
 	case base.asCapital > base.asLower, joined && base.asCapital > 0 && base.asLower < 8*base.asCapital:
@@ -225,7 +227,8 @@ func (s *scanner) mayBeName(r run) bool {
 			return !isShouted && (w.class&function == 0 || w.text == "US" || w.text == "WHO")
 		case r.len() == 1 && base.text != singular(base.text) && classOf(singular(base.text))&rank != 0:
 		case w.class&(function|calendar|demonym|honorific|rank|corporate|abbreviation) == 0:
-			return r.len() > 1 || w.class&(head|common) == 0 || base.asLower == 0 && base.asCapital > 2
+			isRole := w.class&legal != 0 && s.follows(i, r.to) && s.is(i-1, determiner)
+			return isRole || r.len() > 1 || w.class&(head|common) == 0 || base.asLower == 0 && base.asCapital > 2
 		case w.class&rank != 0 && r.len() > 2:
 			return true
 		}
