@@ -90,8 +90,9 @@ type hanText struct {
 	offsets []int32
 	starts  []int // of each sentence, in runes
 
-	known   map[[2]rune][]hanName // by their first two characters, longest first
-	defines map[int]use           // the introductions, by where they start
+	known    map[[2]rune][]hanName // by their first two characters, longest first
+	mayStart [4096]bool            // a filter on the first characters in known
+	defines  map[int]use           // the introductions, by where they start
 }
 
 type hanName struct {
@@ -171,7 +172,7 @@ func (h *hanText) spanOf(from, to int) chunk.Span {
 func (h *hanText) written(from, to int) string {
 	span := h.spanOf(from, to)
 	text := h.text[span.Start:span.End]
-	if strings.ContainsAny(text, "\r\n") {
+	if strings.Contains(text, "\n") {
 		return strings.NewReplacer("\r", "", "\n", "").Replace(text)
 	}
 	return text
@@ -186,7 +187,7 @@ func (h *hanText) know(runes []rune, n *name) {
 	if len(list) < maxPhrasesPerWord && !slices.ContainsFunc(list, func(k hanName) bool { return slices.Equal(k.runes, runes) }) {
 		list = append(list, hanName{runes, n})
 		slices.SortStableFunc(list, func(a, b hanName) int { return len(b.runes) - len(a.runes) })
-		h.known[first] = list
+		h.known[first], h.mayStart[uint16(first[0])%uint16(len(h.mayStart))] = list, true
 	}
 }
 
@@ -199,6 +200,9 @@ func (h *hanText) learn(from, to int) *name {
 
 // knownAt returns the longest name that starts at i, and its end.
 func (h *hanText) knownAt(i int) (*name, int) {
+	if !h.mayStart[uint16(h.at(i))%uint16(len(h.mayStart))] {
+		return nil, i
+	}
 	for _, k := range h.known[[2]rune{h.at(i), h.at(i + 1)}] {
 		if h.startsWith(i, k.runes) {
 			return k.name, i + len(k.runes)
@@ -243,6 +247,9 @@ func (h *hanText) findUses(sentence int) {
 
 // definitionStrength says how surely the words from i on tell what the name before them is.
 func (h *hanText) definitionStrength(i, end int, isLead bool) int {
+	if h.isNarrative {
+		return 0
+	}
 	rest := strings.TrimPrefix(string(h.runes[i:min(end, i+200)]), "》")
 	if trimmed := strings.TrimSpace(rest); hasAnyPrefix(trimmed, "（", "(") {
 		if at := strings.IndexAny(trimmed, "）)"); at > 0 {
@@ -258,7 +265,7 @@ func (h *hanText) definitionStrength(i, end int, isLead bool) int {
 		return byStatement
 	case hasAnyPrefix(rest, "是指", "指的是"):
 		return byStatement
-	case !h.isNarrative && hasAnyPrefix(strings.TrimPrefix(rest, "，"), "是一", "是位于", "为一"):
+	case hasAnyPrefix(strings.TrimPrefix(rest, "，"), "是一", "是位于", "为一"):
 		return byCopula
 	}
 	return 0

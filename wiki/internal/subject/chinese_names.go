@@ -127,7 +127,9 @@ func (h *hanText) findForeignName(i int) int {
 		}
 		end++
 	}
-	if end-i < 3 || isDot(end-1) || isDot(i-1) {
+	// Without a dot, only a break before it shows that the run is the whole name.
+	isWhole := part > i || h.isBreak(i-1) || h.has(i-1, hanToward|hanEndsRole)
+	if end-i < 3 || !isWhole || isDot(end-1) || isDot(i-1) {
 		return max(end, i+1)
 	}
 	n := h.learn(i, end)

@@ -128,12 +128,38 @@ func (f *finder) findOpeningName(b run) int {
 	n := f.vouch(text, Entity)
 	if f.home == nil {
 		f.home, n.home = n, true
+		f.addEverydayNames(n, r, b)
 	} else if n.root() != f.home {
 		n.into = f.home
 	}
 	f.addPhrase(f.wordsOf(text), n, false)
 	f.addRun(r, 0, n)
 	return r.to
+}
+
+// addEverydayNames gives `Leonard Francis "Len" Worley (born 1937)` the forms
+// "Leonard Worley" and "Len Worley", by which other sources will know him.
+func (f *finder) addEverydayNames(n *name, r, b run) {
+	for r.len() > 2 && f.is(r.from, honorific) {
+		r.from++
+	}
+	if r.len() < 3 || r.len() > 5 || r.to+1 >= b.to || f.tokens[r.to].before != '(' {
+		return
+	}
+	for i := r.from; i < r.to; i++ {
+		if f.wordAt(i).shape != capital || f.is(i, head|corporate|rank|abbreviation|preposition) {
+			return
+		}
+	}
+	isPerson := false
+	for i, end := r.to, f.afterName(use{Span: f.span(r.from, r.to), run: r}); i < end; i++ {
+		isPerson = isPerson || f.lowerAt(i) == "born" || f.is(i, calendar)
+	}
+	for i := r.from; isPerson && i < r.to-1; i++ {
+		if (i == r.from || f.tokens[i].before == '"') && len(f.wordAt(i).text) > 1 {
+			n.addForm(f.wordAt(i).text+" "+f.wordAt(r.to-1).text, 0)
+		}
+	}
 }
 
 // openingName returns the words before the first bracket or "is", if they are written as a title is.

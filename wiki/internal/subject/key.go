@@ -121,7 +121,12 @@ func trimCompanySuffix(name string) string {
 
 // display returns text as one line without emphasis marks.
 func display(text string) string {
-	if !strings.ContainsAny(text, "\r\n\t*_>\u00a0") && !strings.Contains(text, "  ") {
+	isPlain := true
+	for i := 0; i < len(text) && isPlain; i++ {
+		b := text[i]
+		isPlain = b >= ' ' && b != '*' && b != '_' && b != '>' && b != "\u00a0"[0] && (b != ' ' || i > 0 && text[i-1] != ' ')
+	}
+	if isPlain {
 		return text
 	}
 	words := strings.Fields(text)

@@ -92,7 +92,8 @@ func (f *finder) addRun(r run, sentence int, n *name) {
 		}
 	}
 	f.noteWords(n, r)
-	if !f.tokens[r.from].opening {
+	isQuotedName := !f.isNarrative && r.from > b.from && f.tokens[r.from].before == '"' && hasAnyPrefix(f.text[f.tokens[r.to-1].end:], `"`, "”")
+	if !f.tokens[r.from].opening || isQuotedName {
 		n.midSentence++
 	}
 	if r.from > b.from && f.wordAt(r.from-1).shape == lower || f.follows(r.to, b.to) && f.wordAt(r.to).shape == lower {

@@ -40,10 +40,10 @@ func (f *finder) qualities(sentence int) int {
 	if sentence == 0 || f.doc.Sentences[sentence-1].Paragraph != s.Paragraph {
 		score += 8
 	}
-	if end := strings.TrimRight(text, `"”’`); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "!") || strings.HasSuffix(end, "？") {
+	if end := text[max(0, len(text)-6):]; strings.Contains(end, "?") || strings.Contains(end, "!") || strings.Contains(end, "？") {
 		score -= 15
 	}
-	if f.isNarrative && strings.ContainsAny(text, "“”\"「」") {
+	if f.isNarrative && hasQuotationMark(text) {
 		score -= 22
 	}
 	if b.len() > 0 && f.is(b.from, backward) {
@@ -156,4 +156,8 @@ func (f *finder) portraitAfter(sentence, at int) int {
 		}
 	}
 	return score
+}
+
+func hasQuotationMark(text string) bool {
+	return strings.Contains(text, "”") || strings.Contains(text, "“") || strings.Contains(text, `"`) || strings.Contains(text, "「")
 }

@@ -130,7 +130,10 @@ func (f *finder) addMentions(c *collector) {
 			inSection = 0
 		}
 		var own *name
-		qualities, named := f.qualities(i), 0
+		qualities, named := 0, 0
+		if next < len(f.uses) && f.uses[next].sentence <= i || f.length < bookLength {
+			qualities = f.qualities(i)
+		}
 		for ; next < len(f.uses) && f.uses[next].sentence <= i; next++ {
 			u := f.uses[next]
 			n := u.name.root()

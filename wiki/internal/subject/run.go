@@ -59,13 +59,15 @@ func (s *scanner) runEnd(i, end int) int {
 			return i
 		case s.capitalAt(i, end):
 			if s.is(i, calendar) && s.follows(i+1, end) && s.wordAt(i+1).shape == number ||
-				s.lowerAt(i) == "i" && s.follows(i+1, end) && !s.is(i+1, preposition) && previous.class&head == 0 ||
+				s.lowerAt(i) == "i" && s.isPronounI(i, end) ||
 				previous.class&corporate != 0 && !s.is(i, corporate|head) {
 				return i
 			}
 			i++
 		case s.wordAt(i).shape >= capital && (s.tokens[i].before == '&' || s.tokens[i].before == ',' && s.is(i, corporate)):
 			i++
+		case s.peerage(i, end) > 0:
+			i += s.peerage(i, end)
 		case s.isNickname(i, end):
 			i += 2
 		case s.tokens[i].before == '-' && s.wordAt(i).shape >= capital && s.text[s.tokens[i-1].end:s.tokens[i].start] == "- ":
@@ -81,46 +83,6 @@ func (s *scanner) runEnd(i, end int) int {
 		}
 	}
 	return end
-}
-
-// connector returns how many lower-case words at i join two parts of a name.
-func (s *scanner) connector(i, end int) int {
-	if !s.follows(i, end) || s.is(i-1, function|calendar) {
-		return 0
-	}
-	n := 0
-	switch text := s.lowerAt(i); {
-	case text == "of", text == "for" && s.is(i-1, head):
-		if n = 1; s.follows(i+1, end) && s.wordAt(i+1).text == "the" {
-			n = 2
-		}
-	case text == "the" && s.capitalAt(i+1, end) && s.is(i+1, common) && !s.tokens[i-1].opening:
-		n = 1
-	case s.is(i, particle) && !s.is(i, common) && text != "do" && text != "upon":
-		if n = 1; s.follows(i+1, end) && s.wordAt(i+1).shape == lower && s.is(i+1, particle) {
-			n = 2
-		}
-	}
-	if n == 0 || !s.capitalAt(i+n, end) || s.is(i+n, calendar) || s.lowerAt(i+n) == "i" {
-		return 0
-	}
-	if s.lowerAt(i) == "of" && !s.is(i-1, head|rank) && s.tokens[i+n].possessive {
-		return 0
-	}
-	return n
-}
-
-// isModelNumber reports whether token i is the number in "Apollo 11", and not a quantity or a date.
-func (s *scanner) isModelNumber(i, end int) bool {
-	w := s.wordAt(i)
-	if !s.follows(i, end) || w.shape != number || len(w.text) > 3 || !isDigit(w.text[len(w.text)-1]) || s.is(i-1, function|calendar|common) {
-		return false
-	}
-	rest := s.text[s.tokens[i].end:]
-	if strings.HasPrefix(rest, "%") || i+1 < end && s.wordAt(i+1).shape == number {
-		return false
-	}
-	return !s.follows(i+1, end) || s.isVerb(i+1) || s.is(i+1, function) && !s.is(i+1, calendar)
 }
 
 // isVerb reports whether token i looks like a finite verb.
@@ -140,42 +102,13 @@ func (s *scanner) trim(r, sentence run) run {
 		r.from++
 	}
 	// "U.S. President Gerald Ford" and "King Henry VIII" go by what follows the office.
-	for i := r.to - 3; i >= r.from && s.wordAt(i+1).shape >= capital && s.wordAt(i+2).shape >= capital && !s.is(i+2, head|corporate); i-- {
-		if !s.is(i+1, rank|office|common|demonym) && (s.is(i, office) || s.is(i, rank) && isNumeral(s.wordAt(r.to-1).text)) {
+	for i := r.from; i+2 < r.to && s.wordAt(i).shape >= capital; i++ {
+		if s.capitalAt(i+1, r.to) && s.capitalAt(i+2, r.to) && !s.is(i+1, rank|office|common|demonym) && !s.is(r.to-1, head|corporate) &&
+			(s.is(i, office) || s.is(i, rank) && isNumeral(s.wordAt(i+2).text)) {
 			return run{i + 1, r.to}
 		}
 	}
 	return r
-}
-
-// quotedTitle reads a work's title in quotation marks, such as "Bread, Love and Dreams", that starts at token i.
-func (s *scanner) quotedTitle(i int, sentence run) (run, bool) {
-	if s.tokens[i].before != '"' || i == sentence.from || s.isNarrative {
-		return run{}, false
-	}
-	for end := i + 1; end <= sentence.to && end-i <= maxRun; end++ {
-		w := s.wordAt(end - 1)
-		if w.shape == lower && w.class&(preposition|determiner|particle) == 0 && w.text != "and" && w.text != "or" {
-			break
-		}
-		if hasAnyPrefix(strings.TrimLeft(s.text[s.tokens[end-1].end:], ",.!?"), `"`, "”") {
-			if end-i > 2 && s.lowerAt(i) == "the" {
-				i++
-			}
-			return run{i, end}, end-i > 1 && w.shape != lower && s.lowerAt(i) != "the"
-		}
-		if end < sentence.to && s.tokens[end].before == '"' {
-			break
-		}
-	}
-	return run{}, false
-}
-
-// isNickname reports whether token i is the middle of `Leonard "Len" Worley`.
-func (s *scanner) isNickname(i, end int) bool {
-	return i+1 < end && !s.is(i-1, function) && s.wordAt(i).shape >= capital && s.wordAt(i+1).shape >= capital &&
-		s.tokens[i].before == '"' && s.tokens[i+1].before == '"' &&
-		strings.Trim(s.text[s.tokens[i-1].end:s.tokens[i].start]+s.text[s.tokens[i].end:s.tokens[i+1].start], " \r\n\"“”") == ""
 }
 
 // isOrdinaryOpener reports whether the first word of r, which opens a sentence, is no part of a name.
@@ -225,6 +158,7 @@ func (s *scanner) mayBeName(r run) bool {
 		case w.shape == capitals && r.len() == 1:
 			isShouted := base.asLower > 0 && len(w.text) > 3 || w.class&(calendar|common|honorific|rank|corporate) != 0
 			return !isShouted && (w.class&function == 0 || w.text == "US" || w.text == "WHO")
+		case r.len() == 1 && strings.HasSuffix(w.text, "ed") && strings.HasPrefix(s.text[s.tokens[i].end:], " by "):
 		case r.len() == 1 && base.text != singular(base.text) && classOf(singular(base.text))&rank != 0:
 		case w.class&(function|calendar|demonym|honorific|rank|corporate|abbreviation) == 0:
 			isRole := w.class&legal != 0 && s.follows(i, r.to) && s.is(i-1, determiner)

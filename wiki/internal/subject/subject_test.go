@@ -95,6 +95,8 @@ var subjectCases = []struct{ name, file, text, want string }{
 	{"parenthesis", "m.md", "# Mutiny (1952 film)\n\nMutiny is an American film directed by Edward Dmytryk.", "@Mutiny, Edward Dmytryk"},
 	{"no title", "0f3a.txt", "Camille Paule (born 1950) is a French painter. Paule lives in Lyon.", "@Camille Paule=Paule, Lyon"},
 	{"fuller name", "l.md", "# Len Worley\n\nLeonard Francis \"Len\" Worley (born 1937) is a footballer.", `@Len Worley=Leonard Francis "Len" Worley`},
+	{"everyday name", "7c.txt", "John Neil Bell (born 4 May 1921) was a footballer.", "@John Neil Bell=John Bell"},
+	{"nobility", "n.txt", "She wed Henry Herbert, 17th Earl of Pembroke, not King Konrad I of Masovia.", "Henry Herbert, 17th Earl of Pembroke, Konrad I of Masovia"},
 	{"other name", "s.md", "# Speed Racer\n\nSpeed Racer, also known as Mach Go, is a comic.", "@Speed Racer=Mach Go"},
 	{"generic title", "n.md", "# Meeting notes\n\nWe met on Monday. Oh, but Mrs. Hussey was late. See Chapter 3.", "Mrs. Hussey"},
 	{"acronym", "n.txt", "We asked the Federal Rail Agency (FRA) twice. The FRA never replied.", "Federal Rail Agency=FRA"},
