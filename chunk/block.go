@@ -62,8 +62,8 @@ func codeLength(text string, lines []line, opensRun bool) int {
 		strings.HasSuffix(first, "{") && strings.HasPrefix(last, "}")) {
 		return len(lines)
 	}
-	if word := leadingWord(headOf(first, 10)); word != "create" && (len(word) < 4 || !isAllCaps(word)) ||
-		!sqlOpening.MatchString(headOf(first, 120)) {
+	capitals := len(first) >= 4 && first[0]-'A' < 26 && first[1]-'A' < 26
+	if !capitals && !strings.HasPrefix(first, "create ") || !sqlOpening.MatchString(headOf(first, 120)) {
 		return 0
 	}
 	for i, l := range lines {
@@ -118,7 +118,7 @@ func measureLayout(text string, lines []line) runLayout {
 		return layout
 	}
 	for i, l := range lines {
-		if l.End-l.Start > layout.width {
+		if l.End-l.Start > layout.width && layout.width <= maxWrapWidth {
 			layout.width = max(layout.width, columns(l.of(text)))
 		}
 		if !layout.wrapped && i > 0 {
@@ -133,6 +133,9 @@ func measureLayout(text string, lines []line) runLayout {
 // the paragraph so far.
 func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 	a, b := above.of(text), next.of(text)
+	if r.wrapped && 30 <= r.width && r.width <= maxWrapWidth && opensInLowerCase(b) {
+		return false
+	}
 	stop := endsWithStop(a)
 	if n := listMarkerLength(b); n > 0 {
 		// "within ten\n(10) days" and "net\n30. Then" only look like items.
@@ -182,10 +185,20 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 	return used < r.width*2/3
 }
 
+// opensInLowerCase settles most line ends quickly: the next line starts with an
+// ordinary word, not with a marker or a key.
+func opensInLowerCase(s string) bool {
+	n := 0
+	for n < len(s) && s[n]-'a' < 26 {
+		n++
+	}
+	return 0 < n && n < len(s) && (s[n] == ' ' || s[n] == ',')
+}
+
 func columns(s string) int {
 	n := 0
 	for _, r := range s {
-		if n++; isIdeograph(r) || 0xFF00 <= r && r <= 0xFF60 || 0x3000 <= r && r < 0x3040 {
+		if n++; r >= 0x3000 && (r < 0x3040 || isIdeograph(r) || 0xFF00 <= r && r <= 0xFF60) {
 			n++
 		}
 	}

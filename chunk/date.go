@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,6 +55,9 @@ func locateDate(s string) (date string, where Span) {
 			continue
 		}
 		year, before, after := s[start:i], tailOf(s[:start], 32), headOf(s[i:], 24)
+		if !mayBeDate(before, after) {
+			continue
+		}
 		for _, form := range afterYear {
 			if m := form.pattern.FindStringSubmatch(after); m != nil && !hasDigit(headOf(after[len(m[0]):], 1)) {
 				return form.date(year, m[1:]), Span{start, i + len(m[0])}
@@ -68,12 +72,25 @@ func locateDate(s string) (date string, where Span) {
 	return "", Span{}
 }
 
+// mayBeDate spares the patterns a year that stands alone.
+func mayBeDate(before, after string) bool {
+	before = strings.TrimRight(before, ",.-/ \t\r\n")
+	word := trailingWord(before)
+	return hasDigit(tailOf(before, 3)) || hasDigit(headOf(after, 6)) || len(word) >= 3 && monthNumber(word) > 0
+}
+
+func monthNumber(name string) int {
+	return 1 + slices.IndexFunc(months, func(month string) bool { return strings.EqualFold(month, name[:3]) })
+}
+
+var months = strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec")
+
 func (f dateForm) date(year string, groups []string) string {
 	var n [2]int
 	for i, g := range groups {
 		var err error
 		if n[i], err = strconv.Atoi(g); err != nil {
-			n[i] = strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", strings.ToLower(g[:3]))/4 + 1
+			n[i] = monthNumber(g)
 		}
 	}
 	month, day := n[0], n[1]

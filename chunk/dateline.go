@@ -54,8 +54,10 @@ func dateFromOpening(doc *Document) string {
 // ownDate returns the date in a sentence if it is the document's own. A line
 // that is only a date counts in the head, before any running text.
 func ownDate(sentence, title string, inHead, alone bool) string {
+	if _, where := locateDate(sentence); where.empty() {
+		return ""
+	}
 	s := strings.Trim(oneLine(strings.ReplaceAll(sentence, "*", "")), "_")
-	// Most sentences have no cue, and looking for dates costs more than this.
 	first := leadingWord(s)
 	chinese := isIdeograph(firstRune(s)) && (strings.HasPrefix(s, "本") || contractTitle.MatchString(title))
 	self := strings.EqualFold(first, "this") && selfDating.MatchString(headOf(s, 160))

@@ -1,6 +1,7 @@
 package chunk
 
 import (
+	"maps"
 	"strings"
 	"unicode"
 )
@@ -33,6 +34,15 @@ var (
 	numberWords    = newWordSet(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 		sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred`)
 	ordinalWords = newWordSet(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth last`)
+	// divisionWords holds every word that can open a division.
+	divisionWords = func() wordSet {
+		set := maps.Clone(namedDivisions)
+		maps.Copy(set, ordinalWords)
+		for word := range numberedDivisions {
+			set[word] = true
+		}
+		return set
+	}()
 	// factWords make a line a statement rather than a label.
 	factWords = newWordSet(`is are was were shall must will may cannot has have not no never only percent`)
 )

@@ -151,6 +151,14 @@ func (p *plainReader) short(i int) string {
 }
 
 func (p *plainReader) divisionAt(i int) (division, bool) {
+	if i == len(p.blocks) {
+		return division{}, false
+	}
+	// Most paragraphs fail on their first words, before they are copied to one line.
+	s := strings.TrimLeft(p.blocks[i].of(p.text), "# ")
+	if word := leadingWord(headOf(s, 12)); !strings.HasPrefix(s, "第") && !divisionWords.has(word) {
+		return division{}, false
+	}
 	return parseDivision(strings.TrimLeft(p.short(i), "# "))
 }
 
@@ -237,7 +245,11 @@ func (p *plainReader) clause(i int, c clause) int {
 // caption reads an unnumbered heading. In a book, where short lines are mostly
 // verse and speech, it must be underlined or listed in the contents.
 func (p *plainReader) caption(i int) int {
-	b, s := p.blocks[i], p.short(i)
+	b := p.blocks[i]
+	if first := p.text[b.Start]; p.inChapters && b.underline == 0 && first != '#' && !isAllCaps(leadingWord(headOf(b.of(p.text), 4))) {
+		return 0
+	}
+	s := p.short(i)
 	if s == "" || i+1 == len(p.blocks) {
 		return 0
 	}

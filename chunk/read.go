@@ -12,7 +12,7 @@ const (
 	// MaxFileSize is the size in bytes of the largest file that Read accepts.
 	MaxFileSize = 256 << 20
 	// MaxLines is the most lines that Read accepts in plain text, markdown or code.
-	MaxLines = 2_000_000
+	MaxLines = 1_000_000
 )
 
 // ErrBinary is returned, wrapped or not, for a file that is neither text nor

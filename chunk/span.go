@@ -10,7 +10,12 @@ func (s Span) empty() bool { return s.End <= s.Start }
 
 func (s Span) of(text string) string { return text[s.Start:s.End] }
 
-func isBlankRune(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+func isBlankRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == ' ' || '\t' <= r && r <= '\r'
+	}
+	return r == '\uFEFF' || unicode.IsSpace(r)
+}
 
 // trimmed drops white space and byte order marks from both ends of s.
 func trimmed(text string, s Span) Span {

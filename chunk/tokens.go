@@ -30,6 +30,16 @@ func tokenPrefix(text string, tokens int) int {
 func measureTokens(text string, budget int) (length, units int) {
 	letters, digits, capitalised := 0, 0, false
 	for i := 0; i < len(text); {
+		// Most of any English text is these two cases, and both are free.
+		if c := text[i]; c == ' ' {
+			letters, digits = 0, 0
+			i++
+			continue
+		} else if c-'a' < 26 && uint(letters-1) < 2 {
+			letters++
+			i++
+			continue
+		}
 		r, size := rune(text[i]), 1
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[i:])

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// wordSet holds lower-case ASCII words and matches them in any case.
+// wordSet holds lower-case words and matches them whatever the case of their ASCII letters.
 type wordSet map[string]bool
 
 func newWordSet(words string) wordSet {
