@@ -2,6 +2,7 @@ package chunk
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,13 +55,20 @@ var sqlOpening = regexp.MustCompile(`^(?:(?:CREATE|ALTER|DROP) (?:[A-Z]+ ){0,3}(
 	`|INSERT INTO |DELETE FROM |UPDATE \S+ SET |WITH \S+ AS \(|SELECT(?:$| (?:DISTINCT |[A-Z]+\(|[^A-Z]))` +
 	`|create (?:or replace )?(?:table|view) (?:if not exists )?\S+(?: ?\(| as\b))`)
 
-// codeLength counts the leading lines that are a SQL statement or, at the
-// start of a run, a formula or code in braces.
+// codeLength counts the leading lines that are a SQL statement, a formula or,
+// at the start of a run, code in braces.
 func codeLength(text string, lines []line, opensRun bool) int {
 	first, last := lines[0].of(text), lines[len(lines)-1].of(text)
-	if opensRun && (strings.HasPrefix(first, "$$") && strings.HasSuffix(last, "$$") ||
-		strings.HasSuffix(first, "{") && strings.HasPrefix(last, "}")) {
+	if opensRun && strings.HasSuffix(first, "{") && strings.HasPrefix(last, "}") {
 		return len(lines)
+	}
+	if formula, ok := strings.CutPrefix(first, "$$"); ok {
+		if strings.HasSuffix(formula, "$$") {
+			return 1
+		}
+		if i := slices.IndexFunc(lines[1:], func(l line) bool { return strings.Contains(l.of(text), "$$") }); i >= 0 {
+			return i + 2
+		}
 	}
 	capitals := len(first) >= 4 && first[0]-'A' < 26 && first[1]-'A' < 26
 	if !capitals && !strings.HasPrefix(first, "create ") || !sqlOpening.MatchString(headOf(first, 120)) {
@@ -99,7 +107,9 @@ func appendParagraphs(out []block, text string, lines []line) []block {
 }
 
 // isRule recognises a line of dashes, stars or the like.
-func isRule(s string) bool { return len(s) >= 3 && strings.TrimLeft(s, "-=*_~#+| \t") == "" }
+func isRule(s string) bool {
+	return len(s) >= 3 && !isWordRune(rune(s[0])) && strings.TrimLeft(s, "-=*_~#+| \t") == ""
+}
 
 // maxWrapWidth is the widest that anyone hard-wraps text.
 const maxWrapWidth = 132
@@ -147,6 +157,8 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 		}
 	}
 	switch {
+	case areStampedAlike(a, b), strings.HasPrefix(a, "[!") && above.Start == paragraph.Start: // a log; a callout's title
+		return true
 	case endsOpen(a) && !isSalutation(a):
 		return false
 	case isField(b) && (stop || isField(a) || !r.wrapped), isRule(b):
@@ -211,8 +223,26 @@ func endsWithStop(s string) bool {
 
 // endsOpen reports whether a line ends where no sentence can.
 func endsOpen(s string) bool {
-	word := trailingWord(tailOf(s, 12))
-	return strings.ContainsRune(",，、", lastRune(s)) || linkingWords.has(word) && word != "A" && strings.HasSuffix(s, " "+word)
+	word := s[strings.LastIndexByte(s, ' ')+1:]
+	last := lastRune(s)
+	return last == ',' || last == '，' || last == '、' || len(word) < len(s) && word != "A" && linkingWords.has(word)
+}
+
+// areStampedAlike reports whether two lines open with times or dates of one shape.
+func areStampedAlike(a, b string) bool {
+	const width = 8
+	if len(a) < width || len(b) < width {
+		return false
+	}
+	digits := 0
+	for i := range width {
+		if a[i]-'0' < 10 && b[i]-'0' < 10 {
+			digits++
+		} else if a[i] != b[i] {
+			return false
+		}
+	}
+	return digits >= 5
 }
 
 func isSalutation(s string) bool {

@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// The costs that packChunks minimises. A chunk costs chunkCost plus the square
-// of its unused tokens; a cut costs according to what it separates.
+// The costs that packChunks minimises. A chunk costs chunkCost plus a steep
+// function of its unused tokens; a cut costs according to what it separates.
 const (
-	chunkCost        = 20_000
-	cutInParagraph   = 1_000_000 // one that would fit a chunk whole
-	cutInLongProse   = 25_000
-	cutAfterLeadIn   = 30_000 // after "as follows:"
-	cutJitterCeiling = 1 << 15
+	chunkCost        = 5_000
+	cutInParagraph   = 10_000_000 // one that would fit a chunk whole
+	cutInLongProse   = 40_000
+	cutAfterLeadIn   = 60_000 // after "as follows:"
+	cutJitterCeiling = 1 << 16
 )
 
 // packChunks fills doc.Chunks from doc.Sentences. It takes the cheapest way to
@@ -44,10 +44,15 @@ func packChunks(doc *Document) {
 
 // cutPlace is the gap before a sentence, or the end of the section.
 type cutPlace struct {
-	tokens int   // in the sentences before it
+	tokens int   // in the text before the sentence
+	gap    int   // of those, the markers and rules since the previous sentence
 	header int   // tokens of the table header that a chunk starting here needs
 	cost   int64 // of cutting here; after chooseCuts, of the best cuts up to here
 	from   int   // the previous cut on that best way
+}
+
+func tokensBetween(places []cutPlace, start, end int) int {
+	return places[end].tokens - places[end].gap - places[start].tokens
 }
 
 func cutPlaces(places []cutPlace, text string, sentences []Sentence) []cutPlace {
@@ -57,6 +62,10 @@ func cutPlaces(places []cutPlace, text string, sentences []Sentence) []cutPlace 
 	for i, s := range sentences {
 		if s.Header != header {
 			header, headerTokens = s.Header, min(estimateTokens(s.Header.of(text)), chunkTokens/3)
+		}
+		if i > 0 && s.Start > sentences[i-1].End+1 {
+			places[i].gap = estimateTokens(text[sentences[i-1].End:s.Start])
+			places[i].tokens += places[i].gap
 		}
 		places[i].header = headerTokens
 		places[i].cost = cutJitter(s.of(text))
@@ -68,7 +77,7 @@ func cutPlaces(places []cutPlace, text string, sentences []Sentence) []cutPlace 
 			end++
 		}
 		inside := int64(cutInLongProse)
-		if places[end].tokens-places[start].tokens <= chunkTokens {
+		if tokensBetween(places, start, end) <= chunkTokens {
 			inside = cutInParagraph
 		}
 		for i := start + 1; i < end; i++ {
@@ -86,11 +95,12 @@ func chooseCuts(places []cutPlace) {
 	for end := 1; end < len(places); end++ {
 		best := int64(math.MaxInt64)
 		for start := end - 1; start >= 0; start-- {
-			unused := int64(chunkTokens - (places[end].tokens - places[start].tokens) - places[start].header)
+			unused := int64(chunkTokens - tokensBetween(places, start, end) - places[start].header)
 			if unused < 0 && start < end-1 {
 				break
 			}
-			if cost := places[start].cost + chunkCost + unused*unused; cost < best {
+			unused = max(unused, 0)
+			if cost := places[start].cost + chunkCost + unused*unused*unused*unused/8192; cost < best {
 				best, places[end].from = cost, start
 			}
 		}

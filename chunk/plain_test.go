@@ -24,6 +24,7 @@ func TestPlainStructure(t *testing.T) {
 		{"a list is no outline", "@\n\n1. Alder Packaging\n2. Birch Freight\n\n@", "@\n1. Alder Packaging\n2. Birch Freight\n@"},
 		{"captions", "@\n\nPAYMENT TERMS\n\n@\n\nNO REFUNDS\n\n@\n\nTotal 500\n\n@", "@\n# PAYMENT TERMS\n@\nNO REFUNDS\n@\nTotal 500\n@"},
 		{"aligned table", "@\n\nItem     Price\n-----    -----\nCarton   $0.42\nBox      $1", "@\nrows: Carton $0.42 ^Item Price ¦ Box $1 ^Item Price"},
+		{"log", "10:00:01 failed to connect to\n10:00:02 retrying", "10:00:01 failed to connect to\n10:00:02 retrying"},
 		{"SQL", "Defined as:\nSELECT a. B\nFROM t;\n@", "Defined as:\ncode: SELECT a. B FROM t;\n@"},
 		{"Gutenberg", "Title: Ships\n\n*** START OF THE PROJECT GUTENBERG EBOOK ***\n\n@\n\n*** END OF THE PROJECT GUTENBERG EBOOK ***\n\nTerms.",
 			"# Project Gutenberg header (apparatus)\nTitle: Ships\n*** START OF THE PROJECT GUTENBERG EBOOK ***\n@\n" +

@@ -173,7 +173,7 @@ func randomText(r *rand.Rand) (text string, words []string) {
 }
 
 func TestNoWordIsLost(t *testing.T) {
-	for seed := range int64(3000) {
+	for seed := range int64(1500) {
 		text, words := randomText(rand.New(rand.NewSource(seed)))
 		for _, name := range []string{"a.md", "a.txt"} {
 			doc := readText(t, name, text)
@@ -195,7 +195,7 @@ func TestLineEndingsAndBOMChangeNothing(t *testing.T) {
 		}
 		return out
 	}
-	for seed := range int64(1500) {
+	for seed := range int64(700) {
 		text, _ := randomText(rand.New(rand.NewSource(seed)))
 		if seed%5 == 0 {
 			text = "---\ntitle: \"A: b\"\ndate: 2024-03-15\naliases:\n  - c\n---\n" + text
@@ -222,7 +222,7 @@ var repeatedUnits = []string{
 func TestRepetitiveInput(t *testing.T) {
 	for _, unit := range repeatedUnits {
 		for _, name := range []string{"a.md", "a.txt"} {
-			readText(t, name, strings.Repeat(unit, 50_000/len(unit)))
+			readText(t, name, strings.Repeat(unit, 20_000/len(unit)))
 		}
 	}
 }

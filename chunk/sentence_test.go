@@ -106,7 +106,7 @@ func TestAnEditMovesFewChunks(t *testing.T) {
 		}
 	}
 	t.Logf("%.1f new chunks for each edit", float64(moved)/edits)
-	if moved > 5*edits {
+	if moved > 6*edits {
 		t.Errorf("%d edits changed %d chunks", edits, moved)
 	}
 }

@@ -45,7 +45,7 @@ func isDelimiterRow(s string) bool {
 }
 
 func hasAlignedCells(s string) bool {
-	if len(s) > maxAlignedRow || !strings.Contains(s, "   ") && !strings.Contains(s, "\t") {
+	if len(s) > maxAlignedRow || !hasWideGap(s) {
 		return false
 	}
 	s = strings.TrimSpace(s[listMarkerLength(s):])
@@ -54,6 +54,19 @@ func hasAlignedCells(s string) bool {
 		gap = tab
 	}
 	return gap > 0 && !strings.ContainsRune(".!?,;", rune(s[gap-1]))
+}
+
+// hasWideGap looks for a tab or three spaces. It runs on every line of a book,
+// so it steps three bytes at a time.
+func hasWideGap(s string) bool {
+	for i := 2; i < len(s); i += 3 {
+		if s[i] == ' ' && (s[i-1] == ' ' || i+1 < len(s) && s[i+1] == ' ') {
+			if strings.Contains(s[i-2:min(len(s), i+3)], "   ") {
+				return true
+			}
+		}
+	}
+	return strings.Contains(s, "\t")
 }
 
 // appendRows adds a row for each line of a table. A first line with a rule

@@ -98,7 +98,7 @@ func titleScore(s string, b block, rest []block, first bool) int {
 	_, date := locateDate(s)
 	switch {
 	case !strings.ContainsFunc(s, unicode.IsLetter), notTitles.has(leadingWord(s)), genericHeadings.has(s),
-		strings.EqualFold(s, "confidential"), strings.ContainsRune(",;:：，", lastRune(s)), date.End-date.Start == len(s):
+		strings.EqualFold(s, "confidential"), strings.ContainsRune(",;:：，", lastRune(s)), date.End == len(s) && placeOrDay.MatchString(s[:date.Start]) && !datedKinds.occursIn(s):
 		return 0
 	case b.underline != 0 && first, strings.HasPrefix(s, "# ") && first:
 		return 4
