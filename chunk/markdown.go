@@ -76,6 +76,10 @@ func parserInput(text string) []byte {
 		if bytes.HasSuffix(l, []byte("\r\n")) {
 			l[len(l)-2] = ' '
 		}
+		// Some keyboards slip a no-break space in after "#".
+		if rest := bytes.TrimLeft(l, "#"); len(rest) < len(l) && bytes.HasPrefix(rest, []byte("\u00A0")) {
+			blankOut(rest[:2])
+		}
 		if len(bytes.TrimLeft(l, "> \t\n")) > 0 {
 			blanks = 0
 		} else if blanks++; blanks > 2 {

@@ -20,6 +20,7 @@ func TestMarkdownStructure(t *testing.T) {
 		{"bare SQL", "CREATE TABLE t (\n  a INT. B\n);", "code: CREATE TABLE t ( a INT. B );"},
 		{"a line for each thought", "Call Bob\nBuy milk\n\nOwner: Ann\nDue: soon", "Call Bob\nBuy milk\nOwner: Ann\nDue: soon"},
 		{"wrapped before a name", "Tidewater pays\nAlder within\n10 days.", "Tidewater pays Alder within 10 days."},
+		{"no-break space", "#\u00A0A\nText.", "# A\nText."},
 		{"callout", "> [!note] Budget\n> It is small.", "[!note] Budget\nIt is small."},
 		{"formula", "So:\n$$\nx = 1. Y\n$$\nDone.", "So:\ncode: $$ x = 1. Y $$\nDone."},
 		{"footnotes", "A.[^1] B is.\n\n[^1]: One\n[^2]: Two", "A.[^1] B is.\n[^1]: One\n[^2]: Two"},
