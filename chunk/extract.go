@@ -2,6 +2,7 @@ package chunk
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -100,7 +101,7 @@ func extractText(ctx context.Context, format Format, data []byte, opt Options) (
 // structureOf splits the blocks of an extracted text into sentences and sections.
 func structureOf(format Format, text *flow.Text) *structure {
 	s := newStructure(format, text.Body)
-	s.doc.Title, s.doc.Date = text.Title, text.Date
+	s.doc.Title = text.Title
 	s.doc.PageStarts, s.doc.BlankPages = text.PageStarts, text.BlankPages
 	marks := text.Marks
 	var header Span
@@ -138,6 +139,8 @@ func structureOf(format Format, text *flow.Text) *structure {
 			s.row(span, Span{})
 		}
 	}
+	// Metadata says when the file was made, which may be long after the date that it bears.
+	s.doc.Date = cmp.Or(dateFromOpening(s.doc), text.Date)
 	return s
 }
 

@@ -86,7 +86,7 @@ func zipped(parts map[string]string) []byte {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		part, _ := w.Create(name)
+		part, _ := w.CreateHeader(&zip.FileHeader{Name: name})
 		fmt.Fprint(part, parts[name])
 	}
 	w.Close()

@@ -88,3 +88,9 @@ func TestEPUB(t *testing.T) {
 			"I. Water/The weir/Repairs: Few.", "Rights~: All reserved.")
 	}
 }
+
+func TestDateInTheOpeningOutranksMetadata(t *testing.T) {
+	doc := mustRead(t, "c.docx", wordFile(para("", "Date: 4 March 2021")+contractBody, contractParts), chunk.Options{})
+	expectAbout(t, doc, "Supply terms", "2021-03-04")
+	expectAbout(t, mustRead(t, "loads.csv", []byte("date,loads\n2021-03-04,7\n"), chunk.Options{}), "loads", "")
+}

@@ -26,7 +26,7 @@ func pageWords(lib pdfium.Pdfium, page requests.Page) ([]word, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer lib.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
+	defer func() { _, _ = lib.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) }()
 	count, err := lib.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
 	if err != nil {
 		return nil, err
