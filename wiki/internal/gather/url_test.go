@@ -1,7 +1,7 @@
 package gather
 
 import (
-	"io"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -59,7 +59,7 @@ func TestDownloadNames(t *testing.T) {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", tt.kind)
 			w.Header().Set("Content-Disposition", tt.disposition)
-			io.WriteString(w, "%PDF-1.7")
+			fmt.Fprint(w, "%PDF-1.7")
 		}))
 		name, data, err := Download(t.Context(), server.URL+tt.path, 8)
 		if name != tt.want || string(data) != "%PDF-1.7" || err != nil {
@@ -73,9 +73,9 @@ func TestDownloadFailures(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/declared":
-			io.WriteString(w, strings.Repeat("x", 101))
+			fmt.Fprint(w, strings.Repeat("x", 101))
 		case "/streamed":
-			io.WriteString(w, strings.Repeat("x", 1<<16))
+			fmt.Fprint(w, strings.Repeat("x", 1<<16))
 		case "/cut":
 			w.Header().Set("Content-Length", "50")
 		case "/loop":

@@ -141,7 +141,7 @@ func TestWalkFailures(t *testing.T) {
 		t.Errorf("cancelled: %v", err)
 	}
 	shut := filepath.Join(dir, "shut")
-	defer os.Chmod(shut, 0o777)
+	t.Cleanup(func() { _ = os.Chmod(shut, 0o777) })
 	if err := os.Chmod(shut, 0); err != nil {
 		t.Skip(err)
 	}
