@@ -32,3 +32,45 @@ func TestCheckPassages(t *testing.T) {
 		}
 	}
 }
+
+// verdicts gives the test of a judgement for each letter of testdata/statements.txt.
+var verdicts = map[string]func(provenance.Judgement) bool{
+	"S": func(j provenance.Judgement) bool { return j.Supported },
+	"F": func(j provenance.Judgement) bool { return j.Faithful },
+	"P": func(j provenance.Judgement) bool { return j.Faithful && !j.Supported },
+	"R": func(j provenance.Judgement) bool { return !j.Faithful },
+	"C": func(j provenance.Judgement) bool { return !j.Faithful && j.Contradicted },
+	"U": func(j provenance.Judgement) bool { return !j.Faithful && !j.Contradicted },
+}
+
+func TestCheckStatements(t *testing.T) {
+	var (
+		evidence []provenance.Evidence
+		next     provenance.Evidence
+	)
+	for n, line := range readLines(t, "testdata/statements.txt") {
+		mark, text, _ := strings.Cut(line, " ")
+		switch mark {
+		case "#":
+		case "":
+			evidence, next = nil, provenance.Evidence{}
+		case "@":
+			next.Context = text
+		case "^":
+			next.Header = text
+		case "=":
+			next.Text = strings.ReplaceAll(text, `\r\n`, "\r\n")
+			evidence = append(evidence, next)
+		default:
+			statement, respelled, _ := strings.Cut(text, " => ")
+			j := provenance.Check(statement, evidence)
+			consistent := (j.Faithful || !j.Supported) && !(j.Faithful && j.Contradicted) && j.Supported == (j.Reason == "")
+			if !verdicts[mark](j) || !consistent || respelled != "" && j.Text != respelled {
+				t.Errorf("line %d: %s\ngot %+v", n+1, line, j)
+			}
+			if j.Faithful && !provenance.Check(j.Text, evidence).Faithful {
+				t.Errorf("line %d: refused once respelled: %s", n+1, j.Text)
+			}
+		}
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
@@ -192,8 +191,9 @@ func deniesOther(a, b *reading) bool {
 		slices.Equal(a.words, b.words) && len(a.words) >= 3
 }
 
-// recurring are the stems of things that happen to one subject time and again.
-var recurring = lex.Set("win lose visit play meet elect reelect re serv compet appear tour return particip attend host hold award nomin get travel perform rise fall censu census revis updat amend renew renov")
+// recurring are the senses of things that happen to one subject time and again.
+var recurring = sentence.Senses(`win lose visit play meet elect serve compete appear tour return participate attend host award nominate
+	receive travel perform rise fall census revise update amend renew renovate`)
 
 // happensOnce reports whether r tells of a single event, so that another date for it is a disagreement.
 func happensOnce(r *reading) bool {
@@ -201,14 +201,14 @@ func happensOnce(r *reading) bool {
 		return true
 	}
 	measures := slices.ContainsFunc(r.figures(false), func(t *sentence.Term) bool { return !t.Figure.Label && !t.Figure.Ordinal() })
-	if slices.ContainsFunc(r.words, func(w string) bool { return once[w] }) {
+	if slices.ContainsFunc(r.words, once) {
 		return true
 	}
-	return !measures && !slices.ContainsFunc(r.words, func(w string) bool { return recurring[w] })
+	return !measures && !slices.ContainsFunc(r.words, recurring)
 }
 
 // once are the senses of things that happen to a subject once.
-var once = lex.Set("born die found build open sign releas complet launch")
+var once = sentence.Senses("born die founded build open sign release complete launch")
 
 // siblings reports whether two sentences of one source are parallel provisions and not a slip: rows,
 // numbered clauses, or any pair that is not the same words about a name.

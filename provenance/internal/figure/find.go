@@ -35,7 +35,7 @@ func Append(found []Figure, ts lex.Tokens) []Figure {
 			}
 		}
 		f, n, ok := read(ts, i)
-		if !ok {
+		if !ok || f.To <= i {
 			continue
 		}
 		if len(found) > first {

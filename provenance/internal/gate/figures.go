@@ -56,7 +56,7 @@ func (p *pairing) missingFigure(i int) *fault {
 	// An open bound, or another spelling of the same time, is unproven but may be true.
 	bounded := func(t *sentence.Term) bool { return t.Bound != sentence.Exact && t.Bound != sentence.Within }
 	said, source := &p.said.Terms[i], p.term(rival)
-	fault.opposed = !f.Equivalent(source.Figure) && !f.Label && (said.Bound == source.Bound || !bounded(said) && !bounded(source)) &&
+	fault.opposed = !f.Equivalent(source.Figure) && !f.Label && (said.Bound == source.Bound && said.Bound != sentence.Above && said.Bound != sentence.Below || !bounded(said) && !bounded(source)) &&
 		p.checkCounted(i, rival) == nil && p.affinity(i, rival, false)+p.affinity(i, rival, true) > 0
 	return fault
 }
@@ -149,6 +149,14 @@ func tie(s *sentence.Sentence, term, at int) float64 {
 	if s.Row && (subject || t.Clause == f.Clause) {
 		return 1
 	}
+	// In "employs 40 in Leeds and 60 in York" the verb is as close to 60 as to 40.
+	if s.Clauses[f.Clause].Elliptic && term < at && s.Terms[at-1].Clause != f.Clause {
+		for k := term + 1; k < at; k++ {
+			if g := &s.Terms[k]; g.Figure != nil && g.Figure.Like(f.Figure) && g.Clause == t.Clause && (g.Lead == f.Lead || f.Lead == "") {
+				return tie(s, term, k)
+			}
+		}
+	}
 	weight, floor := 1.0, 0.02
 	if t.Clause != f.Clause {
 		weight = 0.25
@@ -176,6 +184,9 @@ func (p *pairing) checkFigure(i int, at place) *fault {
 	if p.label {
 		return nil
 	}
+	if rival, score := p.rival(i, at); rival != nowhere && score > p.affinity(i, at, false)+0.08 {
+		return differs(p.saying(i), p.spelling(rival))
+	}
 	if f := p.checkRange(i, at); f != nil {
 		return f
 	}
@@ -195,9 +206,6 @@ func (p *pairing) checkFigure(i int, at place) *fault {
 	}
 	if f := p.checkCounted(i, at); f != nil {
 		return f
-	}
-	if rival, score := p.rival(i, at); rival != nowhere && score > p.affinity(i, at, false)+0.08 {
-		return differs(p.saying(i), p.spelling(rival))
 	}
 	return p.checkHolder(i, at)
 }
@@ -290,7 +298,7 @@ func (p *pairing) checkRange(i int, at place) *fault {
 		return nil
 	case said.Figure.Kind == figure.Date && said.Bound == sentence.Exact:
 		for k := range p.said.Terms {
-			if p.said.Terms[k].Clause == said.Clause && rangeEnds[p.said.Terms[k].Sense] == end {
+			if p.said.Terms[k].Clause == said.Clause && rangeEnd(&p.said.Terms[k]) == end {
 				return nil
 			}
 		}
@@ -298,8 +306,22 @@ func (p *pairing) checkRange(i int, at place) *fault {
 	return absent(`says "%s" where the source says "%s"`, p.saying(i), p.sources[at.source].Quote(whole))
 }
 
-// rangeEnds gives the senses that name an end of a span of time.
-var rangeEnds = map[string]figure.End{"begin": figure.Low, "born": figure.Low, "end": figure.High, "die": figure.High}
+var (
+	starts = sentence.Senses("begin born")
+	stops  = sentence.Senses("end die")
+	ofLife = sentence.Senses("born die")
+)
+
+// rangeEnd returns the end of a span of time that a word names, if it names one.
+func rangeEnd(t *sentence.Term) figure.End {
+	switch {
+	case starts(t.Sense):
+		return figure.Low
+	case stops(t.Sense):
+		return figure.High
+	}
+	return figure.Alone
+}
 
 // side is -1 for a bound from above, 1 for a bound from below, and otherwise 0.
 func side(b sentence.Bound) int {
@@ -336,7 +358,7 @@ func boundFollows(source, said *sentence.Term) bool {
 func (p *pairing) restatesBound(i int, bound sentence.Bound) bool {
 	said := &p.said.Terms[i]
 	return said.Bound == sentence.Exact && slices.ContainsFunc(p.said.Terms, func(t sentence.Term) bool {
-		return t.Clause == said.Clause && (t.Class == sentence.Limit && t.Bound == bound || bound == sentence.Until && t.Sense == "end")
+		return t.Clause == said.Clause && (t.Class == sentence.Limit && t.Bound == bound || bound == sentence.Until && stops(t.Sense))
 	})
 }
 
@@ -395,6 +417,9 @@ func (p *pairing) respell() string {
 		text, start, end := p.sources[at.source].Spelling(to), p.said.Tokens[from.From].Start, p.said.Tokens[from.To-1].End
 		if text = fitCase(text, start == 0, f); !p.readsAs(start, end, text) {
 			continue
+		}
+		if the := from.From - 1; f.Day > 0 && p.said.Tokens.Is(the, "the") && strings.Contains(p.saying(i), " of ") && !strings.Contains(text, " of ") {
+			start = p.said.Tokens[the].Start
 		}
 		b.WriteString(p.said.Text[done:start] + text)
 		done = end

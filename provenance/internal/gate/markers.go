@@ -66,6 +66,9 @@ func (p *pairing) checkNegations() *fault {
 			}
 			terms := slices.DeleteFunc(p.drawn(s, m.Reach), func(i int) bool { return negation(source, p.at[i].term) != n })
 			if len(terms) == 0 {
+				if p.dropsProviso(s, m) {
+					return absent(`does not keep the condition "%s"`, phrase(source, m))
+				}
 				continue
 			}
 			own := p.counterpart(source, m, terms)
@@ -87,6 +90,13 @@ func (p *pairing) checkNegations() *fault {
 		}
 	}
 	return nil
+}
+
+// dropsProviso reports whether m is the "without" of "not without consent", and the statement keeps only the ban.
+func (p *pairing) dropsProviso(s int, m *sentence.Marker) bool {
+	return p.sources[s].Tokens.Is(m.Words.From, "without") && slices.ContainsFunc(p.sources[s].Markers, func(ban sentence.Marker) bool {
+		return ban.Kind.Negates() && ban.Kind != sentence.Without && ban.Has(m.From) && len(p.drawn(s, ban.Reach)) > 0
+	})
 }
 
 // counterpart returns the statement's negation that stands for the source's m, whose terms it has, or -1.

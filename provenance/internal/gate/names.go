@@ -19,7 +19,7 @@ func names(s *sentence.Sentence, terms []int) (found []sentence.Reach) {
 }
 
 // titles are the words of a name that may come and go.
-var titles = lex.Set("limit compani co corpor incorpor group sir lord ladi captain presid professor king queen princ general")
+var titles = sentence.Senses("limited company co incorporated group sir lord lady captain president professor king queen prince general")
 
 // shortens reports whether name a is name b, a part of it, or its initials.
 func shortens(s *sentence.Sentence, a sentence.Reach, t *sentence.Sentence, b sentence.Reach) bool {
@@ -31,7 +31,7 @@ func shortens(s *sentence.Sentence, a sentence.Reach, t *sentence.Sentence, b se
 	for _, word := range s.Terms[a.From:a.To] {
 		if slices.ContainsFunc(long, func(u sentence.Term) bool { return u.Key == word.Key }) || len(long) > 1 && s.Tokens[word.From].Lower == initials {
 			shared = true
-		} else if !titles[word.Key] {
+		} else if !titles(word.Sense) {
 			return false
 		}
 	}
@@ -51,7 +51,7 @@ func (p *pairing) checkNames() *fault {
 			continue
 		}
 		word := p.said.Tokens[t.From].Lower
-		known := len(p.matches[i]) > 0 || p.inContext(i) || titles[t.Key] && t.Joined ||
+		known := len(p.matches[i]) > 0 || p.inContext(i) || titles(t.Sense) && t.Joined ||
 			slices.ContainsFunc(texts, func(s *sentence.Sentence) bool {
 				return slices.ContainsFunc(s.Tokens, func(u lex.Token) bool { return u.Lower == word })
 			})
@@ -84,7 +84,7 @@ func piecedTogether(texts []*sentence.Sentence, a, b *sentence.Term) bool {
 			preceded = preceded || s.Terms[k].Key == b.Key && k > name.From
 		}
 	}
-	return followed && preceded && !titles[a.Key] && !titles[b.Key]
+	return followed && preceded && !titles(a.Sense) && !titles(b.Sense)
 }
 
 // checkSubjects refuses to say of one name what the source says of another.
@@ -109,6 +109,9 @@ func (p *pairing) checkSubjects() *fault {
 func (p *pairing) checkSubject(c int, at place) *fault {
 	source := p.sources[at.source]
 	said, given := names(p.said, p.said.Clauses[c].Subject), names(source, p.clause(at).Subject)
+	if source.Row && len(given) == 0 {
+		return p.checkRow(c, at)
+	}
 	if len(said) == 0 || len(given) == 0 {
 		return nil
 	}
@@ -143,6 +146,25 @@ func (p *pairing) checkSubject(c int, at place) *fault {
 		}
 	}
 	return wrong(said[0])
+}
+
+// checkRow refuses a cell of one row for the subject of another.
+func (p *pairing) checkRow(c int, at place) *fault {
+	has := func(source int) (count int) {
+		for _, k := range p.sources[source].Clauses[0].Subject {
+			if p.clauseHas(c, place{source, k}) {
+				count++
+			}
+		}
+		return count
+	}
+	for s, other := range p.sources {
+		if other.Row && has(s) > has(at.source) && len(p.clause(at).Subject) > 0 {
+			return absent(`takes from the row for "%s" what it says of "%s"`,
+				p.spelling(place{at.source, p.clause(at).Subject[0]}), p.spelling(place{s, other.Clauses[0].Subject[0]}))
+		}
+	}
+	return nil
 }
 
 // namedIn reports whether name a of the statement is in the source clause around at.

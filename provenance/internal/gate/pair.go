@@ -169,7 +169,7 @@ func (p *pairing) best(i int, candidates []place) place {
 			}
 		}
 		if p.together(m, home) {
-			score += 1.5
+			score += 4.5
 		} else if m.source == home.source {
 			score += 0.5
 		}
@@ -177,7 +177,7 @@ func (p *pairing) best(i int, candidates []place) place {
 			score += 0.2
 		}
 		if p.term(m).Key == p.said.Terms[i].Key {
-			score += 0.1
+			score += 0.4
 		}
 		if score > most {
 			best, most = m, score

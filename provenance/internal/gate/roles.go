@@ -1,13 +1,17 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
 var (
 	// mutual are the senses that hold both ways round.
-	mutual = lex.Set("marri meet border resembl equal divorc merg partner sign agre neighbour neighbor call")
+	mutual = sentence.Senses("marry meet border resemble equal divorce merge partner sign agree neighbour neighbor called")
+	// intransitive are the verbs whose object can stand as their subject: "they opened the plant", "the plant opened".
+	intransitive = sentence.Senses("open close begin end rise fall change move break sell run say include remain")
 	// directed are the prepositions that give what follows them a role of its own.
 	directed = lex.Set("from to by than for into of against 从 向 给 比 被 由 到 至 对")
 )
@@ -25,7 +29,36 @@ func (p *pairing) checkRoles() *fault {
 			}
 		}
 	}
+	for i := 1; i < len(p.at); i++ {
+		if p.promotes(i) || p.turnsVoice(i) {
+			return opposed(`gives "%s" a role that the source gives to another`, p.said.Quote(p.said.NameAt(i-1)))
+		}
+	}
 	return p.checkTurns()
+}
+
+// promotes spots "the landlord pays" for "the tenant pays the landlord", where term i is the verb.
+func (p *pairing) promotes(i int) bool {
+	verb, at, doer := &p.said.Terms[i], p.at[i], p.at[i-1]
+	if !verb.Verb || !p.isSubject(i-1) || !p.together(at, doer) || doer.term < at.term || mutual(verb.Sense) || intransitive(verb.Sense) {
+		return false
+	}
+	source := p.sources[at.source]
+	return p.term(at).Verb && !passive(p.said, i) && !passive(source, at.term) && (len(p.clause(at).Subject) > 0 || p.clause(at).Pronoun) &&
+		!slices.ContainsFunc(p.clause(at).Subject, func(k int) bool { return p.clauseHas(verb.Clause, place{at.source, k}) })
+}
+
+// turnsVoice spots 甲被乙打败 for 甲打败乙 and the reverse, where term i opens 乙.
+func (p *pairing) turnsVoice(i int) bool {
+	at := p.at[i]
+	if !p.said.Terms[i].Han || !p.together(p.at[i-1], at) || p.at[i-1].term > at.term {
+		return false
+	}
+	source := p.sources[at.source]
+	if p.said.Terms[i].Lead == "被" {
+		return !passive(source, at.term)
+	}
+	return p.term(at).Lead == "被" && !passive(p.said, i)
 }
 
 // phrases returns the statement's runs of names, nouns and figures that are runs in the evidence too.
@@ -59,10 +92,10 @@ func (p *pairing) exchangeLeads(a, b sentence.Reach) bool {
 	if saidA == saidB || !directed[saidA] && !directed[saidB] || p.said.Terms[a.From].Class != p.said.Terms[b.From].Class {
 		return false
 	}
-	if (saidA == "of" || saidB == "of") && p.said.Terms[a.From].Class != sentence.Name || mutual[p.said.Terms[b.From-1].Sense] {
+	if (saidA == "of" || saidB == "of") && p.said.Terms[a.From].Class != sentence.Name || mutual(p.said.Terms[b.From-1].Sense) {
 		return false
 	}
-	return saidA == lead(source, p.at[b.From].term) && saidB == lead(source, p.at[a.From].term) && p.together(p.at[a.From], p.at[b.From])
+	return saidA == lead(source, p.at[b.From].term) && saidB == lead(source, p.at[a.From].term) && (p.within(a.From, p.at[b.From]) || p.within(b.From, p.at[a.From]))
 }
 
 // exchangeSides spots "Birch bought Alder" for "Alder bought Birch" or for "Birch was bought by Alder".
@@ -74,7 +107,7 @@ func (p *pairing) exchangeSides(a, b sentence.Reach) bool {
 	}
 	for v := a.To; v < b.From; v++ {
 		verb, at := &p.said.Terms[v], p.at[v]
-		if !verb.Verb || mutual[verb.Sense] || at.source != p.at[a.From].source || !p.term(at).Verb || (first < at.term) == (second < at.term) {
+		if !verb.Verb || mutual(verb.Sense) || at.source != p.at[a.From].source || !p.term(at).Verb || (first < at.term) == (second < at.term) {
 			continue
 		}
 		// Only a doer and the thing done to can change places: not a place or a time.
@@ -112,7 +145,7 @@ func (p *pairing) checkTurns() *fault {
 		}
 		said, terms := p.said.Terms, p.sources[p.at[a.From].source].Terms
 		first, second := &terms[p.at[middle.From].term], &terms[p.at[a.From].term]
-		if said[a.To-1].Clause != said[b.From].Clause || said[a.To-1].Figure != nil || said[b.From].Figure != nil || mutual[first.Sense] ||
+		if said[a.To-1].Clause != said[b.From].Clause || said[a.To-1].Figure != nil || said[b.From].Figure != nil || mutual(first.Sense) ||
 			first.Listed || second.Listed || said[b.From].Listed || said[a.To-1].Class != said[b.From].Class {
 			continue
 		}

@@ -70,6 +70,12 @@ func (p *pairing) displaced(run sentence.Reach) place {
 		return k >= 0 && k < len(source.Terms) && source.Terms[k].Class <= sentence.Name && !p.clauseHas(first.Clause, at) &&
 			(p.together(at, home) || slices.Contains(p.clause(home).Subject, k))
 	}
+	// The source's subject may stand apart from its verb: "Smith, a friend of the president, runs".
+	if subject := p.clause(home).Subject; p.isSubject(run.From) && p.at[run.From].source == home.source && run.To < len(terms) && terms[run.To].Verb &&
+		p.together(p.at[run.To], home) && len(subject) > 0 && !p.clause(home).Pronoun && passive(p.said, run.To) == passive(source, p.at[run.To].term) &&
+		!slices.ContainsFunc(subject, func(k int) bool { return !omitted(k) }) {
+		return place{home.source, subject[0]}
+	}
 	if before := run.From - 1; before >= 0 && p.at[before].source == home.source && terms[before].Clause == first.Clause {
 		if k := p.at[before].term + 1; omitted(k) && source.Terms[k].Lead == first.Lead && source.Terms[k].Joined == first.Joined {
 			return place{home.source, k}
@@ -91,7 +97,7 @@ func (p *pairing) displaced(run sentence.Reach) place {
 }
 
 // generic are the senses of the nouns by which a source refers back to its subject.
-var generic = lex.Set("compani film album song book novel band group team citi town villag countri plant seri show game work product drug organ parti 公 司")
+var generic = sentence.Senses("company film album song book novel band group team city town village country plant series show game work product drug 公 该")
 
 // replaces reports whether putting run for the source's phrase at changes the fact and not just the wording.
 func (p *pairing) replaces(run sentence.Reach, at place) bool {
@@ -102,15 +108,25 @@ func (p *pairing) replaces(run sentence.Reach, at place) bool {
 		// Characters have no capitals to tell a name by, so two new ones in place of two others count as one.
 		source := p.sources[at.source]
 		two := at.term+1 < len(source.Terms) && source.Terms[at.term+1].Joined && !p.repeated(place{at.source, at.term + 1})
-		return (run.To-run.From > 1 && two || hanNumerals[said.Key] || hanNumerals[given.Key]) && !generic[given.Key] || moved && run.To-run.From > 1
+		return (run.To-run.From > 1 && two || hanNumerals[said.Key] || hanNumerals[given.Key]) && !generic(given.Sense) || moved && run.To-run.From > 1
 	case said.Class == sentence.Name:
 		return given.Class == sentence.Name && !sameName(p.said, p.said.NameAt(run.From), p.sources[at.source], p.sources[at.source].NameAt(at.term))
-	case given.Class == sentence.Name && p.at[run.From] == nowhere, generic[given.Sense] && p.accounted(run.From):
+	case given.Class == sentence.Name && p.at[run.From] == nowhere, generic(given.Sense) && (p.inContext(run.From) || p.hasName(run)):
 		return false
 	case said.Verb || given.Verb:
 		return moved && said.Verb && given.Verb
 	}
-	return moved || said.Opens && given.Opens
+	return moved || nominal(p.said, run.From) && nominal(p.sources[at.source], at.term)
+}
+
+func (p *pairing) hasName(run sentence.Reach) bool {
+	return slices.ContainsFunc(p.said.Terms[run.From:run.To], func(t sentence.Term) bool { return t.Class == sentence.Name })
+}
+
+// nominal reports whether term i stands in a noun phrase.
+func nominal(s *sentence.Sentence, i int) bool {
+	t := &s.Terms[i]
+	return t.Opens || slices.Contains(s.Clauses[t.Clause].Subject, i) || t.Joined && s.Terms[i-1].Lead != "" && s.Terms[i-1].Class == sentence.Word
 }
 
 var hanNumerals = lex.Set("二 两 三 四 五 六 七 八 九 十 百 千 万")
@@ -153,15 +169,18 @@ func (p *pairing) saysOne(f *figure.Figure) bool {
 // impliedByRange reports whether term i is the "born" or "ended" that a source's span of dates implies.
 func (p *pairing) impliedByRange(i int) bool {
 	t := &p.said.Terms[i]
-	end, ok := rangeEnds[t.Sense]
+	end := rangeEnd(t)
 	for k, at := range p.at {
-		if !ok || at == nowhere || p.said.Terms[k].Clause != t.Clause || p.term(at).Figure == nil {
+		if end == figure.Alone || at == nowhere || p.said.Terms[k].Clause != t.Clause || p.term(at).Figure == nil {
 			continue
 		}
 		given, source := p.term(at), p.sources[at.source]
-		if t.Sense == "born" || t.Sense == "die" {
+		if ofLife(t.Sense) {
 			// Only the bracket after a name gives a life's span.
-			low := at.term - int(given.Figure.Range) + 1
+			low := at.term
+			if given.Figure.Range == figure.High {
+				low--
+			}
 			if given.Figure.Range == end && source.Tokens.Is(source.Terms[low].From-1, "(", ";") && slices.Contains(source.Clauses[0].Subject, 0) && given.Clause <= 3 {
 				return true
 			}
@@ -247,7 +266,7 @@ func (p *pairing) checkAccounted() *fault {
 func (p *pairing) refersBack(at place) bool {
 	source, clause := p.sources[at.source], p.clause(at)
 	return len(clause.Subject) == 0 || source.Tokens.Is(0, "its", "his", "her", "their", "this", "these") ||
-		len(clause.Subject) == 1 && generic[source.Terms[clause.Subject[0]].Sense]
+		len(clause.Subject) == 1 && generic(source.Terms[clause.Subject[0]].Sense)
 }
 
 func (p *pairing) aboutSameSubject(c int, at place) bool {

@@ -56,6 +56,7 @@ func (s *Sentence) findSubjects() {
 			continue
 		}
 		own, verb := s.ownSubject(c), clause.verbAt >= 0
+		clause.Elliptic = !verb && (clause.opener == afterAnd || clause.opener == afterComma)
 		switch {
 		case clause.Pronoun:
 			clause.Subject = current
@@ -76,6 +77,9 @@ func (s *Sentence) findSubjects() {
 			current, spoken = own, verb
 			clause.Subject = current
 		case !spoken && len(current) < longestAside:
+			if of := slices.IndexFunc(own, func(i int) bool { return s.Terms[i].Lead != "" }); of > 0 && len(current) > 0 {
+				own = own[:of] // in "Smith, a friend of the president", he is not the president
+			}
 			current = slices.Concat(current, own)
 			clause.Subject = current
 		default:
@@ -116,6 +120,8 @@ func (s *Sentence) extend(m *Marker) {
 			return
 		case next.first < m.To, next.opener == afterBracket:
 		case waiting, next.opener == afterThat:
+		case m.Kind.Conditions() && m.From == 0 && next.opener == afterComma && c == len(s.Clauses)-1:
+			return
 		case next.Attached || next.finite || next.Pronoun || next.first == len(s.Terms):
 			return
 		case !s.continuesList(m, c):

@@ -65,6 +65,8 @@ type Clause struct {
 	Pronoun bool
 	// Attached is set when it opens with "that", "which", "if" or the like.
 	Attached bool
+	// Elliptic is set when it leaves its verb to the clause before: "and 60 in York".
+	Elliptic bool
 
 	opener opener
 	first  int  // the index of its first term

@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
@@ -79,6 +80,10 @@ func (r *reader) read(span figure.Extent) {
 				i = r.readFigure(ts, f)
 				continue
 			}
+			if f.Kind == figure.Version && f.From == i+1 && ts.Is(i, "v", "version") {
+				i++
+				continue
+			}
 			words = ts[:f.From]
 			if n := r.readBound(words, i, f); n > 0 {
 				i += n
@@ -116,11 +121,34 @@ func (r *reader) readBound(ts lex.Tokens, i int, f *figure.Figure) int {
 	case f.Kind == figure.Date && (bound == Above || bound == Below || bound == Within):
 		return 0
 	}
+	if c := &r.Clauses[r.clause]; c.verbAt < 0 && ts[i].Stem == "exceed" {
+		c.verbAt = len(r.Terms)
+	}
 	if r.next.Bound == Exact {
-		r.next.Bound = bound
+		r.next.Bound = r.absorbNegation(bound)
 	}
 	r.next.Lead, r.next.Opens, r.next.Joined = ts[i+n-1].Lower, true, false
 	return n
+}
+
+// absorbNegation turns the "not" just before "more than" into "at most", and so on.
+func (r *reader) absorbNegation(bound Bound) Bound {
+	pending := func(kinds ...MarkerKind) bool {
+		last := len(r.Markers) - 1
+		if last < 0 || r.Markers[last].From != len(r.Terms) || !slices.Contains(kinds, r.Markers[last].Kind) {
+			return false
+		}
+		r.Markers = r.Markers[:last]
+		return true
+	}
+	if bound != Above && bound != Below || !pending(Not) {
+		return bound
+	}
+	pending(May, Can)
+	if bound == Above {
+		return AtMost
+	}
+	return AtLeast
 }
 
 func (r *reader) readFigure(ts lex.Tokens, f *figure.Figure) (end int) {
@@ -228,7 +256,8 @@ func (s *Sentence) Everyday(i int) bool {
 }
 
 func (r *reader) addLimit(e entry, words figure.Extent) {
-	r.add(Limit, e.sense, words).Bound = e.bound
+	t := r.add(Limit, keyOf(r.Tokens[words.From:words.To]), words)
+	t.Sense, t.Bound = e.sense, e.bound
 	r.implied = e.bound
 	// In "a 30-day limit" and "$5 is the cap" the figure comes first.
 	if last := len(r.Terms) - 2; last >= r.Clauses[r.clause].first && r.Tokens.At(words.To).Kind == lex.Mark && !r.Tokens.Is(words.To, "$", "€", "£", ":") {

@@ -145,6 +145,18 @@ func (l *lexicon) sense(key string) string {
 	return key
 }
 
+// Senses returns a test for whether a sense is that of one of the space-separated words.
+func Senses(words string) func(sense string) bool {
+	set := sync.OnceValue(func() map[string]bool {
+		senses := map[string]bool{}
+		for _, t := range lex.Append(nil, words) {
+			senses[known().sense(t.Stem)] = true
+		}
+		return senses
+	})
+	return func(sense string) bool { return set()[sense] }
+}
+
 var commonEndings = strings.Fields("ing ed ly tion tions sion sions ment ments ness ity ities ance ence ship ism ive ous able ible ical ers ors ies ful less")
 
 // everyday reports whether a word is likely to be in a dictionary.
@@ -158,6 +170,9 @@ func (l *lexicon) everyday(t lex.Token) bool {
 func Opposite(a, b *Term) bool {
 	if a.Sense == b.Sense || a.Class == Quantity || b.Class == Quantity {
 		return false
+	}
+	if a.Class == Limit && b.Class == Limit {
+		return true
 	}
 	contrasts := known().contrasts
 	for _, set := range contrasts[a.Sense] {
