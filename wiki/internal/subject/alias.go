@@ -116,7 +116,7 @@ func (f *finder) foldShortName(n *name, longer []*name, claimed map[*name]bool) 
 		}
 	}
 	for _, other := range full {
-		if f.isLong() && other.count >= 5 && other.count*100 >= total*85 {
+		if f.isLong() && other.count >= 5 && other.count*4 >= total*3 {
 			full = []*name{other}
 		}
 	}

@@ -1,15 +1,10 @@
 package subject
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 )
 
-const (
-	maxTermWords  = 5
-	maxKeyPhrases = 8
-)
+const maxTermWords = 5
 
 // findTerms finds the terms that the text defines or dwells on, for findUses to look for.
 func (f *finder) findTerms() {
@@ -43,7 +38,7 @@ func (f *finder) findTerms() {
 	}
 }
 
-// addTerm makes the tokens r a term, which this sentence defines if it is not negative.
+// addTerm makes the tokens r a term, which that sentence defines; -1 stands for no sentence.
 func (f *finder) addTerm(r run, sentence int, kind Kind) {
 	words := make([]int32, 0, r.len())
 	text := f.slice(r.from, r.to)
@@ -53,6 +48,9 @@ func (f *finder) addTerm(r run, sentence int, kind Kind) {
 	}
 	n, end := f.phraseAt(r.from, r.to)
 	if end < r.to {
+		if last := f.wordAt(r.to - 1).text; kind == Concept && !f.isGerman && f.frequency(singular(last)) > 0 {
+			text = strings.TrimSuffix(text, last) + singular(last)
+		}
 		n = f.vouch(text, kind)
 		anyCase := kind == Concept && (!isProper || f.isGerman) || f.wordAt(r.from).shape == lower
 		f.addPhrase(words, n, anyCase)
@@ -78,7 +76,7 @@ func (f *finder) contentEnd(i, end int) int {
 
 // isDistinctive reports whether r could be a term: a few words, not all of them everyday ones.
 func (f *finder) isDistinctive(r run) bool {
-	if r.len() < 1 || r.len() > 3 || f.is(r.from, label|calendar) {
+	if r.len() < 1 || r.len() > 3 || f.is(r.from, label|calendar) || isAdverb(f.lowerAt(r.to-1)) {
 		return false
 	}
 	return r.len() > 1 && !(f.is(r.from, common) && f.is(r.to-1, common|paperwork)) ||
@@ -88,8 +86,8 @@ func (f *finder) isDistinctive(r run) bool {
 // findOpeningTerm reads "A monad is a ..." and a glossary's "Monad: a ...".
 func (f *finder) findOpeningTerm(sentence int) {
 	b := f.bounds[sentence]
-	from := b.from
-	if first := f.lowerAt(from); first == "a" || first == "an" {
+	from, isLead := b.from, sentence == 0 && !f.isLong()
+	if first := f.lowerAt(from); first == "a" || first == "an" || first == "the" && isLead && f.home == nil {
 		from++
 	}
 	r := run{from, f.contentEnd(from, b.to)}
@@ -110,7 +108,8 @@ func (f *finder) findOpeningTerm(sentence int) {
 		return
 	}
 	verb, article := f.lowerAt(r.to), f.lowerAt(r.to+1)
-	if verb == "is" && (article == "a" || article == "an" || article == "the") && last.uses > 1 || f.definesAt(r.to, b.to) && verb != "mean" && last.uses > 1 {
+	defines := verb == "is" && (article == "a" || article == "an" || article == "the") || f.definesAt(r.to, b.to) && verb != "mean"
+	if defines && (last.uses > 1 || isLead && r.len() > 1 && f.lowerAt(b.from) != "the" && from > b.from) {
 		f.addTerm(r, sentence, kind)
 	}
 }
@@ -210,76 +209,6 @@ func (f *finder) germanNoun(from int, b run) run {
 	return run{from, noun + 1}
 }
 
-// findHeadingTerms finds the short headings that recur in lower case in their own sections.
-func (f *finder) findHeadingTerms() {
-	for id := 1; id < len(f.doc.Sections); id++ {
-		section := f.doc.Sections[id]
-		words := f.headingWords(section.Title)
-		if section.Apparatus || len(words) == 0 || len(words) > 3 {
-			continue
-		}
-		first, last := overlapping(f.doc.Sentences, section.Span)
-		if first == last {
-			continue
-		}
-		p, count, found := phrase{words: words, anyCase: true}, 0, 0
-		for i, end := f.bounds[first].from, f.bounds[last-1].to; i+len(words) <= end; i++ {
-			if f.matches(p, i) && (f.wordAt(i+len(words)-1).shape == lower || f.isGerman) {
-				count, found = count+1, i
-			}
-		}
-		rarest := f.words[f.words[words[0]].base].uses
-		for _, w := range words {
-			rarest = min(rarest, f.words[f.words[w].base].uses)
-		}
-		r := run{found, found + len(words)}
-		if count >= 2 && rarest >= 3 && (!f.isLong() || count*4 >= int(rarest) || !f.isNarrative && len(words) > 1) &&
-			f.isDistinctive(r) && f.contentEnd(r.from, r.to) == r.to {
-			f.addTerm(r, -1, Concept)
-		}
-	}
-}
-
-// headingWords returns a heading's words without its number and article.
-func (f *finder) headingWords(title string) []int32 {
-	words := f.wordsOf(title)
-	for len(words) > 0 {
-		if w := &f.words[words[0]]; w.class&(label|determiner) == 0 && w.shape != number && !isNumeral(w.text) {
-			break
-		}
-		words = words[1:]
-	}
-	return words
-}
-
-// findKeyPhrases finds the few two-word noun phrases that a book keeps returning to.
-func (f *finder) findKeyPhrases() {
-	type tally struct{ count, complete, at int }
-	least := 10 + f.length/15000
-	pairs := map[[2]int32]tally{}
-	for i := 1; i+2 < len(f.tokens); i++ {
-		if !f.is(i-1, determiner) || f.tokens[i].before != 0 || f.tokens[i+1].before != 0 ||
-			f.is(i, function|common|demonym|trait|rank) || f.is(i+1, function|verb|speech) || f.wordAt(i).shape != lower || f.wordAt(i+1).shape != lower {
-			continue
-		}
-		pair := [2]int32{f.wordAt(i).base, f.wordAt(i + 1).base}
-		t := pairs[pair]
-		t.count++
-		t.at = cmp.Or(t.at, i)
-		if f.tokens[i+2].before != 0 || f.is(i+2, function) && f.lowerAt(i+2) != "of" || f.isVerb(i+2) {
-			t.complete++
-		}
-		pairs[pair] = t
-	}
-	var best []tally
-	for pair, t := range pairs {
-		// A term's first word is seldom found without its second.
-		if t.count >= least && t.complete*2 > t.count && t.count*5 >= int(f.words[pair[0]].uses) && !f.isVerb(t.at+1) {
-			best = append(best, t)
-		}
-	}
-	slices.SortFunc(best, func(a, b tally) int { return cmp.Or(b.count-a.count, a.at-b.at) })
-	for _, t := range best[:min(len(best), maxKeyPhrases)] {
-		f.addTerm(run{t.at, t.at + 2}, -1, Concept)
-	}
+func isAdverb(text string) bool {
+	return len(text) > 6 && strings.HasSuffix(text, "ly") && !strings.HasSuffix(text, "oly") && !strings.HasSuffix(text, "bly") && !strings.HasSuffix(text, "aly")
 }

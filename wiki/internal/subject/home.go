@@ -122,6 +122,9 @@ func (f *finder) findOpeningName(b run) int {
 		return b.from
 	}
 	text := f.slice(r.from, r.to)
+	if f.home == nil && r.to < b.to && f.lowerAt(r.to) == "or" && !f.hasDefiningCopula(min(r.to+2, b.to), b) {
+		return b.from
+	}
 	if strings.Count(text, `"`)%2 == 1 || f.home != nil && !f.resemblesHome(r, b) {
 		return b.from
 	}
@@ -170,17 +173,34 @@ func (f *finder) openingName(b run) (run, bool) {
 	}
 	hasName := false
 	for ; r.to < b.to && r.len() <= maxRun; r.to++ {
-		w, before := f.wordAt(r.to), f.tokens[r.to].before
-		if r.len() > 0 && (before == '(' || before == ',' || w.shape == lower && w.class&copula != 0) {
-			isDefined := before != ',' || f.home != nil
-			return r, hasName && isDefined && f.wordAt(r.to-1).shape != lower && !f.is(r.from, preposition|pronoun)
+		w := f.wordAt(r.to)
+		if r.len() > 0 && f.endsOpeningName(r.to, b) {
+			isClause := f.is(r.from, preposition|pronoun) && (r.len() == 1 || f.tokens[r.to].before == ',' || f.is(r.from+1, calendar) || f.wordAt(r.from+1).shape < capital)
+			return r, hasName && !isClause && f.wordAt(r.to-1).shape != lower
 		}
-		if w.shape == lower && (r.len() == 0 || w.class&(preposition|particle|determiner) == 0 && (w.text != "and" || f.home != nil)) {
+		isJoint := w.class&(preposition|particle|determiner) != 0 || f.home == nil && (w.text == "and" || w.text == "vs")
+		if w.shape == lower && (r.len() == 0 || !isJoint) || r.len() > 0 && f.tokens[r.to].before == ',' && f.is(r.from, preposition|common) {
 			break
 		}
-		hasName = hasName || w.shape >= capital && w.class&(function|calendar) == 0 && (r.len() > 0 || w.class&common == 0)
+		hasName = hasName || w.shape >= capital && w.class&(function|calendar) == 0 && (r.len() > 0 || w.class&common == 0 || r.from > b.from)
 	}
 	return r, false
+}
+
+// endsOpeningName reports whether token i comes after a bracket, or starts "is" or an aside.
+func (f *finder) endsOpeningName(i int, b run) bool {
+	w := f.wordAt(i)
+	switch {
+	case strings.Contains(f.text[f.tokens[i-1].end:f.tokens[i].start], "("):
+		return true
+	case f.tokens[i].before == ',' && f.home != nil:
+		return true
+	case w.shape != lower || i+1 == b.to:
+		return false
+	case w.class&copula != 0:
+		return f.home != nil || f.is(i+1, determiner) || f.lowerAt(i+1) == "one" || f.wordAt(i+1).shape != lower
+	}
+	return w.text == "or" || f.tokens[i].before == ',' && (f.is(i, naming) || f.is(i+1, naming))
 }
 
 // resemblesHome reports whether r is the title with words added or left out.

@@ -13,7 +13,7 @@ const (
 	rankNamed         = 80
 	rankOfHome        = 85 // a sentence that names nobody, in a source about the subject
 	rankFollowing     = 40 // "He ..." in a source about something else
-	headingBonus      = 28 // its section's heading names the subject
+	headingBonus      = 14 // its section's heading names the subject
 	firstMentionBonus = 22 // falls with each later mention
 	apparatusShare    = 14 // ranks in a table of contents or a licence are divided by this
 )
@@ -86,8 +86,11 @@ func (f *finder) rankOf(u use, qualities int) int {
 	if u.quoted && f.isNarrative {
 		score -= 25
 	}
-	if u.len() > 0 && (u.from > b.from && f.is(u.from-1, speech) || u.to < b.to && f.is(u.to, speech)) {
-		score -= 15
+	for i := max(b.from, u.from-3); u.len() > 0 && i <= u.to && i < b.to; i++ {
+		if f.is(i, speech) {
+			score -= 15
+			break
+		}
 	}
 	if u.name.root().home {
 		score += 15
@@ -160,4 +163,12 @@ func (f *finder) portraitAfter(sentence, at int) int {
 
 func hasQuotationMark(text string) bool {
 	return strings.Contains(text, "”") || strings.Contains(text, "“") || strings.Contains(text, `"`) || strings.Contains(text, "「")
+}
+
+// portraitBonus is for the first mention of n in a section that is headed by its name alone.
+func (f *finder) portraitBonus(section int, n *name) int {
+	if len(f.headingWords(f.doc.Sections[section].Title)) > len(n.core) {
+		return 0
+	}
+	return 4 * headingBonus
 }

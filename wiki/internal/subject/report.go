@@ -121,7 +121,7 @@ func (f *finder) addMentions(c *collector) {
 	var topic *name
 	headed := f.headingNames()
 	narrated := make([]int, len(c.Subjects))
-	next, inSection := 0, 0
+	next, inSection, opened := 0, 0, -1
 	for i, s := range f.doc.Sentences {
 		if i > 0 && f.doc.Sentences[i-1].Paragraph != s.Paragraph {
 			topic = nil
@@ -144,6 +144,9 @@ func (f *finder) addMentions(c *collector) {
 			if u.role != Definition {
 				if headed[s.Section] == n {
 					score += headingBonus
+					if !u.quoted && opened != s.Section {
+						score, opened = score+f.portraitBonus(s.Section, n), s.Section
+					}
 				}
 				if !(u.quoted && f.isNarrative) && !f.doc.Sections[s.Section].Apparatus {
 					score += firstMentionBonus * 4 / (4 + narrated[n.subject-1])
