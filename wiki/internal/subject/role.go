@@ -55,9 +55,10 @@ func (f *finder) afterName(u use) int {
 	}
 	depth := 0
 	for at := len(rest) - len(trimmed); at < len(rest); at++ {
-		if rest[at] == '(' {
+		switch rest[at] {
+		case '(':
 			depth++
-		} else if rest[at] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				i := u.to
 				for i < b.to && int(f.tokens[i].start) < u.End+at {
