@@ -12,7 +12,7 @@ func (f *finder) findHeadingTerms() {
 	for id := 1; id < len(f.doc.Sections); id++ {
 		section := f.doc.Sections[id]
 		words := f.headingWords(section.Title)
-		if section.Apparatus || len(words) == 0 || len(words) > 3 {
+		if section.Apparatus || len(words) == 0 || len(words) > 3 || f.words[words[0]].class&function != 0 {
 			continue
 		}
 		first, last := overlapping(f.doc.Sentences, section.Span)

@@ -209,6 +209,13 @@ func TestPeopleInAStory(t *testing.T) {
 	}
 }
 
+func TestLongTextIsReadToItsEnd(t *testing.T) {
+	_, found := read(t, "book.txt", strings.Repeat(story("They hailed Flask and Flash."), 6)+"They hailed Ishmael.")
+	if got, want := summary(found), "Flash, Flask, Ishmael"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestDescriptionOutranksPassingAndDialogue(t *testing.T) {
 	doc, found := read(t, "book.txt", story("“Where is the Pequod?” he cried.\n\nWe rowed past the Pequod on our way to the inn that night.\n\n"+
 		"You never saw such a rare old craft as the Pequod. She was a ship of the old school."))

@@ -47,6 +47,7 @@ type scanner struct {
 	tokens      []token
 	words       []word
 	ids         map[string]int32
+	recent      []recentWord // a cache in front of ids, for long texts
 	inQuote     bool
 	isNarrative bool // a story, in which quotation marks hold speech
 
@@ -55,7 +56,12 @@ type scanner struct {
 
 func newScanner(text string) scanner {
 	vocabulary := min(len(text)/8, 200+len(text)/128)
+	var recent []recentWord
+	if len(text) > 1<<16 {
+		recent = make([]recentWord, 1<<recentBits)
+	}
 	return scanner{
+		recent: recent,
 		text:   text,
 		tokens: make([]token, 0, len(text)/5+4),
 		words:  make([]word, 0, vocabulary),
@@ -82,6 +88,30 @@ func (s *scanner) span(from, to int) chunk.Span {
 func (s *scanner) slice(from, to int) string {
 	span := s.span(from, to)
 	return s.text[span.Start:span.End]
+}
+
+const recentBits = 13
+
+// recentWord is a word of up to eight bytes, packed into an integer.
+type recentWord struct {
+	packed uint64
+	id     int32
+}
+
+// internRecent is intern, without the map for most words.
+func (s *scanner) internRecent(text string) int32 {
+	if s.recent == nil || len(text) > 8 {
+		return s.intern(text)
+	}
+	var packed uint64
+	for i := range len(text) {
+		packed = packed<<8 | uint64(text[i])
+	}
+	slot := &s.recent[packed*0x9E3779B97F4A7C15>>(64-recentBits)]
+	if slot.packed != packed {
+		*slot = recentWord{packed, s.intern(text)}
+	}
+	return slot.id
 }
 
 func (s *scanner) intern(text string) int32 {
@@ -139,25 +169,6 @@ func shapeOf(text string) shape {
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-// letterAt returns the width of the letter or digit at text[i], or 0. Scripts
-// without spaces between words are left to the Chinese rules.
-func letterAt(text string, i int) int {
-	if i >= len(text) {
-		return 0
-	}
-	if b := text[i]; b < utf8.RuneSelf {
-		if b|0x20-'a' < 26 || isDigit(b) {
-			return 1
-		}
-		return 0
-	}
-	r, size := utf8.DecodeRuneInString(text[i:])
-	if r < 0x2000 && (unicode.IsLetter(r) || unicode.IsMark(r)) || 0xFB00 <= r && r <= 0xFB06 {
-		return size
-	}
-	return 0
-}
-
 // scan appends the tokens of one sentence.
 func (s *scanner) scan(sentence chunk.Span) {
 	text := s.text[:sentence.End]
@@ -172,7 +183,7 @@ func (s *scanner) scan(sentence chunk.Span) {
 			continue
 		}
 		end, resume := wordEnd(text, i)
-		next.start, next.end, next.word = int32(i), int32(end), s.intern(text[i:end])
+		next.start, next.end, next.word = int32(i), int32(end), s.internRecent(text[i:end])
 		next.quoted, next.possessive = s.inQuote, resume > end
 		s.tokens = append(s.tokens, next)
 		w := &s.words[next.word]
@@ -251,64 +262,6 @@ func skipAddress(text string, i int) int {
 		return i + n
 	}
 	return len(text)
-}
-
-// wordEnd returns the end of the word that starts at i, and the end of its possessive.
-func wordEnd(text string, i int) (end, resume int) {
-	start, piece := i, i
-	for {
-		for n := letterAt(text, i); n > 0; n = letterAt(text, i) {
-			i += n
-		}
-		if i == len(text) {
-			return i, i
-		}
-		width := 1
-		switch text[i] {
-		case '-':
-			if text[start] <= 'Z' && hasModifierTail(text[i+1:]) {
-				return i, i
-			}
-		case '&':
-		case '.':
-			if i-piece != 1 && !isDigit(text[i-1]) || letterAt(text, i+1) == 0 || !isDigit(text[i+1]) && letterAt(text, i+2) > 0 {
-				return i, i
-			}
-		case '+', '#':
-			if i-start == 1 && text[start] >= 'A' && text[start] <= 'Z' {
-				if i++; i < len(text) && text[i] == '+' {
-					i++
-				}
-			}
-			return i, i
-		case '\'', "’"[0]:
-			if text[i] != '\'' {
-				if width = len("’"); !strings.HasPrefix(text[i:], "’") {
-					return i, i
-				}
-			}
-			if j := i + width; j < len(text) && text[j]|0x20 == 's' && letterAt(text, j+1) == 0 {
-				return i, j + 1
-			}
-		default:
-			return i, i
-		}
-		if letterAt(text, i+width) == 0 {
-			return i, i
-		}
-		i += width
-		piece = i
-	}
-}
-
-// hasModifierTail reports whether a hyphen before rest makes an adjective of a name, as in "London-based".
-func hasModifierTail(rest string) bool {
-	for _, tail := range [...]string{"based", "born", "speaking", "language", "owned", "led", "era", "style", "like", "winning", "nominated"} {
-		if strings.HasPrefix(rest, tail) && letterAt(rest, len(tail)) == 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // wordsOf returns the words of a text other than the scanner's own, such as a title.
