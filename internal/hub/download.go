@@ -73,7 +73,7 @@ func (r *Repo) fetch(parent context.Context, file string) (string, error) {
 	}
 	head.Body.Close()
 	alive()
-	resp, err := request(ctx, http.MethodGet, address)
+	resp, err := request(ctx, http.MethodGet, address) //nolint:bodyclose // Closed by the defer below.
 	if err != nil {
 		return "", explain(err)
 	}
