@@ -1,0 +1,127 @@
+package catalog
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// Draft is all that the ledger will hold of one source, worked out from that source alone.
+type Draft struct {
+	Source  *Source
+	Outline *Outline
+	// Passages have no ID until the draft is in a Batch.
+	Passages []*Passage
+
+	doc     *chunk.Document
+	bags    []retrieve.Bag
+	ids     [][]string // per chunk, the first digits of its claims' ids
+	matters [][]uint32 // per chunk
+}
+
+// NewDraft analyses a document.
+func NewDraft(file journal.Copy, doc *chunk.Document) *Draft {
+	s := &Source{
+		Copy: file, Title: doc.Title, Date: doc.Date, Untitled: untitled(file.Path, doc),
+		Format: doc.Format, Size: len(doc.Text), Claims: len(doc.Sentences),
+	}
+	if file.Title != "" {
+		doc.Title, s.Title, s.Untitled = file.Title, file.Title, false
+	}
+	if file.Date != "" {
+		s.Date = file.Date
+	}
+	if doc.Code != nil {
+		s.Language = doc.Code.Language
+	}
+	d := &Draft{Source: s, doc: doc, Outline: &Outline{
+		Sections: doc.Sections, Aliases: doc.Aliases, Pages: len(doc.PageStarts), BlankPages: doc.BlankPages,
+	}}
+	for _, stored := range provenance.Passages(doc) {
+		d.Passages = append(d.Passages, newPassage(0, stored, s, d.Outline, func(span chunk.Span) string { return doc.Text[span.Start:span.End] }))
+	}
+	const large = 100 << 10 // a book is worth two cores; small sources are already read side by side
+	var terms sync.WaitGroup
+	if len(doc.Text) > large {
+		terms.Go(d.findTerms)
+	} else {
+		d.findTerms()
+	}
+	d.findSubjects()
+	terms.Wait()
+	d.findMatters()
+	return d
+}
+
+// untitled reports whether a document's title is its file name and not also a line of its opening.
+func untitled(name string, doc *chunk.Document) bool {
+	base := path.Base(name)
+	if doc.Title != base && doc.Title != strings.TrimSuffix(base, path.Ext(base)) {
+		return false
+	}
+	for line := range strings.Lines(doc.Text[:min(len(doc.Text), 1000)]) {
+		if strings.Trim(strings.TrimPrefix(line, "title:"), "\ufeff#\"' \t\r\n") == doc.Title {
+			return doc.Code != nil
+		}
+	}
+	return true
+}
+
+func (d *Draft) findTerms() {
+	for _, p := range d.Passages {
+		above := p.Context() + " " + p.Claim(0).Header()
+		if d.doc.Code != nil {
+			above += " " + path.Base(path.Dir(d.Source.Path))
+		}
+		d.bags = append(d.bags, retrieve.NewBag(above, p.Text))
+		ids := make([]string, len(p.Pointers))
+		for i, pointer := range p.Pointers {
+			ids[i] = provenance.ClaimID(p.Cut(pointer.Span))[:claimDigits]
+		}
+		d.ids = append(d.ids, ids)
+	}
+}
+
+func (d *Draft) findSubjects() {
+	found := subject.Find(d.doc, d.Source.Path)
+	d.Outline.Subjects = found.Subjects
+	at := 0
+	for _, m := range found.Mentions {
+		for d.doc.Chunks[at].Last <= m.Sentence {
+			at++
+		}
+		pointer := &d.Passages[at].Pointers[m.Sentence-d.doc.Chunks[at].First]
+		pointer.About = append(pointer.About, provenance.About{Subject: m.Subject, Name: m.Span, Role: uint8(m.Role), Rank: m.Rank})
+	}
+}
+
+func (d *Draft) findMatters() {
+	d.matters = make([][]uint32, len(d.Passages))
+	for i, p := range d.Passages {
+		d.matters[i] = p.MatterKeys()
+	}
+}
+
+// Comparable reports whether the passage's claims can conflict with others. Code and apparatus cannot.
+func (p *Passage) Comparable() bool {
+	return p.Source.Format != chunk.SourceCode && !p.Outline.Sections[p.Section].Apparatus
+}
+
+// MatterKeys returns the keys under which the passage's claims meet those they may conflict with.
+func (p *Passage) MatterKeys() (keys []uint32) {
+	if !p.Comparable() {
+		return nil
+	}
+	for i, pointer := range p.Pointers {
+		if pointer.Kind == chunk.Prose || pointer.Kind == chunk.Row {
+			keys = append(keys, provenance.MatterKeys(p.Claim(i).Statement())...)
+		}
+	}
+	return keys
+}

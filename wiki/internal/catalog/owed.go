@@ -1,0 +1,76 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/row"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// Each commit records the pages that it makes out of date as one list, so that
+// a run renders each page once and an interrupted run loses nothing.
+const owedTable ledger.Table = "owed"
+
+// SourceKey, followed by a path, is the key of a source's page. A subject's
+// page has the subject's key.
+const SourceKey = "source:"
+
+// Owe records that the pages with these keys, if there are any, may be out of date.
+func (c *Catalog) Owe(keys []string) {
+	if len(keys) == 0 {
+		return
+	}
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	c.Tx.Store(owedTable, ledger.Key(uint32(c.Tx.AddCount("owed lists", 1))), row.Func(func(r *row.Coder) { r.Strings(&keys) }))
+}
+
+// Owed returns the keys that were owed since the last ClearOwed, sorted.
+func (c *Catalog) Owed() []string {
+	var all []string
+	for _, data := range c.Tx.From(owedTable, nil) {
+		var keys []string
+		c.Tx.Decode(owedTable, data, row.Func(func(r *row.Coder) { r.Strings(&keys) }))
+		all = append(all, keys...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// ClearOwed records that the pages are up to date with every chunk.
+func (c *Catalog) ClearOwed() {
+	c.Tx.Drop(owedTable)
+	c.Tx.SetCount("published", int(c.Index.Next()))
+}
+
+// Published returns the first chunk that was added since the last ClearOwed.
+// The pages of all later chunks are owed.
+func (c *Catalog) Published() uint32 { return uint32(c.Tx.Count("published")) }
+
+// pageKeys returns the keys of the pages that a source may appear on.
+func pageKeys(s *Source, o *Outline) []string {
+	keys := []string{s.PageKey()}
+	for _, about := range o.Subjects {
+		keys = append(keys, about.Key)
+	}
+	for _, alias := range o.Aliases {
+		keys = append(keys, subject.Key(alias))
+	}
+	return keys
+}
+
+// PageKeys returns the keys of the pages that a passage may appear on, with repeats.
+func (p *Passage) PageKeys() []string {
+	keys := []string{p.Source.PageKey()}
+	for _, claim := range p.Claims() {
+		for about := range claim.Subjects() {
+			keys = append(keys, about.Key)
+		}
+	}
+	for _, about := range p.Outline.Subjects {
+		if about.Home {
+			keys = append(keys, about.Key)
+		}
+	}
+	return keys
+}

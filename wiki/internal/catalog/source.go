@@ -1,0 +1,214 @@
+package catalog
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/row"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+const (
+	sourceTable  ledger.Table = "sources"  // id: Source
+	outlineTable ledger.Table = "outlines" // id: Outline
+	codeTable    ledger.Table = "code"     // id: chunk.Code
+	pathTable    ledger.Table = "paths"    // path in lower case: id
+	originTable  ledger.Table = "origins"  // hash of the origin: id
+	hashTable    ledger.Table = "hashes"   // start of the content's hash, id
+)
+
+// Source is the current version of a file in raw/. A new version gets a new ID.
+type Source struct {
+	ID uint32
+	journal.Copy
+	Title, Date string
+	// Untitled says that Title is only the file's name.
+	Untitled bool
+	Format   chunk.Format
+	Language string // of code
+	// Size is the length of its text in bytes.
+	Size int
+	// Its chunks are numbered First to Last-1.
+	First, Last uint32
+	Claims      int
+}
+
+// Fields implements row.Record.
+func (s *Source) Fields(c *row.Coder) {
+	for _, field := range []*string{
+		&s.Path, &s.Hash, &s.Origin, &s.Host, &s.OriginHash, &s.Commit, &s.RenamedFrom,
+		&s.Given.Title, &s.Given.Date, &s.Encoding, &s.Title, &s.Date, &s.Language,
+	} {
+		row.String(c, field)
+	}
+	c.Flags(&s.Untitled)
+	row.String(c, &s.Format)
+	row.Uint(c, &s.Size)
+	row.Uint(c, &s.First)
+	row.Uint(c, &s.Last)
+	row.Uint(c, &s.Claims)
+}
+
+// PageKey is the key of the source's own page.
+func (s *Source) PageKey() string { return SourceKey + s.Path }
+
+// Under reports whether the source's path starts with prefix, with or without
+// "raw/", or its origin does, or prefix is its file name.
+func (s *Source) Under(prefix string) bool {
+	return strings.HasPrefix(s.Path, prefix) || strings.HasPrefix(s.Path, "raw/"+prefix) ||
+		s.Origin != "" && strings.HasPrefix(s.Origin, prefix) || path.Base(s.Path) == prefix
+}
+
+// Outline is the structure of a source and what it is about.
+type Outline struct {
+	Sections []chunk.Section
+	Subjects []subject.Subject
+	// Aliases are the other names that its frontmatter declares.
+	Aliases    []string
+	Pages      int // of a PDF
+	BlankPages []int
+}
+
+func codeSpan(c *row.Coder, s *chunk.Span, base int) {
+	c.Offset(&s.Start, base)
+	c.Offset(&s.End, s.Start)
+}
+
+// Fields implements row.Record.
+func (o *Outline) Fields(c *row.Coder) {
+	row.List(c, &o.Sections, func(s *chunk.Section) {
+		codeSpan(c, &s.Span, 0)
+		row.String(c, &s.Title)
+		c.Offset(&s.Parent, 0)
+		c.Flags(&s.Apparatus)
+	})
+	row.List(c, &o.Subjects, func(s *subject.Subject) {
+		row.String(c, &s.Title)
+		c.Usually(&s.Key, strings.ToLower(s.Title))
+		c.Strings(&s.Aliases)
+		row.Uint(c, &s.Kind)
+		c.Flags(&s.Home, &s.Notable)
+		row.Uint(c, &s.Count)
+	})
+	c.Strings(&o.Aliases)
+	row.Uint(c, &o.Pages)
+	row.List(c, &o.BlankPages, func(n *int) { row.Uint(c, n) })
+}
+
+// Headings returns the titles from the top of the source down to a section.
+func (o *Outline) Headings(section int) (titles []string) {
+	for ; section > 0 && section < len(o.Sections); section = min(o.Sections[section].Parent, section-1) {
+		if title := o.Sections[section].Title; title != "" {
+			titles = append(titles, title)
+		}
+	}
+	slices.Reverse(titles)
+	return titles
+}
+
+// Subject returns the subject with a key, or nil.
+func (o *Outline) Subject(key string) *subject.Subject {
+	for i := range o.Subjects {
+		if o.Subjects[i].Key == key {
+			return &o.Subjects[i]
+		}
+	}
+	return nil
+}
+
+func codeRecord(code *chunk.Code) row.Func {
+	return func(c *row.Coder) {
+		row.String(c, &code.Language)
+		row.String(c, &code.Package)
+		c.Strings(&code.Imports)
+		c.Flags(&code.Secondary)
+		row.List(c, &code.Declarations, func(d *chunk.Declaration) {
+			codeSpan(c, &d.Span, 0)
+			row.String(c, &d.Kind)
+			row.String(c, &d.Name)
+			row.String(c, &d.Owner)
+			c.Flags(&d.Exported)
+			codeSpan(c, &d.Doc, d.Start)
+			codeSpan(c, &d.Signature, d.Start)
+		})
+	}
+}
+
+// Source returns the source with an id, or nil.
+func (c *Catalog) Source(id uint32) *Source {
+	return remember(c.sources, id, func() *Source {
+		s := &Source{ID: id}
+		if !c.Tx.Load(sourceTable, ledger.Key(id), s) {
+			return nil
+		}
+		return s
+	})
+}
+
+// SourceAt returns the source at a path such as "raw/a.md", or nil. Paths that
+// differ only in case are one path.
+func (c *Catalog) SourceAt(path string) *Source {
+	return c.Source(ledger.KeyPart(c.Tx.Get(pathTable, []byte(strings.ToLower(path))), 0))
+}
+
+// SourceFrom returns the source that was copied from origin, or nil.
+func (c *Catalog) SourceFrom(origin string) *Source {
+	return c.Source(ledger.KeyPart(c.Tx.Get(originTable, digest(origin, 8)), 0))
+}
+
+// SourcesHolding yields the sources whose file has a hash.
+func (c *Catalog) SourcesHolding(hash string) iter.Seq[*Source] {
+	return func(yield func(*Source) bool) {
+		for key := range c.Tx.Scan(hashTable, digest(hash, 4)) {
+			if s := c.Source(ledger.KeyPart(key, 1)); s != nil && s.Hash == hash && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Sources yields the sources whose path starts with prefix, in order of path.
+func (c *Catalog) Sources(prefix string) iter.Seq[*Source] {
+	return func(yield func(*Source) bool) {
+		for _, id := range c.Tx.Scan(pathTable, []byte(strings.ToLower(prefix))) {
+			if s := c.Source(ledger.KeyPart(id, 0)); s != nil && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Outline returns a source's outline.
+func (c *Catalog) Outline(s *Source) *Outline {
+	return remember(c.outlines, s.ID, func() *Outline {
+		o := &Outline{}
+		if !c.Tx.Load(outlineTable, ledger.Key(s.ID), o) {
+			c.Tx.Damaged("%s has no outline", s.Path)
+		}
+		return o
+	})
+}
+
+// Code returns the declarations of a source file, without their Uses, or nil.
+func (c *Catalog) Code(s *Source) *chunk.Code {
+	code := &chunk.Code{}
+	if !c.Tx.Load(codeTable, ledger.Key(s.ID), codeRecord(code)) {
+		return nil
+	}
+	return code
+}
+
+// Text returns the whole text of a source.
+func (c *Catalog) Text(s *Source) string { return c.Slice(s, chunk.Span{End: s.Size}) }
+
+// Slice cuts a span from the text of a source.
+func (c *Catalog) Slice(s *Source, span chunk.Span) string { return provenance.Slice(c.Tx, s.ID, span) }
+
+// Totals counts the sources and the claims that rules made.
+func (c *Catalog) Totals() (sources, claims int) { return c.Tx.Count("sources"), c.Tx.Count("claims") }

@@ -1,0 +1,75 @@
+package journal
+
+// The kinds of event that ingest and publishing write.
+const (
+	// Versions are about a source's path; the latest is its current version.
+	Versions Kind[Version] = "sources"
+	// Roots are about an origin; the latest holds.
+	Roots Kind[Root] = "roots"
+	// Notes are about a page's key; the latest holds.
+	Notes Kind[Note] = "notes"
+	// Edits are about a page's key; each waits until a person deletes it.
+	Edits Kind[Edit] = "edits"
+)
+
+// Version records that a source was added, changed or moved.
+type Version struct {
+	Stamp
+	Copy
+}
+
+// Copy says what a file in raw/ holds and where it came from.
+type Copy struct {
+	Path string `json:"path"`
+	// Hash is the first 16 bytes of the file's SHA-256, in hexadecimal.
+	Hash string `json:"hash"`
+	// Origin is an absolute path on Host, or an address; it is empty for a file put straight into raw/.
+	Origin string `json:"origin,omitempty"`
+	Host   string `json:"host,omitempty"`
+	// OriginHash is set while the copy has edits that its origin lacks.
+	OriginHash string `json:"origin_hash,omitempty"`
+	Commit     string `json:"commit,omitempty"`
+	// RenamedFrom is the path under which the source's earlier versions were recorded.
+	RenamedFrom string `json:"renamed_from,omitempty"`
+	Given
+}
+
+// Given is what the user said about a source with flags.
+type Given struct {
+	Title    string `json:"title,omitempty"`
+	Date     string `json:"date,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+}
+
+// Root records a folder or repository that was ingested, so that later runs find its new files.
+type Root struct {
+	Stamp
+	Origin   string   `json:"origin"`
+	Host     string   `json:"host"`
+	Exclude  []string `json:"exclude,omitempty"`
+	Encoding string   `json:"encoding,omitempty"`
+}
+
+// Note records the parts of a page that belong to its readers.
+type Note struct {
+	Stamp
+	Page string `json:"page"`
+	Own
+}
+
+// Own is what a person may add to a page.
+type Own struct {
+	Notes   string   `json:"notes,omitempty"`
+	Tags    []string `json:"tags,omitempty"`
+	Aliases []string `json:"aliases,omitempty"`
+	// Frontmatter is the YAML of the keys that ibid does not write.
+	Frontmatter string `json:"frontmatter,omitempty"`
+}
+
+// Edit keeps a page that a person changed outside its Notes, as it was before ibid rewrote it.
+type Edit struct {
+	Stamp
+	Page    string `json:"page"`
+	Path    string `json:"path"`
+	Content string `json:"content"`
+}

@@ -1,0 +1,174 @@
+// Package journal keeps what cannot be recomputed from raw/: where sources came
+// from, what a model wrote, and what people decided and noted.
+//
+// Each event is a JSON file that is written once:
+//
+//	KIND/ab/abcdef0123456789-TIME-RANDOM.json
+//
+// The hexadecimal name hashes the event's subject, so that a subject's events
+// are found without an index. No two events share a file or a counter, so the
+// journals of two clones merge in git without conflicts.
+package journal
+
+import (
+	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+)
+
+// Format is the version of the events' layout.
+const Format = 1
+
+// Journal is the path of a journal's folder.
+type Journal string
+
+// Stamp is the part that every event has. Add fills it.
+type Stamp struct {
+	Format int       `json:"format"`
+	Time   time.Time `json:"time"`
+}
+
+func (s *Stamp) stamp() *Stamp { return s }
+
+// Event is a pointer to a struct that embeds Stamp.
+type Event interface{ stamp() *Stamp }
+
+// Kind is a folder of events of type T, which embeds Stamp.
+type Kind[T any] string
+
+var clock struct {
+	sync.Mutex
+	last time.Time
+}
+
+// now never repeats, so that the events of one process keep their order.
+func now() time.Time {
+	clock.Lock()
+	defer clock.Unlock()
+	t := time.Now().UTC().Truncate(time.Microsecond)
+	if !t.After(clock.last) {
+		t = clock.last.Add(time.Microsecond)
+	}
+	clock.last = t
+	return t
+}
+
+func (k Kind[T]) place(j Journal, subject string) (folder, prefix string) {
+	sum := sha256.Sum256([]byte(subject))
+	prefix = hex.EncodeToString(sum[:8])
+	return filepath.Join(string(j), string(k), prefix[:2]), prefix
+}
+
+// Add stages an event about subject in b.
+func (k Kind[T]) Add(j Journal, b *disk.Batch, subject string, event *T) {
+	stamp := any(event).(Event).stamp()
+	*stamp = Stamp{Format: Format, Time: now()}
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(event); err != nil {
+		panic(err) // events hold only strings, numbers and lists of them
+	}
+	folder, prefix := k.place(j, subject)
+	name := prefix + "-" + strconv.FormatInt(stamp.Time.UnixMicro(), 36) + "-" + strings.ToLower(rand.Text()[:4]) + ".json"
+	b.Add(filepath.Join(folder, name), data.Bytes())
+}
+
+// Record is an event and the file that holds it.
+type Record[T any] struct {
+	File  string
+	Event T
+}
+
+// About returns the events about subject, oldest first.
+func (k Kind[T]) About(j Journal, subject string) ([]Record[T], error) {
+	folder, prefix := k.place(j, subject)
+	var records []Record[T]
+	for record, err := range k.read(folder, prefix) {
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, record)
+	}
+	return records, nil
+}
+
+// All yields every event; those of one subject come together, oldest first.
+// A file that cannot be read yields an error, and the rest follow.
+func (k Kind[T]) All(j Journal) iter.Seq2[Record[T], error] {
+	return func(yield func(Record[T], error) bool) {
+		top := filepath.Join(string(j), string(k))
+		folders, err := os.ReadDir(top)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(Record[T]{File: top}, err) {
+			return
+		}
+		for _, folder := range folders {
+			if !folder.IsDir() {
+				continue
+			}
+			for record, err := range k.read(filepath.Join(top, folder.Name()), "") {
+				if !yield(record, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (k Kind[T]) read(folder, prefix string) iter.Seq2[Record[T], error] {
+	return func(yield func(Record[T], error) bool) {
+		files, err := os.ReadDir(folder)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(Record[T]{File: folder}, err) {
+			return
+		}
+		for _, file := range files {
+			if !strings.HasPrefix(file.Name(), prefix) || !strings.HasSuffix(file.Name(), ".json") {
+				continue
+			}
+			record := Record[T]{File: filepath.Join(folder, file.Name())}
+			if err := load(record.File, any(&record.Event).(Event)); !yield(record, err) {
+				return
+			}
+		}
+	}
+}
+
+func load(file string, into Event) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal(data, into)
+	if found := into.stamp().Format; found > Format {
+		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", file, found, Format, ledger.ErrNewer)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is damaged (%w); restore it from git or delete it", file, err)
+	}
+	return nil
+}
+
+// Forget deletes the events about subject.
+func (k Kind[T]) Forget(j Journal, subject string) error {
+	for record := range k.read(k.place(j, subject)) {
+		if err := disk.Remove(string(j), record.File); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+// Package prose turns a slice of a source into text that reads well on one
+// line. It changes spacing and marks, never words or figures.
+package prose
+
+import (
+	"encoding/csv"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/fold"
+)
+
+// Unwrap joins hard-wrapped lines and single-spaces the text.
+func Unwrap(text string) string {
+	var b strings.Builder
+	b.Grow(len(text))
+	var last rune
+	spaced, wrapped := false, false
+	for _, r := range text {
+		switch {
+		case r == '\ufeff':
+		case unicode.IsSpace(r):
+			spaced, wrapped = true, wrapped || r == '\n' || r == '\r'
+		default:
+			if spaced && last != 0 && !(wrapped && isWide(last) && isWide(r)) {
+				b.WriteByte(' ')
+			}
+			b.WriteRune(r)
+			last, spaced, wrapped = r, false, false
+		}
+	}
+	return b.String()
+}
+
+func isWide(r rune) bool {
+	return fold.IsCJK(r) && !unicode.Is(unicode.Hangul, r) || r >= 0x3000 && r <= 0x303F || r >= 0xFF00 && r <= 0xFF60
+}
+
+// Lines gives code Unix line ends.
+func Lines(code string) string { return lineEnds.Replace(code) }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Comment unwraps a sentence of a comment, without the marks that start its lines.
+func Comment(text string) string {
+	return Unwrap(dropLineMarks(text, "///", "//!", "//", "#", "--", "* "))
+}
+
+func dropLineMarks(text string, marks ...string) string {
+	lines := strings.Split(Lines(text), "\n")
+	for i := 1; i < len(lines); i++ {
+		for _, mark := range marks {
+			if rest, found := strings.CutPrefix(strings.TrimSpace(lines[i]), mark); found {
+				lines[i] = rest
+				break
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var inlineMarks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[([^\]\[]+)\]\([^()\s]*\)|\*\*([^*]+)\*\*|` + "`([^`]+)`")
+})
+
+// Markdown unwraps a sentence of markdown and keeps the words of its links, bold text and code.
+func Markdown(text string) string {
+	if strings.Contains(text, ">") {
+		text = dropLineMarks(text, ">")
+	}
+	if text = Unwrap(text); strings.ContainsAny(text, "[*`") {
+		return inlineMarks().ReplaceAllString(text, "$1$2$3$4")
+	}
+	return text
+}
+
+// Cells splits a table's header and one of its rows, in markdown or CSV.
+func Cells(header, row string) (names, values []string) {
+	separator, most := '|', 0
+	for _, candidate := range "|\t;," {
+		if n := strings.Count(header, string(candidate)); n > most {
+			separator, most = candidate, n
+		}
+		if strings.HasPrefix(header, "|") {
+			break
+		}
+	}
+	return split(header, separator), split(row, separator)
+}
+
+func split(line string, separator rune) (cells []string) {
+	if separator == '|' {
+		line = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(line, `\|`, "\x00"), "|"), "|")
+		for cell := range strings.SplitSeq(line, "|") {
+			cells = append(cells, Markdown(strings.ReplaceAll(cell, "\x00", "|")))
+		}
+		return cells
+	}
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.Comma, reader.LazyQuotes = separator, true
+	cells, _ = reader.Read()
+	for i := range cells {
+		cells[i] = Unwrap(cells[i])
+	}
+	return cells
+}
+
+// Row writes a table row with the names of its columns: "Item: Carton A5; Unit price: $0.37".
+func Row(header, row string) string {
+	names, values := Cells(header, row)
+	if header == "" || len(values) == 0 {
+		return Unwrap(row)
+	}
+	var pairs []string
+	for i, value := range values {
+		if i < len(names) && names[i] != "" && value != "" {
+			value = names[i] + ": " + value
+		}
+		if value != "" {
+			pairs = append(pairs, value)
+		}
+	}
+	return strings.Join(pairs, "; ")
+}
+
+// Clip shortens text to about limit characters, at a space where there is one
+// and never inside a number.
+func Clip(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	kept := string([]rune(text)[:limit])
+	if space := strings.LastIndexByte(kept, ' '); space > len(kept)/2 {
+		kept = kept[:space]
+	}
+	return strings.TrimRight(kept, "0123456789,.;:$€£ ") + "…"
+}

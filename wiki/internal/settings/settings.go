@@ -1,0 +1,69 @@
+// Package settings reads ibid.toml.
+package settings
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+)
+
+// Format is the version of the workspace's layout.
+const Format = 1
+
+// Template is the ibid.toml of a new workspace.
+//
+//go:embed ibid.toml
+var Template []byte
+
+// Settings mirrors ibid.toml, which documents each field.
+type Settings struct {
+	Format        int    `toml:"format"`
+	Embedder      string `toml:"embedder"`
+	Reranker      string `toml:"reranker"`
+	Model         string `toml:"model"`
+	AnswerModel   string `toml:"answer_model"`
+	BaseURL       string `toml:"base_url"`
+	ContextTokens int    `toml:"context_tokens"`
+	Parallel      int    `toml:"parallel"`
+	PDFEngine     string `toml:"pdf_engine"`
+	Conflicts     struct {
+		Policy  string   `toml:"policy"`
+		Ranking []string `toml:"ranking"`
+	} `toml:"conflicts"`
+	Review struct {
+		Hold bool `toml:"hold"`
+	} `toml:"review"`
+}
+
+// The policies that settle conflicts.
+const (
+	KeepBoth = "both"
+	Newer    = "newer"
+	Ranked   = "ranked"
+)
+
+// Load reads a settings file over the defaults. It also returns the keys that it does not know.
+func Load(path string) (s Settings, unknown []string, err error) {
+	s = Settings{
+		Format: Format, Embedder: "sentence-transformers/all-MiniLM-L6-v2",
+		Reranker: "cross-encoder/ms-marco-MiniLM-L6-v2", ContextTokens: 4096,
+	}
+	s.Conflicts.Policy = KeepBoth
+	meta, err := toml.DecodeFile(path, &s)
+	switch {
+	case s.Format > Format:
+		return s, nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, s.Format, Format, ledger.ErrNewer)
+	case err != nil:
+		return s, nil, fmt.Errorf("read %s: %w; correct that line", path, err)
+	case !slices.Contains([]string{KeepBoth, Newer, Ranked}, s.Conflicts.Policy):
+		return s, nil, fmt.Errorf("%s: conflicts.policy is %q; use %q, %q or %q", path, s.Conflicts.Policy, KeepBoth, Newer, Ranked)
+	}
+	for _, key := range meta.Undecoded() {
+		unknown = append(unknown, key.String())
+	}
+	return s, unknown, nil
+}
