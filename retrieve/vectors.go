@@ -61,7 +61,16 @@ func (s *Space) vector(e Entry) []float32 {
 }
 
 // Vector returns a copy of a chunk's vector, or nil.
-func (s *Space) Vector(chunk uint32) []float32 { return slices.Clone(s.vector(s.index.Entry(chunk))) }
+func (s *Space) Vector(chunk uint32) []float32 { return slices.Clone(s.meaning(chunk)) }
+
+// meaning is a chunk's vector unless that is all zeros, as it is for text that
+// the embedder cannot read.
+func (s *Space) meaning(chunk uint32) []float32 {
+	if vector := s.vector(s.index.Entry(chunk)); slices.ContainsFunc(vector, func(x float32) bool { return x != 0 }) {
+		return vector
+	}
+	return nil
+}
 
 func (s *Space) intact() bool {
 	return s.index.vectorFile == s.file.Identity && s.index.highestSlotUsed <= s.file.Slots
@@ -154,8 +163,8 @@ func (s *Space) EraseExcept(keep map[uint64]bool) error {
 
 // Similarity is the cosine between query and a chunk, and whether the chunk has a vector.
 func (s *Space) Similarity(query []float32, chunk uint32) (float64, bool) {
-	vector := s.vector(s.index.Entry(chunk))
-	if len(vector) != len(query) {
+	vector := s.meaning(chunk)
+	if vector == nil || len(vector) != len(query) {
 		return 0, false
 	}
 	var dot float32
@@ -187,17 +196,22 @@ func (s *Space) Nearest(ctx context.Context, query []float32, k, shortlist int) 
 		return nil, err
 	}
 	for _, place := range s.file.Shortlist(query, s.slots, max(k, shortlist)) {
-		document := chromem.Document{ID: strconv.Itoa(int(s.chunks[place])), Embedding: s.file.Vector(s.slots[place])}
+		document := chromem.Document{ID: strconv.Itoa(int(s.chunks[place])), Embedding: s.meaning(s.chunks[place])}
+		if document.Embedding == nil {
+			continue
+		}
 		if err := collection.AddDocument(ctx, document); err != nil {
 			return nil, err
 		}
 	}
+	if collection.Count() == 0 {
+		return nil, nil
+	}
 	results, err := collection.QueryEmbedding(ctx, query, min(k, collection.Count()), nil, nil)
 	var hits []Hit
 	for _, result := range results {
-		if chunk, _ := strconv.Atoi(result.ID); result.Similarity > -2 { // an erased vector gives NaN
-			hits = append(hits, Hit{uint32(chunk), float64(result.Similarity)})
-		}
+		chunk, _ := strconv.Atoi(result.ID)
+		hits = append(hits, Hit{uint32(chunk), float64(result.Similarity)})
 	}
 	Sort(hits)
 	return hits, errors.Join(err, ctx.Err())

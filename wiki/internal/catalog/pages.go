@@ -76,6 +76,13 @@ func slotPrefix(name string) []byte { return []byte(strings.ToLower(name) + "\x0
 // Slot orders pages by name.
 func (p *Page) Slot() string { return string(append(slotPrefix(p.Name), digest(p.Key, slotHash)...)) }
 
+// SlotAt returns the slot that the page with a key had while it lived at path.
+func SlotAt(path, key string) string {
+	name := strings.TrimSuffix(strings.TrimPrefix(path, "wiki/"), ".md")
+	p := Page{Key: key, Name: strings.TrimSuffix(name, "-"+hex.EncodeToString(digest(key, slotHash)))}
+	return p.Slot()
+}
+
 // listings are the entries by which a page is found.
 func (p *Page) listings() []lookup {
 	slot := []byte(p.Slot())

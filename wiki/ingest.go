@@ -1,0 +1,232 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// IngestOptions says what to ingest. With no Paths and no Files, Ingest takes
+// whatever changed in raw/ or at an origin on this machine.
+type IngestOptions struct {
+	// Paths are files, folders, web addresses and git addresses.
+	Paths []string
+	// Files are contents that have no origin, such as standard input or an upload.
+	Files []File
+	// Exclude holds patterns in gitignore syntax.
+	Exclude []string
+	// Title, Date and Encoding override what the files say of themselves.
+	// Date is YYYY-MM-DD, YYYY-MM or YYYY.
+	Title, Date, Encoding string
+	// Prune withdraws the sources whose origin is gone. The history keeps their last version.
+	Prune bool
+	// DryRun reports what would change and changes nothing.
+	DryRun bool
+	// NoCompile leaves the new sources for a later Compile, even if a model is named.
+	NoCompile bool
+	// Hold keeps what the model writes off the pages until it is approved.
+	Hold bool
+	// Budget, if not zero, stops the model after about so many tokens.
+	Budget int
+}
+
+// File is a named content.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// IngestReport says what an ingest did.
+type IngestReport struct {
+	Added     int `json:"added"`
+	Updated   int `json:"updated"`
+	Unchanged int `json:"unchanged"`
+	Renamed   int `json:"renamed"`
+	Removed   int `json:"removed"`
+	// Skipped were left out on purpose; Failed could not be read.
+	Skipped []FileProblem `json:"skipped"`
+	Failed  []FileProblem `json:"failed"`
+	// Sources are the paths in raw/ that were added, updated or renamed to.
+	Sources []string `json:"sources"`
+	// Pages are the paths written, and NewPages those among them that are new.
+	Pages    []string `json:"pages"`
+	NewPages []string `json:"new_pages"`
+	// Conflicts counts the open conflicts in the whole workspace.
+	Conflicts int `json:"conflicts"`
+	// Compiled says what the model did, if one was named.
+	Compiled *CompileReport `json:"compiled,omitempty"`
+	Usage    Usage          `json:"usage"`
+}
+
+// FileProblem names a file and why it did not go in.
+type FileProblem struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// A commit takes about this much text, or this many files.
+const (
+	batchBytes = 2 << 20
+	batchFiles = 4000
+)
+
+// ingest is one run of Ingest.
+type ingest struct {
+	*writer
+	options IngestOptions
+	report  IngestReport
+	plan    intake
+
+	roots      []journal.Root // to record
+	matters    []catalog.Matter
+	firstChunk uint32 // the first that this run added
+	logged     []*catalog.Source
+}
+
+// Ingest adds and updates sources and brings the wiki up to date. A file that
+// cannot be read is reported and does not stop the others. If ctx ends, what
+// was committed stays, and the next Ingest carries on.
+func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) (*IngestReport, error) {
+	if options.Date != "" && !isDate(options.Date) {
+		return nil, invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", options.Date)
+	}
+	var report *IngestReport
+	err := w.write(ctx, "ingest", func(writer *writer) error {
+		run := newIngest(writer, options)
+		report = &run.report
+		return run.all(ctx)
+	})
+	return report, err
+}
+
+func newIngest(w *writer, options IngestOptions) *ingest {
+	run := &ingest{writer: w, options: options, firstChunk: math.MaxUint32}
+	run.report = IngestReport{Skipped: []FileProblem{}, Failed: []FileProblem{}, Sources: []string{}, Pages: []string{}, NewPages: []string{}}
+	run.plan = intake{
+		Workspace: w.Workspace, host: thisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
+		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding},
+	}
+	return run
+}
+
+func isDate(text string) bool {
+	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
+		if _, err := time.Parse(layout, text); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *ingest) all(ctx context.Context) error {
+	found, err := r.find(ctx)
+	if err == nil {
+		err = r.take(ctx, found.inputs)
+	}
+	if err == nil {
+		err = r.dropVanished(found)
+	}
+	if r.options.DryRun {
+		return err
+	}
+	if err = errors.Join(err, r.logSources()); err == nil {
+		err = r.finish(ctx)
+	}
+	r.report.Pages, r.report.NewPages = r.written(), sortedSet(r.changes.Created)
+	return err
+}
+
+// take reads and commits the inputs in batches, reading the next while one is committed.
+func (r *ingest) take(ctx context.Context, inputs []*input) error {
+	total, done := 0, 0
+	for _, in := range inputs {
+		total += in.size
+	}
+	batches := make(chan []*input)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(batches)
+		for len(inputs) > 0 {
+			n, size := 0, 0
+			for ; n < len(inputs) && n < batchFiles && size < batchBytes; n++ {
+				size += inputs[n].size
+			}
+			if err := r.plan.read(ctx, inputs[:n]); err != nil {
+				return err
+			}
+			select {
+			case batches <- inputs[:n]:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			inputs = inputs[n:]
+		}
+		return nil
+	})
+	group.Go(func() error {
+		r.progress("reading", "bytes", 0, total)
+		for batch := range batches {
+			if err := r.commit(batch); err != nil {
+				return err
+			}
+			for _, in := range batch {
+				done += in.size
+				*in = input{} // its text and analysis are no longer needed
+			}
+			r.progress("reading", "bytes", done, total)
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// finish does all that follows from new chunks. Pages come before vectors and
+// the model, so that the wiki can be used while those run.
+func (r *ingest) finish(ctx context.Context) error {
+	if len(r.report.Sources) > 0 {
+		if err := r.update(func(c *catalog.Catalog) { c.Settle(false) }); err != nil {
+			return err
+		}
+	}
+	steps := []func(context.Context) error{
+		func(ctx context.Context) error { return r.findDisputes(ctx, r.matters, r.firstChunk) },
+		r.restoreWritten,
+		r.publish,
+		r.embed,
+		func(ctx context.Context) error { return r.compileAfterIngest(ctx, r.options, &r.report) },
+		r.publish,
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return r.view(func(c *catalog.Catalog) error {
+		r.report.Conflicts = r.openConflicts(c)
+		return nil
+	})
+}
+
+// loggedSingly is the most sources that get a log entry each.
+const loggedSingly = 20
+
+func (r *ingest) logSources() error {
+	if count := len(r.report.Sources); count > loggedSingly {
+		return r.log("ingest", md.Count(count, "source"),
+			fmt.Sprintf("%d added, %d updated and %d renamed, from %s to %s", r.report.Added, r.report.Updated, r.report.Renamed, r.report.Sources[0], r.report.Sources[count-1]))
+	}
+	for _, s := range r.logged {
+		if err := r.log("ingest", s.Title, s.Path+": "+md.Count(s.Claims, "claim")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

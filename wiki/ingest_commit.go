@@ -1,0 +1,203 @@
+package wiki
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// commit writes a batch in the order that lets any crash be recovered from:
+// the history, the sources, the journal, then the ledger.
+func (r *ingest) commit(inputs []*input) error {
+	var drafted []*input
+	for _, in := range inputs {
+		if r.count(in); in.draft != nil {
+			drafted = append(drafted, in)
+		}
+	}
+	if r.options.DryRun {
+		return nil
+	}
+	files := disk.Batch{Scratch: r.scratch()}
+	for _, in := range inputs {
+		if in.draft != nil && in.old != nil && in.old.Hash != in.hash {
+			if err := r.keepVersion(&files, in.old); err != nil {
+				return err
+			}
+		}
+		if in.outcome >= unchanged && in.copyHash != in.hash {
+			files.Add(r.file(in.copy.Path), in.data)
+		}
+	}
+	for _, in := range drafted {
+		journal.Versions.Add(r.journal, &files, in.copy.Path, &journal.Version{Copy: in.copy})
+	}
+	if err := files.Commit(); err != nil || len(drafted) == 0 {
+		return err
+	}
+	for _, in := range drafted {
+		if in.outcome == renamed && in.old.Path != in.copy.Path && !sameFile(r.file(in.old.Path), r.file(in.copy.Path)) {
+			if err := disk.Remove(r.file("raw"), r.file(in.old.Path)); err != nil {
+				return err
+			}
+		}
+	}
+	return r.index(drafted)
+}
+
+// sameFile reports whether two paths are one file, as they are on a disk that ignores case.
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, other := os.Stat(b)
+	return err == nil && other == nil && os.SameFile(first, second)
+}
+
+// index puts the drafts of inputs in the ledger, in place of their older versions.
+func (r *ingest) index(drafted []*input) error {
+	batch, err := catalog.Get(r.ledger, (*catalog.Catalog).NewBatch)
+	if err != nil {
+		return err
+	}
+	for _, in := range drafted {
+		batch.Add(in.draft)
+	}
+	err = r.update(func(c *catalog.Catalog) {
+		for _, in := range drafted {
+			if in.old != nil {
+				c.Remove(in.old)
+			}
+		}
+		c.Write(batch)
+	})
+	if err != nil {
+		return err
+	}
+	r.matters, r.firstChunk = append(r.matters, batch.Matters...), min(r.firstChunk, drafted[0].draft.Source.First)
+	for _, in := range drafted[:min(len(drafted), loggedSingly-len(r.logged))] {
+		r.logged = append(r.logged, in.draft.Source)
+	}
+	return nil
+}
+
+func (r *ingest) count(in *input) {
+	switch report := &r.report; in.outcome {
+	case skipped:
+		report.Skipped = append(report.Skipped, FileProblem{in.name, in.reason})
+	case failed:
+		report.Failed = append(report.Failed, FileProblem{in.name, in.reason})
+	case unchanged:
+		report.Unchanged++
+	case updated:
+		report.Updated++
+	case renamed:
+		report.Renamed++
+	case added:
+		if report.Added++; in.copy.Path != in.want {
+			r.notice("%s is taken, so %s is stored as %s", in.want, in.name, in.copy.Path)
+		}
+	}
+	if in.draft == nil {
+		return
+	}
+	r.report.Sources = append(r.report.Sources, in.copy.Path)
+	if blank := in.draft.Outline.BlankPages; len(blank) > 0 {
+		r.notice("%s has no text on %s, which may be scans; its source page lists them", in.name, md.Count(len(blank), "page"))
+	}
+}
+
+// keepVersion stages a source's indexed version for the history, as
+// .ibid/history/HASH.EXT. If raw/ no longer holds it, its text stands in.
+func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
+	name := ".ibid/history/" + s.Hash + path.Ext(s.Path)
+	if !gone(w.file(name)) {
+		return nil
+	}
+	data, err := os.ReadFile(w.file(s.Path))
+	if err != nil || hashOf(data) != s.Hash {
+		text, err := catalog.Get(w.ledger, func(c *catalog.Catalog) string { return c.Text(s) })
+		if err != nil {
+			return err
+		}
+		if data = []byte(text); hashOf(data) != s.Hash {
+			name += ".txt"
+		}
+	}
+	files.Add(w.file(name), data)
+	return nil
+}
+
+// dropVanished deals with the sources that this run looked for and did not find.
+func (r *ingest) dropVanished(f *found) error {
+	var vanished []*catalog.Source
+	err := r.view(func(c *catalog.Catalog) error {
+		folders := f.listed
+		if f.everything {
+			folders = map[string]string{"": ""}
+		}
+		seen := map[uint32]bool{}
+		for _, folder := range folders {
+			for s := range c.Sources(folder) {
+				if seen[s.ID] || s.First >= r.firstChunk || r.plan.accounted[s.ID] {
+					continue
+				}
+				if seen[s.ID] = true; f.covers(s) || f.everything && r.lost(s) {
+					vanished = append(vanished, s)
+				}
+			}
+		}
+		return nil
+	})
+	switch {
+	case err != nil || len(vanished) == 0:
+		return err
+	case !r.options.Prune:
+		r.notice("%s, such as %s, can no longer be found; --prune withdraws such sources", md.Count(len(vanished), "source"), vanished[0].Path)
+		return nil
+	}
+	if r.report.Removed = len(vanished); r.options.DryRun {
+		return nil
+	}
+	return r.prune(vanished)
+}
+
+// lost reports whether a source was deleted from raw/, or from a folder that is
+// itself still there. A missing folder may only be an unplugged disk.
+func (r *ingest) lost(s *catalog.Source) bool {
+	return gone(r.file(s.Path)) || followed(s) && gone(s.Origin) && !gone(filepath.Dir(s.Origin))
+}
+
+func (r *ingest) prune(sources []*catalog.Source) error {
+	files := disk.Batch{Scratch: r.scratch()}
+	for _, s := range sources {
+		if err := r.keepVersion(&files, s); err != nil {
+			return err
+		}
+		if edited, err := os.ReadFile(r.file(s.Path)); err == nil && hashOf(edited) != s.Hash {
+			files.Add(r.file(".ibid/history/"+hashOf(edited)+path.Ext(s.Path)), edited)
+		}
+	}
+	if err := files.Commit(); err != nil {
+		return err
+	}
+	var paths []string
+	for _, s := range sources {
+		if err := disk.Remove(r.file("raw"), r.file(s.Path)); err != nil {
+			return err
+		}
+		paths = append(paths, s.Path)
+	}
+	err := r.update(func(c *catalog.Catalog) {
+		for _, s := range sources {
+			c.Remove(s)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return r.log("prune", md.Count(len(sources), "source"), paths[:min(len(paths), loggedSingly)]...)
+}

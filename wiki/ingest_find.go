@@ -1,0 +1,273 @@
+package wiki
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+)
+
+// thisHost names this machine without saying what it is called.
+var thisHost = sync.OnceValue(func() string {
+	name, _ := os.Hostname()
+	if id, err := os.ReadFile("/etc/machine-id"); err == nil && len(id) > 1 {
+		name = string(id)
+	}
+	sum := sha256.Sum256([]byte("ibid " + name))
+	return fmt.Sprintf("%x", sum[:4])
+})
+
+// found is what an ingest is to look at.
+type found struct {
+	inputs []*input
+	// listed are the folders and repositories whose files were all listed, as
+	// origins that end in a separator, with the folder in raw/ that each fills.
+	listed map[string]string
+	// everything is set when no path was given.
+	everything bool
+}
+
+func (r *ingest) find(ctx context.Context) (*found, error) {
+	f := &found{listed: map[string]string{}, everything: len(r.options.Paths)+len(r.options.Files) == 0}
+	if f.everything {
+		return f, r.findKnown(ctx, f)
+	}
+	for _, file := range r.options.Files {
+		name := path.Base(strings.ReplaceAll(file.Name, `\`, "/"))
+		f.inputs = append(f.inputs, &input{name: file.Name, want: rawPath(name), data: file.Data, size: len(file.Data)})
+	}
+	for _, arg := range r.options.Paths {
+		var err error
+		if _, missing := os.Lstat(arg); missing == nil || !gather.IsURL(arg) {
+			err = r.findLocal(ctx, f, arg)
+		} else {
+			err = r.findRemote(ctx, f, arg)
+		}
+		if ctx.Err() != nil {
+			return f, ctx.Err()
+		} else if err != nil {
+			r.report.Failed = append(r.report.Failed, FileProblem{gather.Redact(arg), err.Error()})
+		}
+	}
+	return f, r.recordRoots()
+}
+
+// rawPath places names under raw/, replacing what cannot be written down or would lead out of it.
+func rawPath(names ...string) string {
+	clean := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == unicode.ReplacementChar {
+			return '_'
+		}
+		return r
+	}, path.Clean("/"+path.Join(names...)))
+	if clean == "/" {
+		clean = "/unnamed"
+	}
+	return "raw" + clean
+}
+
+// walk lists a root's files, reports what it leaves out, and says whether it saw all of them.
+func (r *ingest) walk(ctx context.Context, root string, options gather.Options) (files []gather.File, whole bool, err error) {
+	options.Workspace = r.dir
+	files, skipped, err := gather.Walk(ctx, root, options)
+	whole = err == nil
+	for _, skip := range skipped {
+		if problem := (FileProblem{skip.Path, skip.Reason}); skip.Failed {
+			r.report.Failed, whole = append(r.report.Failed, problem), false
+		} else {
+			r.report.Skipped = append(r.report.Skipped, problem)
+		}
+	}
+	return files, whole, err
+}
+
+func (r *ingest) findLocal(ctx context.Context, f *found, arg string) error {
+	origin, err := filepath.Abs(arg)
+	if err != nil {
+		return err
+	}
+	if inside, err := filepath.Rel(r.file("raw"), origin); err == nil && filepath.IsLocal(inside) {
+		return r.findInRaw(ctx, f, origin)
+	}
+	root, err := r.knownRoot(origin)
+	if err != nil {
+		return err
+	}
+	return r.findUnder(ctx, f, arg, root)
+}
+
+// knownRoot returns how a folder is to be read: as last time, unless this run says otherwise.
+func (r *ingest) knownRoot(origin string) (journal.Root, error) {
+	root := journal.Root{Origin: origin, Host: thisHost()}
+	records, err := journal.Roots.About(r.journal, origin)
+	var last journal.Root
+	for _, record := range records {
+		if record.Event.Host == root.Host {
+			last = record.Event
+		}
+	}
+	if root.Exclude = r.options.Exclude; len(root.Exclude) == 0 {
+		root.Exclude = last.Exclude
+	}
+	if root.Encoding = r.options.Encoding; root.Encoding == "" {
+		root.Encoding = last.Encoding
+	}
+	info, missing := os.Stat(origin)
+	if missing == nil && info.IsDir() && (last.Origin == "" || !slices.Equal(root.Exclude, last.Exclude) || root.Encoding != last.Encoding) {
+		r.roots = append(r.roots, root)
+	}
+	return root, err
+}
+
+func (r *ingest) recordRoots() error {
+	if r.options.DryRun {
+		return nil
+	}
+	batch := disk.Batch{Scratch: r.scratch()}
+	for _, root := range r.roots {
+		journal.Roots.Add(r.journal, &batch, root.Origin, &root)
+	}
+	return batch.Commit()
+}
+
+// findUnder lists a file or a folder on this machine. name is how the user wrote it.
+func (r *ingest) findUnder(ctx context.Context, f *found, name string, root journal.Root) error {
+	files, whole, err := r.walk(ctx, name, gather.Options{Exclude: root.Exclude})
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(root.Origin); err == nil && !info.IsDir() {
+		for _, file := range files {
+			f.inputs = append(f.inputs, &input{name: name, file: file.Path, size: int(file.Size), origin: root.Origin, want: rawPath(file.Rel)})
+		}
+		return nil
+	}
+	folder, commit := filepath.Base(root.Origin), gather.Commit(root.Origin)
+	for _, file := range files {
+		f.inputs = append(f.inputs, &input{
+			name: file.Path, file: file.Path, size: int(file.Size), commit: commit, encoding: root.Encoding,
+			origin: filepath.Join(root.Origin, filepath.FromSlash(file.Rel)), want: rawPath(folder, file.Rel),
+		})
+	}
+	if whole {
+		f.listed[root.Origin+string(filepath.Separator)] = rawPath(folder) + "/"
+	}
+	return nil
+}
+
+func (r *ingest) findInRaw(ctx context.Context, f *found, root string) error {
+	files, _, err := r.walk(ctx, root, gather.Options{Exclude: r.options.Exclude, NoGitIgnore: true})
+	for _, file := range files {
+		inside, _ := filepath.Rel(r.dir, file.Path)
+		at := filepath.ToSlash(inside)
+		f.inputs = append(f.inputs, &input{name: at, file: file.Path, size: int(file.Size), want: at, inRaw: true})
+	}
+	return err
+}
+
+func (r *ingest) findRemote(ctx context.Context, f *found, address string) error {
+	origin := gather.Redact(address)
+	if !gather.IsGitURL(address) {
+		name, data, err := gather.Download(ctx, address, chunk.MaxFileSize)
+		if err == nil {
+			f.inputs = append(f.inputs, &input{name: origin, data: data, size: len(data), origin: origin, want: rawPath(name)})
+		}
+		return err
+	}
+	checkout := filepath.Join(r.scratch(), folderFor(origin))
+	folder, commit, err := gather.Clone(ctx, address, checkout)
+	if err != nil {
+		return err
+	}
+	files, skipped, err := gather.Walk(ctx, checkout, gather.Options{Exclude: r.options.Exclude})
+	if err != nil {
+		return err
+	}
+	origin = strings.TrimSuffix(origin, "/") + "/"
+	for _, skip := range skipped {
+		r.report.Skipped = append(r.report.Skipped, FileProblem{origin + filepath.ToSlash(strings.TrimPrefix(skip.Path, checkout+string(filepath.Separator))), skip.Reason})
+	}
+	for _, file := range files {
+		f.inputs = append(f.inputs, &input{
+			name: origin + file.Rel, file: file.Path, size: int(file.Size), commit: commit,
+			origin: origin + file.Rel, want: rawPath(folder, file.Rel),
+		})
+	}
+	f.listed[origin] = rawPath(folder) + "/"
+	return nil
+}
+
+// localRoots returns the folders that were ingested on this machine.
+func (w *Workspace) localRoots() (roots []journal.Root, err error) {
+	for record, err := range journal.Roots.All(w.journal) {
+		if err != nil {
+			return nil, err
+		}
+		if root := record.Event; root.Host == thisHost() {
+			roots = append(slices.DeleteFunc(roots, func(earlier journal.Root) bool { return earlier.Origin == root.Origin }), root)
+		}
+	}
+	slices.SortFunc(roots, func(a, b journal.Root) int { return strings.Compare(a.Origin, b.Origin) })
+	return roots, nil
+}
+
+// followed reports whether a source's origin is a file on this machine.
+func followed(s *catalog.Source) bool { return s.Host == thisHost() && filepath.IsAbs(s.Origin) }
+
+func gone(file string) bool {
+	_, err := os.Lstat(file)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// findKnown lists the folders and files that were ingested before, then raw/.
+func (r *ingest) findKnown(ctx context.Context, f *found) error {
+	roots, err := r.localRoots()
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		if gone(root.Origin) {
+			continue
+		}
+		root.Exclude = slices.Concat(root.Exclude, r.options.Exclude)
+		if err := r.findUnder(ctx, f, root.Origin, root); err != nil {
+			r.report.Failed = append(r.report.Failed, FileProblem{root.Origin, err.Error()})
+		}
+	}
+	err = r.view(func(c *catalog.Catalog) error {
+		for s := range c.Sources("") {
+			if followed(s) && !f.covers(s) && !gone(s.Origin) {
+				f.inputs = append(f.inputs, &input{name: s.Origin, file: s.Origin, size: s.Size, origin: s.Origin, want: s.Path})
+			}
+		}
+		return ctx.Err()
+	})
+	if err != nil || gone(r.file("raw")) {
+		return err
+	}
+	return r.findInRaw(ctx, f, r.file("raw"))
+}
+
+// covers reports whether a source came from a folder that was listed whole.
+func (f *found) covers(s *catalog.Source) bool {
+	for origin, folder := range f.listed {
+		if strings.HasPrefix(s.Origin, origin) && strings.HasPrefix(s.Path, folder) {
+			return true
+		}
+	}
+	return false
+}

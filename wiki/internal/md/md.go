@@ -1,0 +1,146 @@
+// Package md writes markdown in which a source's text stays text.
+package md
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/fold"
+)
+
+// Escape makes one line of text inert: it can open no block, link, footnote, tag or HTML.
+func Escape(text string) string {
+	var b strings.Builder
+	b.Grow(len(text) + 8)
+	digits := true // only digits so far, as in a list's "1."
+	for i, r := range text {
+		switch {
+		case r == '<':
+			b.WriteString("&lt;")
+		case r == '\n' || r == '\t' || r == '\r':
+			b.WriteByte(' ')
+		case unprintable(r):
+			b.WriteRune(utf8.RuneError)
+		case strings.ContainsRune("\\`*[]|~", r),
+			r == '_' && !(i > 0 && isAlphanumeric(text[i-1]) && i+1 < len(text) && isAlphanumeric(text[i+1])),
+			r == '&' && i+1 < len(text) && (isAlphanumeric(text[i+1]) || text[i+1] == '#'),
+			r == '#' && (i == 0 || text[i-1] == ' '),
+			(r == '%' || r == '=' || r == '$') && i+1 < len(text) && text[i+1] == text[i],                   // Obsidian's comments, highlights and maths
+			r == ':' && strings.HasPrefix(text[i+1:], "//"), r == '.' && strings.HasSuffix(text[:i], "www"), // bare addresses become links
+			i == 0 && strings.ContainsRune(">-+=", r),
+			i > 0 && digits && (r == '.' || r == ')') && (i+1 == len(text) || text[i+1] == ' '):
+			b.WriteByte('\\')
+			b.WriteRune(r)
+		default:
+			b.WriteRune(r)
+		}
+		digits = digits && r >= '0' && r <= '9'
+	}
+	return b.String()
+}
+
+func isAlphanumeric(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' }
+
+func unprintable(r rune) bool {
+	return r != '\n' && r != '\t' && unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+}
+
+// Fence writes code, with Unix line ends, as a block that nothing in it can close.
+func Fence(language, code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	code = strings.Map(func(r rune) rune {
+		if unprintable(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, code)
+	return fence + language + "\n" + code + "\n" + fence + "\n"
+}
+
+// Link links from one file of the workspace to another. label is markdown.
+func Link(label, from, to, fragment string) string {
+	return "[" + label + "](" + Relative(from, to) + fragment + ")"
+}
+
+// Relative is the address of the file to, as seen from the file from.
+func Relative(from, to string) string {
+	var b strings.Builder
+	folder := path.Dir(from)
+	for ; folder != "." && !strings.HasPrefix(to, folder+"/"); folder = path.Dir(folder) {
+		b.WriteString("../")
+	}
+	for _, c := range []byte(strings.TrimPrefix(to, folder+"/")) {
+		if c >= utf8.RuneSelf || isAlphanumeric(c) || strings.IndexByte("/-._", c) >= 0 {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, "%%%02X", c)
+		}
+	}
+	return b.String()
+}
+
+// Slug makes a file name that every system accepts out of a title.
+func Slug(title string) string {
+	const longest = 80 // bytes
+	var b strings.Builder
+	gap := false
+	for _, r := range strings.ToLower(title) {
+		if !fold.IsCJK(r) && r >= utf8.RuneSelf && unicode.IsLetter(r) {
+			r, _ = utf8.DecodeRuneInString(fold.Lower(string(r)))
+		}
+		switch {
+		case r == '\'' || r == '’':
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r > 0xFFFF && unicode.IsSymbol(r):
+			if gap && b.Len() > 0 {
+				b.WriteByte('-')
+			}
+			b.WriteRune(r)
+			gap = false
+		default:
+			gap = true
+		}
+		if b.Len() >= longest {
+			break
+		}
+	}
+	switch slug := b.String(); {
+	case slug == "":
+		sum := sha256.Sum256([]byte(title))
+		return "page-" + hex.EncodeToString(sum[:3])
+	case reserved(slug):
+		return slug + "-page"
+	default:
+		return slug
+	}
+}
+
+// reserved reports whether Windows, or the Open Knowledge Format, gives a name its own meaning.
+func reserved(name string) bool {
+	switch strings.TrimRight(name, "0123456789") {
+	case "con", "prn", "aux", "nul", "index", "log":
+		return len(name) == 3 || name == "index"
+	case "com", "lpt":
+		return len(name) == 4
+	}
+	return false
+}
+
+// Count writes a number with its noun: "1 page", "1,204 pages".
+func Count(n int, noun string) string {
+	digits := fmt.Sprint(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n == 1 {
+		return "1 " + noun
+	}
+	return digits + " " + noun + "s"
+}

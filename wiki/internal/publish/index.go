@@ -1,0 +1,225 @@
+package publish
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// index.md lists a small folder whole. Of a large one it lists the main pages
+// and links to wiki/index/FOLDER.md, which links to the folder's shelves: runs
+// of about 128 pages in order of name.
+const (
+	indexPath   = "wiki/index.md"
+	listedWhole = 150
+	listedMain  = 25
+
+	// indexStale counts the removals of pages that the index has yet to show.
+	// More than one means that a run was interrupted, and any shelf may be wrong.
+	indexStale = "index stale"
+)
+
+var folders = []struct{ name, title string }{
+	{"topics", "Topics"}, {"entities", "Entities"}, {"concepts", "Concepts"}, {"answers", "Saved answers"}, {"sources", "Sources"},
+}
+
+// shelf is the pages of a folder from one slot up to another.
+type shelf struct{ folder, title, from, to string }
+
+func (s shelf) path() string {
+	sum := sha256.Sum256([]byte(s.from))
+	return "wiki/index/" + s.folder + "/" + hex.EncodeToString(sum[:5]) + ".md"
+}
+
+func shelves(c *catalog.Catalog, folder, title string) (all []shelf) {
+	if c.PageCount(folder) <= listedWhole {
+		return nil
+	}
+	from := folder + "/"
+	for _, to := range append(c.Shelves(folder), folder+"0") { // '0' follows '/'
+		all, from = append(all, shelf{folder, title, from, to}), to
+	}
+	return all
+}
+
+// index rewrites index.md and the shelves that hold, or held, the given pages.
+func (s Site) index(ctx context.Context, slots []string, retired map[string]string, changes *Changes) error {
+	for path, key := range retired {
+		slots = append(slots, catalog.SlotAt(path, key))
+	}
+	sort.Strings(slots)
+	files, byFolder, stale := map[string]string{}, map[string][]shelf{}, 0
+	err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
+		files[indexPath], stale = front(c), c.Tx.Count(indexStale)
+		for _, folder := range folders {
+			byFolder[folder.name] = shelves(c, folder.name, folder.title)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	interrupted := stale > min(len(retired), 1)
+	var touched []shelf
+	for _, folder := range folders {
+		all := byFolder[folder.name]
+		present, err := s.sweep(folder.name, all)
+		if err != nil {
+			return err
+		}
+		for _, one := range all {
+			// A page at one.to matters too: a shelf that starts there shortens this one.
+			at := sort.SearchStrings(slots, one.from)
+			if interrupted || !present[one.path()] || at < len(slots) && slots[at] <= one.to {
+				touched = append(touched, one)
+			}
+		}
+		if len(all) > 0 {
+			files["wiki/index/"+folder.name+".md"] = shelfList(all)
+		}
+	}
+	if err := s.writeShelves(ctx, touched, changes); err != nil {
+		return err
+	}
+	if err := s.putAll(files, changes); err != nil || stale == 0 {
+		return err
+	}
+	return catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+		c.Tx.SetCount(indexStale, 0)
+		return nil
+	})
+}
+
+// sweep removes the files of shelves that no longer exist and returns those that remain.
+func (s Site) sweep(folder string, all []shelf) (present map[string]bool, err error) {
+	present = map[string]bool{}
+	for _, one := range all {
+		present[one.path()] = false
+	}
+	entries, _ := os.ReadDir(s.file("wiki/index/" + folder)) // absent until the folder is large
+	for _, entry := range entries {
+		path := "wiki/index/" + folder + "/" + entry.Name()
+		if _, wanted := present[path]; wanted {
+			present[path] = true
+		} else if err := disk.Remove(s.file("wiki"), s.file(path)); err != nil {
+			return nil, err
+		}
+	}
+	if len(all) == 0 && len(entries) > 0 {
+		err = disk.Remove(s.file("wiki"), s.file("wiki/index/"+folder+".md"))
+	}
+	return present, err
+}
+
+func (s Site) writeShelves(ctx context.Context, touched []shelf, changes *Changes) error {
+	var mutex sync.Mutex
+	return inGroups(ctx, touched, func(group []shelf) error {
+		files, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
+			files := map[string]string{}
+			for _, one := range group {
+				files[one.path()] = one.list(c)
+			}
+			return files
+		})
+		if err != nil {
+			return err
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		return s.putAll(files, changes)
+	})
+}
+
+func (s Site) putAll(files map[string]string, changes *Changes) error {
+	for path, text := range files {
+		old, err := s.read(path)
+		if err == nil {
+			err = s.put(path, old, text, changes)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func heading(title string) string {
+	return fmt.Sprintf("---\ntype: index\ntitle: %q\n---\n# %s\n\n", title, md.Escape(title))
+}
+
+func listing(from string, p *catalog.Page) string {
+	line := "- " + md.Link(md.Escape(p.Title), from, p.Path(), "")
+	if p.Description != "" {
+		line += ": " + md.Escape(p.Description)
+	}
+	return line + "\n"
+}
+
+func front(c *catalog.Catalog) string {
+	var b strings.Builder
+	sources, claims := c.Totals()
+	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", heading("Index"), md.Count(c.PageCount(""), "page"), md.Count(sources, "source"), md.Count(claims, "claim"))
+	for _, folder := range folders {
+		count := c.PageCount(folder.name)
+		if count == 0 {
+			continue
+		}
+		fmt.Fprintf(&b, "\n## %s\n\n", folder.title)
+		if count <= listedWhole {
+			for p := range c.Pages(folder.name + "/") {
+				if p.Type != "section" {
+					b.WriteString(listing(indexPath, p))
+				}
+			}
+			continue
+		}
+		listed := 0
+		for p := range c.Heaviest(folder.name) {
+			if listed++; listed > listedMain {
+				break
+			}
+			b.WriteString(listing(indexPath, p))
+		}
+		fmt.Fprintf(&b, "- %s\n", md.Link("All "+md.Count(count, "page")+", by name", indexPath, "wiki/index/"+folder.name+".md", ""))
+	}
+	return b.String()
+}
+
+func (s shelf) label() string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(s.from, s.folder+"/"), "\x00")
+	if name == "" {
+		return "From the start"
+	}
+	return "From " + name
+}
+
+func shelfList(all []shelf) string {
+	var b strings.Builder
+	b.WriteString(heading(all[0].title))
+	for _, one := range all {
+		b.WriteString("- " + md.Link(md.Escape(one.label()), "wiki/index/"+one.folder+".md", one.path(), "") + "\n")
+	}
+	return b.String()
+}
+
+func (s shelf) list(c *catalog.Catalog) string {
+	var b strings.Builder
+	path := s.path()
+	b.WriteString(heading(s.title + ": " + strings.ToLower(s.label())))
+	for p := range c.PagesFrom(s.from) {
+		if p.Slot() >= s.to {
+			break
+		}
+		b.WriteString(listing(path, p))
+	}
+	return b.String()
+}

@@ -1,0 +1,166 @@
+// Package publish brings the files under wiki/ up to date with the ledger.
+package publish
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+)
+
+// Site is a workspace as publishing sees it. The caller must be its writer.
+type Site struct {
+	Root, Scratch string
+	Ledger        ledger.File
+	Journal       journal.Journal
+	// Progress may be called from any goroutine, but not from two at once.
+	Progress func(done, total int)
+}
+
+// Changes lists the paths that publishing touched.
+type Changes struct {
+	Written, Created, Removed []string
+	// SetAside are the pages whose hand edits went to the journal.
+	SetAside []string
+}
+
+// Add appends later changes.
+func (c *Changes) Add(later Changes) {
+	c.Written, c.Created = append(c.Written, later.Written...), append(c.Created, later.Created...)
+	c.Removed, c.SetAside = append(c.Removed, later.Removed...), append(c.SetAside, later.SetAside...)
+}
+
+func (s Site) file(path string) string { return filepath.Join(s.Root, filepath.FromSlash(path)) }
+
+// Publish plans and writes the pages that are owed, then the index. If it is
+// interrupted they stay owed.
+func (s Site) Publish(ctx context.Context) (Changes, error) {
+	owed, err := catalog.Get(s.Ledger, (*catalog.Catalog).Owed)
+	if err != nil || len(owed) == 0 {
+		return Changes{}, err
+	}
+	dependents, err := gather(ctx, s.Ledger, owed, page.Dependents)
+	if err != nil {
+		return Changes{}, err
+	}
+	keys := distinct(owed, dependents)
+	pages, linking, err := s.plan(ctx, keys)
+	if err != nil {
+		return Changes{}, err
+	}
+	retired, err := catalog.Get(s.Ledger, (*catalog.Catalog).Retired)
+	if err != nil {
+		return Changes{}, err
+	}
+	changes, err := s.retire(retired)
+	if err != nil {
+		return changes, err
+	}
+	slots, err := s.render(ctx, distinct(pages, linking), &changes)
+	if err != nil {
+		return changes, err
+	}
+	if err := s.index(ctx, slots, retired, &changes); err != nil {
+		return changes, err
+	}
+	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+		c.ClearOwed()
+		return nil
+	})
+}
+
+func distinct(lists ...[]string) []string {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// inGroups works through items on every core, in groups small enough that no
+// transaction lasts long or caches much.
+func inGroups[T any](ctx context.Context, items []T, do func(group []T) error) error {
+	groups := slices.Collect(slices.Chunk(items, min(256, len(items)/8+1)))
+	return parallel.Each(ctx, len(groups), func(i int) error { return do(groups[i]) })
+}
+
+// gather collects, in no order, what find returns for each key.
+func gather[T any](ctx context.Context, file ledger.File, keys []string, find func(*catalog.Catalog, string) []T) (all []T, err error) {
+	var mutex sync.Mutex
+	err = inGroups(ctx, keys, func(group []string) error {
+		found, err := catalog.Get(file, func(c *catalog.Catalog) (found []T) {
+			for _, key := range group {
+				found = append(found, find(c, key)...)
+			}
+			return found
+		})
+		mutex.Lock()
+		defer mutex.Unlock()
+		all = append(all, found...)
+		return err
+	})
+	return all, err
+}
+
+// decision is what planning found for one key that has or had a page.
+type decision struct {
+	key     string
+	page    *catalog.Page
+	changed bool
+	linking []string // pages whose links to it change
+}
+
+func decide(c *catalog.Catalog, key string) []decision {
+	old, planned := c.Page(key), page.Plan(c, key)
+	if old == nil && planned == nil {
+		return nil
+	}
+	d := decision{key: key, page: planned, changed: old == nil || planned == nil || !old.Says(*planned)}
+	if before := c.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title) {
+		d.linking = distinct(page.Linking(c, key, before))
+	}
+	return []decision{d}
+}
+
+// plan records which of the keys have pages. It returns those, and the other
+// keys whose pages must be written again because a link on them changed.
+func (s Site) plan(ctx context.Context, keys []string) (pages, linking []string, err error) {
+	const perCommit = 20_000
+	for part := range slices.Chunk(keys, perCommit) {
+		decisions, err := gather(ctx, s.Ledger, part, decide)
+		if err != nil {
+			return nil, nil, err
+		}
+		slices.SortFunc(decisions, func(a, b decision) int { return cmp.Compare(a.key, b.key) })
+		for _, d := range decisions {
+			pages = append(pages, d.key)
+		}
+		if decisions = slices.DeleteFunc(decisions, func(d decision) bool { return !d.changed }); len(decisions) == 0 {
+			continue
+		}
+		err = catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+			var owed []string
+			for _, d := range decisions {
+				owed = append(owed, d.linking...)
+				for _, moved := range c.SetPage(d.key, d.page) {
+					owed = append(append(owed, moved), page.Linking(c, moved, c.Published())...)
+				}
+			}
+			for _, key := range distinct(owed) {
+				owed = append(owed, page.Dependents(c, key)...)
+			}
+			c.Owe(owed)
+			linking = distinct(linking, owed)
+			return nil
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return pages, linking, nil
+}

@@ -1,0 +1,169 @@
+// Package wiki is ibid as a library. A Workspace turns sources into a linked
+// markdown wiki and answers questions with exact quotes from them.
+//
+// A Workspace is safe for concurrent use and holds no lock between calls.
+// Writers, in any process, take turns; readers work beside them.
+package wiki
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+)
+
+const settingsFile = "ibid.toml"
+
+var (
+	// ErrNoWorkspace means that a folder holds no workspace.
+	ErrNoWorkspace = errors.New("no workspace")
+	// ErrNotFound means that no source, page or claim goes by a name.
+	ErrNotFound = errors.New("not found")
+	// ErrInvalid means that an argument or option is wrong as written.
+	ErrInvalid = errors.New("invalid argument")
+)
+
+// kindError is a message that matches a sentinel without repeating its words.
+type kindError struct {
+	error
+	kind error
+}
+
+func (e kindError) Unwrap() []error { return []error{e.error, e.kind} }
+
+func invalid(format string, args ...any) error {
+	return kindError{fmt.Errorf(format, args...), ErrInvalid}
+}
+
+func notFound(format string, args ...any) error {
+	return kindError{fmt.Errorf(format, args...), ErrNotFound}
+}
+
+// Options override a workspace's ibid.toml. The zero value overrides nothing.
+type Options struct {
+	// Embedder is a Hugging Face name, a folder, "openai:NAME", "ollama:NAME" or "none".
+	Embedder string
+	// Reranker is a Hugging Face name, a folder or "none".
+	Reranker string
+	// Model and AnswerModel are "openai:NAME", "ollama:NAME", a name served at
+	// OPENAI_BASE_URL, or "none".
+	Model, AnswerModel string
+	// CacheDir, if set, keeps vectors and reranker scores for several workspaces to share.
+	CacheDir string
+	// Getenv reads OPENAI_API_KEY, OPENAI_BASE_URL and OLLAMA_HOST. Nil means os.Getenv.
+	Getenv func(string) string
+	// Notice is told each warning, as one line. Progress is told of long work.
+	// They are never called at the same time.
+	Notice   func(message string)
+	Progress func(Progress)
+}
+
+// Progress says how far a stage of long work has come.
+type Progress struct {
+	Stage string `json:"stage"`
+	Done  int64  `json:"done"`
+	Total int64  `json:"total"`
+	// Unit is "bytes", or the plural of what is counted.
+	Unit string `json:"unit"`
+}
+
+// Workspace is a folder with sources, a wiki and a ledger.
+type Workspace struct {
+	dir      string
+	options  Options
+	settings settings.Settings
+	ledger   ledger.File
+	journal  journal.Journal
+	models   models
+
+	reporting sync.Mutex
+}
+
+// Locate returns the folder of the nearest ibid.toml at or above dir, else dir/ibid-wiki.
+func Locate(dir string) string {
+	for at, _ := filepath.Abs(dir); ; at = filepath.Dir(at) {
+		if _, err := os.Stat(filepath.Join(at, settingsFile)); err == nil {
+			return at
+		}
+		if at == filepath.Dir(at) {
+			return filepath.Join(dir, "ibid-wiki")
+		}
+	}
+}
+
+// Open opens the workspace in dir. It loads no model and reads only the settings.
+func Open(dir string, options Options) (*Workspace, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{dir: absolute, options: options}
+	w.ledger, w.journal = ledger.File(w.file(".ibid/ledger")), journal.Journal(w.file(".ibid/journal"))
+	var unknown []string
+	if w.settings, unknown, err = settings.Load(w.file(settingsFile)); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w in %s; make one with `ibid ingest PATH`, or name one with -C", ErrNoWorkspace, dir)
+	} else if err != nil {
+		return nil, err
+	}
+	for _, key := range unknown {
+		w.notice("%s has no setting %q; check its spelling", settingsFile, key)
+	}
+	s := &w.settings
+	s.Embedder, s.Reranker = cmp.Or(options.Embedder, s.Embedder, off), cmp.Or(options.Reranker, s.Reranker, off)
+	s.AnswerModel = cmp.Or(options.AnswerModel, options.Model, s.AnswerModel, s.Model, off)
+	s.Model = cmp.Or(options.Model, s.Model, off)
+	if w.options.Getenv == nil {
+		w.options.Getenv = os.Getenv
+	}
+	return w, nil
+}
+
+// off names no model.
+const off = "none"
+
+// Close releases the models that the workspace has loaded.
+func (w *Workspace) Close() error { return w.models.close() }
+
+// Dir returns the workspace's folder, as an absolute path.
+func (w *Workspace) Dir() string { return w.dir }
+
+// file turns a slash path within the workspace into a path on disk.
+func (w *Workspace) file(path string) string { return filepath.Join(w.dir, filepath.FromSlash(path)) }
+
+// scratch holds unfinished files. Each writer empties it.
+func (w *Workspace) scratch() string { return w.file(".ibid/tmp") }
+
+func (w *Workspace) view(read func(*catalog.Catalog) error) error {
+	return catalog.View(w.ledger, read)
+}
+
+func (w *Workspace) update(write func(*catalog.Catalog)) error {
+	return catalog.Update(w.ledger, func(c *catalog.Catalog) error {
+		write(c)
+		return nil
+	})
+}
+
+func (w *Workspace) notice(format string, args ...any) {
+	if w.options.Notice != nil {
+		w.reporting.Lock()
+		defer w.reporting.Unlock()
+		w.options.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+func (w *Workspace) progress(stage, unit string, done, total int) {
+	if w.options.Progress != nil {
+		w.reporting.Lock()
+		defer w.reporting.Unlock()
+		w.options.Progress(Progress{Stage: stage, Unit: unit, Done: int64(done), Total: int64(total)})
+	}
+}

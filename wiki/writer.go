@@ -1,0 +1,99 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ibid-wiki/ibid/internal/fault"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/publish"
+)
+
+// writerPatience is how long a second writer waits for the first.
+const writerPatience = 10 * time.Minute
+
+// writer is the right to change a workspace, and the record of what was changed with it.
+type writer struct {
+	*Workspace
+	changes publish.Changes
+}
+
+// write runs do as the workspace's only writer. job is what others are told that it is doing.
+func (w *Workspace) write(ctx context.Context, job string, do func(*writer) error) error {
+	if err := os.MkdirAll(w.file(".ibid"), 0o755); err != nil {
+		return err
+	}
+	lock, holderFile := flock.New(w.file(".ibid/writer.lock"), flock.SetPermissions(0o644)), w.file(".ibid/writer")
+	defer lock.Close()
+	if taken, err := lock.TryLock(); err != nil {
+		return fmt.Errorf("lock the workspace for writing: %w", err)
+	} else if !taken {
+		holder, err := os.ReadFile(holderFile)
+		if err != nil {
+			holder = []byte("another ibid")
+		}
+		w.notice("waiting for %s, which is writing to this workspace", holder)
+		waiting, cancel := context.WithTimeout(ctx, writerPatience)
+		defer cancel()
+		if _, err := lock.TryLockContext(waiting, 25*time.Millisecond); err != nil {
+			return errors.Join(ctx.Err(), fmt.Errorf("%s is still writing to this workspace; try again when it has finished", holder))
+		}
+	}
+	holder := fmt.Sprintf("ibid %s (pid %d, since %s)", job, os.Getpid(), time.Now().Format(time.TimeOnly))
+	_ = os.WriteFile(holderFile, []byte(holder), 0o644) // a courtesy to whoever waits
+	defer os.Remove(holderFile)
+	if err := os.RemoveAll(w.scratch()); err != nil {
+		return err
+	}
+	return do(&writer{Workspace: w})
+}
+
+// publish writes the pages that are owed.
+func (w *writer) publish(ctx context.Context) error {
+	if err := w.applyDecisions(); err != nil {
+		return err
+	}
+	site := publish.Site{
+		Root: w.dir, Scratch: w.scratch(), Ledger: w.ledger, Journal: w.journal,
+		Progress: func(done, total int) { w.progress("writing", "pages", done, total) },
+	}
+	changes, err := site.Publish(ctx)
+	w.changes.Add(changes)
+	for _, path := range changes.SetAside {
+		w.notice("%s was edited outside its Notes; the edit is kept in the journal, and `ibid lint` shows where", path)
+	}
+	return err
+}
+
+// written returns the paths of the pages that this writer wrote, sorted.
+func (w *writer) written() []string { return sortedSet(w.changes.Written) }
+
+// sortedSet sorts a copy of list without repeats. It is never nil, so that JSON shows [].
+func sortedSet(list []string) []string {
+	return slices.Compact(append([]string{}, slices.Sorted(slices.Values(list))...))
+}
+
+// log appends an entry to log.md. details are lines of plain text.
+func (w *writer) log(action, title string, details ...string) error {
+	if err := fault.At("log"); err != nil {
+		return err
+	}
+	var entry strings.Builder
+	fmt.Fprintf(&entry, "\n## [%s] %s | %s\n", time.Now().Format(time.DateOnly), action, md.Escape(title))
+	for _, line := range details {
+		entry.WriteString("- " + md.Escape(line) + "\n")
+	}
+	file, err := os.OpenFile(w.file("log.md"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(entry.String())
+	return errors.Join(err, file.Close())
+}
