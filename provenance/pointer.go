@@ -17,6 +17,7 @@ type Pointer struct {
 	Page          int
 	Paragraph     int
 	Header        chunk.Span // of a table row
+	HeaderLine    int
 	About         []About
 }
 
@@ -38,12 +39,15 @@ type Passage struct {
 // Passages makes a passage of each chunk of doc, leaving Source and About to the caller.
 func Passages(doc *chunk.Document) []Passage {
 	pointers := make([]Pointer, len(doc.Sentences))
-	lines := lineCounter{text: doc.Text, line: 1}
+	lines, headers := lineCounter{text: doc.Text, line: 1}, lineCounter{text: doc.Text, line: 1}
 	for i, s := range doc.Sentences {
 		pointers[i] = Pointer{
 			Span: s.Span, Kind: s.Kind, Paragraph: s.Paragraph, Header: s.Header,
 			Line: lines.at(s.Start), EndLine: lines.at(s.End - 1),
 			Page: sort.SearchInts(doc.PageStarts, s.Start+1),
+		}
+		if s.Header.End > s.Header.Start {
+			pointers[i].HeaderLine = headers.at(s.Header.Start)
 		}
 	}
 	passages := make([]Passage, len(doc.Chunks))
@@ -94,7 +98,9 @@ func (p *Passage) fields(c *row.Coder) {
 		c.Offset(&s.EndLine, s.Line)
 		c.Offset(&s.Page, before.Page)
 		c.Offset(&s.Paragraph, before.Paragraph)
-		optional(&s.Header, s.Start)
+		if optional(&s.Header, s.Start); s.Header.End > s.Header.Start {
+			c.Offset(&s.HeaderLine, s.Line)
+		}
 		row.List(c, &s.About, func(a *About) {
 			row.Uint(c, &a.Subject)
 			row.Uint(c, &a.Role)

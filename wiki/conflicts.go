@@ -14,3 +14,12 @@ func (w *Workspace) openConflicts(c *catalog.Catalog) (count int) {
 	}
 	return count / 2
 }
+
+// Conflict is a set of claims that disagree.
+type Conflict struct {
+	ID string `json:"id"`
+	// Message says what differs.
+	Message string `json:"message"`
+	// Citations are the sides, oldest first.
+	Citations []Citation `json:"citations"`
+}

@@ -186,6 +186,14 @@ func (c Claim) ID() string { return provenance.ClaimID(c.Quote()) }
 // Citation cites the claim.
 func (c Claim) Citation() provenance.Citation { return c.Passage.Cite(c.Index, c.Index+1) }
 
+// HeaderCitation cites a table row's header and reports whether it has one.
+func (c Claim) HeaderCitation() (provenance.Citation, bool) {
+	cited := c.Citation()
+	cited.Start, cited.End, cited.Quote = c.Pointer.Header.Start, c.Pointer.Header.End, c.Header()
+	cited.Line, cited.EndLine = c.HeaderLine, c.HeaderLine+strings.Count(cited.Quote, "\n")
+	return cited, cited.Quote != ""
+}
+
 // Text is the claim as it reads: unwrapped, without comment marks, and a table
 // row with the names of its columns. Code keeps its lines.
 func (c Claim) Text() string {

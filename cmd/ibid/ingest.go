@@ -1,0 +1,166 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func initCommand() *cli.Command {
+	return &cli.Command{
+		Name: "init", Usage: "make a workspace", ArgsUsage: "[DIR]",
+		Description: "It changes nothing in an existing workspace.\n\n" + examples("ibid init", "ibid init ~/wikis/contracts"),
+		Action: action(func(in *invocation) error {
+			if in.NArg() > 1 {
+				return usagef("init takes one folder, not %d", in.NArg())
+			}
+			result := struct {
+				Dir     string `json:"dir"`
+				Created bool   `json:"created"`
+			}{Dir: in.Args().First()}
+			if result.Dir == "" {
+				result.Dir = in.dir()
+			}
+			var err error
+			if result.Created, err = wiki.Init(result.Dir); err != nil {
+				return err
+			}
+			return in.print(result, func() {
+				if result.Created {
+					in.out.Line(term.Plain, "Made a workspace in %s. Add sources with: ibid -C %[1]s ingest PATH", result.Dir)
+				} else {
+					in.out.Line(term.Plain, "%s is already a workspace.", result.Dir)
+				}
+			})
+		}),
+	}
+}
+
+func encodingFlag() cli.Flag {
+	return &cli.StringFlag{Name: "encoding", Usage: "the `ENCODING` of text that is not UTF-8, such as windows-1252, gb18030 or big5"}
+}
+
+func ingestCommand() *cli.Command {
+	return &cli.Command{
+		Name: "ingest", Aliases: []string{"add"}, Usage: "add or update files, folders, web pages and git repositories", ArgsUsage: "[PATH...]",
+		Description: "With no path, it takes whatever changed in raw/ or where it came from. \"-\" is standard input.\n\n" + examples(
+			"ibid ingest ~/contracts moby-dick.txt", "ibid ingest --exclude '*_test.go' ./src",
+			"ibid ingest https://example.org/team/repo.git", "pbpaste | ibid ingest - --name meeting.md --date 2026-03-02", "ibid ingest --prune"),
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "dry-run", Usage: "say what would change, and change nothing"},
+			&cli.BoolFlag{Name: "prune", Usage: "withdraw sources whose origin is gone"},
+			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches a gitignore `PATTERN`; .ibidignore files do the same"},
+			&cli.StringFlag{Name: "date", Usage: "the sources' `DATE`, as YYYY-MM-DD"},
+			&cli.StringFlag{Name: "title", Usage: "the source's `TITLE`"},
+			&cli.StringFlag{Name: "name", Value: "stdin.md", Usage: "the file `NAME` to give standard input"},
+			encodingFlag(),
+			&cli.BoolFlag{Name: "no-compile", Usage: "leave the model's reading to a later \"ibid compile\""},
+			&cli.IntFlag{Name: "budget", DefaultText: "no limit", Usage: "stop the model after about this many `TOKENS`"},
+		},
+		Action: action(runIngest),
+	}
+}
+
+func runIngest(in *invocation) error {
+	options := wiki.IngestOptions{
+		Paths: in.Args().Slice(), Exclude: in.StringSlice("exclude"), Title: in.String("title"), Date: in.String("date"),
+		Encoding: in.String("encoding"), Prune: in.Bool("prune"), DryRun: in.Bool("dry-run"), NoCompile: in.Bool("no-compile"), Budget: in.Int("budget"),
+	}
+	report, err := in.ingest(options)
+	if err != nil {
+		return err
+	}
+	if err := in.print(report, func() { in.printIngest(report, options.DryRun) }); err != nil || len(report.Failed) == 0 {
+		return err
+	}
+	return errAttention
+}
+
+// ingest makes the workspace if need be, ingests, and warns of each file that failed.
+func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, error) {
+	if at := slices.Index(options.Paths, "-"); at >= 0 {
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, chunk.MaxFileSize+1))
+		if err != nil {
+			return nil, fmt.Errorf("read standard input: %w", err)
+		}
+		options.Paths, options.Files = slices.Delete(options.Paths, at, at+1), []wiki.File{{Name: in.String("name"), Data: data}}
+	}
+	dir := in.dir()
+	if _, err := os.Stat(filepath.Join(dir, "ibid.toml")); err != nil && options.DryRun {
+		if dir, err = os.MkdirTemp("", "ibid-dry-run-"); err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+	}
+	created, err := wiki.Init(dir)
+	if err != nil {
+		return nil, err
+	}
+	if in.workspace, err = wiki.Open(dir, in.options()); err != nil {
+		return nil, err
+	}
+	for _, path := range options.Paths {
+		folder, _ := filepath.Abs(path)
+		if inside, err := filepath.Rel(folder, in.workspace.Dir()); created && err == nil && filepath.IsLocal(inside) {
+			in.status.Notice(fmt.Sprintf("the new workspace %s is inside %s; ibid leaves it out, but you may want it in .gitignore, or elsewhere with -C", dir, path))
+		}
+	}
+	report, err := in.workspace.Ingest(in.Context.Context, options)
+	if report != nil {
+		for _, problem := range report.Failed {
+			in.status.Notice(problem.Path + ": " + problem.Reason)
+		}
+	}
+	return report, err
+}
+
+func (in *invocation) printIngest(r *wiki.IngestReport, dryRun bool) {
+	if len(r.Skipped) > 0 {
+		in.out.Line(term.Plain, "Skipped:")
+		var lines []string
+		for _, problem := range r.Skipped {
+			lines = append(lines, nearby(problem.Path)+": "+problem.Reason)
+		}
+		in.printSome(term.Faint, 20, lines)
+	}
+	tallies := []string{fmt.Sprintf("%d added, %d updated, %d unchanged", r.Added, r.Updated, r.Unchanged)}
+	for _, more := range []struct {
+		n    int
+		what string
+	}{{r.Renamed, "renamed"}, {r.Removed, "removed"}, {len(r.Failed), "failed"}} {
+		if more.n > 0 {
+			tallies = append(tallies, fmt.Sprintf("%d %s", more.n, more.what))
+		}
+	}
+	if dryRun {
+		in.printSome(term.Plain, 50, r.Sources)
+		in.out.Line(term.Bold, "Would be %s. Nothing was changed.", strings.Join(tallies, ", "))
+		return
+	}
+	in.out.Line(term.Bold, "%s; %s written, %d of them new.", strings.Join(tallies, ", "), count(len(r.Pages), "page"), len(r.NewPages))
+	var fresh []string
+	for _, path := range r.NewPages[:min(len(r.NewPages), 1000)] {
+		fresh = append(fresh, in.onDisk(path))
+	}
+	if len(fresh) <= 12 {
+		in.printSome(term.Faint, len(fresh), fresh)
+	}
+	if r.Compiled != nil {
+		in.printCompile(r.Compiled)
+	}
+	if r.Conflicts > 0 {
+		in.out.Line(term.Yellow, "The sources disagree in %s; see `ibid review`.", count(r.Conflicts, "place"))
+	}
+	if len(r.Pages) > 0 {
+		in.out.Line(term.Plain, "Start reading at %s", in.onDisk("wiki/index.md"))
+	}
+}

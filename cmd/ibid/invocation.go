@@ -1,0 +1,96 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func commonFlags() []cli.Flag {
+	const category = "Every command:"
+	return []cli.Flag{
+		&cli.StringFlag{Category: category, Name: "dir", Aliases: []string{"C"}, EnvVars: []string{"IBID_DIR"}, Usage: "the workspace `DIR`; else the nearest ibid.toml upward, else ./ibid-wiki"},
+		&cli.BoolFlag{Category: category, Name: "json", DisableDefaultText: true, Usage: "print one JSON object"},
+		&cli.BoolFlag{Category: category, Name: "quiet", Aliases: []string{"q"}, DisableDefaultText: true, Usage: "show no progress"},
+		&cli.StringFlag{Category: category, Name: "embedder", EnvVars: []string{"IBID_EMBEDDER"}, Usage: "a Hugging Face `NAME`, a folder, openai:NAME, ollama:NAME or none"},
+		&cli.StringFlag{Category: category, Name: "reranker", EnvVars: []string{"IBID_RERANKER"}, Usage: "a Hugging Face `NAME`, a folder or none"},
+		&cli.StringFlag{Category: category, Name: "model", EnvVars: []string{"IBID_MODEL"}, Usage: "the chat model: openai:NAME, ollama:NAME, a `NAME` at OPENAI_BASE_URL, or none"},
+		&cli.StringFlag{Category: category, Name: "answer-model", EnvVars: []string{"IBID_ANSWER_MODEL"}, Usage: "the `NAME` of another model for answers"},
+	}
+}
+
+// invocation is one run of a command: its flags, its output and its workspace.
+type invocation struct {
+	*cli.Context
+	out       *term.Printer
+	status    *term.Status
+	workspace *wiki.Workspace
+}
+
+// action adapts a command that may or may not open a workspace.
+func action(run func(*invocation) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		in := &invocation{Context: c, out: term.NewPrinter(os.Stdout), status: term.NewStatus(os.Stderr, c.Bool("quiet"))}
+		err := run(in)
+		in.status.Clear()
+		if in.workspace != nil {
+			err = errors.Join(err, in.workspace.Close())
+		}
+		if unwritten := in.out.Flush(); unwritten != nil {
+			return unwritten
+		}
+		return err
+	}
+}
+
+// inWorkspace adapts a command that needs an existing workspace.
+func inWorkspace(run func(*invocation, *wiki.Workspace) error) cli.ActionFunc {
+	return action(func(in *invocation) error {
+		w, err := in.open()
+		if err != nil {
+			return err
+		}
+		return run(in, w)
+	})
+}
+
+func (in *invocation) dir() string {
+	if dir := in.String("dir"); dir != "" {
+		return dir
+	}
+	return wiki.Locate(".")
+}
+
+func (in *invocation) options() wiki.Options {
+	return wiki.Options{
+		Embedder: in.String("embedder"), Reranker: in.String("reranker"),
+		Model: in.String("model"), AnswerModel: in.String("answer-model"),
+		Notice:   in.status.Notice,
+		Progress: func(p wiki.Progress) { in.status.Progress(p.Stage, p.Unit, p.Done, p.Total) },
+	}
+}
+
+func (in *invocation) open() (w *wiki.Workspace, err error) {
+	if in.workspace == nil {
+		in.workspace, err = wiki.Open(in.dir(), in.options())
+	}
+	return in.workspace, err
+}
+
+// print writes result as JSON under --json, and otherwise calls readable.
+func (in *invocation) print(result any, readable func()) error {
+	in.status.Clear()
+	if !in.Bool("json") {
+		readable()
+		return nil
+	}
+	encoder := json.NewEncoder(in.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}

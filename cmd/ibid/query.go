@@ -1,0 +1,196 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func sourceFlag() cli.Flag {
+	return &cli.StringFlag{Name: "source", Usage: "only the sources whose path starts with `PREFIX`"}
+}
+
+func searchFlags() []cli.Flag {
+	return []cli.Flag{
+		sourceFlag(),
+		&cli.StringFlag{Name: "mode", Value: string(wiki.ModeHybrid), Usage: "`MODE`: hybrid, wiki (only what pages show) or rag (passages alone); also the bench's keyword, vector and two-step"},
+		&cli.StringFlag{Name: "as-of", Usage: "leave out the sources dated after `DATE`"},
+	}
+}
+
+func (in *invocation) scope() wiki.Scope {
+	return wiki.Scope{Source: in.String("source"), AsOf: in.String("as-of")}
+}
+
+func queryCommand() *cli.Command {
+	return &cli.Command{
+		Name: "query", Aliases: []string{"ask"}, Usage: "answer a question with exact quotes", ArgsUsage: "QUESTION",
+		Description: examples(`ibid query "When are invoices due?"`, `ibid query --from book.pdf "Who is Queequeg?"`,
+			`ibid query --each "What is the early-payment discount?"`, `ibid query --as-of 2024-12-31 "When are invoices due?" --json`),
+		Flags: append(searchFlags(),
+			&cli.StringSliceFlag{Name: "from", Usage: "ingest `PATH` first"},
+			encodingFlag(),
+			&cli.BoolFlag{Name: "each", Usage: "answer once for each source, as a table"},
+			&cli.BoolFlag{Name: "save", Usage: "file the answer as a page"},
+			&cli.BoolFlag{Name: "quotes", Usage: "answer with quotes alone, even if a model is named"},
+		),
+		Action: action(runQuery),
+	}
+}
+
+func runQuery(in *invocation) error {
+	question, err := text(in.Context, "a question")
+	if err != nil {
+		return err
+	}
+	var outcome error
+	if from := in.StringSlice("from"); len(from) > 0 {
+		report, err := in.ingest(wiki.IngestOptions{Paths: from, Encoding: in.String("encoding")})
+		if err != nil {
+			return err
+		}
+		if len(report.Failed) > 0 {
+			outcome = errAttention
+		}
+	}
+	w, err := in.open()
+	if err != nil {
+		return err
+	}
+	options := wiki.QueryOptions{Scope: in.scope(), Mode: wiki.Mode(in.String("mode")), Each: in.Bool("each"), Save: in.Bool("save"), QuotesOnly: in.Bool("quotes")}
+	answer, err := w.Query(in.Context.Context, question, options)
+	if err != nil {
+		return err
+	}
+	for _, warning := range answer.Warnings {
+		in.status.Notice(warning)
+	}
+	if err := in.print(answer, func() { in.printAnswer(answer) }); err != nil {
+		return err
+	}
+	return outcome
+}
+
+func (in *invocation) printAnswer(a *wiki.Answer) {
+	switch {
+	case len(a.Rows) > 0:
+		in.printRows(a.Rows)
+	case a.Answered:
+		in.printSentences(a.Sentences)
+	default:
+		in.out.Line(term.Bold, "%s", a.Text)
+		if len(a.Nearest) > 0 {
+			in.out.Line(term.Plain, "\nThe nearest passages:\n")
+			in.printHits(a.Nearest, 300)
+		}
+	}
+	for _, conflict := range a.Conflicts {
+		in.out.Blank()
+		in.printConflict(conflict)
+	}
+	if len(a.Refused)+a.MoreSources+len(a.Pages) > 0 {
+		in.out.Blank()
+	}
+	for _, refusal := range a.Refused {
+		in.out.Block(term.Yellow, "Dropped: ", "a sentence by the model, as "+refusal.Reason)
+	}
+	if a.MoreSources > 0 {
+		in.out.Line(term.Plain, "This also matches %s; --each answers for every one.", count(a.MoreSources, "more source"))
+	}
+	for i, path := range a.Pages {
+		label := "Read next: "
+		if i > 0 {
+			label = strings.Repeat(" ", len(label))
+		}
+		in.out.Line(term.Faint, "%s%s", label, in.onDisk(path))
+	}
+	if a.Saved != "" {
+		in.out.Line(term.Plain, "Saved as %s", in.onDisk(a.Saved))
+	}
+	in.printUsage(a.Usage)
+}
+
+func (in *invocation) printSentences(sentences []wiki.Sentence) {
+	for i, sentence := range sentences {
+		if i > 0 {
+			in.out.Blank()
+		}
+		label := fmt.Sprintf("%d. ", i+1)
+		indent := strings.Repeat(" ", len(label))
+		in.out.Block(term.Plain, label, sentence.Text)
+		if sentence.Author == "rule" {
+			in.out.Line(term.Cyan, "%s%s", indent, in.place(sentence.Citations[0]))
+		} else {
+			for _, citation := range sentence.Citations {
+				in.printQuote(indent+"> ", citation)
+			}
+		}
+		in.printVia(indent, sentence.Via)
+	}
+}
+
+func (in *invocation) printVia(indent string, via []string) {
+	if len(via) > 0 {
+		in.out.Line(term.Faint, "%svia %s", indent, strings.Join(via, " → "))
+	}
+}
+
+func (in *invocation) printRows(rows []wiki.Row) {
+	table := [][]string{{"Source", "Date", "Figures", "Quote"}}
+	for _, row := range rows {
+		source, quote := strings.TrimPrefix(row.Source, "raw/"), "does not say"
+		if row.Answered {
+			source, quote = fmt.Sprintf("%s:%d", source, row.Citations[0].Line), row.Text
+		}
+		table = append(table, []string{source, orDash(row.Date), orDash(strings.Join(row.Figures, "; ")), quote})
+	}
+	in.out.Table(table)
+}
+
+func searchCommand() *cli.Command {
+	return &cli.Command{
+		Name: "search", Usage: "list the passages that best match", ArgsUsage: "QUERY",
+		Description: examples(`ibid search "late payment interest"`, `ibid search -k 20 --source http/ --mode rag "idle connections"`),
+		Flags:       append(searchFlags(), &cli.IntFlag{Name: "k", Value: 10, Usage: "show at most `N` passages"}),
+		Action: inWorkspace(func(in *invocation, w *wiki.Workspace) error {
+			query, err := text(in.Context, "something to search for")
+			if err != nil {
+				return err
+			}
+			if in.Int("k") < 1 {
+				return usagef("-k must be at least 1")
+			}
+			hits, err := w.Search(in.Context.Context, query, wiki.SearchOptions{Scope: in.scope(), Mode: wiki.Mode(in.String("mode")), K: in.Int("k")})
+			if err != nil {
+				return err
+			}
+			return in.print(struct {
+				Hits []wiki.Hit `json:"hits"`
+			}{hits}, func() {
+				if in.printHits(hits, 1200); len(hits) == 0 {
+					in.out.Line(term.Plain, "No passage matches.")
+				}
+			})
+		}),
+	}
+}
+
+// printHits prints passages, each cut to about longest characters.
+func (in *invocation) printHits(hits []wiki.Hit, longest int) {
+	for i, hit := range hits {
+		if i > 0 {
+			in.out.Blank()
+		}
+		in.out.Line(term.Cyan, "%2d. %s", i+1, in.place(hit.Citation))
+		quote := []rune(oneLine(hit.Quote))
+		if len(quote) > longest {
+			quote = []rune(strings.TrimRight(string(quote[:longest]), "0123456789,. ") + "…")
+		}
+		in.out.Block(term.Plain, "    ", string(quote))
+		in.printVia("    ", hit.Via)
+	}
+}

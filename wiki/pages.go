@@ -1,0 +1,84 @@
+package wiki
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// PageInfo describes a page.
+type PageInfo struct {
+	Path        string `json:"path"`
+	Type        string `json:"type"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+}
+
+func describePage(p *catalog.Page) PageInfo {
+	return PageInfo{Path: p.Path(), Type: p.Type, Title: p.Title, Description: p.Description}
+}
+
+// Page is a page of the wiki.
+type Page struct {
+	PageInfo
+	Aliases []string `json:"aliases"`
+	// Markdown is its file, frontmatter and Notes included.
+	Markdown string `json:"markdown"`
+}
+
+// Page returns a page by its path, title or alias, or by the name of its source.
+func (w *Workspace) Page(name string) (*Page, error) {
+	result := &Page{}
+	err := w.view(func(c *catalog.Catalog) error {
+		p, err := w.findPage(c, name)
+		if err != nil {
+			return err
+		}
+		result.PageInfo = describePage(p)
+		if data, err := os.ReadFile(w.file(p.Path())); err == nil {
+			result.Markdown = string(data)
+		} else { // an ingest has yet to write it
+			content := page.Render(c, p)
+			result.Markdown = pagefile.File{Type: p.Type, Title: p.Title, Description: p.Description, Aliases: content.Aliases, Sources: content.Sources, Body: content.Body}.String()
+		}
+		return nil
+	})
+	file := pagefile.Parse(result.Markdown)
+	result.Aliases = append(append([]string{}, file.Aliases...), file.Own.Aliases...)
+	return result, err
+}
+
+// findPage returns the page that a user means by name.
+func (w *Workspace) findPage(c *catalog.Catalog, name string) (*catalog.Page, error) {
+	path := strings.TrimSuffix(filepath.ToSlash(name), ".md") + ".md"
+	onDisk, _ := filepath.Abs(name)
+	inside, _ := filepath.Rel(w.dir, onDisk)
+	key := subject.Key(name)
+	candidates := []*catalog.Page{c.PageAt(path), c.PageAt("wiki/" + path), c.PageAt(filepath.ToSlash(inside)), c.PageOf(key), c.PageOf(strings.ToLower(key))}
+	for _, other := range c.AlsoCalled(key) {
+		candidates = append(candidates, c.PageOf(other))
+	}
+	for _, folder := range []string{"entities", "concepts", "topics", "answers", "sources"} {
+		candidates = append(candidates, c.PageAt("wiki/"+folder+"/"+md.Slug(name)+".md"))
+	}
+	for _, p := range candidates {
+		if p != nil {
+			return p, nil
+		}
+	}
+	if s, err := w.findSource(c, name); err == nil && c.Page(s.PageKey()) != nil {
+		return c.Page(s.PageKey()), nil
+	}
+	for p := range c.Pages("") {
+		if strings.EqualFold(p.Title, name) {
+			return p, nil
+		}
+	}
+	return nil, notFound("there is no page %q; wiki/index.md lists them", name)
+}

@@ -1,0 +1,196 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/answer"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+)
+
+// QueryOptions adjusts Query.
+type QueryOptions struct {
+	Scope
+	Mode Mode
+	// Each answers once for every source that the question bears on, in Answer.Rows.
+	Each bool
+	// Save files the answer as a page.
+	Save bool
+	// QuotesOnly answers with the sources' own sentences even if a model is named.
+	QuotesOnly bool
+}
+
+// Answer is the reply to a question.
+type Answer struct {
+	Question string `json:"question"`
+	// Answered is false when the sources do not say.
+	Answered bool `json:"answered"`
+	// Text is the sentences, joined.
+	Text      string     `json:"answer"`
+	Sentences []Sentence `json:"sentences"`
+	// Conflicts are the disagreements that bear on the sentences.
+	Conflicts []Conflict `json:"conflicts"`
+	// Pages are the paths of the pages to read next.
+	Pages []string `json:"pages"`
+	// Nearest are the closest passages to a question that was not answered.
+	Nearest []Hit `json:"nearest"`
+	// MoreSources counts the sources that also match and are not quoted.
+	MoreSources int `json:"more_sources"`
+	// Rows is the table that QueryOptions.Each asks for.
+	Rows []Row `json:"rows"`
+	// Refused are the model's sentences that the gate dropped.
+	Refused []Refusal `json:"refused"`
+	// Warnings say what the reader should know, such as that a source has changed.
+	Warnings []string `json:"warnings"`
+	// Saved is the path of the page that QueryOptions.Save wrote.
+	Saved string `json:"saved,omitempty"`
+	Usage Usage  `json:"usage"`
+}
+
+// Sentence is one statement of an answer and the quotes that bear it out.
+type Sentence struct {
+	Text      string     `json:"text"`
+	Citations []Citation `json:"citations"`
+	// Author is "rule" for a source's own sentence, else the model's name.
+	Author string `json:"author"`
+	// Via are the pages that were walked to reach it.
+	Via []string `json:"via,omitempty"`
+}
+
+// Row is what one source says to a question.
+type Row struct {
+	Source string `json:"source"`
+	Title  string `json:"title"`
+	Date   string `json:"date"`
+	// Answered is false when this source does not say.
+	Answered bool   `json:"answered"`
+	Text     string `json:"text"`
+	// Figures are those of the quote, as it spells them.
+	Figures   []string   `json:"figures"`
+	Citations []Citation `json:"citations"`
+}
+
+// byRule is the author of a claim that is a source's own sentence.
+const byRule = "rule"
+
+const (
+	passagesRead = 8
+	nearestShown = 3
+	pagesShown   = 5
+)
+
+// inquiry is one question on its way to an answer.
+type inquiry struct {
+	*Workspace
+	question string
+	options  QueryOptions
+	engine   walk.Engine
+
+	// hits are the best passages, and claims the sentences chosen from them.
+	hits   []walk.Hit
+	claims []catalog.Claim
+	answer *Answer
+}
+
+// Query answers a question from the sources.
+func (w *Workspace) Query(ctx context.Context, question string, options QueryOptions) (*Answer, error) {
+	q, err := w.inquire(ctx, question, options)
+	if err != nil {
+		return nil, err
+	}
+	steps := []func(context.Context) error{q.choose, q.checkFresh, q.addConflicts, q.quote, q.writeProse}
+	if options.Each {
+		steps = []func(context.Context) error{q.each, q.checkFresh, q.addConflicts, q.quote}
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	q.conclude()
+	if options.Save {
+		err = q.save(ctx)
+	}
+	return q.answer, err
+}
+
+func (w *Workspace) inquire(ctx context.Context, question string, options QueryOptions) (*inquiry, error) {
+	options.Mode = cmp.Or(options.Mode, ModeHybrid)
+	engine, err := w.engine(ctx, question, options.Scope, options.Mode)
+	return &inquiry{Workspace: w, question: question, options: options, engine: engine, answer: &Answer{
+		Question: question, Sentences: []Sentence{}, Conflicts: []Conflict{}, Pages: []string{},
+		Nearest: []Hit{}, Rows: []Row{}, Refused: []Refusal{}, Warnings: []string{},
+	}}, err
+}
+
+// usesWiki reports whether the mode may draw on pages and links.
+func (q *inquiry) usesWiki() bool { return q.options.Mode == ModeHybrid || q.options.Mode == ModeWiki }
+
+// choose finds the passages and, if they answer the question, the sentences in them that do.
+func (q *inquiry) choose(ctx context.Context) (err error) {
+	request := walk.Request{Question: q.question, Mode: string(q.options.Mode), K: passagesRead}
+	if q.usesWiki() {
+		if broad, err := q.chooseBroadly(ctx); broad || err != nil {
+			return err
+		}
+		if request.Seeds, err = q.savedSeeds(ctx); err != nil {
+			return err
+		}
+	}
+	if q.hits, err = q.engine.Search(ctx, request); err != nil {
+		return err
+	}
+	if claims, answered := answer.Choose(q.question, q.hits); answered {
+		q.claims = claims
+	}
+	return nil
+}
+
+func (q *inquiry) each(ctx context.Context) error { return q.choose(ctx) }
+
+// quote makes the chosen claims the answer's sentences, and finds the pages to read next.
+func (q *inquiry) quote(context.Context) error {
+	for _, claim := range q.claims {
+		sentence := Sentence{Text: claim.Text(), Citations: citationsOf(claim), Author: byRule}
+		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID }); at >= 0 {
+			sentence.Via = q.hits[at].Via
+		}
+		q.answer.Sentences = append(q.answer.Sentences, sentence)
+	}
+	return q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+		for _, claim := range q.claims {
+			for _, p := range page.Of(c, claim) {
+				if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {
+					q.answer.Pages = append(q.answer.Pages, p.Path())
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// citationsOf cites a claim and then, for a table row, its header.
+func citationsOf(claim catalog.Claim) []Citation {
+	if header, ok := claim.HeaderCitation(); ok {
+		return []Citation{claim.Citation(), header}
+	}
+	return []Citation{claim.Citation()}
+}
+
+func (q *inquiry) conclude() {
+	a := q.answer
+	if a.Answered = len(a.Sentences) > 0; !a.Answered {
+		a.Text, a.Nearest = "The sources do not say.", publicHits(q.hits[:min(len(q.hits), nearestShown)])
+		return
+	}
+	texts := make([]string, len(a.Sentences))
+	for i, sentence := range a.Sentences {
+		texts[i] = sentence.Text
+	}
+	a.Text = strings.Join(texts, "\n")
+}

@@ -1,0 +1,112 @@
+package wiki
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+// Source describes a file in raw/.
+type Source struct {
+	Path   string `json:"path"`
+	Title  string `json:"title"`
+	Date   string `json:"date,omitempty"`
+	Origin string `json:"origin,omitempty"`
+	// Commit is that of the git checkout which this version came from.
+	Commit string `json:"commit,omitempty"`
+	// Version is a hash of the file.
+	Version  string `json:"version"`
+	Format   string `json:"format"`
+	Language string `json:"language,omitempty"`
+	// Bytes is the length of its text.
+	Bytes  int `json:"bytes"`
+	Chunks int `json:"chunks"`
+	Claims int `json:"claims"`
+	// Page is the path of its page.
+	Page string `json:"page"`
+}
+
+func describeSource(c *catalog.Catalog, s *catalog.Source) Source {
+	source := Source{
+		Path: s.Path, Title: s.Title, Date: s.Date, Origin: s.Origin, Commit: s.Commit, Version: s.Hash,
+		Format: string(s.Format), Language: s.Language, Bytes: s.Size, Chunks: int(s.Last - s.First), Claims: s.Claims,
+	}
+	if p := c.Page(s.PageKey()); p != nil {
+		source.Page = p.Path()
+	}
+	return source
+}
+
+// Sources lists the sources that Scope.Source would select by prefix, in order of path.
+func (w *Workspace) Sources(prefix string) ([]Source, error) {
+	list := []Source{}
+	err := w.view(func(c *catalog.Catalog) error {
+		named, err := sourcesUnder(c, prefix)
+		for _, s := range named {
+			list = append(list, describeSource(c, s))
+		}
+		return err
+	})
+	return list, err
+}
+
+// Text returns a source and the text that its citations count in. name is its
+// path, with or without "raw/", its origin, or a file name that only it has.
+func (w *Workspace) Text(name string) (source Source, text string, err error) {
+	err = w.view(func(c *catalog.Catalog) error {
+		s, err := w.findSource(c, name)
+		if err == nil {
+			source, text = describeSource(c, s), c.Text(s)
+		}
+		return err
+	})
+	return source, text, err
+}
+
+// sourcesUnder returns the sources whose path, or failing that whose origin or
+// file name, starts with prefix.
+func sourcesUnder(c *catalog.Catalog, prefix string) ([]*catalog.Source, error) {
+	named := slices.Collect(c.Sources("raw/" + strings.TrimPrefix(filepath.ToSlash(prefix), "raw/")))
+	if len(named) > 0 || prefix == "" {
+		return named, nil
+	}
+	origin, _ := filepath.Abs(prefix)
+	for s := range c.Sources("") {
+		if s.Under(prefix) || s.Under(origin) {
+			named = append(named, s)
+		}
+	}
+	if len(named) == 0 {
+		return nil, notFound("no source's path starts with %q; `ibid sources` lists them", prefix)
+	}
+	return named, nil
+}
+
+// findSource returns the one source that a user means by name.
+func (w *Workspace) findSource(c *catalog.Catalog, name string) (*catalog.Source, error) {
+	slashed := filepath.ToSlash(name)
+	onDisk, _ := filepath.Abs(name)
+	inside, _ := filepath.Rel(w.dir, onDisk)
+	for _, s := range []*catalog.Source{
+		c.SourceAt(slashed), c.SourceAt("raw/" + slashed), c.SourceAt(filepath.ToSlash(inside)), c.SourceFrom(onDisk), c.SourceFrom(name),
+	} {
+		if s != nil {
+			return s, nil
+		}
+	}
+	var ending []*catalog.Source
+	for s := range c.Sources("") {
+		if strings.HasSuffix(s.Path, "/"+slashed) {
+			ending = append(ending, s)
+		}
+	}
+	switch len(ending) {
+	case 0:
+		return nil, notFound("there is no source %q; `ibid sources` lists them", name)
+	case 1:
+		return ending[0], nil
+	}
+	return nil, notFound("%d sources are called %q, such as %s and %s; give the whole path", len(ending), name, ending[0].Path, ending[1].Path)
+}

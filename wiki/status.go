@@ -1,0 +1,48 @@
+package wiki
+
+import "github.com/ibid-wiki/ibid/wiki/internal/catalog"
+
+// Status is what a workspace holds and still owes.
+type Status struct {
+	Dir       string `json:"dir"`
+	Sources   int    `json:"sources"`
+	Chunks    int    `json:"chunks"`
+	Embedded  int    `json:"embedded"`
+	Claims    int    `json:"claims"`
+	Pages     int    `json:"pages"`
+	Conflicts int    `json:"conflicts"`
+	// Pending is the sum of Owed.
+	Pending  int    `json:"pending"`
+	Owed     Owed   `json:"owed"`
+	Embedder string `json:"embedder"`
+	Model    string `json:"model"`
+}
+
+// Owed is the work that is still to be done.
+type Owed struct {
+	// Vectors counts the chunks to embed, and Pages the pages that an interrupted run left out of date.
+	Vectors int `json:"vectors"`
+	Pages   int `json:"pages"`
+	// Windows counts what a named model has yet to read.
+	Windows int `json:"windows"`
+	// Approvals counts the model-written texts that wait for review.
+	Approvals int `json:"approvals"`
+}
+
+// Status reports on the workspace.
+func (w *Workspace) Status() (*Status, error) {
+	s := &Status{Dir: w.dir, Embedder: w.settings.Embedder, Model: w.settings.Model}
+	err := w.view(func(c *catalog.Catalog) (err error) {
+		s.Sources, s.Claims = c.Totals()
+		s.Pages, s.Conflicts, s.Owed.Pages = c.PageCount(""), w.openConflicts(c), len(c.Owed())
+		if s.Chunks, s.Embedded, err = w.embedded(c); s.Embedder != off {
+			s.Owed.Vectors = s.Chunks - s.Embedded
+		} else {
+			_, s.Embedded = c.Index.Size()
+		}
+		w.writtenStatus(c, s)
+		return err
+	})
+	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Approvals
+	return s, err
+}
