@@ -199,6 +199,7 @@ func (r *ingest) finish(ctx context.Context) error {
 	steps := []func(context.Context) error{
 		func(ctx context.Context) error { return r.findDisputes(ctx, r.matters, r.firstChunk) },
 		r.restoreWritten,
+		r.restoreAnswers,
 		r.publish,
 		r.embed,
 		func(ctx context.Context) error { return r.compileAfterIngest(ctx, r.options, &r.report) },
