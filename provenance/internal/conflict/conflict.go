@@ -4,7 +4,6 @@ package conflict
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
@@ -28,8 +27,7 @@ const (
 	Succeeds
 )
 
-// specific is the number of distinct words from which a sentence picks out its own matter,
-// whatever it is filed under. Shorter ones, such as "The population was 310", are said of many things.
+// specific is the number of shared words from which one more or less no longer changes the matter.
 const specific = 6
 
 // Compare relates two statements. With reworded, they are known to be close in meaning and need share fewer words.
@@ -39,7 +37,7 @@ func Compare(first, second Statement, reworded bool) (Relation, string) {
 		return Unrelated, ""
 	}
 	values, dates := differences(a, b, false), differences(a, b, true)
-	if values.labels {
+	if values.labels || dates.labels {
 		return Unrelated, ""
 	}
 	relation, what := Unrelated, ""
@@ -54,7 +52,7 @@ func Compare(first, second Statement, reworded bool) (Relation, string) {
 		}
 	case len(values.pairs) > 0 && len(dates.pairs) > 0:
 		relation, what = Succeeds, describe(a, b, values.pairs[0])+", "+describe(a, b, dates.pairs[0])
-	case changed > 1 || values.extra > 0 || values.bounds || len(a.negations) > 0 && len(a.words) < specific:
+	case changed > 1 || values.extra > 0 || values.bounds || len(a.negations) > 0 && !a.particular():
 	case len(values.pairs) == 1:
 		relation, what = Conflicts, describe(a, b, values.pairs[0])
 	case happensOnce(a) && happensOnce(b) && dates.extra == 0:
@@ -79,12 +77,16 @@ func sameSubject(a, b *reading, reworded bool) bool {
 	if a.named && b.named {
 		return len(without(a.subject, b.words)) == 0 || len(without(b.subject, a.words)) == 0
 	}
+	if reworded && len(onlyA)+len(onlyB) == 0 && (a.named || b.named) {
+		return true
+	}
 	// A sentence that does not open with a name speaks of its source's subject, unless it is too particular to be said of two.
 	home := a.Source == b.Source || a.Title != "" && a.Title == b.Title || shared && (len(a.names) == 0 || len(b.names) == 0)
 	if reworded {
-		return home && shared || a.Source != b.Source && a.particular() && b.particular() && overlap(a.words, b.words) >= 0.6
+		return home && shared || a.particular() && b.particular() && overlap(a.words, b.words) >= 0.5
 	}
-	return home || a.particular() && b.particular()
+	restated := len(without(a.words, b.words)) == 0 || len(without(b.words, a.words)) == 0 || overlap(a.words, b.words) >= 0.8
+	return home || a.particular() && b.particular() && (restated || !a.refers && !b.refers && !a.han)
 }
 
 // sameMatter reports whether the two say the same but for their figures and negations.
@@ -104,9 +106,9 @@ func sameMatter(a, b *reading, reworded bool) bool {
 	case reworded:
 		return shared > len(a.names) && shared > len(b.names) && !qualified(a, b, onlyA, onlyB) && shared*2 >= min(len(a.words), len(b.words))
 	case len(onlyA) == 0 || len(onlyB) == 0:
-		return shared >= 3*differing && !qualified(a, b, onlyA, onlyB) || shared >= specific && shared >= 2*differing
+		return shared >= 2*differing && (shared >= specific || shared > 2 && !qualified(a, b, onlyA, onlyB))
 	default:
-		return shared >= specific && shared >= 2*differing && (shared >= 2*specific || !qualified(a, b, onlyA, onlyB))
+		return shared >= 2*differing-1 && (shared >= specific || !qualified(a, b, onlyA, onlyB))
 	}
 }
 
@@ -121,7 +123,7 @@ func qualified(a, b *reading, onlyA, onlyB []string) bool {
 			}
 			modifies := i+1 < len(r.Terms) && r.Terms[i+1].Joined && !r.Terms[i+1].Verb && slices.Contains(other.words, r.Terms[i+1].Sense)
 			counted := t.Joined && r.Terms[i-1].Figure != nil && r.Terms[i-1].Figure.Kind == figure.Number
-			if t.Class != sentence.Word && t.Class != sentence.Name || modifies && t.Class == sentence.Word || counted || t.Lead == "for" || t.Lead == "in" {
+			if t.Class == sentence.Period || modifies && t.Class == sentence.Word || counted || t.Lead == "for" || t.Lead == "in" {
 				return true
 			}
 		}
@@ -163,9 +165,9 @@ func differences(a, b *reading, dates bool) (d difference) {
 			continue
 		}
 		u := right[k]
-		d.labels = d.labels || t.Figure.Label && u.Figure.Label || t.Figure.Ordinal() && t.Figure.Unit == "" && !a.particular()
+		d.labels = d.labels || a.namesWith(t) || b.namesWith(u)
 		d.bounds = d.bounds || open(t.Bound) != open(u.Bound) || open(t.Bound) && t.Bound != u.Bound
-		if n := len(d.pairs); n == 0 || t.Figure.Range != figure.High || d.pairs[n-1][0].Figure.Range != figure.Low {
+		if n := len(d.pairs); n == 0 || dates || t.Figure.Range != figure.High || d.pairs[n-1][0].Figure.Range != figure.Low {
 			d.pairs = append(d.pairs, [2]*sentence.Term{t, u})
 		}
 		right = slices.Delete(right, k, k+1)
@@ -188,7 +190,7 @@ func describe(a, b *reading, pair [2]*sentence.Term) string {
 // deniesOther reports whether one says plainly what the other negates.
 func deniesOther(a, b *reading) bool {
 	return len(a.negations)+len(b.negations) == 1 && !a.hedged && !b.hedged && a.conditions == b.conditions &&
-		slices.Equal(a.words, b.words) && len(a.words) >= 3
+		slices.Equal(a.words, b.words) && len(a.words) > len(a.names) && len(a.words) >= 2
 }
 
 // recurring are the senses of things that happen to one subject time and again.
@@ -197,10 +199,10 @@ var recurring = sentence.Senses(`win lose visit play meet elect serve compete ap
 
 // happensOnce reports whether r tells of a single event, so that another date for it is a disagreement.
 func happensOnce(r *reading) bool {
-	if r.particular() {
+	if len(r.words) > specific {
 		return true
 	}
-	measures := slices.ContainsFunc(r.figures(false), func(t *sentence.Term) bool { return !t.Figure.Label && !t.Figure.Ordinal() })
+	measures := slices.ContainsFunc(r.figures(false), func(t *sentence.Term) bool { return !t.Figure.Label && !t.Figure.Ordinal() && !t.Figure.Weak })
 	if slices.ContainsFunc(r.words, once) {
 		return true
 	}
@@ -211,11 +213,11 @@ func happensOnce(r *reading) bool {
 var once = sentence.Senses("born die founded build open sign release complete launch")
 
 // siblings reports whether two sentences of one source are parallel provisions and not a slip: rows,
-// numbered clauses, or any pair that is not the same words about a name.
+// numbered clauses, moments of a story, or any pair that is not the same words about a name.
 func siblings(a, b *reading) bool {
 	enumerated := func(r *reading) bool {
 		return r.Tokens.Is(0, "(") || r.Tokens.Is(1, ")", ".") || len(r.Figures) > 0 && r.Figures[0].Label && r.Figures[0].From == 0
 	}
-	return a.Row || b.Row || !a.named || a.roles || enumerated(a) || enumerated(b) || !slices.Equal(a.words, b.words) ||
-		len(a.negations) != len(b.negations) && strings.ContainsAny(a.Statement.Text+b.Statement.Text, ",;")
+	return a.Row || b.Row || !a.named || !b.named || a.roles || b.roles || enumerated(a) || enumerated(b) || !slices.Equal(a.words, b.words) ||
+		len(a.negations) != len(b.negations) && (a.narrates() || b.narrates())
 }

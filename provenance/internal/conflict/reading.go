@@ -18,6 +18,8 @@ type reading struct {
 	conditions            int
 	hedged                bool
 	named                 bool // its subject has a name in it
+	han                   bool // it is in Chinese
+	refers                bool // its subject is "it", "the film" or the like
 	roles                 bool // it speaks of a party or a document that only its source defines
 }
 
@@ -26,10 +28,16 @@ const longest = 200
 
 // asserts reports whether s states a fact in its source's own voice, unlike a fragment, a question or dialogue.
 func asserts(s *sentence.Sentence) bool {
-	if len(s.Terms) < 2 || len(s.Terms) > longest || len(s.Terms) < 3 && len(s.Figures) == 0 {
+	if len(s.Terms) < 2 || len(s.Terms) > longest || s.TooLong() || len(s.Terms) < 3 && len(s.Figures) == 0 {
 		return false
 	}
 	ts := s.Tokens
+	if !s.Row && !slices.ContainsFunc(s.Terms, func(t sentence.Term) bool { return t.Class != sentence.Quantity && !ts[t.From].Capital }) &&
+		!slices.ContainsFunc(ts, func(t lex.Token) bool {
+			return t.Lower == ":" || t.Lower == "is" || t.Lower == "are" || t.Lower == "has"
+		}) {
+		return false // a heading or a dateline
+	}
 	quotes, personal := 0, false
 	for i := range ts {
 		switch ts[i].Lower {
@@ -87,7 +95,7 @@ func read(s Statement) *reading {
 	}
 	for i := range r.Terms {
 		if t := &r.Terms[i]; matters(t) {
-			r.words = append(r.words, t.Sense)
+			r.words, r.han = append(r.words, t.Sense), r.han || t.Han
 			if t.Class == sentence.Name {
 				r.names = append(r.names, t.Sense)
 			}
@@ -128,11 +136,12 @@ func (r *reading) readSubject() {
 			}
 		}
 		if len(c.Subject) > 0 || c.Pronoun {
+			r.refers = !r.named && (c.Pronoun || sentence.Generic(r.Terms[c.Subject[0]].Sense) || r.Tokens.Is(0, "its", "his", "her", "their", "there"))
 			break
 		}
 	}
 	// Chinese has no capitals, so the names are those that the statement is filed under.
-	if r.Terms[0].Han {
+	if r.han {
 		flat := strings.Join(r.lowers(), "")
 		r.named = r.named || slices.ContainsFunc(r.About, func(key string) bool { return key != "" && strings.Contains(flat, key) })
 		for _, t := range r.Terms[:2] {
@@ -149,17 +158,42 @@ func (r *reading) lowers() []string {
 	return words
 }
 
-// particular reports whether r has so many words of its own that it would not be said of two subjects.
+// particular reports whether r has so many words of its own that it would not be said of two subjects, as
+// "The population was 310" is. It needs more when it opens with "it" or "the film", and fewer when it has a name.
 func (r *reading) particular() bool {
-	size := 0
-	for _, w := range r.words {
-		if t := r.term(w); t.Han || t.Class == sentence.Name {
-			size++ // half a word
-		} else {
-			size += 2
+	size := len(r.words)
+	if r.han {
+		return size >= 20
+	}
+	switch {
+	case r.refers:
+		return size >= 5 && size-len(r.names) >= 3
+	case len(r.names) > 0:
+		return size >= 3
+	}
+	return size >= 4
+}
+
+// namesWith reports whether the figure t tells r's subject from its like rather than saying something of it:
+// "Carton 5", "the fifth son", or the year in the title "2015 Birthday Honours".
+func (r *reading) namesWith(t *sentence.Term) bool {
+	f := t.Figure
+	if f.Label && (f.From <= 1 || len(r.words) < 2*specific-3) || f.Ordinal() && f.Unit == "" && (r.refers || !r.named || len(r.words) < specific) {
+		return true
+	}
+	return (f.Label || f.Kind != figure.Date || t.Lead == "") && slices.ContainsFunc(lex.Append(nil, r.Title), func(u lex.Token) bool {
+		return u.Kind == lex.Digits && u.Lower == f.Value && f.Unit == ""
+	})
+}
+
+// narrates reports whether r is in the past tense.
+func (r *reading) narrates() bool {
+	for i, t := range r.Tokens {
+		if r.Tokens.Is(i, "was", "were", "did", "had", "didn", "wasn", "could") || t.Past && r.Tokens.At(i-1).Capital {
+			return true
 		}
 	}
-	return size >= 2*specific
+	return false
 }
 
 func (r *reading) term(sense string) *sentence.Term {

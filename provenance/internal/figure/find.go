@@ -206,7 +206,7 @@ func (f *Figure) settle(ts lex.Tokens, at int) bool {
 	case t.Lower == "one" && f.Weak:
 		return !beforePronoun[before.Lower] && after.Kind == lex.Letters && !afterPronoun[after.Lower] || labels[before.Lower]
 	case t.Lower == "half":
-		f.Weak = f.Unit == "" && !ts.Is(f.To, "of", "the")
+		f.Weak = f.Weak && f.Unit == "" && !ts.Is(f.To, "of", "the")
 	case t.Lower == "second" && ts.Is(at-1, "per", "a") && after.Kind != lex.Letters:
 		return false
 	case t.Kind != lex.Digits || f.Unit != "" || f.Ordinal() || f.To > f.From+1:
@@ -214,6 +214,7 @@ func (f *Figure) settle(ts lex.Tokens, at int) bool {
 		f.setDate(small(t, 4), 0, 0)
 	default:
 		enumerates := f.From <= 1 && before.Kind == lex.Mark && (ts.Is(f.To, ".", ")") || after.Capital && strings.Contains(t.Lower, "."))
+		enumerates = enumerates || before.Lower == "(" && after.Lower == ")" && len(t.Lower) <= 2
 		named := before.Capital && (at > 1 || !opensSentence[before.Lower]) && (after.Kind != lex.Letters || !countsPlural(ts, at))
 		f.Label = enumerates || named || labels[before.Lower] || before.Lower == "." && labels[ts.At(at-2).Lower]
 	}

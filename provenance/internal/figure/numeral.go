@@ -87,7 +87,7 @@ func readNumeral(ts lex.Tokens, i int, money bool) (numeral, bool) {
 		return readHan(ts, i)
 	case t.Kind == lex.Letters:
 		return readWords(ts, i)
-	case t.Lower == "." && t.Spaced && ts.At(i+1).Kind == lex.Digits && !ts[i+1].Spaced:
+	case t.Lower == "." && (t.Spaced || money) && ts.At(i+1).Kind == lex.Digits && !ts[i+1].Spaced:
 		v := decimal("0." + ts[i+1].Lower)
 		return numeral{value: v, end: i + 2}, v != nil
 	}

@@ -25,7 +25,7 @@ func (p *pairing) checkFigures() *fault {
 		if first == nil {
 			continue
 		}
-		other := slices.IndexFunc(p.matches[i], func(m place) bool {
+		other := slices.IndexFunc(p.matches[i][:min(mostRetries, len(p.matches[i]))], func(m place) bool {
 			return p.checkFigure(i, m) == nil && (p.label || p.checkSubject(p.said.Terms[i].Clause, m) == nil)
 		})
 		if other < 0 {
@@ -108,11 +108,23 @@ func (p *pairing) rival(i int, chosen place) (best place, most float64) {
 // in "from $5 to $7" or "30 or 60 days" the words are closer to one figure but belong to both.
 func (p *pairing) takenNearby(i int, at place) bool {
 	for k := range p.at {
-		if k != i && p.at[k] == at && p.at[i].source == at.source && (k < i) == (at.term < p.at[i].term) && max(k-i, i-k) <= 2 {
+		if k != i && p.at[k] == at && p.at[i].source == at.source && (k < i) == (at.term < p.at[i].term) &&
+			(max(k-i, i-k) <= 2 || p.copiedBetween(min(k, i), max(k, i))) {
 			return true
 		}
 	}
 	return false
+}
+
+// copiedBetween reports whether the statement's terms from first to last, and one on each side, are a run of a source.
+func (p *pairing) copiedBetween(first, last int) bool {
+	start := p.at[first]
+	for k := max(first-1, 0); k <= min(last+1, len(p.at)-1); k++ {
+		if !slices.Contains(p.matches[k], place{start.source, start.term + k - first}) {
+			return false
+		}
+	}
+	return true
 }
 
 // partners reports whether two figures are the ends of a range.
@@ -129,6 +141,9 @@ func (p *pairing) affinity(i int, at place, names bool) (score float64) {
 		if k == i || (t.Class == sentence.Name) != names || t.Figure != nil && t.Figure.Like(p.said.Terms[i].Figure) && !t.Figure.Label {
 			continue
 		}
+		if max(k-i, i-k) > farthest && !p.isSubject(k) {
+			continue
+		}
 		closest := 0.0
 		for _, m := range p.matches[k] {
 			// A word of like meaning counts only where the word itself is not to be had.
@@ -141,6 +156,9 @@ func (p *pairing) affinity(i int, at place, names bool) (score float64) {
 	return score
 }
 
+// farthest is the most terms away that a word can be and still tell what a figure is of.
+const farthest = 12
+
 // tie is 1 for a term next to a figure and falls with each term between them,
 // faster across a clause's edge or past another figure of its kind.
 func tie(s *sentence.Sentence, term, at int) float64 {
@@ -151,7 +169,7 @@ func tie(s *sentence.Sentence, term, at int) float64 {
 	}
 	// In "employs 40 in Leeds and 60 in York" the verb is as close to 60 as to 40.
 	if s.Clauses[f.Clause].Elliptic && term < at && s.Terms[at-1].Clause != f.Clause {
-		for k := term + 1; k < at; k++ {
+		for k := term + 1; k < min(at, term+farthest); k++ {
 			if g := &s.Terms[k]; g.Figure != nil && g.Figure.Like(f.Figure) && g.Clause == t.Clause && (g.Lead == f.Lead || f.Lead == "") {
 				return tie(s, term, k)
 			}

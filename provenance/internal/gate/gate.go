@@ -41,10 +41,13 @@ func differs(said, source string) *fault {
 	return opposed(`says "%s" where the source says "%s"`, said, source)
 }
 
-// Pairing costs the product of the two lengths, so both are bounded, in terms.
+// Checking costs the product of the two sides' sizes, so both are bounded.
 const (
-	longestStatement = 400
-	longestEvidence  = 4000
+	longestStatement = 200  // terms
+	longestEvidence  = 2000 // terms
+	mostFigures      = 200  // in the evidence
+	mostMatches      = 24   // counterparts of one term
+	mostRetries      = 8    // places where one figure is tried
 )
 
 // Check judges statement against all of the evidence together.

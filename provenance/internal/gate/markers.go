@@ -74,7 +74,7 @@ func (p *pairing) checkNegations() *fault {
 			own := p.counterpart(source, m, terms)
 			// One "not" may stand for "neither … nor", or for the negations of a list.
 			if own < 0 || matched[own] == s+1 && n > 0 && source.Markers[n-1].Kind.Negates() && source.Markers[n-1].Has(m.From) && !source.Tokens.Is(m.Words.From, "nor") {
-				return opposed(`leaves out the negation in "%s"`, phrase(source, m))
+				return p.denial(p.said.Terms[terms[0]].Clause, `leaves out the negation in "%s"`, phrase(source, m))
 			}
 			for _, i := range terms {
 				if k := negation(p.said, i); k >= 0 && (k == own || p.said.Tokens.Is(p.said.Markers[k].Words.From, "nor") || p.said.Markers[k].Clause != p.said.Markers[own].Clause) {
@@ -85,11 +85,62 @@ func (p *pairing) checkNegations() *fault {
 		}
 	}
 	for n := range p.said.Markers {
-		if m := &p.said.Markers[n]; m.Kind.Negates() && matched[n] == 0 && !p.unlessRestated(m) {
-			return opposed(`says "%s", which the source does not negate`, phrase(p.said, m))
+		if m := &p.said.Markers[n]; m.Kind.Negates() && matched[n] == 0 && !p.copied(m) && !p.unlessRestated(m) {
+			return p.denial(m.Clause, `says "%s", which the source does not negate`, phrase(p.said, m))
 		}
 	}
 	return nil
+}
+
+// copied reports whether a source that the statement draws on has its marker m between
+// the same two words, and has it there at least as often.
+func (p *pairing) copied(m *sentence.Marker) bool {
+	count := func(s *sentence.Sentence) (n int) {
+		for _, u := range s.Markers {
+			if u.Kind == m.Kind && s.Tokens.At(u.Words.From-1).Lower == p.said.Tokens.At(m.Words.From-1).Lower &&
+				(s.Tokens.At(u.Words.To).Lower == p.said.Tokens.At(m.Words.To).Lower || m.Kind == sentence.Asked) {
+				n++
+			}
+		}
+		return n
+	}
+	home := p.homes[m.Clause]
+	for s, source := range p.sources {
+		if (home.source == s || home == nowhere) && count(source) >= count(p.said) {
+			return true
+		}
+	}
+	return false
+}
+
+// denial is the fault of a negation lost or added in clause c. It is a contradiction only when the clause
+// is otherwise the source's own, since "shall not sell except to members" does not deny "may sell to members".
+func (p *pairing) denial(c int, format, words string) *fault {
+	f, home := absent(format, words), p.homes[c]
+	if home == nowhere || len(p.unaccounted()) > 0 || p.checkConditions() != nil {
+		return f
+	}
+	source := p.sources[home.source]
+	for i := range p.said.Terms {
+		if p.said.Terms[i].Clause == c && p.at[i] != nowhere && !p.inSource(i, home.source) {
+			return f
+		}
+	}
+	var terms, repeated, negations int
+	for k := range source.Terms {
+		if at := (place{home.source, k}); p.together(at, home) || negated(source, k) {
+			if terms++; p.repeated(at) {
+				repeated++
+			}
+		}
+	}
+	for _, m := range slices.Concat(source.Markers, p.said.Markers) {
+		if m.Kind.Negates() {
+			negations++
+		}
+	}
+	f.opposed = repeated*3 >= terms*2 && negations%2 == 1
+	return f
 }
 
 // dropsProviso reports whether m is the "without" of "not without consent", and the statement keeps only the ban.
@@ -174,7 +225,7 @@ func (p *pairing) checkHedges() *fault {
 	}
 	for n := range p.said.Markers {
 		m := &p.said.Markers[n]
-		if !m.Kind.Hedges() && m.Kind != sentence.Only || m.Kind == sentence.Can || m.Kind == sentence.May && m.From < m.To && p.restatesBan(m) {
+		if !m.Kind.Hedges() && m.Kind != sentence.Only || m.Kind == sentence.Can || p.copied(m) || m.Kind == sentence.May && m.From < m.To && p.restatesBan(m) {
 			continue
 		}
 		if !slices.ContainsFunc(given[m.Kind], func(i int) bool { return m.Has(i) || m.Clause == p.said.Terms[i].Clause }) {
@@ -222,7 +273,7 @@ func (p *pairing) checkConditions() *fault {
 	}
 	for n := range p.said.Markers {
 		m := &p.said.Markers[n]
-		if !m.Kind.Conditions() || m.Kind == sentence.When {
+		if !m.Kind.Conditions() || m.Kind == sentence.When || m.From == m.To {
 			continue
 		}
 		known := 0

@@ -58,7 +58,7 @@ func (p *pairing) checkNames() *fault {
 		if !known && (!p.said.Everyday(i) || !p.label && t.From > 0) {
 			return absent(`the source does not name "%s"`, p.said.Quote(p.said.NameAt(i)))
 		}
-		if name := p.said.NameAt(i); known && name.From < i && !p.label && piecedTogether(texts, &p.said.Terms[i-1], t) {
+		if name := p.said.NameAt(i); known && name.From < i && piecedTogether(texts, &p.said.Terms[i-1], t) {
 			return absent(`the source does not name "%s"`, p.said.Quote(name))
 		}
 	}

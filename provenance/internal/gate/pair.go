@@ -26,10 +26,10 @@ type pairing struct {
 
 func pair(statement string, evidence []Evidence) (*pairing, *fault) {
 	p := &pairing{said: sentence.Read(statement, "")}
-	size := 0
+	size, figures, skimmed := 0, 0, false
 	for i, e := range evidence {
 		p.sources = append(p.sources, sentence.Read(e.Text, e.Header))
-		size += len(p.sources[i].Terms)
+		size, figures, skimmed = size+len(p.sources[i].Terms), figures+len(p.sources[i].Figures), skimmed || p.sources[i].TooLong()
 		if !slices.ContainsFunc(evidence[:i], func(other Evidence) bool { return other.Context == e.Context }) {
 			p.contexts = append(p.contexts, sentence.Read(strings.ReplaceAll(e.Context, "\n", "; "), ""))
 		}
@@ -39,9 +39,9 @@ func pair(statement string, evidence []Evidence) (*pairing, *fault) {
 		return nil, absent("says nothing that can be checked")
 	case len(evidence) == 0:
 		return nil, absent("cites no source sentence")
-	case len(p.said.Terms) > longestStatement:
+	case len(p.said.Terms) > longestStatement || p.said.TooLong():
 		return nil, absent("is too long to check; split it into sentences")
-	case size > longestEvidence:
+	case size > longestEvidence || figures > mostFigures || skimmed:
 		return nil, absent("cites too much text to check; cite fewer sentences")
 	}
 	p.matches = make([][]place, len(p.said.Terms))
@@ -61,8 +61,6 @@ func pair(statement string, evidence []Evidence) (*pairing, *fault) {
 	}
 	return p, nil
 }
-
-const mostMatches = 64
 
 // bears reports whether a source's term says what a statement's term says.
 func bears(source, said *sentence.Term) bool {

@@ -96,9 +96,6 @@ func (p *pairing) displaced(run sentence.Reach) place {
 	return nowhere
 }
 
-// generic are the senses of the nouns by which a source refers back to its subject.
-var generic = sentence.Senses("company film album song book novel band group team city town village country plant series show game work product drug 公 该")
-
 // replaces reports whether putting run for the source's phrase at changes the fact and not just the wording.
 func (p *pairing) replaces(run sentence.Reach, at place) bool {
 	said, given := &p.said.Terms[run.From], p.term(at)
@@ -108,10 +105,10 @@ func (p *pairing) replaces(run sentence.Reach, at place) bool {
 		// Characters have no capitals to tell a name by, so two new ones in place of two others count as one.
 		source := p.sources[at.source]
 		two := at.term+1 < len(source.Terms) && source.Terms[at.term+1].Joined && !p.repeated(place{at.source, at.term + 1})
-		return (run.To-run.From > 1 && two || hanNumerals[said.Key] || hanNumerals[given.Key]) && !generic(given.Sense) || moved && run.To-run.From > 1
+		return (run.To-run.From > 1 && two || hanNumerals[said.Key] || hanNumerals[given.Key]) && !sentence.Generic(given.Sense) || moved && run.To-run.From > 1
 	case said.Class == sentence.Name:
 		return given.Class == sentence.Name && !sameName(p.said, p.said.NameAt(run.From), p.sources[at.source], p.sources[at.source].NameAt(at.term))
-	case given.Class == sentence.Name && p.at[run.From] == nowhere, generic(given.Sense) && (p.inContext(run.From) || p.hasName(run)):
+	case given.Class == sentence.Name && p.at[run.From] == nowhere, sentence.Generic(given.Sense) && (p.inContext(run.From) || p.hasName(run)):
 		return false
 	case said.Verb || given.Verb:
 		return moved && said.Verb && given.Verb
@@ -251,6 +248,9 @@ func (p *pairing) checkAccounted() *fault {
 	for i := range p.said.Terms {
 		t := &p.said.Terms[i]
 		home := p.homes[t.Clause]
+		if p.at[i] != nowhere && p.unbinds(i) {
+			return absent(`leaves out "%s"`, p.sources[p.at[i].source].Quote(sentence.Reach{From: p.at[i].term - 1, To: p.at[i].term + 1}))
+		}
 		if p.at[i] == nowhere || p.inSource(i, home.source) || p.inContext(i) {
 			continue
 		}
@@ -262,11 +262,26 @@ func (p *pairing) checkAccounted() *fault {
 	return nil
 }
 
+// commits are the verbs whose "to do" is as good as done.
+var commits = sentence.Senses("agree undertake continue begin use manage require go come serve")
+
+// unbinds reports whether term i states as done what the source puts after a "to": "offered to sell".
+func (p *pairing) unbinds(i int) bool {
+	t, at := &p.said.Terms[i], p.at[i]
+	source := p.sources[at.source]
+	if t.Class != sentence.Word || t.Lead != "" || t.Opens || at.term == 0 || !source.Tokens.Is(p.term(at).From-1, "to") {
+		return false
+	}
+	before := place{at.source, at.term - 1}
+	governs := p.term(before)
+	return governs.Class == sentence.Word && governs.To == p.term(at).From-1 && !commits(governs.Sense) && !p.repeated(before)
+}
+
 // refersBack reports whether the subject of the source clause around at is "it", "the company" or the like.
 func (p *pairing) refersBack(at place) bool {
 	source, clause := p.sources[at.source], p.clause(at)
 	return len(clause.Subject) == 0 || source.Tokens.Is(0, "its", "his", "her", "their", "this", "these") ||
-		len(clause.Subject) == 1 && generic(source.Terms[clause.Subject[0]].Sense)
+		len(clause.Subject) == 1 && sentence.Generic(source.Terms[clause.Subject[0]].Sense)
 }
 
 func (p *pairing) aboutSameSubject(c int, at place) bool {

@@ -183,11 +183,19 @@ func (s *Sentence) Quote(r Reach) string {
 	return s.Spelling(figure.Extent{From: from, To: to})
 }
 
+// Longest is the most terms, and the most clauses, that Read reads in full.
+const Longest = 1000
+
+// TooLong reports whether Read has only skimmed s.
+func (s *Sentence) TooLong() bool { return max(len(s.Terms), len(s.Clauses), len(s.Markers)) > Longest }
+
 // Read reads text. When header is not empty, text is a row of the table that it heads.
 func Read(text, header string) *Sentence {
-	s := &Sentence{}
-	s.Skim(text, header)
-	s.findSubjects()
-	s.findReaches()
+	words := min(len(text)/4+2, Longest)
+	s := &Sentence{Tokens: make(lex.Tokens, 0, words), Terms: make([]Term, 0, words/2)}
+	if s.Skim(text, header); !s.TooLong() {
+		s.findSubjects()
+		s.findReaches()
+	}
 	return s
 }

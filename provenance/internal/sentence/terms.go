@@ -68,7 +68,8 @@ func (r *reader) open(by opener) {
 func (r *reader) read(span figure.Extent) {
 	ts := r.Tokens[:span.To]
 	r.shouting = shouts(ts[span.From:])
-	figures := r.Figures
+	skipped, _ := slices.BinarySearchFunc(r.Figures, span.From, func(f figure.Figure, token int) int { return f.From - token })
+	figures := r.Figures[skipped:]
 	for i := span.From; i < span.To; {
 		for len(figures) > 0 && figures[0].From < i {
 			figures = figures[1:]
@@ -114,6 +115,8 @@ func (r *reader) readBound(ts lex.Tokens, i int, f *figure.Figure) int {
 		return 0
 	}
 	switch timely := bound >= Before; {
+	case bound == By && n > 1 && f.Kind == figure.Duration:
+		bound = Within
 	case f.Label, ts.Is(i, "约") && ts.Is(i-1, "合", "条", "签", "纽", "契", "公"):
 		return 0
 	case timely && f.Kind != figure.Date && f.Kind != figure.Version && (f.Kind != figure.Duration || bound >= From):
@@ -184,6 +187,9 @@ func (r *reader) readWord(ts lex.Tokens, i int) int {
 	}
 	if n == 0 || r.inName(i, e) {
 		e, n = entry{}, 1
+	}
+	if r.next.Joined && ts[i].Capital && ts.Is(i, "limited", "incorporated") && r.Terms[len(r.Terms)-1].Class == Name {
+		e, n = entry{role: filler}, 1
 	}
 	words := figure.Extent{From: i, To: i + n}
 	switch e.role {
@@ -327,12 +333,8 @@ func (r *reader) readFunctionWord(role role, words figure.Extent) {
 }
 
 func (r *reader) inRange(token int) bool {
-	for i := range r.Figures {
-		if f := &r.Figures[i]; f.From >= token {
-			return f.From <= token+1 && f.Range == figure.High
-		}
-	}
-	return false
+	i, _ := slices.BinarySearchFunc(r.Figures, token, func(f figure.Figure, token int) int { return f.From - token })
+	return i < len(r.Figures) && r.Figures[i].From <= token+1 && r.Figures[i].Range == figure.High
 }
 
 func (r *reader) readMark(i int) {
@@ -350,7 +352,7 @@ func (r *reader) readMark(i int) {
 			r.open(afterStop)
 		}
 	case "?":
-		if !r.empty && !ts.At(i+1).Spaced == (ts.At(i+1).Kind == lex.Mark && i+1 < len(ts)) {
+		if next := ts.At(i + 1); !r.empty && (next.Spaced || next.Kind == lex.Mark || next.Kind == lex.Han) {
 			r.Markers = append(r.Markers, Marker{Kind: Asked, Words: figure.Extent{From: i, To: i + 1}, Clause: r.clause, Reach: Reach{r.Clauses[r.clause].first, len(r.Terms)}})
 		}
 		r.open(afterStop)

@@ -157,6 +157,9 @@ func Senses(words string) func(sense string) bool {
 	return func(sense string) bool { return set()[sense] }
 }
 
+// Generic reports whether a sense is that of a noun by which a source refers back to its subject.
+var Generic = Senses("company film album song book novel band group team city town village country plant series show game work product drug 公 该")
+
 var commonEndings = strings.Fields("ing ed ly tion tions sion sions ment ments ness ity ities ance ence ship ism ive ous able ible ical ers ors ies ful less")
 
 // everyday reports whether a word is likely to be in a dictionary.

@@ -1,0 +1,224 @@
+package provenance_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
+)
+
+// sentencesOf returns the prose sentences of a file, or none when it is absent.
+func sentencesOf(tb testing.TB, path string) (sentences []string) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	doc, err := chunk.Read(context.Background(), filepath.Base(path), data, chunk.Options{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for _, s := range doc.Sentences {
+		if s.Kind == chunk.Prose || s.Kind == chunk.Comment {
+			sentences = append(sentences, doc.Text[s.Start:s.End])
+		}
+	}
+	return sentences
+}
+
+func book(name string) string { return filepath.Join("..", "..", "shared", "data", "books", name) }
+
+// realSentences returns the evidence of the gate's cases, and a seeded sample of Go's comments and of any books at hand.
+func realSentences(t *testing.T) (sentences []string) {
+	for _, line := range readLines(t, "testdata/statements.txt") {
+		if text, ok := strings.CutPrefix(line, "= "); ok && !strings.ContainsAny(text, `|\`) {
+			sentences = append(sentences, text)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	server := filepath.Join(runtime.GOROOT(), "src", "net", "http", "server.go") //nolint:staticcheck // absent sources are skipped
+	for _, path := range []string{server, book("moby-dick.txt"), book("war-and-peace.txt"), book("sanguo-yanyi.txt")} {
+		all := sentencesOf(t, path)
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		sentences = append(sentences, all[:min(len(all), 1500)]...)
+	}
+	return sentences
+}
+
+// mutations returns text with one figure, unit or negation changed, in each way that it can be.
+func mutations(text string) (changed []string) {
+	for _, f := range provenance.Figures(text) {
+		if at := digits.FindStringIndex(f.Text); at != nil {
+			changed = append(changed, text[:f.Start+at[0]]+"7"+text[f.Start+at[0]:])
+		} else if f.Text[0] < 0x80 {
+			changed = append(changed, text[:f.Start]+"7913"+text[f.End:])
+		} else {
+			changed = append(changed, text[:f.Start]+"七千九百一十三"+text[f.End:])
+		}
+		if at := units.FindStringIndex(f.Text); at != nil {
+			changed = append(changed, text[:f.Start+at[0]]+" fortnights"+text[f.Start+at[1]:])
+		}
+	}
+	if found := auxiliaries.FindAllStringSubmatchIndex(text, -1); len(found) > 0 && len(negations.FindAllString(text, -1)) == min(1, found[0][3]-found[0][2]) {
+		at := found[0]
+		if at[3] > at[2] {
+			changed = append(changed, text[:at[2]]+text[at[3]:])
+		} else {
+			changed = append(changed, text[:at[2]]+"not "+text[at[2]:])
+		}
+	}
+	return changed
+}
+
+var (
+	digits      = regexp.MustCompile(`[0-9]+`)
+	units       = regexp.MustCompile(`%| (days|years|hours|miles|feet|minutes|rubles)$`)
+	auxiliaries = regexp.MustCompile(`\b(?:is|are|was|were|did|does|must|shall) ((?:not )?)[a-z]+(?:ed|ble|ive|ing|due)\b`)
+	negations   = regexp.MustCompile(`(?i)\b(not|no|never|nor|neither|nothing|none|nobody|without|cannot|hardly|scarcely)\b|n['’]t`)
+)
+
+func TestASentenceSupportsItselfAndNoMutation(t *testing.T) {
+	tried := 0
+	for _, text := range realSentences(t) {
+		evidence := []provenance.Evidence{{Text: "The weather was fine."}, {Text: text}}
+		if j := provenance.Check(text, evidence); !j.Supported || j.Text != text || !slices.Equal(j.Used, []int{1}) {
+			t.Errorf("%q against itself: %+v", text, j)
+		}
+		for _, changed := range mutations(text) {
+			if tried++; provenance.Check(changed, evidence).Faithful {
+				t.Errorf("%q passes for %q", changed, text)
+			}
+		}
+	}
+	if tried < 50 {
+		t.Errorf("only %d mutations were tried", tried)
+	}
+}
+
+// A filler word keeps the statement from being a plain copy, so every check runs.
+func TestASentenceNearlyAlwaysSurvivesAFillerWord(t *testing.T) {
+	var tried, refused int
+	for _, text := range realSentences(t) {
+		j := provenance.Check(text+" indeed", []provenance.Evidence{{Text: text}})
+		if len(j.Used) == 0 {
+			continue
+		}
+		if tried++; !j.Supported {
+			refused++
+			t.Logf("%q: %s", text, j.Reason)
+		}
+	}
+	if refused*100 > tried {
+		t.Errorf("%d of %d sentences were refused", refused, tried)
+	}
+}
+
+func TestCheckRefusesWhatItCannotJudge(t *testing.T) {
+	fact := []provenance.Evidence{{Text: "The plant opened in 1987."}}
+	for name, j := range map[string]provenance.Judgement{
+		"empty":         provenance.Check(" \n", []provenance.Evidence{{Text: " \n"}}),
+		"no terms":      provenance.Check("It is.", fact),
+		"no evidence":   provenance.Check(fact[0].Text, nil),
+		"empty quote":   provenance.Check(fact[0].Text, []provenance.Evidence{{Context: fact[0].Text}}),
+		"only context":  provenance.Check("Alder supplies cartons.", []provenance.Evidence{{Text: "It rained.", Context: "Alder supplies cartons"}}),
+		"long":          provenance.Check(strings.Repeat("the plant opened, ", 100_000), fact),
+		"long evidence": provenance.Check(fact[0].Text, []provenance.Evidence{{Text: strings.Repeat("not 1 and (", 100_000)}}),
+		"empty label":   provenance.CheckLabel("", fact),
+	} {
+		if j.Faithful || j.Supported || j.Contradicted || j.Reason == "" {
+			t.Errorf("%s: faithful %v, reason %q", name, j.Faithful, j.Reason)
+		}
+	}
+}
+
+func TestCheckLabel(t *testing.T) {
+	evidence := []provenance.Evidence{{Text: "Tidewater Foods may deduct 2% from an invoice paid within 10 days.", Context: "Alder Packaging supply agreement"}}
+	for label, want := range map[string]bool{
+		"Alder Packaging":                      true,
+		"Alder Packaging Ltd.":                 true,
+		"Early Payment Discount":               true,
+		"Payment terms":                        true,
+		"A 2% discount for prompt payers":      true,
+		"A customer of Alder Packaging":        true,
+		"Birch Freight":                        false,
+		"Alder Foods":                          false,
+		"A 5% discount for prompt payers":      false,
+		"Alder Packaging terms (2024)":         false,
+		"A supplier based in Leeds":            false,
+		"Terms, from https://example.com/term": false,
+	} {
+		if j := provenance.CheckLabel(label, evidence); j.Faithful != want {
+			t.Errorf("%s: got %+v", label, j)
+		}
+	}
+}
+
+func FuzzGate(f *testing.F) {
+	lines, _ := os.ReadFile("testdata/statements.txt")
+	previous := ""
+	for line := range strings.Lines(string(lines)) {
+		f.Add(line[1:], previous, "")
+		previous = line[1:]
+	}
+	f.Add("A4 costs $5", "| A4 | 5 |", "| Item | Price ($) |")
+	f.Fuzz(func(t *testing.T, said, source, header string) {
+		end := 0
+		for _, figure := range provenance.Figures(said) {
+			if figure.Start < end || figure.End <= figure.Start {
+				t.Errorf("figures overlap: %+v", figure)
+			}
+			end = figure.End
+		}
+		evidence := []provenance.Evidence{{Text: source, Header: header}}
+		for _, j := range []provenance.Judgement{provenance.Check(said, evidence), provenance.CheckLabel(said, evidence)} {
+			if j.Supported && !j.Faithful || j.Faithful && j.Contradicted || j.Supported != (j.Reason == "") || strings.Contains(j.Reason, "\n") {
+				t.Errorf("inconsistent: %+v", j)
+			}
+		}
+		a, b := provenance.Statement{Text: said, Source: "a"}, provenance.Statement{Text: source, Header: header, Source: "b"}
+		provenance.MatterKeys(b)
+		there, _ := provenance.CompareReworded(a, b)
+		if back, _ := provenance.CompareReworded(b, a); there != back {
+			t.Errorf("relation %d one way and %d the other", there, back)
+		}
+	})
+}
+
+func benchmarkBook(b *testing.B, each func(sentence string)) {
+	sentences := sentencesOf(b, book("war-and-peace.txt"))
+	if sentences == nil {
+		b.Skip("the book is absent")
+	}
+	for b.Loop() {
+		for _, s := range sentences {
+			each(s)
+		}
+	}
+}
+
+func BenchmarkMatterKeysBook(b *testing.B) {
+	benchmarkBook(b, func(s string) { provenance.MatterKeys(provenance.Statement{Text: s}) })
+}
+
+func BenchmarkFiguresBook(b *testing.B) { benchmarkBook(b, func(s string) { provenance.Figures(s) }) }
+
+func BenchmarkCheck(b *testing.B) {
+	evidence := []provenance.Evidence{{Text: "Invoices are due in 30 days, with a 2% discount if paid within 10 days."}}
+	for b.Loop() {
+		provenance.Check("There is a 2 percent discount if invoices are paid within 10 days.", evidence)
+	}
+}
+
+func BenchmarkCheckManyFigures(b *testing.B) {
+	text := strings.Repeat("Alder 5 loads, Alder 6 loads, ", 30)
+	for b.Loop() {
+		provenance.Check(text, []provenance.Evidence{{Text: text + text + text}})
+	}
+}
