@@ -8,7 +8,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 )
 
-// statement reads "text", or "title: text" for one whose source has a subject.
+// statement reads "text", or "title :: text" for one whose source has a subject.
 func statement(source, s string) provenance.Statement {
 	title, text, ok := strings.Cut(s, " :: ")
 	if !ok {

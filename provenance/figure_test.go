@@ -53,6 +53,7 @@ func TestFigures(t *testing.T) {
 		{"三万五千人和一百零五匹马", "三万五千=number 35000; 一百零五=number 105"},
 		{"二〇二四年六月一日", "二〇二四年六月一日=date 2024-06-01"},
 		{"三分之一，第五名，三成，半年，五千米", "三分之一=number 1/3; 第五=number #5; 三成=percentage 30 %; 半年=duration 0.5 year; 五千米=number 5 km"},
+		{"one third of it", "one third=number 1/3"},
 		{"三四五个", "三四五=number 345"},
 
 		{"No one knew which one he meant. One day, one of them may march.", ""},

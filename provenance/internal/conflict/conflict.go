@@ -199,14 +199,14 @@ var recurring = sentence.Senses(`win lose visit play meet elect serve compete ap
 
 // happensOnce reports whether r tells of a single event, so that another date for it is a disagreement.
 func happensOnce(r *reading) bool {
-	if len(r.words) > specific {
+	if len(r.words) > specific || len(r.words)-len(r.names) >= 4 && !r.han {
 		return true
 	}
 	measures := slices.ContainsFunc(r.figures(false), func(t *sentence.Term) bool { return !t.Figure.Label && !t.Figure.Ordinal() && !t.Figure.Weak })
 	if slices.ContainsFunc(r.words, once) {
 		return true
 	}
-	return !measures && !slices.ContainsFunc(r.words, recurring)
+	return !measures && !slices.ContainsFunc(r.Terms, func(t sentence.Term) bool { return t.Verb && recurring(t.Sense) })
 }
 
 // once are the senses of things that happen to a subject once.

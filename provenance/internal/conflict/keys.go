@@ -22,6 +22,9 @@ const bands = 3
 // Keys returns a hash of the statement's set of words and, when it has figures,
 // min-hash bands of two words each, which survive a little rewording.
 func Keys(text, header string) []uint32 {
+	if header == "" && exclaims(text) {
+		return nil
+	}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
 	s.sentence.Skim(text, header)

@@ -3,6 +3,7 @@ package conflict
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
 	"github.com/ibid-wiki/ibid/provenance/internal/lex"
@@ -31,6 +32,9 @@ func asserts(s *sentence.Sentence) bool {
 	if len(s.Terms) < 2 || len(s.Terms) > longest || s.TooLong() || len(s.Terms) < 3 && len(s.Figures) == 0 {
 		return false
 	}
+	if !s.Row && exclaims(s.Text) {
+		return false
+	}
 	ts := s.Tokens
 	if !s.Row && !slices.ContainsFunc(s.Terms, func(t sentence.Term) bool { return t.Class != sentence.Quantity && !ts[t.From].Capital }) &&
 		!slices.ContainsFunc(ts, func(t lex.Token) bool {
@@ -41,7 +45,7 @@ func asserts(s *sentence.Sentence) bool {
 	quotes, personal := 0, false
 	for i := range ts {
 		switch ts[i].Lower {
-		case "?", "!", "曰":
+		case "曰":
 			return false
 		case `"`, "「", "」":
 			// Speech ends in a comma or a stop inside its quotes; a quoted title or term does not open and end the sentence.
@@ -54,6 +58,13 @@ func asserts(s *sentence.Sentence) bool {
 	}
 	spoken := ts.Is(0, `"`, "「") && (quotes == 1 || quotes == 2 && ts.Is(len(ts)-1, `"`, "」"))
 	return !spoken && (!personal || quotes == 0 && len(s.Figures) > 0)
+}
+
+// exclaims reports whether text ends as a question or a cry, or has one in quotation marks.
+func exclaims(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, "\"'”’」)*_"))
+	return strings.ContainsRune("?!？！", last) || strings.Contains(text, "?”") || strings.Contains(text, "!”") ||
+		strings.Contains(text, `?"`) || strings.Contains(text, `!"`)
 }
 
 // matters reports whether t says what a statement is about. Figures do not, nor do words that only date it.

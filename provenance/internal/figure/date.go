@@ -159,7 +159,7 @@ func hanDate(ts lex.Tokens, i int) (Figure, bool) {
 	}
 	year := part(2999, "年")
 	_, serial := hanSerial(ts, i)
-	spelledAsYear := year >= 1000 && ts[i].Kind == lex.Digits || year > 0 && (serial-i >= 3 || ts.Is(i-1, "元"))
+	spelledAsYear := year >= 1000 && ts[i].Kind == lex.Digits || year > 0 && (serial-i >= 3 || ts.Is(i-1, "元") || ts.Is(end, "春", "夏", "秋", "冬"))
 	month, day := part(12, "月"), 0
 	if month > 0 {
 		day = part(31, "日", "号")

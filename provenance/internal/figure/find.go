@@ -26,7 +26,7 @@ func Append(found []Figure, ts lex.Tokens) []Figure {
 	var previous numeral
 	for i := 0; i < len(ts); i++ {
 		if ts[i].Kind != lex.Digits {
-			if _, n := v.opens.Match(ts, i); n == 0 && !ts.Is(i, "at") {
+			if _, n := v.opens.Match(ts, i); n == 0 {
 				continue
 			}
 			if idiom, n := v.idioms.Match(ts, i); idiom {
@@ -162,9 +162,9 @@ func (f *Figure) readUnit(ts lex.Tokens) {
 	if ts.Is(at, "多", "余") {
 		at++
 	}
-	u, length := known().after.Match(ts, at)
+	u, length := unitAt(ts, at)
 	switch t := ts.At(at); {
-	case length == 0, t.Lower == "s" && t.Spaced && ts.Is(at-1, "'"):
+	case length == 0:
 		return
 	case u.kind == Amount && ts.At(at+length).Kind == lex.Digits && t.Kind != lex.Han:
 		return // the sign of the next amount

@@ -178,7 +178,7 @@ var known = sync.OnceValue(func() *vocabulary {
 	for r := range hanDigits {
 		v.opens.Add(r, true)
 	}
-	v.opens.Add("-, ., minus, negative, net, ad, twice, thrice, half, hundred, thousand, million, dozen, ½, ¼, ¾, 十, 拾, 百, 千, 万, 第, 半, 负, 公元", true)
+	v.opens.Add("at first, -, ., minus, negative, net, ad, twice, thrice, half, hundred, thousand, million, dozen, ½, ¼, ¾, 十, 拾, 百, 千, 万, 第, 半, 负, 公元", true)
 	for _, w := range strings.Fields("hundred thousand million billion trillion dozen third quarter fifth tenth year month week day decade century minute") {
 		v.opens.Add("a "+w, true)
 	}
@@ -192,6 +192,13 @@ var known = sync.OnceValue(func() *vocabulary {
 
 // UnitAt returns the canonical name and the length in tokens of the unit at ts[i], or a length of 0.
 func UnitAt(ts lex.Tokens, i int) (name string, kind Kind, length int) {
-	u, n := known().after.Match(ts, i)
+	u, n := unitAt(ts, i)
 	return u.name, u.kind, n
+}
+
+func unitAt(ts lex.Tokens, i int) (unit, int) {
+	if strings.EqualFold(ts.At(i).Raw, "of") {
+		return unit{}, 0 // ºF folds to the same letters
+	}
+	return known().after.Match(ts, i)
 }

@@ -78,7 +78,7 @@ func judge(statement string, evidence []Evidence) Judgement {
 	// A statement about something else is not contradicted, so those checks come first.
 	for _, check := range []func() *fault{
 		p.checkNames, p.checkSubjects, p.checkFigures, p.checkPeriods, p.checkNegations, p.checkOpposites,
-		p.checkRoles, p.checkHedges, p.checkConditions, p.checkSubstitutes, p.checkCoverage,
+		p.checkRoles, p.checkHedges, p.checkQualifiers, p.checkConditions, p.checkSubstitutes, p.checkCoverage,
 	} {
 		if f := check(); f != nil {
 			j.Reason, j.Contradicted = f.reason, f.opposed && p.sameMatter()

@@ -20,7 +20,9 @@ func (p *pairing) checkOpposites() *fault {
 		for k := range p.sources[home.source].Terms {
 			at := place{home.source, k}
 			if (p.together(at, home) || len(p.matches[i]) == 0 && !p.repeated(at)) && sentence.Opposite(t, p.term(at)) && !p.clauseHas(t.Clause, at) && !p.impliedByRange(i) {
-				return differs(p.saying(i), p.spelling(at))
+				f := differs(p.saying(i), p.spelling(at))
+				f.opposed = !quantifier(t.Sense) && (i > 0 && p.at[i-1] == place{at.source, k - 1} || i+1 < len(p.at) && p.at[i+1] == place{at.source, k + 1})
+				return f
 			}
 		}
 	}
@@ -108,7 +110,7 @@ func (p *pairing) replaces(run sentence.Reach, at place) bool {
 		return (run.To-run.From > 1 && two || hanNumerals[said.Key] || hanNumerals[given.Key]) && !sentence.Generic(given.Sense) || moved && run.To-run.From > 1
 	case said.Class == sentence.Name:
 		return given.Class == sentence.Name && !sameName(p.said, p.said.NameAt(run.From), p.sources[at.source], p.sources[at.source].NameAt(at.term))
-	case given.Class == sentence.Name && p.at[run.From] == nowhere, sentence.Generic(given.Sense) && (p.inContext(run.From) || p.hasName(run)):
+	case given.Class == sentence.Name && p.at[run.From] == nowhere && (p.isSubject(run.From) || p.said.Tokens.Is(said.From-1, "the")), sentence.Generic(given.Sense) && (p.inContext(run.From) || p.hasName(run)):
 		return false
 	case said.Verb || given.Verb:
 		return moved && said.Verb && given.Verb
@@ -122,8 +124,15 @@ func (p *pairing) hasName(run sentence.Reach) bool {
 
 // nominal reports whether term i stands in a noun phrase.
 func nominal(s *sentence.Sentence, i int) bool {
-	t := &s.Terms[i]
-	return t.Opens || slices.Contains(s.Clauses[t.Clause].Subject, i) || t.Joined && s.Terms[i-1].Lead != "" && s.Terms[i-1].Class == sentence.Word
+	subject := s.Clauses[s.Terms[i].Clause].Subject
+	if s.Terms[i].Opens || slices.Contains(subject, i) {
+		return true
+	}
+	for s.Terms[i].Joined && !s.Terms[i-1].Verb {
+		i--
+	}
+	// What follows the subject directly may be a verb that is not known as one.
+	return s.Terms[i].Opens && !slices.Contains(subject, i) && len(subject) > 0 && subject[0] < i
 }
 
 var hanNumerals = lex.Set("二 两 三 四 五 六 七 八 九 十 百 千 万")
@@ -209,7 +218,7 @@ func (p *pairing) lacks(terms []int) *fault {
 	return absent("the source does not say %s", strings.Join(quoted, ", "))
 }
 
-// checkCoverage wants most of the statement's terms in the evidence, half of its plain words, and no clause made up whole.
+// checkCoverage wants most of the statement's terms in the evidence, about half of its plain words, and no clause made up whole.
 func (p *pairing) checkCoverage() *fault {
 	missing := p.unaccounted()
 	if len(p.used()) == 0 && len(missing) == 0 {
@@ -234,7 +243,7 @@ func (p *pairing) checkCoverage() *fault {
 		}
 	}
 	invented := slices.ContainsFunc(clauses, func(c count) bool { return c.all > 1 && c.missing == c.all || c.missing > 3 && c.missing*2 > c.all })
-	if invented || terms.missing*2 >= terms.all || words.missing*2 > words.all {
+	if invented || terms.missing*2 >= terms.all || words.missing*2 > words.all+1 || words.missing == words.all && words.all > 0 {
 		return p.lacks(missing)
 	}
 	return nil
@@ -248,9 +257,6 @@ func (p *pairing) checkAccounted() *fault {
 	for i := range p.said.Terms {
 		t := &p.said.Terms[i]
 		home := p.homes[t.Clause]
-		if p.at[i] != nowhere && p.unbinds(i) {
-			return absent(`leaves out "%s"`, p.sources[p.at[i].source].Quote(sentence.Reach{From: p.at[i].term - 1, To: p.at[i].term + 1}))
-		}
 		if p.at[i] == nowhere || p.inSource(i, home.source) || p.inContext(i) {
 			continue
 		}
@@ -260,21 +266,6 @@ func (p *pairing) checkAccounted() *fault {
 		}
 	}
 	return nil
-}
-
-// commits are the verbs whose "to do" is as good as done.
-var commits = sentence.Senses("agree undertake continue begin use manage require go come serve")
-
-// unbinds reports whether term i states as done what the source puts after a "to": "offered to sell".
-func (p *pairing) unbinds(i int) bool {
-	t, at := &p.said.Terms[i], p.at[i]
-	source := p.sources[at.source]
-	if t.Class != sentence.Word || t.Lead != "" || t.Opens || at.term == 0 || !source.Tokens.Is(p.term(at).From-1, "to") {
-		return false
-	}
-	before := place{at.source, at.term - 1}
-	governs := p.term(before)
-	return governs.Class == sentence.Word && governs.To == p.term(at).From-1 && !commits(governs.Sense) && !p.repeated(before)
 }
 
 // refersBack reports whether the subject of the source clause around at is "it", "the company" or the like.

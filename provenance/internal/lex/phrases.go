@@ -9,6 +9,7 @@ import (
 // case, accents and spacing. The zero value is empty.
 type Phrases[T any] struct {
 	byFirst map[uint32][]phrase[T]
+	filter  [128]uint64 // a bit for each first word, which spares most words the map
 }
 
 type phrase[T any] struct {
@@ -34,12 +35,13 @@ func (p *Phrases[T]) Add(list string, value T) {
 		known := append(p.byFirst[tokens[0].Hash], phrase[T]{words, value})
 		slices.SortStableFunc(known, func(a, b phrase[T]) int { return len(b.words) - len(a.words) })
 		p.byFirst[tokens[0].Hash] = known
+		p.filter[tokens[0].Hash>>6%128] |= 1 << (tokens[0].Hash % 64)
 	}
 }
 
 // Match returns the value and the length in tokens of the phrase that starts at ts[i], or a length of 0.
 func (p *Phrases[T]) Match(ts Tokens, i int) (value T, length int) {
-	if i < 0 || i >= len(ts) {
+	if i < 0 || i >= len(ts) || p.filter[ts[i].Hash>>6%128]&(1<<(ts[i].Hash%64)) == 0 {
 		return value, 0
 	}
 	known := p.byFirst[ts[i].Hash]

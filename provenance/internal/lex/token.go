@@ -123,6 +123,12 @@ var glued = Set("v go usd eur gbp rmb cny jpy chf rs ad fy")
 func wordEnd(text string, start int) (Kind, int) {
 	i, capitals := start, true
 	for {
+		for ; i < len(text) && 'a' <= text[i] && text[i] <= 'z'; i++ {
+			capitals = false
+		}
+		if i < len(text) && text[i] == ' ' {
+			return Letters, i
+		}
 		r, size := decode(text, i)
 		if isLetter(r) {
 			capitals = capitals && r <= 'Z'

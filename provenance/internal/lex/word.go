@@ -23,6 +23,8 @@ type Word struct {
 	Upper   bool // it has two or more letters, all capitals
 	Code    bool // it is an identifier: letters with digits, underscores or inner capitals
 	Past    bool // it looks like a past tense or participle
+
+	packed uint64 // the last eight bytes of Raw, which settle most comparisons without reading it
 }
 
 // seen remembers recent words, since folding and stemming cost ten times the rest of reading.
@@ -43,12 +45,21 @@ func intern(raw string, kind Kind) *Word {
 	if len(raw) > longestWord {
 		return newWord(raw, kind)
 	}
-	h := Hash(raw)
-	slot := &seen[uint16(h^h>>16)]
-	w := slot.Load()
-	if w == nil || w.Raw != raw {
-		w = newWord(strings.Clone(raw), kind)
-		slot.Store(w)
+	var packed uint64
+	for i := max(0, len(raw)-8); i < len(raw); i++ {
+		packed = packed<<8 | uint64(raw[i])
+	}
+	// A word may be in either of two slots, so that two common words cannot keep evicting each other.
+	at := (packed + uint64(raw[0])<<3 + uint64(len(raw))) * 0x9e3779b97f4a7c15 >> 48
+	for _, slot := range [2]uint64{at, at ^ 1} {
+		if w := seen[slot].Load(); w != nil && w.packed == packed && len(w.Raw) == len(raw) && (len(raw) <= 8 || w.Raw == raw) {
+			return w
+		}
+	}
+	w := newWord(strings.Clone(raw), kind)
+	w.packed = packed
+	if evicted := seen[at].Swap(w); evicted != nil {
+		seen[at^1].Store(evicted)
 	}
 	return w
 }

@@ -59,13 +59,9 @@ func (s *Sentence) findSubjects() {
 		clause.Elliptic = !verb && (clause.opener == afterAnd || clause.opener == afterComma)
 		switch {
 		case clause.Pronoun:
-			clause.Subject = current
+			clause.Subject, spoken = current, true
 		case len(own) == 0 && clause.first > 0 && (clause.Attached || clause.opener == afterBracket):
-			// "who" or a bracket may go with the last noun or with the subject.
-			clause.Subject = slices.Clone(current)
-			for name := s.NameAt(clause.first - 1); name.From < name.To; name.From++ {
-				clause.Subject = append(clause.Subject, name.From)
-			}
+			clause.Subject = s.antecedents(c, current)
 		case len(own) == 0:
 			clause.Subject = current
 			spoken = spoken || verb && len(current) > 0
@@ -86,6 +82,27 @@ func (s *Sentence) findSubjects() {
 			clause.Subject = current
 		}
 	}
+}
+
+// antecedents returns what the "who" or the bracket that opens clause c may go with: the name just
+// before it when that is a verb's object, and otherwise the subject, the last noun or any name close by.
+func (s *Sentence) antecedents(c int, subject []int) (terms []int) {
+	last := s.NameAt(s.Clauses[c].first - 1)
+	for i := last.From; i < last.To; i++ {
+		terms = append(terms, i)
+	}
+	t := &s.Terms[last.From]
+	if s.Clauses[c].opener != afterRelative {
+		return slices.Concat(subject, terms)
+	} else if t.Class == Name && t.Joined && s.Terms[last.From-1].Verb {
+		return terms
+	}
+	for i := last.From - 1; i >= max(0, last.From-8) && !s.Terms[i].Verb; i-- {
+		if s.Terms[i].Class == Name {
+			terms = append(terms, i)
+		}
+	}
+	return slices.Concat(subject, terms)
 }
 
 func (s *Sentence) findReaches() {
