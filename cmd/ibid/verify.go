@@ -1,5 +1,107 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
 
-func verifyCommands() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func verifyCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "verify", Usage: "check each sentence of a text against the sources", ArgsUsage: "TEXT",
+		Description: examples(`ibid verify "Invoices are due in 45 days."`, `ibid verify --file report.docx --source contracts/`,
+			`ibid verify --file other-wiki/ --problems`, `pbpaste | ibid verify --file -`) +
+			"\n\nThe exit status is 3 unless every statement is supported.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "file", TakesFile: true, Usage: "check the file at `PATH`, a folder of markdown, or - for standard input"},
+			sourceFlag(),
+			&cli.StringFlag{Name: "as-of", Usage: "leave out the sources dated after `DATE`"},
+			encodingFlag(),
+			&cli.BoolFlag{Name: "problems", DisableDefaultText: true, Usage: "do not print the supported statements"},
+			&cli.BoolFlag{Name: "rules", DisableDefaultText: true, Usage: "judge by rule alone, even if a model is named"},
+		},
+		Action: action(runVerify),
+	}}
+}
+
+func runVerify(in *invocation) error {
+	results, err := in.verify()
+	if err != nil {
+		return err
+	}
+	report := struct {
+		Results []wiki.Verification `json:"results"`
+		Usage   wiki.Usage          `json:"usage"`
+	}{Results: results}
+	verdicts := map[string]int{}
+	for _, result := range results {
+		verdicts[result.Verdict]++
+		report.Usage.Calls += result.Usage.Calls
+		report.Usage.PromptTokens += result.Usage.PromptTokens
+		report.Usage.CompletionTokens += result.Usage.CompletionTokens
+	}
+	err = in.print(report, func() {
+		for _, result := range results {
+			if result.Verdict != wiki.Supported || !in.Bool("problems") {
+				in.printVerification(result)
+			}
+		}
+		in.out.Line(term.Bold, "%s: %d supported, %d contradicted, %d unsupported", count(len(results), "statement"),
+			verdicts[wiki.Supported], verdicts[wiki.Contradicted], verdicts[wiki.Unsupported])
+		in.printUsage(report.Usage)
+	})
+	if err == nil && verdicts[wiki.Supported] < len(results) {
+		return errAttention
+	}
+	return err
+}
+
+func (in *invocation) verify() ([]wiki.Verification, error) {
+	file := in.String("file")
+	statements, err := text(in.Context, "a text, or --file PATH")
+	if file == "" && err != nil {
+		return nil, err
+	}
+	if file != "" && err == nil {
+		return nil, usagef("verify takes a text or --file, not both")
+	}
+	w, err := in.open()
+	if err != nil {
+		return nil, err
+	}
+	options := wiki.VerifyOptions{Scope: in.scope(), RulesOnly: in.Bool("rules"), Encoding: in.String("encoding")}
+	if file == "-" {
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, chunk.MaxFileSize+1))
+		if err != nil {
+			return nil, fmt.Errorf("read standard input: %w", err)
+		}
+		statements = string(data)
+	} else if file != "" {
+		return w.VerifyFile(in.Context.Context, file, options)
+	}
+	return w.Verify(in.Context.Context, statements, options)
+}
+
+func (in *invocation) printVerification(result wiki.Verification) {
+	style := map[string]term.Style{wiki.Supported: term.Green, wiki.Contradicted: term.Red, wiki.Unsupported: term.Yellow}[result.Verdict]
+	if result.Page > 0 {
+		in.out.Line(term.Faint, "%s, page %d", orDash(result.File), result.Page)
+	} else if result.File != "" {
+		in.out.Line(term.Faint, "%s:%d", result.File, result.Line)
+	}
+	const width = len(wiki.Contradicted) + 2
+	indent := strings.Repeat(" ", width)
+	in.out.Block(style, fmt.Sprintf("%-*s", width, result.Verdict), result.Text)
+	in.out.Block(term.Faint, indent, result.Reason)
+	for _, citation := range result.Citations {
+		in.printQuote(indent, citation)
+	}
+	in.out.Blank()
+}

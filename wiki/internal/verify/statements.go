@@ -1,0 +1,167 @@
+// Package verify finds the statements in a text and judges each against the
+// sentences of the sources.
+package verify
+
+import (
+	"context"
+	"html"
+	"regexp"
+	"sort"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/util"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+)
+
+// Statement is a sentence or table row to be checked, as plain text.
+type Statement struct {
+	Text string
+	// Line counts from 1. Page is the page of a PDF, else 0.
+	Line, Page int
+}
+
+// Read returns the statements of a file. A file with no name is known by its
+// signature, and is otherwise markdown.
+func Read(ctx context.Context, name string, data []byte, options chunk.Options) ([]Statement, error) {
+	doc, err := chunk.Read(ctx, name, data, options)
+	if err != nil {
+		return nil, err
+	}
+	if doc.Format != chunk.Markdown && (name != "" || doc.Format != chunk.Plain) {
+		return statements(doc, func(provenance.Pointer) bool { return true }), nil
+	}
+	text := prose.Lines(doc.Text)
+	if strings.HasPrefix(text, indexOpening) {
+		return nil, nil
+	}
+	bare, marked := withoutFootnotes(text)
+	if strings.TrimSpace(bare) == "" {
+		return nil, nil
+	}
+	if doc, err = chunk.Read(ctx, "text.md", []byte(bare), chunk.Options{}); err != nil {
+		return nil, err
+	}
+	return statements(doc, asserted(doc, text, marked)), nil
+}
+
+// indexOpening starts the lists of pages that ibid writes, which assert nothing of their own.
+const indexOpening = "---\ntype: index\ntitle: \""
+
+// asserted tells a text's statements from its furniture. On a page that is
+// still as ibid wrote it, whatever has no footnote is a count or a list of
+// links, except in the reader's Notes.
+func asserted(doc *chunk.Document, text string, marked map[int]bool) func(provenance.Pointer) bool {
+	page := pagefile.Parse(text)
+	if page.Edited {
+		return func(provenance.Pointer) bool { return true }
+	}
+	notesFrom := strings.Count(strings.TrimRight(text, " \t\n"), "\n") + 1 - strings.Count(page.Own.Notes, "\n")
+	cited := map[int]bool{}
+	for _, passage := range provenance.Passages(doc) {
+		for _, p := range passage.Pointers {
+			cited[p.Paragraph] = cited[p.Paragraph] || marked[p.Line] || marked[p.EndLine]
+		}
+	}
+	return func(p provenance.Pointer) bool {
+		return cited[p.Paragraph] || page.Own.Notes != "" && p.Line >= notesFrom
+	}
+}
+
+var (
+	footnoteStart = regexp.MustCompile(`^ {0,3}\[\^[^\]\s]+\]:`)
+	// A mark is "[^1]" or the inline "^[a.md]"; the first group keeps an escaped bracket as it is.
+	footnoteMark = regexp.MustCompile(`(\\.)| ?\[\^[^\]\s]+\]| ?\^\[[^\]]*\]`)
+	// A number in brackets is a mark only after a sentence's end.
+	numberMark = regexp.MustCompile(`([.!?。！？”])(?: ?\[\d{1,3}(?:[,–-] ?\d{1,3})*\])+(\s|$)`)
+)
+
+// withoutFootnotes removes footnotes and their marks, keeping every line in its
+// place. It also returns the lines that had a mark.
+func withoutFootnotes(text string) (bare string, marked map[int]bool) {
+	lines, marked := strings.Split(text, "\n"), map[int]bool{}
+	inNote := false
+	for i, line := range lines {
+		continues := strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t") || strings.TrimSpace(line) == ""
+		if inNote = footnoteStart.MatchString(line) || inNote && continues; inNote {
+			lines[i] = ""
+		} else if strings.Contains(line, "[") {
+			lines[i] = numberMark.ReplaceAllString(footnoteMark.ReplaceAllString(line, "$1"), "$1$2")
+			marked[i+1] = lines[i] != line
+		}
+	}
+	return strings.Join(lines, "\n"), marked
+}
+
+func statements(doc *chunk.Document, keep func(provenance.Pointer) bool) (found []Statement) {
+	for _, passage := range provenance.Passages(doc) {
+		for _, p := range passage.Pointers {
+			if text := wording(doc, p); keep(p) && strings.ContainsFunc(text, isWordy) {
+				found = append(found, Statement{Text: text, Line: p.Line, Page: p.Page})
+			}
+		}
+	}
+	return found
+}
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+// wording returns what a sentence says, or "" for code, a heading or bare links.
+func wording(doc *chunk.Document, p provenance.Pointer) string {
+	text := doc.Text[p.Start:p.End]
+	switch {
+	case p.Kind == chunk.Verbatim || p.Kind == chunk.Signature:
+		return ""
+	case p.Kind == chunk.Comment:
+		return prose.Comment(text)
+	case p.Kind == chunk.Row:
+		text = prose.Row(doc.Text[p.Header.Start:p.Header.End], text)
+	case doc.Format == chunk.Markdown && (isHeading(doc, p) || isNavigation(text)):
+		return ""
+	}
+	if doc.Format == chunk.Markdown {
+		return plain(text)
+	}
+	return prose.Unwrap(text)
+}
+
+// isHeading recognises a heading that the reader kept as a sentence.
+func isHeading(doc *chunk.Document, p provenance.Pointer) bool {
+	after := sort.Search(len(doc.Sections), func(i int) bool { return doc.Sections[i].Start > p.Start })
+	return after > 1 && !strings.Contains(doc.Text[doc.Sections[after-1].Start:p.Start], "\n")
+}
+
+const linkTarget = `\((?:[^()\n]|\([^()\n]*\))*\)`
+
+var (
+	image     = regexp.MustCompile(`!\[\[[^\]]*\]\]|!\[[^\]]*\]` + linkTarget)
+	link      = regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|\[((?:\\.|[^\]\[\\])+)\](?:` + linkTarget + `|\[[^\]\d][^\]]*\])|<https?://[^>\s]*>`)
+	emphasis  = regexp.MustCompile(`(^|[\s(“"])(?:\*([^*\s](?:[^*]*[^*\s\\])?)\*|_([^_\s](?:[^_]*[^_\s\\])?)_)`)
+	inlineTag = regexp.MustCompile(`(?s)<!--.*?-->|</?(?:a|b|i|u|em|strong|span|mark|br|code)(?:\s[^<>]*)?/?>`)
+	opening   = regexp.MustCompile(`^(?:\[[ xX]\] |\[![A-Za-z]+\][+-]? ?)`) // a task's box, a callout's kind
+)
+
+// isNavigation recognises links with nothing around them but a short label: "See also: [[A]], [[B]]".
+func isNavigation(text string) bool {
+	rest := link.ReplaceAllString(image.ReplaceAllString(text, ""), "")
+	if rest == text {
+		return false
+	}
+	if label, after, found := strings.Cut(rest, ":"); found && len(strings.Fields(label)) <= 3 && strings.HasPrefix(text, label) {
+		rest = after
+	}
+	// A link's own words may be a whole sentence with a figure in it.
+	return !strings.ContainsFunc(rest, isWordy) && !(strings.Count(plain(text), " ") > 3 && len(link.FindAllString(text, 2)) == 1 && len(provenance.Figures(plain(text))) > 0)
+}
+
+// plain returns the words of a sentence of markdown.
+func plain(text string) string {
+	text = inlineTag.ReplaceAllString(image.ReplaceAllString(text, ""), "")
+	text = prose.Markdown(link.ReplaceAllString(opening.ReplaceAllString(text, ""), "$1$2"))
+	text = emphasis.ReplaceAllString(text, "$1$2$3")
+	return html.UnescapeString(string(util.UnescapePunctuations([]byte(text))))
+}
