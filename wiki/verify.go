@@ -191,9 +191,9 @@ func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding ve
 		case !slices.ContainsFunc(against, stands):
 			result.Reason = ours + " says so, and supersedes " + theirs + ", which says otherwise"
 		case !slices.ContainsFunc(finding.Claims, stands):
-			result.Verdict, result.Reason = Contradicted, ours+" says so but is superseded; against "+theirs+" it "+differs
+			result.Verdict, result.Reason = Contradicted, ours+" says so, but "+theirs+" supersedes it: "+differs
 		default:
-			result.Verdict, result.Reason = Contradicted, "the sources disagree: "+ours+" says so, but against "+theirs+" it "+differs
+			result.Verdict, result.Reason = Contradicted, "the sources disagree: "+ours+" says so and "+theirs+" does not: "+differs
 		}
 	}
 	result.Citations = citationsOfAll(slices.Concat(finding.Claims, against))

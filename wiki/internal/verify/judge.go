@@ -151,24 +151,27 @@ func support(claims []catalog.Claim) Finding {
 // Another vendor's terms or another year's figure do only the first.
 func Opposition(c *catalog.Catalog, statement string, supporting, candidates []catalog.Claim) (against []catalog.Claim, reason string) {
 	seen := map[catalog.Ref]bool{}
-	add := func(other catalog.Claim) {
+	add := func(claim, other catalog.Claim) {
 		if seen[other.Ref()] || !c.Index.Allows(other.Passage.ID) {
 			return
 		}
 		seen[other.Ref()] = true
-		if t := try(statement, other); t.Contradicted {
-			against, reason = append(against, other), cmp.Or(reason, t.Reason)
+		said := claim.Statement()
+		said.Text, said.Header = statement, ""
+		relation, differs := provenance.CompareReworded(said, other.Statement())
+		if t := try(statement, other); t.Contradicted || !t.Faithful && relation == provenance.Conflicts {
+			against, reason = append(against, other), cmp.Or(reason, differs, t.Reason)
 		}
 	}
 	for _, claim := range supporting {
 		for d := range c.Disputes(claim.Passage.ID, claim.Passage.ID+1) {
 			if other, ok := c.Claim(d.B); ok && d.A == claim.Ref() && d.Relation == provenance.Conflicts {
-				add(other)
+				add(claim, other)
 			}
 		}
 		for _, other := range candidates {
 			if relation, _ := provenance.CompareReworded(claim.Statement(), other.Statement()); relation == provenance.Conflicts {
-				add(other)
+				add(claim, other)
 			}
 		}
 	}
