@@ -160,35 +160,60 @@ func TestCheckLabel(t *testing.T) {
 	}
 }
 
-func FuzzGate(f *testing.F) {
-	lines, _ := os.ReadFile("testdata/statements.txt")
-	previous := ""
-	for line := range strings.Lines(string(lines)) {
-		f.Add(line[1:], previous, "")
-		previous = line[1:]
+// checkPromises tests what must hold of any input.
+func checkPromises(t *testing.T, said, source, header string) {
+	end := 0
+	for _, figure := range provenance.Figures(said) {
+		if figure.Start < end || figure.End <= figure.Start {
+			t.Errorf("%q: figures overlap at %+v", said, figure)
+		}
+		end = figure.End
 	}
+	evidence := []provenance.Evidence{{Text: source, Header: header}}
+	for _, j := range []provenance.Judgement{provenance.Check(said, evidence), provenance.CheckLabel(said, evidence)} {
+		if j.Supported && !j.Faithful || j.Faithful && j.Contradicted || j.Supported != (j.Reason == "") || strings.Contains(j.Reason, "\n") {
+			t.Errorf("%q against %q: %+v", said, source, j)
+		}
+	}
+	a, b := provenance.Statement{Text: said, Source: "a"}, provenance.Statement{Text: source, Header: header, Source: "b"}
+	provenance.MatterKeys(b)
+	there, _ := provenance.CompareReworded(a, b)
+	if back, _ := provenance.CompareReworded(b, a); there != back {
+		t.Errorf("%q and %q: relation %d one way and %d the other", said, source, there, back)
+	}
+}
+
+func TestWordSaladKeepsThePromises(t *testing.T) {
+	words := strings.Fields(`1 2 15 30 1987 2024 1.5 1,250 ½ one two first half a hundred million $ % - – / : . , ; ( ) | ? " ' s t net
+		days per month March of to from between and or by than more at most maximum not no without may only if unless that who it is was
+		the Alder Birch Limited A4 born sold plant v AD pm 一 三 十 万 亿 点 年 月 日 第 分之 百 半 元 多 被 不 打 * [^1] ](` + " \xff")
+	random := rand.New(rand.NewPCG(5, 4))
+	salad := func(from []string) (picked []string) {
+		for range random.IntN(12) {
+			picked = append(picked, from[random.IntN(len(from))]+[]string{" ", " ", ""}[random.IntN(3)])
+		}
+		return picked
+	}
+	for i := range 10_000 {
+		source := salad(words)
+		said, header := slices.Clone(source), ""
+		if len(said) > 0 && i%2 == 0 {
+			said[random.IntN(len(said))] = words[random.IntN(len(words))] + " "
+		} else {
+			said = salad(append(said, "5"))
+		}
+		if i%7 == 0 {
+			header = strings.Join(salad(words), "")
+		}
+		checkPromises(t, strings.Join(said, ""), strings.Join(source, ""), header)
+	}
+}
+
+func FuzzGate(f *testing.F) {
+	f.Add("Invoices are not due in thirty days.", "Invoices are due net 30, if sent by 1 May 2024.", "")
+	f.Add("十天内付款可折扣3%。", "貨款應在三十天內付清，十天內付款可折扣百分之三。", "")
 	f.Add("A4 costs $5", "| A4 | 5 |", "| Item | Price ($) |")
-	f.Fuzz(func(t *testing.T, said, source, header string) {
-		end := 0
-		for _, figure := range provenance.Figures(said) {
-			if figure.Start < end || figure.End <= figure.Start {
-				t.Errorf("figures overlap: %+v", figure)
-			}
-			end = figure.End
-		}
-		evidence := []provenance.Evidence{{Text: source, Header: header}}
-		for _, j := range []provenance.Judgement{provenance.Check(said, evidence), provenance.CheckLabel(said, evidence)} {
-			if j.Supported && !j.Faithful || j.Faithful && j.Contradicted || j.Supported != (j.Reason == "") || strings.Contains(j.Reason, "\n") {
-				t.Errorf("inconsistent: %+v", j)
-			}
-		}
-		a, b := provenance.Statement{Text: said, Source: "a"}, provenance.Statement{Text: source, Header: header, Source: "b"}
-		provenance.MatterKeys(b)
-		there, _ := provenance.CompareReworded(a, b)
-		if back, _ := provenance.CompareReworded(b, a); there != back {
-			t.Errorf("relation %d one way and %d the other", there, back)
-		}
-	})
+	f.Fuzz(checkPromises)
 }
 
 func benchmarkBook(b *testing.B, each func(sentence string)) {

@@ -11,7 +11,7 @@ import (
 func (p *pairing) checkRange(i int, at place) *fault {
 	said, given := &p.said.Terms[i], p.term(at)
 	end := given.Figure.Range
-	if end == figure.Alone {
+	if change := changeOf(p.said, i); end == figure.Alone || change != "" && change == changeOf(p.sources[at.source], at.term) {
 		return nil
 	}
 	whole := sentence.Reach{From: at.term, To: at.term + 2}

@@ -25,7 +25,7 @@ func (p *pairing) checkFigures() *fault {
 			continue
 		}
 		other := slices.IndexFunc(p.matches[i][:min(mostRetries, len(p.matches[i]))], func(m place) bool {
-			return p.checkFigure(i, m) == nil && (p.label || p.checkSubject(p.said.Terms[i].Clause, m) == nil)
+			return (!p.tiedToClause(i) || p.together(m, p.at[i])) && p.checkFigure(i, m) == nil && (p.label || p.checkSubject(p.said.Terms[i].Clause, m) == nil)
 		})
 		if other < 0 {
 			return first
@@ -33,6 +33,16 @@ func (p *pairing) checkFigures() *fault {
 		p.at[i] = p.matches[i][other]
 	}
 	return nil
+}
+
+// tiedToClause reports whether figure i shares its clause with another figure, in the statement and in the source alike.
+func (p *pairing) tiedToClause(i int) bool {
+	for k := range p.at {
+		if t := &p.said.Terms[k]; k != i && t.Figure != nil && t.Clause == p.said.Terms[i].Clause && p.together(p.at[k], p.at[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *pairing) missingFigure(i int) *fault {
@@ -201,8 +211,14 @@ func (p *pairing) checkFigure(i int, at place) *fault {
 	if p.label {
 		return nil
 	}
+	change, given := changeOf(p.said, i), changeOf(p.sources[at.source], at.term)
+	if change != "" && given != "" && change != given {
+		return absent(`says "%s %s" where the source says "%s %s"`, change, p.saying(i), given, p.spelling(at))
+	}
 	if rival, score := p.rival(i, at); rival != nowhere && score > p.affinity(i, at, false)+0.08 {
-		return differs(p.saying(i), p.spelling(rival))
+		if other := changeOf(p.sources[rival.source], rival.term); change == "" || given == "" || other == "" || other == change {
+			return differs(p.saying(i), p.spelling(rival))
+		}
 	}
 	if f := p.checkRange(i, at); f != nil {
 		return f
@@ -225,6 +241,24 @@ func (p *pairing) checkFigure(i int, at place) *fault {
 		return f
 	}
 	return p.checkHolder(i, at)
+}
+
+var changes = sentence.Senses("rise fall")
+
+// changeOf says whether figure i is what something rose or fell "from", "to" or "by". It is empty for any other figure.
+func changeOf(s *sentence.Sentence, i int) string {
+	t, verb := &s.Terms[i], i-1
+	for verb >= 0 && s.Terms[verb].Figure != nil {
+		verb--
+	}
+	switch {
+	case verb < 0 || !changes(s.Terms[verb].Sense) || t.Figure.Kind == figure.Date || t.Bound != sentence.Exact:
+	case t.Lead == "from" || t.Lead == "to" || t.Lead == "by":
+		return t.Lead
+	case t.Joined && verb == i-1:
+		return "by"
+	}
+	return ""
 }
 
 // checkHolder refuses a figure that the source gives for another name: "40 in Leeds and 60 in York".

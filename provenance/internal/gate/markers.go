@@ -106,11 +106,25 @@ func (p *pairing) copied(m *sentence.Marker) bool {
 	}
 	home := p.homes[m.Clause]
 	for s, source := range p.sources {
-		if (home.source == s || home == nowhere) && count(source) >= count(p.said) {
+		if (home.source == s || home == nowhere) && count(source) >= count(p.said) && p.reachesAlike(m, s) {
 			return true
 		}
 	}
 	return false
+}
+
+// reachesAlike reports whether what m reaches in its clause is within reach of such a marker in source s, if it is there at all.
+func (p *pairing) reachesAlike(m *sentence.Marker, s int) bool {
+	for i := m.From; i < m.To; i++ {
+		if p.said.Terms[i].Clause == m.Clause && p.inSource(i, s) && !slices.ContainsFunc(p.sources[s].Markers, func(u sentence.Marker) bool {
+			return u.Kind == m.Kind && slices.ContainsFunc(p.matches[i], func(at place) bool {
+				return at.source == s && (u.Has(at.term) || p.term(at).Clause == u.Clause)
+			})
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 // denial is the fault of a negation lost or added in clause c. It is a contradiction only when the clause

@@ -1,7 +1,6 @@
 package sentence
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
@@ -68,8 +67,7 @@ func (r *reader) open(by opener) {
 func (r *reader) read(span figure.Extent) {
 	ts := r.Tokens[:span.To]
 	r.shouting = shouts(ts[span.From:])
-	skipped, _ := slices.BinarySearchFunc(r.Figures, span.From, func(f figure.Figure, token int) int { return f.From - token })
-	figures := r.Figures[skipped:]
+	figures := r.figuresFrom(span.From)
 	for i := span.From; i < span.To; {
 		for len(figures) > 0 && figures[0].From < i {
 			figures = figures[1:]
@@ -107,69 +105,6 @@ func shouts(ts lex.Tokens) bool {
 	return upper > 3
 }
 
-// readBound reads the "at most" before f, which starts where ts ends.
-func (r *reader) readBound(ts lex.Tokens, i int, f *figure.Figure) int {
-	bound, n := r.leading.Match(ts, i)
-	rest := len(ts) - i - n
-	if n == 0 || rest > 1 || rest == 1 && (!ts.Is(i+n, "the", "about", "approximately", "为", "有") || f.Ordinal() && f.Unit == "") {
-		return 0
-	}
-	switch timely := bound >= Before; {
-	case bound == By && n > 1 && f.Kind == figure.Duration:
-		bound = Within
-	case f.Label, ts.Is(i, "约") && ts.Is(i-1, "合", "条", "签", "纽", "契", "公"):
-		return 0
-	case timely && f.Kind != figure.Date && f.Kind != figure.Version && (f.Kind != figure.Duration || bound >= From):
-		return 0
-	case f.Kind == figure.Date && (bound == Above || bound == Below || bound == Within):
-		return 0
-	}
-	if c := &r.Clauses[r.clause]; c.verbAt < 0 && ts[i].Stem == "exceed" {
-		c.verbAt = len(r.Terms)
-	}
-	if r.next.Bound == Exact {
-		r.next.Bound = r.absorbNegation(bound)
-	}
-	r.next.Lead, r.next.Opens, r.next.Joined = ts[i+n-1].Lower, true, false
-	return n
-}
-
-// absorbNegation turns the "not" just before "more than" into "at most", and so on.
-func (r *reader) absorbNegation(bound Bound) Bound {
-	pending := func(kinds ...MarkerKind) bool {
-		last := len(r.Markers) - 1
-		if last < 0 || r.Markers[last].From != len(r.Terms) || !slices.Contains(kinds, r.Markers[last].Kind) {
-			return false
-		}
-		r.Markers = r.Markers[:last]
-		return true
-	}
-	if bound != Above && bound != Below || !pending(Not) {
-		return bound
-	}
-	pending(May, Can)
-	if bound == Above {
-		return AtMost
-	}
-	return AtLeast
-}
-
-func (r *reader) readFigure(ts lex.Tokens, f *figure.Figure) (end int) {
-	bound, n := r.trailing.Match(ts, f.To)
-	if n == 0 || bound >= Before && f.Kind != figure.Date && f.Kind != figure.Duration || ts.At(f.To+n).Kind == lex.Digits {
-		bound, n = r.next.Bound, 0
-	}
-	if ts.Is(f.Numeral.To, "多", "余") {
-		bound = Above
-	}
-	if bound == Exact && f.Kind != figure.Date && !f.Label && !f.Weak {
-		bound, r.implied = r.implied, Exact
-	}
-	r.next.Figure, r.next.Bound = f, bound
-	r.add(Quantity, f.Value, f.Extent)
-	return f.To + n
-}
-
 func (r *reader) add(class Class, key string, words figure.Extent) *Term {
 	t := r.next
 	t.Class, t.Key, t.Sense, t.Extent, t.Clause = class, key, key, words, r.clause
@@ -180,6 +115,9 @@ func (r *reader) add(class Class, key string, words figure.Extent) *Term {
 
 // readWord reads the word, phrase or mark at ts[i] and returns its length.
 func (r *reader) readWord(ts lex.Tokens, i int) int {
+	if n := r.readRate(ts, i); n > 0 {
+		return n
+	}
 	e, n := r.phrases.Match(ts, i)
 	if n == 0 && ts[i].Kind == lex.Mark {
 		r.readMark(i)
@@ -261,21 +199,12 @@ func (s *Sentence) Everyday(i int) bool {
 	return !t.Code && t.Kind == lex.Letters && known().everyday(t)
 }
 
-func (r *reader) addLimit(e entry, words figure.Extent) {
-	t := r.add(Limit, keyOf(r.Tokens[words.From:words.To]), words)
-	t.Sense, t.Bound = e.sense, e.bound
-	r.implied = e.bound
-	// In "a 30-day limit" and "$5 is the cap" the figure comes first.
-	if last := len(r.Terms) - 2; last >= r.Clauses[r.clause].first && r.Tokens.At(words.To).Kind == lex.Mark && !r.Tokens.Is(words.To, "$", "€", "£", ":") {
-		if t := &r.Terms[last]; t.Class == Quantity && t.Bound == Exact && t.Figure.Kind != figure.Date {
-			t.Bound = e.bound
-		}
-	}
-}
-
 func (r *reader) addMarker(e entry, words figure.Extent) {
 	if r.Tokens.Is(words.From, "no") && (r.Tokens.Is(words.To, ".", ",") || r.Tokens.At(words.To).Kind == lex.Digits) && !r.Row {
 		return // "No. 5", or a reply
+	}
+	if r.Tokens.Is(words.From, "'") && r.Tokens.At(words.From-1).Kind != lex.Letters {
+		return // a quoted letter t
 	}
 	if e.marker.Conditions() {
 		r.open(afterCondition)
@@ -315,7 +244,7 @@ func (r *reader) readFunctionWord(role role, words figure.Extent) {
 		c.finite, c.past = true, c.past || role == pastAuxiliary
 		r.next, r.empty = Term{}, false
 	case and:
-		if r.empty || c.verbAt >= 0 && !r.inRange(words.To) {
+		if r.empty || (c.verbAt >= 0 || r.pairsFigures(words.To)) && !r.inRange(words.To) {
 			r.open(afterAnd)
 		}
 		r.next.Listed = true
@@ -330,11 +259,6 @@ func (r *reader) readFunctionWord(role role, words figure.Extent) {
 	case joint:
 		r.open(afterJoint)
 	}
-}
-
-func (r *reader) inRange(token int) bool {
-	i, _ := slices.BinarySearchFunc(r.Figures, token, func(f figure.Figure, token int) int { return f.From - token })
-	return i < len(r.Figures) && r.Figures[i].From <= token+1 && r.Figures[i].Range == figure.High
 }
 
 func (r *reader) readMark(i int) {

@@ -186,7 +186,7 @@ func Opposite(a, b *Term) bool {
 	if len(a.Key) < len(b.Key) {
 		a, b = b, a
 	}
-	prefix, ok := strings.CutSuffix(a.Key, b.Key)
+	prefix, ok := strings.CutSuffix(strings.TrimSuffix(a.Key, "e"), strings.TrimSuffix(b.Key, "e"))
 	return ok && len(b.Key) > 2 && negativePrefixes[prefix]
 }
 
