@@ -211,6 +211,9 @@ func (p *pairing) checkFigure(i int, at place) *fault {
 	if p.label {
 		return nil
 	}
+	if rival := p.usurped(i, at); rival != nowhere {
+		return differs(p.saying(i), p.spelling(rival))
+	}
 	change, given := changeOf(p.said, i), changeOf(p.sources[at.source], at.term)
 	if change != "" && given != "" && change != given {
 		return absent(`says "%s %s" where the source says "%s %s"`, change, p.saying(i), given, p.spelling(at))
@@ -241,6 +244,30 @@ func (p *pairing) checkFigure(i int, at place) *fault {
 		return f
 	}
 	return p.checkHolder(i, at)
+}
+
+// usurped returns the other figure whose very place figure i takes: one that has the statement's
+// words on both sides of it, and more of them than the figure at has.
+func (p *pairing) usurped(i int, at place) place {
+	f, source := p.said.Terms[i].Figure, p.sources[at.source]
+	framed := func(g *figure.Figure) (left, right int) {
+		for left < 4 && p.said.Tokens.At(f.From-1-left).Lower == source.Tokens.At(g.From-1-left).Lower {
+			left++
+		}
+		for right < 4 && p.said.Tokens.At(f.To+right).Lower == source.Tokens.At(g.To+right).Lower {
+			right++
+		}
+		return left, right
+	}
+	left, right := framed(p.term(at).Figure)
+	for k := range source.Terms {
+		if g := source.Terms[k].Figure; g != nil && g.Like(f) && !g.Bears(f) {
+			if l, r := framed(g); l > 0 && r > 0 && l+r >= 5 && l+r > left+right && l >= left && r >= right {
+				return place{at.source, k}
+			}
+		}
+	}
+	return nowhere
 }
 
 var changes = sentence.Senses("rise fall")
