@@ -63,6 +63,8 @@ func TestCompare(t *testing.T) {
 		{"Oban :: The population was 310.", "Mull :: The population was 365.", unrelated, ""},
 		{"Ann :: She was the fifth daughter of Tomas Reed, a copper miner.", "Eve :: She was the sixth daughter of Tomas Reed, a copper miner.", unrelated, ""},
 		{"2015 Cup :: The 2015 Harbour Cup is a race for small sailing boats.", "2016 Cup :: The 2016 Harbour Cup is a race for small sailing boats.", unrelated, ""},
+		{"Officer :: Officer recorded a population of 7,133 at the last census.", "Oban :: Oban recorded a population of 6,714 at the last census.", unrelated, ""},
+		{"1962 Mull Rally :: The 15-lap race was won by veteran driver Tomas Reed.", "1962 Oban Rally :: The 86-lap race was won by veteran driver Tomas Reed.", unrelated, ""},
 		{"The Receiving Party shall return all written material within 10 days.", "The Receiving Party shall return all written material within 30 days.", unrelated, ""},
 		{"This Agreement remains in full force and effect for two years.", "This Agreement remains in full force and effect for five years.", unrelated, ""},
 		{"“Ahab owes me three dollars,” said Stubb.", "“Ahab owes me five dollars,” said Stubb.", unrelated, ""},

@@ -73,6 +73,9 @@ func sameSubject(a, b *reading, reworded bool) bool {
 	if len(onlyA) > 0 && len(onlyB) > 0 || a.Row && b.Row && !slices.Equal(a.subject, b.subject) {
 		return false
 	}
+	if a.Title != b.Title && a.hasTitleWordOver(b) && b.hasTitleWordOver(a) {
+		return false
+	}
 	shared := slices.ContainsFunc(a.About, func(key string) bool { return slices.Contains(b.About, key) })
 	if a.named && b.named {
 		return len(without(a.subject, b.words)) == 0 || len(without(b.subject, a.words)) == 0
@@ -85,8 +88,17 @@ func sameSubject(a, b *reading, reworded bool) bool {
 	if reworded {
 		return home && shared || a.particular() && b.particular() && overlap(a.words, b.words) >= 0.5
 	}
+	if !home && (a.refers || b.refers) && ofOneSeries(a.Title, b.Title) {
+		return false // each speaks of itself
+	}
 	restated := len(without(a.words, b.words)) == 0 || len(without(b.words, a.words)) == 0 || overlap(a.words, b.words) >= 0.8
 	return home || a.particular() && b.particular() && (restated || !a.refers && !b.refers && !a.han)
+}
+
+// ofOneSeries reports whether two titles are alike but for a word of their own each, as "1962 Mull Rally" and "1962 Oban Rally" are.
+func ofOneSeries(first, second string) bool {
+	a, b := titleWords(first), titleWords(second)
+	return len(without(a, b)) > 0 && len(without(b, a)) > 0 && overlap(a, b) >= 0.4
 }
 
 // sameMatter reports whether the two say the same but for their figures and negations.

@@ -147,7 +147,7 @@ func (r *reading) readSubject() {
 			}
 		}
 		if len(c.Subject) > 0 || c.Pronoun {
-			r.refers = !r.named && (c.Pronoun || sentence.Generic(r.Terms[c.Subject[0]].Sense) || r.Tokens.Is(0, "its", "his", "her", "their", "there"))
+			r.refers = !r.named && (c.Pronoun || slices.ContainsFunc(c.Subject, r.standsIn) || r.Tokens.Is(0, "its", "his", "her", "their", "there"))
 			break
 		}
 	}
@@ -159,6 +159,31 @@ func (r *reading) readSubject() {
 			r.subject = append(r.subject, t.Sense)
 		}
 	}
+}
+
+// places are further nouns by which an article refers to its subject.
+var places = sentence.Senses("building home house race list episode parish station school season site")
+
+func (r *reading) standsIn(term int) bool {
+	return sentence.Generic(r.Terms[term].Sense) || places(r.Terms[term].Sense)
+}
+
+func titleWords(title string) (stems []string) {
+	for _, t := range lex.Append(nil, title) {
+		if t.Kind != lex.Mark {
+			stems = append(stems, t.Stem)
+		}
+	}
+	slices.Sort(stems)
+	return slices.Compact(stems)
+}
+
+// hasTitleWordOver reports whether r has a capitalised word of its own title that other lacks.
+func (r *reading) hasTitleWordOver(other *reading) bool {
+	return slices.ContainsFunc(without(r.words, other.words), func(sense string) bool {
+		t := r.term(sense)
+		return r.Tokens[t.From].Capital && slices.Contains(titleWords(r.Title), t.Key)
+	})
 }
 
 func (r *reading) lowers() []string {
@@ -189,7 +214,8 @@ func (r *reading) particular() bool {
 // "Carton 5", "the fifth son", or the year in the title "2015 Birthday Honours".
 func (r *reading) namesWith(t *sentence.Term) bool {
 	f := t.Figure
-	if f.Label && (f.From <= 1 || len(r.words) < 2*specific-3) || f.Ordinal() && f.Unit == "" && (r.refers || !r.named || len(r.words) < specific) {
+	if f.Label && (f.From <= 1 || len(r.words) < 2*specific-3) || f.Ordinal() && f.Unit == "" &&
+		(r.refers || !r.named || len(r.words) < specific || strings.ContainsAny(r.Title, "0123456789")) {
 		return true
 	}
 	return (f.Label || f.Kind != figure.Date || t.Lead == "") && slices.ContainsFunc(lex.Append(nil, r.Title), func(u lex.Token) bool {
