@@ -10,10 +10,9 @@ import (
 // A source's text is kept in the ledger, in the same commit as the pointers
 // into it, as blocks keyed by source and block number. Four blocks and their
 // keys fill four 4 KB pages.
-const (
-	textTable ledger.Table = "texts"
-	textBlock              = 4064
-)
+const textBlock = 4064
+
+const textTable ledger.Table = "texts"
 
 // StoreText keeps the text that a source's pointers index.
 func StoreText(tx *ledger.Tx, source uint32, text string) {

@@ -224,11 +224,11 @@ func (c Claim) Subjects() iter.Seq2[*subject.Subject, provenance.About] {
 
 // Evidence presents the claim to the gate.
 func (c Claim) Evidence() provenance.Evidence {
-	context := []string{c.Passage.Context()}
+	context := append([]string{c.Source().Title}, c.Passage.Headings()...)
 	for s := range c.Subjects() {
 		context = append(append(context, s.Title), s.Aliases...)
 	}
-	return provenance.Evidence{Text: c.Quote(), Header: c.Header(), Context: strings.Join(context, "; ")}
+	return provenance.Evidence{Text: c.Quote(), Header: c.Header(), Context: strings.Join(context, "\n")}
 }
 
 // Statement presents the claim to the conflict rule.
