@@ -49,7 +49,7 @@ func (c *Catalog) Published() uint32 { return uint32(c.Tx.Count("published")) }
 
 // pageKeys returns the keys of the pages that a source may appear on.
 func pageKeys(s *Source, o *Outline) []string {
-	keys := []string{s.PageKey()}
+	keys := wholeOf(s, o).PageKeys()
 	for _, about := range o.Subjects {
 		keys = append(keys, about.Key)
 	}
@@ -61,7 +61,10 @@ func pageKeys(s *Source, o *Outline) []string {
 
 // PageKeys returns the keys of the pages that a passage may appear on, with repeats.
 func (p *Passage) PageKeys() []string {
-	keys := []string{p.Source.PageKey()}
+	var keys []string
+	for part := p.Part(); part != nil; part = part.Up {
+		keys = append(keys, part.PageKey())
+	}
 	for _, claim := range p.Claims() {
 		for about := range claim.Subjects() {
 			keys = append(keys, about.Key)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"encoding/hex"
 	"iter"
 	"math"
@@ -36,6 +37,10 @@ type Page struct {
 	Title, Description string
 	// Weight is how much there is on it, in chunks; Sources is how many sources say it.
 	Weight, Sources int
+	// Aliases are the other names of its subject.
+	Aliases []string
+	// Imports are what a package of code imports, as its files write it.
+	Imports []string
 
 	suffixed bool
 }
@@ -49,6 +54,8 @@ func (p *Page) Fields(c *row.Coder) {
 	row.Uint(c, &p.Weight)
 	row.Uint(c, &p.Sources)
 	c.Flags(&p.suffixed)
+	c.Strings(&p.Aliases)
+	c.Strings(&p.Imports)
 }
 
 // Path is the page's file within the workspace, such as "wiki/entities/ahab.md".
@@ -59,8 +66,12 @@ func (p *Page) Path() string {
 	return "wiki/" + p.Name + ".md"
 }
 
-// Folder is the first folder of its name, such as "entities".
+// Folder is the first folder of its name, such as "entities". The sections of
+// sources count as a folder of their own, "sections".
 func (p *Page) Folder() string {
+	if p.Type == "section" {
+		return "sections"
+	}
 	folder, _, _ := strings.Cut(p.Name, "/")
 	return folder
 }
@@ -68,7 +79,7 @@ func (p *Page) Folder() string {
 // Says reports whether two records agree in all but who holds the file name.
 func (p *Page) Says(other Page) bool {
 	other.suffixed = p.suffixed
-	return *p == other
+	return p.Key == other.Key && bytes.Equal(row.Encode(p), row.Encode(&other))
 }
 
 func slotPrefix(name string) []byte { return []byte(strings.ToLower(name) + "\x00") }
@@ -87,10 +98,16 @@ func SlotAt(path, key string) string {
 func (p *Page) listings() []lookup {
 	slot := []byte(p.Slot())
 	entries := []lookup{{slotTable, slot, []byte(p.Key)}}
+	for _, label := range p.labels() {
+		entries = append(entries, lookup{labelTable, append([]byte(label+"\x00"), slot[len(slot)-slotHash:]...), []byte(p.Key)})
+	}
+	if p.Type == "section" {
+		return entries
+	}
 	if slot[len(slot)-1]%shelfSize == 0 {
 		entries = append(entries, lookup{shelfTable, slot, []byte{}})
 	}
-	if p.Weight >= rankedFrom && p.Type != "section" {
+	if p.Weight >= rankedFrom {
 		rank := slices.Concat([]byte(p.Folder()+"\x00"), ledger.Key(math.MaxUint32-uint32(p.Weight)), digest(p.Key, slotHash))
 		entries = append(entries, lookup{rankTable, rank, []byte(p.Key)})
 	}
@@ -129,9 +146,15 @@ func (c *Catalog) Pages(prefix string) iter.Seq[*Page] {
 	return c.pagesIn(slotTable, []byte(strings.ToLower(prefix)))
 }
 
-// PagesFrom yields the pages whose Slot is slot or later, in order.
-func (c *Catalog) PagesFrom(slot string) iter.Seq[*Page] {
-	return c.pagesOf(c.Tx.From(slotTable, []byte(slot)))
+// PagesBetween yields, in order, the pages other than sections whose Slot is from or later and before to.
+func (c *Catalog) PagesBetween(from, to string) iter.Seq[*Page] {
+	return c.pagesOf(func(yield func(slot, key []byte) bool) {
+		for slot, key := range c.Tx.From(slotTable, []byte(from)) {
+			if string(slot) >= to || !bytes.HasPrefix(key, []byte(SectionKey)) && !yield(slot, key) {
+				return
+			}
+		}
+	})
 }
 
 // Heaviest yields the weightier pages of a folder, heaviest first.

@@ -20,6 +20,8 @@ func Escape(text string) string {
 	digits := true // only digits so far, as in a list's "1."
 	for i, r := range text {
 		switch {
+		case r == ' ' || r < utf8.RuneSelf && isAlphanumeric(byte(r)):
+			b.WriteByte(byte(r))
 		case r == '<':
 			b.WriteString("&lt;")
 		case r == '\n' || r == '\t' || r == '\r':
@@ -30,7 +32,9 @@ func Escape(text string) string {
 			r == '_' && !(i > 0 && isAlphanumeric(text[i-1]) && i+1 < len(text) && isAlphanumeric(text[i+1])),
 			r == '&' && i+1 < len(text) && (isAlphanumeric(text[i+1]) || text[i+1] == '#'),
 			r == '#' && (i == 0 || text[i-1] == ' '),
-			(r == '%' || r == '=' || r == '$') && i+1 < len(text) && text[i+1] == text[i],                   // Obsidian's comments, highlights and maths
+			(r == '%' || r == '=') && i+1 < len(text) && text[i+1] == text[i],                               // Obsidian's comments and highlights
+			r == '$' && (i+1 == len(text) || text[i+1] < '0' || text[i+1] > '9'),                            // maths cannot close before a digit
+			(r == '!' || r == '^') && i+1 == len(text),                                                      // a link or a footnote mark may follow
 			r == ':' && strings.HasPrefix(text[i+1:], "//"), r == '.' && strings.HasSuffix(text[:i], "www"), // bare addresses become links
 			i == 0 && strings.ContainsRune(">-+=", r),
 			i > 0 && digits && (r == '.' || r == ')') && (i+1 == len(text) || text[i+1] == ' '):
@@ -56,13 +60,58 @@ func Fence(language, code string) string {
 	for strings.Contains(code, fence) {
 		fence += "`"
 	}
-	code = strings.Map(func(r rune) rune {
+	return fence + language + "\n" + printable(code) + "\n" + fence + "\n"
+}
+
+// Code writes code within a line, single-spaced.
+func Code(code string) string {
+	code = printable(strings.Join(strings.Fields(code), " "))
+	if !strings.Contains(code, "`") {
+		return "`" + code + "`"
+	}
+	ticks := "``"
+	for strings.Contains(code, ticks) {
+		ticks += "`"
+	}
+	return ticks + " " + code + " " + ticks
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unprintable(r) {
 			return utf8.RuneError
 		}
 		return r
-	}, code)
-	return fence + language + "\n" + code + "\n" + fence + "\n"
+	}, text)
+}
+
+// Table writes rows of plain text under a header, which it widens to the longest row.
+func Table(header []string, rows [][]string) string {
+	width := len(header)
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	var b strings.Builder
+	line := func(cells []string) {
+		for _, cell := range cells {
+			b.WriteString("| " + Escape(cell) + " ")
+		}
+		b.WriteString(strings.Repeat("| ", width-len(cells)) + "|\n")
+	}
+	line(header)
+	b.WriteString(strings.Repeat("|---", width) + "|\n")
+	for _, row := range rows {
+		line(row)
+	}
+	return b.String()
+}
+
+// Series joins items as a sentence does: "A, B and C".
+func Series(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
 // Link links from one file of the workspace to another. label is markdown.

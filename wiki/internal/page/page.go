@@ -3,9 +3,11 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Content is the part of a page that ibid writes.
@@ -24,6 +26,8 @@ func Plan(c *catalog.Catalog, key string) *catalog.Page {
 	switch {
 	case strings.HasPrefix(key, catalog.SourceKey):
 		return planSource(c, key)
+	case strings.HasPrefix(key, catalog.SectionKey):
+		return planSection(c, key)
 	case strings.HasPrefix(key, answerKey):
 		return planAnswer(c, key)
 	}
@@ -36,6 +40,8 @@ func Render(c *catalog.Catalog, p *catalog.Page) Content {
 	switch {
 	case strings.HasPrefix(p.Key, catalog.SourceKey):
 		w.source()
+	case strings.HasPrefix(p.Key, catalog.SectionKey):
+		w.section()
 	case strings.HasPrefix(p.Key, answerKey):
 		w.answer()
 	default:
@@ -76,30 +82,46 @@ func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 	return keys
 }
 
-// Of returns the pages that a claim belongs to, its subjects' first and its source's last.
+// Of returns the pages that a claim belongs to: its subjects', its section's, and last its source's.
 func Of(c *catalog.Catalog, claim catalog.Claim) (pages []*catalog.Page) {
-	seen := map[*catalog.Page]bool{nil: true}
 	add := func(p *catalog.Page) {
-		if !seen[p] {
-			seen[p], pages = true, append(pages, p)
+		if p != nil && !slices.Contains(pages, p) {
+			pages = append(pages, p)
 		}
 	}
 	for s := range claim.Subjects() {
 		add(c.PageOf(s.Key))
 	}
+	if isShort(claim.Source()) {
+		for _, s := range claim.Passage.Outline.Subjects {
+			if s.Home {
+				add(c.PageOf(s.Key))
+			}
+		}
+	}
+	add(c.Page(claim.Passage.Part().PageKey()))
 	add(c.Page(claim.Source().PageKey()))
 	return pages
 }
 
 // Claims returns all of a page's claims, shown or not, by source and place.
-func Claims(c *catalog.Catalog, p *catalog.Page) (claims []catalog.Claim) {
-	if path, ok := strings.CutPrefix(p.Key, catalog.SourceKey); ok {
-		if s := c.SourceAt(path); s != nil {
-			for passage := range c.Passages(s) {
-				claims = append(claims, passage.Claims()...)
-			}
-		}
-		return claims
+func Claims(c *catalog.Catalog, p *catalog.Page) []catalog.Claim {
+	if part := c.Part(p.Key); part != nil {
+		first, last := c.ChunksIn(part.Source, part.Span)
+		return claimsIn(c, first, last)
 	}
 	return subjectClaims(c, p.Key)
+}
+
+// Main returns up to n of a page's main claims, best first, spread over its sources or its extent.
+func Main(c *catalog.Catalog, p *catalog.Page, n int) []catalog.Claim {
+	if part := c.Part(p.Key); part != nil {
+		return Summary(c, part, n)
+	}
+	return mainAbout(c, p.Key, n)
+}
+
+// pageOf returns the page that a subject of a source leads to, or nil.
+func pageOf(c *catalog.Catalog, s *subject.Subject, _ *catalog.Source) *catalog.Page {
+	return c.PageOf(s.Key)
 }

@@ -1,47 +1,196 @@
 package page
 
 import (
+	"cmp"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
-const descriptionLength = 120
+const namesShown = 30
+
+// isShort reports whether a source is quoted whole.
+func isShort(s *catalog.Source) bool { return s.Claims <= claimsShown && s.Size <= 8<<10 }
+
+// isLong reports whether a sentence of a source needs its neighbours to be understood.
+func isLong(s *catalog.Source) bool { return s.Size > 48<<10 }
+
+func isBook(s *catalog.Source) bool { return s.Size > 400<<10 }
+
+func claimsIn(c *catalog.Catalog, first, last uint32) (claims []catalog.Claim) {
+	for id := first; id < last; id++ {
+		if p := c.Passage(id); p != nil {
+			claims = append(claims, p.Claims()...)
+		}
+	}
+	return claims
+}
+
+func sourceName(s *catalog.Source) string {
+	return "sources/" + slugs(strings.TrimSuffix(s.Path, path.Ext(s.Path)))
+}
 
 func planSource(c *catalog.Catalog, key string) *catalog.Page {
-	s := c.SourceAt(strings.TrimPrefix(key, catalog.SourceKey))
-	if s == nil || s.PageKey() != key {
+	whole := c.Part(key)
+	if whole == nil {
 		return nil
 	}
-	name := strings.TrimPrefix(s.Path, "raw/")
-	parts := strings.Split(strings.TrimSuffix(name, path.Ext(name)), "/")
-	for i := range parts {
-		parts[i] = md.Slug(parts[i])
-	}
-	p := &catalog.Page{Key: key, Name: "sources/" + strings.Join(parts, "/"), Type: "source", Title: s.Title, Weight: int(s.Last - s.First), Sources: 1}
-	if first := c.PassageAt(s, 0); first != nil {
-		p.Description = prose.Clip(prose.Unwrap(first.Claim(0).Text()), descriptionLength)
+	s := whole.Source
+	p := &catalog.Page{Key: key, Name: sourceName(s), Type: "source", Title: s.Title, Weight: int(s.Last - s.First), Sources: 1}
+	switch parts := whole.Parts(); {
+	case len(parts) > 0:
+		p.Description = md.Count(s.Claims, "claim") + " in " + md.Count(len(parts), "section")
+	case s.Last > s.First:
+		p.Description = describe(opening(c, s))
 	}
 	return p
 }
 
+// opening returns the first full sentence of a source, passing over letterheads and the like.
+func opening(c *catalog.Catalog, s *catalog.Source) catalog.Claim {
+	claims := claimsIn(c, s.First, min(s.Last, s.First+2))
+	at := slices.IndexFunc(claims, func(claim catalog.Claim) bool {
+		return claim.End-claim.Start >= 40 && !isCode(claim) && !c.Index.Entry(claim.Passage.ID).Minor
+	})
+	return claims[max(at, 0)]
+}
+
+// source writes the page of a source: all of a short one, else a summary.
 func (w *writer) source() {
-	s := w.c.SourceAt(strings.TrimPrefix(w.page.Key, catalog.SourceKey))
+	whole := w.c.Part(w.page.Key)
+	s := whole.Source
 	w.sources[s.Path] = true
-	w.paragraph(md.Link(md.Escape(s.Path), w.path, s.Path, "") + " makes " + md.Count(s.Claims, "claim") + ".")
 	w.writtenLead()
-	var chunks []uint32
-	for p := range w.c.Passages(s) {
-		if len(w.shown) >= claimsShown {
+	w.paragraph(w.coverage(whole))
+	w.writtenClaims()
+	switch {
+	case isShort(s):
+		w.text(claimsIn(w.c, s.First, s.Last), 0)
+	case s.Format == chunk.Table:
+		claims := claimsIn(w.c, s.First, min(s.Last, s.First+claimsShown))
+		w.heading("First rows")
+		w.excerpts(claims[:min(len(claims), claimsShown)], w.headingBelow(0))
+	default:
+		w.summary(whole)
+	}
+	chunks := make([]uint32, s.Last-s.First)
+	for i := range chunks {
+		chunks[i] = s.First + uint32(i)
+	}
+	w.conflicts(chunks)
+	counts := map[int]int{}
+	for i, named := range whole.Outline.Subjects {
+		counts[i] = named.Count
+	}
+	w.names(whole.Outline, counts)
+	if !isLong(s) {
+		w.related(chunks, nil)
+	}
+	left := s.Claims
+	for _, ref := range w.order {
+		left -= count(s.First <= ref.Chunk && ref.Chunk < s.Last)
+	}
+	if left > 0 {
+		w.more(md.Count(left, "more claim"))
+	}
+}
+
+// text quotes claims that are the whole of a source or a section.
+func (w *writer) text(claims []catalog.Claim, depth int) {
+	if len(claims) == 0 {
+		return
+	}
+	w.heading("Text")
+	clear(w.shown) // a model's sentences may have cited some of them
+	w.order = w.order[:0]
+	w.excerpts(claims, w.headingBelow(depth))
+}
+
+// coverage says where a source is, how much of it was read and what was not.
+func (w *writer) coverage(whole *catalog.Part) string {
+	s, o := whole.Source, whole.Outline
+	text := md.Link(md.Escape(s.Path), w.path, s.Path, "")
+	if s.Date != "" {
+		text += ", dated " + md.Escape(s.Date)
+	}
+	switch blank := len(o.BlankPages); {
+	case blank > 0:
+		text += ". Read " + strconv.Itoa(o.Pages-blank) + " of " + md.Count(o.Pages, "page")
+	case o.Pages > 0:
+		text += ". Read in full, " + md.Count(o.Pages, "page")
+	default:
+		text += ". Read in full"
+	}
+	text += ": " + md.Count(s.Claims, "claim") + " in " + md.Count(int(s.Last-s.First), "passage") + "."
+	if len(o.BlankPages) > 0 {
+		text += " Not read, for want of text: " + pageRanges(o.BlankPages) + "."
+	}
+	var aside []string
+	for _, section := range o.Sections {
+		if section.Apparatus && section.Title != "" && len(aside) < 6 && !isShort(s) && s.Format != chunk.SourceCode &&
+			(section.Parent < 0 || !o.Sections[section.Parent].Apparatus) {
+			aside = append(aside, "“"+md.Escape(prose.Clip(section.Title, 40))+"”")
+		}
+	}
+	if len(aside) > 0 {
+		text += " Searchable, but left out of the summary: " + md.Series(slices.Compact(aside)) + "."
+	}
+	return text
+}
+
+// pageRanges writes rising page numbers as "pages 2, 5–7".
+func pageRanges(pages []int) string {
+	var ranges []string
+	for i := 0; i < len(pages); i++ {
+		from := i
+		for i+1 < len(pages) && pages[i+1] == pages[i]+1 {
+			i++
+		}
+		if ranges = append(ranges, strconv.Itoa(pages[from])); i > from {
+			ranges[len(ranges)-1] += "–" + strconv.Itoa(pages[i])
+		}
+	}
+	if len(pages) == 1 {
+		return "page " + ranges[0]
+	}
+	return "pages " + strings.Join(ranges, ", ")
+}
+
+// names lists the pages of the subjects that are counted most, by their index in the outline.
+func (w *writer) names(o *catalog.Outline, counts map[int]int) {
+	indexes := make([]int, 0, len(counts))
+	for i := range counts {
+		indexes = append(indexes, i)
+	}
+	slices.SortFunc(indexes, func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) })
+	var names, terms []*catalog.Page
+	for _, i := range indexes {
+		if len(names)+len(terms) == namesShown {
 			break
 		}
-		chunks = append(chunks, p.ID)
-		w.quote(p.Claims()...)
+		switch p := w.c.PageOf(o.Subjects[i].Key); {
+		case p == nil || slices.Contains(names, p) || slices.Contains(terms, p):
+		case o.Subjects[i].Kind == subject.Local || o.Subjects[i].Kind == subject.Concept:
+			terms = append(terms, p)
+		default:
+			names = append(names, p)
+		}
 	}
-	w.writtenClaims()
-	w.conflicts(chunks)
-	w.related(chunks)
+	w.row("Names", w.links(names))
+	w.row("Terms", w.links(terms))
+}
+
+// row writes links on one line under a heading, or nothing if there are none.
+func (w *writer) row(heading string, links []string) {
+	if len(links) > 0 {
+		w.heading(heading)
+		w.paragraph(strings.Join(links, " · "))
+	}
 }

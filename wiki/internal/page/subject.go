@@ -1,7 +1,10 @@
 package page
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
@@ -9,85 +12,226 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
-const claimsShown = 36
+const (
+	claimsShown       = 48
+	descriptionLength = 120
+	aliasesShown      = 8
+	formsConsulted    = 8 // sources asked what they call a subject
+)
 
 func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 	mentions := c.Mentions(key)
 	if len(mentions) == 0 || c.Canonical(key) != key {
 		return planWritten(c, key)
 	}
-	sources, notable := map[uint32]bool{}, false
-	for _, m := range mentions {
-		sources[m.Source], notable = true, notable || m.Notable
-	}
-	if !notable && len(sources) < 2 {
+	sources := perSource(mentions)
+	if !slices.ContainsFunc(sources, func(m catalog.Mention) bool { return m.Notable }) && (len(sources) < 2 || sources[1].Minor) {
 		return planWritten(c, key)
 	}
-	best := slices.MinFunc(mentions, catalog.ByRank)
-	passage := c.Passage(best.Chunk)
-	s := passage.Outline.Subject(best.Key)
-	if !notable && s.Kind > subject.Concept {
-		return nil
+	named := naming(c, key, sources)
+	p := &catalog.Page{Key: key, Name: "entities/" + md.Slug(named.Title), Type: "entity", Title: named.Title, Aliases: named.Aliases, Weight: len(mentions), Sources: len(sources)}
+	first := c.Source(sources[0].Source)
+	switch named.Kind {
+	case subject.Type, subject.Symbol, subject.Package:
+		if !sources[0].Notable {
+			return nil
+		}
+	case subject.Concept:
+		p.Name, p.Type = "concepts/"+md.Slug(named.Title), "concept"
+	case subject.Local:
+		p.Name, p.Type = "concepts/"+slugs(strings.TrimSuffix(first.Path, path.Ext(first.Path)))+"/"+md.Slug(named.Title), "concept"
 	}
-	p := &catalog.Page{Key: key, Name: "entities/" + md.Slug(s.Title), Type: "entity", Title: s.Title, Weight: len(mentions), Sources: len(sources)}
-	if s.Kind == subject.Concept || s.Kind == subject.Local {
-		p.Name, p.Type = "concepts/"+md.Slug(s.Title), "concept"
-	}
-	if claims := about(passage, best.Key); len(claims) > 0 {
-		p.Description = prose.Clip(prose.Unwrap(claims[0].Text()), descriptionLength)
+	if definition, ok := definitionOf(c, mentions); ok {
+		p.Description = describe(definition)
+	} else if p.Description = "Named in " + prose.Clip(first.Title, descriptionLength/2); len(sources) > 1 {
+		p.Description += " and " + md.Count(len(sources)-1, "other source")
 	}
 	return p
 }
 
-// about returns the claims of a passage that concern a subject.
-func about(p *catalog.Passage, key string) []catalog.Claim {
-	return slices.DeleteFunc(p.Claims(), func(claim catalog.Claim) bool {
-		for s := range claim.Subjects() {
-			if s.Key == key {
-				return false
-			}
+func describe(claim catalog.Claim) string { return prose.Clip(oneLine(claim), descriptionLength) }
+
+// slugs makes a page's name of a path in raw/.
+func slugs(name string) string {
+	parts := strings.Split(strings.TrimPrefix(name, "raw/"), "/")
+	for i := range parts {
+		parts[i] = md.Slug(parts[i])
+	}
+	return strings.Join(parts, "/")
+}
+
+// naming settles a subject's title, kind and aliases among its sources. A
+// source about the subject outvotes those that mention it, and of equal forms the shortest wins.
+func naming(c *catalog.Catalog, key string, sources []catalog.Mention) subject.Subject {
+	var forms []*subject.Subject
+	votes := map[string]int{}
+	for _, m := range sources[:min(len(sources), formsConsulted)] {
+		s := c.Outline(c.Source(m.Source)).Subject(m.Key)
+		if s == nil {
+			continue
 		}
-		return true
+		forms = append(forms, s)
+		if m.Key == key { // a name that was merged into this one is only an alias
+			votes[s.Title] += 1 + formsConsulted*count(s.Home) + count(s.Notable)
+		}
+	}
+	if len(forms) == 0 {
+		return subject.Subject{Title: key}
+	}
+	named := *slices.MinFunc(forms, func(a, b *subject.Subject) int {
+		return cmp.Or(votes[b.Title]-votes[a.Title], len(a.Title)-len(b.Title), strings.Compare(a.Title, b.Title))
 	})
-}
-
-func subjectClaims(c *catalog.Catalog, key string) (claims []catalog.Claim) {
-	for _, m := range c.Mentions(key) {
-		claims = append(claims, about(c.Passage(m.Chunk), m.Key)...)
+	named.Aliases = nil
+	for _, s := range forms {
+		for _, form := range append([]string{s.Title}, s.Aliases...) {
+			known := func(other string) bool { return strings.EqualFold(form, other) }
+			if len(named.Aliases) < aliasesShown && !known(named.Title) && !slices.ContainsFunc(named.Aliases, known) {
+				named.Aliases = append(named.Aliases, form)
+			}
+		}
 	}
-	slices.SortFunc(claims, catalog.CompareClaims)
-	return claims
+	return named
 }
 
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// subject writes the page of a name or a term.
 func (w *writer) subject() {
-	mentions := w.c.Mentions(w.page.Key)
-	slices.SortFunc(mentions, catalog.ByRank)
+	mentions := ranked(w.c, w.page.Key)
 	w.writtenLead()
-	var chunks []uint32
-	for _, m := range mentions {
-		chunks = append(chunks, m.Chunk)
-		if len(w.shown) < claimsShown {
-			for _, claim := range about(w.c.Passage(m.Chunk), m.Key) {
-				w.quote(claim)
-			}
-		}
+	definition, defined := definitionOf(w.c, mentions)
+	if defined {
+		w.quote(runFrom(w.c, definition, runSentences-1)...)
 	}
+	company := companions(w.c, w.page.Key, mentions)
+	w.introduce(mentions, company)
 	w.writtenClaims()
-	w.conflicts(chunks)
-	w.related(chunks)
+	w.passages(mentions)
+	w.figures(figuresAbout(w.c, mentions))
+	w.conflicts(chunksOf(w.c, mentions))
+	w.chapters(mentions)
+	w.row("Appears with", w.links(company))
+	w.related(seedsOf(w.c, mentions), mentions)
+	w.remainder(mentions)
 }
 
-// related shows passages that are near the page's chunks in meaning but are not among them.
-func (w *writer) related(chunks []uint32) {
-	shown := 0
-	for _, id := range chunks[:min(len(chunks), 8)] {
-		for _, near := range w.c.Neighbours(id) {
-			if p := w.c.Passage(near.Chunk); shown < 3 && !slices.Contains(chunks, near.Chunk) && !w.shown[p.Claim(0).Ref()] {
-				if shown++; shown == 1 {
-					w.heading("Related passages")
-				}
-				w.quote(p.Claims()[:min(3, len(p.Pointers))]...)
-			}
-		}
+// introduce says what else the subject is called and how much the sources say of it.
+func (w *writer) introduce(mentions []catalog.Mention, company []*catalog.Page) {
+	if len(mentions) == 0 {
+		return
 	}
+	text := "**" + md.Escape(w.page.Title) + "**"
+	if len(w.aliases) > 0 {
+		text += " (also " + md.Escape(strings.Join(w.aliases, "; ")) + ")"
+	}
+	text += " appears in " + md.Count(len(mentions), "passage") + " of "
+	if w.page.Sources > 1 {
+		text += md.Count(w.page.Sources, "source")
+	} else {
+		text += w.linkSource(w.c.Source(mentions[0].Source))
+	}
+	if len(mentions) >= manyMentions && len(company) > 0 {
+		text += ", often with " + md.Series(w.links(company[:min(len(company), 3)]))
+	}
+	w.paragraph(text + ".")
+}
+
+// passages quotes the main passages source by source: the subject's own first, then by date.
+func (w *writer) passages(mentions []catalog.Mention) {
+	type group struct {
+		source *catalog.Source
+		home   bool
+		claims []catalog.Claim
+	}
+	var groups []*group
+	budget := claimsShown - len(w.shown)
+	for _, m := range spread(w.c, mentions, passagesShown) {
+		claims := w.unshown(excerptOf(w.c, m))
+		if len(claims) == 0 || budget <= 0 {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(g *group) bool { return g.source.ID == m.Source })
+		if at < 0 {
+			at, groups = len(groups), append(groups, &group{source: claims[0].Source(), home: m.Home})
+		} else if m.Home && isShort(groups[at].source) {
+			continue // it is there whole
+		}
+		groups[at].claims, budget = append(groups[at].claims, claims...), budget-len(claims)
+	}
+	slices.SortFunc(groups, func(a, b *group) int {
+		return cmp.Or(count(b.home)-count(a.home), count(a.source.Date == "")-count(b.source.Date == ""),
+			strings.Compare(a.source.Date, b.source.Date), strings.Compare(a.source.Path, b.source.Path))
+	})
+	for _, g := range groups {
+		w.heading("In " + w.linkSource(g.source) + dated(g.source))
+		w.excerpts(g.claims, w.headingBelow(0))
+	}
+}
+
+func dated(s *catalog.Source) string {
+	if s.Date == "" {
+		return ""
+	}
+	return " (" + md.Escape(s.Date) + ")"
+}
+
+// remainder says how much of the subject the page leaves out.
+func (w *writer) remainder(mentions []catalog.Mention) {
+	quoted := map[uint32]bool{}
+	for _, ref := range w.order {
+		quoted[ref.Chunk] = true
+	}
+	left := 0
+	for _, m := range mentions {
+		left += count(!quoted[m.Chunk])
+	}
+	if left > 0 {
+		w.more(md.Count(left, "more passage"))
+	}
+}
+
+// more closes a page that does not show all its claims.
+func (w *writer) more(left string) {
+	w.paragraph("*This page quotes " + md.Count(len(w.shown), "claim") + " and leaves out " + left + ".* " +
+		md.Code("ibid claims --page "+w.path) + " *lists them all.*")
+}
+
+// chapters lists the chapters of a book that are densest in the subject.
+func (w *writer) chapters(mentions []catalog.Mention) {
+	const listed = 8
+	if len(mentions) < 2*passagesShown {
+		return
+	}
+	type chapter struct {
+		part     *catalog.Part
+		passages int
+	}
+	var all []chapter
+	s := w.c.Source(mentions[0].Source)
+	if !isLong(s) {
+		return
+	}
+	for _, window := range densest(mentions, s.ID, listed) {
+		part := w.c.Passage(window).Part()
+		if part.Up == nil || slices.ContainsFunc(all, func(c chapter) bool { return c.part.Span == part.Span }) {
+			continue
+		}
+		first, last := w.c.ChunksIn(s, part.Span)
+		one := chapter{part: part}
+		for _, m := range mentions {
+			one.passages += count(first <= m.Chunk && m.Chunk < last)
+		}
+		all = append(all, one)
+	}
+	slices.SortFunc(all, func(a, b chapter) int { return a.part.Start - b.part.Start })
+	var items []string
+	for _, one := range all {
+		items = append(items, w.linkAs(titleOf(one.part), w.c.Page(one.part.PageKey()))+": "+md.Count(one.passages, "passage"))
+	}
+	w.list("Where to read more", items)
 }

@@ -1,10 +1,10 @@
 package page
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -13,7 +13,14 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
-// writer builds one page's body and its footnotes.
+// Lengths of the quote in a footnote, in characters.
+const (
+	quoteAsEvidence = 1200 // under a sentence that is not the source's own
+	quoteAsReminder = 80   // under the same words
+)
+
+// writer builds one page's body and its footnotes. A source's words go in block
+// quotes or between quotation marks; all else is ibid's own.
 type writer struct {
 	c    *catalog.Catalog
 	page *catalog.Page
@@ -21,26 +28,34 @@ type writer struct {
 
 	body, footnotes strings.Builder
 	aliases         []string
-	notes           map[catalog.Ref]int
+	notes           map[note]string // the marks given so far
 	shown           map[catalog.Ref]bool
 	order           []catalog.Ref
 	sources         map[string]bool
 	linked          map[string]bool
 }
 
+// note identifies a footnote.
+type note struct {
+	first        catalog.Ref
+	last, length int
+}
+
 func newWriter(c *catalog.Catalog, p *catalog.Page) *writer {
 	w := &writer{
-		c: c, page: p, path: p.Path(), notes: map[catalog.Ref]int{}, shown: map[catalog.Ref]bool{},
+		c: c, page: p, path: p.Path(), aliases: p.Aliases, notes: map[note]string{}, shown: map[catalog.Ref]bool{},
 		sources: map[string]bool{}, linked: map[string]bool{p.Key: true},
 	}
+	w.body.Grow(2048)
 	w.paragraph("# " + md.Escape(p.Title))
 	return w
 }
 
 func (w *writer) content() Content {
+	w.body.WriteString(w.footnotes.String())
 	return Content{
 		Aliases: w.aliases, Sources: slices.Sorted(maps.Keys(w.sources)), Shown: w.order,
-		Body: strings.TrimRight(w.body.String()+w.footnotes.String(), "\n") + "\n",
+		Body: strings.TrimRight(w.body.String(), "\n") + "\n",
 	}
 }
 
@@ -50,60 +65,112 @@ func (w *writer) paragraph(markdown string) {
 	w.body.WriteString("\n\n")
 }
 
-func (w *writer) heading(title string) { w.paragraph("## " + title) }
+// heading starts a section. "Notes" is the reader's, so a section of that name gets a full stop.
+func (w *writer) heading(title string) {
+	if strings.TrimSpace(title) == "Notes" {
+		title = "Notes."
+	}
+	w.paragraph("## " + title)
+}
+
+func (w *writer) subheading(title string) { w.paragraph("### " + title) }
+
+// list writes items of markdown under a heading, or nothing if there are none.
+func (w *writer) list(heading string, items []string) {
+	if len(items) > 0 {
+		w.heading(heading)
+		w.paragraph("- " + strings.Join(items, "\n- "))
+	}
+}
 
 // link links to another page by its title.
-func (w *writer) link(to *catalog.Page) string {
-	return md.Link(md.Escape(to.Title), w.path, to.Path(), "")
+func (w *writer) link(to *catalog.Page) string { return w.linkAs(to.Title, to) }
+
+// linkAs links plain text to a page, if there is one.
+func (w *writer) linkAs(text string, to *catalog.Page) string {
+	if to == nil {
+		return md.Escape(text)
+	}
+	return md.Link(md.Escape(text), w.path, to.Path(), "")
+}
+
+func (w *writer) links(pages []*catalog.Page) []string {
+	links := make([]string, len(pages))
+	for i, p := range pages {
+		links[i] = w.link(p)
+	}
+	return links
+}
+
+// linkSource links to a source's page.
+func (w *writer) linkSource(s *catalog.Source) string {
+	return w.linkAs(s.Title, w.c.Page(s.PageKey()))
+}
+
+// place links to where a claim stands in raw/.
+func (w *writer) place(claim catalog.Claim) string {
+	s := claim.Source()
+	label, fragment := path.Base(s.Path), ""
+	switch {
+	case claim.Page > 0:
+		label, fragment = label+", page "+strconv.Itoa(claim.Page), "#page="+strconv.Itoa(claim.Page)
+	case s.Format == chunk.Plain || s.Format == chunk.Markdown || s.Format == chunk.SourceCode: // the lines of other texts are not their files'
+		label, fragment = label+":"+strconv.Itoa(claim.Line), "#L"+strconv.Itoa(claim.Line)
+	}
+	return md.Link(md.Escape(label), w.path, s.Path, fragment)
 }
 
 // cite returns the footnote mark for consecutive claims of one passage, and counts them as shown.
-func (w *writer) cite(claims ...catalog.Claim) string {
+func (w *writer) cite(claims ...catalog.Claim) string { return w.footnote(claims, quoteAsEvidence) }
+
+// citeShown is cite for claims whose words stand just before the mark.
+func (w *writer) citeShown(claims ...catalog.Claim) string {
+	return w.footnote(claims, quoteAsReminder)
+}
+
+func (w *writer) footnote(claims []catalog.Claim, length int) string {
+	first, last := claims[0], claims[len(claims)-1]
+	id := note{first.Ref(), last.Index, length}
+	if mark, ok := w.notes[id]; ok {
+		return mark
+	}
+	mark := "[^" + strconv.Itoa(len(w.notes)+1) + "]"
+	w.notes[id], w.sources[first.Source().Path] = mark, true
+	quote := ""
 	for _, claim := range claims {
 		if !w.shown[claim.Ref()] {
 			w.shown[claim.Ref()], w.order = true, append(w.order, claim.Ref())
 		}
+		if len(quote) <= 4*length {
+			quote = prose.Join(quote, oneLine(claim))
+		}
 	}
-	first, last := claims[0], claims[len(claims)-1]
-	citation := first.Passage.Cite(first.Index, last.Index+1)
-	w.sources[citation.Source] = true
-	number := len(w.notes) + 1
-	w.notes[catalog.Ref{Index: uint32(number)}] = number
-	place, fragment := fmt.Sprintf("%s:%d", path.Base(citation.Source), citation.Line), fmt.Sprintf("#L%d", citation.Line)
-	if citation.Page > 0 {
-		place, fragment = fmt.Sprintf("%s, page %d", path.Base(citation.Source), citation.Page), fmt.Sprintf("#page=%d", citation.Page)
+	w.footnotes.WriteString(mark + ": “" + md.Escape(prose.Clip(quote, length)) + "” " + w.place(first))
+	if headings := headingsOf(first.Passage); len(headings) > 0 {
+		w.footnotes.WriteString(", " + md.Escape(trail(headings)))
 	}
-	fmt.Fprintf(&w.footnotes, "[^%d]: “%s” %s\n", number, md.Escape(prose.Unwrap(citation.Quote)), md.Link(md.Escape(place), w.path, citation.Source, fragment))
-	return fmt.Sprintf("[^%d]", number)
+	w.footnotes.WriteByte('\n')
+	return mark
 }
 
-// quote writes consecutive claims of one passage as a block quote.
-func (w *writer) quote(claims ...catalog.Claim) {
-	var parts []string
-	for _, claim := range claims {
-		if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
-			parts = append(parts, "\n"+md.Fence(claim.Source().Language, claim.Text()))
-		} else {
-			parts = append(parts, w.linkNames(claim))
-		}
+// oneLine is a claim's text with no line ends, even if it is code.
+func oneLine(claim catalog.Claim) string {
+	if isCode(claim) {
+		return prose.Unwrap(claim.Quote())
 	}
-	text := strings.TrimLeft(strings.Join(parts, " "), "\n") + w.cite(claims...)
-	w.paragraph("> " + strings.ReplaceAll(text, "\n", "\n> "))
+	return claim.Text()
 }
 
-// linkNames escapes a claim and links the first use on this page of each name that has a page.
-func (w *writer) linkNames(claim catalog.Claim) string {
-	rest, out := claim.Text(), ""
-	for s, about := range claim.Subjects() {
-		to := w.c.PageOf(s.Key)
-		if to == nil || w.linked[to.Key] || about.Name.End == about.Name.Start {
-			continue
-		}
-		name := prose.Unwrap(claim.Passage.Cut(about.Name))
-		if before, after, found := strings.Cut(rest, name); found && !strings.HasSuffix(before, "!") {
-			out, rest = out+md.Escape(before)+md.Link(md.Escape(name), w.path, to.Path(), ""), after
-			w.linked[to.Key] = true
-		}
+// headingsOf returns the headings above a passage, less one that repeats its source's title.
+func headingsOf(p *catalog.Passage) []string {
+	headings := p.Headings()
+	if len(headings) > 0 && strings.EqualFold(headings[0], p.Source.Title) {
+		return headings[1:]
 	}
-	return out + md.Escape(rest)
+	return headings
+}
+
+// trail names a place by its two innermost headings.
+func trail(headings []string) string {
+	return prose.Clip(strings.Join(headings[max(0, len(headings)-2):], " › "), descriptionLength)
 }

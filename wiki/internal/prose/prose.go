@@ -35,6 +35,19 @@ func Unwrap(text string) string {
 	return b.String()
 }
 
+// Join runs sentences together, with a space between them unless they are CJK.
+func Join(sentences ...string) string {
+	var b strings.Builder
+	for _, sentence := range sentences {
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(b.String(), "”’"))
+		if b.Len() > 0 && sentence != "" && !isWide(last) {
+			b.WriteByte(' ')
+		}
+		b.WriteString(sentence)
+	}
+	return b.String()
+}
+
 func isWide(r rune) bool {
 	return fold.IsCJK(r) && !unicode.Is(unicode.Hangul, r) || r >= 0x3000 && r <= 0x303F || r >= 0xFF00 && r <= 0xFF60
 }

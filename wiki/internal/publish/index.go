@@ -175,10 +175,8 @@ func front(c *catalog.Catalog) string {
 		}
 		fmt.Fprintf(&b, "\n## %s\n\n", folder.title)
 		if count <= listedWhole {
-			for p := range c.Pages(folder.name + "/") {
-				if p.Type != "section" {
-					b.WriteString(listing(indexPath, p))
-				}
+			for p := range c.PagesBetween(folder.name+"/", folder.name+"0") {
+				b.WriteString(listing(indexPath, p))
 			}
 			continue
 		}
@@ -215,10 +213,7 @@ func (s shelf) list(c *catalog.Catalog) string {
 	var b strings.Builder
 	path := s.path()
 	b.WriteString(heading(s.title + ": " + strings.ToLower(s.label())))
-	for p := range c.PagesFrom(s.from) {
-		if p.Slot() >= s.to {
-			break
-		}
+	for p := range c.PagesBetween(s.from, s.to) {
 		b.WriteString(listing(path, p))
 	}
 	return b.String()

@@ -1,0 +1,146 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+)
+
+func isCode(claim catalog.Claim) bool {
+	return claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature
+}
+
+// quote writes consecutive claims of one passage as a block quote.
+func (w *writer) quote(claims ...catalog.Claim) { w.quoteWith(w.linkNames, claims) }
+
+// quoteWith writes claims, in the order of their source, as one block quote in
+// which paragraphs, tables and code keep their form. text gives the markdown of a sentence.
+func (w *writer) quoteWith(text func(catalog.Claim) string, claims []catalog.Claim) {
+	var blocks []string
+	for len(claims) > 0 {
+		n := 1
+		for n < len(claims) && sameBlock(claims[0], claims[n-1], claims[n]) {
+			n++
+		}
+		blocks, claims = append(blocks, w.block(text, claims[:n])), claims[n:]
+	}
+	if len(blocks) > 0 {
+		quoted := "> " + strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\n", "\n> ")
+		w.paragraph(strings.ReplaceAll(quoted, "\n> \n", "\n>\n"))
+	}
+}
+
+// sameBlock reports whether next goes on with the block that runs from first to last.
+func sameBlock(first, last, next catalog.Claim) bool {
+	switch {
+	case first.Kind == chunk.Row:
+		return next.Kind == chunk.Row && next.Source() == first.Source() && next.Pointer.Header == first.Pointer.Header
+	case !follows(last, next):
+		return false
+	case isCode(first):
+		return next.Passage == last.Passage && (isCode(next) || next.Kind == chunk.Comment)
+	}
+	return next.Kind == first.Kind && next.Paragraph == first.Paragraph
+}
+
+// follows reports whether next is the sentence after last in their source.
+func follows(last, next catalog.Claim) bool {
+	if last.Passage.ID == next.Passage.ID {
+		return next.Index == last.Index+1
+	}
+	return next.Passage.ID == last.Passage.ID+1 && next.Source() == last.Source() && next.Index == 0 && last.Index == len(last.Passage.Pointers)-1
+}
+
+func (w *writer) block(text func(catalog.Claim) string, claims []catalog.Claim) string {
+	first, last := claims[0], claims[len(claims)-1]
+	switch {
+	case isCode(first):
+		code := prose.Lines(first.Passage.Cut(chunk.Span{Start: first.Start, End: last.End}))
+		return md.Fence(first.Source().Language, code) + w.place(first) + w.citeShown(claims...)
+	case first.Kind == chunk.Row && first.Header() != "":
+		var header []string
+		rows := make([][]string, len(claims))
+		for i, claim := range claims {
+			header, rows[i] = prose.Cells(claim.Header(), claim.Quote())
+		}
+		return md.Table(header, rows) + "\n" + w.place(first) + w.citeShown(claims...)
+	}
+	sentences := make([]string, len(claims))
+	for i, claim := range claims {
+		sentences[i] = text(claim)
+	}
+	if first.Kind == chunk.Row {
+		return "- " + strings.Join(sentences, "\n- ") + w.citeShown(claims...)
+	}
+	return prose.Join(sentences...) + w.citeShown(claims...)
+}
+
+// inline returns one claim between quotation marks, with its footnote, for a list.
+func (w *writer) inline(claim catalog.Claim) string {
+	if isCode(claim) {
+		return md.Code(claim.Quote()) + w.citeShown(claim)
+	}
+	return "“" + w.linkNames(claim) + "”" + w.citeShown(claim)
+}
+
+// unlinked escapes a claim and links nothing.
+func unlinked(claim catalog.Claim) string { return md.Escape(claim.Text()) }
+
+// linkNames escapes a claim and links the first use on this page of each name that has a page.
+func (w *writer) linkNames(claim catalog.Claim) string {
+	type link struct {
+		chunk.Span
+		to *catalog.Page
+	}
+	var links []link
+	text := claim.Text()
+	for s, about := range claim.Subjects() {
+		if about.Name.End == about.Name.Start || w.linked[s.Key] {
+			continue
+		}
+		if to := pageOf(w.c, s, claim.Source()); to != nil {
+			if span := findName(text, prose.Unwrap(claim.Passage.Cut(about.Name))); span.End > 0 {
+				links = append(links, link{span, to})
+			}
+		}
+	}
+	slices.SortFunc(links, func(a, b link) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	out, at := "", 0
+	for _, l := range links {
+		if l.Start < at || w.linked[l.to.Key] {
+			continue
+		}
+		before, end := text[at:l.Start], l.End
+		if strings.HasSuffix(before, "[") && strings.HasPrefix(text[end:], "]") { // the source's own link, as in a doc comment
+			before, end = before[:len(before)-1], end+1
+		}
+		out, at = out+md.Escape(before)+w.linkAs(text[l.Start:l.End], l.to), end
+		w.linked[l.to.Key] = true
+	}
+	return out + md.Escape(text[at:])
+}
+
+// findName returns the first place where name stands in text as a whole word, or an empty span.
+func findName(text, name string) chunk.Span {
+	joins := func(r rune, _ int) bool { return r < 0x2E80 && (unicode.IsLetter(r) || unicode.IsDigit(r)) } // CJK has no spaces
+	for at := 0; name != ""; {
+		n := strings.Index(text[at:], name)
+		if n < 0 {
+			break
+		}
+		start, end := at+n, at+n+len(name)
+		if !(joins(utf8.DecodeLastRuneInString(text[:start])) && joins(utf8.DecodeRuneInString(name))) &&
+			!(joins(utf8.DecodeRuneInString(text[end:])) && joins(utf8.DecodeLastRuneInString(name))) {
+			return chunk.Span{Start: start, End: end}
+		}
+		at = end
+	}
+	return chunk.Span{}
+}

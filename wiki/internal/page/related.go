@@ -1,0 +1,85 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+const (
+	relatedShown = 3
+	seedsAsked   = 12
+)
+
+// seedsOf returns the chunks that are mainly about a subject, best first.
+func seedsOf(c *catalog.Catalog, mentions []catalog.Mention) []uint32 {
+	var main []catalog.Mention
+	for _, m := range mentions {
+		if len(main) < seedsAsked && !m.Minor && (m.Home || m.Role >= subject.Topic) {
+			main = append(main, m)
+		}
+	}
+	return chunksOf(c, main)
+}
+
+// related quotes passages of other sources that the vector index puts near the
+// seeds, though they are not among the page's own mentions.
+func (w *writer) related(seeds []uint32, own []catalog.Mention) {
+	type candidate struct {
+		*catalog.Passage
+		cosine float64
+	}
+	var found []candidate
+	for _, id := range seeds[:min(len(seeds), seedsAsked)] {
+		for _, near := range w.c.Neighbours(id) {
+			if w.c.Index.Entry(near.Chunk).Source == w.c.Index.Entry(id).Source ||
+				slices.ContainsFunc(own, func(m catalog.Mention) bool { return m.Chunk == near.Chunk }) {
+				continue
+			}
+			if p := w.c.Passage(near.Chunk); p != nil && p.Source.Format != chunk.SourceCode && !isRival(w.c.Passage(id), p) {
+				found = append(found, candidate{p, near.Score})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.cosine, a.cosine), strings.Compare(a.Source.Path, b.Source.Path), a.Start-b.Start)
+	})
+	shown := 0
+	for _, near := range found {
+		claims := near.Claims()
+		if claims = claims[:min(len(claims), runSentences)]; shown == relatedShown || w.shown[claims[0].Ref()] {
+			continue
+		}
+		if shown++; shown == 1 {
+			w.heading("Related passages")
+			w.paragraph("These come from other sources. They are near in meaning, and may be about something else.")
+		}
+		w.paragraph("From " + w.linkSource(near.Source) + dated(near.Source) + ":")
+		w.quoteWith(unlinked, claims)
+	}
+}
+
+// isRival reports whether a neighbour says its like things of someone else: one
+// vendor's payment terms are near another's, and mislead on the other's page.
+func isRival(seed, near *catalog.Passage) bool {
+	ours := actors(seed)
+	theirs := actors(near)
+	return len(ours) > 0 && len(theirs) > 0 && !slices.ContainsFunc(theirs, func(key string) bool { return slices.Contains(ours, key) })
+}
+
+// actors returns the keys of the parties that a passage's sentences have as their subject.
+func actors(p *catalog.Passage) (keys []string) {
+	for _, claim := range p.Claims() {
+		for s, about := range claim.Subjects() {
+			named := about.Name.End > about.Name.Start
+			if s.Kind == subject.Local || s.Kind == subject.Entity && (named && s.Home || subject.Role(about.Role) >= subject.Topic) {
+				keys = append(keys, s.Key)
+			}
+		}
+	}
+	return keys
+}

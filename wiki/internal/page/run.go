@@ -1,0 +1,120 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// A run is a few sentences of one paragraph. It reads far better than one sentence.
+const (
+	runSentences = 4
+	runBytes     = 520
+)
+
+// runFrom returns a claim with the sentences that it needs before it, and up to
+// most-1 that follow in its paragraph, which may go on in the next chunk.
+func runFrom(c *catalog.Catalog, claim catalog.Claim, most int) []catalog.Claim {
+	run := []catalog.Claim{claim}
+	for len(run) < 3 && leansBack(run[0]) {
+		before, ok := beside(c, run[0], -1)
+		if !ok {
+			break
+		}
+		run = append([]catalog.Claim{before}, run...)
+	}
+	for len(run) < most {
+		last := run[len(run)-1]
+		next, ok := beside(c, last, +1)
+		if !ok || next.End-run[0].Start > runBytes && last.End-run[0].Start > runBytes/5 {
+			break
+		}
+		run = append(run, next)
+	}
+	return run
+}
+
+// beside returns the sentence before (-1) or after (+1) a claim, if it is in the same paragraph.
+func beside(c *catalog.Catalog, claim catalog.Claim, step int) (catalog.Claim, bool) {
+	p, at := claim.Passage, claim.Index+step
+	if at < 0 || at == len(p.Pointers) {
+		id := uint32(int(p.ID) + step)
+		if id < p.Source.First || id >= p.Source.Last {
+			return claim, false
+		}
+		if p, at = c.Passage(id), 0; p == nil {
+			return claim, false
+		}
+		if step < 0 {
+			at = len(p.Pointers) - 1
+		}
+	}
+	other := p.Claim(at)
+	return other, other.Paragraph == claim.Paragraph && other.Kind == claim.Kind
+}
+
+// leansBack reports whether a sentence opens with a word that points to the one before.
+func leansBack(claim catalog.Claim) bool {
+	if claim.Kind != chunk.Prose {
+		return false
+	}
+	text := claim.Quote()
+	for _, pronoun := range []string{"他", "她", "它", "其", "该", "該", "此", "遂"} {
+		if strings.HasPrefix(text, pronoun) {
+			return true
+		}
+	}
+	if end := strings.IndexAny(text, " ,\r\n"); end > 0 {
+		switch text[:end] {
+		case "He", "She", "It", "They", "His", "Her", "Its", "Their", "These", "Those", "Such", "Both":
+			return true
+		}
+	}
+	return false
+}
+
+// inOrder sorts the claims of one source and drops repeats.
+func inOrder(claims []catalog.Claim) []catalog.Claim {
+	slices.SortFunc(claims, func(a, b catalog.Claim) int { return a.Start - b.Start })
+	return slices.CompactFunc(claims, func(a, b catalog.Claim) bool { return a.Start == b.Start })
+}
+
+// excerpts writes claims of one source in order, under a subheading wherever
+// their section changes, leaving out those already shown. Each unbroken run is one quote.
+func (w *writer) excerpts(claims []catalog.Claim, heading func(*catalog.Passage) string) {
+	claims, current := w.unshown(inOrder(claims)), ""
+	for len(claims) > 0 {
+		first, n := claims[0], 1
+		for n < len(claims) && claims[n].Passage.Section == first.Passage.Section &&
+			(follows(claims[n-1], claims[n]) || sameBlock(claims[n-1], claims[n-1], claims[n])) {
+			n++
+		}
+		if title := heading(first.Passage); title != current && title != "" {
+			w.subheading(title)
+			current = title
+		}
+		w.quote(claims[:n]...)
+		claims = claims[n:]
+	}
+}
+
+func (w *writer) unshown(claims []catalog.Claim) []catalog.Claim {
+	return slices.DeleteFunc(claims, func(claim catalog.Claim) bool { return w.shown[claim.Ref()] })
+}
+
+// headingBelow names a passage by its headings below those of a part, and links
+// to the passage's section page if that is another page than this one.
+func (w *writer) headingBelow(above int) func(*catalog.Passage) string {
+	return func(p *catalog.Passage) string {
+		headings := headingsOf(p)
+		title := trail(headings[min(above, len(headings)):])
+		if part := p.Part(); part.Up != nil && part.PageKey() != w.page.Key {
+			return w.linkAs(cmp.Or(title, part.Title), w.c.Page(part.PageKey()))
+		}
+		return md.Escape(title)
+	}
+}

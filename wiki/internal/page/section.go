@@ -1,0 +1,186 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+)
+
+const (
+	summaryRuns = 10
+	// A part with more parts than this lists them without a sentence each.
+	partsSummarised = 40
+)
+
+// titleOf names a part. One that has only a number, as in "Chapter 3", takes the name of the part above.
+func titleOf(part *catalog.Part) string {
+	title := cmp.Or(part.Title, "Untitled section")
+	if part.Up != nil && part.Up.Up != nil && len(title) <= 24 && strings.Count(title, " ") <= 1 {
+		return titleOf(part.Up) + " › " + title
+	}
+	return title
+}
+
+func partName(part *catalog.Part) string {
+	if part.Up == nil {
+		return sourceName(part.Source)
+	}
+	return partName(part.Up) + "/" + md.Slug(prose.Clip(part.Title, 48))
+}
+
+func planSection(c *catalog.Catalog, key string) *catalog.Page {
+	part := c.Part(key)
+	if part == nil {
+		return nil
+	}
+	first, last := c.ChunksIn(part.Source, part.Span)
+	if first == last {
+		return nil
+	}
+	return &catalog.Page{
+		Key: key, Name: partName(part), Type: "section", Title: titleOf(part),
+		Description: "Part of " + prose.Clip(part.Source.Title, descriptionLength/2), Weight: int(last - first), Sources: 1,
+	}
+}
+
+// section writes the page of one part of a long source.
+func (w *writer) section() {
+	part := w.c.Part(w.page.Key)
+	first, last := w.c.ChunksIn(part.Source, part.Span)
+	w.navigation(part)
+	w.writtenLead()
+	w.paragraph(w.extent(first, last))
+	w.writtenClaims()
+	const quotedWhole = 2 // chunks
+	if last-first <= quotedWhole {
+		w.text(claimsIn(w.c, first, last), depthOf(part))
+	} else {
+		w.summary(part)
+	}
+	w.names(part.Outline, subjectCounts(w.c, first, last))
+	quoted := map[uint32]bool{}
+	for _, ref := range w.order {
+		quoted[ref.Chunk] = true
+	}
+	if left := int(last-first) - len(quoted); left > 0 {
+		w.more(md.Count(left, "more passage"))
+	}
+}
+
+// subjectCounts counts the sentences about each subject in an even sample of chunks.
+func subjectCounts(c *catalog.Catalog, first, last uint32) map[int]int {
+	const most = 200
+	counts := map[int]int{}
+	for id := first; id < last; id += (last-first)/most + 1 {
+		for _, pointer := range c.Passage(id).Pointers {
+			for _, about := range pointer.About {
+				counts[about.Subject]++
+			}
+		}
+	}
+	return counts
+}
+
+// depthOf counts the headings that a part's own title already gives.
+func depthOf(part *catalog.Part) int {
+	for part.Section < 0 {
+		part = part.Up
+	}
+	return len(headingsOf(&catalog.Passage{Source: part.Source, Outline: part.Outline, Section: part.Section}))
+}
+
+// navigation links to the parts above, before and after this one.
+func (w *writer) navigation(part *catalog.Part) {
+	var above []string
+	for up := part.Up; up != nil; up = up.Up {
+		above = append(above, w.linkAs(up.Title, w.c.Page(up.PageKey())))
+	}
+	slices.Reverse(above)
+	links := []string{"Up: " + strings.Join(above, " › ")}
+	if before := w.adjacent(part, -1); before != nil {
+		links = append(links, "Previous: "+w.link(before))
+	}
+	if after := w.adjacent(part, +1); after != nil {
+		links = append(links, "Next: "+w.link(after))
+	}
+	w.paragraph(strings.Join(links, " · "))
+}
+
+// adjacent returns the page of the part before (-1) or after (+1) this one, looking further up at either end.
+func (w *writer) adjacent(part *catalog.Part, step int) *catalog.Page {
+	for ; part.Up != nil; part = part.Up {
+		parts := part.Up.Parts()
+		at := slices.IndexFunc(parts, func(other catalog.Part) bool { return other.Span == part.Span })
+		for at += step; at >= 0 && at < len(parts); at += step {
+			if p := w.c.Page(parts[at].PageKey()); p != nil {
+				return p
+			}
+		}
+	}
+	return nil
+}
+
+// extent says how long a section is and where it starts.
+func (w *writer) extent(first, last uint32) string {
+	from, end := w.c.Passage(first).Claim(0), w.c.Passage(last-1)
+	text := md.Count(int(last-first), "passage") + ", from " + w.place(from)
+	if to := end.Claim(len(end.Pointers) - 1); to.Page > from.Page {
+		text += " to page " + strconv.Itoa(to.Page)
+	}
+	w.sources[from.Source().Path] = true
+	return text + "."
+}
+
+// summary writes the main sentences of a part, and its contents if it has parts.
+func (w *writer) summary(part *catalog.Part) {
+	parts := part.Parts()
+	if len(parts) > 0 && len(parts) <= partsSummarised {
+		w.contents(parts, true)
+		return
+	}
+	first, last := w.c.ChunksIn(part.Source, part.Span)
+	n := min(summaryRuns, 2+int(last-first)/3)
+	sample := sampleOf(w.c, part, n)
+	var claims []catalog.Claim
+	if part.Up == nil && len(parts) == 0 && last > first {
+		claims = runFrom(w.c, opening(w.c, part.Source), 2)
+	}
+	for _, claim := range sample.main(n) {
+		claims = append(claims, runFrom(w.c, claim, runSentences-1)...)
+	}
+	w.heading("Main passages")
+	w.excerpts(claims, w.headingBelow(depthOf(part)))
+	if len(parts) > 0 {
+		w.contents(parts, false)
+		return
+	}
+	claims = claims[:0]
+	for _, p := range sample.passages {
+		claims = append(claims, p.Claims()...)
+	}
+	w.figures(claims)
+}
+
+// contents links to each part, with the sentence that best stands for it if asked.
+func (w *writer) contents(parts []catalog.Part, summarised bool) {
+	var items []string
+	for i := range parts {
+		p := w.c.Page(parts[i].PageKey())
+		if p == nil {
+			continue
+		}
+		item := w.linkAs(cmp.Or(parts[i].Title, p.Title), p)
+		if summarised {
+			for _, claim := range Summary(w.c, &parts[i], 1) {
+				item += ": " + w.inline(claim)
+			}
+		}
+		items = append(items, item)
+	}
+	w.list("Contents", items)
+}
