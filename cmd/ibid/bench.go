@@ -1,5 +1,121 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
-func benchCommands() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/bench"
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func benchCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "bench", Usage: "measure the wiki against plain retrieval", ArgsUsage: "[DATASET | QUESTIONS]",
+		Description: "With no argument it measures the workspace, or a small built-in set where there is none.\n" +
+			"DATASET is a folder with corpus.jsonl, or a file as SQuAD, HotpotQA, 2Wiki or MuSiQue publish it.\n" +
+			`QUESTIONS has lines such as {"question": "...", "answers": ["..."], "file": "a.md"} about the workspace.` + "\n\n" +
+			examples("ibid bench --html report.html", "ibid bench my-questions.jsonl", "ibid bench hotpot_dev_distractor_v1.json --limit 500 --arms rag,hybrid"),
+		Flags: append(benchCorpusFlags(),
+			&cli.BoolFlag{Name: "builtin", Usage: "run the built-in set, even in a workspace"},
+			&cli.StringFlag{Name: "arms", DefaultText: "all", Usage: "a `LIST` from keyword,vector,rag,two-step,wiki,hybrid"},
+			&cli.IntFlag{Name: "limit", DefaultText: "all", Usage: "use a sample of `N` questions or claims"},
+			&cli.BoolFlag{Name: "search-only", Usage: "measure recall alone, which is faster"},
+			&cli.StringFlag{Name: "foreign", Usage: "also ask another `DATASET`'s questions, which should be refused"},
+			&cli.BoolFlag{Name: "curve", Usage: "also measure recall against the size of the corpus"},
+			&cli.StringFlag{Name: "answers", Usage: "score another tool's answers in `FILE`; add --arms to compare"},
+			&cli.IntFlag{Name: "jobs", DefaultText: "one for each core", Usage: "ask `N` questions at once"},
+			&cli.IntFlag{Name: "timed", Value: 5, Usage: "time each arm on `N` questions"},
+		),
+		Action: action(runBench),
+	}}
+}
+
+func benchHTMLFlag() cli.Flag {
+	return &cli.StringFlag{Name: "html", Usage: "also write a report with charts to `FILE`"}
+}
+
+// benchCorpusFlags are those of the commands that build a data set's workspace.
+func benchCorpusFlags() []cli.Flag {
+	return []cli.Flag{
+		benchHTMLFlag(),
+		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the `NUMBER` that chooses samples"},
+		&cli.BoolFlag{Name: "no-titles", Usage: "remove the titles of a data set's documents"},
+		&cli.StringFlag{Name: "cache", DefaultText: "ibid/bench in the user's cache folder", Usage: "keep workspaces, vectors and scores in `DIR`"},
+		&cli.BoolFlag{Name: "fresh", Usage: "build the workspace even if the cache has it"},
+	}
+}
+
+func (in *invocation) benchOptions() (bench.Options, error) {
+	options := bench.Options{
+		Options: in.options(), Dataset: in.Args().First(), Foreign: in.String("foreign"), Answers: in.String("answers"),
+		Limit: in.Int("limit"), Seed: in.Uint64("seed"), Jobs: in.Int("jobs"), Timed: in.Int("timed"), ContextTokens: in.Int("context"),
+		SearchOnly: in.Bool("search-only"), Curve: in.Bool("curve"), NoTitles: in.Bool("no-titles"), NoCompile: in.Bool("no-compile"), Fresh: in.Bool("fresh"),
+	}
+	options.CacheDir = in.String("cache")
+	for arm := range strings.FieldsSeq(strings.ReplaceAll(in.String("arms"), ",", " ")) {
+		options.Arms = append(options.Arms, wiki.Mode(arm))
+	}
+	if in.NArg() > 1 || in.NArg() == 1 && in.Bool("builtin") {
+		return options, usagef("%s takes one data set at a time", in.Command.HelpName)
+	}
+	return options, nil
+}
+
+func runBench(in *invocation) error {
+	options, err := in.benchOptions()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(in.dir(), "ibid.toml")); !in.Bool("builtin") && (err == nil || in.String("dir") != "") {
+		options.Workspace = in.dir()
+	}
+	return in.benchReport(func() (*bench.Report, error) { return bench.Run(in.Context.Context, options) })
+}
+
+// benchReport runs a bench and prints its report.
+func (in *invocation) benchReport(run func() (*bench.Report, error)) error {
+	path := in.String("html")
+	if _, err := os.Stat(filepath.Dir(path)); err != nil { // known now, and not after a long run
+		return usagef("--html: %w; name a file in a folder that exists", err)
+	}
+	report, err := run()
+	if err != nil {
+		return err
+	}
+	err = in.print(report, func() {
+		for i, section := range report.Sections() {
+			if i > 0 {
+				in.out.Blank()
+			}
+			in.out.Line(term.Cyan, "%s", section.Title)
+			style := term.Plain
+			if len(section.Table) > 0 {
+				in.out.Table(section.Table)
+				style = term.Faint
+			}
+			for _, paragraph := range section.Paragraphs {
+				in.out.Block(style, "", paragraph)
+			}
+		}
+	})
+	if err != nil || path == "" {
+		return err
+	}
+	var page bytes.Buffer
+	if err := report.WriteHTML(&page); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, page.Bytes(), 0o644); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	if !in.Bool("json") {
+		in.out.Line(term.Plain, "\nThe report with charts is in %s", path)
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+// Package bench measures ibid against plain retrieval, on public data sets and
+// on a user's own workspace. It drives only package wiki's public API, and the
+// engine is given no gold label. docs/bench.md describes the method.
+package bench
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/qa"
+	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+// Options says what to measure. The zero value runs every arm on the built-in set.
+type Options struct {
+	// Options names the models. An empty CacheDir means one in the user's cache
+	// folder. A chat model is used only if it is named here.
+	wiki.Options
+	// Dataset is a data set's folder or file, or a file of questions about Workspace.
+	Dataset string
+	// Workspace is a workspace's folder. Without Dataset, it is measured with its
+	// own questions.jsonl, or else with questions made from its sources.
+	Workspace string
+	// Foreign is a data set whose questions are asked too, and should be refused.
+	Foreign string
+	// Answers is a file of another tool's answers. With it, no arm runs unless Arms names it.
+	Answers string
+	// Arms are the modes to compare; none means all.
+	Arms []wiki.Mode
+	// Limit, if not zero, is the size of the sample that Seed chooses.
+	Limit int
+	Seed  uint64
+	// Jobs is how many questions run at once; 0 means one for each core.
+	Jobs int
+	// Timed is how many questions each arm is timed on.
+	Timed int
+	// ContextTokens is the largest corpus that a model is given whole.
+	ContextTokens int
+	// SearchOnly measures recall alone. Curve also measures it against the corpus's size.
+	SearchOnly, Curve bool
+	// NoTitles strips a data set's titles, NoCompile keeps the model from
+	// reading it, and Fresh builds its workspace even if the cache has one.
+	NoTitles, NoCompile, Fresh bool
+}
+
+// usageError matches wiki.ErrInvalid without repeating its words.
+type usageError struct{ error }
+
+func (usageError) Is(target error) bool { return target == wiki.ErrInvalid }
+
+func invalid(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// complete checks the options and fills in the defaults.
+func (o *Options) complete() error {
+	for _, arm := range o.Arms {
+		if !slices.Contains(qa.Arms, arm) {
+			return invalid("there is no arm %q; choose from %v", arm, qa.Arms)
+		}
+	}
+	if o.Limit < 0 || o.Jobs < 0 || o.Timed < 0 {
+		return invalid("--limit, --jobs and --timed cannot be negative")
+	}
+	if o.CacheDir == "" {
+		top, err := os.UserCacheDir()
+		if err != nil {
+			return fmt.Errorf("%w; name a folder for the bench with --cache", err)
+		}
+		o.CacheDir = filepath.Join(top, "ibid", "bench")
+	}
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(wiki.Progress) {}
+	}
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+	o.Model, o.Jobs = cmp.Or(o.Model, "none"), cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	return nil
+}
+
+func (o *Options) lab() lab.Lab {
+	return lab.Lab{Options: o.Options, Fresh: o.Fresh, NoTitles: o.NoTitles, NoCompile: o.NoCompile}
+}
+
+// Report is the outcome of a run. Its JSON holds every figure.
+type Report struct {
+	result   any
+	document report.Document
+}
+
+// Section is a part of a report as plain text. Any field may be empty.
+type Section struct {
+	Title string
+	// Table's first row is its header.
+	Table      [][]string
+	Paragraphs []string
+}
+
+// MarshalJSON writes the fields that docs/bench.md lists.
+func (r *Report) MarshalJSON() ([]byte, error) { return json.Marshal(r.result) }
+
+// WriteHTML writes one self-contained page, with charts and the cases that went wrong.
+func (r *Report) WriteHTML(w io.Writer) error { return r.document.WriteHTML(w) }
+
+// Sections returns the report for a terminal.
+func (r *Report) Sections() []Section {
+	d := r.document
+	sections := []Section{{Title: d.Title, Paragraphs: d.Summary}}
+	for _, s := range d.Sections {
+		if len(s.Table)+len(s.Notes) > 0 {
+			sections = append(sections, Section{s.Title, s.Table, s.Notes})
+		}
+	}
+	if d.Verdict != "" {
+		sections = append(sections, Section{Title: d.Question, Paragraphs: []string{d.Verdict}})
+	}
+	return sections
+}
+
+func machine() string {
+	return fmt.Sprintf("%s/%s, %s", runtime.GOOS, runtime.GOARCH, report.Count(runtime.GOMAXPROCS(0), "core"))
+}

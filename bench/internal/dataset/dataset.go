@@ -1,0 +1,136 @@
+// Package dataset reads corpora with their gold questions and claims.
+package dataset
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"math/rand/v2"
+	"slices"
+)
+
+// Set is a corpus and what is known to be true of it.
+type Set struct {
+	Name string
+	// Labels says who wrote the questions, when that limits what they show.
+	Labels string
+	// Docs is empty when the questions are about a workspace.
+	Docs      []Doc
+	Questions []Question
+	Claims    []Claim
+}
+
+// Doc is one document of a corpus.
+type Doc struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
+}
+
+// Evidence is a document that is needed, and the sentence in it where that is known.
+// Several quotes from one document are alternatives.
+type Evidence struct {
+	Doc   string `json:"doc"`
+	Quote string `json:"quote"`
+}
+
+// Question has neither answers nor evidence when the corpus does not answer it.
+type Question struct {
+	ID, Text, Type string
+	Answers        []string
+	Evidence       []Evidence
+	// Foreign marks a question that was written for another corpus.
+	Foreign bool
+	// Place is the file and line that it was read from.
+	Place string
+}
+
+// Claim is a statement with its verdict against the document in Scope, or against all of them.
+type Claim struct {
+	ID    string `json:"id"`
+	Text  string `json:"claim"`
+	Label string `json:"label"`
+	Type  string `json:"type"`
+	Scope string `json:"scope"`
+}
+
+// The labels of a claim, which are the verdicts of `ibid verify`.
+const (
+	Supported    = "supported"
+	Contradicted = "contradicted"
+	Unsupported  = "unsupported"
+)
+
+// Labels lists the labels of a claim.
+var Labels = []string{Supported, Contradicted, Unsupported}
+
+// Answerable reports whether the corpus answers the question.
+func (q Question) Answerable() bool { return len(q.Answers)+len(q.Evidence) > 0 }
+
+// Needed lists the documents of the evidence, each once.
+func (q Question) Needed() (docs []string) {
+	for _, e := range q.Evidence {
+		if !slices.Contains(docs, e.Doc) {
+			docs = append(docs, e.Doc)
+		}
+	}
+	return docs
+}
+
+// kind is the type of a question that states none.
+func (q Question) kind() string {
+	switch {
+	case !q.Answerable():
+		return "unanswerable"
+	case len(q.Needed()) > 1:
+		return "multi-hop"
+	}
+	return "single-hop"
+}
+
+// Foreign returns the answerable questions of a set as questions that another corpus cannot answer.
+func (s *Set) Foreign() (questions []Question) {
+	for _, q := range s.Questions {
+		if q.Answerable() {
+			questions = append(questions, Question{ID: s.Name + "/" + q.ID, Text: q.Text, Type: "foreign", Foreign: true})
+		}
+	}
+	return questions
+}
+
+// Random returns the generator that a seed names.
+func Random(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
+// Sample returns n of the items, in their order, or all of them when n is 0.
+// With one seed, a smaller sample is part of a larger one.
+func Sample[T any](items []T, n int, seed uint64) []T {
+	if n <= 0 || n >= len(items) {
+		return items
+	}
+	chosen := Random(seed).Perm(len(items))[:n]
+	slices.Sort(chosen)
+	sample := make([]T, n)
+	for i, at := range chosen {
+		sample[i] = items[at]
+	}
+	return sample
+}
+
+// pool gathers the paragraphs that come with each question into one corpus.
+// Ids are hashes and set the order, so neither tells gold from distractor.
+type pool map[string]Doc
+
+func (p pool) add(title, text string) (id string) {
+	sum := sha256.Sum256([]byte(title + "\x00" + text))
+	id = hex.EncodeToString(sum[:6])
+	p[id] = Doc{ID: id, Title: title, Text: text}
+	return id
+}
+
+func (p pool) docs() (docs []Doc) {
+	for _, doc := range p {
+		docs = append(docs, doc)
+	}
+	slices.SortFunc(docs, func(a, b Doc) int { return cmp.Compare(a.ID, b.ID) })
+	return docs
+}

@@ -1,0 +1,230 @@
+package dataset
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The files of a data set's folder.
+const (
+	corpusFile    = "corpus.jsonl"
+	QuestionsFile = "questions.jsonl"
+	claimsFile    = "claims.jsonl"
+)
+
+// Load reads a folder with corpus.jsonl, a file as SQuAD, HotpotQA or MuSiQue
+// publish it, or a file of questions. The last is about the corpus.jsonl beside
+// it or, if there is none, about a workspace.
+func Load(path string) (*Set, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; name a data set's folder or a file of questions", err)
+	}
+	if info.IsDir() {
+		return loadFolder(path, QuestionsFile, claimsFile)
+	}
+	file, err := ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := file.firstFields()
+	if err != nil {
+		return nil, err
+	}
+	dir, name := filepath.Split(path)
+	set := &Set{Name: strings.TrimSuffix(name, filepath.Ext(name))}
+	_, noCorpus := os.Stat(filepath.Join(dir, corpusFile))
+	switch {
+	case fields["data"] != nil:
+		err = set.readSQuAD(file)
+	case fields["context"] != nil && fields["supporting_facts"] != nil:
+		err = set.readHotpot(file)
+	case fields["paragraphs"] != nil:
+		err = set.readMuSiQue(file)
+	case name == corpusFile:
+		return loadFolder(dir, QuestionsFile, claimsFile)
+	case fields["claim"] != nil:
+		return loadFolder(dir, "", name)
+	case noCorpus == nil:
+		return loadFolder(dir, name, "")
+	default:
+		err = set.readQuestions(file)
+	}
+	return set, err
+}
+
+var errEnough = errors.New("enough")
+
+// firstFields returns the fields of the first record, by which its format is known.
+func (f File) firstFields() (fields map[string]json.RawMessage, err error) {
+	err = Records(f, func(record map[string]json.RawMessage, _ string) error {
+		fields = record
+		return errEnough
+	})
+	if err == nil {
+		return nil, fmt.Errorf(`%s:1: the file has no record; write lines such as {"question": "...", "answers": ["..."]}`, f.name)
+	} else if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return fields, err
+}
+
+func loadFolder(dir, questions, claims string) (*Set, error) {
+	absolute, _ := filepath.Abs(dir)
+	set := &Set{Name: filepath.Base(absolute)}
+	corpus, err := ReadFile(filepath.Join(dir, corpusFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has no %s, so it is no data set; to measure ibid on your own files, ingest them and run `ibid bench` in that workspace", absolute, corpusFile)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := set.readCorpus(corpus); err != nil {
+		return nil, err
+	}
+	for _, part := range []struct {
+		name string
+		read func(File) error
+	}{{questions, set.readQuestions}, {claims, set.readClaims}} {
+		if part.name == "" {
+			continue
+		}
+		file, err := ReadFile(filepath.Join(dir, part.name))
+		if err == nil {
+			err = part.read(file)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+// ids refuses an id that it has seen.
+type ids map[string]string
+
+func (seen ids) add(id, place string) error {
+	if first, taken := seen[id]; taken {
+		return fmt.Errorf("the id %q is already used at %s; give each record its own", id, first)
+	}
+	seen[id] = place
+	return nil
+}
+
+func (s *Set) readCorpus(file File) error {
+	seen := ids{}
+	err := Records(file, func(r struct {
+		ID          Text
+		Title, Text string
+	}, place string) error {
+		if r.ID == "" || strings.TrimSpace(r.Text) == "" {
+			return errors.New(`a document needs "id" and "text"`)
+		}
+		s.Docs = append(s.Docs, Doc{string(r.ID), r.Title, r.Text})
+		return seen.add(string(r.ID), place)
+	})
+	if err == nil && len(s.Docs) == 0 {
+		return fmt.Errorf(`%s:1: the corpus is empty; write lines such as {"id": "...", "title": "...", "text": "..."}`, file.name)
+	}
+	return err
+}
+
+// knownDocs returns a check that an id is in the corpus. Without a corpus, every id passes.
+func (s *Set) knownDocs() func(id string) error {
+	known := map[string]bool{}
+	for _, doc := range s.Docs {
+		known[doc.ID] = true
+	}
+	return func(id string) error {
+		if id == "" || len(known) > 0 && !known[id] {
+			return fmt.Errorf("the corpus has no document %q; correct the id", id)
+		}
+		return nil
+	}
+}
+
+type questionRecord struct {
+	ID       Text
+	Question string
+	Type     string
+	Answer   Text
+	Answers  []Text
+	// File is short for one piece of evidence.
+	File     Text
+	Evidence []struct {
+		Doc   Text
+		Quote string
+	}
+}
+
+func (s *Set) readQuestions(file File) error {
+	seen, known := ids{}, s.knownDocs()
+	return Records(file, func(r questionRecord, place string) error {
+		if r.Answers == nil && r.Evidence == nil && r.Answer == "" && r.File == "" && r.Question != "" {
+			return errors.New(`a question needs "answers", "file" or "evidence"; write "answers": [] if the sources do not say`)
+		}
+		q := Question{ID: string(r.ID), Text: r.Question, Type: r.Type, Answers: distinct(append(r.Answers, r.Answer)), Place: place}
+		if r.File != "" {
+			q.Evidence = append(q.Evidence, Evidence{Doc: string(r.File)})
+		}
+		for _, e := range r.Evidence {
+			q.Evidence = append(q.Evidence, Evidence{string(e.Doc), e.Quote})
+		}
+		for _, e := range q.Evidence {
+			if err := known(e.Doc); err != nil {
+				return err
+			}
+		}
+		if err := s.add(q); err != nil {
+			return err
+		}
+		return seen.add(s.Questions[len(s.Questions)-1].ID, place)
+	})
+}
+
+// add appends a question. One without an id goes by its number, from 1.
+func (s *Set) add(q Question) error {
+	if strings.TrimSpace(q.Text) == "" {
+		return errors.New(`the record has no "question"`)
+	}
+	q.ID, q.Type = cmp.Or(q.ID, strconv.Itoa(len(s.Questions)+1)), cmp.Or(q.Type, q.kind())
+	s.Questions = append(s.Questions, q)
+	return nil
+}
+
+// distinct drops blank and repeated answers.
+func distinct(answers []Text) (kept []string) {
+	for _, answer := range answers {
+		if text := strings.TrimSpace(string(answer)); text != "" && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+func (s *Set) readClaims(file File) error {
+	known := s.knownDocs()
+	return Records(file, func(r struct {
+		ID, Scope          Text
+		Claim, Label, Type string
+	}, _ string) error {
+		switch {
+		case strings.TrimSpace(r.Claim) == "":
+			return errors.New(`the record has no "claim"`)
+		case !slices.Contains(Labels, r.Label):
+			return fmt.Errorf("the label is %q; use one of %s", r.Label, strings.Join(Labels, ", "))
+		}
+		s.Claims = append(s.Claims, Claim{cmp.Or(string(r.ID), strconv.Itoa(len(s.Claims)+1)), r.Claim, r.Label, cmp.Or(r.Type, "other"), string(r.Scope)})
+		if r.Scope == "" {
+			return nil
+		}
+		return known(string(r.Scope))
+	})
+}

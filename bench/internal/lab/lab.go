@@ -1,0 +1,181 @@
+// Package lab builds the workspaces that the bench measures, and keeps them between runs.
+//
+// A cache folder holds vectors/ and scores/, which are package wiki's, and
+// workspaces/BUILD-KEY/, where BUILD hashes the program and KEY the corpus and settings.
+package lab
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ibid-wiki/ibid/bench/internal/dataset"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+// Lab says how workspaces are built.
+type Lab struct {
+	// Options must have a CacheDir, a Notice and a Progress.
+	Options wiki.Options
+	// Fresh builds a workspace even if the cache has it.
+	Fresh bool
+	// NoTitles writes documents without their titles.
+	NoTitles bool
+	// NoCompile keeps a named model from reading the corpus.
+	NoCompile bool
+}
+
+// Build says what a workspace holds and what it cost.
+type Build struct {
+	Sources int `json:"sources"`
+	Chunks  int `json:"chunks"`
+	Pages   int `json:"pages"`
+	// Seconds is 0 for a workspace that the bench did not build.
+	Seconds float64 `json:"seconds"`
+	// Vectors is "none", "computed", "cached" or, for a user's workspace, "present".
+	Vectors string `json:"vectors"`
+	// Reused means that an earlier run built it, and took these Seconds.
+	Reused bool `json:"reused"`
+	// StoreBytes is the size of .ibid/, which in a built workspace has no vectors.
+	TextBytes  int64               `json:"text_bytes"`
+	StoreBytes int64               `json:"store_bytes"`
+	PageBytes  int64               `json:"page_bytes"`
+	Usage      wiki.Usage          `json:"usage"`
+	Compiled   *wiki.CompileReport `json:"-"`
+}
+
+// record is bench.json, whose presence marks a finished workspace.
+type record struct {
+	Build    Build
+	Compiled *wiki.CompileReport
+	// Whole is false if vectors or a model's reading are still owed.
+	Whole bool
+}
+
+const (
+	recordFile = "bench.json"
+	// keptFor is how long another build's workspace outlives its last use.
+	keptFor = time.Hour
+)
+
+var programHash = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return fmt.Sprintf("%.4x", hash.Sum(nil)), err
+})
+
+// Build returns a workspace of the documents. The engine sees only their text, title and id.
+func (l Lab) Build(ctx context.Context, docs []dataset.Doc) (*Corpus, error) {
+	program, err := programHash()
+	if err != nil {
+		return nil, fmt.Errorf("identify this build: %w", err)
+	}
+	files, key := l.files(docs), sha256.New()
+	fmt.Fprintf(key, "%q %q %v", l.Options.Embedder, l.Options.Model, l.NoCompile)
+	for _, file := range files {
+		fmt.Fprintf(key, "%q %d %s", file.Name, len(file.Data), file.Data)
+	}
+	top := filepath.Join(l.Options.CacheDir, "workspaces")
+	if err := os.MkdirAll(top, 0o755); err != nil {
+		return nil, fmt.Errorf("make the bench's cache: %w; choose another folder with --cache", err)
+	}
+	dir := filepath.Join(top, fmt.Sprintf("%s-%.8x", program, key.Sum(nil)))
+	lock := flock.New(dir + ".lock")
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	prune(top, program)
+
+	var made record
+	data, _ := os.ReadFile(filepath.Join(dir, recordFile))
+	if made.Build.Reused = json.Unmarshal(data, &made) == nil && made.Whole && !l.Fresh; !made.Build.Reused {
+		if made, err = l.ingest(ctx, dir, files); err != nil {
+			return nil, err
+		}
+	}
+	data, _ = json.Marshal(made)
+	if err := os.WriteFile(filepath.Join(dir, recordFile), data, 0o644); err != nil { // also dates its last use
+		return nil, err
+	}
+	c := &Corpus{Build: made.Build, options: l.Options, vectors: filepath.Join(l.Options.CacheDir, "vectors"), docs: map[string]string{}, paths: map[string]string{}}
+	c.Build.Compiled = made.Compiled
+	for i, doc := range docs {
+		c.docs["raw/"+files[i].Name], c.paths[doc.ID] = doc.ID, "raw/"+files[i].Name
+	}
+	c.Workspace, err = wiki.Open(dir, l.Options)
+	return c, err
+}
+
+func (l Lab) ingest(ctx context.Context, dir string, files []wiki.File) (made record, err error) {
+	if err := os.RemoveAll(dir); err != nil {
+		return made, err
+	}
+	if _, err := wiki.Init(dir); err != nil {
+		return made, err
+	}
+	options, vectors := l.Options, "cached"
+	options.Progress = func(p wiki.Progress) {
+		if p.Stage == "embedding" && p.Done < p.Total {
+			vectors = "computed"
+		}
+		l.Options.Progress(p)
+	}
+	w, err := wiki.Open(dir, options)
+	if err != nil {
+		return made, err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	start := time.Now()
+	report, err := w.Ingest(ctx, wiki.IngestOptions{Files: files, NoCompile: l.NoCompile})
+	if err != nil {
+		return made, err
+	}
+	seconds := time.Since(start).Seconds()
+	if left := append(report.Failed, report.Skipped...); len(left) > 0 {
+		l.Options.Notice(fmt.Sprintf("%d of the documents did not go in, and count as never found; the first is %s: %s", len(left), left[0].Path, left[0].Reason))
+	}
+	build, status, err := measure(w, vectors)
+	if err != nil {
+		return made, err
+	}
+	build.Seconds, build.Usage = seconds, report.Usage
+	return record{build, report.Compiled, status.Owed.Vectors == 0 && (l.NoCompile || status.Owed.Windows == 0)}, nil
+}
+
+// prune removes the workspaces of other builds that have lain unused.
+func prune(top, program string) {
+	locks, _ := os.ReadDir(top)
+	for _, entry := range locks {
+		name, isLock := strings.CutSuffix(entry.Name(), ".lock")
+		if !isLock || strings.HasPrefix(name, program) {
+			continue
+		}
+		used, err := os.Stat(filepath.Join(top, name, recordFile))
+		if err != nil {
+			used, err = entry.Info()
+		}
+		if err == nil && time.Since(used.ModTime()) > keptFor && os.RemoveAll(filepath.Join(top, name)) == nil {
+			_ = os.Remove(filepath.Join(top, entry.Name()))
+		}
+	}
+}

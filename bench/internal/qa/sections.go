@@ -1,0 +1,184 @@
+package qa
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/bench/internal/report"
+)
+
+// lossesShown is the most lost questions that the HTML report lists for an arm.
+const lossesShown = 100
+
+// Sections shows the summary. title names a document for a reader.
+func (s *Summary) Sections(title func(doc string) string) []report.Section {
+	sections := []report.Section{
+		s.measuresSection("Finding the sources", finding), s.measuresSection("Answering", answering),
+		s.measuresSection("Knowing when the sources do not say", declining),
+		s.typeSection(Recall5), s.typeSection(Answer), s.comparisonSection(), s.latencySection(),
+	}
+	sections = slices.DeleteFunc(sections, func(section report.Section) bool { return len(section.Table) < 2 })
+	return append(sections, s.lossSection(title))
+}
+
+// most is the largest number of questions on which an arm has a measure.
+func (s *Summary) most(measure Measure, kind string) (n int) {
+	for _, arm := range s.Arms {
+		n = max(n, arm.on(measure, kind).N)
+	}
+	return n
+}
+
+func (s *Summary) bars(title string, measure Measure, kind string) report.Bars {
+	chart := report.Bars{Title: title}
+	for _, arm := range s.Arms {
+		if e := arm.on(measure, kind); e.N > 0 {
+			chart.Bars = append(chart.Bars, report.Bar{Name: arm.Name, Estimate: e})
+		}
+	}
+	return chart
+}
+
+func (s *Summary) measuresSection(title string, measures []Measure) report.Section {
+	section, header := report.Section{Title: title}, []string{"arm"}
+	measures = slices.DeleteFunc(slices.Clone(measures), func(measure Measure) bool { return s.most(measure, "") == 0 })
+	if len(measures) == 0 {
+		return section
+	}
+	for _, measure := range measures {
+		header = append(header, string(measure))
+		section.Notes = append(section.Notes, fmt.Sprintf("%s: %s (%s)", measure, meanings[measure], report.Count(s.most(measure, ""), "question")))
+		section.Charts = append(section.Charts, s.bars(string(measure), measure, ""))
+	}
+	section.Table = [][]string{header}
+	for _, arm := range s.Arms {
+		row := []string{arm.Name}
+		for _, measure := range measures {
+			row = append(row, arm.Measures[measure].String())
+		}
+		section.Table = append(section.Table, row)
+	}
+	return section
+}
+
+func (s *Summary) typesWith(measure Measure) []string {
+	return slices.DeleteFunc(s.types(), func(kind string) bool { return s.most(measure, kind) == 0 })
+}
+
+func (s *Summary) typeSection(measure Measure) report.Section {
+	section, kinds := report.Section{Title: "By type of question: " + string(measure)}, s.typesWith(measure)
+	if len(kinds) < 2 {
+		return section
+	}
+	section.Table = [][]string{{"type", "n"}}
+	for _, arm := range s.Arms {
+		section.Table[0] = append(section.Table[0], arm.Name)
+	}
+	for _, kind := range kinds {
+		row := []string{kind, report.Number(s.most(measure, kind))}
+		for _, arm := range s.Arms {
+			row = append(row, arm.on(measure, kind).Percent())
+		}
+		section.Table, section.Charts = append(section.Table, row), append(section.Charts, s.bars(kind, measure, kind))
+	}
+	return section
+}
+
+func (s *Summary) comparisonSection() report.Section {
+	section := report.Section{
+		Title: "Hybrid against the best baseline", Table: [][]string{{"measure", "questions", "baseline", "difference", "won", "lost", "p"}},
+		Notes: []string{"Points on the same questions, with a 95% interval; p is from a sign test, and * marks p < 0.05."},
+	}
+	for _, c := range s.Comparisons {
+		if c.Type != "" && (c.Measure != Recall5 && c.Measure != Answer || len(s.typesWith(c.Measure)) < 2) {
+			continue
+		}
+		d, p := c.Difference, fmt.Sprintf("%.3f", c.Difference.P)
+		if d.P < 0.001 {
+			p = "<0.001"
+		}
+		if d.Significant() {
+			p += " *"
+		}
+		section.Table = append(section.Table, []string{
+			string(c.Measure), cmp.Or(c.Type, "all"), c.Baseline, fmt.Sprintf("%+.1f (%+.1f to %+.1f)", 100*d.Mean, 100*d.Low, 100*d.High),
+			report.Number(d.Wins), report.Number(d.Losses), p,
+		})
+	}
+	return section
+}
+
+func (s *Summary) latencySection() report.Section {
+	section := report.Section{Title: "Time to a reply", Table: [][]string{{"arm", "median", "slowest"}}}
+	for _, arm := range s.Arms {
+		if l := arm.Latency; l != nil {
+			section.Table = append(section.Table, []string{arm.Name, report.Seconds(l.MedianMS / 1000), report.Seconds(l.SlowestMS / 1000)})
+			section.Notes = []string{report.Count(l.N, "question") + ", one at a time, with the models loaded and no cached score."}
+		}
+	}
+	return section
+}
+
+func (s *Summary) lossSection(title func(doc string) string) report.Section {
+	section := report.Section{Title: "The questions that each arm lost"}
+	titles := func(docs []string) string {
+		named := make([]string, len(docs))
+		for i, doc := range docs {
+			named[i] = title(doc)
+		}
+		return strings.Join(named, " · ")
+	}
+	for _, arm := range s.Arms {
+		lost := slices.Clone(arm.Lost)
+		slices.SortStableFunc(lost, func(a, b Loss) int { return len(b.WonBy) - len(a.WonBy) }) // those that others won say most
+		list := report.List{Title: arm.Name, Total: len(lost)}
+		for _, loss := range lost[:min(len(lost), lossesShown)] {
+			item := report.Item{Text: loss.Question, Tags: []string{loss.Type}}
+			for _, measure := range loss.Measures {
+				item.Tags = append(item.Tags, "lost: "+string(measure))
+			}
+			item.Add("Answer", strings.Join(loss.Answers, " · "))
+			item.Add("Missed", titles(loss.Missed))
+			item.Add("Found", titles(loss.Found))
+			item.Add("Quoted", loss.Quoted)
+			item.Add("Won by", strings.Join(loss.WonBy, ", "))
+			list.Items = append(list.Items, item)
+		}
+		section.Lists = append(section.Lists, list)
+	}
+	return section
+}
+
+// Verdict says in plain words whether the wiki did better than plain retrieval.
+func (s *Summary) Verdict() string {
+	var ahead, behind []string
+	seen := map[string]bool{}
+	for _, measure := range []Measure{Answer, Recall5, Passage5, Recall2} {
+		for _, c := range s.Comparisons {
+			if c.Measure != measure || !c.Difference.Significant() || seen[c.Type] || c.Type != "" && len(s.typesWith(measure)) < 2 {
+				continue
+			}
+			seen[c.Type] = true
+			text := fmt.Sprintf("%s questions (%s %+.0f points against %s)", cmp.Or(c.Type, "all"), c.Measure, 100*c.Difference.Mean, c.Baseline)
+			if c.Difference.Wins > c.Difference.Losses {
+				ahead = append(ahead, text)
+			} else {
+				behind = append(behind, text)
+			}
+		}
+	}
+	better, worse := strings.Join(ahead, " and on "), strings.Join(behind, " and on ")
+	switch {
+	case len(s.Comparisons) == 0:
+		return ""
+	case better != "" && worse != "":
+		return "It depends. The wiki beats the best plain retrieval on " + better + ", and loses on " + worse + "."
+	case better != "":
+		return "Yes. The wiki beats the best plain retrieval on " + better + ", and is nowhere clearly worse."
+	case worse != "":
+		return "No. Plain retrieval does better on " + worse + "; ask with --mode."
+	}
+	return "Not shown. On these questions the wiki and the best plain retrieval differ by no more than chance would; more questions, or ones that need two sources, might tell them apart."
+}

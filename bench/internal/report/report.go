@@ -1,0 +1,103 @@
+// Package report lays results out, once, for the terminal and for a web page.
+package report
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"strconv"
+)
+
+// Document is a whole report.
+type Document struct {
+	Title string
+	// Summary is what a reader needs before the figures.
+	Summary []string
+	// Question and Verdict, if set, are the conclusion.
+	Question, Verdict string
+	Sections          []Section
+}
+
+// Section is a table with its notes. Only the web page shows charts and lists.
+type Section struct {
+	Title string
+	// Table's first row is its header.
+	Table  [][]string
+	Notes  []string
+	Charts []Chart
+	Lists  []List
+}
+
+// List is the first of Total items, folded away until a reader opens it.
+type List struct {
+	Title string
+	Total int
+	Items []Item
+}
+
+// Item is one case that went wrong.
+type Item struct {
+	Text   string
+	Tags   []string
+	Fields [][2]string
+}
+
+// Add gives the item a labelled line, unless its text is empty.
+func (i *Item) Add(label, text string) {
+	if text != "" {
+		i.Fields = append(i.Fields, [2]string{label, text})
+	}
+}
+
+//go:embed report.html
+var page string
+
+// WriteHTML writes the document as one page that loads nothing and runs no script.
+func (d Document) WriteHTML(w io.Writer) error {
+	layout, err := template.New("").Funcs(template.FuncMap{"draw": Chart.draw, "number": Number}).Parse(page)
+	if err != nil {
+		return err
+	}
+	return layout.Execute(w, d)
+}
+
+// Number writes n with commas.
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Count writes a number with its noun.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Number(n) + " " + noun + "s"
+}
+
+// Bytes writes a size in decimal units.
+func Bytes(n int64) string {
+	switch size := float64(n); {
+	case size >= 1e9:
+		return fmt.Sprintf("%.2f GB", size/1e9)
+	case size >= 1e6:
+		return fmt.Sprintf("%.1f MB", size/1e6)
+	case size >= 1e3:
+		return fmt.Sprintf("%.0f kB", size/1e3)
+	}
+	return fmt.Sprintf("%d B", n)
+}
+
+// Seconds writes a duration.
+func Seconds(s float64) string {
+	switch {
+	case s < 0.01:
+		return fmt.Sprintf("%.1f ms", s*1000)
+	case s < 1:
+		return fmt.Sprintf("%.0f ms", s*1000)
+	}
+	return fmt.Sprintf("%.1f s", s)
+}

@@ -1,0 +1,73 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ibid-wiki/ibid/bench/internal/dataset"
+	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/qa"
+)
+
+// load finds the questions and, if they are about a workspace, opens it.
+func (r *run) load(ctx context.Context) (err error) {
+	path := r.Dataset
+	if own := filepath.Join(r.Workspace, dataset.QuestionsFile); path == "" && r.Workspace != "" {
+		if _, err := os.Stat(own); err == nil {
+			path = own
+		}
+	}
+	switch {
+	case path != "":
+		r.set, err = dataset.Load(path)
+	default:
+		return invalid("name a data set")
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(r.set.Questions)+len(r.set.Claims) == 0:
+		return fmt.Errorf("%s has no questions and no claims; add %s to it", path, dataset.QuestionsFile)
+	case len(r.set.Docs) > 0:
+		return nil
+	case r.Workspace == "":
+		return invalid("%s has questions and no corpus; run this in a workspace, name one with -C, or put a corpus.jsonl beside the file", path)
+	}
+	if err := r.openWorkspace(); err != nil {
+		return err
+	}
+	return r.corpus.Resolve(r.set.Questions)
+}
+
+func (r *run) openWorkspace() (err error) {
+	if r.Curve || r.NoTitles {
+		return invalid("--curve and --no-titles rebuild the corpus, so they need a data set and not a workspace")
+	}
+	r.corpus, err = lab.Open(r.Workspace, r.Options.Options)
+	return err
+}
+
+// lookup finds documents by the names that a user's files give them.
+func (r *run) lookup() (qa.Lookup, error) {
+	if len(r.set.Docs) == 0 {
+		find, err := r.corpus.Finder()
+		return func(name string) (doc, text string, err error) {
+			if doc, err = find(name); err == nil {
+				_, text, err = r.corpus.Text(doc)
+			}
+			return doc, text, err
+		}, err
+	}
+	texts := map[string]string{}
+	for _, doc := range r.set.Docs {
+		texts[doc.ID] = doc.Title + "\n\n" + doc.Text
+	}
+	return func(name string) (doc, text string, err error) {
+		if text = texts[name]; text == "" {
+			err = fmt.Errorf("the corpus has no document %q; name sources by their id", name)
+		}
+		return name, text, err
+	}, nil
+}
