@@ -1,5 +1,38 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"context"
+	"errors"
 
-func agentCommands() []*cli.Command { return nil }
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/agent"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func agentCommands() []*cli.Command { return []*cli.Command{mcpCommand()} }
+
+func mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name: "mcp", Usage: "offer the workspace to an agent, over MCP on standard input and output",
+		Description: "An agent's program starts it. `ibid serve` offers the same tools over HTTP, at /mcp.\n\n" + examples(
+			"claude mcp add ibid -- ibid mcp -C ~/wikis/contracts", "codex mcp add ibid -- ibid mcp -C ~/wikis/contracts --read-only"),
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "read-only", DisableDefaultText: true, Usage: "offer no tools that write"}},
+		Action: inWorkspace(runMCP),
+	}
+}
+
+func runMCP(in *invocation, w *wiki.Workspace) error {
+	if in.NArg() > 0 {
+		return usagef("mcp takes no arguments; name the workspace with -C %s", in.Args().First())
+	}
+	if in.out.IsTerminal() {
+		in.status.Notice("waiting for an MCP client on standard input; `ibid mcp --help` says how to connect one, and Ctrl-C stops")
+	}
+	err := agent.NewServer(w, in.Bool("read-only"), versionText()).Run(in.Context.Context, &mcp.StdioTransport{})
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
