@@ -2,23 +2,264 @@ package wiki
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
 
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 )
 
+// answersMark is the ledger's count that holds the journal.AnswersMark it last read.
+const answersMark = "answers mark"
+
 // save files the answer as a page.
-func (q *inquiry) save(context.Context) error { return nil }
+func (q *inquiry) save(ctx context.Context) error {
+	if !q.answer.Answered {
+		q.warnOnce("there is no answer to save")
+		return nil
+	}
+	key := saved.Key(q.question)
+	return q.write(ctx, "query --save", func(w *writer) error {
+		event := journal.Answer{Question: prose.Unwrap(q.question), Source: q.options.Source, AsOf: q.options.AsOf, Saved: time.Now().Format(time.DateOnly)}
+		err := w.view(func(c *catalog.Catalog) (err error) {
+			event.Sentences, err = q.anchored(c)
+			return err
+		})
+		if err == nil {
+			err = w.rewriteAnswers(map[string]journal.Answer{key: event})
+		}
+		if err == nil {
+			err = w.publish(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		filed, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Page { return c.Page(key) })
+		if err != nil || filed == nil {
+			return err
+		}
+		q.answer.Saved = filed.Path()
+		return w.log("query", filed.Title, "saved as "+filed.Path())
+	})
+}
+
+// anchored returns the answer's sentences as the journal keeps them. Where a
+// model's text must wait for review, its quotes are kept in its place.
+func (q *inquiry) anchored(c *catalog.Catalog) (sentences []journal.AnswerSentence, err error) {
+	var quoted []journal.Anchor
+	for _, sentence := range q.answer.Sentences {
+		var kept journal.AnswerSentence
+		for _, citation := range sentence.Citations {
+			claims, current := claimsCited(c, citation)
+			if !current {
+				return nil, fmt.Errorf("%s changed while the question was answered, so nothing was saved; ask again", citation.Source)
+			}
+			for _, claim := range claims {
+				kept.Cites = append(kept.Cites, saved.AnchorOf(c, claim))
+			}
+		}
+		if sentence.Author != byRule && !q.settings.Review.Hold {
+			kept.Text, kept.Author = sentence.Text, sentence.Author
+		} else {
+			kept.Cites = slices.DeleteFunc(kept.Cites, func(anchor journal.Anchor) bool { return slices.Contains(quoted, anchor) })
+			quoted = append(quoted, kept.Cites...)
+		}
+		if sentence.Author != byRule && q.settings.Review.Hold {
+			q.warnOnce("review.hold keeps a model's words off pages, so the answer is saved as its quotes")
+		}
+		if len(kept.Cites) > 0 {
+			sentences = append(sentences, kept)
+		}
+	}
+	return sentences, nil
+}
+
+// claimsCited returns the sentences within a citation, which for a table's
+// header are none, and reports whether the source still reads as quoted.
+func claimsCited(c *catalog.Catalog, citation Citation) (claims []catalog.Claim, current bool) {
+	s := c.SourceAt(citation.Source)
+	if s == nil || citation.End > s.Size || c.Slice(s, chunk.Span{Start: citation.Start, End: citation.End}) != citation.Quote {
+		return nil, false
+	}
+	for p := c.PassageAt(s, citation.Start); p != nil && p.Source == s && p.Start < citation.End; p = c.Passage(p.ID + 1) {
+		claims = append(claims, slices.DeleteFunc(p.Claims(), func(claim catalog.Claim) bool {
+			return claim.Start < citation.Start || claim.End > citation.End
+		})...)
+	}
+	return claims, true
+}
+
+// replaceAnswer makes an event the only one for its key. One with no sentence leaves none.
+func (w *writer) replaceAnswer(key string, event journal.Answer) error {
+	earlier := journal.AnswerFiles(w.journal, key)
+	if len(event.Sentences) > 0 {
+		files := disk.Batch{Scratch: w.scratch()}
+		journal.Answers.Add(w.journal, &files, key, &event)
+		if err := files.Commit(); err != nil {
+			return err
+		}
+	}
+	for _, file := range earlier {
+		if err := disk.Remove(string(w.journal), file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // savedSeeds returns the chunks that saved answers to like questions cite.
-func (q *inquiry) savedSeeds(context.Context) ([]uint32, error) { return nil, nil }
+func (q *inquiry) savedSeeds(context.Context) (seeds []uint32, err error) {
+	err = q.view(func(c *catalog.Catalog) error {
+		if c.Tx.Count(answersMark) != 0 {
+			seeds = saved.Seeds(c, q.question)
+		}
+		return nil
+	})
+	if err != nil || len(seeds) == 0 || q.options.Scope == (Scope{}) {
+		return seeds, err
+	}
+	err = q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+		seeds = slices.DeleteFunc(seeds, func(chunk uint32) bool { return !c.Index.Allows(chunk) })
+		return nil
+	})
+	return seeds, err
+}
+
+// journalledAnswers returns the events of each saved answer by key, oldest
+// first. A damaged one is reported and passed over.
+func (w *writer) journalledAnswers() (map[string][]journal.Answer, error) {
+	answers := map[string][]journal.Answer{}
+	for record, err := range journal.Answers.All(w.journal) {
+		switch {
+		case errors.Is(err, ledger.ErrNewer):
+			return nil, err
+		case err != nil:
+			w.notice("%v", err)
+		case len(record.Event.Sentences) > 0:
+			key := saved.Key(record.Event.Question)
+			record.Event.Stamp = journal.Stamp{} // the ledger keeps none
+			answers[key] = append(answers[key], record.Event)
+		}
+	}
+	return answers, nil
+}
 
 // restoreAnswers files the journal's saved answers that the ledger lacks, and
 // owes the pages of those whose sources changed.
-func (w *writer) restoreAnswers(context.Context) error { return nil }
+func (w *writer) restoreAnswers(context.Context) error {
+	if err := w.fileAnswers(); err != nil {
+		return err
+	}
+	renamed, err := catalog.Get(w.ledger, saved.Renamed)
+	if err != nil || len(renamed) == 0 {
+		return err
+	}
+	return w.rewriteAnswers(renamed)
+}
+
+// rewriteAnswers replaces answers, by key, in the journal and then in the ledger.
+func (w *writer) rewriteAnswers(events map[string]journal.Answer) error {
+	for key, event := range events {
+		if err := w.replaceAnswer(key, event); err != nil {
+			return err
+		}
+	}
+	return w.fileAnswers()
+}
+
+// fileAnswers brings the ledger's answers into line with the journal and the sources.
+func (w *writer) fileAnswers() error {
+	mark, err := journal.AnswersMark(w.journal)
+	if err != nil {
+		return err
+	}
+	known, err := catalog.Get(w.ledger, func(c *catalog.Catalog) int { return c.Tx.Count(answersMark) })
+	if err != nil || mark == 0 && known == 0 {
+		return err
+	}
+	var journalled map[string][]journal.Answer // nil while the ledger has read them all
+	if mark != known {
+		if journalled, err = w.journalledAnswers(); err != nil {
+			return err
+		}
+	}
+	changes, err := catalog.Get(w.ledger, func(c *catalog.Catalog) map[string]*catalog.Answer { return answerChanges(c, journalled) })
+	if err != nil || len(changes) == 0 && mark == known {
+		return err
+	}
+	return w.update(func(c *catalog.Catalog) {
+		for key, record := range changes {
+			c.SetAnswer(key, record)
+		}
+		c.Tx.SetCount(answersMark, mark)
+	})
+}
+
+// answerChanges returns the records that differ from the ledger's, and nil for those that are gone.
+func answerChanges(c *catalog.Catalog, journalled map[string][]journal.Answer) map[string]*catalog.Answer {
+	changes := map[string]*catalog.Answer{}
+	for record := range c.Answers() {
+		if journalled != nil && journalled[record.Key] == nil {
+			changes[record.Key] = nil
+		} else if now, changed := saved.Current(c, record); changed {
+			changes[record.Key] = now
+		}
+	}
+	for key, events := range journalled {
+		if latest, record := events[len(events)-1], c.Answer(key); record == nil || !reflect.DeepEqual(record.Answer, latest) {
+			changes[key] = saved.Placed(c, key, latest)
+		}
+	}
+	return changes
+}
 
 // forgetAnswers deletes from saved answers whatever rests on these sources.
 // It is called while they are still in the ledger.
-func (w *writer) forgetAnswers([]*catalog.Source) error { return nil }
+func (w *writer) forgetAnswers(sources []*catalog.Source) error {
+	journalled, err := w.journalledAnswers()
+	if err != nil {
+		return err
+	}
+	rewritten := map[string]journal.Answer{}
+	var contested []string // their pages may quote these sources as the other side
+	err = w.view(func(c *catalog.Catalog) error {
+		for key, events := range journalled {
+			// Two clones may each have saved the question, so earlier events are looked at too.
+			if slices.ContainsFunc(events, func(a journal.Answer) bool { return saved.Without(c, a, sources).Withdrawn > a.Withdrawn }) {
+				rewritten[key] = saved.Without(c, events[len(events)-1], sources)
+			}
+		}
+		for record := range c.Answers() {
+			if len(record.Against)+len(saved.Against(c, record.Anchored)) > 0 {
+				contested = append(contested, record.Key)
+			}
+		}
+		return nil
+	})
+	if err == nil && len(contested) > 0 {
+		err = w.update(func(c *catalog.Catalog) { c.Owe(contested) })
+	}
+	if err != nil {
+		return err
+	}
+	return w.rewriteAnswers(rewritten)
+}
 
 // staleAnswers returns the pages of the saved answers whose sources have changed.
-func (w *Workspace) staleAnswers(*catalog.Catalog) []*catalog.Page { return nil }
+func (w *Workspace) staleAnswers(c *catalog.Catalog) (pages []*catalog.Page) {
+	for record := range c.Answers() {
+		if now, _ := saved.Current(c, record); now.Stale && c.Page(record.Key) != nil {
+			pages = append(pages, c.Page(record.Key))
+		}
+	}
+	return pages
+}

@@ -1,9 +1,129 @@
 package page
 
-import "github.com/ibid-wiki/ibid/wiki/internal/catalog"
+import (
+	"slices"
+	"strings"
 
-const answerKey = "answer:"
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+	"github.com/ibid-wiki/ibid/wiki/internal/saved"
+)
 
-func planAnswer(*catalog.Catalog, string) *catalog.Page { return nil }
+const (
+	answerKey = catalog.AnswerKey
 
-func (w *writer) answer() {}
+	questionShown = 200 // characters in a title
+	againstShown  = 8
+)
+
+func planAnswer(c *catalog.Catalog, key string) *catalog.Page {
+	a := c.Answer(key)
+	if a == nil {
+		return nil
+	}
+	title := prose.Clip(prose.Unwrap(a.Question), questionShown)
+	p := &catalog.Page{Key: key, Name: "answers/" + md.Slug(title), Type: "answer", Title: title, Weight: len(a.Sentences)}
+	sources := map[*catalog.Source]bool{}
+	for i, sentence := range saved.Resolve(c, a.Answer) {
+		if len(sentence.Claims) == 0 {
+			p.Description = "Stale: its sources have changed since it was saved."
+		} else if i == 0 && sentence.Text != "" {
+			p.Description = prose.Clip(sentence.Text, descriptionLength)
+		} else if i == 0 {
+			p.Description = prose.Clip(prose.Unwrap(sentence.Claims[0].Text()), descriptionLength)
+		}
+		for _, claim := range sentence.Claims {
+			sources[claim.Source()] = true
+		}
+	}
+	p.Sources = len(sources)
+	return p
+}
+
+// answer writes a saved answer from the sources as they are now. It links to
+// no other page, so it is out of date only when what it cites changes.
+func (w *writer) answer() {
+	a := w.c.Answer(w.page.Key)
+	if a == nil {
+		return
+	}
+	sentences := saved.Resolve(w.c, a.Answer)
+	w.answerNotices(a, sentences)
+	var cited []catalog.Ref
+	for _, sentence := range sentences {
+		marks := ""
+		for _, claim := range sentence.Claims {
+			if cited = append(cited, claim.Ref()); sentence.Text == "" {
+				w.answerQuote(claim)
+			} else {
+				marks += w.cite(claim)
+			}
+		}
+		if marks != "" {
+			w.paragraph(md.Escape(sentence.Text) + marks)
+		}
+	}
+	var against []catalog.Claim
+	for _, ref := range saved.Against(w.c, cited) {
+		if claim, ok := w.c.Claim(ref); ok {
+			against = append(against, claim)
+		}
+	}
+	if slices.SortFunc(against, catalog.CompareClaims); len(against) > 0 {
+		w.heading("Other sources say otherwise")
+		for _, claim := range against[:min(len(against), againstShown)] {
+			w.answerQuote(claim)
+		}
+	}
+	if len(against) > againstShown {
+		w.paragraph("`ibid review` lists " + md.Count(len(against)-againstShown, "more sentence") + ".")
+	}
+}
+
+// answerNotices says where the answer came from and what has happened to it since.
+func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
+	var changed, authors []string
+	stale := 0
+	for _, sentence := range sentences {
+		if len(sentence.Claims) > 0 {
+			authors = append(authors, sentence.Author)
+			continue
+		}
+		stale++
+		for _, anchor := range sentence.Cites {
+			changed = append(changed, anchor.Path)
+		}
+	}
+	listed := func(items []string) string {
+		return md.Escape(strings.Join(slices.Compact(slices.Sorted(slices.Values(items))), ", "))
+	}
+	if stale > 0 {
+		w.paragraph("> **Stale.** The text behind " + md.Count(stale, "sentence") + " of this answer has changed or gone (" + listed(changed) +
+			"), so it is no longer shown. Ask again with `ibid query --save`.")
+	}
+	note := "Saved on " + md.Escape(a.Saved)
+	if a.Source != "" {
+		note += ", from the sources under " + md.Escape(a.Source)
+	}
+	if a.AsOf != "" {
+		note += ", as of " + md.Escape(a.AsOf)
+	}
+	note += "."
+	if authors = slices.DeleteFunc(authors, func(author string) bool { return author == "" }); len(authors) > 0 {
+		note += " What is not a block quote was written by " + listed(authors) + " and checked against its footnotes."
+	}
+	if a.Withdrawn > 0 {
+		note += " " + md.Count(a.Withdrawn, "sentence") + " went with a source that was withdrawn."
+	}
+	w.paragraph("*" + note + "*")
+}
+
+func (w *writer) answerQuote(claim catalog.Claim) {
+	text := md.Escape(claim.Text())
+	if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
+		text = md.Fence(claim.Source().Language, claim.Text())
+	}
+	w.paragraph("> " + strings.ReplaceAll(text+w.cite(claim), "\n", "\n> "))
+}
