@@ -141,7 +141,7 @@ func TestProseKeepsBothSidesOfAConflict(t *testing.T) {
 func TestOpeningConclusionAndNumbersAreLeftOut(t *testing.T) {
 	base := proseVendors(t)
 	for _, text := range []string{"Yes, in 1987 the Kessock plant opened.", "**No.** In 1987 the Kessock plant opened [1].", "No — in 1987 the Kessock plant opened.[2]"} {
-		w, _ := proseModel(t, base, proseWriting(proseLine{"1987", text}))
+		w, _ := proseModel(t, base, proseWriting(proseLine{"opened", text}))
 		if a := must(w.Query(t.Context(), "Was the Kessock plant opened in 1987?", QueryOptions{}))(t); a.Sentences[0].Text != "In 1987 the Kessock plant opened." {
 			t.Errorf("%s: got %q, refused %v", text, a.Text, a.Refused)
 		}

@@ -55,12 +55,12 @@ func TestVerifyWithVectors(t *testing.T) {
 func TestVerifyTrustsAModelOnlyAsFarAsTheGate(t *testing.T) {
 	base := proseVendors(t)
 	for _, c := range []struct{ text, says, from, want string }{
-		{"The Kessock plant opened in 1987 and runs three busy shifts.", Supported, "1987", Supported},
+		{"The Kessock plant opened in 1987 and runs three busy shifts.", Supported, "opened", Supported},
 		{"The Kessock plant opened in 1987 and runs three busy shifts.", Supported, "99", Unsupported},
 		{"The Kessock plant opened in 1987 and runs three busy shifts.", Supported, "", Unsupported},
-		{"The Kessock plant opened in 1987 and has 400 workers.", Supported, "1987", Unsupported},
-		{"The Kessock plant was never built.", Contradicted, "1987", Contradicted},
-		{"The Kessock plant was never built.", "maybe", "1987", Unsupported},
+		{"The Kessock plant opened in 1987 and has 400 workers.", Supported, "opened", Unsupported},
+		{"The Kessock plant was never built.", Contradicted, "opened", Contradicted},
+		{"The Kessock plant was never built.", "maybe", "opened", Unsupported},
 	} {
 		w, server := proseModel(t, base, func(r llmtest.Request) llmtest.Reply {
 			return llmtest.JSON(struct {

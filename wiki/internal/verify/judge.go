@@ -127,10 +127,18 @@ func Judge(statement string, candidates []catalog.Claim) Finding {
 	if at := slices.IndexFunc(trials, func(t trial) bool { return t.Contradicted }); at >= 0 {
 		return Finding{Contradicted, trials[at].Reason, trials[at].claims}
 	}
-	if len(trials) == 0 || len(trials[0].Used) == 0 {
+	if len(trials) == 0 || !isNear(statement, trials[0].claims[0]) {
 		return Finding{Verdict: Unsupported, Reason: "no source speaks of this"}
 	}
 	return Finding{Unsupported, trials[0].Reason, trials[0].claims}
+}
+
+// isNear reports whether a claim, with its headings, has enough of a statement's words to be worth showing.
+func isNear(statement string, claim catalog.Claim) bool {
+	terms, has := retrieve.Terms(statement), retrieve.Terms(claim.Passage.Context()+" "+claim.Text())
+	all := len(terms)
+	shared := len(slices.DeleteFunc(terms, func(term string) bool { return !slices.Contains(has, term) }))
+	return shared*5 >= all*2
 }
 
 // overruled reports whether a window's support is pieced together around a

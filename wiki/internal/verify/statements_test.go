@@ -25,7 +25,7 @@ func TestRead(t *testing.T) {
 		{"a.md", "```\nx = 4\n```\n\n    y = 5\n\n<!-- It is 6. -->\n\nCall `Open` first.", "9 Call Open first."},
 		{"a.md", "It needs a\\[1\\] &lt; 5 \\* max_size.", "1 It needs a[1] < 5 * max_size."},
 		{"a.md", "| Item | Price |\n|---|---|\n| [Box](b.md) | $4[^1] |\n", "3 Item: Box; Price: $4"},
-		{"a.md", "> [!note]\n> It grinds.\n\n- [x] It turns.", "1 It grinds.|4 It turns."},
+		{"a.md", "> [!note]\n> It grinds.\n\n- [x] It turns.", "2 It grinds.|4 It turns."},
 		{"a.go", "package a\n\n// Open waits 5 seconds.\nfunc Open() { wait(5) }\n", "3 Open waits 5 seconds."},
 		{"a.html", "<h1>Mill</h1><p>It <a href='4'>grinds</a>.</p>", "3 It grinds."},
 		{"mill.md", own, "14 It grinds.|14 It turns.|20 It is red."},
