@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,7 +9,9 @@ import (
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/made"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
+	"github.com/ibid-wiki/ibid/chunk"
 )
 
 // load finds the questions and, if they are about a workspace, opens it.
@@ -22,8 +25,10 @@ func (r *run) load(ctx context.Context) (err error) {
 	switch {
 	case path != "":
 		r.set, err = dataset.Load(path)
+	case r.Workspace != "":
+		return r.makeQuestions(ctx)
 	default:
-		return invalid("name a data set")
+		r.set, err = dataset.Builtin()
 	}
 	switch {
 	case err != nil:
@@ -39,6 +44,44 @@ func (r *run) load(ctx context.Context) (err error) {
 		return err
 	}
 	return r.corpus.Resolve(r.set.Questions)
+}
+
+// Questions are made from a sample of a large workspace's sources.
+const (
+	madeQuestions = 60
+	sampledText   = 8 << 20 // bytes
+)
+
+func (r *run) makeQuestions(ctx context.Context) error {
+	if err := r.openWorkspace(); err != nil {
+		return err
+	}
+	all, err := r.corpus.Sources("")
+	if err != nil {
+		return err
+	}
+	var sources []made.Source
+	size := 0
+	for _, at := range dataset.Random(r.Seed).Perm(len(all)) {
+		source, text, err := r.corpus.Text(all[at].Path)
+		if err != nil {
+			return err
+		}
+		file := "extracted.md"
+		if format := chunk.Format(source.Format); format == chunk.SourceCode || format == chunk.Plain {
+			file = source.Path
+		}
+		sources = append(sources, made.Source{ID: source.Path, File: file, Title: source.Title, Text: text})
+		if size += len(text); size > sampledText {
+			break
+		}
+	}
+	r.set = &dataset.Set{Name: filepath.Base(r.corpus.Dir()), Labels: made.Labels, Questions: made.Questions(ctx, sources, cmp.Or(r.Limit, madeQuestions), r.Seed)}
+	if len(r.set.Questions) == 0 {
+		return cmp.Or(ctx.Err(), fmt.Errorf(`the sources have no sentence with a figure or a name to ask about; write your own questions in %s, as {"question": "...", "answers": ["..."]}`,
+			filepath.Join(r.Workspace, dataset.QuestionsFile)))
+	}
+	return nil
 }
 
 func (r *run) openWorkspace() (err error) {

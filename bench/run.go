@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/bench/internal/claims"
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/model"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -24,9 +27,11 @@ type result struct {
 	Embedder  string     `json:"embedder,omitempty"`
 	Build     *lab.Build `json:"build,omitempty"`
 	*qa.Summary
-	Curve   []qa.Point `json:"curve,omitempty"`
-	Verdict string     `json:"verdict,omitempty"`
-	Notes   []string   `json:"notes"`
+	Claims  *claims.Result `json:"claims,omitempty"`
+	Model   *model.Result  `json:"model,omitempty"`
+	Curve   []qa.Point     `json:"curve,omitempty"`
+	Verdict string         `json:"verdict,omitempty"`
+	Notes   []string       `json:"notes"`
 }
 
 // run is one call of Run.
@@ -35,6 +40,7 @@ type run struct {
 	set    *dataset.Set
 	corpus *lab.Corpus // nil when only another tool's answers are scored
 	plan   qa.Plan
+	client *llm.Client // nil without a model
 	// asked is the sample of the questions, and then of the foreign ones.
 	asked, foreign []dataset.Question
 	trials         []qa.Trial
@@ -55,7 +61,7 @@ func Run(ctx context.Context, options Options) (_ *Report, err error) {
 			err = errors.Join(err, r.corpus.Close())
 		}
 	}()
-	for _, step := range []func(context.Context) error{r.load, r.sample, r.readAnswers, r.build, r.ask, r.curve} {
+	for _, step := range []func(context.Context) error{r.load, r.sample, r.readAnswers, r.connect, r.build, r.ask, r.verify, r.askModel, r.curve} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -94,6 +100,9 @@ func (r *run) readAnswers(context.Context) error {
 	if r.Answers == "" {
 		return nil
 	}
+	if len(r.asked) == 0 {
+		return invalid("%s has claims and no questions, so --answers has nothing to score", r.set.Name)
+	}
 	lookup, err := r.lookup()
 	if err != nil {
 		return err
@@ -111,6 +120,7 @@ func (r *run) build(ctx context.Context) (err error) {
 		return nil
 	}
 	if r.corpus == nil {
+		r.NoCompile = r.NoCompile || len(r.asked) == 0 // verifying reads only the sources
 		if r.corpus, err = r.lab().Build(ctx, r.set.Docs); err != nil {
 			return err
 		}
@@ -147,6 +157,20 @@ func (r *run) ask(ctx context.Context) error {
 	r.result.Summary = qa.Summarise(r.asked, r.trials)
 	r.result.Verdict = r.result.Summary.Verdict()
 	return nil
+}
+
+func (r *run) verify(ctx context.Context) (err error) {
+	sample := dataset.Sample(r.set.Claims, r.Limit, r.Seed)
+	if len(sample) == 0 || r.result.Build == nil || r.SearchOnly && len(r.asked) > 0 {
+		return nil
+	}
+	if len(sample) < len(r.set.Claims) {
+		r.note("A sample of %s of the %s claims, by seed %d.", report.Number(len(sample)), report.Number(len(r.set.Claims)), r.Seed)
+	}
+	if r.result.Claims, err = claims.Run(ctx, r.plan, r.corpus, sample); err == nil {
+		r.sections = append(r.sections, r.result.Claims.Sections()...)
+	}
+	return err
 }
 
 func (r *run) curve(ctx context.Context) (err error) {

@@ -31,6 +31,8 @@ func benchCommands() []*cli.Command {
 			&cli.StringFlag{Name: "answers", Usage: "score another tool's answers in `FILE`; add --arms to compare"},
 			&cli.IntFlag{Name: "jobs", DefaultText: "one for each core", Usage: "ask `N` questions at once"},
 			&cli.IntFlag{Name: "timed", Value: 5, Usage: "time each arm on `N` questions"},
+			&cli.BoolFlag{Name: "no-compile", Usage: "have a named model answer, but not read the data set first"},
+			&cli.IntFlag{Name: "context", Value: 16000, Usage: "give a named model the whole corpus if it is within so many `TOKENS`"},
 		),
 		Action: action(runBench),
 	}}

@@ -171,7 +171,7 @@ func (b Build) String() string {
 		text += map[string]string{"none": ", without vectors.", "cached": ", with the vectors already in the cache.", "computed": ", embedding included."}[b.Vectors]
 	}
 	if b.Usage.Calls > 0 {
-		text += fmt.Sprintf(" The model's reading took %s in %s.", report.Count(b.Usage.PromptTokens+b.Usage.CompletionTokens, "token"), report.Count(b.Usage.Calls, "call"))
+		text += fmt.Sprintf(" The model's reading took %s in %s.", report.Count(Tokens(b.Usage), "token"), report.Count(b.Usage.Calls, "call"))
 	}
 	return text
 }

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -162,12 +163,14 @@ func (l Lab) ingest(ctx context.Context, dir string, files []wiki.File) (made re
 	return record{build, report.Compiled, status.Owed.Vectors == 0 && (l.NoCompile || status.Owed.Windows == 0)}, nil
 }
 
+var lockName = regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{16}\.lock$`)
+
 // prune removes the workspaces of other builds that have lain unused.
 func prune(top, program string) {
 	locks, _ := os.ReadDir(top)
 	for _, entry := range locks {
-		name, isLock := strings.CutSuffix(entry.Name(), ".lock")
-		if !isLock || strings.HasPrefix(name, program) {
+		name := strings.TrimSuffix(entry.Name(), ".lock")
+		if !lockName.MatchString(entry.Name()) || strings.HasPrefix(name, program) {
 			continue
 		}
 		used, err := os.Stat(filepath.Join(top, name, recordFile))

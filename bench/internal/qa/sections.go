@@ -9,9 +9,6 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 )
 
-// lossesShown is the most lost questions that the HTML report lists for an arm.
-const lossesShown = 100
-
 // Sections shows the summary. title names a document for a reader.
 func (s *Summary) Sections(title func(doc string) string) []report.Section {
 	sections := []report.Section{
@@ -133,8 +130,8 @@ func (s *Summary) lossSection(title func(doc string) string) report.Section {
 	for _, arm := range s.Arms {
 		lost := slices.Clone(arm.Lost)
 		slices.SortStableFunc(lost, func(a, b Loss) int { return len(b.WonBy) - len(a.WonBy) }) // those that others won say most
-		list := report.List{Title: arm.Name, Total: len(lost)}
-		for _, loss := range lost[:min(len(lost), lossesShown)] {
+		list := report.List{Title: arm.Name}
+		for _, loss := range lost {
 			item := report.Item{Text: loss.Question, Tags: []string{loss.Type}}
 			for _, measure := range loss.Measures {
 				item.Tags = append(item.Tags, "lost: "+string(measure))
@@ -144,7 +141,7 @@ func (s *Summary) lossSection(title func(doc string) string) report.Section {
 			item.Add("Found", titles(loss.Found))
 			item.Add("Quoted", loss.Quoted)
 			item.Add("Won by", strings.Join(loss.WonBy, ", "))
-			list.Items = append(list.Items, item)
+			list.Add(item)
 		}
 		section.Lists = append(section.Lists, list)
 	}

@@ -36,6 +36,16 @@ type List struct {
 	Items []Item
 }
 
+// itemsShown is the most items that a list keeps.
+const itemsShown = 100
+
+// Add counts an item, and keeps it if there is room.
+func (l *List) Add(item Item) {
+	if l.Total++; len(l.Items) < itemsShown {
+		l.Items = append(l.Items, item)
+	}
+}
+
 // Item is one case that went wrong.
 type Item struct {
 	Text   string
