@@ -1,41 +1,170 @@
 package wiki
 
 import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // verified is the state of a claim that nothing speaks against.
-const verified = "verified"
+const verified = dispute.Stands
+
+// sourcesTraced is the most sources whose versions a ClaimDetail lists.
+const sourcesTraced = 20
 
 // ClaimDetail answers "why does the wiki say this?".
 type ClaimDetail struct {
 	Claim
 	// Context holds, for each citation, the passage around it.
 	Context []Citation `json:"context"`
+	// Versions are those of the sources that it cites, oldest first within each source.
+	Versions []SourceVersion `json:"versions"`
+	// Conflicts are those that it is in, settled or not.
+	Conflicts []Conflict `json:"conflicts"`
+	// Decisions are all that people have made on it, oldest first.
+	Decisions []Ruling `json:"decisions"`
+	// Warnings name the cited files that have changed since they were ingested.
+	Warnings []string `json:"warnings"`
+}
+
+// SourceVersion is a state of a source that was ingested.
+type SourceVersion struct {
+	// Source is its path at the time, and Version a hash of the file.
+	Source   string    `json:"source"`
+	Version  string    `json:"version"`
+	Ingested time.Time `json:"ingested"`
+	Origin   string    `json:"origin,omitempty"`
+	Commit   string    `json:"commit,omitempty"`
+	// Current marks the version that the citation points into.
+	Current bool `json:"current"`
 }
 
 // Claim returns the claim whose id starts with id.
 func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
-	detail := &ClaimDetail{}
+	detail := &ClaimDetail{Context: []Citation{}, Versions: []SourceVersion{}, Conflicts: []Conflict{}, Decisions: []Ruling{}, Warnings: []string{}}
+	var sentences []catalog.Claim
 	err := w.view(func(c *catalog.Catalog) error {
-		sentences := c.ClaimsByID(id)
+		sentences = c.ClaimsByID(id)
 		claims := w.describeClaims(c, sentences)
 		if len(claims) == 0 {
 			claims = w.writtenClaimsByID(c, id)
 		}
-		if len(claims) != 1 {
-			return notFound("%d claims have an id that starts with %q; `ibid claims` lists them", len(claims), id)
+		switch {
+		case len(claims) == 0:
+			return notFound("no claim has an id that starts with %q; `ibid claims` lists them", id)
+		case len(claims) > 1:
+			return notFound("%d claims have an id that starts with %q, such as %s and %s; give more of it", len(claims), id, claims[0].ID, claims[1].ID)
 		}
-		detail.Claim = claims[0]
+		if detail.Claim = claims[0]; len(sentences) == 0 {
+			sentences = claimsCited(c, detail.Citations)
+		}
 		for _, cited := range detail.Citations {
 			if p := c.PassageAt(c.SourceAt(cited.Source), cited.Start); p != nil {
 				detail.Context = append(detail.Context, p.Cite(0, len(p.Pointers)))
 			}
 		}
+		for _, g := range w.disputes(c).Of(sentences...) {
+			detail.Conflicts = append(detail.Conflicts, describeConflict(g))
+		}
 		return nil
 	})
+	if err == nil {
+		err = w.traceSources(detail, sentences)
+	}
+	if err == nil {
+		err = w.traceDecisions(detail, sentences)
+	}
 	return detail, err
 }
 
+// traceSources adds the versions of the cited sources. A claim that their files have all lost is "changed".
+func (w *Workspace) traceSources(detail *ClaimDetail, sentences []catalog.Claim) error {
+	traced, lost := map[*catalog.Source]bool{}, 0
+	for _, sentence := range sentences {
+		s := sentence.Source()
+		if traced[s] || len(traced) == sourcesTraced {
+			continue
+		}
+		traced[s] = true
+		versions, err := w.versionsOf(s)
+		if err != nil {
+			return err
+		}
+		detail.Versions = append(detail.Versions, versions...)
+		if now, how := w.drifted(context.Background(), s); now != nil {
+			detail.Warnings = append(detail.Warnings, s.Path+" "+how)
+			if slices.ContainsFunc(sentences, func(claim catalog.Claim) bool { return claim.Source() == s && !now.Keeps(claim) }) {
+				lost++
+			}
+		}
+	}
+	if lost > 0 && (lost == len(traced) || detail.Author != byRule) {
+		detail.State = "changed"
+	}
+	return nil
+}
+
+// versionsOf reads a source's versions from the journal, following its renames back.
+func (w *Workspace) versionsOf(s *catalog.Source) (versions []SourceVersion, err error) {
+	var before time.Time
+	for path, seen := s.Path, map[string]bool{"": true}; !seen[path]; {
+		seen[path] = true
+		records, err := journal.Versions.About(w.journal, path)
+		if err != nil {
+			return nil, err
+		}
+		path = ""
+		for _, r := range slices.Backward(records) {
+			if v := r.Event; before.IsZero() || v.Time.Before(before) {
+				current := len(versions) == 0 && v.Hash == s.Hash
+				versions = append(versions, SourceVersion{Source: v.Path, Version: v.Hash, Ingested: v.Time, Origin: v.Origin, Commit: v.Commit, Current: current})
+				if before = v.Time; v.RenamedFrom != "" {
+					path = v.RenamedFrom
+				}
+			}
+		}
+	}
+	slices.Reverse(versions)
+	return versions, nil
+}
+
+func (w *Workspace) traceDecisions(detail *ClaimDetail, sentences []catalog.Claim) error {
+	book, err := decision.Load(w.journal)
+	if err != nil {
+		return err
+	}
+	var sides []string
+	for _, sentence := range sentences {
+		sides = append(sides, dispute.SideKey(sentence))
+	}
+	detail.Decisions = describeEntries(book.History(detail.ID, sides))
+	return nil
+}
+
+func describeEntries(entries []*decision.Entry) []Ruling {
+	rulings := make([]Ruling, len(entries))
+	for i, e := range entries {
+		rulings[i] = *describeEntry(e)
+	}
+	return rulings
+}
+
+func describeEntry(e *decision.Entry) *Ruling {
+	ruling := &Ruling{Item: e.Item, Action: e.Action, By: e.By, When: e.Time.Format(time.DateOnly), Why: e.Why, Replaced: !e.InForce && e.Action != decision.Undo}
+	for _, key := range e.Kept {
+		id, _, _ := strings.Cut(key, "-")
+		ruling.Kept = append(ruling.Kept, id)
+	}
+	return ruling
+}
+
 // stateOf returns the state of a source's sentence.
-func (w *Workspace) stateOf(*catalog.Catalog, catalog.Claim) string { return verified }
+func (w *Workspace) stateOf(c *catalog.Catalog, claim catalog.Claim) string {
+	return w.disputes(c).State(claim)
+}

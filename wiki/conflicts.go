@@ -1,25 +1,109 @@
 package wiki
 
 import (
-	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-)
+	"slices"
 
-// openConflicts counts the conflicts that nobody has settled.
-func (w *Workspace) openConflicts(c *catalog.Catalog) (count int) {
-	for d := range c.Disputes(0, c.Index.Next()) {
-		if d.Relation == provenance.Conflicts {
-			count++
-		}
-	}
-	return count / 2
-}
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+)
 
 // Conflict is a set of claims that disagree.
 type Conflict struct {
+	// ID is what Decide takes. It is made from the claims' ids.
 	ID string `json:"id"`
+	// Kind is "conflict", or "timeline" for successive values in dated sources.
+	Kind string `json:"kind"`
 	// Message says what differs.
 	Message string `json:"message"`
-	// Citations are the sides, oldest first.
+	// Citations are the sides, oldest first, and Sides say how each of them stands.
 	Citations []Citation `json:"citations"`
+	Sides     []Side     `json:"sides"`
+	// Open is false once a person or the policy has settled it.
+	Open bool `json:"open"`
+	// Resolution is the latest decision on it, if any.
+	Resolution *Ruling `json:"resolution,omitempty"`
+}
+
+// Side is one of the statements in a conflict or under review.
+type Side struct {
+	// Claim is the statement's id.
+	Claim    string   `json:"claim"`
+	Text     string   `json:"text"`
+	Citation Citation `json:"citation"`
+	// Also are the other places that say the same.
+	Also []Citation `json:"also,omitempty"`
+	// State is as in Claim.
+	State string `json:"state"`
+	// Superseded says who set it aside, when and why.
+	Superseded *Ruling `json:"superseded,omitempty"`
+}
+
+// Ruling is a decision that a person or the policy made.
+type Ruling struct {
+	// Item is the id of what was decided, and Action is as in Decision.
+	Item   string `json:"item"`
+	Action string `json:"action"`
+	// By is a person, or the policy.
+	By string `json:"by"`
+	// When is a date. For the policy it is that of the winning source, and may be empty.
+	When string `json:"when"`
+	Why  string `json:"why"`
+	// Kept are the ids of the claims that a person let stand.
+	Kept []string `json:"kept,omitempty"`
+	// Policy marks a ruling that no person made, and Replaced one that was undone or decided again.
+	Policy   bool `json:"policy,omitempty"`
+	Replaced bool `json:"replaced,omitempty"`
+}
+
+// String says who decided, when and why: "by dana on 2025-02-01: the amendment is signed".
+func (r Ruling) String() string {
+	ruling := catalog.Ruling{By: r.By, When: r.When, Why: r.Why}
+	if !r.Policy {
+		ruling.ID = r.Item
+	}
+	return dispute.Decided(ruling)
+}
+
+// disputes reads conflicts under the policy in ibid.toml, which pages may not reflect yet.
+func (w *Workspace) disputes(c *catalog.Catalog) dispute.Reader {
+	return dispute.Reader{Catalog: c, Policy: w.policy()}
+}
+
+// openConflicts counts the conflicts that nobody has settled.
+func (w *Workspace) openConflicts(c *catalog.Catalog) (count int) {
+	applied, wanted := c.Applied().Policy, w.policy()
+	if applied.Name == wanted.Name && slices.Equal(applied.Ranking, wanted.Ranking) && len(c.Unweighed()) == 0 {
+		return c.OpenConflicts()
+	}
+	for _, g := range w.disputes(c).All() { // pages are behind the settings, or a run was interrupted
+		if g.Conflict() {
+			count++
+		}
+	}
+	return count
+}
+
+func describeConflict(g *dispute.Group) Conflict {
+	conflict := Conflict{ID: g.ID, Kind: decision.OfConflict, Message: g.Message(), Open: g.Open}
+	if g.Timeline {
+		conflict.Kind = decision.OfTimeline
+	}
+	describe := func(r catalog.Ruling) *Ruling {
+		return &Ruling{Item: g.ID, Action: decision.Resolve, By: r.By, When: r.When, Why: r.Why, Policy: r.ID == ""}
+	}
+	if len(g.Rulings) > 0 {
+		conflict.Resolution = describe(g.Rulings[len(g.Rulings)-1])
+	}
+	for _, s := range g.Sides {
+		side := Side{Claim: s.ID(), Text: s.Text(), Citation: s.Citation(), State: s.State}
+		for _, other := range s.Also {
+			side.Also = append(side.Also, other.Citation())
+		}
+		if s.State == dispute.Superseded {
+			side.Superseded = describe(s.Ruling)
+		}
+		conflict.Citations, conflict.Sides = append(conflict.Citations, side.Citation), append(conflict.Sides, side)
+	}
+	return conflict
 }

@@ -7,16 +7,12 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/parallel"
-	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
 
-const (
-	// comparedCount is the first chunk whose claims have not been compared with those before them.
-	comparedCount = "compared"
-	// rivalsCompared bounds the work for a sentence that thousands of sources repeat.
-	rivalsCompared = 16
-)
+// comparedCount is the first chunk whose claims have not been compared with those before them.
+const comparedCount = "compared"
 
 // findDisputes compares each new claim with the earlier ones that share a
 // matter key. fresh holds the keys of the chunks from firstFresh on; those of
@@ -38,11 +34,18 @@ func (w *writer) findDisputes(ctx context.Context, fresh []catalog.Matter, first
 		return err
 	}
 	slices.SortFunc(fresh, func(a, b catalog.Matter) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Chunk, b.Chunk)) })
-	groups := slices.Collect(slices.Chunk(slices.Compact(fresh), 8192))
+	var groups [][]catalog.Matter
+	for len(fresh) > 0 {
+		n := min(len(fresh), 8192)
+		for n < len(fresh) && fresh[n] == fresh[n-1] {
+			n++
+		}
+		groups, fresh = append(groups, fresh[:n]), fresh[n:]
+	}
 	var mutex sync.Mutex
 	var disputes []catalog.Dispute
 	err = parallel.Each(ctx, len(groups), func(i int) error {
-		found, err := catalog.Get(w.ledger, func(c *catalog.Catalog) []catalog.Dispute { return disputesOf(c, groups[i]) })
+		found, err := catalog.Get(w.ledger, func(c *catalog.Catalog) []catalog.Dispute { return dispute.Find(c, groups[i]) })
 		mutex.Lock()
 		defer mutex.Unlock()
 		disputes = append(disputes, found...)
@@ -59,47 +62,9 @@ func (w *writer) findDisputes(ctx context.Context, fresh []catalog.Matter, first
 	})
 }
 
-func disputesOf(c *catalog.Catalog, matters []catalog.Matter) (disputes []catalog.Dispute) {
-	keyed := map[uint32]map[uint32][]catalog.Claim{} // by chunk and key
-	claims := func(chunk, key uint32) []catalog.Claim {
-		if p := c.Passage(chunk); p != nil && keyed[chunk] == nil {
-			keyed[chunk] = map[uint32][]catalog.Claim{}
-			for _, claim := range p.Claims() {
-				for _, key := range provenance.MatterKeys(claim.Statement()) {
-					keyed[chunk][key] = append(keyed[chunk][key], claim)
-				}
-			}
-		}
-		return keyed[chunk][key]
-	}
-	var sharing []uint32
-	for i, m := range matters {
-		if i == 0 || m.Key != matters[i-1].Key {
-			sharing = c.SameMatter(m.Key)
-		}
-		at, _ := slices.BinarySearch(sharing, m.Chunk)
-		for _, earlier := range sharing[max(0, at-rivalsCompared):at] {
-			disputes = append(disputes, compareClaims(claims(m.Chunk, m.Key), claims(earlier, m.Key))...)
-		}
-	}
-	return disputes
-}
-
-func compareClaims(ours, theirs []catalog.Claim) (disputes []catalog.Dispute) {
-	for _, claim := range ours {
-		for _, other := range theirs {
-			a, b := claim, other
-			if catalog.CompareClaims(a, b) > 0 {
-				a, b = b, a
-			}
-			relation, detail := provenance.Compare(a.Statement(), b.Statement())
-			if relation == provenance.Conflicts || relation == provenance.Succeeds {
-				disputes = append(disputes, catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail})
-			}
-		}
-	}
-	return disputes
-}
-
 // compareNeighbours compares the claims of chunks with those of their nearest neighbours by meaning.
-func compareNeighbours(*catalog.Catalog, []uint32) {}
+func compareNeighbours(c *catalog.Catalog, chunks []uint32) {
+	for _, d := range dispute.AmongNeighbours(c, chunks) {
+		c.AddDispute(d)
+	}
+}

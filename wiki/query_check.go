@@ -1,9 +1,171 @@
 package wiki
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/drift"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+)
+
+// drifted returns what a source's file in raw/ says now, and how it came to
+// differ from what was ingested. It returns nil if it does not differ.
+func (w *Workspace) drifted(ctx context.Context, s *catalog.Source) (now *drift.File, how string) {
+	data, err := os.ReadFile(w.file(s.Path))
+	switch {
+	case gone(w.file(s.Path)):
+		return &drift.File{}, "has been deleted since it was ingested; restore it, or run `ibid ingest --prune`"
+	case err != nil:
+		return &drift.File{}, fmt.Sprintf("cannot be checked (%v); make it readable", err)
+	case hashOf(data) == s.Hash:
+		return nil, ""
+	}
+	return w.readDrifted(ctx, s, data), "has changed since it was ingested; run `ibid ingest`"
+}
+
+func (w *Workspace) readDrifted(ctx context.Context, s *catalog.Source, data []byte) *drift.File {
+	return drift.Read(ctx, strings.TrimPrefix(s.Path, "raw/"), data, chunk.Options{Encoding: s.Encoding, PDFEngine: w.settings.PDFEngine})
+}
+
+// freshness checks claims against their files, reading each file once, and warns of those that changed.
+type freshness struct {
+	*inquiry
+	files map[string]*drift.File
+}
+
+func (q *inquiry) freshness() freshness { return freshness{q, map[string]*drift.File{}} }
+
+func (f freshness) warn(warning string) {
+	if !slices.Contains(f.answer.Warnings, warning) {
+		f.answer.Warnings = append(f.answer.Warnings, warning)
+	}
+}
+
+func (f freshness) lost(ctx context.Context, claim catalog.Claim) bool {
+	s := claim.Source()
+	now, read := f.files[s.Path]
+	if !read {
+		var how string
+		if now, how = f.drifted(ctx, s); now != nil {
+			f.warn(s.Path + " " + how)
+		}
+		f.files[s.Path] = now
+	}
+	return now != nil && !now.Keeps(claim)
+}
+
+// drop is lost for a claim that the answer was about to use. It says what is left out.
+func (f freshness) drop(ctx context.Context, claim catalog.Claim) bool {
+	if !f.lost(ctx, claim) {
+		return false
+	}
+	path, warning := claim.Source().Path, ""
+	if reworded := f.files[path].Reworded(claim); reworded != "" {
+		warning = fmt.Sprintf("; the file now reads “%s”", prose.Clip(reworded, 300))
+	}
+	f.warn(fmt.Sprintf("a sentence from line %d of %s is left out, as it is no longer there%s", claim.Line, path, warning))
+	return true
+}
 
 // checkFresh drops or flags the chosen claims whose file in raw/ has changed since it was ingested.
-func (q *inquiry) checkFresh(context.Context) error { return nil }
+func (q *inquiry) checkFresh(ctx context.Context) error {
+	var rows [][]catalog.Claim
+	if len(q.answer.Rows) > 0 {
+		err := q.view(func(c *catalog.Catalog) error {
+			for _, row := range q.answer.Rows {
+				rows = append(rows, claimsCited(c, row.Citations))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	f := q.freshness()
+	drop := func(claim catalog.Claim) bool { return f.drop(ctx, claim) }
+	q.claims = slices.DeleteFunc(q.claims, drop)
+	for i, claims := range rows {
+		if row := &q.answer.Rows[i]; slices.ContainsFunc(claims, drop) {
+			*row = Row{Source: row.Source, Title: row.Title, Date: row.Date, Figures: []string{}, Citations: []Citation{}}
+		}
+	}
+	// A model reads the passages whole, and an unanswered question shows them.
+	q.hits = slices.DeleteFunc(q.hits, func(hit walk.Hit) bool {
+		return slices.ContainsFunc(hit.Claims(), func(claim catalog.Claim) bool { return f.lost(ctx, claim) })
+	})
+	return ctx.Err()
+}
+
+// claimsCited returns the sentences that lie within some citations.
+func claimsCited(c *catalog.Catalog, citations []Citation) (claims []catalog.Claim) {
+	for _, cited := range citations {
+		if s := c.SourceAt(cited.Source); s != nil {
+			claims = append(claims, ruleClaims(c, []*catalog.Source{s}, nil, ClaimFilter{Start: cited.Start, End: cited.End})...)
+		}
+	}
+	return claims
+}
+
+// sidesAdded is the most claims that one conflict adds to an answer. Answer.Conflicts has them all.
+const sidesAdded = 3
 
 // addConflicts adds the other side of each conflict that a chosen claim is in.
-func (q *inquiry) addConflicts(context.Context) error { return nil }
+func (q *inquiry) addConflicts(ctx context.Context) error {
+	if !q.usesWiki() || len(q.claims)+len(q.answer.Rows) == 0 {
+		return nil
+	}
+	var groups []*dispute.Group
+	err := q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+		claims := slices.Clone(q.claims)
+		for _, row := range q.answer.Rows {
+			claims = append(claims, claimsCited(c, row.Citations)...)
+		}
+		// Sentences that carry their own dates do not contradict each other.
+		groups = slices.DeleteFunc(q.disputes(c).Of(claims...), func(g *dispute.Group) bool { return g.Relation != provenance.Conflicts })
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	reworded, err := q.rewordedConflicts(ctx, groups)
+	f := q.freshness()
+	for _, g := range append(groups, reworded...) {
+		g.Sides = slices.DeleteFunc(g.Sides, func(side dispute.Side) bool { return f.drop(ctx, side.Claim) })
+		if len(g.Sides) > 1 {
+			q.answer.Conflicts = append(q.answer.Conflicts, describeConflict(g))
+			q.addSides(g)
+		}
+	}
+	return err
+}
+
+// addSides puts a group's sides together where its first chosen claim is. What
+// stands comes before what is superseded, and in a timeline the latest value comes first.
+func (q *inquiry) addSides(g *dispute.Group) {
+	inGroup := func(claim catalog.Claim) bool { return g.StateOf(claim.Ref()) != "" }
+	at := slices.IndexFunc(q.claims, inGroup)
+	if at < 0 {
+		return
+	}
+	sides := slices.DeleteFunc(slices.Clone(q.claims), func(claim catalog.Claim) bool { return !inGroup(claim) })
+	chosen := len(sides)
+	for _, superseded := range []bool{false, true} {
+		for _, side := range slices.Backward(g.Sides) {
+			said := slices.ContainsFunc(sides, func(claim catalog.Claim) bool { return claim.ID() == side.ID() })
+			if !said && len(sides) < chosen+sidesAdded && (side.State == dispute.Superseded) == superseded {
+				sides = append(sides, side.Claim)
+			}
+		}
+	}
+	slices.SortStableFunc(sides, g.Precedence)
+	q.claims = slices.Insert(slices.DeleteFunc(q.claims, inGroup), at, sides...)
+}

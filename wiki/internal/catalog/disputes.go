@@ -2,14 +2,26 @@ package catalog
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
 	"github.com/ibid-wiki/ibid/provenance"
 )
 
-// disputeTable holds each dispute twice, keyed by one side's Ref and then the other's.
-const disputeTable ledger.Table = "disputes"
+const (
+	disputeTable   ledger.Table = "disputes"  // each dispute twice, keyed by one side's Ref and then the other's
+	unweighedTable ledger.Table = "unweighed" // the Refs whose disputes changed since their standing was recorded
+	standingTable  ledger.Table = "standings" // Ref: Standing
+
+	openCount = "open conflicts"
+)
+
+func (r Ref) key() []byte { return ledger.Key(r.Chunk, r.Index) }
+
+func refAt(key []byte, part int) Ref {
+	return Ref{ledger.KeyPart(key, part), ledger.KeyPart(key, part+1)}
+}
 
 // Dispute is a pair of claims that conflict, or of which one succeeds the other.
 type Dispute struct {
@@ -35,11 +47,12 @@ func (d Dispute) mirrored() Dispute {
 // AddDispute records a dispute, owes its pages, and reports whether it is new.
 func (c *Catalog) AddDispute(d Dispute) bool {
 	a, b := c.Passage(d.A.Chunk), c.Passage(d.B.Chunk)
-	if a == nil || b == nil || c.Tx.Get(disputeTable, d.key()) != nil {
+	if a == nil || b == nil || d.A == d.B || c.Tx.Get(disputeTable, d.key()) != nil {
 		return false
 	}
 	for _, side := range []Dispute{d, d.mirrored()} {
 		c.Tx.Store(disputeTable, side.key(), &side)
+		c.Tx.Put(unweighedTable, side.A.key(), []byte{})
 	}
 	c.Owe(append(a.PageKeys(), b.PageKeys()...))
 	return true
@@ -50,10 +63,7 @@ func (c *Catalog) AddDispute(d Dispute) bool {
 func (c *Catalog) Disputes(first, last uint32) iter.Seq[Dispute] {
 	return func(yield func(Dispute) bool) {
 		for key, data := range c.Tx.From(disputeTable, ledger.Key(first)) {
-			d := Dispute{
-				A: Ref{ledger.KeyPart(key, 0), ledger.KeyPart(key, 1)},
-				B: Ref{ledger.KeyPart(key, 2), ledger.KeyPart(key, 3)},
-			}
+			d := Dispute{A: refAt(key, 0), B: refAt(key, 2)}
 			if d.A.Chunk >= last || !c.Tx.Decode(disputeTable, data, &d) || !yield(d) {
 				return
 			}
@@ -61,14 +71,73 @@ func (c *Catalog) Disputes(first, last uint32) iter.Seq[Dispute] {
 	}
 }
 
-func (c *Catalog) dropDisputes(chunk uint32) (others []uint32) {
-	var keys [][]byte
-	for d := range c.Disputes(chunk, chunk+1) {
-		mirror := d.mirrored()
-		keys, others = append(keys, d.key(), mirror.key()), append(others, d.B.Chunk)
+// DisputesOf returns the disputes whose side A is a claim.
+func (c *Catalog) DisputesOf(ref Ref) (disputes []Dispute) {
+	for key, data := range c.Tx.Scan(disputeTable, ref.key()) {
+		if d := (Dispute{A: ref, B: refAt(key, 2)}); c.Tx.Decode(disputeTable, data, &d) {
+			disputes = append(disputes, d)
+		}
 	}
-	for _, key := range keys {
-		c.Tx.Delete(disputeTable, key)
+	return disputes
+}
+
+func (c *Catalog) dropDisputes(chunk uint32) (others []uint32) {
+	for _, d := range slices.Collect(c.Disputes(chunk, chunk+1)) {
+		for _, side := range []Dispute{d, d.mirrored()} {
+			c.Tx.Delete(disputeTable, side.key())
+			c.Tx.Put(unweighedTable, side.A.key(), []byte{})
+		}
+		others = append(others, d.B.Chunk)
 	}
 	return others
 }
+
+// Unweighed returns the claims whose disputes changed since the last Weighed. Some may be gone.
+func (c *Catalog) Unweighed() (refs []Ref) {
+	for key := range c.Tx.From(unweighedTable, nil) {
+		refs = append(refs, refAt(key, 0))
+	}
+	return refs
+}
+
+// Weighed records that every claim's Standing is up to date.
+func (c *Catalog) Weighed() { c.Tx.Drop(unweighedTable) }
+
+// Standing is what was last worked out about a claim's disputes of one Relation.
+type Standing struct {
+	// Shown is a hash of what pages show of them; it is empty for a claim that has none.
+	Shown string
+	// Counted marks the one claim by which an open conflict is counted.
+	Counted bool
+}
+
+// Fields implements row.Record.
+func (s *Standing) Fields(c *row.Coder) {
+	row.String(c, &s.Shown)
+	c.Flags(&s.Counted)
+}
+
+// SetStanding records a claim's standing, and owes its pages if they would now read otherwise.
+func (c *Catalog) SetStanding(ref Ref, relation provenance.Relation, now Standing) {
+	key := append(ref.key(), byte(relation))
+	var old Standing
+	if c.Tx.Load(standingTable, key, &old); old == now {
+		return
+	}
+	if now.Shown == "" {
+		c.Tx.Delete(standingTable, key)
+	} else {
+		c.Tx.Store(standingTable, key, &now)
+	}
+	if now.Counted && !old.Counted {
+		c.Tx.AddCount(openCount, +1)
+	} else if old.Counted && !now.Counted {
+		c.Tx.AddCount(openCount, -1)
+	}
+	if p := c.Passage(ref.Chunk); p != nil && old.Shown != now.Shown {
+		c.Owe(p.PageKeys())
+	}
+}
+
+// OpenConflicts counts the claims whose Standing is Counted.
+func (c *Catalog) OpenConflicts() int { return c.Tx.Count(openCount) }

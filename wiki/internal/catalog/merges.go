@@ -10,6 +10,7 @@ import (
 const (
 	mergeTable  ledger.Table = "merges" // key: the key it is merged into
 	mergedTable ledger.Table = "merged" // key merged into, NUL, key
+	titleTable  ledger.Table = "titles" // key: the name that the glossary gives it
 )
 
 // Canonical returns the key of the page that a subject belongs on: its own,
@@ -75,6 +76,29 @@ func (c *Catalog) SetMerges(merges map[string]string) {
 	for _, key := range changed {
 		for _, m := range c.MentionsOf(key) {
 			changed = append(changed, c.Passage(m.Chunk).PageKeys()...)
+		}
+	}
+	c.Owe(changed)
+}
+
+// GlossaryTitle returns the name that the glossary gives the page with a key, or "".
+func (c *Catalog) GlossaryTitle(key string) string { return string(c.Tx.Get(titleTable, []byte(key))) }
+
+// SetGlossaryTitles replaces the glossary's names, by key, and owes the pages that this changes.
+func (c *Catalog) SetGlossaryTitles(titles map[string]string) {
+	var changed []string
+	for key := range c.Tx.From(titleTable, nil) {
+		if titles[string(key)] == "" {
+			changed = append(changed, string(key))
+		}
+	}
+	for _, key := range changed {
+		c.Tx.Delete(titleTable, []byte(key))
+	}
+	for key, title := range titles {
+		if c.GlossaryTitle(key) != title {
+			c.Tx.Put(titleTable, []byte(key), []byte(title))
+			changed = append(changed, key)
 		}
 	}
 	c.Owe(changed)

@@ -1,4 +1,149 @@
 package page
 
-// conflicts shows both sides of each dispute that touches the page's chunks.
-func (w *writer) conflicts(chunks []uint32) {}
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// A page shows this many conflicts, sides of each, and definitions.
+const (
+	conflictsShown   = 24
+	sidesShown       = 12
+	definitionsShown = 4
+)
+
+// conflicts shows both sides of each dispute that touches the page's chunks or what it has quoted.
+func (w *writer) conflicts(chunks []uint32) {
+	w.definitions()
+	chunks = slices.Clone(chunks)
+	for _, ref := range w.order {
+		chunks = append(chunks, ref.Chunk)
+	}
+	slices.Sort(chunks)
+	chunks = slices.Compact(chunks)
+	groups := dispute.Reader{Catalog: w.c, Policy: w.c.Applied().Policy}.Near(chunks, w.owns(chunks))
+	var open, settled, timelines []*dispute.Group
+	for _, g := range groups {
+		switch {
+		case g.Timeline:
+			timelines = append(timelines, g)
+		case g.Open:
+			open = append(open, g)
+		default:
+			settled = append(settled, g)
+		}
+	}
+	w.disputes("Conflicts", append(open, settled...))
+	w.disputes("Timeline", timelines)
+}
+
+// owns tells the claims that belong on the page: those in some sorted
+// chunks and, on a subject's page, quoted or about the subject.
+func (w *writer) owns(chunks []uint32) func(catalog.Ref) bool {
+	ofSubject := w.page.Type == "entity" || w.page.Type == "concept"
+	return func(ref catalog.Ref) bool {
+		if _, found := slices.BinarySearch(chunks, ref.Chunk); !found || !ofSubject || w.shown[ref] {
+			return found
+		}
+		claim, ok := w.c.Claim(ref)
+		return ok && w.concerns(claim, subject.Implied)
+	}
+}
+
+// concerns reports whether a claim is about the page's subject in at least a role.
+func (w *writer) concerns(claim catalog.Claim, least subject.Role) bool {
+	for s, about := range claim.Subjects() {
+		if subject.Role(about.Role) >= least && w.c.Canonical(s.Key) == w.page.Key {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *writer) disputes(heading string, groups []*dispute.Group) {
+	if len(groups) == 0 {
+		return
+	}
+	w.heading(heading)
+	for _, g := range groups[:min(len(groups), conflictsShown)] {
+		w.paragraph(disputeOpening(g))
+		var list strings.Builder
+		earlier := max(0, len(g.Sides)-sidesShown)
+		for i, side := range g.Sides[earlier:] {
+			mark := strconv.Itoa(earlier+i+1) + ". " // as --keep numbers them
+			if g.Partial {
+				mark = "- "
+			}
+			list.WriteString(mark + w.side(side))
+		}
+		w.paragraph(list.String())
+	}
+	if more := len(groups) - conflictsShown; more > 0 {
+		w.paragraph("`ibid review list --all` has " + md.Count(more, "more item") + ".")
+	}
+}
+
+// disputeOpening says what differs and how it stands.
+func disputeOpening(g *dispute.Group) string {
+	what := md.Escape(g.Message())
+	switch {
+	case g.Partial && g.Timeline:
+		return "**Part of a long series**, which `ibid review` shows whole."
+	case g.Partial:
+		return "**Many sources disagree**; `ibid review list --all` shows them all."
+	case g.Timeline && (g.Open || g.Relation == provenance.Succeeds):
+		return "**Over time:** " + what + "."
+	case g.Reopened:
+		return "**Open again:** " + what + ". It was decided in opposite ways; `ibid review show " + g.ID + "` says by whom."
+	case g.Open:
+		return "**Open conflict:** " + what + ". Settle it with `ibid review resolve " + g.ID + " --keep N`."
+	case !slices.ContainsFunc(g.Sides, func(s dispute.Side) bool { return s.State == dispute.Superseded }):
+		return "**Both stand:** " + what + ". Decided " + md.Escape(dispute.Decided(g.Rulings[len(g.Rulings)-1]))
+	}
+	return "**Settled:** " + what + "."
+}
+
+// side writes a statement as a line, with its source and date.
+func (w *writer) side(side dispute.Side) string {
+	s := side.Source()
+	line := "“" + md.Escape(side.Text()) + "”" + w.citeShown(side.Claim) + " (" + md.Escape(s.Title+", "+cmp.Or(s.Date, "undated")) + ")"
+	if side.State == dispute.Superseded {
+		line += " **Superseded** " + md.Escape(dispute.Decided(side.Ruling))
+	}
+	return line + "\n"
+}
+
+// definitions shows together the different ways in which sources define a concept.
+func (w *writer) definitions() {
+	if w.page.Type != "concept" || w.page.Sources < 2 {
+		return
+	}
+	mentions := slices.DeleteFunc(w.c.Mentions(w.page.Key), func(m catalog.Mention) bool { return m.Role != subject.Definition || m.Minor })
+	slices.SortFunc(mentions, catalog.ByRank)
+	var found []catalog.Claim
+	for _, m := range mentions[:min(len(mentions), 4*definitionsShown)] {
+		for _, claim := range dispute.Comparable(w.c.Passage(m.Chunk)) {
+			repeats := func(other catalog.Claim) bool { return other.Source() == claim.Source() || other.ID() == claim.ID() }
+			if len(found) < definitionsShown && w.concerns(claim, subject.Definition) && !slices.ContainsFunc(found, repeats) {
+				found = append(found, claim)
+			}
+		}
+	}
+	if len(found) < 2 {
+		return
+	}
+	w.heading("Definitions")
+	var list strings.Builder
+	for _, claim := range found {
+		list.WriteString("- " + w.side(dispute.Side{Claim: claim}))
+	}
+	w.paragraph(list.String())
+}

@@ -1,0 +1,95 @@
+package dispute
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+const (
+	against     = " against "
+	valuesNamed = 6
+)
+
+// Message says what differs: "net 30 against net 45", or for a timeline "40, then 45, then 52".
+func (g *Group) Message() string {
+	sides := g.Sides[max(0, len(g.Sides)-valuesNamed):]
+	var values []string
+	for i := 1; i < len(sides); i++ {
+		before, after, found := strings.Cut(differing(sides[i-1].Claim, sides[i].Claim), against)
+		if !found {
+			continue
+		}
+		if g.Relation == provenance.Succeeds { // the dates follow the values
+			after, _, _ = strings.Cut(after, ", ")
+		}
+		for _, value := range []string{before, after} {
+			if g.Timeline || !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+	}
+	switch {
+	case len(values) == 0:
+		return slices.MinFunc(g.pairs, func(a, b pair) int { return strings.Compare(a.detail, b.detail) }).detail
+	case !g.Timeline:
+		return strings.Join(values, against)
+	case len(sides) < len(g.Sides):
+		values[0] = "… " + values[0]
+	}
+	return strings.Join(slices.Compact(values), ", then ")
+}
+
+func differing(a, b catalog.Claim) string {
+	_, detail := provenance.Compare(a.Statement(), b.Statement())
+	if detail == "" {
+		_, detail = provenance.CompareReworded(a.Statement(), b.Statement())
+	}
+	return detail
+}
+
+// Decided says who made a ruling, when and why: "by dana on 2025-02-01: the amendment is signed".
+func Decided(r catalog.Ruling) string {
+	text := "by " + r.By
+	switch {
+	case r.When != "" && r.ID == "":
+		text += " as of " + r.When
+	case r.When != "":
+		text += " on " + r.When
+	}
+	if r.Why != "" {
+		text += ": " + r.Why
+	}
+	return text
+}
+
+// Subject returns the page of what a group's sides are most about, else that of its first source.
+func Subject(c *catalog.Catalog, g *Group) *catalog.Page {
+	votes := map[*catalog.Page]int{}
+	best := c.Page(g.Sides[0].Source().PageKey())
+	for _, side := range g.Sides {
+		for s, about := range side.Subjects() {
+			if p := c.PageOf(s.Key); p != nil {
+				if votes[p] += 4 + int(about.Role); votes[p] > votes[best] {
+					best = p
+				}
+			}
+		}
+	}
+	return best
+}
+
+// Precedence orders claims for a reader who wants one answer: superseded ones last and, in a timeline, later ones first.
+func (g *Group) Precedence(a, b catalog.Claim) int {
+	switch aLost, bLost := g.StateOf(a.Ref()) == Superseded, g.StateOf(b.Ref()) == Superseded; {
+	case aLost && !bLost:
+		return +1
+	case bLost && !aLost:
+		return -1
+	case g.Timeline:
+		return strings.Compare(b.Source().Date, a.Source().Date)
+	}
+	return 0
+}

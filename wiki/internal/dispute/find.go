@@ -1,0 +1,121 @@
+package dispute
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+const (
+	// rivalsCompared bounds the work for a matter that thousands of sources speak of.
+	rivalsCompared = 16
+	// Sentences of neighbouring chunks that are less alike in wording are not compared.
+	leastSimilarity = 0.4
+)
+
+// Comparable returns the claims of a passage that can conflict with others.
+func Comparable(p *catalog.Passage) []catalog.Claim {
+	if p == nil || !p.Comparable() {
+		return nil
+	}
+	return slices.DeleteFunc(p.Claims(), func(claim catalog.Claim) bool { return claim.Kind != chunk.Prose && claim.Kind != chunk.Row })
+}
+
+// Find compares the claims that have each of some matters with the earlier ones
+// that have it too. The matters are sorted; one that a chunk has twice comes twice.
+func Find(c *catalog.Catalog, matters []catalog.Matter) (disputes []catalog.Dispute) {
+	keyed := map[uint32]map[uint32][]catalog.Claim{} // by chunk and key
+	claims := func(chunk, key uint32) []catalog.Claim {
+		if keyed[chunk] == nil {
+			keyed[chunk] = map[uint32][]catalog.Claim{}
+			for _, claim := range Comparable(c.Passage(chunk)) {
+				for _, key := range provenance.MatterKeys(claim.Statement()) {
+					keyed[chunk][key] = append(keyed[chunk][key], claim)
+				}
+			}
+		}
+		return keyed[chunk][key]
+	}
+	compared := map[[2]catalog.Ref]bool{} // a pair may share several keys
+	compare := func(a, b catalog.Claim) {
+		if refs := [2]catalog.Ref{a.Ref(), b.Ref()}; !compared[refs] {
+			compared[refs] = true
+			if d, ok := Compare(a, b); ok {
+				disputes = append(disputes, d)
+			}
+		}
+	}
+	var sharing []uint32
+	for i, m := range matters {
+		if i > 0 && m == matters[i-1] {
+			continue
+		}
+		if i == 0 || m.Key != matters[i-1].Key {
+			sharing = c.SameMatter(m.Key)
+		}
+		at, _ := slices.BinarySearch(sharing, m.Chunk)
+		if repeats := i+1 < len(matters) && m == matters[i+1]; at == 0 && !repeats {
+			continue
+		}
+		ours := claims(m.Chunk, m.Key)
+		for n, claim := range ours {
+			for _, other := range ours[max(0, n-rivalsCompared):n] {
+				compare(claim, other)
+			}
+			for _, earlier := range sharing[max(0, at-rivalsCompared):at] {
+				for _, other := range claims(earlier, m.Key) {
+					compare(claim, other)
+				}
+			}
+		}
+	}
+	return disputes
+}
+
+// Compare returns the dispute between two claims and reports whether there is one.
+// Values with dates of their own are a series only if they come from sources of different dates.
+func Compare(a, b catalog.Claim) (catalog.Dispute, bool) {
+	if a.Quote() == b.Quote() {
+		return catalog.Dispute{}, false
+	}
+	if catalog.CompareClaims(a, b) > 0 {
+		a, b = b, a
+	}
+	relation, detail := provenance.Compare(a.Statement(), b.Statement())
+	return catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail},
+		relation == provenance.Conflicts || relation == provenance.Succeeds && compareDates(a.Source().Date, b.Source().Date) != 0
+}
+
+// HasFigure reports whether a claim holds a figure.
+func HasFigure(claim catalog.Claim) bool { return len(provenance.Figures(claim.Quote())) > 0 }
+
+// AmongNeighbours compares the figures of some chunks with those of the chunks
+// nearest in meaning. It finds the restatements that share no matter key.
+func AmongNeighbours(c *catalog.Catalog, chunks []uint32) (disputes []catalog.Dispute) {
+	cache := map[uint32][]catalog.Claim{}
+	figured := func(id uint32) []catalog.Claim {
+		claims, ok := cache[id]
+		if !ok {
+			claims = slices.DeleteFunc(Comparable(c.Passage(id)), func(claim catalog.Claim) bool { return !HasFigure(claim) })
+			cache[id] = claims
+		}
+		return claims
+	}
+	for _, id := range chunks {
+		for _, claim := range figured(id) {
+			for _, near := range c.Neighbours(id) {
+				for _, other := range figured(near.Chunk) {
+					if provenance.Similarity(claim.Quote(), other.Quote()) < leastSimilarity {
+						continue
+					}
+					if d, ok := Compare(claim, other); ok {
+						disputes = append(disputes, d)
+					}
+				}
+			}
+		}
+	}
+	return disputes
+}

@@ -1,0 +1,238 @@
+// Package dispute finds the claims that disagree, gathers them into one group
+// for each matter, and works out which of them stand.
+//
+// The ledger keeps only pairs. A group is the claims that pairs of one relation
+// connect, so it depends on the current sources and not on their order.
+package dispute
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+// The states of a claim in a group.
+const (
+	Stands     = "verified"
+	Disputed   = "disputed"
+	Superseded = "superseded"
+)
+
+// large is the most claims that a group may have for every one of their pages to show it whole.
+const large = 48
+
+var relations = []provenance.Relation{provenance.Conflicts, provenance.Succeeds}
+
+// Group is the claims that disagree on one matter.
+type Group struct {
+	// ID hashes the claims' words.
+	ID string
+	// Timeline marks successive values in dated sources.
+	Timeline bool
+	// Relation is Succeeds when the sentences carry their own dates, and so do not contradict each other.
+	Relation provenance.Relation
+	// Sides are oldest first.
+	Sides []Side
+	// Open says that some of it is unsettled, and Reopened that this is because people decided it both ways.
+	Open, Reopened bool
+	// Rulings are the decisions and the policy that bear on it.
+	Rulings []catalog.Ruling
+	// Partial says that the group is large and that only a part of it was read.
+	Partial bool
+
+	members []*member
+	pairs   []pair
+}
+
+// Side is one statement. In a timeline each place is a side of its own.
+type Side struct {
+	catalog.Claim
+	// Also are the other places that make the statement.
+	Also  []catalog.Claim
+	State string
+	// Ruling is what superseded it.
+	Ruling catalog.Ruling
+}
+
+type member struct {
+	catalog.Claim
+	id, key string
+	state   string
+	ruling  catalog.Ruling
+}
+
+type pair struct {
+	a, b   *member
+	detail string
+}
+
+func newMember(claim catalog.Claim) *member {
+	return &member{Claim: claim, id: claim.ID(), key: SideKey(claim), state: Stands}
+}
+
+// SideKey names a claim in decisions. A sentence that names nobody, such as
+// "Invoices are due net 30", is another claim under another title.
+func SideKey(claim catalog.Claim) string {
+	named := slices.ContainsFunc(claim.About, func(a provenance.About) bool { return a.Name.End > a.Name.Start })
+	if named || claim.Source().Untitled {
+		return claim.ID()
+	}
+	return claim.ID() + "-" + Hash(claim.Source().Title)[:4]
+}
+
+// Hash makes an id of some texts.
+func Hash(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:5])
+}
+
+// Reader reads groups within one transaction, leaving out the chunks that its index does not allow.
+type Reader struct {
+	*catalog.Catalog
+	Policy catalog.Policy
+}
+
+// walk gathers the group of a claim. Once that is large, it goes on only through the claims that follow accepts.
+func (r Reader) walk(start catalog.Ref, relation provenance.Relation, follow func(catalog.Ref) bool) *Group {
+	g := &Group{Relation: relation}
+	members, read := map[catalog.Ref]*member{}, map[catalog.Ref]bool{}
+	reach := func(ref catalog.Ref) *member {
+		if members[ref] == nil && r.Index.Allows(ref.Chunk) {
+			if claim, ok := r.Claim(ref); ok {
+				members[ref] = newMember(claim)
+				g.members = append(g.members, members[ref])
+			}
+		}
+		return members[ref]
+	}
+	reach(start)
+	for i := 0; i < len(g.members); i++ {
+		m := g.members[i]
+		if len(g.members) > large && follow != nil && !follow(m.Ref()) {
+			continue
+		}
+		read[m.Ref()] = true
+		for _, d := range r.DisputesOf(m.Ref()) {
+			if d.Relation == relation && !read[d.B] && reach(d.B) != nil {
+				g.pairs = append(g.pairs, pair{m, members[d.B], d.Detail})
+			}
+		}
+	}
+	if len(g.pairs) == 0 {
+		return nil
+	}
+	g.Partial = len(g.members) > large && follow != nil
+	r.judge(g)
+	return g
+}
+
+// groups returns the groups of the sides A of some disputes, each once.
+func (r Reader) groups(disputes []catalog.Dispute, follow func(catalog.Ref) bool) (groups []*Group) {
+	seen := map[catalog.Dispute]bool{}
+	for _, d := range disputes {
+		if seen[catalog.Dispute{A: d.A, Relation: d.Relation}] {
+			continue
+		}
+		if g := r.walk(d.A, d.Relation, follow); g != nil {
+			for _, m := range g.members {
+				seen[catalog.Dispute{A: m.Ref(), Relation: d.Relation}] = true
+			}
+			groups = append(groups, g)
+		}
+	}
+	slices.SortFunc(groups, func(a, b *Group) int {
+		return cmp.Or(catalog.CompareClaims(a.Sides[0].Claim, b.Sides[0].Claim), cmp.Compare(a.Relation, b.Relation))
+	})
+	return groups
+}
+
+// All returns every group, whole.
+func (r Reader) All() []*Group {
+	return r.groups(slices.Collect(r.Disputes(0, r.Index.Next())), nil)
+}
+
+// Of returns the groups that some claims are in, whole.
+func (r Reader) Of(claims ...catalog.Claim) []*Group {
+	var disputes []catalog.Dispute
+	for _, claim := range claims {
+		disputes = append(disputes, r.DisputesOf(claim.Ref())...)
+	}
+	return r.groups(disputes, nil)
+}
+
+// Near returns the groups of those claims in some chunks that own accepts. Of a
+// large group it reads only those claims and their rivals, so that its cost is theirs.
+func (r Reader) Near(chunks []uint32, own func(catalog.Ref) bool) []*Group {
+	var disputes []catalog.Dispute
+	for _, chunk := range chunks {
+		for d := range r.Disputes(chunk, chunk+1) {
+			if own(d.A) {
+				disputes = append(disputes, d)
+			}
+		}
+	}
+	groups := r.groups(disputes, own)
+	for _, g := range groups {
+		if g.Partial {
+			g.narrow(own)
+		}
+	}
+	return groups
+}
+
+// narrow keeps the claims that own accepts and, unless they are a timeline, their rivals.
+func (g *Group) narrow(own func(catalog.Ref) bool) {
+	rivals := map[*member]bool{}
+	for _, p := range g.pairs {
+		if !g.Timeline && (own(p.a.Ref()) || own(p.b.Ref())) {
+			rivals[p.a], rivals[p.b] = true, true
+		}
+	}
+	g.members = slices.DeleteFunc(g.members, func(m *member) bool { return !own(m.Ref()) && !rivals[m] })
+	g.arrange()
+}
+
+// State returns the state of one claim.
+func (r Reader) State(claim catalog.Claim) string {
+	ref := claim.Ref()
+	for _, g := range r.groups(r.DisputesOf(ref), func(other catalog.Ref) bool { return other == ref }) {
+		if state := g.StateOf(ref); state != Stands {
+			return state
+		}
+	}
+	return Stands
+}
+
+// StateOf returns the state of the claim at a place, or "" if it is not in the group.
+func (g *Group) StateOf(ref catalog.Ref) string {
+	for _, m := range g.members {
+		if m.Ref() == ref {
+			return m.state
+		}
+	}
+	return ""
+}
+
+// Between makes a group of two claims that the ledger does not pair. Its ID is theirs, joined by "-".
+func (r Reader) Between(a, b catalog.Claim, detail string) *Group {
+	first, second := newMember(a), newMember(b)
+	g := &Group{Relation: provenance.Conflicts, members: []*member{first, second}, pairs: []pair{{first, second, detail}}}
+	r.judge(g)
+	g.ID = min(first.id, second.id) + "-" + max(first.id, second.id)
+	return g
+}
+
+// Keys returns the SideKey of each of the group's claims, sorted.
+func (g *Group) Keys() []string {
+	keys := make([]string, len(g.members))
+	for i, m := range g.members {
+		keys[i] = m.key
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

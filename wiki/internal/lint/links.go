@@ -1,0 +1,64 @@
+package lint
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+var markdown = goldmark.DefaultParser()
+
+// Links returns the files, as paths within the workspace, that the markdown of
+// the file at from links to. Web addresses and paths outside the workspace are left out.
+func Links(from, content string) (targets []string) {
+	_ = ast.Walk(markdown.Parse(text.NewReader([]byte(content))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		var destination []byte
+		switch n := node.(type) {
+		case *ast.Link:
+			destination = n.Destination
+		case *ast.Image:
+			destination = n.Destination
+		}
+		if !entering || destination == nil {
+			return ast.WalkContinue, nil
+		}
+		address, err := url.Parse(string(util.UnescapePunctuations(destination)))
+		if err == nil && address.Scheme == "" && address.Host == "" && address.Path != "" && !path.IsAbs(address.Path) {
+			if target := path.Join(path.Dir(from), address.Path); !strings.HasPrefix(target, "../") {
+				targets = append(targets, target)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return targets
+}
+
+var (
+	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	wikiLink = regexp.MustCompile(`(?:^|[^!\\])\[\[([^\]\[|#\n]+)[^\]\[\n]*\]\]`)
+)
+
+// WikiLinks returns the names that a person's text links to as [[Name]].
+func WikiLinks(content string) (names []string) {
+	for _, match := range wikiLink.FindAllStringSubmatch(code.ReplaceAllString(content, ""), -1) {
+		names = append(names, strings.TrimSpace(match[1]))
+	}
+	return names
+}
+
+// Uses reports whether a person's text has a name as whole words. A name in capitals must be in capitals.
+func Uses(content, name string) bool {
+	pattern := regexp.QuoteMeta(name)
+	if name != strings.ToUpper(name) {
+		pattern = "(?i:" + pattern + ")"
+	}
+	const bound = `[^\p{Latin}\p{Cyrillic}\p{Greek}\d/_-]`
+	found, _ := regexp.MatchString(`(?:^|`+bound+`)`+pattern+`(?:$|`+bound+`)`, code.ReplaceAllString(content, ""))
+	return found
+}

@@ -1,0 +1,216 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/lint"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
+)
+
+const pagesPerView = 128
+
+// survey is what reading the files under wiki/ has gathered.
+type survey struct {
+	found []Finding
+	// linked holds, for each file that a page links to, the pages that do.
+	linked map[string][]string
+	// written is what people wrote, to be checked against the sources.
+	written []handwritten
+}
+
+func (s *survey) follow(from, markdown string) {
+	for _, target := range sortedSet(lint.Links(from, markdown)) {
+		if target != from {
+			s.linked[target] = append(s.linked[target], from)
+		}
+	}
+}
+
+// checkPages compares each page's file with what the sources make of it now, and follows its links.
+func (l *linter) checkPages(ctx context.Context) error {
+	all, done := survey{linked: map[string][]string{}}, 0
+	var mutex sync.Mutex
+	groups := slices.Collect(slices.Chunk(l.pages, pagesPerView))
+	err := parallel.Each(ctx, len(groups), func(i int) error {
+		part, err := l.surveyPages(groups[i])
+		mutex.Lock()
+		defer mutex.Unlock()
+		all.found, all.written = append(all.found, part.found...), append(all.written, part.written...)
+		for target, from := range part.linked {
+			all.linked[target] = append(all.linked[target], from...)
+		}
+		done += len(groups[i])
+		l.progress("checking", "pages", done, len(l.pages))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	known := map[string]*catalog.Page{}
+	for _, p := range l.pages {
+		known[p.Path()] = p
+	}
+	strays, err := l.surveyOthers(&all, known)
+	if err != nil {
+		return err
+	}
+	l.found = append(l.found, all.found...)
+	l.checkLinks(all.linked, known, strays)
+	return l.checkHandwritten(ctx, all.written)
+}
+
+func (l *linter) surveyPages(pages []*catalog.Page) (survey, error) {
+	s, rendered := survey{linked: map[string][]string{}}, map[string]string{}
+	err := l.view(func(c *catalog.Catalog) error {
+		current := !l.behind && len(c.Owed()) == 0
+		for _, listed := range pages {
+			// A page that is owed may rest on what is gone.
+			if p := c.Page(listed.Key); p != nil && (current || page.Plan(c, p.Key) != nil) {
+				rendered[p.Key] = page.Render(c, p).Body
+			}
+		}
+		return nil
+	})
+	for _, p := range pages {
+		if body, ok := rendered[p.Key]; ok {
+			err = errors.Join(err, l.surveyPage(&s, p, body))
+		}
+	}
+	return s, err
+}
+
+func (l *linter) surveyPage(s *survey, p *catalog.Page, body string) error {
+	report := func(kind, severity, message string) {
+		s.found = append(s.found, Finding{Kind: kind, Severity: severity, Message: message, Page: p.Path(), Fixable: true, owe: p.Key})
+	}
+	data, err := os.ReadFile(l.file(p.Path()))
+	if errors.Is(err, fs.ErrNotExist) {
+		if !l.behind {
+			report("missing-page", severityError, "the page's file is gone")
+		}
+		return nil
+	}
+	file := pagefile.Parse(string(data))
+	s.follow(p.Path(), file.Body+"\n"+file.Own.Notes)
+	if file.Own.Notes != "" {
+		s.written = append(s.written, handwritten{page: p.Path(), text: file.Own.Notes, place: inNotes})
+	}
+	var has, wants []string
+	if strings.TrimSpace(file.Body) != strings.TrimSpace(body) {
+		has, wants = sortedSet(lint.Links(p.Path(), file.Body)), sortedSet(lint.Links(p.Path(), body))
+	} else if !file.Edited {
+		return err
+	}
+	lacks := slices.IndexFunc(wants, func(target string) bool { return strings.HasPrefix(target, "wiki/") && !slices.Contains(has, target) })
+	switch {
+	case file.Type != p.Type:
+		report("schema", severityError, fmt.Sprintf("its frontmatter is not valid YAML with type: %s", p.Type))
+	case file.Edited:
+		report("edit", severityWarning, "it was edited outside its Notes; the next rewrite moves the edit to the journal")
+	case l.behind:
+	case lacks < 0:
+		report("outdated", severityWarning, "it differs from what its sources now give")
+	}
+	if lacks >= 0 && !l.behind {
+		report("missing-link", severityWarning, "it should link to "+wants[lacks])
+	}
+	if file.Edited {
+		s.written = append(s.written, handwritten{page: p.Path(), key: p.Key, text: file.Body, original: body, place: inBody})
+	}
+	return err
+}
+
+// surveyOthers reads the markdown under wiki/ that is no page in the ledger: the index, and the strays, which it returns.
+func (l *linter) surveyOthers(s *survey, known map[string]*catalog.Page) (strays map[string]pagefile.File, err error) {
+	strays, l.fileNames = map[string]pagefile.File{}, map[string]bool{}
+	err = fs.WalkDir(os.DirFS(l.dir), "wiki", func(name string, entry fs.DirEntry, err error) error {
+		l.fileNames[strings.ToLower(strings.TrimSuffix(path.Base(name), ".md"))] = true
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."): // an editor's settings or trash
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || path.Ext(name) != ".md" || known[name] != nil:
+			return nil
+		}
+		data, err := os.ReadFile(l.file(name))
+		file := pagefile.Parse(string(data))
+		if s.follow(name, file.Body+"\n"+file.Own.Notes); isIndex(name) {
+			return err
+		}
+		if strays[name] = file; file.Edited {
+			s.written = append(s.written, handwritten{page: name, text: file.Body, place: inBody})
+		}
+		return err
+	})
+	return strays, err
+}
+
+func isIndex(name string) bool {
+	return name == "wiki/index.md" || strings.HasPrefix(name, "wiki/index/")
+}
+
+// leftover reports whether a file is wholly ibid's own writing.
+func leftover(file pagefile.File) bool { return !file.Edited && pagefile.Same(file.Own, journal.Own{}) }
+
+// checkLinks finds the links that lead nowhere, and the files that no link leads to.
+func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalog.Page, strays map[string]pagefile.File) {
+	for _, target := range slices.Sorted(maps.Keys(linked)) {
+		// A page or a source that is gone is reported once, and not at each link to it.
+		if known[target] != nil || !gone(l.file(target)) {
+			continue
+		}
+		for _, from := range linked[target] {
+			file, stray := strays[from]
+			if !(stray && leftover(file)) && !l.sourcePaths[target] {
+				l.add(Finding{Kind: "broken-link", Severity: severityError, Page: from, Message: "it links to " + target + ", which does not exist"})
+			}
+		}
+	}
+	if l.behind {
+		return
+	}
+	if len(l.pages) > 0 && gone(l.file("wiki/index.md")) {
+		l.add(Finding{Kind: "missing-page", Severity: severityError, Page: "wiki/index.md", Message: "the index is gone", Fixable: true, owe: l.pages[0].Key})
+		return
+	}
+	for _, p := range l.pages {
+		if len(linked[p.Path()]) == 0 && !gone(l.file(p.Path())) {
+			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: p.Path(), Message: "neither the index nor any page links to it", Fixable: true, owe: p.Key})
+		}
+	}
+	for name, file := range strays {
+		switch {
+		case leftover(file):
+			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "ibid wrote it, but no source gives rise to it now", Fixable: true, remove: true})
+		case len(linked[name]) == 0:
+			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "no source gives rise to it and no page links to it; to make it evidence, move it to raw/"})
+		}
+	}
+}
+
+// removeLeftover deletes a file that no page owns, unless someone has written in it.
+func (w *writer) removeLeftover(name string) error {
+	owner, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Page { return c.PageAt(name) })
+	data, _ := os.ReadFile(w.file(name)) // a file that cannot be read counts as edited
+	if err != nil || owner != nil || !leftover(pagefile.Parse(string(data))) {
+		return err
+	}
+	return disk.Remove(w.file("wiki"), w.file(name))
+}

@@ -1,0 +1,299 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/lint"
+)
+
+// ReviewFilter selects review items. The zero value selects all that wait.
+type ReviewFilter struct {
+	// All adds the items that have been settled.
+	All bool
+	// IDs, if any, select those items, settled or not. The start of an id will do.
+	IDs []string
+	// Kind is as in ReviewItem, Source a prefix as in Scope, and Page a name as for Workspace.Page.
+	Kind, Source, Page string
+}
+
+// ReviewItem is something for a person to decide.
+type ReviewItem struct {
+	ID string `json:"id"`
+	// Kind is "conflict", "timeline", "text" (written by a model) or "merge" (one thing under two names).
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	// Page is the path of the page that it matters to most, and Links counts the passages that lead there.
+	Page  string `json:"page"`
+	Links int    `json:"links"`
+	// Sides are a conflict's statements, oldest first; the quotes that a text rests on; or a use of each name.
+	Sides []Side `json:"sides"`
+	// Newer is the number, from 1, of the side whose source is later than its rivals', or 0.
+	Newer int `json:"newer,omitempty"`
+	// Diff is how a text would change its page, in lines that start with "-" or "+".
+	Diff string `json:"diff,omitempty"`
+	// Open is false once it is settled. Reopened says that it was decided in opposite ways, as in two git clones.
+	Open     bool `json:"open"`
+	Reopened bool `json:"reopened,omitempty"`
+	// Decision is the latest that is in force, and History all that people have made, oldest first.
+	Decision *Ruling  `json:"decision,omitempty"`
+	History  []Ruling `json:"history"`
+
+	group      *dispute.Group
+	from, into string   // the keys of pages to merge
+	pageKeys   []string // of the pages that show it
+}
+
+var itemKinds = []string{decision.OfConflict, decision.OfTimeline, decision.OfText, decision.OfMerge}
+
+// Review lists what waits for a person, most-linked first. If the glossary, the
+// policy or the journal's decisions have changed, it first brings the pages up to date.
+func (w *Workspace) Review(ctx context.Context, filter ReviewFilter) ([]ReviewItem, error) {
+	behind, err := w.unapplied()
+	if err == nil && behind {
+		err = w.write(ctx, "review", func(writer *writer) error { return writer.publish(ctx) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	book, err := decision.Load(w.journal)
+	if err != nil {
+		return nil, err
+	}
+	return w.reviewItems(book, filter)
+}
+
+func (w *Workspace) reviewItems(book *decision.Book, filter ReviewFilter) ([]ReviewItem, error) {
+	if filter.Kind != "" && !slices.Contains(itemKinds, filter.Kind) {
+		return nil, invalid("there is no kind of item %q; use %s", filter.Kind, strings.Join(itemKinds, ", "))
+	}
+	twins, err := w.twins()
+	if err != nil {
+		return nil, err
+	}
+	var items []ReviewItem
+	err = w.view(func(c *catalog.Catalog) (err error) {
+		items = slices.Concat(w.conflictItems(c, filter.IDs), w.textItems(c), mergeItems(c, twins))
+		items, err = w.selectItems(c, withDecisions(c, items, book), filter)
+		return err
+	})
+	slices.SortFunc(items, func(a, b ReviewItem) int {
+		return cmp.Or(cmp.Compare(b.Links, a.Links), cmp.Compare(a.Page, b.Page), cmp.Compare(a.ID, b.ID))
+	})
+	return append([]ReviewItem{}, items...), err
+}
+
+func (item *ReviewItem) setPage(p *catalog.Page) {
+	if p != nil {
+		item.Page, item.Links, item.pageKeys = p.Path(), p.Weight, append(item.pageKeys, p.Key)
+	}
+}
+
+// conflictItems lists the ledger's conflicts, and those among ids that a query found.
+func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []ReviewItem) {
+	groups := w.disputes(c).All()
+	for _, id := range ids {
+		first, second, _ := strings.Cut(id, "-")
+		for _, a := range c.ClaimsByID(first) {
+			for _, b := range c.ClaimsByID(second) {
+				if relation, detail := provenance.CompareReworded(a.Statement(), b.Statement()); relation == provenance.Conflicts {
+					groups = append(groups, w.disputes(c).Between(a, b, detail))
+				}
+			}
+		}
+	}
+	listed := map[string]bool{}
+	for _, g := range groups {
+		if listed[g.ID] {
+			continue
+		}
+		conflict := describeConflict(g)
+		item := ReviewItem{ID: g.ID, Kind: conflict.Kind, Message: conflict.Message, Sides: conflict.Sides, Open: g.Open, Reopened: g.Reopened, Decision: conflict.Resolution, Newer: g.Newest(), group: g}
+		item.setPage(dispute.Subject(c, g))
+		for _, side := range g.Sides {
+			item.pageKeys = append(item.pageKeys, side.Source().PageKey())
+			for s := range side.Subjects() {
+				item.pageKeys = append(item.pageKeys, c.Canonical(s.Key))
+			}
+		}
+		listed[g.ID], items = true, append(items, item)
+	}
+	return items
+}
+
+func (w *Workspace) textItems(c *catalog.Catalog) (items []ReviewItem) {
+	for _, text := range w.heldTexts(c) {
+		item := ReviewItem{ID: text.ID, Kind: decision.OfText, Message: text.Author + " wrote: " + text.Text, Sides: []Side{}, Open: true}
+		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
+		for _, key := range text.PageKeys {
+			if p := c.PageOf(key); p != nil && (item.Page == "" || p.Weight > item.Links) {
+				item.setPage(p)
+			}
+		}
+		for _, claim := range claimsCited(c, text.Citations) {
+			item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: w.stateOf(c, claim)})
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func prefixLines(prefix, text string) (lines string) {
+	for line := range strings.Lines(text) {
+		lines += prefix + strings.TrimRight(line, "\n") + "\n"
+	}
+	return lines
+}
+
+// allPages lists every page, in order of name.
+func (w *Workspace) allPages() ([]*catalog.Page, error) {
+	return catalog.Get(w.ledger, func(c *catalog.Catalog) []*catalog.Page { return slices.Collect(c.Pages("")) })
+}
+
+// twins finds the pages that seem to be about one thing.
+func (w *Workspace) twins() ([]lint.Twins, error) {
+	pages, err := w.allPages()
+	if err != nil {
+		return nil, err
+	}
+	twins, abbreviated := lint.Lookalikes(pages)
+	err = w.view(func(c *catalog.Catalog) error {
+		twins = append(twins, slices.DeleteFunc(abbreviated, func(t lint.Twins) bool { return !lint.UsedTogether(c, t) })...)
+		return nil
+	})
+	return twins, err
+}
+
+func mergeID(a, b string) string { return dispute.Hash(decision.Merge, min(a, b), max(a, b)) }
+
+func mergeItems(c *catalog.Catalog, twins []lint.Twins) (items []ReviewItem) {
+	for _, t := range twins {
+		item := mergeItem(c, t.From.Key, t.Into.Key)
+		item.Message = fmt.Sprintf("“%s” may be “%s”: %s", t.From.Title, t.Into.Title, t.Why)
+		items = append(items, item)
+	}
+	return items
+}
+
+// mergeItem describes the merging of two keys, whether or not they are merged already.
+func mergeItem(c *catalog.Catalog, from, into string) ReviewItem {
+	item := ReviewItem{ID: mergeID(from, into), Kind: decision.OfMerge, Sides: []Side{}, Open: true, from: from, into: into, pageKeys: []string{from}}
+	item.setPage(c.PageOf(into))
+	titles := []string{from, into}
+	for i, key := range []string{from, into} {
+		mentions := c.MentionsOf(key)
+		if len(mentions) == 0 {
+			continue
+		}
+		p := c.Passage(slices.MinFunc(mentions, catalog.ByRank).Chunk)
+		claims := p.Claims()
+		names := func(claim catalog.Claim) bool {
+			return slices.ContainsFunc(claim.About, func(a provenance.About) bool { return p.Outline.Subjects[a.Subject].Key == key })
+		}
+		claim := claims[max(0, slices.IndexFunc(claims, names))]
+		item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: verified})
+		titles[i] = p.Outline.Subject(key).Title
+	}
+	item.Message = fmt.Sprintf("“%s” as another name for “%s”", titles[0], titles[1])
+	return item
+}
+
+// withDecisions says of each item what was decided, and adds the texts and merges that only their decisions tell of.
+func withDecisions(c *catalog.Catalog, items []ReviewItem, book *decision.Book) []ReviewItem {
+	listed := map[string]bool{}
+	for _, item := range items {
+		listed[item.ID] = true
+	}
+	for _, e := range book.Entries {
+		switch {
+		case !e.InForce || listed[e.Item]:
+			continue
+		case e.Action == decision.Merge:
+			items = append(items, mergeItem(c, e.From, e.Into))
+		case e.Kind == decision.OfText:
+			items = append(items, ReviewItem{ID: e.Item, Kind: e.Kind, Message: "a text that a model wrote", Sides: []Side{}})
+		}
+		listed[e.Item] = true
+	}
+	for i := range items {
+		item := &items[i]
+		if item.History = describeEntries(book.History(item.ID, item.sideKeys())); item.group != nil {
+			continue
+		}
+		latest, reopened := book.Settled(item.ID)
+		if item.Open, item.Reopened = latest == nil, reopened; latest != nil {
+			item.Decision = describeEntry(latest)
+		}
+	}
+	return items
+}
+
+func (item *ReviewItem) sideKeys() []string {
+	if item.group == nil {
+		return nil
+	}
+	return item.group.Keys()
+}
+
+// selectItems keeps the items that a filter asks for.
+func (w *Workspace) selectItems(c *catalog.Catalog, items []ReviewItem, filter ReviewFilter) (_ []ReviewItem, err error) {
+	if len(filter.IDs) > 0 {
+		if items, err = itemsByID(items, filter.IDs); err != nil {
+			return nil, err
+		}
+	}
+	var only *catalog.Page
+	if filter.Page != "" {
+		if only, err = w.findPage(c, filter.Page); err != nil {
+			return nil, err
+		}
+	}
+	sources, err := Scope{Source: filter.Source}.sources(c)
+	cites := func(cited Citation) bool { return sources[c.SourceAt(cited.Source).ID] }
+	return slices.DeleteFunc(items, func(item ReviewItem) bool {
+		return !item.Open && !filter.All && len(filter.IDs) == 0 ||
+			filter.Kind != "" && item.Kind != filter.Kind ||
+			only != nil && !slices.Contains(item.pageKeys, only.Key) ||
+			sources != nil && !slices.ContainsFunc(item.Sides, func(s Side) bool { return cites(s.Citation) || slices.ContainsFunc(s.Also, cites) })
+	}), err
+}
+
+// itemsByID finds the one item that each id starts. The id of a claim stands for the conflict that it is in.
+func itemsByID(items []ReviewItem, ids []string) (chosen []ReviewItem, err error) {
+	const shortest = 4
+	byStart := map[string][]int{}
+	for i, item := range items {
+		start := item.ID[:min(shortest, len(item.ID))]
+		byStart[start] = append(byStart[start], i)
+	}
+	taken := map[int]bool{}
+	for _, id := range ids {
+		if len(id) < shortest {
+			return nil, invalid("the id %q is too short; give at least %d characters of one that `ibid review` lists", id, shortest)
+		}
+		matches := slices.DeleteFunc(slices.Clone(byStart[id[:shortest]]), func(i int) bool { return !strings.HasPrefix(items[i].ID, id) })
+		if len(matches) == 0 {
+			for i, item := range items {
+				if item.group != nil && slices.ContainsFunc(item.Sides, func(s Side) bool { return strings.HasPrefix(s.Claim, id) }) {
+					matches = append(matches, i)
+				}
+			}
+		}
+		switch {
+		case len(matches) == 0:
+			return nil, notFound("there is no review item %q; `ibid review list --all` lists them", id)
+		case len(matches) > 1:
+			return nil, notFound("%q fits %d review items, such as %s and %s; give one of those", id, len(matches), items[matches[0]].ID, items[matches[1]].ID)
+		case !taken[matches[0]]:
+			taken[matches[0]], chosen = true, append(chosen, items[matches[0]])
+		}
+	}
+	return chosen, nil
+}
