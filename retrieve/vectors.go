@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -35,9 +34,8 @@ func (v Vectors) Append(keys []uint64, vectors [][]float32) error {
 // Space joins an index to its vectors. It is valid within the index's
 // transaction and until Close.
 type Space struct {
-	index  *Index
-	folder Vectors
-	file   *vecfile.File
+	index *Index
+	file  *vecfile.File
 
 	chunks, slots []uint32 // of the embedded chunks, listed on first use
 }
@@ -45,7 +43,7 @@ type Space struct {
 // Space opens the vectors in v.
 func (x *Index) Space(v Vectors) (*Space, error) {
 	file, err := vecfile.Open(string(v))
-	return &Space{index: x, folder: v, file: file}, err
+	return &Space{index: x, file: file}, err
 }
 
 // Close releases the vector file.
@@ -66,19 +64,24 @@ func (s *Space) Vector(chunk uint32) []float32 { return slices.Clone(s.meaning(c
 // meaning is a chunk's vector unless that is all zeros, as it is for text that
 // the embedder cannot read.
 func (s *Space) meaning(chunk uint32) []float32 {
-	if vector := s.vector(s.index.Entry(chunk)); slices.ContainsFunc(vector, func(x float32) bool { return x != 0 }) {
+	if vector := s.vector(s.index.Entry(chunk)); !blank(vector) {
 		return vector
 	}
 	return nil
 }
 
-func (s *Space) intact() bool {
+func blank(vector []float32) bool {
+	return !slices.ContainsFunc(vector, func(x float32) bool { return x != 0 })
+}
+
+// Intact reports whether the file holds every vector that the index has been given.
+func (s *Space) Intact() bool {
 	return s.index.vectorFile == s.file.Identity && s.index.highestSlotUsed <= s.file.Slots
 }
 
 // Embedded counts the chunks that have a vector in this space.
 func (s *Space) Embedded() int {
-	if s.intact() {
+	if s.Intact() {
 		return s.index.embedded
 	}
 	return s.index.chunks - len(s.Missing())
@@ -122,7 +125,7 @@ func (s *Space) find(keys []uint64) map[uint64]uint32 {
 // this file does not hold: after a change of embedder, or a truncated file.
 // It must precede Append.
 func (s *Space) Adopt() {
-	if s.intact() {
+	if s.Intact() {
 		return
 	}
 	for _, chunk := range s.Missing() {
@@ -147,18 +150,42 @@ func (s *Space) Attach(chunks []uint32, keys []uint64) {
 	s.chunks, s.slots = nil, nil
 }
 
-// EraseExcept overwrites every vector whose key keep does not hold. It closes the space.
-func (s *Space) EraseExcept(keep map[uint64]bool) error {
-	unused := map[uint32]bool{}
-	for i, key := range s.file.Keys() {
-		if key != 0 && !keep[key] {
-			unused[uint32(i+1)] = true
+// Unused lists the slots that hold anything but the vectors of these keys or of the index's chunks.
+func (s *Space) Unused(keep map[uint64]bool) (slots []uint32) {
+	used := make([]bool, s.file.Slots+1)
+	for _, e := range s.index.All() {
+		if s.vector(e) != nil {
+			used[e.slot] = true
 		}
 	}
-	if err := s.Close(); err != nil || len(unused) == 0 {
-		return err
+	for i, key := range s.file.Keys() {
+		if slot := uint32(i + 1); !used[slot] && !keep[key] && (key != 0 || !blank(s.file.Vector(slot))) {
+			slots = append(slots, slot)
+		}
 	}
-	return vecfile.Erase(string(s.folder), slices.Sorted(maps.Keys(unused)))
+	return slots
+}
+
+// Unsound lists the slots whose vector is neither of unit length nor all zeros.
+func (s *Space) Unsound() (slots []uint32) {
+	for slot := uint32(1); slot <= s.file.Slots; slot++ {
+		var square float64
+		for _, x := range s.file.Vector(slot) {
+			square += float64(x * x)
+		}
+		if sound := square == 0 || square > 0.99 && square < 1.01; !sound { // NaN is not sound
+			slots = append(slots, slot)
+		}
+	}
+	return slots
+}
+
+// Erase overwrites slots that no chunk uses.
+func (v Vectors) Erase(slots []uint32) error {
+	if len(slots) == 0 {
+		return nil
+	}
+	return vecfile.Erase(string(v), slots)
 }
 
 // Similarity is the cosine between query and a chunk, and whether the chunk has a vector.

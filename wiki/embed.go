@@ -3,6 +3,7 @@ package wiki
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
@@ -47,6 +48,42 @@ func (w *Workspace) updateSpace(write func(*catalog.Catalog, *retrieve.Space)) e
 	})
 }
 
+// eachSpace runs read with the vectors of every embedder that the workspace has kept for itself.
+func (w *Workspace) eachSpace(read func(retrieve.Vectors, *catalog.Catalog, *retrieve.Space)) error {
+	folders, _ := os.ReadDir(w.file(".ibid/vectors")) // absent until something is embedded
+	return w.view(func(c *catalog.Catalog) error {
+		for _, folder := range folders {
+			if !folder.IsDir() {
+				continue
+			}
+			vectors := retrieve.Vectors(w.file(".ibid/vectors/" + folder.Name()))
+			space, err := c.Index.Space(vectors)
+			if err != nil {
+				return err
+			}
+			read(vectors, c, space)
+			if err := space.Close(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// eraseVectors overwrites the slots that choose lists, in each embedder's file.
+func (w *Workspace) eraseVectors(choose func(*catalog.Catalog, *retrieve.Space) []uint32) error {
+	chosen := map[retrieve.Vectors][]uint32{}
+	err := w.eachSpace(func(vectors retrieve.Vectors, c *catalog.Catalog, space *retrieve.Space) {
+		chosen[vectors] = choose(c, space)
+	})
+	for vectors, slots := range chosen {
+		if err == nil {
+			err = vectors.Erase(slots)
+		}
+	}
+	return err
+}
+
 // embed gives each chunk its vector, then finds its neighbours. Without an
 // embedder it leaves both for a later run.
 func (w *writer) embed(ctx context.Context) error {
@@ -54,26 +91,30 @@ func (w *writer) embed(ctx context.Context) error {
 		return nil
 	}
 	var missing []uint32
+	intact := false
 	err := w.viewSpace(func(_ *catalog.Catalog, space *retrieve.Space) error {
-		missing = space.Missing()
+		missing, intact = space.Missing(), space.Intact()
 		return nil
 	})
+	if err == nil && !intact { // another embedder, or a file that was cut short
+		err = w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
+			space.Adopt()
+			c.ForgetNeighbours(missing)
+		})
+	}
 	if err == nil && len(missing) > 0 {
 		err = w.embedChunks(ctx, missing)
 	}
-	if errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBadReply) {
-		w.notice("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	return w.locate(ctx)
 }
 
+// embedChunks embeds in batches. If the embedder cannot be had, the chunks
+// whose text was embedded before still get their vectors.
 func (w *writer) embedChunks(ctx context.Context, missing []uint32) error {
-	if err := w.updateSpace(func(_ *catalog.Catalog, space *retrieve.Space) { space.Adopt() }); err != nil {
-		return err
-	}
-	done, unreadable := 0, 0
+	done, unreadable, available := 0, 0, true
 	for chunks := range slices.Chunk(missing, embedBatch) {
 		keys, texts := make([]uint64, len(chunks)), map[uint64]string{}
 		var lacking []uint64
@@ -88,24 +129,24 @@ func (w *writer) embedChunks(ctx context.Context, missing []uint32) error {
 			lacking = space.Lacks(keys)
 			return ctx.Err()
 		})
-		if err != nil {
-			return err
-		}
-		if len(lacking) > 0 {
-			model, err := w.embedder(ctx)
-			if model == nil {
-				return err
+		if err == nil && len(lacking) > 0 && available {
+			var model *embedder
+			if model, err = w.embedder(ctx); model != nil && err == nil {
+				w.progress("embedding", "chunks", done, len(missing))
+				var skipped int
+				skipped, err = w.appendVectors(ctx, model, lacking, texts)
+				unreadable += skipped
 			}
-			w.progress("embedding", "chunks", done, len(missing))
-			skipped, err := w.appendVectors(ctx, model, lacking, texts)
-			if unreadable += skipped; err != nil {
-				return err
+			if available = model != nil && err == nil; available {
+				lacking = nil
+			} else if errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBadReply) {
+				w.notice("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
+				err = nil
 			}
 		}
-		err = w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
-			space.Attach(chunks, keys)
-			c.AwaitNeighbours(chunks)
-		})
+		if err == nil {
+			err = w.attach(chunks, keys, lacking)
+		}
 		if err != nil {
 			return err
 		}
@@ -117,6 +158,24 @@ func (w *writer) embedChunks(ctx context.Context, missing []uint32) error {
 			unreadable, len(missing), multilingualEmbedder)
 	}
 	return nil
+}
+
+// attach gives chunks the vectors with their keys, other than those that the file lacks.
+func (w *writer) attach(chunks []uint32, keys, lacking []uint64) error {
+	var ready []uint32
+	var readyKeys []uint64
+	for i, key := range keys {
+		if !slices.Contains(lacking, key) {
+			ready, readyKeys = append(ready, chunks[i]), append(readyKeys, key)
+		}
+	}
+	if len(ready) == 0 {
+		return nil
+	}
+	return w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
+		space.Attach(ready, readyKeys)
+		c.AwaitNeighbours(ready)
+	})
 }
 
 // appendVectors embeds and stores the texts with these keys. One in a script

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
@@ -23,7 +26,7 @@ type IngestOptions struct {
 	Files []File
 	// Exclude holds patterns in gitignore syntax.
 	Exclude []string
-	// Title, Date and Encoding override what the files say of themselves.
+	// Title, Date and Encoding override what the files say of themselves, and are remembered.
 	// Date is YYYY-MM-DD, YYYY-MM or YYYY.
 	Title, Date, Encoding string
 	// Prune withdraws the sources whose origin is gone. The history keeps their last version.
@@ -95,11 +98,15 @@ type ingest struct {
 // cannot be read is reported and does not stop the others. If ctx ends, what
 // was committed stays, and the next Ingest carries on.
 func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) (*IngestReport, error) {
-	if options.Date != "" && !isDate(options.Date) {
-		return nil, invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", options.Date)
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	write := w.write
+	if options.DryRun {
+		write = w.lock
 	}
 	var report *IngestReport
-	err := w.write(ctx, "ingest", func(writer *writer) error {
+	err := write(ctx, "ingest", func(writer *writer) error {
 		run := newIngest(writer, options)
 		report = &run.report
 		return run.all(ctx)
@@ -107,11 +114,34 @@ func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) (*IngestR
 	return report, err
 }
 
+func (o IngestOptions) validate() error {
+	_, unknown := htmlindex.Get(o.Encoding)
+	switch {
+	case o.Date != "" && !isDate(o.Date):
+		return invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", o.Date)
+	case o.Encoding != "" && unknown != nil:
+		return invalid("there is no encoding %q; give --encoding a name such as windows-1252, gb18030, big5, shift_jis or utf-16le", o.Encoding)
+	case o.Title+o.Date != "" && len(o.Paths)+len(o.Files) == 0:
+		return invalid("--title and --date need the path of what they describe")
+	case slices.Contains(o.Paths, ""):
+		return invalid("a path is empty; the current folder is \".\"")
+	}
+	return nil
+}
+
+// Futile reports whether it is plain beforehand that nothing would go in: the
+// options are wrong, or none of the paths exists. It is then not worth making a workspace.
+func (o IngestOptions) Futile() bool {
+	hopeful := func(path string) bool { return gather.IsURL(path) || !gone(path) }
+	return o.validate() != nil || len(o.Files) == 0 && len(o.Paths) > 0 && !slices.ContainsFunc(o.Paths, hopeful)
+}
+
 func newIngest(w *writer, options IngestOptions) *ingest {
 	run := &ingest{writer: w, options: options, firstChunk: math.MaxUint32}
 	run.report = IngestReport{Skipped: []FileProblem{}, Failed: []FileProblem{}, Sources: []string{}, Pages: []string{}, NewPages: []string{}}
 	run.plan = intake{
 		Workspace: w.Workspace, host: thisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
+		handled: map[string]bool{}, folders: map[string]bool{}, spelling: map[string]string{}, found: &found{},
 		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding},
 	}
 	return run
@@ -128,6 +158,12 @@ func isDate(text string) bool {
 
 func (r *ingest) all(ctx context.Context) error {
 	found, err := r.find(ctx)
+	if err == nil && r.options.Title != "" && len(found.inputs) > 1 {
+		err = invalid("--title names one source, and these are %d files", len(found.inputs))
+	}
+	if err == nil {
+		err = errors.Join(r.plan.prepare(found), r.recordRoots())
+	}
 	if err == nil {
 		err = r.take(ctx, found.inputs)
 	}
@@ -191,29 +227,43 @@ func (r *ingest) take(ctx context.Context, inputs []*input) error {
 // finish does all that follows from new chunks. Pages come before vectors and
 // the model, so that the wiki can be used while those run.
 func (r *ingest) finish(ctx context.Context) error {
-	if len(r.report.Sources) > 0 {
-		if err := r.update(func(c *catalog.Catalog) { c.Settle(false) }); err != nil {
-			return err
-		}
-	}
-	steps := []func(context.Context) error{
-		func(ctx context.Context) error { return r.findDisputes(ctx, r.matters, r.firstChunk) },
-		r.restoreWritten,
-		r.restoreAnswers,
+	err := inTurn(ctx,
+		r.derive,
 		r.publish,
 		r.embed,
 		func(ctx context.Context) error { return r.compileAfterIngest(ctx, r.options, &r.report) },
 		r.publish,
-	}
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
+	)
+	if err != nil {
+		return err
 	}
 	return r.view(func(c *catalog.Catalog) error {
 		r.report.Conflicts = r.openConflicts(c)
 		return nil
 	})
+}
+
+// derive brings all that pages are written from in line with the new chunks. It calls no model.
+func (r *ingest) derive(ctx context.Context) error {
+	if len(r.report.Sources) > 0 {
+		if err := r.update(func(c *catalog.Catalog) { c.Settle(false) }); err != nil {
+			return err
+		}
+	}
+	if err := r.findDisputes(ctx, r.matters, r.firstChunk); err != nil {
+		return err
+	}
+	return inTurn(ctx, r.restoreWritten, r.restoreAnswers)
+}
+
+// inTurn runs steps until one fails.
+func inTurn(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // loggedSingly is the most sources that get a log entry each.

@@ -2,8 +2,8 @@ package wiki
 
 import (
 	"os"
-	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -14,15 +14,22 @@ import (
 // commit writes a batch in the order that lets any crash be recovered from:
 // the history, the sources, the journal, then the ledger.
 func (r *ingest) commit(inputs []*input) error {
-	var drafted []*input
-	for _, in := range inputs {
-		if r.count(in); in.draft != nil {
-			drafted = append(drafted, in)
+	drafted := slices.DeleteFunc(slices.Clone(inputs), func(in *input) bool { return in.draft == nil })
+	if !r.options.DryRun {
+		if err := r.store(inputs, drafted); err != nil {
+			return err
+		}
+		if err := r.index(drafted); err != nil {
+			return err
 		}
 	}
-	if r.options.DryRun {
-		return nil
+	for _, in := range inputs {
+		r.count(in)
 	}
+	return nil
+}
+
+func (r *ingest) store(inputs, drafted []*input) error {
 	files := disk.Batch{Scratch: r.scratch()}
 	for _, in := range inputs {
 		if in.draft != nil && in.old != nil && in.old.Hash != in.hash {
@@ -30,24 +37,51 @@ func (r *ingest) commit(inputs []*input) error {
 				return err
 			}
 		}
-		if in.outcome >= unchanged && in.copyHash != in.hash {
-			files.Add(r.file(in.copy.Path), in.data)
+		if in.outcome < unchanged || in.copyHash == in.hash {
+			continue
 		}
+		if in.copyData != nil && in.copyHash != in.old.Hash { // a version that never reached the ledger
+			files.Add(r.file(historyPath(in.copyHash, in.old.Path)), in.copyData)
+		}
+		files.Add(r.file(in.copy.Path), in.data)
 	}
 	for _, in := range drafted {
-		journal.Versions.Add(r.journal, &files, in.copy.Path, &journal.Version{Copy: in.copy})
+		if err := r.journalVersion(&files, in); err != nil {
+			return err
+		}
 	}
-	if err := files.Commit(); err != nil || len(drafted) == 0 {
+	if err := files.Commit(); err != nil {
 		return err
 	}
 	for _, in := range drafted {
-		if in.outcome == renamed && in.old.Path != in.copy.Path && !sameFile(r.file(in.old.Path), r.file(in.copy.Path)) {
-			if err := disk.Remove(r.file("raw"), r.file(in.old.Path)); err != nil {
-				return err
-			}
+		var err error
+		if in.moved() && !sameFile(r.file(in.old.Path), r.file(in.copy.Path)) {
+			err = disk.Remove(r.file("raw"), r.file(in.old.Path))
+		} else if in.returns {
+			err = journal.Removals.Forget(r.journal, in.origin)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return r.index(drafted)
+	return nil
+}
+
+func (in *input) moved() bool { return in.old != nil && in.old.Path != in.copy.Path }
+
+// journalVersion stages the events about an input that the journal lacks.
+func (r *ingest) journalVersion(files *disk.Batch, in *input) error {
+	if !in.journalled() {
+		journal.Versions.Add(r.journal, files, in.copy.Path, &journal.Version{Copy: in.copy})
+	} else if in.moved() {
+		if events, err := journal.Versions.About(r.journal, in.old.Path); err != nil || len(events) == 0 || journal.Latest(events).Ended() {
+			return err
+		}
+	}
+	if in.moved() {
+		journal.Versions.Add(r.journal, files, in.old.Path, &journal.Version{Copy: in.old.Copy, MovedTo: in.copy.Path})
+	}
+	return nil
 }
 
 // sameFile reports whether two paths are one file, as they are on a disk that ignores case.
@@ -59,6 +93,9 @@ func sameFile(a, b string) bool {
 
 // index puts the drafts of inputs in the ledger, in place of their older versions.
 func (r *ingest) index(drafted []*input) error {
+	if len(drafted) == 0 {
+		return nil
+	}
 	batch, err := catalog.Get(r.ledger, (*catalog.Catalog).NewBatch)
 	if err != nil {
 		return err
@@ -100,6 +137,9 @@ func (r *ingest) count(in *input) {
 		if report.Added++; in.copy.Path != in.want {
 			r.notice("%s is taken, so %s is stored as %s", in.want, in.name, in.copy.Path)
 		}
+		if in.returns {
+			r.notice("%s was removed and is back, as you named it or its folder; list it in .ibidignore to keep it out", in.name)
+		}
 	}
 	if in.draft == nil {
 		return
@@ -110,10 +150,18 @@ func (r *ingest) count(in *input) {
 	}
 }
 
-// keepVersion stages a source's indexed version for the history, as
-// .ibid/history/HASH.EXT. If raw/ no longer holds it, its text stands in.
+const historyFolder = ".ibid/history"
+
+// historyPath is where the history keeps the version of a source that has a hash.
+func historyPath(hash, source string) string { return historyFolder + "/" + hash + extension(source) }
+
+// textSuffix ends the name of a text that stands in for its lost file in the history.
+const textSuffix = ".text"
+
+// keepVersion stages a source's indexed version for the history. If raw/ no
+// longer holds it, its text stands in.
 func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
-	name := ".ibid/history/" + s.Hash + path.Ext(s.Path)
+	name := historyPath(s.Hash, s.Path)
 	if !gone(w.file(name)) {
 		return nil
 	}
@@ -124,7 +172,7 @@ func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
 			return err
 		}
 		if data = []byte(text); hashOf(data) != s.Hash {
-			name += ".txt"
+			name += textSuffix
 		}
 	}
 	files.Add(w.file(name), data)
@@ -156,13 +204,28 @@ func (r *ingest) dropVanished(f *found) error {
 	case err != nil || len(vanished) == 0:
 		return err
 	case !r.options.Prune:
-		r.notice("%s, such as %s, can no longer be found; --prune withdraws such sources", md.Count(len(vanished), "source"), vanished[0].Path)
+		r.notice("%s can no longer be found, or %s now left out; --prune withdraws such sources", some(vanished), isOrAre(len(vanished)))
 		return nil
 	}
 	if r.report.Removed = len(vanished); r.options.DryRun {
 		return nil
 	}
 	return r.prune(vanished)
+}
+
+// some names the first of the sources and counts the rest.
+func some(sources []*catalog.Source) string {
+	if len(sources) == 1 {
+		return sources[0].Path
+	}
+	return sources[0].Path + " and " + md.Count(len(sources)-1, "other source")
+}
+
+func isOrAre(n int) string {
+	if n == 1 {
+		return "is"
+	}
+	return "are"
 }
 
 // lost reports whether a source was deleted from raw/, or from a folder that is
@@ -177,9 +240,12 @@ func (r *ingest) prune(sources []*catalog.Source) error {
 		if err := r.keepVersion(&files, s); err != nil {
 			return err
 		}
+		last := s.Copy
 		if edited, err := os.ReadFile(r.file(s.Path)); err == nil && hashOf(edited) != s.Hash {
-			files.Add(r.file(".ibid/history/"+hashOf(edited)+path.Ext(s.Path)), edited)
+			last.Hash = hashOf(edited)
+			files.Add(r.file(historyPath(last.Hash, s.Path)), edited)
 		}
+		journal.Versions.Add(r.journal, &files, s.Path, &journal.Version{Copy: last, Pruned: true})
 	}
 	if err := files.Commit(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/disk"
@@ -39,6 +41,8 @@ type found struct {
 	listed map[string]string
 	// everything is set when no path was given.
 	everything bool
+	// origins are those of the inputs.
+	origins map[string]bool
 }
 
 func (r *ingest) find(ctx context.Context) (*found, error) {
@@ -60,10 +64,14 @@ func (r *ingest) find(ctx context.Context) (*found, error) {
 		if ctx.Err() != nil {
 			return f, ctx.Err()
 		} else if err != nil {
-			r.report.Failed = append(r.report.Failed, FileProblem{gather.Redact(arg), err.Error()})
+			r.report.Failed = append(r.report.Failed, failure(gather.Redact(arg), err))
 		}
 	}
-	return f, r.recordRoots()
+	return f, nil
+}
+
+func failure(name string, err error) FileProblem {
+	return FileProblem{name, strings.TrimPrefix(err.Error(), name+": ")}
 }
 
 // rawPath places names under raw/, replacing what cannot be written down or would lead out of it.
@@ -77,7 +85,20 @@ func rawPath(names ...string) string {
 	if clean == "/" {
 		clean = "/unnamed"
 	}
-	return "raw" + clean
+	const longest = 240 // of the 255 bytes that disks allow a name, leaving room for "-2"
+	folder, name := path.Split(clean)
+	if kind := extension(name); len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest-len(kind)], "") + kind
+	}
+	return "raw" + folder + name
+}
+
+// extension is a name's last dot and what follows it, if that is short enough to say what kind of file it is.
+func extension(name string) string {
+	if kind := path.Ext(name); len(kind) <= 16 {
+		return kind
+	}
+	return ""
 }
 
 // walk lists a root's files, reports what it leaves out, and says whether it saw all of them.
@@ -100,14 +121,21 @@ func (r *ingest) findLocal(ctx context.Context, f *found, arg string) error {
 	if err != nil {
 		return err
 	}
-	if inside, err := filepath.Rel(r.file("raw"), origin); err == nil && filepath.IsLocal(inside) {
-		return r.findInRaw(ctx, f, origin)
+	if inside, err := filepath.Rel(withoutLinks(r.file("raw")), withoutLinks(origin)); err == nil && filepath.IsLocal(inside) {
+		return r.findInRaw(ctx, f, filepath.Join(r.file("raw"), inside))
 	}
 	root, err := r.knownRoot(origin)
 	if err != nil {
 		return err
 	}
 	return r.findUnder(ctx, f, arg, root)
+}
+
+func withoutLinks(file string) string {
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		return target
+	}
+	return file
 }
 
 // knownRoot returns how a folder is to be read: as last time, unless this run says otherwise.
@@ -174,6 +202,10 @@ func (r *ingest) findInRaw(ctx context.Context, f *found, root string) error {
 	for _, file := range files {
 		inside, _ := filepath.Rel(r.dir, file.Path)
 		at := filepath.ToSlash(inside)
+		if !utf8.ValidString(at) || strings.ContainsFunc(at, unicode.IsControl) {
+			r.report.Failed = append(r.report.Failed, FileProblem{at, "its name holds control characters or is not UTF-8; rename it"})
+			continue
+		}
 		f.inputs = append(f.inputs, &input{name: at, file: file.Path, size: int(file.Size), want: at, inRaw: true})
 	}
 	return err
@@ -245,21 +277,55 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 		}
 		root.Exclude = slices.Concat(root.Exclude, r.options.Exclude)
 		if err := r.findUnder(ctx, f, root.Origin, root); err != nil {
-			r.report.Failed = append(r.report.Failed, FileProblem{root.Origin, err.Error()})
+			r.report.Failed = append(r.report.Failed, failure(root.Origin, err))
 		}
 	}
+	if !gone(r.file("raw")) {
+		err = r.findInRaw(ctx, f, r.file("raw"))
+	}
+	if err != nil {
+		return err
+	}
+	unknown := map[string]*input{} // in raw/, by path
+	for _, in := range f.inputs {
+		if in.inRaw {
+			unknown[in.want] = in
+		}
+	}
+	var copyless []*catalog.Source
 	err = r.view(func(c *catalog.Catalog) error {
 		for s := range c.Sources("") {
-			if followed(s) && !f.covers(s) && !gone(s.Origin) {
-				f.inputs = append(f.inputs, &input{name: s.Origin, file: s.Origin, size: s.Size, origin: s.Origin, want: s.Path})
+			if followed(s) && !f.covers(s) {
+				if info, err := os.Stat(s.Origin); err == nil && info.Mode().IsRegular() {
+					f.inputs = append(f.inputs, &input{name: s.Origin, file: s.Origin, size: int(info.Size()), origin: s.Origin, want: s.Path})
+				}
 			}
+			if followed(s) && unknown[s.Path] == nil && gone(r.file(s.Path)) {
+				copyless = append(copyless, s)
+			}
+			delete(unknown, s.Path)
 		}
 		return ctx.Err()
 	})
-	if err != nil || gone(r.file("raw")) {
-		return err
+	if len(copyless) > 0 { // one that was renamed in raw/ must not be copied in again
+		holding, renamed := byHash(slices.Collect(maps.Values(unknown))), map[string]bool{}
+		for _, s := range copyless {
+			renamed[s.Origin] = holding[s.Hash] != nil
+		}
+		f.inputs = slices.DeleteFunc(f.inputs, func(in *input) bool { return renamed[in.origin] })
 	}
-	return r.findInRaw(ctx, f, r.file("raw"))
+	return err
+}
+
+// byHash reads the inputs' files and returns those that can be read by their hash.
+func byHash(inputs []*input) map[string]*input {
+	holding := map[string]*input{}
+	for _, in := range inputs {
+		if hash, err := hashFile(in.file); err == nil {
+			holding[hash] = in
+		}
+	}
+	return holding
 }
 
 // covers reports whether a source came from a folder that was listed whole.

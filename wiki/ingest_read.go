@@ -7,9 +7,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
-	"path"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -17,6 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 // outcome is what becomes of an input.
@@ -49,6 +49,11 @@ type input struct {
 	old      *catalog.Source // the source that it is a version of
 	copyData []byte          // what raw/ holds of old, if that is not data
 	copyHash string          // "" if raw/ lacks it
+	// events are the journal's about its path. They are read only where the
+	// journal may be ahead of the ledger: after a crash, or a git pull.
+	events []journal.Record[journal.Version]
+	// returns says that it had been removed, and was asked for again.
+	returns bool
 
 	outcome outcome
 	reason  string
@@ -68,6 +73,51 @@ type intake struct {
 	claimed, accounted map[uint32]bool
 	// taken holds the origins and, in lower case, the paths that this run has used.
 	taken map[string]bool
+	// handled holds, in lower case, the paths in raw/ that their origin's input
+	// answers for, and folders those that this run's new files lie in.
+	handled, folders map[string]bool
+	// spelling holds the new files that were found in raw/, by their path in lower case.
+	spelling map[string]string
+
+	found *found
+	// history is the whole journal of versions, if it has been read.
+	history journal.History
+	// removals are by origin, and removedHashes holds their contents.
+	removals      map[string]journal.Removal
+	removedHashes map[string]bool
+}
+
+// prepare orders what was found, and reads which sources have been removed.
+func (t *intake) prepare(f *found) error {
+	t.found, f.origins = f, map[string]bool{}
+	var outside, inRaw []*input
+	for _, in := range f.inputs {
+		if in.inRaw {
+			inRaw = append(inRaw, in)
+		} else {
+			outside, f.origins[in.origin] = append(outside, in), true
+		}
+	}
+	f.inputs = append(outside, inRaw...) // a copy gives way to its origin, which weighs the two
+	t.removals, t.removedHashes = map[string]journal.Removal{}, map[string]bool{}
+	for record, err := range journal.Removals.All(t.journal) {
+		if err != nil {
+			return err
+		}
+		t.removals[record.Event.Origin], t.removedHashes[record.Event.Hash] = record.Event, true
+	}
+	return nil
+}
+
+func hashFile(name string) (string, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)[:16]), err
 }
 
 func hashOf(data []byte) string {
@@ -76,11 +126,8 @@ func hashOf(data []byte) string {
 }
 
 func (t *intake) read(ctx context.Context, inputs []*input) error {
-	each := func(do func(*input)) error {
-		return parallel.Each(ctx, len(inputs), func(i int) error {
-			do(inputs[i])
-			return ctx.Err()
-		})
+	each := func(do func(*input) error) error {
+		return parallel.Each(ctx, len(inputs), func(i int) error { return cmp.Or(do(inputs[i]), ctx.Err()) })
 	}
 	inOrder := func(do func(*catalog.Catalog, *input)) error {
 		return t.view(func(c *catalog.Catalog) error {
@@ -101,49 +148,54 @@ func (t *intake) read(ctx context.Context, inputs []*input) error {
 	if err := inOrder(t.decide); err != nil {
 		return err
 	}
-	return each(func(in *input) { t.analyse(ctx, in) })
+	return each(func(in *input) error { return t.analyse(ctx, in) })
 }
 
 // identify finds the source that an input is a version of.
 func (t *intake) identify(c *catalog.Catalog, in *input) {
-	identity := in.origin
 	if in.inRaw {
-		identity, in.old = strings.ToLower(in.want), c.SourceAt(in.want)
+		in.old = c.SourceAt(in.want)
 	} else if in.origin != "" {
 		in.old = c.SourceFrom(in.origin)
 	}
+	otherCase := in.inRaw && in.old != nil && in.old.Path != in.want
 	switch {
-	case in.inRaw && in.old != nil && in.old.Path != in.want && !gone(t.file(in.old.Path)):
-		in.end(failed, "its name differs only in case from "+in.old.Path+"; rename one of them")
-	case identity != "" && t.taken[identity] || in.old != nil && t.claimed[in.old.ID]:
+	case otherCase && !gone(t.file(in.old.Path)) && !sameFile(t.file(in.old.Path), in.file):
+		in.end(failed, caseClash+in.old.Path)
+	case in.inRaw && t.handled[strings.ToLower(in.want)], in.origin != "" && t.taken[in.origin], in.old != nil && t.claimed[in.old.ID]:
 		in.end(repeated, "")
 	case in.old != nil:
 		t.claimed[in.old.ID], t.accounted[in.old.ID] = true, !in.inRaw
+		t.handled[strings.ToLower(in.old.Path)] = true
+		if otherCase && !gone(t.file(in.old.Path)) {
+			in.want = in.old.Path
+		}
 	}
-	if !in.inRaw {
-		t.taken[identity] = true
+	if in.origin != "" {
+		t.taken[in.origin] = true
 	}
 }
 
-func (t *intake) load(in *input) {
+const caseClash = "some disks cannot tell its name from another's, so rename it or "
+
+func (t *intake) load(in *input) error {
 	if in.outcome != undecided {
-		return
+		return nil
 	}
 	if in.size > chunk.MaxFileSize {
 		in.end(failed, fmt.Sprintf("it is larger than the limit of %d MB; split it into smaller files", chunk.MaxFileSize>>20))
-		return
+		return nil
 	}
 	if in.file != "" {
 		var err error
-		var problem *fs.PathError
-		if in.data, err = os.ReadFile(in.file); errors.As(err, &problem) {
-			in.end(failed, "it cannot be read: "+problem.Err.Error())
-			return
+		if in.data, err = os.ReadFile(in.file); err != nil {
+			in.end(failed, fmt.Sprintf("it cannot be read: %v", cmp.Or(errors.Unwrap(err), err)))
+			return nil
 		}
 	}
 	if gather.Secret(in.data) {
 		in.end(skipped, "a private key")
-		return
+		return nil
 	}
 	in.hash = hashOf(in.data)
 	if in.inRaw {
@@ -153,140 +205,60 @@ func (t *intake) load(in *input) {
 			in.copyData, in.copyHash = data, hashOf(data)
 		}
 	}
-}
-
-func (t *intake) decide(c *catalog.Catalog, in *input) {
 	switch {
-	case in.old == nil:
-		t.decideNew(c, in)
-	case in.inRaw && t.accounted[in.old.ID]: // an earlier input of this batch renamed it
-		in.end(repeated, "")
-	default:
-		t.decideKnown(in)
+	case in.inRaw && in.old == nil:
+		return t.readEvents(in, in.want)
+	case in.old != nil && in.copyHash != "" && in.copyHash != in.old.Hash:
+		return t.readEvents(in, in.old.Path)
 	}
-	in.copy.Title, in.copy.Date = cmp.Or(t.given.Title, in.copy.Title), cmp.Or(t.given.Date, in.copy.Date)
-	in.copy.Encoding = cmp.Or(t.given.Encoding, in.copy.Encoding, in.encoding)
-	if in.outcome == updated && in.copy == in.old.Copy {
-		in.outcome = unchanged
-	}
+	return nil
 }
 
-// decideKnown weighs three versions: the one indexed, the copy in raw/ and the origin.
-func (t *intake) decideKnown(in *input) {
-	in.outcome, in.copy = updated, in.old.Copy
-	atOrigin := cmp.Or(in.old.OriginHash, in.old.Hash) // as last seen
-	copyEdited := in.copyHash != "" && in.copyHash != atOrigin && (in.inRaw || in.copyHash != in.hash)
-	switch {
-	case copyEdited && !in.inRaw && in.hash != atOrigin:
-		in.end(failed, "both it and its copy "+in.old.Path+" have changed; make them the same, or delete the copy to take this one")
-	case copyEdited:
-		if !in.inRaw {
-			in.data, in.hash = in.copyData, in.copyHash
-		}
-		if in.copy.Hash = in.hash; in.old.Origin != "" {
-			in.copy.OriginHash = atOrigin
-		}
-	case in.hash != in.old.Hash:
-		in.copy.Hash, in.copy.OriginHash, in.copy.Commit = in.hash, "", in.commit
-	default:
-		in.copy.OriginHash = ""
+func (t *intake) readEvents(in *input, path string) (err error) {
+	if in.events = t.history[path]; t.history == nil {
+		in.events, err = journal.Versions.About(t.journal, path)
 	}
-	if in.inRaw {
-		in.copy.Path = in.want
-	} else {
-		in.copy.Host = t.host
-	}
+	return err
 }
 
-func (t *intake) decideNew(c *catalog.Catalog, in *input) {
-	in.outcome, in.copy = added, journal.Copy{Path: in.want, Hash: in.hash, Origin: in.origin, Commit: in.commit}
-	if in.inRaw && t.taken[strings.ToLower(in.want)] {
-		in.end(repeated, "")
-		return
-	}
-	if in.origin != "" {
-		in.copy.Host = t.host
-	}
-	for s := range c.SourcesHolding(in.hash) {
-		if !t.accounted[s.ID] && t.movedTo(s, in) && (in.old == nil || s.Path == in.want) {
-			in.old = s
-		}
-	}
-	if !in.inRaw {
-		t.place(c, in)
-	}
-	t.taken[strings.ToLower(in.copy.Path)] = true
-	if in.old == nil || in.outcome == failed {
-		return
-	}
-	t.claimed[in.old.ID], t.accounted[in.old.ID] = true, true
-	in.outcome, in.copy.Given, in.copy.RenamedFrom = renamed, in.old.Given, in.old.RenamedFrom
-	if in.origin == "" {
-		in.copy.Origin, in.copy.Host, in.copy.OriginHash, in.copy.Commit = in.old.Origin, in.old.Host, in.old.OriginHash, in.old.Commit
-	}
-	if in.copy.Path != in.old.Path {
-		in.copy.RenamedFrom = in.old.Path
-	} else if in.origin == "" {
-		in.outcome = updated
-	}
+// journalled reports whether the journal already says what the input will be.
+func (in *input) journalled() bool {
+	latest := journal.Latest(in.events)
+	return latest.Copy == in.copy && !latest.Ended()
 }
 
-// movedTo reports whether an input with a source's content is that source under a new name.
-func (t *intake) movedTo(s *catalog.Source, in *input) bool {
-	if in.inRaw {
-		return gone(t.file(s.Path))
-	}
-	if in.origin == "" || !followed(s) || !gone(s.Origin) {
-		return false
-	}
-	data, err := os.ReadFile(t.file(s.Path))
-	return err != nil || hashOf(data) == in.hash // an edited copy must not be lost
-}
-
-// place finds an input a path in raw/: the one that it wants, else with -2, -3 and so on.
-func (t *intake) place(c *catalog.Catalog, in *input) {
-	extension := path.Ext(in.want)
-	for n := 1; ; n++ {
-		if n > 1 {
-			in.copy.Path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(in.want, extension), n, extension)
-		}
-		holder := c.SourceAt(in.copy.Path)
-		if t.taken[strings.ToLower(in.copy.Path)] || holder != nil && holder != in.old && !t.adopts(in, holder) {
-			continue
-		}
-		info, err := os.Lstat(t.file(in.copy.Path))
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			in.old = cmp.Or(holder, in.old)
-			return
-		case err != nil:
-			in.end(failed, fmt.Sprintf("it cannot be stored as %s (%v); rename it", in.copy.Path, errors.Unwrap(err)))
-			return
-		case info.Mode().IsRegular():
-			if data, err := os.ReadFile(t.file(in.copy.Path)); err == nil && hashOf(data) == in.hash {
-				in.old, in.copyHash = cmp.Or(holder, in.old), in.hash
-				return
-			}
-		}
-	}
-}
-
-// adopts reports whether an input is the same file as a source that has no origin on this machine.
-func (t *intake) adopts(in *input, s *catalog.Source) bool {
-	return s.Hash == in.hash && !t.accounted[s.ID] && (s.Origin == "" || s.Host != t.host || in.origin == "")
-}
-
-func (t *intake) analyse(ctx context.Context, in *input) {
+func (t *intake) analyse(ctx context.Context, in *input) error {
 	if in.outcome < added {
-		return
+		return nil
 	}
-	doc, err := chunk.Read(ctx, strings.TrimPrefix(in.copy.Path, "raw/"), in.data, chunk.Options{Encoding: in.copy.Encoding, PDFEngine: t.settings.PDFEngine})
+	if in.inRaw && journal.Latest(in.events).Hash != in.hash && len(in.events) > 0 {
+		if _, _, conflicted := pagefile.Sides(string(in.data)); conflicted {
+			in.end(failed, "it holds git's conflict markers; settle the conflict in it")
+			return nil
+		}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			in.end(failed, fmt.Sprintf("ibid failed to read it (%v); please report this, and save it in another format meanwhile", cause))
+		}
+	}()
+	doc, err := chunk.Read(ctx, strings.TrimPrefix(in.copy.Path, "raw/"), in.data, t.readOptions(in.copy))
 	switch {
-	case errors.Is(err, chunk.ErrBinary) && in.old == nil:
+	case errors.Is(err, chunk.ErrBinary) && in.old == nil && len(in.events) == 0:
 		in.end(skipped, err.Error())
 	case err != nil:
 		in.end(failed, err.Error())
+	case len(doc.Chunks) == 0:
+		in.end(failed, "the file has no text to quote")
 	default:
 		in.draft = catalog.NewDraft(in.copy, doc)
 	}
+	if in.draft != nil && !in.inRaw && in.copyHash == in.hash && in.events == nil {
+		return t.readEvents(in, in.copy.Path)
+	}
+	return nil
+}
+
+func (w *Workspace) readOptions(of journal.Copy) chunk.Options {
+	return chunk.Options{Encoding: of.Encoding, PDFEngine: w.settings.PDFEngine}
 }

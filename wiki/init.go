@@ -13,6 +13,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
@@ -61,7 +62,7 @@ func Init(dir string) (created bool, err error) {
 		add(name, data)
 	}
 	add("log.md", []byte("# Log\n"))
-	add("wiki/index.md", []byte("---\ntype: index\ntitle: \"Index\"\n---\n# Index\n\n0 pages from 0 sources, which make 0 claims.\n"))
+	add("wiki/index.md", []byte(pagefile.Seal("---\ntype: index\ntitle: \"Index\"\n---\n# Index\n\n0 pages from 0 sources, which make 0 claims.\n")))
 	add(".ibid/.gitignore", []byte("# The rest is made again by `ibid rebuild`.\n/*\n!/.gitignore\n!/journal/\n!/history/\n"))
 	if theirs, _ := os.ReadFile(w.file(".gitattributes")); !strings.Contains(string(theirs), gitAttributes) {
 		batch.Add(w.file(".gitattributes"), []byte(strings.TrimLeft(string(theirs)+"\n"+gitAttributes, "\n")))

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,6 +85,8 @@ func sourcesUnder(c *catalog.Catalog, prefix string) ([]*catalog.Source, error) 
 	return named, nil
 }
 
+var errNoSource = errors.New("there is no source")
+
 // findSource returns the one source that a user means by name.
 func (w *Workspace) findSource(c *catalog.Catalog, name string) (*catalog.Source, error) {
 	slashed := filepath.ToSlash(name)
@@ -104,7 +107,7 @@ func (w *Workspace) findSource(c *catalog.Catalog, name string) (*catalog.Source
 	}
 	switch len(ending) {
 	case 0:
-		return nil, notFound("there is no source %q; `ibid sources` lists them", name)
+		return nil, notFound("%w %q; `ibid sources` lists them", errNoSource, name)
 	case 1:
 		return ending[0], nil
 	}

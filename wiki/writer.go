@@ -7,11 +7,13 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/ibid-wiki/ibid/internal/fault"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
 )
@@ -26,7 +28,30 @@ type writer struct {
 }
 
 // write runs do as the workspace's only writer. job is what others are told that it is doing.
+// A rebuild or removal that was interrupted is finished first.
 func (w *Workspace) write(ctx context.Context, job string, do func(*writer) error) error {
+	return w.lock(ctx, job, func(writer *writer) error {
+		if err := writer.resume(ctx); err != nil {
+			return err
+		}
+		return do(writer)
+	})
+}
+
+func (w *writer) resume(ctx context.Context) error {
+	if !gone(w.file(rebuildingFile)) {
+		w.notice("finishing a rebuild that was interrupted")
+		_, err := w.rebuild(ctx)
+		return err
+	}
+	if err := w.view(func(*catalog.Catalog) error { return nil }); err != nil {
+		return err
+	}
+	return w.resumeRemoval(ctx)
+}
+
+// lock runs do while no other writer can, whatever state the workspace is in.
+func (w *Workspace) lock(ctx context.Context, job string, do func(*writer) error) error {
 	if err := os.MkdirAll(w.file(".ibid"), 0o755); err != nil {
 		return err
 	}
@@ -52,7 +77,19 @@ func (w *Workspace) write(ctx context.Context, job string, do func(*writer) erro
 	if err := os.RemoveAll(w.scratch()); err != nil {
 		return err
 	}
-	return do(&writer{Workspace: w})
+	defer os.RemoveAll(w.scratch())
+	err := do(&writer{Workspace: w})
+	if errors.Is(err, syscall.ENOSPC) {
+		return fmt.Errorf("%w; nothing is lost, so free some space and run the command again", err)
+	}
+	return err
+}
+
+func (w *Workspace) site() publish.Site {
+	return publish.Site{
+		Root: w.dir, Scratch: w.scratch(), Ledger: w.ledger, Journal: w.journal,
+		Progress: func(done, total int) { w.progress("writing", "pages", done, total) },
+	}
 }
 
 // publish writes the pages that are owed.
@@ -60,11 +97,11 @@ func (w *writer) publish(ctx context.Context) error {
 	if err := w.applyDecisions(); err != nil {
 		return err
 	}
-	site := publish.Site{
-		Root: w.dir, Scratch: w.scratch(), Ledger: w.ledger, Journal: w.journal,
-		Progress: func(done, total int) { w.progress("writing", "pages", done, total) },
-	}
-	changes, err := site.Publish(ctx)
+	return w.record(w.site().Publish(ctx))
+}
+
+// record notes what was done to pages, also when that ended in err.
+func (w *writer) record(changes publish.Changes, err error) error {
 	w.changes.Add(changes)
 	for _, path := range changes.SetAside {
 		w.notice("%s was edited outside its Notes; the edit is kept in the journal, and `ibid lint` shows where", path)
@@ -96,4 +133,9 @@ func (w *writer) log(action, title string, details ...string) error {
 	}
 	_, err = file.WriteString(entry.String())
 	return errors.Join(err, file.Close())
+}
+
+// readOnly reports whether err means that this user cannot write to the workspace.
+func readOnly(err error) bool {
+	return errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EROFS)
 }

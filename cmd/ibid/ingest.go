@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -87,25 +88,29 @@ func runIngest(in *invocation) error {
 
 // ingest makes the workspace if need be, ingests, and warns of each file that failed.
 func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, error) {
-	if at := slices.Index(options.Paths, "-"); at >= 0 {
+	if slices.Contains(options.Paths, "-") {
 		data, err := io.ReadAll(io.LimitReader(os.Stdin, chunk.MaxFileSize+1))
 		if err != nil {
 			return nil, fmt.Errorf("read standard input: %w", err)
 		}
-		options.Paths, options.Files = slices.Delete(options.Paths, at, at+1), []wiki.File{{Name: in.String("name"), Data: data}}
+		options.Paths = slices.DeleteFunc(options.Paths, func(path string) bool { return path == "-" })
+		options.Files = []wiki.File{{Name: cmp.Or(in.String("name"), "stdin.md"), Data: data}}
 	}
 	dir := in.dir()
-	if _, err := os.Stat(filepath.Join(dir, "ibid.toml")); err != nil && options.DryRun {
-		if dir, err = os.MkdirTemp("", "ibid-dry-run-"); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, "ibid.toml")); err != nil {
+		if _, err := os.Stat(filepath.Join(dir, "raw")); err != nil && len(options.Paths)+len(options.Files) == 0 {
+			_, err = in.open()
 			return nil, err
 		}
-		defer os.RemoveAll(dir)
+		if options.DryRun || options.Futile() {
+			return in.rehearse(options)
+		}
 	}
 	created, err := wiki.Init(dir)
 	if err != nil {
 		return nil, err
 	}
-	if in.workspace, err = wiki.Open(dir, in.options()); err != nil {
+	if _, err = in.open(); err != nil {
 		return nil, err
 	}
 	for _, path := range options.Paths {
@@ -114,7 +119,30 @@ func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, er
 			in.status.Notice(fmt.Sprintf("the new workspace %s is inside %s; ibid leaves it out, but you may want it in .gitignore, or elsewhere with -C", dir, path))
 		}
 	}
-	report, err := in.workspace.Ingest(in.Context.Context, options)
+	return in.ingestInto(in.workspace, options)
+}
+
+// rehearse reports on an ingest without leaving a new workspace behind.
+func (in *invocation) rehearse(options wiki.IngestOptions) (*wiki.IngestReport, error) {
+	dir, err := os.MkdirTemp("", "ibid-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if _, err := wiki.Init(dir); err != nil {
+		return nil, err
+	}
+	w, err := wiki.Open(dir, in.options())
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	options.DryRun = true
+	return in.ingestInto(w, options)
+}
+
+func (in *invocation) ingestInto(w *wiki.Workspace, options wiki.IngestOptions) (*wiki.IngestReport, error) {
+	report, err := w.Ingest(in.Context.Context, options)
 	if report != nil {
 		for _, problem := range report.Failed {
 			in.status.Notice(problem.Path + ": " + problem.Reason)

@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"syscall"
+	"time"
 
 	"github.com/ibid-wiki/ibid/internal/fault"
 )
@@ -92,7 +94,7 @@ func Remove(top, path string) error {
 	if err := fault.At("file remove"); err != nil {
 		return err
 	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := Patiently(func() error { return os.Remove(path) }); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for folder := filepath.Dir(path); len(folder) > len(top) && os.Remove(folder) == nil; {
@@ -117,7 +119,30 @@ func move(from, to string) error {
 	if err := fault.At("file rename"); err != nil {
 		return err
 	}
-	return withFolder(to, func() error { return os.Rename(from, to) })
+	return withFolder(to, func() error { return Patiently(func() error { return os.Rename(from, to) }) })
+}
+
+// Move renames a file that is already on the disk over another, durably.
+func Move(from, to string) error {
+	err := move(from, to)
+	if err == nil {
+		_ = flush([]string{filepath.Dir(to)})
+	}
+	return err
+}
+
+// Patiently repeats a rename, removal or truncation while Windows refuses it
+// because a reader, an editor or a virus scanner has the file open or mapped.
+func Patiently(change func() error) error {
+	const accessDenied, sharingViolation, userMappedFile = 5, 32, 1224
+	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(5 * time.Millisecond) {
+		err := change()
+		code, _ := errors.AsType[syscall.Errno](err)
+		inUse := runtime.GOOS == "windows" && (code == accessDenied || code == sharingViolation || code == userMappedFile)
+		if !inUse || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // withFolder runs create, making path's folder if that is what it lacks.

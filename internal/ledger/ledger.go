@@ -15,12 +15,14 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/fault"
 )
 
@@ -34,11 +36,20 @@ const (
 
 var (
 	// ErrMissing means that there is no ledger file, as in a fresh git clone.
-	ErrMissing = errors.New("the ledger is missing; run `ibid rebuild` to restore it from raw/ and the journal")
+	ErrMissing = errors.New("the ledger is missing, as it is in a new git clone; run `ibid rebuild` to restore it from raw/ and the journal")
 	// ErrDamaged means that the ledger cannot be trusted.
 	ErrDamaged = errors.New("the ledger is damaged; run `ibid rebuild` to restore it from raw/ and the journal")
 	// ErrNewer means that a later release wrote the file.
 	ErrNewer = errors.New("written by a newer ibid; upgrade ibid to open it")
+)
+
+// The ways to open the file.
+type access int
+
+const (
+	reading  access = iota
+	checking        // reading, and loading the list of free pages as a writer would
+	writing
 )
 
 // File is the path of a ledger. It holds nothing open.
@@ -59,7 +70,7 @@ func (f File) Create() error {
 // deleted text. The caller must be the workspace's only writer.
 func (f File) Compact() error {
 	return f.replace(func(db *bolt.DB) error {
-		return f.with(true, func(old *bolt.DB) error { return bolt.Compact(db, old, 64<<20) })
+		return f.with(reading, func(old *bolt.DB) error { return bolt.Compact(db, old, 64<<20) })
 	})
 }
 
@@ -76,12 +87,35 @@ func (f File) replace(fill func(*bolt.DB) error) error {
 	if err := errors.Join(fill(db), db.Close(), fault.At("ledger replace")); err != nil {
 		return err
 	}
-	return os.Rename(aside, string(f))
+	return f.Adopt(File(aside))
+}
+
+// Adopt moves a finished ledger into this one's place. Readers see the old or the new.
+func (f File) Adopt(finished File) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	defer f.queue(ctx, false).Close() // Windows cannot rename over a file until its readers have left
+	return disk.Move(string(finished), string(f))
+}
+
+// Check reads the whole ledger and fails if its structure is unsound.
+func (f File) Check() error {
+	if err := f.View(func(*Tx) error { return nil }); err != nil {
+		return err
+	}
+	return f.with(checking, func(db *bolt.DB) error {
+		return db.View(func(btx *bolt.Tx) error {
+			return run(btx, func(tx *Tx) error {
+				tx.check()
+				return nil
+			})
+		})
+	})
 }
 
 // View runs read in a read-only transaction. Transactions must not nest.
 func (f File) View(read func(*Tx) error) error {
-	return f.with(true, func(db *bolt.DB) error {
+	return f.with(reading, func(db *bolt.DB) error {
 		return db.View(func(btx *bolt.Tx) error { return run(btx, read) })
 	})
 }
@@ -91,11 +125,17 @@ func (f File) Update(write func(*Tx) error) error {
 	if err := fault.At("ledger commit"); err != nil {
 		return err
 	}
-	// Opening for writing trusts the file's length, so a reader checks it first.
-	if err := f.View(func(*Tx) error { return nil }); err != nil {
-		return err
+	// Opening for writing trusts the file's length and its list of free pages, and
+	// a panic there would leave the file locked. So a reader tries both first.
+	for _, mode := range []access{reading, checking} {
+		err := f.with(mode, func(db *bolt.DB) error {
+			return db.View(func(btx *bolt.Tx) error { return run(btx, func(*Tx) error { return nil }) })
+		})
+		if err != nil {
+			return err
+		}
 	}
-	return f.with(false, func(db *bolt.DB) error {
+	return f.with(writing, func(db *bolt.DB) error {
 		return db.Update(func(btx *bolt.Tx) error { return run(btx, write) })
 	})
 }
@@ -118,7 +158,7 @@ func run(btx *bolt.Tx, do func(*Tx) error) error {
 	return tx.err
 }
 
-func (f File) with(readOnly bool, use func(*bolt.DB) error) (err error) {
+func (f File) with(mode access, use func(*bolt.DB) error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -128,7 +168,7 @@ func (f File) with(readOnly bool, use func(*bolt.DB) error) (err error) {
 			err = fmt.Errorf("%w (%v)", ErrDamaged, cause)
 		}
 	}()
-	db, err := f.open(readOnly)
+	db, err := f.open(mode)
 	if err != nil {
 		return err
 	}
@@ -153,31 +193,27 @@ func raisedByDamage(cause any) bool {
 	}
 }
 
-func (f File) open(readOnly bool) (*bolt.DB, error) {
+func (f File) open(mode access) (*bolt.DB, error) {
 	switch info, err := os.Stat(string(f)); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, ErrMissing
 	case err == nil && info.Size() == 0:
 		return nil, fmt.Errorf("%w (it is empty)", ErrDamaged)
 	}
-	queue := flock.New(string(f)+".queue", flock.SetPermissions(0o644))
-	join := queue.TryLockContext
-	if readOnly {
-		join = queue.TryRLockContext
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	_, _ = join(ctx, time.Millisecond) // only fairness depends on it, and a read-only disk refuses it
-	defer queue.Close()
+	defer f.queue(ctx, mode != writing).Close()
 
 	for {
 		// bbolt retries its lock every 50 ms; a timeout below that makes it try once.
-		db, err := bolt.Open(string(f), 0o644, &bolt.Options{ReadOnly: readOnly, Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType})
-		var pathErr *fs.PathError
+		db, err := bolt.Open(string(f), 0o644, &bolt.Options{
+			ReadOnly: mode != writing, PreLoadFreelist: mode == checking, Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType,
+		})
+		var refusal syscall.Errno
 		switch {
 		case err == nil:
 			return db, nil
-		case errors.As(err, &pathErr):
+		case errors.As(err, &refusal):
 			return nil, fmt.Errorf("open the ledger: %w", err)
 		case !errors.Is(err, bolterrors.ErrTimeout):
 			return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
@@ -186,4 +222,15 @@ func (f File) open(readOnly bool) (*bolt.DB, error) {
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
+}
+
+// queue waits for a turn to open the file. Close what it returns.
+func (f File) queue(ctx context.Context, shared bool) *flock.Flock {
+	queue := flock.New(string(f)+".queue", flock.SetPermissions(0o644))
+	join := queue.TryLockContext
+	if shared {
+		join = queue.TryRLockContext
+	}
+	_, _ = join(ctx, time.Millisecond) // only fairness depends on it, and a read-only disk refuses it
+	return queue
 }

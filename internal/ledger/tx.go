@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"iter"
 
 	bolt "go.etcd.io/bbolt"
@@ -41,8 +42,22 @@ func (tx *Tx) Damaged(format string, args ...any) {
 	tx.Fail(fmt.Errorf("%w (%s)", ErrDamaged, fmt.Sprintf(format, args...)))
 }
 
-// Check walks bbolt's own structure and fails the transaction if it is unsound.
-func (tx *Tx) Check() {
+// check walks bbolt's own structure and fails the transaction if it is unsound.
+func (tx *Tx) check() {
+	// bbolt checks on a goroutine of its own, where a bad address would end the
+	// process. Reading everything here first turns that into an error.
+	tx.Fail(tx.bolt.ForEach(func(name []byte, b *bolt.Bucket) error {
+		if b == nil {
+			return fmt.Errorf("%w (%q is not a table)", ErrDamaged, name)
+		}
+		return b.ForEach(func(key, value []byte) error {
+			_ = crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+			return nil
+		})
+	}))
+	if tx.err != nil {
+		return
+	}
 	for err := range tx.bolt.Check() {
 		tx.Damaged("%v", err)
 	}

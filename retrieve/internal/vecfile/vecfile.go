@@ -23,6 +23,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 	"github.com/gofrs/flock"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/fault"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 )
@@ -117,7 +118,7 @@ func Append(dir string, keys []uint64, vectors [][]float32) error {
 			at, dimensions = 0, len(vectors[0])
 			data = le.AppendUint32(le.AppendUint32([]byte(magic), format), uint32(dimensions))
 			data = append(data, rand.Text()[:headerSize-len(data)]...)
-			if err := os.RemoveAll(filepath.Join(dir, "signs")); err != nil {
+			if err := disk.Remove(dir, filepath.Join(dir, "signs")); err != nil {
 				return err
 			}
 		}
@@ -128,8 +129,8 @@ func Append(dir string, keys []uint64, vectors [][]float32) error {
 			data, _ = binary.Append(data, le, vector)
 		}
 		keyData, _ := binary.Append(nil, le, keys)
-		// Old keys past the last whole vector must not adopt the new vectors.
-		if err := shorten(filepath.Join(dir, "keys"), slots*8); err != nil {
+		// What lies past the last whole slot must not be taken for part of the new ones.
+		if err := errors.Join(shorten(filepath.Join(dir, "keys"), slots*8), shorten(filepath.Join(dir, "vectors"), at)); err != nil {
 			return err
 		}
 		if err := writeAt(filepath.Join(dir, "vectors"), at, data); err != nil {
@@ -142,7 +143,8 @@ func Append(dir string, keys []uint64, vectors [][]float32) error {
 	})
 }
 
-// Erase overwrites slots with zeros.
+// Erase overwrites slots with zeros. Keys go first, so that no text is ever
+// given a vector that is half erased.
 func Erase(dir string, slots []uint32) error {
 	return change(dir, func(_ int, dimensions int) error {
 		blank := func(name string, header, size int) error {
@@ -155,7 +157,10 @@ func Erase(dir string, slots []uint32) error {
 				return err
 			})
 		}
-		if err := errors.Join(blank("keys", 0, 8), blank("vectors", headerSize, 4*dimensions)); err != nil {
+		if err := blank("keys", 0, 8); err != nil {
+			return err
+		}
+		if err := blank("vectors", headerSize, 4*dimensions); err != nil {
 			return err
 		}
 		return updateSigns(dir, 0)
@@ -184,7 +189,7 @@ func change(dir string, do func(slots, dimensions int) error) error {
 
 func shorten(path string, size int) error {
 	if info, err := os.Stat(path); err == nil && info.Size() > int64(size) {
-		return os.Truncate(path, int64(size))
+		return disk.Patiently(func() error { return os.Truncate(path, int64(size)) })
 	}
 	return nil
 }

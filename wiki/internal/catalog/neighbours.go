@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
 	"github.com/ibid-wiki/ibid/retrieve"
@@ -81,7 +83,10 @@ const unlocatedTable ledger.Table = "unlocated"
 
 // AwaitNeighbours records that these chunks' neighbours are still to be found.
 func (c *Catalog) AwaitNeighbours(chunks []uint32) {
-	c.Tx.Put(unlocatedTable, ledger.Key(chunks[0]), ledger.Key(chunks...))
+	if len(chunks) > 0 {
+		key := ledger.Key(chunks[0])
+		c.Tx.Put(unlocatedTable, key, slices.Concat(c.Tx.Get(unlocatedTable, key), ledger.Key(chunks...)))
+	}
 }
 
 // NextUnlocated returns one list given to AwaitNeighbours, or nil.
@@ -95,3 +100,17 @@ func (c *Catalog) NextUnlocated() (chunks []uint32) {
 
 // Located forgets a list that NextUnlocated returned.
 func (c *Catalog) Located(chunks []uint32) { c.Tx.Delete(unlocatedTable, ledger.Key(chunks[0])) }
+
+// ForgetNeighbours drops what was found with vectors that these chunks no
+// longer have, and owes the pages that showed it.
+func (c *Catalog) ForgetNeighbours(chunks []uint32) {
+	var owed []string
+	for _, chunk := range chunks {
+		if p := c.Passage(chunk); p != nil && len(c.Neighbours(chunk)) > 0 {
+			owed = append(owed, p.PageKeys()...)
+			c.Tx.Delete(neighbourTable, ledger.Key(chunk))
+			delete(c.passages, chunk)
+		}
+	}
+	c.Owe(owed)
+}

@@ -6,16 +6,33 @@ const (
 	Versions Kind[Version] = "sources"
 	// Roots are about an origin; the latest holds.
 	Roots Kind[Root] = "roots"
+	// Removals are about an origin; each holds until that origin is named again.
+	Removals Kind[Removal] = "removed"
 	// Notes are about a page's key; the latest holds.
 	Notes Kind[Note] = "notes"
 	// Edits are about a page's key; each waits until a person deletes it.
 	Edits Kind[Edit] = "edits"
 )
 
-// Version records that a source was added, changed or moved.
+// Version records that a source was added, changed, moved or pruned.
 type Version struct {
 	Stamp
 	Copy
+	// MovedTo says that the source left Path for another; Pruned, that it left raw/.
+	MovedTo string `json:"moved_to,omitempty"`
+	Pruned  bool   `json:"pruned,omitempty"`
+}
+
+// Ended reports whether the event leaves its path empty.
+func (v Version) Ended() bool { return v.Pruned || v.MovedTo != "" }
+
+// Removal keeps a removed source from coming back with its folder.
+type Removal struct {
+	Stamp
+	Origin string `json:"origin"`
+	Path   string `json:"path"`
+	// Hash finds it under another name.
+	Hash string `json:"hash"`
 }
 
 // Copy says what a file in raw/ holds and where it came from.

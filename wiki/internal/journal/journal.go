@@ -78,15 +78,19 @@ func (k Kind[T]) place(j Journal, subject string) (folder, prefix string) {
 func (k Kind[T]) Add(j Journal, b *disk.Batch, subject string, event *T) {
 	stamp := any(event).(Event).stamp()
 	*stamp = Stamp{Format: Format, Time: now()}
+	folder, prefix := k.place(j, subject)
+	name := prefix + "-" + strconv.FormatInt(stamp.Time.UnixMicro(), 36) + "-" + strings.ToLower(rand.Text()[:4]) + ".json"
+	b.Add(filepath.Join(folder, name), encode(event))
+}
+
+func encode(event any) []byte {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(event); err != nil {
 		panic(err) // events hold only strings, numbers and lists of them
 	}
-	folder, prefix := k.place(j, subject)
-	name := prefix + "-" + strconv.FormatInt(stamp.Time.UnixMicro(), 36) + "-" + strings.ToLower(rand.Text()[:4]) + ".json"
-	b.Add(filepath.Join(folder, name), data.Bytes())
+	return data.Bytes()
 }
 
 // Record is an event and the file that holds it.
@@ -137,7 +141,8 @@ func (k Kind[T]) read(folder, prefix string) iter.Seq2[Record[T], error] {
 			return
 		}
 		for _, file := range files {
-			if !strings.HasPrefix(file.Name(), prefix) || !strings.HasSuffix(file.Name(), ".json") {
+			// macOS writes "._NAME" beside each file on some disks.
+			if name := file.Name(); !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, ".json") || name[0] == '.' {
 				continue
 			}
 			record := Record[T]{File: filepath.Join(folder, file.Name())}
@@ -157,6 +162,9 @@ func load(file string, into Event) error {
 	if found := into.stamp().Format; found > Format {
 		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", file, found, Format, ledger.ErrNewer)
 	}
+	if err == nil && into.stamp().Format == 0 {
+		err = errors.New("it states no format")
+	}
 	if err != nil {
 		return fmt.Errorf("%s is damaged (%w); restore it from git or delete it", file, err)
 	}
@@ -171,4 +179,27 @@ func (k Kind[T]) Forget(j Journal, subject string) error {
 		}
 	}
 	return nil
+}
+
+// Rewrite stages a change to a stored event, which keeps its place and time.
+// It serves only to take text out of the journal.
+func (Kind[T]) Rewrite(b *disk.Batch, record Record[T]) { b.Add(record.File, encode(record.Event)) }
+
+// Damage returns an error for each event, of any kind, that cannot be read.
+func (j Journal) Damage() (problems []error) {
+	kinds, err := os.ReadDir(string(j))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return []error{err}
+	}
+	for _, kind := range kinds {
+		if !kind.IsDir() {
+			continue
+		}
+		for _, err := range Kind[Stamp](kind.Name()).All(j) {
+			if err != nil {
+				problems = append(problems, err)
+			}
+		}
+	}
+	return problems
 }

@@ -3,7 +3,7 @@
 //	---
 //	type, title, description, aliases, tags, sources
 //	the reader's own keys
-//	ibid: CHECKSUM
+//	ibid: CHECKSUM KEY
 //	---
 //	the body
 //
@@ -11,11 +11,12 @@
 //	the reader's own text
 //
 // The checksum covers what ibid wrote, followed by four digits for each of its
-// aliases. So the file alone tells a hand edit from ibid's own work, after a
-// crash, a git clone or the loss of the ledger.
+// aliases. So the file alone says which page it is, and tells a hand edit from
+// ibid's own work, after a crash, a git merge or the loss of the ledger.
 package pagefile
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -35,12 +36,18 @@ const (
 
 // File is a page.
 type File struct {
+	// Key is the page's key in the ledger. A file without one is not a page of ibid's.
+	Key                      string
 	Type, Title, Description string
 	Aliases, Sources         []string
 	Body                     string
 	Own                      journal.Own
 	// Edited reports that Parse found a change outside Own.
 	Edited bool
+	// Conflicted reports that Parse found git's conflict markers.
+	Conflicted bool
+
+	theirBody string // the other side of a conflict
 }
 
 func hash(digits int, parts ...string) string {
@@ -48,8 +55,9 @@ func hash(digits int, parts ...string) string {
 	return hex.EncodeToString(sum[:digits/2])
 }
 
+// checksum ignores white space, which editors and git change unasked.
 func (f File) checksum() string {
-	return hash(sumDigits, f.Type, f.Title, f.Description, strings.Join(f.Sources, "\n"), strings.TrimSpace(f.Body))
+	return hash(sumDigits, f.Type, f.Title, f.Description, strings.Join(f.Sources, "\n"), strings.Join(strings.Fields(f.Body), " "))
 }
 
 // String returns the file's text.
@@ -69,13 +77,14 @@ func (f File) String() string {
 	list("aliases", f.Aliases, f.Own.Aliases)
 	list("tags", []string{f.Type}, f.Own.Tags)
 	list("sources", f.Sources, nil)
-	b.WriteString(f.Own.Frontmatter + `ibid: "` + f.checksum())
+	mark := f.checksum()
 	for _, alias := range f.Aliases {
 		if !slices.Contains(f.Own.Aliases, alias) {
-			b.WriteString(hash(aliasDigits, alias))
+			mark += hash(aliasDigits, alias)
 		}
 	}
-	b.WriteString("\"\n---\n" + f.Body + "\n" + notesHeading + "\n")
+	b.WriteString(f.Own.Frontmatter + "ibid: " + strconv.Quote(strings.TrimSpace(mark+" "+f.Key)))
+	b.WriteString("\n---\n" + f.Body + "\n" + notesHeading + "\n")
 	if f.Own.Notes != "" {
 		b.WriteString("\n" + f.Own.Notes + "\n")
 	}
@@ -87,16 +96,46 @@ func Same(a, b journal.Own) bool {
 	return a.Notes == b.Notes && a.Frontmatter == b.Frontmatter && slices.Equal(a.Tags, b.Tags) && slices.Equal(a.Aliases, b.Aliases)
 }
 
-// Parse reads a page as an editor may have saved it. It never fails: what it
-// cannot make sense of counts as an edit.
-func Parse(text string) (f File) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+// Parse reads a page as an editor or a git merge may have left it. It never
+// fails: what it cannot make sense of counts as an edit.
+func Parse(text string) File {
+	text = plain(text)
+	whole := parse(text)
+	ours, theirs, conflicted := Sides(text)
+	if !conflicted {
+		return whole
+	}
+	f, other := parse(ours), parse(theirs)
+	if _, _, inNotes := Sides(whole.Own.Notes); !whole.Edited && !inNotes {
+		return whole // the markers are a source's, quoted as code
+	}
+	f.Key, f.Own = cmp.Or(f.Key, other.Key), Merge(f.Own, other.Own)
+	f.Conflicted, f.Edited, f.theirBody = true, f.Edited || other.Edited, other.Body
+	return f
+}
+
+func plain(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+}
+
+func parse(text string) (f File) {
 	mark := ""
 	if front, rest, found := strings.Cut(text, "\n---\n"); found && strings.HasPrefix(front, "---\n") {
-		mark, text = f.readFrontmatter(front), rest
+		mark, f.Key, _ = strings.Cut(f.readFrontmatter(front), " ")
+		text = rest
 	}
-	f.Body, f.Own.Notes = splitNotes(text)
-	f.Edited = !strings.HasPrefix(mark, f.checksum())
+	// A source may have a section called Notes too; the checksum says where the body ends.
+	f.Edited = true
+	headings := notesHeadings(text)
+	for _, at := range append(headings, len(text)) {
+		if f.Body, f.Own.Notes = splitNotes(text, at); strings.HasPrefix(mark, f.checksum()) {
+			f.Edited = false
+			break
+		}
+	}
+	if f.Edited && len(headings) > 0 {
+		f.Body, f.Own.Notes = splitNotes(text, likelyNotes(text, headings))
+	}
 	var written []string
 	for digits := range slices.Chunk([]byte(mark[min(len(mark), sumDigits):]), aliasDigits) {
 		written = append(written, string(digits))
@@ -111,36 +150,46 @@ func Parse(text string) (f File) {
 	return f
 }
 
-// splitNotes cuts a body at its Notes heading, passing over fenced code.
-func splitNotes(text string) (body, notes string) {
-	offset, fence := 0, ""
+// notesHeadings returns the offsets of the first lines that read as the Notes heading.
+func notesHeadings(text string) (offsets []int) {
+	const enough = 32
+	offset := 0
 	for line := range strings.Lines(text) {
-		trimmed := strings.TrimRight(line, " \t\n")
-		switch {
-		case fence == "" && trimmed == notesHeading:
-			notes = strings.Trim(text[offset+len(line):], "\n")
-			for strings.HasPrefix(notes, notesHeading+"\n") { // added by someone who did not see the first
-				notes = strings.Trim(notes[len(notesHeading):], "\n")
-			}
-			return strings.TrimRight(text[:offset], "\n") + "\n", strings.TrimRight(notes, " \t\n")
-		case fence == "" && strings.HasPrefix(trimmed, "```"):
-			fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`"))]
-		case trimmed == fence:
-			fence = ""
+		if strings.TrimRight(line, " \t\n") == notesHeading && len(offsets) < enough {
+			offsets = append(offsets, offset)
 		}
 		offset += len(line)
 	}
-	return text, ""
+	return offsets
+}
+
+// likelyNotes picks the first heading after ibid's first footnote, as footnotes end the body.
+func likelyNotes(text string, headings []int) int {
+	footnotes := strings.Index(text, "\n[^1]: ")
+	return headings[max(0, slices.IndexFunc(headings, func(at int) bool { return at > footnotes }))]
+}
+
+func splitNotes(text string, heading int) (body, notes string) {
+	_, notes, _ = strings.Cut(text[heading:], "\n")
+	notes = strings.Trim(notes, "\n")
+	for strings.HasPrefix(notes, notesHeading+"\n") { // added by someone who did not see the first
+		notes = strings.Trim(notes[len(notesHeading):], "\n")
+	}
+	return strings.TrimRight(text[:heading], "\n") + "\n", strings.TrimRight(notes, " \t\n")
 }
 
 // readFrontmatter fills f and returns the checksum that the file states.
 func (f *File) readFrontmatter(front string) (mark string) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(front), &document) != nil || len(document.Content) != 1 || document.Content[0].Kind != yaml.MappingNode {
-		return ""
+		_, line, _ := strings.Cut(front, "\nibid: ")
+		quoted, _ := strconv.QuotedPrefix(line)
+		mark, _ = strconv.Unquote(quoted)
+		return mark
 	}
 	own := yaml.Node{Kind: yaml.MappingNode}
 	var tags []string
+	comments := "" // beside the keys that ibid writes
 	for pair := range slices.Chunk(document.Content[0].Content, 2) {
 		switch value := pair[1]; pair[0].Value {
 		case "type":
@@ -159,6 +208,12 @@ func (f *File) readFrontmatter(front string) (mark string) {
 			tags = append(tags, values(value)...)
 		default:
 			own.Content = append(own.Content, pair...)
+			continue
+		}
+		for _, comment := range []string{pair[0].HeadComment, pair[0].LineComment, pair[1].LineComment, pair[0].FootComment} {
+			if comment != "" {
+				comments += comment + "\n"
+			}
 		}
 	}
 	for _, tag := range tags {
@@ -173,6 +228,7 @@ func (f *File) readFrontmatter(front string) (mark string) {
 		}
 		f.Own.Frontmatter = string(data)
 	}
+	f.Own.Frontmatter += comments
 	return mark
 }
 

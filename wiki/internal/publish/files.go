@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -40,24 +41,41 @@ func (s Site) read(path string) (string, error) {
 	return string(data), err
 }
 
-// keep journals whatever a person did to a page's file and returns their additions.
-func (s Site) keep(key, path, content string, recorded journal.Own, changes *Changes) (journal.Own, error) {
+// keep journals whatever a person did to the file at path, which is about to be
+// replaced by next, and returns what the page with this key is to keep of it.
+func (s Site) keep(key, path, content, next string, notes noted, changes *Changes) (journal.Own, error) {
 	if content == "" {
-		return recorded, nil
+		return notes[key], nil
 	}
 	found := pagefile.Parse(content)
+	owner := cmp.Or(found.Key, key) // after a git merge, another page's file may lie here
 	batch := disk.Batch{Scratch: s.Scratch}
-	if found.Edited {
-		journal.Edits.Add(s.Journal, &batch, key, &journal.Edit{Page: key, Path: path, Content: content})
-		changes.SetAside = append(changes.SetAside, path)
-		if pagefile.Same(found.Own, journal.Own{}) { // a mangled file does not withdraw a note
-			found.Own = recorded
+	if found.Edited && !found.Within(next) {
+		if err := s.setAside(&batch, owner, path, content, changes); err != nil {
+			return journal.Own{}, err
 		}
 	}
-	if !pagefile.Same(found.Own, recorded) {
-		journal.Notes.Add(s.Journal, &batch, key, &journal.Note{Page: key, Own: found.Own})
+	own := found.Over(notes[owner])
+	if owner != key {
+		own = pagefile.Merge(notes[owner], own)
 	}
-	return found.Own, batch.Commit()
+	if !pagefile.Same(own, notes[owner]) {
+		journal.Notes.Add(s.Journal, &batch, owner, &journal.Note{Page: owner, Own: own})
+	}
+	if owner != key {
+		own = notes[key]
+	}
+	return own, batch.Commit()
+}
+
+// setAside stages an edited file for the journal, unless an interrupted run has put it there.
+func (s Site) setAside(batch *disk.Batch, key, path, content string, changes *Changes) error {
+	earlier, err := journal.Edits.About(s.Journal, key)
+	if !slices.ContainsFunc(earlier, func(r journal.Record[journal.Edit]) bool { return r.Event.Content == content }) {
+		journal.Edits.Add(s.Journal, batch, key, &journal.Edit{Page: key, Path: path, Content: content})
+	}
+	changes.SetAside = append(changes.SetAside, path)
+	return err
 }
 
 // retire removes the files of pages that moved or ended.
@@ -74,7 +92,7 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 		if err != nil {
 			return changes, err
 		}
-		if _, err := s.keep(retired[path], path, content, notes[retired[path]], &changes); err != nil {
+		if _, err := s.keep(retired[path], path, content, "", notes, &changes); err != nil {
 			return changes, err
 		}
 		if err := disk.Remove(s.file("wiki"), s.file(path)); err != nil {
@@ -96,13 +114,55 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 type rendered struct {
 	page    *catalog.Page
 	content page.Content
-	// formerKey is the key that a renamed source's page had.
-	formerKey string
+}
+
+func (r rendered) file(own journal.Own) string {
+	return pagefile.File{
+		Key: r.page.Key, Type: r.page.Type, Title: r.page.Title, Description: r.page.Description,
+		Aliases: r.content.Aliases, Sources: r.content.Sources, Body: r.content.Body, Own: own,
+	}.String()
+}
+
+// carry moves the additions on a renamed source's pages, whose keys hold its path, to their new keys.
+func (s Site) carry(keys []string, notes noted) error {
+	if len(notes) == 0 {
+		return nil
+	}
+	renamed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
+		renamed := map[string]string{}
+		for _, key := range keys {
+			if path, ok := strings.CutPrefix(key, catalog.SourceKey); ok {
+				if source := c.SourceAt(path); source != nil && source.RenamedFrom != "" && source.First >= c.Published() && c.SourceAt(source.RenamedFrom) == nil {
+					renamed[source.RenamedFrom] = source.Path
+				}
+			}
+		}
+		return renamed
+	})
+	if err != nil || len(renamed) == 0 {
+		return err
+	}
+	batch := disk.Batch{Scratch: s.Scratch}
+	for _, key := range slices.Sorted(maps.Keys(notes)) {
+		kind, rest, _ := strings.Cut(key, ":")
+		for end := len(rest); end > 0 && !pagefile.Same(notes[key], journal.Own{}); end = strings.LastIndexAny(rest[:end], ":#\x00") {
+			if path, ok := renamed[rest[:end]]; ok {
+				moved := kind + ":" + path + rest[end:]
+				notes[moved], notes[key] = pagefile.Merge(notes[moved], notes[key]), journal.Own{}
+				journal.Notes.Add(s.Journal, &batch, moved, &journal.Note{Page: moved, Own: notes[moved]})
+				journal.Notes.Add(s.Journal, &batch, key, &journal.Note{Page: key})
+			}
+		}
+	}
+	return batch.Commit()
 }
 
 // render writes the pages of those keys that have one, and returns their slots.
 func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, err error) {
 	notes, err := s.noted()
+	if err == nil {
+		err = s.carry(keys, notes)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -129,17 +189,9 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 
 func renderAll(c *catalog.Catalog, keys []string) (pages []rendered) {
 	for _, key := range keys {
-		p := c.Page(key)
-		if p == nil {
-			continue
+		if p := c.Page(key); p != nil {
+			pages = append(pages, rendered{page: p, content: page.Render(c, p)})
 		}
-		r := rendered{page: p, content: page.Render(c, p)}
-		if path, ok := strings.CutPrefix(key, catalog.SourceKey); ok {
-			if source := c.SourceAt(path); source != nil && source.RenamedFrom != "" {
-				r.formerKey = catalog.SourceKey + source.RenamedFrom
-			}
-		}
-		pages = append(pages, r)
 	}
 	return pages
 }
@@ -150,27 +202,33 @@ func (s Site) write(r rendered, notes noted, changes *Changes) error {
 	if err != nil {
 		return err
 	}
-	file := pagefile.File{
-		Type: r.page.Type, Title: r.page.Title, Description: r.page.Description,
-		Aliases: r.content.Aliases, Sources: r.content.Sources, Body: r.content.Body, Own: notes[key],
-	}
-	text := file.String()
+	text := r.file(notes[key])
 	if text == old {
 		return nil
 	}
-	if _, known := notes[key]; !known && old == "" && r.formerKey != "" {
-		file.Own = notes[r.formerKey]
-	} else if file.Own, err = s.keep(key, path, old, notes[key], changes); err != nil {
+	own, err := s.keep(key, path, old, text, notes, changes)
+	if err != nil {
 		return err
 	}
-	if !pagefile.Same(file.Own, notes[key]) {
-		text = file.String()
+	if !pagefile.Same(own, notes[key]) {
+		text = r.file(own)
 	}
-	return s.put(path, old, text, changes)
+	return s.replace(path, old, text, changes)
 }
 
-// put writes a file under wiki/ unless it already reads so.
+// put writes a part of the index. It has no Notes, so any change to it is set aside.
 func (s Site) put(path, old, text string, changes *Changes) error {
+	if text = pagefile.Seal(text); old != "" && old != text && pagefile.Broken(old, text) {
+		batch := disk.Batch{Scratch: s.Scratch}
+		if err := errors.Join(s.setAside(&batch, path, path, old, changes), batch.Commit()); err != nil {
+			return err
+		}
+	}
+	return s.replace(path, old, text, changes)
+}
+
+// replace writes a file under wiki/ unless it already reads so.
+func (s Site) replace(path, old, text string, changes *Changes) error {
 	if text == old {
 		return nil
 	}

@@ -1,0 +1,314 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// CheckOptions says how far Check goes.
+type CheckOptions struct {
+	// Deep also reads every source again, renders every page, and reads the history and the vectors.
+	Deep bool
+}
+
+// CheckReport says what is wrong with a workspace's storage.
+type CheckReport struct {
+	// Sources and Pages count what the ledger holds, if it can be read.
+	Sources  int       `json:"sources"`
+	Pages    int       `json:"pages"`
+	Problems []Problem `json:"problems"`
+}
+
+// Problem is one piece of damage.
+type Problem struct {
+	// Kind is "ledger-missing", "ledger-damaged", "journal-damaged",
+	// "journal-differs", "history-damaged", "vectors-damaged", "interrupted",
+	// "source-missing", "source-changed", "source-unread", "page-missing",
+	// "page-stray", "page-conflicted", "page-edited" or "page-stale".
+	Kind string `json:"kind"`
+	// Path is the file concerned, within the workspace, if there is one.
+	Path    string `json:"path,omitempty"`
+	Message string `json:"message"`
+	// Cure says what to do about it.
+	Cure string `json:"cure"`
+}
+
+const (
+	missingSource = "source-missing"
+	unreadSource  = "source-unread"
+
+	cureRebuild = "run `ibid rebuild`"
+	cureIngest  = "run `ibid ingest`"
+)
+
+// inspection is one run of Check.
+type inspection struct {
+	*Workspace
+	deep    bool
+	report  CheckReport
+	sources []*catalog.Source
+}
+
+func (i *inspection) found(kind, path, cure, format string, args ...any) {
+	i.report.Problems = append(i.report.Problems, Problem{Kind: kind, Path: path, Cure: cure, Message: fmt.Sprintf(format, args...)})
+}
+
+// Check compares raw/, the journal, the ledger, the vectors and the pages with
+// each other. It changes nothing, works whatever state the ledger is in, and
+// waits for a writer that is at work.
+func (w *Workspace) Check(ctx context.Context, options CheckOptions) (*CheckReport, error) {
+	i := &inspection{Workspace: w, deep: options.Deep, report: CheckReport{Problems: []Problem{}}}
+	locked := false
+	err := w.lock(ctx, "check", func(*writer) error {
+		locked = true
+		return i.all(ctx)
+	})
+	if !locked && readOnly(err) { // nobody else can be writing either
+		err = i.all(ctx)
+	}
+	return &i.report, err
+}
+
+func (i *inspection) all(ctx context.Context) error {
+	settled := true // pages and files are expected to disagree while work is unfinished
+	for _, work := range []struct{ file, name string }{{rebuildingFile, "a rebuild"}, {removingFile, "a removal"}} {
+		if !gone(i.file(work.file)) {
+			i.found("interrupted", "", cureIngest+", which finishes it", "%s was interrupted", work.name)
+			settled = false
+		}
+	}
+	history, err := i.checkJournal()
+	if err != nil {
+		return err
+	}
+	owed, err := i.checkLedger(ctx)
+	switch {
+	case errors.Is(err, ledger.ErrMissing):
+		i.found("ledger-missing", ".ibid/ledger", cureRebuild, "the ledger is missing, as it is in a new git clone")
+	case errors.Is(err, ledger.ErrDamaged):
+		i.found("ledger-damaged", ".ibid/ledger", cureRebuild, "the ledger is damaged%s", strings.TrimPrefix(err.Error(), ledger.ErrDamaged.Error()))
+	case err != nil:
+		return err
+	case owed > 0 && settled:
+		i.found("interrupted", "", cureIngest, "a run was interrupted before it had written its pages")
+	}
+	if !settled {
+		return nil
+	}
+	steps := []func(context.Context) error{func(context.Context) error { return i.checkRecorded(history, err == nil) }}
+	if i.deep {
+		steps = append(steps, i.checkHistory)
+	}
+	if err == nil {
+		steps = append(steps, i.checkSources, i.checkUnread, i.checkVectors)
+	}
+	if err == nil && owed == 0 {
+		steps = append(steps, i.checkPages)
+	}
+	return inTurn(ctx, steps...)
+}
+
+// checkJournal returns the history of sources, or nil if the journal is damaged.
+func (i *inspection) checkJournal() (journal.History, error) {
+	damage := i.journal.Damage()
+	for _, err := range damage {
+		if errors.Is(err, ledger.ErrNewer) {
+			return nil, err
+		}
+		message, _, _ := strings.Cut(err.Error(), "; restore")
+		i.found("journal-damaged", "", "restore it from git or delete it, then "+cureRebuild, "%s", message)
+	}
+	if len(damage) > 0 {
+		return nil, nil
+	}
+	return i.journal.History()
+}
+
+// checkLedger reads every source's record and passages, and returns how many pages are owed.
+func (i *inspection) checkLedger(ctx context.Context) (owed int, err error) {
+	if err := i.ledger.Check(); err != nil {
+		return 0, err
+	}
+	err = i.salvage(func(c *catalog.Catalog) {
+		i.sources, owed = slices.Collect(c.Sources("")), len(c.Owed())
+		chunks, claims := 0, 0
+		for _, s := range i.sources {
+			chunks, claims = chunks+int(s.Last-s.First), claims+s.Claims
+		}
+		countedSources, countedClaims := c.Totals()
+		if indexed, _ := c.Index.Size(); countedSources != len(i.sources) || countedClaims != claims || indexed != chunks {
+			c.Tx.Damaged("its totals do not match its records")
+		}
+		for range c.Pages("") {
+			i.report.Pages++
+		}
+		if i.report.Sources = len(i.sources); i.report.Pages != c.PageCount("") {
+			c.Tx.Damaged("it lists %d of its %d pages", i.report.Pages, c.PageCount(""))
+		}
+	})
+	if err != nil {
+		return 0, err
+	}
+	groups := slices.Collect(slices.Chunk(i.sources, 256))
+	return owed, parallel.Each(ctx, len(groups), func(n int) error {
+		return i.salvage(func(c *catalog.Catalog) {
+			for _, s := range groups[n] {
+				checkPassages(c, s)
+			}
+		})
+	})
+}
+
+func checkPassages(c *catalog.Catalog, s *catalog.Source) {
+	claims := 0
+	for p := range c.Passages(s) {
+		if claims += len(p.Pointers); c.Index.Entry(p.ID).Source != s.ID {
+			c.Tx.Damaged("the index lacks a chunk of %s", s.Path)
+		}
+	}
+	if claims != s.Claims {
+		c.Tx.Damaged("it holds %d of the %d claims of %s", claims, s.Claims, s.Path)
+	}
+}
+
+// checkRecorded compares the journal with raw/ and, if that can be read, with the ledger.
+func (i *inspection) checkRecorded(history journal.History, indexed bool) error {
+	if history == nil {
+		return nil
+	}
+	for _, s := range i.sources {
+		if latest := journal.Latest(history[s.Path]); indexed && (latest.Ended() || latest.Hash != s.Hash || latest.Given != s.Given) {
+			i.found("journal-differs", s.Path, cureRebuild, "the journal and the ledger disagree about %s, as they do after a git merge", s.Path)
+		}
+		if indexed {
+			delete(history, s.Path)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(history)) {
+		if !journal.Latest(history[path]).Ended() && inRaw(path) && gone(i.file(path)) {
+			i.found(missingSource, path, cureRebuild+"; if that finds no copy, put it back or give it up with `ibid rm --force`", "%s is missing", path)
+		}
+	}
+	return nil
+}
+
+func (i *inspection) checkSources(ctx context.Context) error {
+	problems := make([]*Problem, len(i.sources))
+	err := parallel.Each(ctx, len(i.sources), func(n int) (err error) {
+		problems[n], err = i.checkSource(ctx, i.sources[n])
+		return err
+	})
+	for _, problem := range problems {
+		if problem != nil {
+			i.report.Problems = append(i.report.Problems, *problem)
+		}
+	}
+	return err
+}
+
+func (i *inspection) checkSource(ctx context.Context, s *catalog.Source) (*Problem, error) {
+	data := readRegular(i.file(s.Path))
+	switch {
+	case data == nil:
+		return &Problem{missingSource, s.Path, s.Path + " is missing or cannot be read", cureRebuild + " to restore it, or `ibid rm` to withdraw it"}, nil
+	case hashOf(data) != s.Hash:
+		return &Problem{"source-changed", s.Path, s.Path + " has changed since it was read", cureIngest + " to take the change, or delete the file and " + cureRebuild + " to undo it"}, nil
+	case !i.deep:
+		return nil, nil
+	}
+	text, err := catalog.Get(i.ledger, func(c *catalog.Catalog) string { return c.Text(s) })
+	if err == nil && text == string(data) {
+		return nil, nil
+	}
+	doc, unread := chunk.Read(ctx, strings.TrimPrefix(s.Path, "raw/"), data, i.readOptions(s.Copy))
+	if ctx.Err() == nil && (err != nil || unread != nil || doc.Text != text) {
+		return &Problem{"ledger-damaged", s.Path, "the ledger's text of " + s.Path + " is not what the file gives", cureRebuild}, nil
+	}
+	return nil, ctx.Err()
+}
+
+// checkUnread looks for files in raw/ that are not sources.
+func (i *inspection) checkUnread(ctx context.Context) error {
+	if gone(i.file("raw")) {
+		return nil
+	}
+	files, _, err := gather.Walk(ctx, i.file("raw"), gather.Options{Workspace: i.dir, NoGitIgnore: true})
+	known := map[string]bool{}
+	for _, s := range i.sources {
+		known[strings.ToLower(s.Path)] = true
+	}
+	for _, file := range files {
+		if path := "raw/" + file.Rel; !known[strings.ToLower(path)] {
+			i.found(unreadSource, path, cureIngest+"; if that leaves it out, delete it or list it in raw/.ibidignore", "%s has not been read", path)
+		}
+	}
+	return err
+}
+
+func (i *inspection) checkHistory(ctx context.Context) error {
+	entries, _ := os.ReadDir(i.file(historyFolder)) // absent until a source changes
+	for _, entry := range entries {
+		path := historyFolder + "/" + entry.Name()
+		want, _, _ := strings.Cut(entry.Name(), ".")
+		if len(want) != len(hashOf(nil)) || strings.HasSuffix(path, textSuffix) || ctx.Err() != nil {
+			continue
+		}
+		if hash, err := hashFile(i.file(path)); err != nil || hash != want {
+			i.found("history-damaged", path, "restore it from git or delete it", "%s is not the version that it is named for", path)
+		}
+	}
+	return ctx.Err()
+}
+
+func (i *inspection) checkVectors(context.Context) error {
+	intact, unsound := false, 0
+	look := func(_ retrieve.Vectors, c *catalog.Catalog, space *retrieve.Space) {
+		_, embedded := c.Index.Size()
+		if intact = intact || embedded == 0 || space.Intact(); i.deep {
+			unsound = max(unsound, len(space.Unsound()))
+		}
+	}
+	err := errors.Join(i.eachSpace(look), i.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) error {
+		look(i.vectors(), c, space)
+		return nil
+	}))
+	if err == nil && !intact {
+		i.found("vectors-damaged", ".ibid/vectors", cureRebuild+", which embeds what is lost", "the vector file is missing or was cut short")
+	} else if unsound > 0 {
+		i.found("vectors-damaged", ".ibid/vectors", cureRebuild+", which embeds them again", "the vector file holds %s", md.Count(unsound, "garbled vector"))
+	}
+	return err
+}
+
+func (i *inspection) checkPages(ctx context.Context) error {
+	audit, err := i.site().Audit(ctx, i.deep)
+	for _, group := range []struct {
+		paths             []string
+		kind, says, along string
+	}{
+		{audit.Missing, "page-missing", "is missing or empty", ""},
+		{audit.Stray, "page-stray", "is a page that no source gives", ", which journals its Notes and removes it"},
+		{audit.Conflicted, "page-conflicted", "holds git's conflict markers", ", which settles it and keeps both sides' Notes"},
+		{audit.Edited, "page-edited", "was changed outside its Notes", ", which keeps the edit in the journal and writes the page again"},
+		{audit.Stale, "page-stale", "is out of date", ""},
+	} {
+		for _, path := range group.paths {
+			i.found(group.kind, path, cureRebuild+group.along, "%s %s", path, group.says)
+		}
+	}
+	return err
+}

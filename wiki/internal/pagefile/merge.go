@@ -1,0 +1,165 @@
+package pagefile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+)
+
+// Sides returns the two texts that git's conflict markers join, and whether there are any.
+func Sides(text string) (ours, theirs string, conflicted bool) {
+	const opening = "<<<<<<< "
+	if !strings.Contains(text, opening) {
+		return text, text, false
+	}
+	const both, first, base, second = 0, 1, 2, 3
+	var a, b strings.Builder
+	in := both
+	for line := range strings.Lines(text) {
+		switch {
+		case in == both && strings.HasPrefix(line, opening):
+			in = first
+		case in == first && strings.HasPrefix(line, "||||||| "):
+			in = base
+		case (in == first || in == base) && strings.TrimRight(line, "\r\n") == "=======":
+			in = second
+		case in == second && strings.HasPrefix(line, ">>>>>>> "):
+			in, conflicted = both, true
+		default:
+			if in == both || in == first {
+				a.WriteString(line)
+			}
+			if in == both || in == second {
+				b.WriteString(line)
+			}
+		}
+	}
+	if !conflicted || in != both {
+		return text, text, false
+	}
+	return a.String(), b.String(), true
+}
+
+// Merge joins two sets of additions to one page and drops nothing of either.
+func Merge(a, b journal.Own) journal.Own {
+	return journal.Own{
+		Notes: mergeNotes(a.Notes, b.Notes), Frontmatter: mergeKeys(a.Frontmatter, b.Frontmatter),
+		Tags: union(a.Tags, b.Tags), Aliases: union(a.Aliases, b.Aliases),
+	}
+}
+
+func union(a, b []string) []string {
+	all := slices.Clone(a)
+	for _, item := range b {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+// mergeNotes writes the lines that open and close both texts once, and between them the rest of each.
+func mergeNotes(first, second string) string {
+	switch {
+	case strings.Contains("\n"+first+"\n", "\n"+second+"\n") || second == "":
+		return first
+	case strings.Contains("\n"+second+"\n", "\n"+first+"\n") || first == "":
+		return second
+	}
+	a, b := strings.Split(first, "\n"), strings.Split(second, "\n")
+	head, tail := 0, 0
+	for head < min(len(a), len(b)) && a[head] == b[head] {
+		head++
+	}
+	for head+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return strings.Join(slices.Concat(a[:len(a)-tail], []string{""}, b[head:]), "\n")
+}
+
+// mergeKeys joins two pieces of frontmatter. Where both set a key, the second value becomes a comment.
+func mergeKeys(first, second string) string {
+	var have map[string]yaml.Node
+	var more yaml.Node
+	if first == "" || second == "" || first == second {
+		return cmp.Or(first, second)
+	}
+	if yaml.Unmarshal([]byte(first), &have) != nil || yaml.Unmarshal([]byte(second), &more) != nil || len(more.Content) == 0 {
+		return first + commented(second)
+	}
+	for pair := range slices.Chunk(more.Content[0].Content, 2) {
+		data, _ := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: pair})
+		switch _, set := have[pair[0].Value]; {
+		case !set:
+			first += string(data)
+		case !strings.Contains("\n"+first, "\n"+string(data)) && !strings.Contains(first, commented(string(data))):
+			first += commented(string(data))
+		}
+	}
+	return first
+}
+
+func commented(text string) (comment string) {
+	for line := range strings.Lines(text) {
+		comment += "# " + strings.TrimPrefix(line, "# ")
+	}
+	return comment
+}
+
+// Over returns the additions that hold, given those last recorded. The file
+// has the last word, but one that is mangled withdraws nothing.
+func (f File) Over(recorded journal.Own) journal.Own {
+	own := f.Own
+	if f.Edited {
+		own.Notes, own.Frontmatter = cmp.Or(own.Notes, recorded.Notes), cmp.Or(own.Frontmatter, recorded.Frontmatter)
+		if len(own.Tags) == 0 {
+			own.Tags = recorded.Tags
+		}
+		if len(own.Aliases) == 0 {
+			own.Aliases = recorded.Aliases
+		}
+	}
+	return own
+}
+
+// Within reports whether a conflicted file says nothing that the settled page
+// does not. A merge breaks both sides' checksums, so this is all that can tell
+// whether either had been edited by hand.
+func (f File) Within(settled string) bool {
+	return f.Conflicted && within(f.Body+f.theirBody, settled)
+}
+
+var (
+	// markup is what differs when the same words are written among other pages.
+	markup = regexp.MustCompile(`\[\^\d+\]:?|\]\([^)]*\)|[\[\]]`)
+	counts = regexp.MustCompile(`\d[\d,]* \p{Ll}+`)
+)
+
+func within(text, settled string) bool {
+	gist := func(line string) string {
+		if !strings.Contains(line, "[^") && !strings.HasPrefix(line, ">") {
+			line = counts.ReplaceAllStringFunc(line, func(count string) string {
+				return strings.TrimSuffix(strings.TrimLeft(count, "0123456789,"), "s")
+			})
+		}
+		return strings.TrimSpace(markup.ReplaceAllString(line, ""))
+	}
+	known := map[string]bool{"": true}
+	for line := range strings.Lines(settled) {
+		known[gist(line)] = true
+	}
+	for line := range strings.Lines(text) {
+		if !known[gist(line)] {
+			return false
+		}
+	}
+	return true
+}
+
+// Says reports whether two files agree in what ibid wrote.
+func (f File) Says(other File) bool { return f.checksum() == other.checksum() }

@@ -1,0 +1,151 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// rebuildingFile exists from the start of a rebuild until its pages are written.
+const rebuildingFile = ".ibid/rebuilding"
+
+// RebuildReport says what a rebuild did.
+type RebuildReport struct {
+	Sources int `json:"sources"`
+	Claims  int `json:"claims"`
+	// Restored are the files that were missing from raw/ and are back.
+	Restored []string `json:"restored"`
+	// Pages are the paths written, and RemovedPages those that should not have existed.
+	Pages        []string `json:"pages"`
+	RemovedPages []string `json:"removed_pages"`
+	// Problems are the sources that could not be read or restored.
+	Problems []Problem `json:"problems"`
+}
+
+// Rebuild makes the ledger and the pages again from raw/, the journal and the
+// history. It calls no chat model and embeds only what has no vector. Readers
+// use the old ledger until the new one holds every source. If it is
+// interrupted, the next writer finishes it.
+func (w *Workspace) Rebuild(ctx context.Context) (report *RebuildReport, err error) {
+	err = w.lock(ctx, "rebuild", func(writer *writer) error {
+		report, err = writer.rebuild(ctx)
+		return err
+	})
+	return report, err
+}
+
+func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
+	if err := w.salvage(func(*catalog.Catalog) {}); errors.Is(err, ledger.ErrNewer) {
+		return nil, err
+	}
+	if damage := w.journal.Damage(); len(damage) > 0 {
+		return nil, damage[0]
+	}
+	if err := disk.Write(w.scratch(), w.file(rebuildingFile), nil); err != nil {
+		return nil, err
+	}
+	report := &RebuildReport{Restored: []string{}, Problems: []Problem{}}
+	run, err := w.reindex(ctx, report)
+	if err != nil {
+		return nil, err
+	}
+	// Vectors that survive are attached first, so that no page is written twice.
+	early := func(context.Context) error { return nil }
+	if !gone(string(w.vectors())) {
+		early = w.embed
+	}
+	err = inTurn(ctx,
+		func(ctx context.Context) error { return w.record(w.site().Harvest(ctx)) },
+		func(context.Context) error {
+			return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unsound() })
+		},
+		run.derive, early, w.publish,
+		func(ctx context.Context) error { return w.record(w.site().Sweep(ctx)) },
+		func(context.Context) error { return disk.Remove(w.file(".ibid"), w.file(rebuildingFile)) },
+		w.resumeRemoval, w.embed, w.publish,
+	)
+	if err == nil {
+		err = w.view(func(c *catalog.Catalog) error {
+			report.Sources, report.Claims = c.Totals()
+			return nil
+		})
+	}
+	report.Pages, report.RemovedPages = w.written(), w.removed()
+	if err == nil && len(report.Restored) > 0 {
+		err = w.log("restore", md.Count(len(report.Restored), "source"), report.Restored[:min(len(report.Restored), loggedSingly)]...)
+	}
+	return report, err
+}
+
+// removed returns the paths of the pages that this writer removed and did not write again, sorted.
+func (w *writer) removed() []string {
+	paths := []string{}
+	for _, path := range sortedSet(w.changes.Removed) {
+		if gone(w.file(path)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// salvage is view for a ledger that may be damaged in any way.
+func (w *Workspace) salvage(read func(*catalog.Catalog)) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("%w (its records make no sense)", ledger.ErrDamaged)
+		}
+	}()
+	return w.view(func(c *catalog.Catalog) error {
+		read(c)
+		return nil
+	})
+}
+
+// reindex reads every source into a new ledger and puts that in the old one's place.
+func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, error) {
+	aside := &Workspace{
+		dir: w.dir, options: w.options, settings: w.settings, journal: w.journal,
+		ledger: ledger.File(filepath.Join(w.scratch(), "ledger")),
+	}
+	if err := errors.Join(os.MkdirAll(w.scratch(), 0o755), os.MkdirAll(w.file("raw"), 0o755)); err != nil {
+		return nil, err
+	}
+	if err := aside.ledger.Create(); err != nil {
+		return nil, err
+	}
+	run, found := newIngest(&writer{Workspace: aside}, IngestOptions{}), &found{}
+	if err := run.findInRaw(ctx, found, w.file("raw")); err != nil {
+		return nil, err
+	}
+	history, err := w.journal.History()
+	if err != nil {
+		return nil, err
+	}
+	mend := &mending{writer: w, history: history, report: report, files: disk.Batch{Scratch: w.scratch()}}
+	inputs, err := mend.raw(found.inputs)
+	if err != nil {
+		return nil, err
+	}
+	run.plan.history = history
+	if err := run.take(ctx, inputs); err != nil {
+		return nil, err
+	}
+	for _, failure := range run.report.Failed {
+		report.Problems = append(report.Problems, Problem{
+			Kind: unreadSource, Path: failure.Path, Message: failure.Path + ": " + failure.Reason, Cure: "mend the file and run `ibid ingest`, or delete it",
+		})
+	}
+	if err := aside.update(func(c *catalog.Catalog) { c.Owe([]string{catalog.SourceKey}) }); err != nil { // the index, even of no sources
+		return nil, err
+	}
+	run.writer = w
+	return run, w.ledger.Adopt(aside.ledger)
+}

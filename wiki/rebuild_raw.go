@@ -1,0 +1,200 @@
+package wiki
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+)
+
+// mending brings raw/, the journal and the history into agreement, with the
+// help of whatever can still be read of the old ledger.
+type mending struct {
+	*writer
+	history journal.History
+	report  *RebuildReport
+	files   disk.Batch
+
+	present map[string]*input // by path
+	indexed map[string]*catalog.Source
+}
+
+// raw returns the files to index, given those that a walk of raw/ found.
+func (m *mending) raw(walked []*input) ([]*input, error) {
+	m.list(walked)
+	m.consultLedger()
+	doubles := m.finishMoves()
+	var missing []string
+	for _, path := range slices.Sorted(maps.Keys(m.history)) {
+		if m.present[path] == nil && !journal.Latest(m.history[path]).Ended() {
+			missing = append(missing, path)
+		}
+	}
+	if len(missing) > 0 {
+		var unknown []*input
+		for path, in := range m.present {
+			if len(m.history[path]) == 0 || journal.Latest(m.history[path]).Ended() {
+				unknown = append(unknown, in)
+			}
+		}
+		holding := byHash(unknown)
+		for _, path := range missing {
+			m.retrieve(journal.Latest(m.history[path]).Copy, holding)
+		}
+	}
+	if err := m.files.Commit(); err != nil {
+		return nil, err
+	}
+	for _, path := range doubles {
+		if err := disk.Remove(m.file("raw"), m.file(path)); err != nil {
+			return nil, err
+		}
+	}
+	return slices.SortedFunc(maps.Values(m.present), func(a, b *input) int { return strings.Compare(a.want, b.want) }), nil
+}
+
+// inRaw reports whether a path from the journal, which others may have written, stays within raw/.
+func inRaw(path string) bool {
+	rest, ok := strings.CutPrefix(path, "raw/")
+	return ok && filepath.IsLocal(filepath.FromSlash(rest))
+}
+
+// list notes the files in raw/. The journal's spelling holds on a disk that
+// ignores case, and its sources count even if a walk would pass them over.
+func (m *mending) list(walked []*input) {
+	m.present = map[string]*input{}
+	spelling := map[string]string{}
+	for path, events := range m.history {
+		if !inRaw(path) {
+			delete(m.history, path)
+		} else if info, err := os.Lstat(m.file(path)); err == nil && info.Mode().IsRegular() && !journal.Latest(events).Ended() {
+			m.have(path, int(info.Size()))
+			spelling[strings.ToLower(path)] = path
+		}
+	}
+	for _, in := range walked {
+		if known := spelling[strings.ToLower(in.want)]; known != in.want && (known == "" || !sameFile(m.file(known), in.file)) {
+			m.present[in.want] = in
+		}
+	}
+}
+
+func (m *mending) have(path string, size int) {
+	m.present[path] = &input{name: path, file: m.file(path), size: size, want: path, inRaw: true}
+}
+
+// consultLedger saves what only the old ledger knows: origins that the journal
+// has lost, and versions that were overwritten in raw/ by hand.
+func (m *mending) consultLedger() {
+	m.indexed = map[string]*catalog.Source{}
+	_ = m.salvage(func(c *catalog.Catalog) { // what cannot be read is done without
+		for s := range c.Sources("") {
+			m.indexed[s.Path] = s
+		}
+	})
+	for path, s := range m.indexed {
+		if m.present[path] == nil {
+			continue
+		}
+		if len(m.history[path]) == 0 {
+			m.note(journal.Version{Copy: s.Copy})
+		}
+		if hash, err := hashFile(m.file(path)); err == nil && hash != s.Hash && gone(m.file(historyPath(s.Hash, path))) {
+			if data := m.indexedFile(s); data != nil {
+				m.files.Add(m.file(historyPath(s.Hash, path)), data)
+			}
+		}
+	}
+}
+
+// indexedFile returns a source's file from the old ledger, or nil if its text is not the file itself.
+func (m *mending) indexedFile(s *catalog.Source) (data []byte) {
+	if s == nil || m.salvage(func(c *catalog.Catalog) { data = []byte(c.Text(s)) }) != nil || hashOf(data) != s.Hash {
+		return nil
+	}
+	return data
+}
+
+func (m *mending) note(event journal.Version) {
+	journal.Versions.Add(m.journal, &m.files, event.Path, &event)
+	m.history[event.Path] = append(m.history[event.Path], journal.Record[journal.Version]{Event: event})
+}
+
+// finishMoves completes the renames that a crash cut short, and returns the old files.
+func (m *mending) finishMoves() (doubles []string) {
+	for _, path := range slices.Sorted(maps.Keys(m.present)) {
+		events := m.history[path]
+		arrival := journal.Latest(events)
+		from := arrival.RenamedFrom
+		left := journal.Latest(m.history[from])
+		fresh := len(events) == 1 || len(events) > 1 && events[len(events)-2].Event.Ended()
+		if !fresh || m.present[from] == nil || left.Hash != arrival.Hash || left.MovedTo != path && (left.Ended() || left.Time.After(arrival.Time)) {
+			continue
+		}
+		if hash, err := hashFile(m.file(from)); err != nil || hash != arrival.Hash || sameFile(m.file(from), m.file(path)) {
+			continue
+		}
+		if !left.Ended() {
+			m.note(journal.Version{Copy: left.Copy, MovedTo: path})
+		}
+		doubles = append(doubles, from)
+		delete(m.present, from)
+	}
+	return doubles
+}
+
+// retrieve finds the file of a source that raw/ lacks: under a new name among
+// holding, in the history, in the old ledger or at its origin.
+func (m *mending) retrieve(lost journal.Copy, holding map[string]*input) {
+	if in := holding[lost.Hash]; in != nil {
+		moved := lost
+		moved.Path, moved.RenamedFrom = in.want, lost.Path
+		m.note(journal.Version{Copy: moved})
+		m.note(journal.Version{Copy: lost, MovedTo: in.want})
+		delete(holding, lost.Hash)
+		return
+	}
+	candidates := [][]byte{readRegular(m.file(historyPath(lost.Hash, lost.Path))), m.indexedFile(m.indexed[lost.Path])}
+	if followed(&catalog.Source{Copy: lost}) {
+		candidates = append(candidates, readRegular(lost.Origin))
+	}
+	for _, data := range candidates {
+		if hashOf(data) == lost.Hash && gone(m.file(lost.Path)) {
+			m.files.Add(m.file(lost.Path), data)
+			m.have(lost.Path, len(data))
+			m.report.Restored = append(m.report.Restored, lost.Path)
+			return
+		}
+	}
+	m.report.Problems = append(m.report.Problems, m.lostSource(m.history[lost.Path]))
+}
+
+// readRegular returns a regular file's content, or nil. Opening a pipe would hang.
+func readRegular(file string) []byte {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := os.ReadFile(file)
+	return data
+}
+
+// lostSource describes a source of whose last version no copy was found.
+func (w *Workspace) lostSource(events []journal.Record[journal.Version]) Problem {
+	path := journal.Latest(events).Path
+	problem := Problem{
+		Kind: missingSource, Path: path, Message: path + " is missing, and no copy of its last version was found",
+		Cure: "put it back or ingest it again; `ibid rm --force` gives it up",
+	}
+	for _, record := range slices.Backward(events) {
+		if earlier := historyPath(record.Event.Hash, path); !gone(w.file(earlier)) {
+			problem.Message += "; " + earlier + " is an earlier one"
+			break
+		}
+	}
+	return problem
+}

@@ -1,0 +1,226 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
+)
+
+// RemoveOptions says what to remove.
+type RemoveOptions struct {
+	// Sources are names, as for Text, or folders in raw/. A pruned source can be named too.
+	Sources []string
+	// DryRun reports the reach and changes nothing.
+	DryRun bool
+	// Force removes a source even if the workspace holds its only copy.
+	Force bool
+}
+
+// RemoveReport says what a removal did, or would do.
+type RemoveReport struct {
+	// Sources are the paths in raw/, and OnlyCopies those among them that need Force.
+	Sources    []string `json:"sources"`
+	OnlyCopies []string `json:"only_copies"`
+	Claims     int      `json:"claims"`
+	// Versions counts the files taken out of the history.
+	Versions int `json:"versions"`
+	// Pages are the paths written and RemovedPages those deleted. In a dry run,
+	// Pages are all that cite the sources, whichever would become of them.
+	Pages        []string `json:"pages"`
+	RemovedPages []string `json:"removed_pages"`
+	// Edits counts the set-aside edits from which the sources' words are cut.
+	Edits int `json:"edits"`
+	// QuotingNotes are the pages, or their files in the journal, whose Notes quote the
+	// sources. Notes are a person's own, and are left as they are.
+	QuotingNotes []string `json:"quoting_notes"`
+}
+
+// Remove takes sources out of the workspace for good: their claims, and the
+// text of all their versions wherever ibid wrote it. Their origins are not
+// touched, and an Ingest that names no path passes them over. If it is
+// interrupted, the next writer finishes it.
+func (w *Workspace) Remove(ctx context.Context, options RemoveOptions) (*RemoveReport, error) {
+	if len(options.Sources) == 0 || slices.Contains(options.Sources, "") {
+		return nil, invalid("name the sources to remove; `ibid sources` lists them")
+	}
+	var report *RemoveReport
+	err := w.lock(ctx, "rm", func(writer *writer) error {
+		pending, err := w.pendingRemoval()
+		if err == nil && !options.DryRun {
+			err = writer.resume(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if pending != nil && !options.DryRun && slices.Equal(pending.Names, options.Sources) { // the same command again
+			report = &pending.Report
+			report.Pages, report.RemovedPages = writer.written(), writer.removed()
+			return nil
+		}
+		plan, err := writer.planRemoval(ctx, options.Sources)
+		if err != nil {
+			return err
+		}
+		switch report = &plan.Report; {
+		case options.DryRun:
+			return plan.scrubJournal(ctx, writer, true)
+		case len(report.OnlyCopies) > 0 && !options.Force:
+			return errOnlyCopy(report.OnlyCopies)
+		}
+		if err := plan.begin(writer); err != nil {
+			return err
+		}
+		err = plan.carryOut(ctx, writer)
+		report.Pages, report.RemovedPages = writer.written(), writer.removed()
+		return err
+	})
+	return report, err
+}
+
+func errOnlyCopy(paths []string) error {
+	which := paths[0]
+	if len(paths) > 1 {
+		which += " and of " + md.Count(len(paths)-1, "other source")
+	}
+	return fmt.Errorf("the workspace holds the only copy of %s that ibid knows of; save it elsewhere if you want it, then add --force", which)
+}
+
+// planRemoval works out all that the named sources have left in the workspace.
+func (w *writer) planRemoval(ctx context.Context, names []string) (*removal, error) {
+	history, err := w.journal.History()
+	if err != nil {
+		return nil, err
+	}
+	plan := &removal{Format: journal.Format, Names: names}
+	plan.Report = RemoveReport{OnlyCopies: []string{}, Pages: []string{}, RemovedPages: []string{}, QuotingNotes: []string{}}
+	copies := map[string]journal.Copy{}
+	err = w.view(func(c *catalog.Catalog) error {
+		for _, name := range names {
+			named, folder, err := w.removable(c, history, name)
+			if err != nil {
+				return err
+			}
+			for _, one := range named {
+				copies[one.Path] = one
+			}
+			if folder != "" {
+				plan.Folders = append(plan.Folders, folder)
+			}
+		}
+		plan.Report.Sources = slices.Sorted(maps.Keys(copies))
+		sources := plan.indexed(c)
+		for _, s := range sources {
+			plan.Report.Claims += s.Claims
+		}
+		if len(sources) > 0 {
+			for _, claim := range w.writtenClaims(c, sources, nil, ClaimFilter{}) {
+				plan.Written = append(plan.Written, claim.Text)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range plan.Report.Sources {
+		plan.Sources = append(plan.Sources, copies[path])
+		if w.onlyCopy(copies[path]) {
+			plan.Report.OnlyCopies = append(plan.Report.OnlyCopies, path)
+		}
+	}
+	plan.trace(w, history)
+	err = w.site().Each(ctx, func(path, content string) {
+		if cites(content, copies) {
+			plan.Report.Pages = append(plan.Report.Pages, path)
+		}
+	})
+	slices.Sort(plan.Report.Pages)
+	return plan, err
+}
+
+// cites reports whether a page's file lists one of the sources.
+func cites(content string, sources map[string]journal.Copy) bool {
+	for line := range strings.Lines(content) {
+		if list, ok := strings.CutPrefix(line, "sources:"); ok {
+			if strings.TrimSpace(list) == "" || strings.Contains(list, `\`) { // as an editor writes it, or with escapes
+				return slices.ContainsFunc(pagefile.Parse(content).Sources, func(path string) bool { return sources[path].Path != "" })
+			}
+			return slices.ContainsFunc(strings.Split(list, `"`), func(path string) bool { return sources[path].Path != "" })
+		}
+	}
+	return false
+}
+
+// removable returns the sources that a user means by name, and the folder in raw/ if it is one.
+func (w *writer) removable(c *catalog.Catalog, history journal.History, name string) (named []journal.Copy, folder string, err error) {
+	onDisk, _ := filepath.Abs(name)
+	inside, _ := filepath.Rel(w.dir, onDisk)
+	slashed := strings.TrimSuffix(filepath.ToSlash(name), "/")
+	spellings := []string{slashed, "raw/" + slashed, filepath.ToSlash(inside)}
+	unindexed := func(path string) bool { // pruned, or lost
+		return inRaw(path) && len(history[path]) > 0 && journal.Latest(history[path]).MovedTo == "" && c.SourceAt(path) == nil
+	}
+	for _, path := range spellings {
+		if s := c.SourceAt(path); s != nil {
+			return []journal.Copy{s.Copy}, "", nil
+		} else if unindexed(path) {
+			return []journal.Copy{journal.Latest(history[path]).Copy}, "", nil
+		}
+	}
+	for _, path := range spellings {
+		if folder = path + "/"; !strings.HasPrefix(folder, "raw/") {
+			continue
+		}
+		for s := range c.Sources(folder) {
+			named = append(named, s.Copy)
+		}
+		for path, events := range history {
+			if strings.HasPrefix(path, folder) && unindexed(path) {
+				named = append(named, journal.Latest(events).Copy)
+			}
+		}
+		if len(named) > 0 {
+			return named, folder, nil
+		}
+	}
+	s, err := w.findSource(c, name)
+	if err == nil {
+		return []journal.Copy{s.Copy}, "", nil
+	}
+	for path, events := range history {
+		if last := journal.Latest(events); (last.Origin == onDisk || strings.HasSuffix(path, "/"+slashed)) && unindexed(path) {
+			named = append(named, last.Copy)
+		}
+	}
+	if len(named) == 1 && errors.Is(err, errNoSource) {
+		return named, "", nil
+	}
+	return nil, "", err
+}
+
+// onlyCopy reports whether removing a source would destroy content that ibid knows of nowhere else.
+func (w *Workspace) onlyCopy(s journal.Copy) bool {
+	hash, err := hashFile(w.file(s.Path))
+	if err != nil {
+		hash = s.Hash
+	}
+	edited := hash != s.Hash || s.OriginHash != ""
+	switch {
+	case followed(&catalog.Source{Copy: s}):
+		atOrigin := readRegular(s.Origin)
+		return atOrigin == nil || edited && hashOf(atOrigin) != hash
+	case gather.IsURL(s.Origin):
+		return edited
+	}
+	return true
+}

@@ -1,0 +1,241 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+// removingFile holds a removal from before its first change until after its last.
+const removingFile = ".ibid/removing.json"
+
+// removal is all that must go. Each step of carrying it out can be done twice.
+type removal struct {
+	Format int `json:"format"`
+	// Names are what the user typed, and Folders those in raw/ among them.
+	Names   []string       `json:"names"`
+	Folders []string       `json:"folders"`
+	Sources []journal.Copy `json:"sources"`
+	// Versions are all that the sources have been, under any name.
+	Versions []journal.Copy `json:"versions"`
+	// Events and History are files, by their path within the workspace.
+	Events  []string `json:"events"`
+	History []string `json:"history"`
+	// Written is what models wrote from the sources.
+	Written []string     `json:"written"`
+	Report  RemoveReport `json:"report"`
+}
+
+// indexed returns those of the sources that the ledger holds.
+func (r *removal) indexed(c *catalog.Catalog) (sources []*catalog.Source) {
+	for _, path := range r.Report.Sources {
+		if s := c.SourceAt(path); s != nil && s.Path == path {
+			sources = append(sources, s)
+		}
+	}
+	return sources
+}
+
+// trace lists the sources' events, and the files in the history that no other source has been.
+func (r *removal) trace(w *writer, history journal.History) {
+	ours, hashes := map[string]bool{}, map[string]bool{}
+	r.Versions = slices.Clone(r.Sources)
+	for _, s := range r.Sources {
+		for _, record := range history.Lineage(s.Path) {
+			inside, _ := filepath.Rel(w.dir, record.File)
+			r.Events, r.Versions, ours[record.File] = append(r.Events, filepath.ToSlash(inside)), append(r.Versions, record.Event.Copy), true
+		}
+	}
+	for _, version := range r.Versions {
+		hashes[version.Hash] = true
+	}
+	for _, events := range history {
+		for _, record := range events {
+			if !ours[record.File] {
+				delete(hashes, record.Event.Hash)
+			}
+		}
+	}
+	entries, _ := os.ReadDir(w.file(historyFolder)) // absent until a source changes
+	for _, entry := range entries {
+		if hash, _, _ := strings.Cut(entry.Name(), "."); hashes[hash] {
+			r.History = append(r.History, historyFolder+"/"+entry.Name())
+		}
+	}
+	r.Report.Versions = len(r.History)
+	for _, s := range r.Sources { // where begin may put what only the ledger holds
+		if name := historyPath(s.Hash, s.Path); hashes[s.Hash] {
+			r.History = append(r.History, name, name+textSuffix)
+		}
+	}
+}
+
+// begin commits the workspace to the removal. The sources' words are needed
+// until its end, so those that only the ledger holds go to the history first.
+func (r *removal) begin(w *writer) error {
+	sources, err := catalog.Get(w.ledger, r.indexed)
+	files := disk.Batch{Scratch: w.scratch()}
+	for _, s := range sources {
+		if hash, _ := hashFile(w.file(s.Path)); hash != s.Hash && err == nil {
+			err = w.keepVersion(&files, s)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	files.Add(w.file(removingFile), data)
+	return files.Commit()
+}
+
+// pendingRemoval returns the removal that was interrupted, or nil.
+func (w *Workspace) pendingRemoval() (*removal, error) {
+	data, err := os.ReadFile(w.file(removingFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	r := &removal{}
+	if err == nil {
+		err = json.Unmarshal(data, r)
+	}
+	stray := func(folder string) func(string) bool {
+		return func(path string) bool { return !strings.HasPrefix(path, folder) || !fs.ValidPath(path) }
+	}
+	switch {
+	case r.Format > journal.Format:
+		return nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", removingFile, r.Format, journal.Format, ledger.ErrNewer)
+	case err != nil || slices.ContainsFunc(r.Report.Sources, stray("raw/")) || slices.ContainsFunc(slices.Concat(r.Events, r.History), stray(".ibid/")):
+		return nil, fmt.Errorf("%s cannot be read; delete it, run `ibid rebuild`, and remove the sources again", w.file(removingFile))
+	}
+	return r, nil
+}
+
+func (w *writer) resumeRemoval(ctx context.Context) error {
+	r, err := w.pendingRemoval()
+	if r == nil {
+		return err
+	}
+	w.notice("finishing the removal of %s, which was interrupted", strings.Join(r.Names, ", "))
+	return r.carryOut(ctx, w)
+}
+
+// carryOut deletes in the reverse of the order of writing: claims and pages,
+// what is left in the ledger and the vectors, the journal, then the sources.
+func (r *removal) carryOut(ctx context.Context, w *writer) error {
+	err := inTurn(ctx,
+		func(context.Context) error { return r.withdraw(w) },
+		w.restoreWritten, w.restoreAnswers, w.publish,
+		func(context.Context) error { return w.update(func(c *catalog.Catalog) { c.Settle(true) }) },
+		func(context.Context) error { return w.ledger.Compact() },
+		w.eraseUnusedVectors,
+		func(ctx context.Context) error { return r.scrubJournal(ctx, w, false) },
+		func(context.Context) error { return errors.Join(r.scrubLog(w), r.keepOut(w)) },
+	)
+	for _, group := range []struct {
+		top   string
+		paths []string
+	}{{".ibid/journal", r.Events}, {historyFolder, r.History}, {"raw", r.Report.Sources}} {
+		for _, path := range group.paths {
+			if err == nil {
+				err = disk.Remove(w.file(group.top), w.file(path))
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	paths := r.Report.Sources
+	if err := w.log("rm", md.Count(len(paths), "source"), paths[:min(len(paths), loggedSingly)]...); err != nil {
+		return err
+	}
+	return disk.Remove(w.file(".ibid"), w.file(removingFile))
+}
+
+func (r *removal) withdraw(w *writer) error {
+	sources, err := catalog.Get(w.ledger, r.indexed)
+	if err != nil || len(sources) == 0 {
+		return err
+	}
+	for _, forget := range []func([]*catalog.Source) error{w.forgetAnswers, w.forgetDecisions, w.forgetWritten} {
+		if err := forget(sources); err != nil {
+			return err
+		}
+	}
+	return w.update(func(c *catalog.Catalog) {
+		for _, s := range sources {
+			c.Remove(s)
+		}
+		var citing []string
+		for _, path := range r.Report.Pages {
+			if p := c.PageAt(path); p != nil {
+				citing = append(citing, p.Key)
+			}
+		}
+		c.Owe(citing)
+	})
+}
+
+// eraseUnusedVectors keeps, of every embedder's vectors, only those of the chunks that remain.
+func (w *writer) eraseUnusedVectors(ctx context.Context) error {
+	if gone(w.file(".ibid/vectors")) {
+		return nil
+	}
+	keep := map[uint64]bool{}
+	for next, more := uint32(1), true; more; {
+		err := w.view(func(c *catalog.Catalog) error {
+			for end := min(next+4096, c.Index.Next()); next < end; next++ {
+				if p := c.Passage(next); p != nil {
+					keep[retrieve.VectorKey(p.Embedded())] = true
+				}
+			}
+			more = next < c.Index.Next()
+			return ctx.Err()
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unused(keep) })
+}
+
+// keepOut records the origins that are not to be read again unasked, and stops
+// following the folders that were removed whole.
+func (r *removal) keepOut(w *writer) error {
+	roots, err := w.localRoots()
+	if err != nil {
+		return err
+	}
+	for _, root := range roots {
+		filled := rawPath(filepath.Base(root.Origin)) + "/"
+		if slices.ContainsFunc(r.Folders, func(folder string) bool { return strings.HasPrefix(filled, folder) }) {
+			if err := journal.Roots.Forget(w.journal, root.Origin); err != nil {
+				return err
+			}
+		}
+	}
+	files := disk.Batch{Scratch: w.scratch()}
+	for _, s := range r.Sources {
+		if s.Origin != "" && !gather.IsURL(s.Origin) {
+			journal.Removals.Add(w.journal, &files, s.Origin, &journal.Removal{Origin: s.Origin, Path: s.Path, Hash: cmp.Or(s.OriginHash, s.Hash)})
+		}
+	}
+	return files.Commit()
+}
