@@ -63,12 +63,12 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 		early = w.embed
 	}
 	err = inTurn(ctx,
-		func(ctx context.Context) error { return w.record(w.site().Harvest(ctx)) },
+		func(ctx context.Context) error { return w.notePages(w.site().Harvest(ctx)) },
 		func(context.Context) error {
 			return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unsound() })
 		},
 		run.derive, early, w.publish,
-		func(ctx context.Context) error { return w.record(w.site().Sweep(ctx)) },
+		func(ctx context.Context) error { return w.notePages(w.site().Sweep(ctx)) },
 		func(context.Context) error { return disk.Remove(w.file(".ibid"), w.file(rebuildingFile)) },
 		w.resumeRemoval, w.embed, w.publish,
 	)

@@ -97,11 +97,11 @@ func (w *writer) publish(ctx context.Context) error {
 	if err := w.applyDecisions(); err != nil {
 		return err
 	}
-	return w.record(w.site().Publish(ctx))
+	return w.notePages(w.site().Publish(ctx))
 }
 
-// record notes what was done to pages, also when that ended in err.
-func (w *writer) record(changes publish.Changes, err error) error {
+// notePages notes what was done to pages, also when that ended in err.
+func (w *writer) notePages(changes publish.Changes, err error) error {
 	w.changes.Add(changes)
 	for _, path := range changes.SetAside {
 		w.notice("%s was edited outside its Notes; the edit is kept in the journal, and `ibid lint` shows where", path)
