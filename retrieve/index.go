@@ -47,6 +47,7 @@ type Entry struct {
 type Index struct {
 	tx     *ledger.Tx
 	words  *postings.Index
+	looked map[string][]postings.Posting // a walk asks for the same terms again and again
 	blocks [][]byte
 	dirty  map[uint32]bool
 	allow  func(source uint32) bool

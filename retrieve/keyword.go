@@ -54,13 +54,20 @@ type Match struct {
 // Match looks up terms, as Terms returns them.
 func (x *Index) Match(terms []string) *Match {
 	m := &Match{index: x}
+	if x.looked == nil {
+		x.looked = map[string][]postings.Posting{}
+	}
 	seen := map[string]bool{}
 	for _, text := range terms {
 		if seen[text] {
 			continue
 		}
 		seen[text] = true
-		list := x.words.Lookup(text)
+		list, known := x.looked[text]
+		if !known {
+			list = x.words.Lookup(text)
+			x.looked[text] = list
+		}
 		term := Term{Text: text, Chunks: len(list), Rarity: x.Rarity(len(list)), postings: list}
 		if r, size := utf8.DecodeRuneInString(text); size == len(text) && fold.IsCJK(r) {
 			term.Rarity /= 2 // a character also counts in the pairs around it
@@ -89,13 +96,19 @@ func (m *Match) weight(term *Term, p postings.Posting) float64 {
 func (m *Match) Weights(chunk uint32) []float64 {
 	weights := make([]float64, len(m.Terms))
 	for i := range m.Terms {
-		term := &m.Terms[i]
-		at := sort.Search(len(term.postings), func(j int) bool { return term.postings[j].Chunk >= chunk })
-		if at < len(term.postings) && term.postings[at].Chunk == chunk {
-			weights[i] = m.weight(term, term.postings[at])
+		if p, held := m.Terms[i].in(chunk); held {
+			weights[i] = m.weight(&m.Terms[i], p)
 		}
 	}
 	return weights
+}
+
+func (t *Term) in(chunk uint32) (postings.Posting, bool) {
+	at := sort.Search(len(t.postings), func(i int) bool { return t.postings[i].Chunk >= chunk })
+	if at == len(t.postings) || t.postings[at].Chunk != chunk {
+		return postings.Posting{}, false
+	}
+	return t.postings[at], true
 }
 
 // Top returns the k best chunks by BM25. emphasis, if not nil, scales each term.
@@ -124,9 +137,13 @@ func (m *Match) Every() (chunks []uint32) {
 	if len(m.Terms) == 0 {
 		return nil
 	}
-	rarest := slices.MinFunc(m.Terms, func(a, b Term) int { return a.Chunks - b.Chunks })
-	for _, p := range rarest.postings {
-		if m.index.Allows(p.Chunk) && !slices.Contains(m.Weights(p.Chunk), 0) {
+	terms := slices.SortedFunc(slices.Values(m.Terms), func(a, b Term) int { return a.Chunks - b.Chunks })
+	for _, p := range terms[0].postings {
+		held := true
+		for i := 1; held && i < len(terms); i++ {
+			_, held = terms[i].in(p.Chunk)
+		}
+		if held && m.index.Allows(p.Chunk) {
 			chunks = append(chunks, p.Chunk)
 		}
 	}

@@ -36,32 +36,32 @@ func (r *Reranker) Score(ctx context.Context, question string, passages []string
 	if r.CacheFile == "" {
 		return r.Model.Score(ctx, question, passages)
 	}
+	scores := make([]float32, len(passages))
+	var places []int
+	var keys []uint64
+	var unscored []string
+	r.mutex.Lock()
+	r.load()
+	for i, passage := range passages {
+		key, known := VectorKey(question+"\x00"+passage), false
+		if scores[i], known = r.cache[key]; !known {
+			places, keys, unscored = append(places, i), append(keys, key), append(unscored, passage)
+		}
+	}
+	r.mutex.Unlock()
+	if len(unscored) == 0 {
+		return scores, nil
+	}
+	fresh, err := r.Model.Score(ctx, question, unscored)
+	if err != nil {
+		return nil, err
+	}
+	for i, place := range places {
+		scores[place] = fresh[i]
+	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.load()
-	keys := make([]uint64, len(passages))
-	var newKeys []uint64
-	var unscored []string
-	for i, passage := range passages {
-		keys[i] = VectorKey(question + "\x00" + passage)
-		if _, known := r.cache[keys[i]]; !known {
-			newKeys, unscored = append(newKeys, keys[i]), append(unscored, passage)
-		}
-	}
-	if len(unscored) > 0 {
-		fresh, err := r.Model.Score(ctx, question, unscored)
-		if err == nil {
-			err = r.store(newKeys, fresh)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	scores := make([]float32, len(keys))
-	for i, key := range keys {
-		scores[i] = r.cache[key]
-	}
-	return scores, nil
+	return scores, r.store(keys, fresh)
 }
 
 func (r *Reranker) load() {

@@ -2,9 +2,7 @@ package wiki
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -12,7 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // readableShare is how much of a text's letters a model must know for its opinion to count.
@@ -131,7 +129,4 @@ func (w *Workspace) vectors() retrieve.Vectors {
 	return retrieve.Vectors(filepath.Join(top, "vectors", folderFor(w.settings.Embedder)))
 }
 
-func folderFor(model string) string {
-	sum := sha256.Sum256([]byte(model))
-	return fmt.Sprintf("%s-%x", md.Slug(filepath.Base(model)), sum[:4])
-}
+func folderFor(name string) string { return settings.FolderFor(name) }

@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/answer"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -145,18 +146,27 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 	if q.hits, err = q.engine.Search(ctx, request); err != nil {
 		return err
 	}
-	if claims, answered := answer.Choose(q.question, q.hits); answered {
-		q.claims = claims
+	if q.claims, err = answer.Choose(ctx, q.engine, q.hits); err != nil || len(q.claims) == 0 {
+		return err
 	}
-	return nil
+	return q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+		matching := answer.Matching(c, q.hits[0])
+		for _, claim := range q.claims {
+			delete(matching, claim.Source().ID)
+		}
+		q.answer.MoreSources = len(matching)
+		return nil
+	})
 }
-
-func (q *inquiry) each(ctx context.Context) error { return q.choose(ctx) }
 
 // quote makes the chosen claims the answer's sentences, and finds the pages to read next.
 func (q *inquiry) quote(context.Context) error {
-	for _, claim := range q.claims {
+	for _, quote := range answer.Quotes(q.claims) {
+		claim := quote[0]
 		sentence := Sentence{Text: claim.Text(), Citations: citationsOf(claim), Author: byRule}
+		if len(quote) > 1 {
+			sentence.Text, sentence.Citations[0] = prose.Unwrap(claim.Text()+"\n"+quote[1].Text()), claim.Passage.Cite(claim.Index, claim.Index+2)
+		}
 		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID }); at >= 0 {
 			sentence.Via = q.hits[at].Via
 		}

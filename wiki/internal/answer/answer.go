@@ -1,29 +1,145 @@
-// Package answer chooses the sentences that answer a question.
+// Package answer chooses, from ranked passages, the few sentences that answer
+// a question, or finds that none does.
 package answer
 
 import (
+	"context"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
-// Choose returns the best sentence of each of the best passages.
-func Choose(question string, hits []walk.Hit) (claims []catalog.Claim, answered bool) {
-	terms := retrieve.Terms(question)
-	for _, hit := range hits[:min(3, len(hits))] {
-		overlap := func(claim catalog.Claim) (n int) {
-			own := retrieve.Terms(claim.Text())
-			for _, term := range terms {
-				if slices.Contains(own, term) {
-					n++
-				}
-			}
-			return n
-		}
-		best := slices.MaxFunc(hit.Claims(), func(a, b catalog.Claim) int { return overlap(a) - overlap(b) })
-		claims, answered = append(claims, best), answered || overlap(best) > 0
+const (
+	// margin is how far a further sentence's score may fall below the best.
+	margin = 3
+	// A later hit is part of the answer when the walk was this sure of it.
+	linkBelief, sameSourceBelief = 0.15, 0.7
+	longestChain                 = 4
+)
+
+// Choose returns the sentences that answer the question which found the hits,
+// in reading order, or none if the sources do not say.
+func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog.Claim, error) {
+	if len(hits) == 0 {
+		return nil, nil
 	}
-	return claims, answered
+	hits = withRivals(hits)
+	sentences, chain := read(hits), chainOf(hits)
+	score(sentences, false)
+	if engine.Rerank != nil {
+		if err := rerankRest(ctx, engine, sentences, chain); err != nil {
+			return nil, err
+		}
+	}
+	score(sentences, engine.Rerank != nil)
+	if !says(hits, chain, sentences) {
+		return nil, nil
+	}
+	sentences = aboutTheNamed(sentences, chain)
+	var chosen selection
+	chosen.add(sentences[0].Claim)
+	if len(chain) > 1 {
+		for _, claim := range linkByLink(chain, sentences) {
+			chosen.add(claim)
+		}
+	}
+	for _, s := range sentences {
+		if s.score >= sentences[0].score-margin && chosen.hasRoomFor(s.Claim) {
+			chosen.add(s.Claim)
+		}
+	}
+	return chosen, nil
+}
+
+// withRivals adds the passages that might answer in place of the first hit, as the later hits were picked to add to it.
+func withRivals(hits []walk.Hit) []walk.Hit {
+	all := slices.Clone(hits)
+	for _, rival := range hits[0].Rivals {
+		if !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.ID == rival.ID }) {
+			all = append(all, rival)
+		}
+	}
+	return all
+}
+
+// chainOf returns the first hit and those that the question needs beside it:
+// the ones that it names, and the ones that a link clearly leads to.
+func chainOf(hits []walk.Hit) []*walk.Hit {
+	chain := []*walk.Hit{&hits[0]}
+	for i := 1; i < min(len(hits), longestChain); i++ {
+		hit, needed := &hits[i], linkBelief
+		linked := hit.Link != nil && slices.ContainsFunc(chain, func(earlier *walk.Hit) bool { return earlier.ID == hit.Link.From.Passage.ID })
+		if slices.ContainsFunc(chain, func(earlier *walk.Hit) bool { return earlier.Source.ID == hit.Source.ID }) {
+			needed = sameSourceBelief
+		}
+		if (linked || hit.Named) && hit.Belief >= needed {
+			chain = append(chain, hit)
+		}
+	}
+	return chain
+}
+
+// linkByLink quotes, for each hit of a chain, the sentence that leads to it
+// and, where the chain ends, the one that adds most.
+func linkByLink(chain []*walk.Hit, sentences []*sentence) (claims []catalog.Claim) {
+	for _, hit := range chain {
+		var known []walk.Cover
+		if hit.Link != nil {
+			if at := slices.IndexFunc(sentences, func(s *sentence) bool { return s.Ref() == hit.Link.From.Ref() }); at >= 0 {
+				claims, known = append(claims, hit.Link.From), []walk.Cover{sentences[at].Cover, sentences[at].hit.Reading.Title()}
+			}
+		}
+		var best *sentence
+		worth := func(s *sentence) float64 {
+			q := hit.Reading.Question
+			return s.score + 8*q.Share(q.KinOf(s.Terms), known...)
+		}
+		for _, s := range sentences {
+			if s.hit == hit && (best == nil || worth(s) > worth(best)) {
+				best = s
+			}
+		}
+		leadsOn := slices.ContainsFunc(chain, func(later *walk.Hit) bool { return later.Link != nil && later.Link.From.Passage.ID == hit.ID })
+		if best != nil && !leadsOn {
+			claims = append(claims, best.Claim)
+			if opening := hit.Claim(0); hit.ID == hit.Source.First && !hit.Reading.Sentences()[0].Hidden && (hit.Named || hit.Link != nil && hit.Link.Home) {
+				claims = append(claims, opening) // it says who or what was reached
+			}
+		}
+	}
+	return claims
+}
+
+// aboutTheNamed drops the sentences of other sources that speak of nobody whom
+// the question names: asked about one vendor, it does not quote another's terms.
+func aboutTheNamed(sentences []*sentence, chain []*walk.Hit) []*sentence {
+	naming := map[uint32]bool{}
+	for _, s := range sentences {
+		if holdsName(s.hit.Reading) {
+			naming[s.Source().ID] = true
+		}
+	}
+	if len(naming) == 0 {
+		return sentences
+	}
+	return slices.DeleteFunc(sentences, func(s *sentence) bool {
+		link := s.hit.Link
+		reached := link != nil && slices.Contains(chain, s.hit) &&
+			(link.Home || !slices.ContainsFunc(link.Terms, func(term string) bool { return !slices.Contains(s.Terms, term) }))
+		return !naming[s.Source().ID] && !reached
+	})
+}
+
+// ChooseEach returns, for the hits within each of several sources, the
+// sentence that answers the question, or nil.
+func ChooseEach(found [][]walk.Hit) []*catalog.Claim {
+	claims := make([]*catalog.Claim, len(found))
+	for i, hits := range found {
+		sentences := read(hits)
+		if score(sentences, slices.ContainsFunc(sentences, func(s *sentence) bool { return s.Scored })); len(sentences) > 0 && saysAlone(sentences[0]) {
+			claims[i] = &sentences[0].Claim
+		}
+	}
+	return claims
 }

@@ -2,13 +2,16 @@
 package settings
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/BurntSushi/toml"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // Format is the version of the workspace's layout.
@@ -39,6 +42,18 @@ type Settings struct {
 	} `toml:"review"`
 }
 
+// The models that a workspace uses unless told otherwise.
+const (
+	DefaultEmbedder = "sentence-transformers/all-MiniLM-L6-v2"
+	DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
+)
+
+// FolderFor makes a readable file name that only this model or address gets.
+func FolderFor(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s-%x", md.Slug(filepath.Base(name)), sum[:4])
+}
+
 // The policies that settle conflicts.
 const (
 	KeepBoth = "both"
@@ -49,8 +64,7 @@ const (
 // Load reads a settings file over the defaults. It also returns the keys that it does not know.
 func Load(path string) (s Settings, unknown []string, err error) {
 	s = Settings{
-		Format: Format, Embedder: "sentence-transformers/all-MiniLM-L6-v2",
-		Reranker: "cross-encoder/ms-marco-MiniLM-L6-v2", ContextTokens: 4096,
+		Format: Format, Embedder: DefaultEmbedder, Reranker: DefaultReranker, ContextTokens: 4096,
 	}
 	s.Conflicts.Policy = KeepBoth
 	meta, err := toml.DecodeFile(path, &s)

@@ -1,11 +1,28 @@
 // Package walk ranks passages for a question.
+//
+// It picks one passage at a time. The candidates are what keywords and vectors
+// find, and whatever the passages picked so far link to through the names in
+// them. Each is scored by a weighted sum of features: how well it matches the
+// question, how much it adds to what is already covered, and how good the link
+// to it is. The plain methods are the same procedure with fewer features.
 package walk
 
 import (
 	"context"
+	"math"
 
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+// The modes, as package wiki documents them.
+const (
+	Hybrid  = "hybrid"
+	Wiki    = "wiki"
+	RAG     = "rag"
+	Keyword = "keyword"
+	Vector  = "vector"
+	TwoStep = "two-step"
 )
 
 // Engine is what a search may use.
@@ -24,39 +41,126 @@ type Request struct {
 	K        int
 	// Seeds are chunks that answered like questions before.
 	Seeds []uint32
+	// Source, if not zero, is the one source to search, with less reranking.
+	Source uint32
+	// Fitting is set only by the program that fits the weights.
+	Fitting *Fitting
 }
 
 // Hit is a ranked passage.
 type Hit struct {
 	*catalog.Passage
+	// Score falls from hit to hit.
 	Score float64
 	// Via are the paths of the pages that led to it.
 	Via []string
+	// Reading is how the passage bears on the question.
+	Reading *Reading
+	// Belief is its share, from 0 to 1, of the candidates that it was picked from.
+	Belief float64
+	// Named says that it is about a name in the question, and no earlier hit is.
+	Named bool
+	// Link is how an earlier hit led to it, or nil.
+	Link *Link
+	// Directness is the logarithm of its share as the first pick: how well it answers by itself.
+	Directness float64
+	// Rivals, on the first hit, are the passages that came closest to being it.
+	Rivals []Hit
 }
 
 // Search returns the best passages.
 func (e Engine) Search(ctx context.Context, r Request) (hits []Hit, err error) {
-	var vector []float32
-	if e.Embed != nil && r.Mode != "keyword" {
+	s := &search{Request: r, candidates: map[uint32]*candidate{}, holding: map[string][]uint32{}}
+	if e.Embed != nil && r.Mode != Keyword {
 		vectors, err := e.Embed(ctx, []string{r.Question})
 		if err != nil {
 			return nil, err
 		}
-		vector = vectors[0]
+		s.vector = vectors[0]
 	}
-	err = e.View(func(c *catalog.Catalog, space *retrieve.Space) (err error) {
-		var byWords, byMeaning []retrieve.Hit
-		if r.Mode != "vector" {
-			byWords = c.Index.Match(retrieve.Terms(r.Question)).Top(r.K+20, nil)
+	view := func(steps ...func(context.Context) error) error {
+		return e.View(func(c *catalog.Catalog, space *retrieve.Space) error {
+			s.enter(c, space)
+			for _, step := range steps {
+				if err := step(ctx); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	switch {
+	case r.Mode == Keyword || r.Mode == Vector:
+		err = view(s.plain)
+	case e.Rerank == nil:
+		err = view(s.seed, s.pick)
+	default:
+		if err = view(s.seed); err == nil {
+			err = s.rerank(ctx, e)
 		}
-		if vector != nil {
-			byMeaning, err = space.Nearest(ctx, vector, r.K+20, 1000)
+		if err == nil {
+			err = view(s.pick)
 		}
-		fused := retrieve.Fuse(byWords, byMeaning)
-		for _, hit := range fused[:min(r.K, len(fused))] {
-			hits = append(hits, Hit{Passage: c.Passage(hit.Chunk), Score: hit.Score})
+	}
+	return s.hits, err
+}
+
+// search is one request under way.
+type search struct {
+	Request
+	vector   []float32
+	question *Question
+
+	// These belong to the current transaction.
+	c     *catalog.Catalog
+	space *retrieve.Space
+	match *retrieve.Match
+
+	candidates map[uint32]*candidate
+	holding    map[string][]uint32 // the chunks that hold each name followed
+	pool       []*candidate        // in the order found, the best seeds first
+	// bestScore is the top BM25 score; bestCosine and cosineSpread place a cosine among the nearest.
+	bestScore, bestCosine, cosineSpread float64
+
+	weights *Weights
+	// firstPick is the logarithm of the summed odds of the candidates for the first pick.
+	firstPick float64
+	picked    []*candidate
+	covered   []float64 // for each term, the highest weight among the picked
+	shown     shownClaims
+	hits      []Hit
+}
+
+func (s *search) enter(c *catalog.Catalog, space *retrieve.Space) {
+	s.c, s.space = c, space
+	if s.vector == nil {
+		s.space = nil
+	}
+	if s.Source != 0 {
+		c.Index.Restrict(func(source uint32) bool { return source == s.Source })
+	}
+	if s.question == nil {
+		s.question = newQuestion(s.Question, c.Index, s.Mode != Keyword)
+		s.covered = make([]float64, len(s.question.Terms))
+	}
+	s.match = c.Index.Match(s.question.Terms)
+}
+
+// usesWiki reports whether the search may follow names to their pages.
+func (s *search) usesWiki() bool { return s.Mode == Hybrid || s.Mode == Wiki }
+
+// plain ranks by BM25 alone or by an exact vector search alone.
+func (s *search) plain(ctx context.Context) (err error) {
+	var found []retrieve.Hit
+	if s.Mode == Keyword {
+		found = s.match.Top(s.K, nil)
+	} else if s.space != nil {
+		found, err = s.space.Nearest(ctx, s.vector, s.K, math.MaxInt)
+	}
+	for rank, hit := range found {
+		if p := s.c.Passage(hit.Chunk); p != nil {
+			s.hits = append(s.hits, Hit{Passage: p, Score: hit.Score, Directness: -math.Log(float64(2 + rank*rank)), Reading: &Reading{Question: s.question, passage: p}})
 		}
-		return err
-	})
-	return hits, err
+	}
+	return err
 }

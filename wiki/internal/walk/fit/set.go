@@ -1,0 +1,165 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+)
+
+// models are the default embedder and reranker.
+type models struct {
+	embedder *bert.Model
+	vectors  retrieve.Vectors
+	reranker *retrieve.Reranker
+	embedded sync.Map // question: its vector
+}
+
+func loadModels(ctx context.Context, cache string) (*models, error) {
+	embedder, err := bert.Load(ctx, settings.DefaultEmbedder, bert.Options{})
+	if err != nil {
+		return nil, err
+	}
+	crossEncoder, err := bert.Load(ctx, settings.DefaultReranker, bert.Options{})
+	return &models{
+		embedder: embedder, vectors: retrieve.Vectors(filepath.Join(cache, "vectors", settings.FolderFor(settings.DefaultEmbedder))),
+		reranker: &retrieve.Reranker{Model: crossEncoder, CacheFile: filepath.Join(cache, "scores", settings.FolderFor(settings.DefaultReranker))},
+	}, err
+}
+
+func (m *models) embed(ctx context.Context, texts []string) ([][]float32, error) {
+	if known, ok := m.embedded.Load(texts[0]); ok {
+		return known.([][]float32), nil
+	}
+	vectors, err := m.embedder.Embed(ctx, texts)
+	m.embedded.Store(texts[0], vectors)
+	return vectors, err
+}
+
+type question struct {
+	Question string
+	Evidence []struct{ Doc, Quote string }
+}
+
+// needs says which evidence a passage is, or "". In a long document only the chunk with the quote is.
+func (q question) needs(p *catalog.Passage) string {
+	const short = 3 // chunks
+	name := path.Base(p.Source.Path)
+	for _, evidence := range q.Evidence {
+		if evidence.Doc == strings.TrimSuffix(name, path.Ext(name)) &&
+			(p.Source.Last-p.Source.First <= short || strings.Contains(p.Text, evidence.Quote[:min(len(evidence.Quote), 40)])) {
+			return evidence.Doc
+		}
+	}
+	return ""
+}
+
+type set struct {
+	name      string
+	ledger    ledger.File
+	questions []question
+	models    *models
+}
+
+func loadSet(dir, questions string, m *models) (*set, error) {
+	s := &set{name: filepath.Base(filepath.Dir(dir)), ledger: ledger.File(filepath.Join(dir, ".ibid", "ledger")), models: m}
+	data, err := os.ReadFile(questions)
+	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
+		var q question
+		if err = decoder.Decode(&q); len(q.Evidence) > 0 {
+			s.questions = append(s.questions, q)
+		}
+	}
+	slices.SortFunc(s.questions, func(a, b question) int {
+		return cmp.Compare(retrieve.VectorKey(a.Question), retrieve.VectorKey(b.Question))
+	})
+	return s, err
+}
+
+func (s *set) engine(withModels bool) walk.Engine {
+	engine := walk.Engine{View: func(read func(*catalog.Catalog, *retrieve.Space) error) error {
+		return catalog.View(s.ledger, func(c *catalog.Catalog) error {
+			space, err := c.Index.Space(s.models.vectors)
+			if err != nil {
+				return err
+			}
+			defer space.Close()
+			return read(c, space)
+		})
+	}}
+	if withModels {
+		engine.Embed, engine.Rerank = s.models.embed, s.models.reranker.Score
+	}
+	return engine
+}
+
+const depth = 5
+
+// search asks questions from to to-1, and returns what they teach and the recall at each depth.
+func (s *set) search(ctx context.Context, column walk.Column, weights *walk.Weights, from, to int) (lessons []lesson, recall [depth]float64, err error) {
+	questions := s.questions[min(from, len(s.questions)):min(to, len(s.questions))]
+	if len(questions) == 0 || column.Models && s.models.embedder.Known(questions[0].Question) < 0.5 {
+		return nil, recall, nil
+	}
+	taught, found := make([][]lesson, len(questions)), make([][depth]float64, len(questions))
+	err = parallel.Each(ctx, len(questions), func(i int) error {
+		fitting := &walk.Fitting{Weights: weights}
+		hits, err := s.engine(column.Models).Search(ctx, walk.Request{Question: questions[i].Question, Mode: column.Mode, K: depth, Fitting: fitting})
+		if err != nil {
+			return err
+		}
+		return catalog.View(s.ledger, func(c *catalog.Catalog) error {
+			taught[i], found[i] = mark(c, questions[i], hits, fitting.Steps, column.Mode == walk.RAG)
+			return nil
+		})
+	})
+	for i := range questions {
+		lessons = append(lessons, taught[i]...)
+		for k := range recall {
+			recall[k] += 100 * found[i][k] / float64(len(questions))
+		}
+	}
+	return lessons, recall, err
+}
+
+// mark says, for each step of a search, which choices were evidence still to be found.
+func mark(c *catalog.Catalog, q question, hits []walk.Hit, steps [][]walk.Choice, oneStep bool) (lessons []lesson, recall [depth]float64) {
+	wanted, got := map[string]bool{}, map[string]bool{"": true}
+	for _, evidence := range q.Evidence {
+		wanted[evidence.Doc] = true
+	}
+	for step := range depth {
+		if step < len(steps) {
+			l := lesson{choices: steps[step], first: step == 0, each: oneStep}
+			for _, choice := range l.choices {
+				l.right = append(l.right, !got[q.needs(c.Passage(choice.Chunk))])
+			}
+			if slices.Contains(l.right, true) {
+				lessons = append(lessons, l)
+				if step > 0 && len(wanted) == 1 {
+					// Only a wrong first pick gives these, and they alone keep the walk from straying on a plain question.
+					lessons = append(lessons, l, l)
+				}
+			}
+		}
+		if step < len(hits) {
+			got[q.needs(hits[step].Passage)] = true
+		}
+		recall[step] = float64(len(got)-1) / float64(len(wanted))
+	}
+	return lessons, recall
+}

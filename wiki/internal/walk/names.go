@@ -1,0 +1,177 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+const (
+	longestName = 10 // words
+	homesTried  = 6
+)
+
+// name is a stretch of text that stands for a subject.
+type name struct {
+	key, text string
+	start     int
+	capital   bool
+}
+
+// words cuts text at spaces and punctuation, and between Chinese characters.
+func words(text string) (spans []chunk.Span) {
+	open := false
+	for i, r := range text {
+		size := utf8.RuneLen(r)
+		switch {
+		case fold.IsCJK(r):
+			spans, open = append(spans, chunk.Span{Start: i, End: i + size}), false
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r):
+			open = false
+		case open:
+			spans[len(spans)-1].End = i + size
+		default:
+			spans, open = append(spans, chunk.Span{Start: i, End: i + size}), true
+		}
+	}
+	return spans
+}
+
+// knownNames finds the longest stretches of text that some source is the home
+// of. They must start with a capital or a digit, unless anyCase is set.
+func knownNames(c *catalog.Catalog, text string, anyCase bool) (names []name) {
+	spans, reached := words(text), 0
+	for i, first := range spans {
+		capital := startsCapital(text[first.Start:])
+		if !capital && !anyCase {
+			continue
+		}
+		for last := furthest(text, spans, i, anyCase); last >= max(i, reached); last-- {
+			stretch := text[first.Start:spans[last].End]
+			if key := subject.Key(stretch); len(key) > 1 && len(homeChunks(c, key)) > 0 {
+				names, reached = append(names, name{key, stretch, first.Start, strings.ToLower(stretch) != stretch || capital}), last+1
+				break
+			}
+		}
+	}
+	return names
+}
+
+func startsCapital(word string) bool {
+	r, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(r) || unicode.IsDigit(r)
+}
+
+// furthest returns the last word that a name from the first can reach. In
+// prose it ends one word after its last capital, as "Kessock plant" does, and
+// has at most three small words in a row.
+func furthest(text string, words []chunk.Span, first int, anyCase bool) int {
+	limit := min(first+longestName, len(words)) - 1
+	if anyCase {
+		return limit
+	}
+	capital := first
+	for i := first + 1; i <= limit && i-capital <= 4; i++ {
+		if strings.ContainsAny(text[words[i-1].End:words[i].Start], `;()"`) {
+			limit = i - 1
+		} else if startsCapital(text[words[i].Start:]) {
+			capital = i
+		}
+	}
+	return min(capital+1, limit)
+}
+
+// homeChunks returns the first chunk of each source that is about a name, under that or another of its forms.
+func homeChunks(c *catalog.Catalog, key string) []uint32 {
+	chunks := c.Homes(key)
+	if len(chunks) == 0 {
+		for _, other := range append(c.AlsoCalled(key), c.Canonical(key)) {
+			if other != key {
+				chunks = append(chunks, c.Homes(other)...)
+			}
+		}
+	}
+	return chunks
+}
+
+// homes returns the passages of a name's homes that suit the question best.
+func (s *search) homes(key string) (found []*candidate) {
+	const sourcesTried, chunksTried = 50, 200
+	firsts := homeChunks(s.c, key)
+	var chunks []uint32
+	for _, first := range firsts[:min(len(firsts), sourcesTried)] {
+		source := s.c.Index.Entry(first).Source
+		own := []uint32{first}
+		for id := first + 1; id < first+chunksTried && s.c.Index.Entry(id).Source == source; id++ {
+			own = append(own, id)
+		}
+		chunks = append(chunks, s.mostWanted(own, 2)...)
+	}
+	for _, id := range s.mostWanted(chunks, homesTried) {
+		if d := s.consider(id); d != nil {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// mostWanted returns the n chunks that would add most to what is covered.
+func (s *search) mostWanted(chunks []uint32, n int) []uint32 {
+	if len(chunks) <= n {
+		return chunks
+	}
+	hits := make([]retrieve.Hit, 0, len(chunks))
+	for _, id := range chunks {
+		if d := s.candidates[id]; (d == nil || !d.isPicked) && s.c.Index.Allows(id) {
+			weights := s.match.Weights(id)
+			hits = append(hits, retrieve.Hit{Chunk: id, Score: s.gain(weights, s.covered) + sum(weights)/s.bestScore/4 + s.nearness(id)/10})
+		}
+	}
+	retrieve.Sort(hits)
+	best := make([]uint32, min(n, len(hits)))
+	for i := range best {
+		best[i] = hits[i].Chunk
+	}
+	return best
+}
+
+// gain is what weights add to covered, as a share of the best score.
+func (s *search) gain(weights, covered []float64) (gain float64) {
+	for i, weight := range weights {
+		gain += max(0, weight-covered[i])
+	}
+	return gain / s.bestScore
+}
+
+// namesIn returns the names in each of a passage's sentences: its claim's
+// subjects, known titles that the rules for names do not catch, and, in the
+// first, what the source is about.
+func (s *search) namesIn(d *candidate) [][]name {
+	for _, claim := range d.Claims()[len(d.names):] {
+		names := knownNames(s.c, claim.Quote(), false)
+		add := func(n name) {
+			if !slices.ContainsFunc(names, func(other name) bool { return other.key == n.key }) {
+				names = append(names, n)
+			}
+		}
+		for about, at := range claim.Subjects() {
+			if at.Name.End > at.Name.Start {
+				add(name{key: about.Key, text: d.Cut(at.Name), start: at.Name.Start - claim.Start})
+			}
+		}
+		for i := 0; claim.Index == 0 && i < len(d.Outline.Subjects); i++ {
+			if about := &d.Outline.Subjects[i]; about.Home {
+				add(name{key: about.Key, text: about.Title})
+			}
+		}
+		d.names = append(d.names, names)
+	}
+	return d.names
+}

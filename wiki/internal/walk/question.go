@@ -1,0 +1,188 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// Question is a question's terms and what each is worth.
+type Question struct {
+	Text string
+	// Terms are distinct. Shares sum to 1, and the rarer a term the larger its share.
+	Terms  []string
+	Shares []float64
+	// Absent marks the terms that no chunk holds.
+	Absent []bool
+	// Names are its capitalised names, each as places in Terms.
+	Names [][]int
+
+	places map[string]int
+	pairs  map[[2]int]bool // terms that stand next to each other
+}
+
+// respelled is how many of a question's unknown words are tried as typing slips.
+const respelled = 3
+
+func newQuestion(text string, index *retrieve.Index, forgiving bool) *Question {
+	typed := retrieve.Terms(text)
+	meant, tried := slices.Clone(typed), 0
+	for _, term := range index.Match(typed).Terms {
+		if forgiving && term.Chunks == 0 && tried < respelled {
+			meant[slices.Index(typed, term.Text)], tried = index.Respell(term.Text), tried+1
+		}
+	}
+	match := index.Match(meant)
+	q := &Question{Text: text, places: map[string]int{}, pairs: map[[2]int]bool{}}
+	total := 0.0
+	for _, term := range match.Terms {
+		total += term.Rarity
+	}
+	for i, term := range match.Terms {
+		q.Terms, q.Shares, q.Absent = append(q.Terms, term.Text), append(q.Shares, term.Rarity/total), append(q.Absent, term.Chunks == 0)
+		q.places[term.Text] = i
+	}
+	for i, term := range typed {
+		q.places[term] = q.places[meant[i]]
+	}
+	sequence := q.placesOf(typed)
+	for i := 1; i < len(sequence); i++ {
+		q.pairs[[2]int{sequence[i-1], sequence[i]}] = true
+	}
+	for _, name := range subject.Names(text) {
+		if places := q.placesOf(retrieve.Terms(text[name.Start:name.End])); len(places) > 0 {
+			q.Names = append(q.Names, places)
+		}
+	}
+	return q
+}
+
+// placesOf returns the places of those terms that the question has.
+func (q *Question) placesOf(terms []string) (places []int) {
+	for _, term := range terms {
+		if at, ok := q.places[term]; ok {
+			places = append(places, at)
+		}
+	}
+	return places
+}
+
+// Cover says which of a question's terms some text has.
+type Cover []bool
+
+// CoverOf returns the cover of lists of terms.
+func (q *Question) CoverOf(lists ...[]string) Cover {
+	cover := make(Cover, len(q.Terms))
+	for _, terms := range lists {
+		for _, term := range terms {
+			if at, ok := q.places[term]; ok {
+				cover[at] = true
+			}
+		}
+	}
+	return cover
+}
+
+// kinLength is how many first letters make two stems kin: "direct" and "director".
+const kinLength = 5
+
+// KinOf is CoverOf, but also counts a term that starts as one of the question's does.
+func (q *Question) KinOf(terms []string) Cover {
+	cover := q.CoverOf(terms)
+	for i, wanted := range q.Terms {
+		if !cover[i] && len(wanted) >= kinLength && wanted[0] >= 'a' && wanted[0] <= 'z' {
+			cover[i] = slices.ContainsFunc(terms, func(term string) bool { return len(term) >= kinLength && term[:kinLength] == wanted[:kinLength] })
+		}
+	}
+	return cover
+}
+
+// Share is the part of the question, from 0 to 1, that cover has and none of less does.
+func (q *Question) Share(cover Cover, less ...Cover) (share float64) {
+	for i, has := range cover {
+		if has && !slices.ContainsFunc(less, func(other Cover) bool { return other[i] }) {
+			share += q.Shares[i]
+		}
+	}
+	return share
+}
+
+// With returns the terms that either cover has.
+func (c Cover) With(other Cover) Cover {
+	both := slices.Clone(c)
+	for i, has := range other {
+		both[i] = both[i] || has
+	}
+	return both
+}
+
+// phrases is the share of the question's adjacent terms that are adjacent in one of the lists.
+func (q *Question) phrases(lists ...[]string) float64 {
+	seen := map[[2]int]bool{}
+	share := 0.0
+	for _, terms := range lists {
+		before := -1
+		for _, term := range terms {
+			at, ok := q.places[term]
+			if !ok {
+				at = -1
+			}
+			if pair := [2]int{before, at}; ok && q.pairs[pair] && !seen[pair] {
+				seen[pair], share = true, share+(q.Shares[before]+q.Shares[at])/2
+			}
+			before = at
+		}
+	}
+	return share
+}
+
+// Reading is how one passage bears on a question.
+type Reading struct {
+	Question *Question
+
+	passage   *catalog.Passage
+	title     []string // the terms of the title and headings
+	sentences []Sentence
+}
+
+// Sentence is how one of a passage's sentences bears on a question.
+type Sentence struct {
+	Terms []string
+	Cover Cover
+	// Phrases is the share of the question's word pairs that it has.
+	Phrases float64
+	// Logit is the reranker's score, if Scored.
+	Logit  float64
+	Scored bool
+	// Hidden marks a sentence that no page shows, in the mode that keeps to pages.
+	Hidden bool
+}
+
+// Sentences returns the passage's sentences, in order.
+func (r *Reading) Sentences() []Sentence {
+	if r.sentences == nil {
+		r.title, r.sentences = retrieve.Terms(r.passage.Context()), make([]Sentence, len(r.passage.Pointers))
+		for i, claim := range r.passage.Claims() {
+			terms := retrieve.Terms(claim.Header() + " " + claim.Quote())
+			r.sentences[i] = Sentence{Terms: terms, Cover: r.Question.CoverOf(terms), Phrases: r.Question.phrases(terms)}
+		}
+	}
+	return r.sentences
+}
+
+// Title returns the cover of the passage's title and headings.
+func (r *Reading) Title() Cover {
+	r.Sentences()
+	return r.Question.CoverOf(r.title)
+}
+
+// Whole returns the cover of the passage with its title.
+func (r *Reading) Whole() Cover {
+	cover := r.Title()
+	for _, sentence := range r.sentences {
+		cover = cover.With(sentence.Cover)
+	}
+	return cover
+}

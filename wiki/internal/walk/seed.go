@@ -1,0 +1,207 @@
+package walk
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+)
+
+const (
+	seedsPerIndex = 20
+	// The shortlist that the sign bits choose for the vector search.
+	shortlist = 1500
+
+	// The reranker reads this many sentences, of the first so many seeds.
+	rerankedSentences = 16
+	rerankedSeeds     = 10
+)
+
+// candidate is a passage that may be picked.
+type candidate struct {
+	*catalog.Passage
+	reading *Reading
+	weights []float64 // BM25's, for each term
+	whole   Cover
+	own     [ownFeatures]float64
+	// named are the places in the question of the name that it is the home of.
+	named []int
+	// echo is how well it matches the first hits' own terms.
+	echo float64
+
+	names [][]name // by sentence, once worked out
+	links []*Link  // to it, from picked passages
+
+	firstScore      float64
+	isPicked        bool
+	belief          float64
+	depth, children int
+	via             []string
+}
+
+// consider returns the candidate for a chunk, or nil if the chunk is out of reach.
+func (s *search) consider(chunk uint32) *candidate {
+	if known, ok := s.candidates[chunk]; ok {
+		return known
+	}
+	p := s.c.Passage(chunk)
+	if p == nil || !s.c.Index.Allows(chunk) {
+		return nil
+	}
+	d := &candidate{Passage: p, reading: &Reading{Question: s.question, passage: p}, weights: s.match.Weights(chunk)}
+	s.describe(d)
+	s.candidates[chunk], s.pool = d, append(s.pool, d)
+	return d
+}
+
+// describe works out the features that do not depend on what has been picked.
+func (s *search) describe(d *candidate) {
+	q, r := s.question, d.reading
+	title := r.Title()
+	d.whole = r.Whole()
+	d.own[keywords] = sum(d.weights) / s.bestScore
+	d.own[coverage] = q.Share(d.whole)
+	d.own[titleCoverage] = q.Share(title)
+	lists := [][]string{r.title}
+	for _, sentence := range r.sentences {
+		lists = append(lists, sentence.Terms)
+		d.own[bestSentence] = max(d.own[bestSentence], q.Share(sentence.Cover.With(title)))
+	}
+	d.own[phrases] = q.phrases(lists...)
+	if len(r.title) > 0 {
+		asked := float64(len(q.placesOf(r.title))) / float64(len(r.title))
+		d.own[titleAsked] = asked * asked
+	}
+	for _, name := range q.Names {
+		if !slices.ContainsFunc(name, func(at int) bool { return !d.whole[at] }) {
+			d.own[namesHeld] += 1 / float64(len(q.Names))
+		}
+	}
+	d.own[minor] = truth(s.c.Index.Entry(d.ID).Minor)
+	d.own[meaning] = s.nearness(d.ID)
+}
+
+// nearness is 0 for the chunk nearest to the question and -1 for the last of
+// the seeds, so that it means the same with any embedder.
+func (s *search) nearness(chunk uint32) float64 {
+	if s.space == nil || s.cosineSpread == 0 {
+		return 0
+	}
+	cosine, ok := s.space.Similarity(s.vector, chunk)
+	if !ok {
+		return -1
+	}
+	return max((cosine-s.bestCosine)/s.cosineSpread, -4)
+}
+
+func sum(values []float64) (total float64) {
+	for _, v := range values {
+		total += v
+	}
+	return total
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// seed gathers the first candidates.
+func (s *search) seed(ctx context.Context) (err error) {
+	count := max(seedsPerIndex, s.K)
+	if s.Mode == Wiki {
+		count *= 3 // many will be on no page
+	}
+	byWords := s.match.Top(count, nil)
+	if s.bestScore = 1; len(byWords) > 0 {
+		s.bestScore = byWords[0].Score
+	}
+	var byMeaning []retrieve.Hit
+	if s.space != nil {
+		if byMeaning, err = s.space.Nearest(ctx, s.vector, count, shortlist); err != nil {
+			return err
+		}
+	}
+	if len(byMeaning) > 0 {
+		const leastSpread = 0.15
+		s.bestCosine = byMeaning[0].Score
+		s.cosineSpread = max(s.bestCosine-byMeaning[min(len(byMeaning), seedsPerIndex)-1].Score, leastSpread)
+	}
+	for _, hit := range retrieve.Fuse(byWords, byMeaning) {
+		s.consider(hit.Chunk)
+	}
+	if s.usesWiki() {
+		s.seedNamed()
+		for _, chunk := range s.Seeds {
+			if d := s.consider(chunk); d != nil {
+				d.own[saved] = 1
+			}
+		}
+	}
+	return nil
+}
+
+// seedNamed adds the homes of the names in the question.
+func (s *search) seedNamed() {
+	for _, name := range knownNames(s.c, s.Question, true) {
+		places := s.question.placesOf(retrieve.Terms(name.text))
+		for _, d := range s.homes(name.key) {
+			if len(places) > len(d.named) && (name.capital || len(places) > 1) {
+				d.named = places
+			}
+		}
+	}
+}
+
+// rerank has the cross-encoder read the most promising sentences of the best seeds.
+func (s *search) rerank(ctx context.Context, e Engine) error {
+	type place struct {
+		d       *candidate
+		i       int
+		promise float64
+	}
+	var places []place
+	for rank, d := range s.pool[:min(len(s.pool), rerankedSeeds)] {
+		first, title := len(places), d.reading.Title()
+		for i, sentence := range d.reading.sentences {
+			places = append(places, place{d, i, s.question.Share(sentence.Cover.With(title)) + sentence.Phrases/2})
+		}
+		own := places[first:]
+		slices.SortStableFunc(own, func(a, b place) int { return cmp.Compare(b.promise, a.promise) })
+		for n := range own { // each seed's best sentence comes before the others of all but the first seeds
+			own[n].promise -= 0.25*math.Log1p(float64(rank)) + 0.2*math.Log1p(float64(2*n))
+		}
+	}
+	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(b.promise, a.promise) })
+	if places = places[:min(len(places), rerankedSentences)]; s.Source != 0 {
+		places = places[:min(len(places), rerankedSentences/3)]
+	}
+	texts := make([]string, len(places))
+	for i, p := range places {
+		texts[i] = ForReranker(p.d.Claim(p.i))
+	}
+	logits, err := e.Rerank(ctx, s.Question, texts)
+	if err != nil || len(logits) == 0 {
+		return err
+	}
+	best := float64(slices.Max(logits))
+	for i, p := range places {
+		sentence := &p.d.reading.sentences[p.i]
+		sentence.Logit, sentence.Scored = float64(logits[i]), true
+		const span = 10 // logits further than this below the best are all alike
+		p.d.own[reranked] = max(p.d.own[reranked], 1+(sentence.Logit-best)/span)
+	}
+	return nil
+}
+
+// ForReranker is a claim as the cross-encoder reads it: after its title, since
+// a sentence often does not name its subject.
+func ForReranker(claim catalog.Claim) string {
+	return prose.Clip(claim.Passage.Context(), 100) + ": " + prose.Clip(prose.Unwrap(claim.Text()), 500)
+}

@@ -1,0 +1,198 @@
+package walk
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// The features of a passage. Shares are of the question, by rarity of term.
+const (
+	keywords       = iota // BM25 over the best BM25
+	coverage              // share that it holds
+	bestSentence          // share in one sentence with the title
+	phrases               // share held as adjacent words
+	titleCoverage         // share in its title and headings
+	titleAsked            // how much of its title the question holds
+	namesHeld             // share of the question's names that it holds whole
+	minor                 // a test, generated code or apparatus
+	meaning               // cosine, as nearness scales it
+	reranked              // the cross-encoder's best logit for it, against the best of all
+	gain                  // BM25 that it adds to the picked passages
+	titleGain             // share in its title and in no picked title
+	sourceSeen            // its source has been picked from
+	echo                  // BM25 for the rarest terms of the first hits
+	runnerUp              // how close it came to being the first pick
+	runnerUpNearby        // runnerUp again, if its source has been picked from
+	named                 // home of a name in the question that has no pick yet
+	namedShare            // share that this name is
+	leadsOn               // share covered with a passage that it names
+	ledTo                 // share covered with a seed that names it
+	saved                 // cited by a saved answer; weighed by savedBonus
+	ownFeatures
+)
+
+// The features of a link. A passage is scored with its best link, or with none.
+const (
+	linked          = iota
+	rarity          // of the name
+	nameAsked       // the question has the name
+	sameName        // both passages have it as a subject, and not just its words
+	sentenceFit     // share in the sentence that has the name
+	cue             // a term of the question stands just before the name
+	landingFit      // share that the far sentence adds
+	pairGain        // BM25 that the far passage adds to the near one
+	backLink        // the name is the near passage's own
+	sameSource      // both lie in one source
+	toOpening       // the far passage opens with the name or defines it
+	toHome          // the far source is the name's home
+	homesShared     // log of the number of homes
+	homeRarity      // rarity, cue, sentenceFit and fromNamed again, for toOpening
+	homeCue         //
+	homeSentenceFit //
+	homeFromNamed   //
+	fromNamed       // the question names the near passage
+	fromFit         // the near passage's keywords
+	fromBelief      // how clearly it was picked
+	fromFirst       // it was picked first
+	fromDepth       // links that led to it
+	fromChildren    // links already taken from it
+	nameUsed        // a link by this name has been taken
+	leftOver        // share that no pick covers
+	linkFeatures
+)
+
+var (
+	ownNames = strings.Fields(`keywords coverage bestSentence phrases titleCoverage titleAsked namesHeld minor meaning reranked
+		gain titleGain sourceSeen echo runnerUp runnerUpNearby named namedShare leadsOn ledTo saved`)
+	linkNames = strings.Fields(`linked rarity nameAsked sameName sentenceFit cue landingFit pairGain backLink sameSource toOpening toHome
+		homesShared homeRarity homeCue homeSentenceFit homeFromNamed fromNamed fromFit fromBelief fromFirst fromDepth fromChildren nameUsed leftOver`)
+)
+
+// savedBonus lets a saved answer's passage win a close call, and no more.
+const savedBonus = 1.5
+
+// Choice is a candidate's features at one step.
+type Choice struct {
+	Chunk uint32
+	Own   [ownFeatures]float64
+	Links [][linkFeatures]float64
+}
+
+// Weights holds the weights of a passage's features at the first pick, then at later picks, then those of a link's.
+type Weights [2*ownFeatures + linkFeatures]float64
+
+// Fitting makes a search use Weights and record what it chose among.
+type Fitting struct {
+	Weights *Weights
+	Steps   [][]Choice
+}
+
+func (w *Weights) parts(first bool) (own, link []float64) {
+	if first {
+		return w[:ownFeatures], w[2*ownFeatures:]
+	}
+	return w[ownFeatures : 2*ownFeatures], w[2*ownFeatures:]
+}
+
+// Score scores a choice and says which of its links that used, or -1.
+func (w *Weights) Score(c Choice, first bool) (score float64, link int) {
+	ownWeights, linkWeights := w.parts(first)
+	link = -1
+	for i := range c.Links {
+		if worth := dot(linkWeights, c.Links[i][:]); worth > score {
+			score, link = worth, i
+		}
+	}
+	return score + dot(ownWeights, c.Own[:]), link
+}
+
+// Add adds a multiple of the features that Score used.
+func (w *Weights) Add(scale float64, c Choice, first bool, link int) {
+	ownWeights, linkWeights := w.parts(first)
+	for i, x := range c.Own {
+		ownWeights[i] += scale * x
+	}
+	if link >= 0 {
+		for i, x := range c.Links[link] {
+			linkWeights[i] += scale * x
+		}
+	}
+}
+
+func dot(weights, features []float64) (total float64) {
+	for i, x := range features {
+		total += weights[i] * x
+	}
+	return total
+}
+
+// weightTable has a row for each weight and a column for each of Columns. The
+// program in ./fit writes it.
+//
+//go:embed weights.tsv
+var weightTable string
+
+// Column is a mode, with or without vectors and the reranker.
+type Column struct {
+	Mode   string
+	Models bool
+}
+
+// Columns are the methods that have weights.
+var Columns = []Column{{Hybrid, false}, {Hybrid, true}, {TwoStep, false}, {TwoStep, true}, {RAG, false}, {RAG, true}}
+
+// Table returns the weights of each of Columns.
+var Table = sync.OnceValue(func() []Weights {
+	table := make([]Weights, len(Columns))
+	rows := rowNames()
+	for line := range strings.Lines(weightTable) {
+		cells := strings.Fields(line)
+		for column := range min(len(table), len(cells)-1) {
+			if row := slices.Index(rows, cells[0]); row >= 0 {
+				table[column][row], _ = strconv.ParseFloat(cells[column+1], 64)
+			}
+		}
+	}
+	return table
+})
+
+func weightsFor(mode string, models bool) *Weights {
+	if mode == Wiki {
+		mode = Hybrid
+	}
+	return &Table()[slices.Index(Columns, Column{mode, models})]
+}
+
+func rowNames() (names []string) {
+	for _, part := range []string{"first.", "later."} {
+		for _, name := range ownNames {
+			names = append(names, part+name)
+		}
+	}
+	for _, name := range linkNames {
+		names = append(names, "link."+name)
+	}
+	return names
+}
+
+// FormatTable writes weights as weights.tsv holds them.
+func FormatTable(table []Weights) string {
+	var b strings.Builder
+	b.WriteString("feature")
+	for _, column := range Columns {
+		if b.WriteString("\t" + column.Mode); column.Models {
+			b.WriteString("+models")
+		}
+	}
+	for row, name := range rowNames() {
+		b.WriteString("\n" + name)
+		for _, weights := range table {
+			fmt.Fprintf(&b, "\t%.2f", weights[row])
+		}
+	}
+	return b.String() + "\n"
+}
