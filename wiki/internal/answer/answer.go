@@ -4,6 +4,7 @@ package answer
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -12,7 +13,7 @@ import (
 
 const (
 	// margin is how far a further sentence's score may fall below the best.
-	margin = 3
+	margin = 4.5
 	// A later hit is part of the answer when the walk was this sure of it.
 	linkBelief, sameSourceBelief = 0.15, 0.7
 	longestChain                 = 4
@@ -134,11 +135,18 @@ func aboutTheNamed(sentences []*sentence, chain []*walk.Hit) []*sentence {
 // ChooseEach returns, for the hits within each of several sources, the
 // sentence that answers the question, or nil.
 func ChooseEach(found [][]walk.Hit) []*catalog.Claim {
-	claims := make([]*catalog.Claim, len(found))
+	claims, firsts := make([]*catalog.Claim, len(found)), make([]*sentence, len(found))
+	best := math.Inf(-1)
 	for i, hits := range found {
-		sentences := read(hits)
-		if score(sentences, slices.ContainsFunc(sentences, func(s *sentence) bool { return s.Scored })); len(sentences) > 0 && saysAlone(sentences[0]) {
-			claims[i] = &sentences[0].Claim
+		if sentences := read(hits); len(sentences) > 0 {
+			logit := bestLogit(sentences)
+			score(sentences, !math.IsInf(logit, -1))
+			firsts[i], best = sentences[0], max(best, logit)
+		}
+	}
+	for i, first := range firsts {
+		if first != nil && saysAlone(first, best) {
+			claims[i] = &first.Claim
 		}
 	}
 	return claims

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
@@ -12,6 +13,15 @@ const (
 	likelyLogit   = -2
 	hopelessLogit = -8
 )
+
+// How much of a question the passages must hold: as a rule, and when the names or the reranker speak against them.
+const (
+	someShare = 0.34
+	mostShare = 0.56
+)
+
+// nearCosine is how near in meaning a passage must be to answer without sharing words.
+const nearCosine = 0.6
 
 // holdsName reports whether a passage has most of one of the question's names.
 func holdsName(r *walk.Reading) bool {
@@ -30,10 +40,44 @@ func holdsName(r *walk.Reading) bool {
 
 // says reports whether the hits answer the question at all.
 func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
-	q := hits[0].Reading.Question
-	named := slices.ContainsFunc(hits, func(hit walk.Hit) bool { return holdsName(hit.Reading) })
-	return bestLogit(sentences) >= sureLogit || named || len(q.Names) == 0
+	q, cover := hits[0].Reading.Question, hits[0].Reading.Whole()
+	for _, hit := range chain {
+		cover = cover.With(hit.Reading.Whole())
+	}
+	share, logit := q.Share(cover), bestLogit(sentences)
+	stranger := len(q.Names) > 0 && !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return holdsName(hit.Reading) })
+	switch {
+	case logit >= sureLogit:
+		return true
+	case stranger:
+		return share >= mostShare
+	case logit >= likelyLogit || hits[0].Reading.Cosine >= nearCosine:
+		return true
+	case logit < hopelessLogit && !math.IsInf(logit, -1):
+		return share >= mostShare
+	}
+	return share >= someShare || heldShare(cover) >= 0.5
 }
 
-// saysAlone reports whether the best sentence of one source answers the question.
-func saysAlone(s *sentence) bool { return s.share > 0.4 }
+// heldShare counts terms alike, as one unknown word would otherwise outweigh the rest of a short question.
+func heldShare(cover walk.Cover) (share float64) {
+	for _, has := range cover {
+		if has {
+			share++
+		}
+	}
+	return share / float64(max(len(cover), 1))
+}
+
+// saysAlone reports whether the best sentence of one source answers the
+// question. best is the highest logit that any source reached.
+func saysAlone(s *sentence, best float64) bool {
+	const behind = 9 // logits
+	q := s.hit.Reading.Question
+	if len(q.Names) > 0 && !holdsName(s.hit.Reading) {
+		return false
+	}
+	// Words that no source uses cannot tell one source from another.
+	share := s.share / max(1-q.Share(q.Absent), 1e-9)
+	return share >= mostShare && slices.Contains(s.Cover, true) || s.Scored && s.Logit >= max(hopelessLogit, best-behind)
+}

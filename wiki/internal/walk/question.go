@@ -141,6 +141,8 @@ func (q *Question) phrases(lists ...[]string) float64 {
 // Reading is how one passage bears on a question.
 type Reading struct {
 	Question *Question
+	// Cosine is that of their vectors, or 0 without them.
+	Cosine float64
 
 	passage   *catalog.Passage
 	title     []string // the terms of the title and headings

@@ -82,7 +82,10 @@ func (s *search) describe(d *candidate) {
 		}
 	}
 	d.own[minor] = truth(s.c.Index.Entry(d.ID).Minor)
-	d.own[meaning] = s.nearness(d.ID)
+	if s.space != nil {
+		d.own[meaning] = s.nearness(d.ID)
+		r.Cosine, _ = s.space.Similarity(s.vector, d.ID)
+	}
 }
 
 // nearness is 0 for the chunk nearest to the question and -1 for the last of

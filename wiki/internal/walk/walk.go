@@ -159,7 +159,7 @@ func (s *search) plain(ctx context.Context) (err error) {
 	}
 	for rank, hit := range found {
 		if p := s.c.Passage(hit.Chunk); p != nil {
-			s.hits = append(s.hits, Hit{Passage: p, Score: hit.Score, Directness: -math.Log(float64(2 + rank*rank)), Reading: &Reading{Question: s.question, passage: p}})
+			s.hits = append(s.hits, Hit{Passage: p, Score: hit.Score, Directness: -math.Log(float64(2 + rank*rank)), Reading: &Reading{Question: s.question, Cosine: hit.Score * truth(s.Mode == Vector), passage: p}})
 		}
 	}
 	return err
