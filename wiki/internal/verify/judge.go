@@ -77,17 +77,22 @@ type trial struct {
 }
 
 func try(statement string, claims ...catalog.Claim) trial {
-	if len(claims) == 1 && repeats(statement, claims[0]) {
+	if repeats(statement, claims) {
 		return trial{provenance.Judgement{Faithful: true, Supported: true}, claims}
 	}
 	judgement, used := offer.Check(statement, claims)
 	return trial{judgement, used}
 }
 
-// repeats reports whether a statement is a claim as ibid prints it, in quotation marks or not.
-func repeats(statement string, claim catalog.Claim) bool {
+// repeats reports whether a statement is the claims as ibid prints it, in quotation marks or not.
+func repeats(statement string, claims []catalog.Claim) bool {
+	texts := make([]string, len(claims))
+	for i, claim := range claims {
+		texts[i] = claim.Text()
+	}
+	whole := strings.Join(texts, " ")
 	bare := func(text string) string { return strings.Trim(text, `“”" `) }
-	return bare(statement) == bare(claim.Text()) || bare(statement) == bare(plain(claim.Text()))
+	return bare(statement) == bare(whole) || bare(statement) == bare(plain(whole))
 }
 
 // windows returns the runs of two and three sentences around a claim.
@@ -141,11 +146,11 @@ func isNear(statement string, claim catalog.Claim) bool {
 	return shared*5 >= all*2
 }
 
-// overruled reports whether a window's support is pieced together around a
-// sentence of its own that says otherwise.
+// overruled reports whether a window takes a statement's only figure from one
+// sentence while another of its own says otherwise.
 func overruled(window trial, singles []trial) bool {
 	return slices.ContainsFunc(singles, func(single trial) bool {
-		return single.Contradicted && len(window.claims) > 1 && len(provenance.Figures(window.Text)) < 2 &&
+		return single.Contradicted && len(window.claims) > 1 && len(provenance.Figures(window.Text)) == 1 &&
 			slices.ContainsFunc(window.claims, func(c catalog.Claim) bool { return c.Ref() == single.claims[0].Ref() })
 	})
 }

@@ -40,23 +40,29 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 		return nil, nil
 	}
 	bare, marked := withoutFootnotes(text)
+	page := pagefile.Parse(text)
+	if !page.Edited {
+		bare = labelledQuote.ReplaceAllString(bare, "- $1")
+	}
 	if strings.TrimSpace(bare) == "" {
 		return nil, nil
 	}
 	if doc, err = chunk.Read(ctx, "text.md", []byte(bare), chunk.Options{}); err != nil {
 		return nil, err
 	}
-	return statements(doc, asserted(doc, text, marked)), nil
+	return statements(doc, asserted(doc, text, page, marked)), nil
 }
 
 // indexOpening starts the lists of pages that ibid writes, which assert nothing of their own.
 const indexOpening = "---\ntype: index\ntitle: \""
 
+// labelledQuote is how those pages list a quote under its figure or its chapter.
+var labelledQuote = regexp.MustCompile(`(?m)^(?:-|\d+\.) (?:\*\*|\[)[^“\n]*: “(.*)”$`)
+
 // asserted tells a text's statements from its furniture. On a page that is
 // still as ibid wrote it, whatever has no footnote is a count or a list of
 // links, except in the reader's Notes.
-func asserted(doc *chunk.Document, text string, marked map[int]bool) func(provenance.Pointer) bool {
-	page := pagefile.Parse(text)
+func asserted(doc *chunk.Document, text string, page pagefile.File, marked map[int]bool) func(provenance.Pointer) bool {
 	if page.Edited {
 		return func(provenance.Pointer) bool { return true }
 	}
