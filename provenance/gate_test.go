@@ -38,17 +38,22 @@ var verdicts = map[string]func(provenance.Judgement) bool{
 	"S": func(j provenance.Judgement) bool { return j.Supported },
 	"F": func(j provenance.Judgement) bool { return j.Faithful },
 	"P": func(j provenance.Judgement) bool { return j.Faithful && !j.Supported },
+	"N": func(j provenance.Judgement) bool { return !j.Supported },
 	"R": func(j provenance.Judgement) bool { return !j.Faithful },
 	"C": func(j provenance.Judgement) bool { return !j.Faithful && j.Contradicted },
 	"U": func(j provenance.Judgement) bool { return !j.Faithful && !j.Contradicted },
 }
 
-func TestCheckStatements(t *testing.T) {
+func TestCheckStatements(t *testing.T) { checkStatements(t, "testdata/statements.txt") }
+
+func TestCheckSmallWords(t *testing.T) { checkStatements(t, "testdata/small_words.txt") }
+
+func checkStatements(t *testing.T, path string) {
 	var (
 		evidence []provenance.Evidence
 		next     provenance.Evidence
 	)
-	for n, line := range readLines(t, "testdata/statements.txt") {
+	for n, line := range readLines(t, path) {
 		mark, text, _ := strings.Cut(line, " ")
 		switch mark {
 		case "#":

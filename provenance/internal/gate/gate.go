@@ -38,6 +38,9 @@ func opposed(format string, args ...any) *fault {
 }
 
 func differs(said, source string) *fault {
+	if said == source {
+		return absent(`uses "%s" otherwise than the source does`, said)
+	}
 	return opposed(`says "%s" where the source says "%s"`, said, source)
 }
 
@@ -79,6 +82,7 @@ func judge(statement string, evidence []Evidence) Judgement {
 	for _, check := range []func() *fault{
 		p.checkNames, p.checkSubjects, p.checkFigures, p.checkPeriods, p.checkNegations, p.checkOpposites,
 		p.checkRoles, p.checkHedges, p.checkQualifiers, p.checkConditions, p.checkSubstitutes, p.checkCoverage,
+		p.checkOmissions, p.checkParticles, p.checkOrder,
 	} {
 		if f := check(); f != nil {
 			j.Reason, j.Contradicted = f.reason, f.opposed && p.sameMatter()
@@ -102,8 +106,11 @@ func (p *pairing) repeats(source *sentence.Sentence) bool {
 		}
 		return ts
 	}
+	afterDigits := false // the case of a unit matters
 	return slices.EqualFunc(trim(p.said.Tokens), trim(source.Tokens), func(a, b lex.Token) bool {
-		return a.Lower == b.Lower && (a.Raw == b.Raw || a.Kind != lex.Digits)
+		same := a.Lower == b.Lower && (a.Raw == b.Raw || a.Kind != lex.Digits && !afterDigits)
+		afterDigits = a.Kind == lex.Digits
+		return same
 	})
 }
 

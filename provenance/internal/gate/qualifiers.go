@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
@@ -8,7 +10,7 @@ var (
 	quantifier = sentence.Senses("all some most many few several")
 	// vague are figures too loose to have a value.
 	vague = sentence.Senses(`tens dozens hundreds thousands millions billions twenties thirties forties fifties sixties
-		seventies eighties nineties double triple quadruple halve majority minority`)
+		seventies eighties nineties double triple quadruple halve majority minority twice thrice always half quarter`)
 )
 
 // checkQualifiers refuses what is lost or added by ordinary words that work as hedges or figures do.
@@ -16,6 +18,9 @@ func (p *pairing) checkQualifiers() *fault {
 	for i, at := range p.at {
 		t := &p.said.Terms[i]
 		if t.Class == sentence.Word && vague(t.Sense) && !p.accounted(i) {
+			return p.lacks([]int{i})
+		}
+		if causes(t.Sense) && !p.accounted(i) && slices.ContainsFunc(p.sources, onlyRelates) {
 			return p.lacks([]int{i})
 		}
 		if at == nowhere || at.term == 0 || p.marked(i, sentence.May, sentence.Can, sentence.Planned, sentence.Often) {
@@ -26,6 +31,13 @@ func (p *pairing) checkQualifiers() *fault {
 		}
 	}
 	return nil
+}
+
+var causes = sentence.Senses("cause lead prevent")
+
+// onlyRelates reports whether a source says that things go together, which is not that one causes the other.
+func onlyRelates(s *sentence.Sentence) bool {
+	return has(s, "associated", "association", "linked", "correlated", "correlates", "correlation")
 }
 
 // generalises reports whether term i says of all what the source says of some: "patients" for "some patients".

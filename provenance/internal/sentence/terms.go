@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
@@ -129,6 +130,9 @@ func (r *reader) readWord(ts lex.Tokens, i int) int {
 	if r.next.Joined && ts[i].Capital && ts.Is(i, "limited", "incorporated") && r.Terms[len(r.Terms)-1].Class == Name {
 		e, n = entry{role: filler}, 1
 	}
+	if kind, conditional := impliedCondition(ts, i); conditional && !r.Row {
+		e, n = entry{role: marker, marker: kind}, 1
+	}
 	words := figure.Extent{From: i, To: i + n}
 	switch e.role {
 	case plainWord:
@@ -143,6 +147,27 @@ func (r *reader) readWord(ts lex.Tokens, i int) int {
 		r.readFunctionWord(e.role, words)
 	}
 	return n
+}
+
+// impliedCondition reads a condition that has no word of its own: "Should the
+// tenant default, …", "Had the dam failed, …", "Where it is late, …", 除…外, and the "but" of "all parts but one".
+func impliedCondition(ts lex.Tokens, i int) (MarkerKind, bool) {
+	if i == 0 && ts.Is(0, "should", "had", "were") {
+		return If, !ts.Is(len(ts)-1, "?") && !ts.At(1).Past && slices.ContainsFunc(ts, func(t lex.Token) bool { return t.Lower == "," })
+	}
+	later := func(words ...string) bool {
+		return slices.ContainsFunc(ts[i:min(len(ts), i+12)], func(t lex.Token) bool { return slices.Contains(words, t.Lower) })
+	}
+	switch {
+	case ts.Is(i, "where"):
+		return If, i == 0 && later(",") || ts.Is(i-1, "cases") || !ts.Is(i-1, ",") && later("exceeds", "under", "over") && later("is", "are", "exceeds")
+	case ts.Is(i, "除"):
+		return Unless, ts.At(i-1).Kind == lex.Mark && !ts.Is(i+1, "了", "此", "非") && later("外")
+	}
+	every := func(k int) bool {
+		return ts.Is(k, "all", "every", "everyone", "everybody", "everything", "any", "anyone", "anything")
+	}
+	return Unless, ts.Is(i, "but") && !ts.Is(i-1, ",") && (every(i-1) && !ts.At(i+1).Past || every(i-2) && !ts.At(i+1).Past && !ts.Is(i+1, "not", "it", "is", "has", "does"))
 }
 
 // inName reports whether a capital makes part of a name of what is otherwise a function word: "Plan A", "Theresa May".

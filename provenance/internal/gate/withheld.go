@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+var (
+	// doubting words do not vouch for the clause or the act that follows them.
+	doubting = sentence.Senses(`myth false untrue misconception hoax lie doubt doubtful unclear uncertain unknown dispute disprove refute rumour rumor
+		fear worry suspect assume suppose imagine pretend wish hope dream hypothesis theory allegation claim target goal aim
+		proposal attempt promise pledge threat threaten request`)
+	// averting words do not vouch for the "-ing" that follows them.
+	averting = sentence.Senses("accuse suspect prevent prohibit ban bar stop quit avoid consider contemplate risk postpone discourage acquit")
+)
+
+// withholds returns the terms that term k of a source mentions without asserting: "a myth that …", "accused of …ing".
+func withholds(s *sentence.Sentence, k int) (scope sentence.Reach, withheld bool) {
+	t := &s.Terms[k]
+	if t.Class != sentence.Word && t.From > 0 || k+1 == len(s.Terms) {
+		return scope, false
+	}
+	scope = sentence.Reach{From: k + 1, To: k + 1}
+	for scope.To < len(s.Terms) && s.Terms[scope.To].Clause == s.Terms[k+1].Clause {
+		scope.To++
+	}
+	if link := t.To; doubting(t.Sense) {
+		if s.Tokens.Is(link, "is", "was") {
+			link++
+		}
+		if s.Tokens.Is(link, "that", "to") {
+			return scope, true
+		}
+	}
+	for g := k + 1; averting(t.Sense) && g < min(scope.To, k+5) && s.Terms[g].Clause == t.Clause; g++ {
+		if strings.HasSuffix(word(s, g), "ing") && (s.Terms[g].From == t.To || s.Tokens.Is(s.Terms[g].From-1, "of", "from", "with")) {
+			return sentence.Reach{From: g, To: scope.To}, true
+		}
+	}
+	return scope, false
+}
+
+// asserts reports whether the statement draws on a stretch of a source with no negation or hedge of its own.
+func (p *pairing) asserts(source int, scope sentence.Reach) bool {
+	terms := p.drawn(source, scope)
+	return len(terms) > 0 && !slices.ContainsFunc(p.said.Markers, func(m sentence.Marker) bool {
+		return (m.Kind.Negates() || m.Kind.Hedges()) && p.marked(terms[len(terms)-1], m.Kind)
+	})
+}
