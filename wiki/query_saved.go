@@ -59,7 +59,7 @@ func (q *inquiry) anchored(c *catalog.Catalog) (sentences []journal.AnswerSenten
 	for _, sentence := range q.answer.Sentences {
 		var kept journal.AnswerSentence
 		for _, citation := range sentence.Citations {
-			claims, current := claimsCited(c, citation)
+			claims, current := sentencesWithin(c, citation)
 			if !current {
 				return nil, fmt.Errorf("%s changed while the question was answered, so nothing was saved; ask again", citation.Source)
 			}
@@ -83,9 +83,9 @@ func (q *inquiry) anchored(c *catalog.Catalog) (sentences []journal.AnswerSenten
 	return sentences, nil
 }
 
-// claimsCited returns the sentences within a citation, which for a table's
+// sentencesWithin returns the sentences within a citation, which for a table's
 // header are none, and reports whether the source still reads as quoted.
-func claimsCited(c *catalog.Catalog, citation Citation) (claims []catalog.Claim, current bool) {
+func sentencesWithin(c *catalog.Catalog, citation Citation) (claims []catalog.Claim, current bool) {
 	s := c.SourceAt(citation.Source)
 	if s == nil || citation.End > s.Size || c.Slice(s, chunk.Span{Start: citation.Start, End: citation.End}) != citation.Quote {
 		return nil, false
