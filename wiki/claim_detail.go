@@ -62,7 +62,7 @@ func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
 			return notFound("%d claims have an id that starts with %q, such as %s and %s; give more of it", len(claims), id, claims[0].ID, claims[1].ID)
 		}
 		if detail.Claim = claims[0]; len(sentences) == 0 {
-			sentences = claimsCited(c, detail.Citations)
+			sentences = sentencesUnder(c, detail.Citations)
 		}
 		for _, cited := range detail.Citations {
 			if p := c.PassageAt(c.SourceAt(cited.Source), cited.Start); p != nil {

@@ -82,7 +82,7 @@ func (q *inquiry) checkFresh(ctx context.Context) error {
 	if len(q.answer.Rows) > 0 {
 		err := q.view(func(c *catalog.Catalog) error {
 			for _, row := range q.answer.Rows {
-				rows = append(rows, claimsCited(c, row.Citations))
+				rows = append(rows, sentencesUnder(c, row.Citations))
 			}
 			return nil
 		})
@@ -105,8 +105,8 @@ func (q *inquiry) checkFresh(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// claimsCited returns the sentences that lie within some citations.
-func claimsCited(c *catalog.Catalog, citations []Citation) (claims []catalog.Claim) {
+// sentencesUnder returns the sentences that lie within some citations.
+func sentencesUnder(c *catalog.Catalog, citations []Citation) (claims []catalog.Claim) {
 	for _, cited := range citations {
 		if s := c.SourceAt(cited.Source); s != nil {
 			claims = append(claims, ruleClaims(c, []*catalog.Source{s}, nil, ClaimFilter{Start: cited.Start, End: cited.End})...)
@@ -127,7 +127,7 @@ func (q *inquiry) addConflicts(ctx context.Context) error {
 	err := q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
 		claims := slices.Clone(q.claims)
 		for _, row := range q.answer.Rows {
-			claims = append(claims, claimsCited(c, row.Citations)...)
+			claims = append(claims, sentencesUnder(c, row.Citations)...)
 		}
 		// Sentences that carry their own dates do not contradict each other.
 		groups = slices.DeleteFunc(q.disputes(c).Of(claims...), func(g *dispute.Group) bool { return g.Relation != provenance.Conflicts })

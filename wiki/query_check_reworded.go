@@ -85,7 +85,7 @@ func (q *inquiry) suspects(ctx context.Context, claims []catalog.Claim, vectors 
 					if len(suspects) == suspectsProbed || !dispute.HasFigure(other) || slices.ContainsFunc(known, paired) {
 						continue
 					}
-					if relation, detail := provenance.CompareReworded(claim.Statement(), other.Statement()); relation == provenance.Conflicts {
+					if relation, detail := dispute.Reworded(claim, other); relation == provenance.Conflicts {
 						suspects = append(suspects, suspect{i, other, detail})
 					}
 				}

@@ -103,7 +103,7 @@ func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []Rev
 		first, second, _ := strings.Cut(id, "-")
 		for _, a := range c.ClaimsByID(first) {
 			for _, b := range c.ClaimsByID(second) {
-				if relation, detail := provenance.CompareReworded(a.Statement(), b.Statement()); relation == provenance.Conflicts {
+				if relation, detail := dispute.Reworded(a, b); relation == provenance.Conflicts {
 					groups = append(groups, w.disputes(c).Between(a, b, detail))
 				}
 			}
@@ -137,7 +137,7 @@ func (w *Workspace) textItems(c *catalog.Catalog) (items []ReviewItem) {
 				item.setPage(p)
 			}
 		}
-		for _, claim := range claimsCited(c, text.Citations) {
+		for _, claim := range sentencesUnder(c, text.Citations) {
 			item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: w.stateOf(c, claim)})
 		}
 		items = append(items, item)

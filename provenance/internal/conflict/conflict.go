@@ -73,7 +73,7 @@ func sameSubject(a, b *reading, reworded bool) bool {
 	if len(onlyA) > 0 && len(onlyB) > 0 || a.Row && b.Row && !slices.Equal(a.subject, b.subject) {
 		return false
 	}
-	if a.Title != b.Title && a.hasTitleWordOver(b) && b.hasTitleWordOver(a) {
+	if a.Title != b.Title && (a.hasTitleWordOver(b) && b.hasTitleWordOver(a) || ofOwnTitles(a, b)) {
 		return false
 	}
 	shared := slices.ContainsFunc(a.About, func(key string) bool { return slices.Contains(b.About, key) })
@@ -88,7 +88,7 @@ func sameSubject(a, b *reading, reworded bool) bool {
 	if reworded {
 		return home && shared || a.particular() && b.particular() && overlap(a.words, b.words) >= 0.5
 	}
-	if !home && (a.refers || b.refers) && ofOneSeries(a.Title, b.Title) {
+	if !home && ((a.refers || b.refers) && ofOneSeries(a.Title, b.Title) || speakOfThemselves(a, b)) {
 		return false // each speaks of itself
 	}
 	restated := len(without(a.words, b.words)) == 0 || len(without(b.words, a.words)) == 0 || overlap(a.words, b.words) >= 0.8

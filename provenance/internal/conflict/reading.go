@@ -21,6 +21,7 @@ type reading struct {
 	named                 bool // its subject has a name in it
 	han                   bool // it is in Chinese
 	refers                bool // its subject is "it", "the film" or the like
+	personal              bool // it speaks of "he", "it" or "them"
 	roles                 bool // it speaks of a party or a document that only its source defines
 }
 
@@ -147,6 +148,7 @@ func (r *reading) readSubject() {
 			}
 		}
 		if len(c.Subject) > 0 || c.Pronoun {
+			r.personal = !r.named && c.Pronoun || r.hasLoneObject()
 			r.refers = !r.named && (c.Pronoun || slices.ContainsFunc(c.Subject, r.standsIn) || r.Tokens.Is(0, "its", "his", "her", "their", "there"))
 			break
 		}
@@ -159,6 +161,16 @@ func (r *reading) readSubject() {
 			r.subject = append(r.subject, t.Sense)
 		}
 	}
+}
+
+// hasLoneObject reports whether r speaks of "him" or "her" as an object.
+func (r *reading) hasLoneObject() bool {
+	for i := range r.Tokens {
+		if r.Tokens.Is(i, "him") || r.Tokens.Is(i, "her") && r.Tokens.Is(i+1, "the", "a", "an", "with", "to", "in") {
+			return true
+		}
+	}
+	return false
 }
 
 // places are further nouns by which an article refers to its subject.

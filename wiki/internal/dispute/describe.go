@@ -43,9 +43,9 @@ func (g *Group) Message() string {
 }
 
 func differing(a, b catalog.Claim) string {
-	_, detail := provenance.Compare(a.Statement(), b.Statement())
+	_, detail := provenance.Compare(statementOf(a), statementOf(b))
 	if detail == "" {
-		_, detail = provenance.CompareReworded(a.Statement(), b.Statement())
+		_, detail = Reworded(a, b)
 	}
 	return detail
 }

@@ -83,9 +83,23 @@ func Compare(a, b catalog.Claim) (catalog.Dispute, bool) {
 	if catalog.CompareClaims(a, b) > 0 {
 		a, b = b, a
 	}
-	relation, detail := provenance.Compare(a.Statement(), b.Statement())
+	relation, detail := provenance.Compare(statementOf(a), statementOf(b))
 	return catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail},
 		relation == provenance.Conflicts || relation == provenance.Succeeds && compareDates(a.Source().Date, b.Source().Date) != 0
+}
+
+// Reworded relates two claims that are known to be close in meaning.
+func Reworded(a, b catalog.Claim) (provenance.Relation, string) {
+	return provenance.CompareReworded(statementOf(a), statementOf(b))
+}
+
+// statementOf leaves out a title that is only a file's name: two notes.md are not about one thing.
+func statementOf(claim catalog.Claim) provenance.Statement {
+	statement := claim.Statement()
+	if claim.Source().Untitled {
+		statement.Title = ""
+	}
+	return statement
 }
 
 // HasFigure reports whether a claim holds a figure.
