@@ -1,11 +1,98 @@
 package main
 
 import (
+	"fmt"
+	"time"
+
 	"github.com/urfave/cli/v2"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-func modelCommands() []*cli.Command { return []*cli.Command{} }
+func modelCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "compile", Usage: "have the model read what it has not yet read, and write for the pages",
+		Description: "Each sentence that it writes is checked against the sentences it cites. Nothing is paid for twice.\n\n" + examples(
+			"ibid compile --dry-run", "IBID_MODEL=ollama:qwen2.5 ibid compile", `ibid compile --source moby-dick.txt --section "chapter 36"`, "ibid compile --budget 200000 --hold"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "source", Usage: "only the sources whose path starts with `PREFIX`"},
+			&cli.StringFlag{Name: "section", Usage: "only the sections whose heading has these `WORDS`"},
+			&cli.IntFlag{Name: "budget", DefaultText: "no limit", Usage: "stop before spending more than this many `TOKENS`"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "estimate the tokens and time, and change nothing"},
+			&cli.BoolFlag{Name: "hold", Usage: "keep what the model writes off the pages until \"ibid review\" approves it"},
+		},
+		Action: inWorkspace(runCompile),
+	}}
+}
 
-func (in *invocation) printCompile(r *wiki.CompileReport) { in.printUsage(r.Usage) }
+func runCompile(in *invocation, w *wiki.Workspace) error {
+	if in.NArg() > 0 {
+		return usagef("compile takes no arguments; to compile one source, use --source %s", in.Args().First())
+	}
+	report, err := w.Compile(in.Context.Context, wiki.CompileOptions{
+		Source: in.String("source"), Section: in.String("section"), Budget: in.Int("budget"), DryRun: in.Bool("dry-run"), Hold: in.Bool("hold"),
+	})
+	if err != nil {
+		if report != nil && !in.Bool("json") {
+			in.printUsage(report.Usage)
+		}
+		return err
+	}
+	err = in.print(report, func() {
+		if report.Estimate != nil {
+			in.printEstimate(report.Estimate)
+			return
+		}
+		if in.printCompile(report); report.Usage.Calls == 0 && report.Windows.Left+report.LeadsLeft == 0 {
+			in.out.Line(term.Plain, "There is nothing new to read.")
+		} else if len(report.Pages) > 0 {
+			in.out.Line(term.Plain, "%s written. Start reading at %s", count(len(report.Pages), "page"), in.onDisk("wiki/index.md"))
+		}
+	})
+	if err == nil && report.Windows.Failed+report.LeadsFailed > 0 {
+		return errAttention
+	}
+	return err
+}
+
+func (in *invocation) printEstimate(e *wiki.CompileEstimate) {
+	in.out.Line(term.Bold, "Would read %s (%d tokens of source) and write %s.", count(e.Windows, "window"), e.SourceTokens, count(e.Leads, "lead"))
+	if e.Usage.Calls > 0 {
+		in.out.Line(term.Plain, "About %s, %d prompt and %d completion tokens, of which leads take %d; repairs add some.",
+			count(e.Usage.Calls, "model call"), e.Usage.PromptTokens, e.Usage.CompletionTokens, e.LeadUsage.PromptTokens+e.LeadUsage.CompletionTokens)
+		in.out.Line(term.Plain, "Roughly %s at a typical speed. Nothing was sent or changed.", time.Duration(max(e.Seconds, 1))*time.Second)
+	}
+}
+
+// printCompile prints the digest of a model's work.
+func (in *invocation) printCompile(r *wiki.CompileReport) {
+	const shown = 5
+	if r.Usage.Calls > 0 {
+		in.out.Line(term.Bold, "%s read %s and wrote %s: %s accepted, %d repaired, %d refused.", r.Model, count(r.Windows.Read, "window"),
+			count(len(r.Leads), "lead"), count(r.Statements.Accepted, "sentence"), r.Statements.Repaired, r.Statements.Refused)
+	}
+	var leads, refusals []string
+	for _, lead := range r.Leads {
+		leads = append(leads, "new lead: "+in.onDisk(lead.Page))
+	}
+	in.printSome(term.Faint, shown, leads)
+	for _, refusal := range r.Refusals {
+		if refusal.Repaired == "" {
+			refusals = append(refusals, fmt.Sprintf("refused: “%s” %s", refusal.Text, refusal.Reason))
+		}
+	}
+	in.printSome(term.Faint, shown, refusals)
+	if in.printUsage(r.Usage); r.LeadUsage.Calls > 0 {
+		in.out.Line(term.Faint, "Leads took %d of those tokens.", r.LeadUsage.PromptTokens+r.LeadUsage.CompletionTokens)
+	}
+	if r.Held && r.Statements.Accepted+r.Statements.Repaired > 0 {
+		in.out.Line(term.Yellow, "What it wrote waits for `ibid review`.")
+	}
+	if r.Stopped == wiki.StoppedByBudget {
+		in.out.Line(term.Yellow, "Stopped: %s.", r.Stopped)
+	}
+	if r.Windows.Left+r.LeadsLeft > 0 {
+		in.out.Line(term.Yellow, "Still owed: %s and %s; `ibid compile` carries on.", count(r.Windows.Left, "window"), count(r.LeadsLeft, "lead"))
+	}
+}

@@ -1,0 +1,267 @@
+package wiki
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/compile"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+const (
+	mostDrafts     = 200
+	longestAuthor  = 80  // bytes
+	guidanceTokens = 800 // of SCHEMA.md, for an agent
+)
+
+// WindowOptions says where an agent wants to read. Source is a prefix, as in Scope.
+type WindowOptions struct{ Source string }
+
+// Window is a run of a source's sentences, for an agent to read in the model's place.
+type Window struct {
+	ID        string             `json:"id"`
+	Source    string             `json:"source"`
+	Sentences []NumberedSentence `json:"sentences"`
+	// Pages and Claims are what the wiki already holds near these sentences.
+	Pages    []PageInfo   `json:"pages"`
+	Claims   []KnownClaim `json:"claims"`
+	Guidance string       `json:"guidance"`
+	// Left counts the workspace's other unread windows. One Window may join several.
+	Left int `json:"left"`
+	// Expires is when another agent may be given the same sentences.
+	Expires time.Time `json:"expires"`
+}
+
+// NumberedSentence is a source's sentence that a Draft can cite.
+type NumberedSentence struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+	// Heading is given where it changes.
+	Heading string `json:"heading,omitempty"`
+}
+
+// KnownClaim is a sentence elsewhere that a Draft may contradict.
+type KnownClaim struct {
+	ID     string `json:"id"`
+	Text   string `json:"text"`
+	Source string `json:"source"`
+}
+
+// Draft is a sentence offered for the wiki.
+type Draft struct {
+	Text string `json:"text"`
+	// Sentences are the numbers of those that bear it out.
+	Sentences []int `json:"sentences"`
+	// Subjects name the pages that it belongs on. A name that the cited sentences do not use is ignored.
+	Subjects []string `json:"subjects,omitempty"`
+	// Contradicts holds the ids of claims that disagree with it.
+	Contradicts []string `json:"contradicts,omitempty"`
+}
+
+// Submission says what became of some drafts. Each sentence of a draft is judged alone.
+type Submission struct {
+	// Accepted holds the sentences that passed, with their figures in the source's spelling.
+	Accepted []string  `json:"accepted"`
+	Refused  []Refusal `json:"refused"`
+	// Held says that they wait for approval.
+	Held bool `json:"held"`
+	// Pages are the paths written.
+	Pages []string `json:"pages"`
+}
+
+// LeadTask is a page and the quotes to write its lead from.
+type LeadTask struct {
+	Page      PageInfo           `json:"page"`
+	Sentences []NumberedSentence `json:"sentences"`
+	Guidance  string             `json:"guidance"`
+	// Left counts the other pages that need a lead. It is 0 when the page was asked for by name.
+	Left int `json:"left"`
+}
+
+func numberSentences(claims []catalog.Claim) []NumberedSentence {
+	list, last := []NumberedSentence{}, ""
+	for i, claim := range claims {
+		sentence := NumberedSentence{Number: i + 1, Text: claim.Text()}
+		if label := compile.Label(claim); label != last {
+			sentence.Heading, last = label, label
+		}
+		list = append(list, sentence)
+	}
+	return list
+}
+
+func (w *Workspace) agentGuidance(claims []catalog.Claim) (string, error) {
+	g, err := w.guidance()
+	return strings.TrimSpace(compile.Rules + "\n" + g.For(claims, guidanceTokens)), err
+}
+
+// edit runs do as the writer, once every source has its windows and every page is planned.
+func (w *Workspace) edit(ctx context.Context, do func(*writer, compile.Store) error) error {
+	return w.write(ctx, "edit", func(writer *writer) error {
+		store := w.writtenStore()
+		if err := store.Restore(ctx); err != nil {
+			return err
+		}
+		if err := writer.publish(ctx); err != nil {
+			return err
+		}
+		return do(writer, store)
+	})
+}
+
+// NextWindow returns unread sentences and leases them for ten minutes, so that
+// agents in any process get different ones. It returns nil when none is free.
+func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (window *Window, err error) {
+	err = w.edit(ctx, func(_ *writer, store compile.Store) error {
+		scope, err := w.compileScope(options.Source, "")
+		if err != nil {
+			return err
+		}
+		now := time.Now()
+		task, left, err := store.NextTask(scope, now)
+		if task == nil || err != nil {
+			return err
+		}
+		window = &Window{
+			ID: task.ID(), Source: task.Claims[0].Source().Path, Sentences: numberSentences(task.Claims),
+			Pages: []PageInfo{}, Claims: []KnownClaim{}, Left: left, Expires: now.Add(compile.LeaseTime).Truncate(time.Second),
+		}
+		for _, p := range task.Pages {
+			window.Pages = append(window.Pages, describePage(p))
+		}
+		for _, claim := range task.Known {
+			window.Claims = append(window.Claims, KnownClaim{ID: claim.ID(), Text: claim.Text(), Source: claim.Source().Path})
+		}
+		window.Guidance, err = w.agentGuidance(task.Claims)
+		return err
+	})
+	return window, err
+}
+
+// SubmitClaims gates drafts about a window and files those that pass, as a
+// model's would be. The window then counts as read, even with no drafts.
+// Calling it again adds to what was filed, which is how a refusal is repaired.
+func (w *Workspace) SubmitClaims(ctx context.Context, windowID, author string, drafts []Draft) (*Submission, error) {
+	return w.submit(ctx, author, drafts, func(writer *writer, by journal.Writing) ([]*compile.Outcome, string, error) {
+		task, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *compile.Task { return compile.FindTask(c, windowID) })
+		if err != nil {
+			return nil, "", err
+		}
+		if task == nil {
+			return nil, "", notFound("there is no window %q, or its source has changed; fetch the next one", windowID)
+		}
+		outcomes := compile.Judge(task.Claims, draftsForGate(drafts))
+		return outcomes, task.Claims[0].Source().Path, writer.writtenStore().SaveReading(task, by, outcomes)
+	})
+}
+
+// NextLead returns the quotes for a page's lead. With no page it leases the
+// weightiest one whose main claims have changed, and returns nil when none is free.
+func (w *Workspace) NextLead(ctx context.Context, page string) (next *LeadTask, err error) {
+	var task *compile.LeadTask
+	left := 0
+	if page != "" {
+		task, err = w.leadTask(page)
+	} else {
+		err = w.edit(ctx, func(_ *writer, store compile.Store) error {
+			task, left, err = store.NextLead(ctx, time.Now())
+			return err
+		})
+	}
+	if task == nil || err != nil {
+		return nil, err
+	}
+	next = &LeadTask{Page: describePage(task.Page), Sentences: numberSentences(task.Claims), Left: left}
+	next.Guidance, err = w.agentGuidance(task.Claims)
+	return next, err
+}
+
+func (w *Workspace) leadTask(name string) (task *compile.LeadTask, err error) {
+	err = w.view(func(c *catalog.Catalog) error {
+		p, err := w.findPage(c, name)
+		if err != nil {
+			return err
+		}
+		if task = compile.NewLeadTask(c, p); p.Type == "answer" || len(task.Claims) == 0 {
+			return invalid("%s has no claims to write a lead from; choose another page", p.Path())
+		}
+		return nil
+	})
+	return task, err
+}
+
+// SubmitLead gates drafts against the sentences that NextLead gives for a page.
+// Those that pass, if any do, become its lead in place of the last one.
+func (w *Workspace) SubmitLead(ctx context.Context, page, author string, drafts []Draft) (*Submission, error) {
+	const mostSentences = 12
+	if len(drafts) == 0 || len(drafts) > mostSentences {
+		return nil, invalid("a lead has 1 to %d sentences, not %d", mostSentences, len(drafts))
+	}
+	return w.submit(ctx, author, drafts, func(writer *writer, by journal.Writing) ([]*compile.Outcome, string, error) {
+		task, err := w.leadTask(page)
+		if err != nil {
+			return nil, "", err
+		}
+		outcomes := compile.Judge(task.Claims, draftsForGate(drafts))
+		if slices.ContainsFunc(outcomes, (*compile.Outcome).Passed) {
+			_, err = writer.writtenStore().SaveLead(task, by, outcomes)
+		}
+		return outcomes, "the lead of " + task.Page.Path(), err
+	})
+}
+
+func draftsForGate(drafts []Draft) (converted []compile.Draft) {
+	for _, d := range drafts {
+		draft := compile.Draft{Text: d.Text, Sentences: d.Sentences}
+		for _, name := range d.Subjects {
+			draft.Subjects = append(draft.Subjects, journal.Subject{Name: name})
+		}
+		for _, id := range d.Contradicts {
+			if compile.IsClaimID(id) {
+				draft.Contradicts = append(draft.Contradicts, id)
+			}
+		}
+		converted = append(converted, draft)
+	}
+	return converted
+}
+
+// submit checks a submission, has save judge and keep it, then publishes and logs it. save also says what it was about.
+func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, save func(*writer, journal.Writing) ([]*compile.Outcome, string, error)) (*Submission, error) {
+	switch author = strings.TrimSpace(author); {
+	case author == "" || strings.EqualFold(author, byRule) || len(author) > longestAuthor || strings.ContainsFunc(author, unicode.IsControl):
+		return nil, invalid("the author must be a name of up to %d bytes on one line, other than %q", longestAuthor, byRule)
+	case len(drafts) > mostDrafts:
+		return nil, invalid("there are %d drafts; submit at most %d at a time", len(drafts), mostDrafts)
+	}
+	result := &Submission{Accepted: []string{}, Refused: []Refusal{}, Held: w.settings.Review.Hold}
+	err := w.edit(ctx, func(writer *writer, _ compile.Store) error {
+		outcomes, about, err := save(writer, journal.Writing{Author: author, Held: result.Held})
+		if err != nil {
+			return err
+		}
+		for _, o := range outcomes {
+			if refusal := describeRefusal(o); o.Passed() {
+				result.Accepted = append(result.Accepted, o.Text)
+			} else {
+				refusal.Draft = o.Draft + 1
+				result.Refused = append(result.Refused, refusal)
+			}
+		}
+		if err := writer.publish(ctx); err != nil {
+			return err
+		}
+		result.Pages = writer.written()
+		return writer.log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", about, md.Count(len(result.Accepted), "sentence"), len(result.Refused)))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}

@@ -1,0 +1,102 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// flaggedCopies bounds the work for a sentence that thousands of sources repeat.
+const flaggedCopies = 8
+
+// raiseFlags records the disputes between a statement's claims and those that its author said it contradicts.
+func raiseFlags(c *catalog.Catalog, s *catalog.Written) {
+	for _, id := range s.Contradicts {
+		others := c.ClaimsByID(id)
+		for _, other := range others[:min(len(others), flaggedCopies)] {
+			raiseFlag(c, s, other)
+		}
+	}
+}
+
+func raiseFlag(c *catalog.Catalog, s *catalog.Written, other catalog.Claim) {
+	for _, a := range c.Cited(s.Cites) {
+		b := other
+		if catalog.CompareClaims(a, b) > 0 {
+			a, b = b, a
+		}
+		if relation, detail := relate(a, b); relation == provenance.Conflicts || relation == provenance.Succeeds {
+			if detail == "" {
+				detail = "flagged by " + s.Author
+			}
+			c.AddDispute(catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail})
+		}
+	}
+}
+
+// relate believes a model that two claims disagree unless they are plainly
+// unrelated: about different things or times, or with hardly a word in common.
+func relate(a, b catalog.Claim) (provenance.Relation, string) {
+	if a.ID() == b.ID() || !a.Passage.Comparable() || !b.Passage.Comparable() {
+		return provenance.Unrelated, ""
+	}
+	if relation, detail := provenance.CompareReworded(a.Statement(), b.Statement()); relation != provenance.Unrelated {
+		return relation, detail
+	}
+	ours, theirs := datesIn(a), datesIn(b)
+	if !meet(keysOf(a, subject.Implied), keysOf(b, subject.Implied)) || apart(keysOf(a, subject.Topic), keysOf(b, subject.Topic)) || apart(ours, theirs) {
+		return provenance.Unrelated, ""
+	}
+	said, other := matter(a), matter(b)
+	shared := 0
+	for word := range said {
+		if other[word] {
+			shared++
+		}
+	}
+	if shared == 0 || shared*3 < min(len(said), len(other)) ||
+		provenance.Check(a.Text(), []provenance.Evidence{b.Evidence()}).Faithful || provenance.Check(b.Text(), []provenance.Evidence{a.Evidence()}).Faithful {
+		return provenance.Unrelated, ""
+	}
+	return provenance.Conflicts, ""
+}
+
+func meet(a, b []string) bool {
+	return slices.ContainsFunc(a, func(key string) bool { return slices.Contains(b, key) })
+}
+
+func apart(a, b []string) bool { return len(a) > 0 && len(b) > 0 && !meet(a, b) }
+
+// keysOf returns the keys of the subjects that a claim bears on at least as closely as role.
+func keysOf(claim catalog.Claim, role subject.Role) (keys []string) {
+	for s, about := range claim.Subjects() {
+		if subject.Role(about.Role) >= role {
+			keys = append(keys, s.Key)
+		}
+	}
+	return keys
+}
+
+func datesIn(claim catalog.Claim) (dates []string) {
+	for _, f := range provenance.Figures(claim.Quote()) {
+		if f.Kind == provenance.Date {
+			dates = append(dates, f.Value)
+		}
+	}
+	return dates
+}
+
+// matter returns a claim's content words, less the names of its subjects.
+func matter(claim catalog.Claim) map[string]bool {
+	words := contentWords(claim.Text())
+	for s := range claim.Subjects() {
+		for _, name := range append([]string{s.Title}, s.Aliases...) {
+			for word := range contentWords(name) {
+				delete(words, word)
+			}
+		}
+	}
+	return words
+}

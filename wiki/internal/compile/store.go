@@ -1,0 +1,271 @@
+package compile
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+)
+
+// A commit mirrors about this many events, or cuts about this many chunks into windows.
+const (
+	eventsPerCommit = 2000
+	chunksPerCommit = 4000
+)
+
+// Store is a workspace as compiling sees it. Only its writer may change it.
+type Store struct {
+	Ledger  ledger.File
+	Journal journal.Journal
+	Scratch string
+}
+
+func (s Store) update(write func(*catalog.Catalog)) error {
+	return catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+		write(c)
+		return nil
+	})
+}
+
+// Used reports whether a model has ever been used in the workspace.
+func (s Store) Used() (bool, error) {
+	for _, kind := range []string{string(journal.Readings), string(journal.Leads)} {
+		if _, err := os.Stat(filepath.Join(string(s.Journal), kind)); err == nil {
+			return true, nil
+		}
+	}
+	return catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return c.Windowed() > 0 })
+}
+
+// uncut returns the sources that have no windows yet, up to about so many chunks of them, and the chunk after those.
+func uncut(c *catalog.Catalog, chunks uint32) (sources []*catalog.Source, next uint32) {
+	for next = max(c.Windowed(), 1); next < c.Index.Next() && chunks > 0; {
+		if source := c.Source(c.Index.Entry(next).Source); source != nil {
+			sources, next = append(sources, source), max(source.Last, next+1)
+			chunks -= min(chunks, source.Last-source.First)
+		} else {
+			next++
+		}
+	}
+	return sources, next
+}
+
+// Restore cuts the sources that are new since it last ran into windows, and
+// files what the journal holds for them. Its first run mirrors the journal.
+func (s Store) Restore(ctx context.Context) error {
+	windowed, err := catalog.Get(s.Ledger, (*catalog.Catalog).Windowed)
+	if err == nil && windowed == 0 {
+		if err = mirror(ctx, s, journal.Readings, (*catalog.Catalog).AddReading); err == nil {
+			err = mirror(ctx, s, journal.Leads, (*catalog.Catalog).AddLead)
+		}
+	}
+	for err == nil {
+		var sources []*catalog.Source
+		var next uint32
+		err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
+			sources, next = uncut(c, chunksPerCommit)
+			return ctx.Err()
+		})
+		if err != nil || next == windowed {
+			return err
+		}
+		tags := make([][]string, len(sources))
+		for i, source := range sources {
+			if tags[i], err = s.lineage(source); err != nil {
+				return err
+			}
+		}
+		err = s.update(func(c *catalog.Catalog) {
+			var owed, touched []string
+			for i, source := range sources {
+				owed, touched = append(owed, fileSource(c, source, tags[i])...), append(touched, c.SubjectKeys(source)...)
+			}
+			if c.HasLeads() {
+				owed = append(owed, touched...)
+			}
+			c.Owe(owed)
+			c.OweLeads(append(touched, owed...))
+			c.SetWindowed(next)
+		})
+		windowed = next
+	}
+	return err
+}
+
+func mirror[T any](ctx context.Context, s Store, kind journal.Kind[T], add func(*catalog.Catalog, *T)) error {
+	var events []T
+	commit := func() error {
+		return catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+			for i := range events {
+				add(c, &events[i])
+			}
+			events = nil
+			return ctx.Err()
+		})
+	}
+	for record, err := range kind.All(s.Journal) {
+		if events = append(events, record.Event); err == nil && len(events) == eventsPerCommit {
+			err = commit()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return commit()
+}
+
+// lineage returns the tags of the paths that a source has had.
+func (s Store) lineage(source *catalog.Source) (tags []string, err error) {
+	paths := []string{source.Path}
+	if source.RenamedFrom != "" {
+		paths = append(paths, source.RenamedFrom)
+	}
+	for i := 0; i < len(paths); i++ {
+		tags = append(tags, catalog.SourceTag(paths[i]))
+		versions, err := journal.Versions.About(s.Journal, paths[i])
+		if err != nil {
+			return nil, err
+		}
+		for _, v := range versions {
+			if from := v.Event.RenamedFrom; from != "" && !slices.Contains(paths, from) {
+				paths = append(paths, from)
+			}
+		}
+	}
+	return tags, nil
+}
+
+// SaveReading journals what came of a task's windows, then files it.
+func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) error {
+	batch := disk.Batch{Scratch: s.Scratch}
+	var readings []*journal.Reading
+	for _, w := range task.Pack {
+		r := &journal.Reading{Writing: by, Window: w.ID, Source: catalog.SourceTag(task.Claims[0].Source().Path)}
+		for _, claim := range task.Claims {
+			if holds(w, claim.Ref()) {
+				r.Sentences = append(r.Sentences, claim.ID())
+			}
+		}
+		for _, o := range outcomes {
+			if len(o.Cited) > 0 && holds(w, o.Cited[0].Ref()) {
+				r.Statements = append(r.Statements, o.Statement)
+			}
+		}
+		journal.Readings.Add(s.Journal, &batch, w.ID, r)
+		readings = append(readings, r)
+	}
+	if err := batch.Commit(); err != nil {
+		return err
+	}
+	return s.fileReadings(readings)
+}
+
+func (s Store) fileReadings(readings []*journal.Reading) error {
+	return s.update(func(c *catalog.Catalog) {
+		var owed []string
+		for _, r := range readings {
+			c.AddReading(r)
+			c.Release(r.Window)
+			for _, w := range slices.Collect(c.WindowsCalled(r.Window)) {
+				keys, _ := fileWindow(c, w)
+				owed = append(owed, keys...)
+			}
+		}
+		c.Owe(owed)
+		c.OweLeads(owed)
+	})
+}
+
+// unjournalled splits windows into those that the journal has no reading of,
+// and the readings of the others, which a crash or a merge kept from the ledger.
+func (s Store) unjournalled(windows []catalog.Window) (unread []catalog.Window, found []*journal.Reading, err error) {
+	for _, w := range windows {
+		records, err := journal.Readings.About(s.Journal, w.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		for i := range records {
+			found = append(found, &records[i].Event)
+		}
+		if len(records) == 0 {
+			unread = append(unread, w)
+		}
+	}
+	return unread, found, nil
+}
+
+// Forget deletes all that was written from any version of some sources, but
+// for the readings of windows that another source has too.
+func (s Store) Forget(sources []*catalog.Source) error {
+	var tags []string
+	going := map[uint32]bool{}
+	for _, source := range sources {
+		own, err := s.lineage(source)
+		if err != nil {
+			return err
+		}
+		tags, going[source.ID] = append(tags, own...), true
+	}
+	windows := map[string]bool{}
+	var leads []*journal.Lead
+	err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
+		for _, source := range sources {
+			for w := range c.Windows(source) {
+				windows[w.ID] = true
+			}
+		}
+		for _, tag := range tags {
+			for _, id := range c.WindowsReadAt(tag) {
+				windows[id] = true
+			}
+			leads = append(leads, c.LeadsFrom(tag)...)
+		}
+		maps.DeleteFunc(windows, func(id string, _ bool) bool {
+			for w := range c.WindowsCalled(id) {
+				if !going[w.Source] {
+					return true
+				}
+			}
+			return false
+		})
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for id := range windows {
+		if err := journal.Readings.Forget(s.Journal, id); err != nil {
+			return err
+		}
+	}
+	for _, lead := range leads {
+		if err := s.forgetLead(lead); err != nil {
+			return err
+		}
+	}
+	return s.update(func(c *catalog.Catalog) {
+		for id := range windows {
+			c.DropReadings(id)
+		}
+		for _, lead := range leads {
+			c.DropLead(lead)
+			c.OweLeads([]string{lead.Page})
+		}
+	})
+}
+
+func (s Store) forgetLead(lead *journal.Lead) error {
+	records, err := journal.Leads.About(s.Journal, lead.Page)
+	for _, record := range records {
+		if err == nil && record.Event.Basis == lead.Basis && slices.Equal(record.Event.Sources, lead.Sources) {
+			err = disk.Remove(string(s.Journal), record.File)
+		}
+	}
+	return err
+}
