@@ -39,7 +39,7 @@ type CompileReport struct {
 		Refused  int `json:"refused"`
 	} `json:"statements"`
 	// Refusals holds every first wording that the gate refused, repaired or not.
-	Refusals []Refusal `json:"refusals"`
+	Refusals []RefusedDraft `json:"refusals"`
 	// Leads are those that changed. Those that failed are among the LeadsLeft.
 	Leads       []LeadChange `json:"leads"`
 	LeadsLeft   int          `json:"leads_left"`
@@ -54,8 +54,8 @@ type CompileReport struct {
 // StoppedByBudget is CompileReport.Stopped when the budget ended a run.
 const StoppedByBudget = "the next call could pass the budget"
 
-// Refusal is a sentence that the gate kept off the pages.
-type Refusal struct {
+// RefusedDraft is a sentence that the gate kept off the pages.
+type RefusedDraft struct {
 	// Draft is its place, from 1, among the drafts of a submission.
 	Draft int `json:"draft,omitempty"`
 	// Text is the first wording, and Citations what it cited.
@@ -99,14 +99,14 @@ func citeAll(claims []catalog.Claim) []Citation {
 	return citations
 }
 
-func describeRefusal(o *compile.Outcome) Refusal {
-	return Refusal{Text: o.Wording, Reason: o.Reason, Citations: citeAll(o.Cited), Repaired: o.Text}
+func describeRefusal(o *compile.Outcome) RefusedDraft {
+	return RefusedDraft{Text: o.Wording, Reason: o.Reason, Citations: citeAll(o.Cited), Repaired: o.Text}
 }
 
 func newCompileReport(run *compile.Run, stopped error) *CompileReport {
 	r := &CompileReport{
 		Model: run.By.Author, Held: run.By.Held, Usage: sumUsage(run.Reading, run.Leading), LeadUsage: Usage(run.Leading),
-		Pages: []string{}, Refusals: []Refusal{}, Leads: []LeadChange{}, LeadsLeft: run.LeadsLeft, LeadsFailed: run.LeadsFailed,
+		Pages: []string{}, Refusals: []RefusedDraft{}, Leads: []LeadChange{}, LeadsLeft: run.LeadsLeft, LeadsFailed: run.LeadsFailed,
 	}
 	r.Windows.Read, r.Windows.Left, r.Windows.Failed, r.Statements.Accepted = run.Read, run.WindowsLeft, run.Failed, run.Accepted
 	for _, refused := range run.Refused {

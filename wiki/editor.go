@@ -68,7 +68,7 @@ type Draft struct {
 type Submission struct {
 	// Accepted holds the sentences that passed, with their figures in the source's spelling.
 	Accepted []string  `json:"accepted"`
-	Refused  []Refusal `json:"refused"`
+	Refused  []RefusedDraft `json:"refused"`
 	// Held says that they wait for approval.
 	Held bool `json:"held"`
 	// Pages are the paths written.
@@ -240,7 +240,7 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, s
 	case len(drafts) > mostDrafts:
 		return nil, invalid("there are %d drafts; submit at most %d at a time", len(drafts), mostDrafts)
 	}
-	result := &Submission{Accepted: []string{}, Refused: []Refusal{}, Held: w.settings.Review.Hold}
+	result := &Submission{Accepted: []string{}, Refused: []RefusedDraft{}, Held: w.settings.Review.Hold}
 	err := w.edit(ctx, func(writer *writer, _ compile.Store) error {
 		outcomes, about, err := save(writer, journal.Writing{Author: author, Held: result.Held})
 		if err != nil {

@@ -139,7 +139,7 @@ func readRequest(t *Task, g Guidance) (llm.Request, []catalog.Claim) {
 	var user strings.Builder
 	writeBlock(&user, "Guidance", g.For(t.Claims, 110+size/8))
 	writeBlock(&user, "Existing pages", strings.Join(titles, "; "))
-	writeBlock(&user, "Known claims, not to be stated again", strings.Join(known, "\n"))
+	writeBlock(&user, "Known claims, only to compare with", strings.Join(known, "\n"))
 	user.WriteString("Sentences:\n")
 	writeNumbered(&user, t.Claims)
 

@@ -2,6 +2,7 @@ package page
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,15 +11,12 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 const (
 	writtenShown   = 20  // statements on a page
 	writtenScanned = 200 // and those that they are chosen from
 	writtenRepeats = 3   // further sources cited for one statement
-
-	writtenDescription = 120 // characters
 )
 
 // Written returns up to limit of the statements that a page may show. A
@@ -37,23 +35,22 @@ func Filed(c *catalog.Catalog, p *catalog.Page, limit int) (list []*catalog.Writ
 	if c.WrittenCount() == 0 {
 		return nil
 	}
-	if p.Type == "source" || p.Type == "section" {
-		if claims := Claims(c, p); len(claims) > 0 {
-			list = slices.Collect(c.WrittenIn(claims[0].Ref(), claims[len(claims)-1].Ref()))
-		}
-		return evenlyWritten(list, limit)
+	if part := c.Part(p.Key); part != nil {
+		first, last := c.ChunksIn(part.Source, part.Span)
+		return evenlyWritten(slices.Collect(c.WrittenIn(catalog.Ref{Chunk: first}, catalog.Ref{Chunk: last - 1, Index: math.MaxUint32})), limit)
 	}
-	seen := map[catalog.Ref]map[string]bool{}
+	type place struct {
+		catalog.Ref
+		id string
+	}
+	seen := map[place]bool{}
 	for _, key := range c.Keys(p.Key) {
 		for s := range c.WrittenAbout(key) {
 			if len(list) == limit {
 				break
 			}
-			if seen[s.Cites[0]] == nil {
-				seen[s.Cites[0]] = map[string]bool{}
-			}
-			if !seen[s.Cites[0]][s.ID] {
-				seen[s.Cites[0]][s.ID], list = true, append(list, s)
+			if at := (place{s.Cites[0], s.ID}); !seen[at] {
+				seen[at], list = true, append(list, s)
 			}
 		}
 	}
@@ -95,13 +92,18 @@ func planWritten(c *catalog.Catalog, key string) *catalog.Page {
 			if p.Description == "" {
 				p.Description = about.Description
 			}
+			for _, alias := range about.Aliases {
+				if len(p.Aliases) < aliasesShown && !slices.Contains(p.Aliases, alias) {
+					p.Aliases = append(p.Aliases, alias)
+				}
+			}
 		}
 	}
 	if p.Title == "" || len(sentences) < 2 && p.Description == "" {
 		return nil
 	}
 	if cited := c.Cited(statements[0].Cites); p.Description == "" && len(cited) > 0 {
-		p.Description = prose.Clip(prose.Unwrap(cited[0].Text()), writtenDescription)
+		p.Description = describe(cited[0])
 	}
 	first, size := utf8.DecodeRuneInString(p.Title)
 	if kind == "" && unicode.IsUpper(first) {
@@ -128,15 +130,11 @@ func (p point) quoted() bool {
 	return p.Text == "" || len(p.cited) == 1 && p.Text == p.cited[0].Text()
 }
 
-// points chooses the page's statements. One that repeats another gives it its citations.
-func (w *writer) points() (points []point) {
-	statements := Written(w.c, w.page, writtenScanned)
-	if w.page.Type == "source" || w.page.Type == "section" {
-		statements = evenlyWritten(statements, writtenShown)
-	}
+// points chooses among the page's statements. One that repeats another gives it its citations.
+func (w *writer) points(statements []*catalog.Written, ruled map[catalog.Ref]bool) (points []point) {
 	for _, s := range statements {
 		next := point{s, w.c.Cited(s.Cites)}
-		if len(next.cited) == 0 || next.quoted() && !slices.ContainsFunc(next.cited, w.unquoted) {
+		if len(next.cited) == 0 || next.quoted() && !slices.ContainsFunc(next.cited, func(claim catalog.Claim) bool { return !ruled[claim.Ref()] }) {
 			continue
 		}
 		if at := slices.IndexFunc(points, next.repeats); at >= 0 {
@@ -151,8 +149,6 @@ func (w *writer) points() (points []point) {
 	return points
 }
 
-func (w *writer) unquoted(claim catalog.Claim) bool { return !w.shown[claim.Ref()] }
-
 // repeats reports whether two points are one: a model said so or their words
 // are the same, and each passes the gate against the other's claims.
 func (p point) repeats(other point) bool {
@@ -164,63 +160,89 @@ func (p point) repeats(other point) bool {
 		(p.Text == other.Text || names(p, other) || names(other, p)) && bears(p, other) && bears(other, p)
 }
 
-// writtenClaims writes the statements that a model filed on the page.
-func (w *writer) writtenClaims() {
-	var lines []string
-	var quotes []catalog.Claim
-	authors := map[string]bool{}
-	for _, p := range w.points() {
-		w.writtenAliases(p.Written)
-		if p.quoted() {
-			quotes = append(quotes, p.cited...)
-			continue
-		}
-		line := "- " + w.writtenSentence(p.Text, p.cited)
-		if w.c.Verdict(p.ID) == catalog.Approved {
-			line += " *(reviewed)*"
-		}
-		lines, authors[md.Escape(p.Author)] = append(lines, line), true
-		for _, claim := range p.cited { // a wording that leaves a figure out does not stand alone
-			if len(provenance.Figures(claim.Quote())) > len(provenance.Figures(p.Text)) {
-				quotes = append(quotes, claim)
-			}
-		}
+// ruled returns the claims that the page shows by rule alone.
+func (w *writer) ruled() map[catalog.Ref]bool {
+	trial := newWriter(w.c, w.page)
+	trial.path = ""
+	switch w.page.Type {
+	case "source":
+		trial.source()
+	case "section":
+		trial.section()
+	default:
+		trial.subject()
 	}
-	if len(lines) == 0 && !slices.ContainsFunc(quotes, w.unquoted) {
+	return trial.shown
+}
+
+// trial reports whether the writer is ruled's, whose page goes nowhere and has no model's text.
+func (w *writer) trial() bool { return w.path == "" }
+
+// aside runs write and forgets which claims it showed. Rules then choose their
+// quotes as if there were no model, so its wording never displaces one.
+func (w *writer) aside(write func()) {
+	shown, order := maps.Clone(w.shown), len(w.order)
+	write()
+	w.shown, w.order = shown, w.order[:order]
+}
+
+// writtenClaims writes the statements that a model filed on the page, and the
+// sentences that stand in for refused ones. A part with parts leaves them to those.
+func (w *writer) writtenClaims() {
+	if w.c.WrittenCount() == 0 || w.trial() {
 		return
 	}
-	w.heading("Key points")
-	if len(lines) > 0 {
-		w.paragraph("*Written by " + strings.Join(slices.Sorted(maps.Keys(authors)), " and ") + " from the quotes in the footnotes.*")
-		w.paragraph(strings.Join(lines, "\n"))
-	}
-	for _, claim := range quotes {
-		if w.unquoted(claim) {
-			w.quote(claim)
+	limit := writtenScanned
+	if part := w.c.Part(w.page.Key); part != nil {
+		if limit = writtenShown; len(part.Parts()) > 0 {
+			return
 		}
 	}
-}
-
-func (w *writer) writtenAliases(s *catalog.Written) {
-	for _, about := range s.Subjects {
-		for _, alias := range about.Aliases {
-			if about.Key == w.page.Key && !slices.Contains(w.aliases, alias) {
-				w.aliases = append(w.aliases, alias)
+	statements := Written(w.c, w.page, limit)
+	if len(statements) == 0 {
+		return
+	}
+	ruled := w.ruled()
+	points := w.points(statements, ruled)
+	w.aside(func() { w.keyPoints(points, ruled) })
+	for _, p := range points {
+		for _, claim := range p.cited {
+			if !ruled[claim.Ref()] {
+				ruled[claim.Ref()], w.order = true, append(w.order, claim.Ref())
 			}
 		}
 	}
 }
 
-// writtenSentence escapes a model's sentence and footnotes it. Its claims do
-// not count as shown, so the wording never takes the place of their quotes.
+func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
+	var lines []string
+	authors, quoted := map[string]bool{}, maps.Clone(ruled)
+	for _, p := range points {
+		if !p.quoted() && !strings.Contains(w.body.String(), md.Escape(p.Text)+"[^") { // the lead may have said it
+			line := w.writtenSentence(p.Text, p.cited)
+			if w.c.Verdict(p.ID) == catalog.Approved {
+				line += " *(reviewed)*"
+			}
+			lines, authors[md.Escape(p.Author)] = append(lines, line), true
+		}
+		for _, claim := range p.cited {
+			// A wording that leaves a figure out does not stand alone.
+			if !quoted[claim.Ref()] && (p.quoted() || len(provenance.Figures(claim.Quote())) > len(provenance.Figures(p.Text))) {
+				lines, quoted[claim.Ref()] = append(lines, "“"+md.Escape(oneLine(claim))+"”"+w.citeShown(claim)), true
+			}
+		}
+	}
+	w.list("Key points", lines)
+	if len(authors) > 0 {
+		w.paragraph("*Points outside quotation marks were written by " + md.Series(slices.Sorted(maps.Keys(authors))) + " and checked against their footnotes.*")
+	}
+}
+
+// writtenSentence escapes a model's sentence and footnotes it.
 func (w *writer) writtenSentence(text string, cited []catalog.Claim) string {
 	out, disputed := md.Escape(text), false
 	for _, claim := range cited {
-		shown := w.shown[claim.Ref()]
 		out += w.cite(claim)
-		if !shown {
-			delete(w.shown, claim.Ref())
-		}
 		for d := range w.c.Disputes(claim.Passage.ID, claim.Passage.ID+1) {
 			disputed = disputed || d.A == claim.Ref() && d.Relation == provenance.Conflicts
 		}

@@ -133,19 +133,24 @@ func findCited(c *catalog.Catalog, p *catalog.Page, basis Basis, id string) (cat
 
 // writtenLead writes the lead that a model wrote for the page and reports whether there is one.
 func (w *writer) writtenLead() bool {
+	if w.trial() {
+		return false
+	}
 	lead, _ := LeadsOf(w.c, w.page)
 	if lead == nil {
 		return false
 	}
 	var sentences []string
-	for i, s := range lead.Sentences {
-		sentences = append(sentences, w.writtenSentence(s.Text, lead.Cited[i]))
-	}
+	w.aside(func() {
+		for i, s := range lead.Sentences {
+			sentences = append(sentences, w.writtenSentence(s.Text, lead.Cited[i]))
+		}
+	})
 	w.paragraph(strings.Join(sentences, " "))
 	review := ""
 	if w.c.Verdict(lead.ID) == catalog.Approved {
-		review = ", and reviewed"
+		review = "; reviewed"
 	}
-	w.paragraph("*Written by " + md.Escape(lead.Author) + " from the quotes in its footnotes" + review + ".*")
+	w.paragraph("*Written by " + md.Escape(lead.Author) + " and checked against its footnotes" + review + ".*")
 	return true
 }

@@ -1,0 +1,152 @@
+package wiki
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+)
+
+// scriptedStatement is one item of a scripted model's reply.
+type scriptedStatement struct {
+	Number      int      `json:"number,omitempty"`
+	Sentences   []int    `json:"sentences"`
+	Text        string   `json:"text"`
+	Subjects    []string `json:"subjects"`
+	Repeats     string   `json:"repeats,omitempty"`
+	Contradicts string   `json:"contradicts,omitempty"`
+}
+
+func scriptedReply(statements []scriptedStatement) llmtest.Reply {
+	return llmtest.JSON(struct {
+		Statements []scriptedStatement `json:"statements"`
+	}{append([]scriptedStatement{}, statements...)})
+}
+
+var (
+	scriptedSentence = regexp.MustCompile(`(?m)^\[(\d+)\] (.*)$`)
+	scriptedRefusal  = regexp.MustCompile(`(?m)^Statement (\d+): (.*)\nFault: .*\nSource: (.*)$`)
+	scriptedLimit    = regexp.MustCompile(`at most (\d+)`)
+)
+
+// scriptedWriter plays a model that says what write returns of each sentence,
+// as far as it is allowed to, and that stands by its words when asked to repair them.
+func scriptedWriter(write func(n int, sentence string) []scriptedStatement) llmtest.Handler {
+	return func(r llmtest.Request) llmtest.Reply {
+		var all []scriptedStatement
+		for _, m := range scriptedRefusal.FindAllStringSubmatch(r.User, -1) {
+			n, _ := strconv.Atoi(m[1])
+			all = append(all, scriptedStatement{Number: n, Text: m[2]})
+		}
+		for _, m := range scriptedSentence.FindAllStringSubmatch(r.User, -1) {
+			n, _ := strconv.Atoi(m[1])
+			all = append(all, write(n, m[2])...)
+		}
+		if m := scriptedLimit.FindStringSubmatch(r.System); m != nil {
+			most, _ := strconv.Atoi(m[1])
+			all = all[:min(most, len(all))]
+		}
+		return scriptedReply(all)
+	}
+}
+
+// scriptedRewording rewrites the sentences that one of the pairs of old and new words applies to.
+func scriptedRewording(pairs ...string) llmtest.Handler {
+	replacer := strings.NewReplacer(pairs...)
+	return scriptedWriter(func(n int, sentence string) []scriptedStatement {
+		if text := replacer.Replace(sentence); text != sentence {
+			return []scriptedStatement{{Sentences: []int{n}, Text: text}}
+		}
+		return nil
+	})
+}
+
+var scriptedTruth = scriptedRewording(
+	"Alder Packaging invoices are due", "Invoices from Alder Packaging are due",
+	"The liability of Alder Packaging is capped at $1,250,000", "Alder Packaging's liability is capped at $1.25 million",
+	"The Kessock plant opened in 1987 and runs three shifts", "The Kessock plant, opened in 1987, runs 3 shifts",
+	"Birch Freight carried 310 loads for Tidewater Foods in 2023", "In 2023 Birch Freight carried 310 loads for Tidewater Foods",
+	" stores ", " currently stores ",
+)
+
+// compileWorkspace is a new workspace whose model is a scripted server.
+func compileWorkspace(t *testing.T, model llmtest.Handler) (*Workspace, *llmtest.Server) {
+	t.Helper()
+	server := llmtest.New(t, model)
+	return newWorkspace(t, Options{Model: llmtest.Model, Getenv: server.Env}), server
+}
+
+func ingestUncompiled(t *testing.T, w *Workspace, paths ...string) {
+	t.Helper()
+	must(w.Ingest(t.Context(), IngestOptions{Paths: paths, NoCompile: true}))(t)
+}
+
+func compiledPage(t *testing.T, w *Workspace, name string) string {
+	t.Helper()
+	return must(w.Page(name))(t).Markdown
+}
+
+func compiledContains(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from\n%s", want, text)
+		}
+	}
+}
+
+// compileBook makes chapters of distinct sentences, a few to a paragraph.
+func compileBook(title string, chapters, sentences int) string {
+	goods := strings.Fields("barley copper timber linen pepper marble tallow indigo")
+	var b strings.Builder
+	fmt.Fprintf(&b, "# %s\n", title)
+	for c := 1; c <= chapters; c++ {
+		fmt.Fprintf(&b, "\n## Chapter %d\n\n", c)
+		for i := range sentences {
+			fmt.Fprintf(&b, "The %s warehouse at berth %d stores %d crates of %s for the merchants of the northern harbour. ", title, c*1000+i, 10+i*7%90, goods[(c+i*i)%len(goods)])
+			if i%4 == 3 {
+				b.WriteString("\n\n")
+			}
+		}
+		b.WriteString("\n")
+	}
+	return b.String()
+}
+
+func TestCompilePublishesTruthfulProse(t *testing.T) {
+	w, server := compileWorkspace(t, scriptedTruth)
+	report := mustIngest(t, w, vendors).Compiled
+	if report.Statements.Accepted == 0 || len(report.Refusals) > 0 || report.Windows.Left > 0 || report.LeadUsage.Calls == 0 || report.Usage.Calls != len(server.Requests()) {
+		t.Fatalf("report: %+v", report)
+	}
+	compiledContains(t, compiledPage(t, w, "Alder Packaging"),
+		"Invoices from Alder Packaging are due net 30.[^",
+		"Alder Packaging's liability is capped at $1,250,000 per year.[^", // the source's spelling
+		"*(the sources disagree)*", "*Written by test-model", "> ")
+	compiledContains(t, compiledPage(t, w, "Kessock plant"), "opened in 1987, runs three shifts.[^")
+	compiledContains(t, string(must(os.ReadFile(w.file("log.md")))(t)), "compile | test-model", "completion tokens")
+
+	written := 0
+	for _, claim := range must(w.Claims(ClaimFilter{Page: "Alder Packaging"}))(t) {
+		if claim.Author != llmtest.Model {
+			continue
+		}
+		written++
+		if detail := must(w.Claim(claim.ID))(t); detail.Text != claim.Text || len(detail.Context) == 0 || len(claim.Pages) == 0 {
+			t.Errorf("claim %+v is shown as %+v", claim, detail)
+		}
+	}
+	if written < 4 {
+		t.Errorf("%d of the page's claims are the model's, want its lead and three statements", written)
+	}
+	if again := must(w.Compile(t.Context(), CompileOptions{}))(t); again.Usage.Calls > 0 || len(again.Pages) > 0 {
+		t.Errorf("a second run did %+v", again)
+	}
+	if status := must(w.Status())(t); status.Pending > 0 {
+		t.Errorf("still owed: %+v", status.Owed)
+	}
+}
