@@ -6,6 +6,7 @@
 #   bench/scripts/local-model.sh fetch        only install and download
 #
 # Settings, all optional:
+#   MODEL        a Hugging Face repository to convert and serve, in place of the best that downloads
 #   MODEL_FILE   a GGUF file to serve, in place of a download
 #   PORT         8089
 #   CONTEXT      4096 tokens
@@ -29,6 +30,7 @@ models=(
 	"Qwen/Qwen2.5-0.5B-Instruct"
 	"HuggingFaceTB/SmolLM2-135M-Instruct"
 )
+[[ -z ${MODEL:-} ]] || models=("$MODEL")
 
 say() { echo "local-model: $*" >&2; }
 die() { say "$@"; exit 1; }
