@@ -61,6 +61,7 @@ func (w *Workspace) findPage(c *catalog.Catalog, name string) (*catalog.Page, er
 	inside, _ := filepath.Rel(w.dir, onDisk)
 	key := subject.Key(name)
 	candidates := []*catalog.Page{c.PageAt(path), c.PageAt("wiki/" + path), c.PageAt(filepath.ToSlash(inside)), c.PageOf(key), c.PageOf(strings.ToLower(key))}
+	candidates = append(candidates, pageCalled(c, name))
 	for _, other := range c.AlsoCalled(key) {
 		candidates = append(candidates, c.PageOf(other))
 	}
@@ -75,10 +76,16 @@ func (w *Workspace) findPage(c *catalog.Catalog, name string) (*catalog.Page, er
 	if s, err := w.findSource(c, name); err == nil && c.Page(s.PageKey()) != nil {
 		return c.Page(s.PageKey()), nil
 	}
-	for p := range c.Pages("") {
-		if strings.EqualFold(p.Title, name) {
-			return p, nil
+	return nil, notFound("there is no page %q; wiki/index.md lists them", name)
+}
+
+// pageCalled returns the page with a title or an alias, or nil. Of several, it
+// takes one whose title is in the same case, then the one with most on it.
+func pageCalled(c *catalog.Catalog, name string) (best *catalog.Page) {
+	for p := range c.PagesNamed(name) {
+		if exact := p.Title == name; best == nil || exact && best.Title != name || exact == (best.Title == name) && p.Weight > best.Weight {
+			best = p
 		}
 	}
-	return nil, notFound("there is no page %q; wiki/index.md lists them", name)
+	return best
 }

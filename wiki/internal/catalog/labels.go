@@ -60,9 +60,12 @@ func ImportElements(imported string) []string {
 }
 
 // FolderNames returns what the folder that an import leads to may be called:
-// its last element or, as that may be a file or a class, the one before.
+// its last element or, as that may be a file or a class unless a slash ends it, the one before.
 func FolderNames(imported string) []string {
 	elements := ImportElements(imported)
+	if strings.HasSuffix(imported, "/") {
+		return elements[max(0, len(elements)-1):]
+	}
 	return elements[max(0, len(elements)-2):]
 }
 
@@ -97,4 +100,15 @@ func (c *Catalog) Importers(name string) iter.Seq[*Page] {
 func (p *Page) IsCalled(name string) bool {
 	name = fold.Lower(name)
 	return fold.Lower(p.Title) == name || slices.ContainsFunc(p.Aliases, func(alias string) bool { return fold.Lower(alias) == name })
+}
+
+// PagesNamed yields the pages that IsCalled name.
+func (c *Catalog) PagesNamed(name string) iter.Seq[*Page] {
+	return func(yield func(*Page) bool) {
+		for p := range c.pagesIn(labelTable, []byte(label(calledLabel, fold.Lower(name))+"\x00")) {
+			if p.IsCalled(name) && !yield(p) {
+				return
+			}
+		}
+	}
 }

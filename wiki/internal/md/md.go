@@ -63,9 +63,13 @@ func Fence(language, code string) string {
 	return fence + language + "\n" + printable(code) + "\n" + fence + "\n"
 }
 
-// Code writes code within a line, single-spaced.
+// Code writes code within a line. Each line end, with the indent after it, becomes a space.
 func Code(code string) string {
-	code = printable(strings.Join(strings.Fields(code), " "))
+	lines := strings.FieldsFunc(code, func(r rune) bool { return r == '\n' || r == '\r' })
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	code = printable(strings.Join(lines, " "))
 	if !strings.Contains(code, "`") {
 		return "`" + code + "`"
 	}

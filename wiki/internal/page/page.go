@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Content is the part of a page that ibid writes.
@@ -21,15 +20,27 @@ type Content struct {
 	Shown []catalog.Ref
 }
 
+// prefixOf returns what a key has up to its first colon, which tells its kind. A name's key has none.
+func prefixOf(key string) string { return key[:strings.IndexByte(key, ':')+1] }
+
 // Plan returns the page that a key should have, or nil.
 func Plan(c *catalog.Catalog, key string) *catalog.Page {
-	switch {
-	case strings.HasPrefix(key, catalog.SourceKey):
+	switch prefixOf(key) {
+	case catalog.SourceKey:
 		return planSource(c, key)
-	case strings.HasPrefix(key, catalog.SectionKey):
+	case catalog.SectionKey:
 		return planSection(c, key)
-	case strings.HasPrefix(key, answerKey):
+	case catalog.PackageKey:
+		return planCode(c, key)
+	case importKey, useKey:
+		return nil
+	case answerKey:
 		return planAnswer(c, key)
+	case TopicKey:
+		if key == OverviewKey {
+			return planOverview(c)
+		}
+		return planTopic(c, key)
 	}
 	return planSubject(c, key)
 }
@@ -37,49 +48,25 @@ func Plan(c *catalog.Catalog, key string) *catalog.Page {
 // Render writes a page that Plan returned.
 func Render(c *catalog.Catalog, p *catalog.Page) Content {
 	w := newWriter(c, p)
-	switch {
-	case strings.HasPrefix(p.Key, catalog.SourceKey):
+	switch prefix := prefixOf(p.Key); {
+	case prefix == catalog.SourceKey:
 		w.source()
-	case strings.HasPrefix(p.Key, catalog.SectionKey):
+	case prefix == catalog.SectionKey:
 		w.section()
-	case strings.HasPrefix(p.Key, answerKey):
+	case p.Package() != "":
+		w.codePackage()
+	case prefix == catalog.PackageKey:
+		w.codeType()
+	case prefix == answerKey:
 		w.answer()
+	case p.Key == OverviewKey:
+		w.overview()
+	case prefix == TopicKey:
+		w.topic()
 	default:
 		w.subject()
 	}
 	return w.content()
-}
-
-// Dependents returns the other keys whose pages are out of date whenever this key's is.
-func Dependents(c *catalog.Catalog, key string) []string {
-	if canonical := c.Canonical(key); canonical != key {
-		return []string{canonical}
-	}
-	return nil
-}
-
-// Linking returns the keys of the pages that may link to a key's page, with
-// repeats, leaving out those that only chunks from before on lead to.
-func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
-	var chunks []uint32
-	if path, ok := strings.CutPrefix(key, catalog.SourceKey); !ok {
-		for _, m := range c.Mentions(key) {
-			chunks = append(chunks, m.Chunk)
-		}
-	} else if s := c.SourceAt(path); s != nil {
-		for id := s.First; id < s.Last; id++ {
-			chunks = append(append(chunks, id), c.ListedBy(id)...)
-		}
-	}
-	for _, id := range chunks {
-		if id >= before {
-			continue
-		}
-		if p := c.Passage(id); p != nil {
-			keys = append(keys, p.PageKeys()...)
-		}
-	}
-	return keys
 }
 
 // Of returns the pages that a claim belongs to: its subjects', its section's, and last its source's.
@@ -110,18 +97,23 @@ func Claims(c *catalog.Catalog, p *catalog.Page) []catalog.Claim {
 		first, last := c.ChunksIn(part.Source, part.Span)
 		return claimsIn(c, first, last)
 	}
+	if prefixOf(p.Key) == TopicKey {
+		return slices.SortedFunc(slices.Values(Main(c, p, claimsShown)), catalog.CompareClaims)
+	}
 	return subjectClaims(c, p.Key)
 }
 
 // Main returns up to n of a page's main claims, best first, spread over its sources or its extent.
 func Main(c *catalog.Catalog, p *catalog.Page, n int) []catalog.Claim {
-	if part := c.Part(p.Key); part != nil {
+	switch part := c.Part(p.Key); {
+	case n <= 0:
+		return nil
+	case part != nil:
 		return Summary(c, part, n)
+	case p.Key == OverviewKey:
+		return mainOfOverview(c, n)
+	case prefixOf(p.Key) == TopicKey:
+		return mainOfTopic(c, p.Key, n)
 	}
 	return mainAbout(c, p.Key, n)
-}
-
-// pageOf returns the page that a subject of a source leads to, or nil.
-func pageOf(c *catalog.Catalog, s *subject.Subject, _ *catalog.Source) *catalog.Page {
-	return c.PageOf(s.Key)
 }

@@ -105,7 +105,7 @@ func (w *writer) linkNames(claim catalog.Claim) string {
 		if about.Name.End == about.Name.Start || w.linked[s.Key] {
 			continue
 		}
-		if to := pageOf(w.c, s, claim.Source()); to != nil {
+		if to := pageOf(w.c, s, claim.Passage); to != nil {
 			if span := findName(text, prose.Unwrap(claim.Passage.Cut(about.Name))); span.End > 0 {
 				links = append(links, link{span, to})
 			}

@@ -71,6 +71,8 @@ func (w *writer) source() {
 	w.paragraph(w.coverage(whole))
 	w.writtenClaims()
 	switch {
+	case s.Format == chunk.SourceCode && w.codeFile(s):
+		return
 	case isShort(s):
 		w.text(claimsIn(w.c, s.First, s.Last), 0)
 	case s.Format == chunk.Table:

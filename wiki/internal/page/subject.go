@@ -32,10 +32,6 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 	p := &catalog.Page{Key: key, Name: "entities/" + md.Slug(named.Title), Type: "entity", Title: named.Title, Aliases: named.Aliases, Weight: len(mentions), Sources: len(sources)}
 	first := c.Source(sources[0].Source)
 	switch named.Kind {
-	case subject.Type, subject.Symbol, subject.Package:
-		if !sources[0].Notable {
-			return nil
-		}
 	case subject.Concept:
 		p.Name, p.Type = "concepts/"+md.Slug(named.Title), "concept"
 	case subject.Local:
@@ -116,6 +112,7 @@ func (w *writer) subject() {
 	w.conflicts(chunksOf(w.c, mentions))
 	w.chapters(mentions)
 	w.row("Appears with", w.links(company))
+	w.topics()
 	w.related(seedsOf(w.c, mentions), mentions)
 	w.remainder(mentions)
 }

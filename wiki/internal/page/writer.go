@@ -107,17 +107,39 @@ func (w *writer) linkSource(s *catalog.Source) string {
 	return w.linkAs(s.Title, w.c.Page(s.PageKey()))
 }
 
-// place links to where a claim stands in raw/.
-func (w *writer) place(claim catalog.Claim) string {
-	s := claim.Source()
-	label, fragment := path.Base(s.Path), ""
-	switch {
-	case claim.Page > 0:
-		label, fragment = label+", page "+strconv.Itoa(claim.Page), "#page="+strconv.Itoa(claim.Page)
-	case s.Format == chunk.Plain || s.Format == chunk.Markdown || s.Format == chunk.SourceCode: // the lines of other texts are not their files'
-		label, fragment = label+":"+strconv.Itoa(claim.Line), "#L"+strconv.Itoa(claim.Line)
+// hasLines reports whether the lines of a source's text are those of its file.
+func hasLines(s *catalog.Source) bool {
+	return s.Format == chunk.Plain || s.Format == chunk.Markdown || s.Format == chunk.SourceCode
+}
+
+// linkRaw links markdown to where a claim stands in raw/.
+func (w *writer) linkRaw(label string, claim catalog.Claim) string {
+	fragment := ""
+	if claim.Page > 0 {
+		fragment = "#page=" + strconv.Itoa(claim.Page)
+	} else if hasLines(claim.Source()) {
+		fragment = "#L" + strconv.Itoa(claim.Line)
 	}
-	return md.Link(md.Escape(label), w.path, s.Path, fragment)
+	return md.Link(label, w.path, claim.Source().Path, fragment)
+}
+
+// place names where a claim stands, as "server.go:12" or "book.pdf, page 3", and links there.
+func (w *writer) place(claim catalog.Claim) string {
+	label := path.Base(claim.Source().Path)
+	if claim.Page > 0 {
+		label += ", page " + strconv.Itoa(claim.Page)
+	} else if hasLines(claim.Source()) {
+		label += ":" + strconv.Itoa(claim.Line)
+	}
+	return w.linkRaw(md.Escape(label), claim)
+}
+
+// show counts a claim as shown.
+func (w *writer) show(claim catalog.Claim) {
+	if !w.shown[claim.Ref()] {
+		w.shown[claim.Ref()], w.order = true, append(w.order, claim.Ref())
+		w.sources[claim.Source().Path] = true
+	}
 }
 
 // cite returns the footnote mark for consecutive claims of one passage, and counts them as shown.
@@ -135,18 +157,15 @@ func (w *writer) footnote(claims []catalog.Claim, length int) string {
 		return mark
 	}
 	mark := "[^" + strconv.Itoa(len(w.notes)+1) + "]"
-	w.notes[id], w.sources[first.Source().Path] = mark, true
+	w.notes[id] = mark
 	quote := ""
 	for _, claim := range claims {
-		if !w.shown[claim.Ref()] {
-			w.shown[claim.Ref()], w.order = true, append(w.order, claim.Ref())
-		}
-		if len(quote) <= 4*length {
+		if w.show(claim); len(quote) <= 4*length {
 			quote = prose.Join(quote, oneLine(claim))
 		}
 	}
 	w.footnotes.WriteString(mark + ": “" + md.Escape(prose.Clip(quote, length)) + "” " + w.place(first))
-	if headings := headingsOf(first.Passage); len(headings) > 0 {
+	if headings := headingsOf(first.Passage); len(headings) > 0 && first.Source().Format != chunk.SourceCode {
 		w.footnotes.WriteString(", " + md.Escape(trail(headings)))
 	}
 	w.footnotes.WriteByte('\n')

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
+	"path"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -13,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
 // index.md lists a small folder whole. Of a large one it lists the main pages
@@ -22,6 +25,8 @@ const (
 	indexPath   = "wiki/index.md"
 	listedWhole = 150
 	listedMain  = 25
+	// So few sources are listed before the pages that are made from them.
+	sourcesFirst = 12
 
 	// indexStale counts the removals of pages that the index has yet to show.
 	// More than one means that a run was interrupted, and any shelf may be wrong.
@@ -158,6 +163,9 @@ func heading(title string) string {
 
 func listing(from string, p *catalog.Page) string {
 	line := "- " + md.Link(md.Escape(p.Title), from, p.Path(), "")
+	if folder := path.Dir(strings.TrimPrefix(p.Name, p.Folder()+"/")); folder != "." && (p.Type == "entity" || p.Type == "concept") {
+		line += " (" + md.Escape(folder) + ")" // a type or a defined term, which many packages or contracts may have
+	}
 	if p.Description != "" {
 		line += ": " + md.Escape(p.Description)
 	}
@@ -168,26 +176,46 @@ func front(c *catalog.Catalog) string {
 	var b strings.Builder
 	sources, claims := c.Totals()
 	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", heading("Index"), md.Count(c.PageCount(""), "page"), md.Count(sources, "source"), md.Count(claims, "claim"))
-	for _, folder := range folders {
-		count := c.PageCount(folder.name)
-		if count == 0 {
-			continue
+	if overview := c.Page(page.OverviewKey); overview != nil {
+		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
+	}
+	order := folders
+	if last := len(folders) - 1; c.PageCount("sources") <= sourcesFirst {
+		order = slices.Concat(folders[last:], folders[:last])
+	}
+	for _, folder := range order {
+		if c.PageCount(folder.name) > 0 {
+			fmt.Fprintf(&b, "\n## %s\n\n%s", folder.title, frontList(c, folder.name))
 		}
-		fmt.Fprintf(&b, "\n## %s\n\n", folder.title)
-		if count <= listedWhole {
-			for p := range c.PagesBetween(folder.name+"/", folder.name+"0") {
-				b.WriteString(listing(indexPath, p))
-			}
-			continue
-		}
-		listed := 0
-		for p := range c.Heaviest(folder.name) {
-			if listed++; listed > listedMain {
+	}
+	return b.String()
+}
+
+// frontList lists a folder's main pages, if it has many, and then all of them or a link to them.
+func frontList(c *catalog.Catalog, folder string) string {
+	var b strings.Builder
+	count, listed := c.PageCount(folder), map[string]bool{page.OverviewKey: true}
+	if count > listedMain {
+		for p := range c.Heaviest(folder) {
+			if len(listed) > listedMain {
 				break
 			}
+			listed[p.Key] = true
 			b.WriteString(listing(indexPath, p))
 		}
-		fmt.Fprintf(&b, "- %s\n", md.Link("All "+md.Count(count, "page")+", by name", indexPath, "wiki/index/"+folder.name+".md", ""))
+	}
+	if count > listedWhole {
+		return b.String() + "- " + md.Link("All "+md.Count(count, "page")+", by name", indexPath, "wiki/index/"+folder+".md", "") + "\n"
+	}
+	divider := ""
+	if len(listed) > 1 {
+		divider = "\nThe others, by name:\n\n"
+	}
+	for p := range c.PagesBetween(folder+"/", folder+"0") {
+		if !listed[p.Key] {
+			b.WriteString(divider + listing(indexPath, p))
+			divider = ""
+		}
 	}
 	return b.String()
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
@@ -50,9 +51,20 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	keys := distinct(owed, dependents)
+	var keys, topics []string
+	for _, key := range distinct(owed, dependents) {
+		if strings.HasPrefix(key, page.TopicKey) {
+			topics = append(topics, key)
+		} else {
+			keys = append(keys, key)
+		}
+	}
 	pages, linking, err := s.plan(ctx, keys)
 	if err != nil {
+		return Changes{}, err
+	}
+	pages = distinct(pages, linking)
+	if topics, err = s.planTopics(ctx, pages, topics); err != nil {
 		return Changes{}, err
 	}
 	retired, err := catalog.Get(s.Ledger, (*catalog.Catalog).Retired)
@@ -63,7 +75,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err != nil {
 		return changes, err
 	}
-	slots, err := s.render(ctx, distinct(pages, linking), &changes)
+	slots, err := s.render(ctx, distinct(pages, topics), &changes)
 	if err != nil {
 		return changes, err
 	}
@@ -112,7 +124,7 @@ type decision struct {
 	key     string
 	page    *catalog.Page
 	changed bool
-	linking []string // pages whose links to it change
+	linking []string // pages whose links or ties to it may change
 }
 
 func decide(c *catalog.Catalog, key string) []decision {
@@ -121,7 +133,7 @@ func decide(c *catalog.Catalog, key string) []decision {
 		return nil
 	}
 	d := decision{key: key, page: planned, changed: old == nil || planned == nil || !old.Says(*planned)}
-	if before := c.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title) {
+	if before := c.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title || page.Class(old) != page.Class(planned)) {
 		d.linking = distinct(page.Linking(c, key, before))
 	}
 	return []decision{d}

@@ -1,0 +1,84 @@
+package page
+
+import (
+	"path"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+// A page shows other pages' titles and paths, but nothing else of them. So it
+// is out of date only when one of its own passages changes, or when a page that
+// it links to comes, goes or moves. No index of links is stored: they are found again here.
+
+// Dependents returns the other keys whose pages are out of date whenever this key's is.
+func Dependents(c *catalog.Catalog, key string) []string {
+	if prefix := prefixOf(key); prefix == importKey || prefix == useKey {
+		return importedPages(c, key)
+	}
+	if canonical := c.Canonical(key); canonical != key {
+		return []string{canonical}
+	}
+	return nil
+}
+
+// Linking returns the keys of the pages that may link to a key's page, with
+// repeats, leaving out those that only chunks from before on lead to.
+func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
+	var chunks []uint32
+	mentioning := func(key string) {
+		for _, m := range c.Mentions(key) {
+			chunks = append(chunks, m.Chunk)
+		}
+	}
+	switch prefixOf(key) {
+	case catalog.SourceKey, catalog.SectionKey:
+		if part := c.Part(key); part != nil && (part.Up == nil || part.Source.First < before) {
+			chunks, keys = linkingPart(c, part)
+		}
+	case TopicKey:
+		keys = append(keys, strings.TrimPrefix(key, TopicKey), OverviewKey)
+		for member := range c.Members(keys[0]) {
+			keys = append(keys, member.Key)
+		}
+	case catalog.PackageKey:
+		mentioning(key)
+		for _, used := range importedAs(c, key) {
+			mentioning(used)
+		}
+		for importer := range c.Importers(path.Base(strings.TrimPrefix(key, catalog.PackageKey))) {
+			keys = append(keys, importer.Key)
+		}
+	default:
+		mentioning(key)
+		keys = append(keys, TopicKey+key, TopicKey+c.Tie(key).Hub)
+	}
+	for _, id := range chunks {
+		if id >= before {
+			continue
+		}
+		if p := c.Passage(id); p != nil {
+			keys = append(keys, p.PageKeys()...)
+		}
+	}
+	return keys
+}
+
+// linkingPart returns the chunks whose pages may link to a part's, and the keys of the parts around it.
+func linkingPart(c *catalog.Catalog, part *catalog.Part) (chunks []uint32, keys []string) {
+	first, last := c.ChunksIn(part.Source, part.Span)
+	for id := first; id < last; id++ {
+		if chunks = append(chunks, id); part.Up == nil {
+			chunks = append(chunks, c.ListedBy(id)...)
+		}
+	}
+	if part.Up != nil {
+		for _, id := range []uint32{first - 1, last} {
+			if part.Source.First <= id && id < part.Source.Last {
+				chunks = append(chunks, id)
+			}
+		}
+		keys = part.Up.PageKeys()
+	}
+	return chunks, keys
+}

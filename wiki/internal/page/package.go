@@ -1,0 +1,123 @@
+package page
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+)
+
+const importsKept = 200
+
+func folderOf(s *catalog.Source) string { return path.Dir(s.Path) }
+
+// planCode plans the page of a package or a type. Tests, vendored and generated code get none.
+func planCode(c *catalog.Catalog, key string) *catalog.Page {
+	mentions := c.Mentions(key)
+	main := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Minor })
+	at := slices.IndexFunc(main, func(m catalog.Mention) bool { return m.Notable })
+	if at < 0 || c.Canonical(key) != key {
+		return nil
+	}
+	p := &catalog.Page{Key: key, Weight: len(main), Sources: len(perSource(main))}
+	if doc, ok := definitionOf(c, main); ok {
+		p.Description = describe(doc)
+	}
+	if folder := folderOf(c.Source(main[at].Source)); key == catalog.PackageKey+folder {
+		return planPackage(c, p, folder, filesOf(c, main))
+	}
+	return planType(c, p, main)
+}
+
+func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, files []*catalog.Source) *catalog.Page {
+	p.Type, p.Title, p.Name = "topic", strings.TrimPrefix(folder, "raw/"), "topics/"+slugs(folder)
+	if folder == "raw" { // files that were ingested one by one
+		p.Title, p.Name = "Code", "topics/code"
+	}
+	for _, s := range files {
+		for _, named := range c.Outline(s).Subjects {
+			if imported, ok := strings.CutPrefix(named.Key, importKey); ok {
+				p.Imports = append(p.Imports, asImport(s, imported))
+			} else if named.Key == p.Key && p.Aliases == nil && named.Title != p.Title && named.Title != "raw" {
+				p.Aliases = []string{named.Title}
+			}
+		}
+	}
+	slices.Sort(p.Imports)
+	p.Imports = slices.Compact(p.Imports)
+	p.Imports = p.Imports[:min(len(p.Imports), importsKept)]
+	p.Description = cmp.Or(p.Description, "A package of "+md.Count(p.Sources, "file"))
+	return p
+}
+
+// codePackage writes the page of a folder of code.
+func (w *writer) codePackage() {
+	mentions := ranked(w.c, w.page.Key)
+	files := filesOf(w.c, mentions)
+	all := declarationsIn(w.c, files...)
+	w.writtenLead()
+	if doc, ok := definitionOf(w.c, mentions); ok {
+		for _, d := range all {
+			if d.source == doc.Source() && d.Kind == "package" {
+				w.quote(claimsAt(w.c, d.source, d.Doc, docClaims/2)...)
+			}
+		}
+	}
+	text := "A package of " + md.Count(w.page.Sources, "file") + " in " + md.Code(w.page.Package())
+	if others := len(perSource(mentions)) - w.page.Sources; others > 0 {
+		text += ", with " + md.Count(others, "file") + " of tests or generated code"
+	}
+	w.paragraph(text + ".")
+	w.writtenClaims()
+	w.api(all)
+	inside, outside := importsOf(w.c, w.page)
+	uses := w.links(inside)
+	for _, imported := range outside {
+		uses = append(uses, md.Code(imported))
+	}
+	w.row("Uses", uses)
+	w.row("Used by", atMost(w.links(importersOf(w.c, w.page)), declarationsListed))
+	var links []string
+	for _, s := range files {
+		links = append(links, w.linkSource(s))
+	}
+	w.row("Files", links)
+}
+
+// atMost cuts a list short and says how many it left out.
+func atMost(items []string, n int) []string {
+	if len(items) <= n {
+		return items
+	}
+	return append(items[:n], "and "+md.Count(len(items)-n, "other"))
+}
+
+// codeFile writes what one file of code declares, and reports whether it declares anything.
+func (w *writer) codeFile(s *catalog.Source) bool {
+	all := declarationsIn(w.c, s)
+	if p := w.c.Page(catalog.PackageKey + folderOf(s)); p != nil {
+		w.paragraph("Part of " + w.link(p) + ".")
+	}
+	if len(all) == 0 || s.Language == "sql" && isShort(s) {
+		return false
+	}
+	if w.c.Code(s).Secondary {
+		var names []string
+		for _, d := range all {
+			if d.Owner == "" && d.Kind != "package" {
+				names = append(names, md.Code(d.Name))
+			}
+		}
+		w.row("Declares", atMost(names, declarationsListed))
+		return true
+	}
+	if all[0].Kind == "package" {
+		w.quote(claimsAt(w.c, s, all[0].Doc, docClaims)...)
+	}
+	w.api(all)
+	w.declarations("Methods", slices.DeleteFunc(all, func(d declaration) bool { return d.Kind != "method" }), true)
+	return true
+}
