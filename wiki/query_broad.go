@@ -1,7 +1,40 @@
 package wiki
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/broad"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
 
 // chooseBroadly fills q.claims and q.answer.Pages for a question about a whole
 // chapter, book or relation, and reports whether the question was of that kind.
-func (q *inquiry) chooseBroadly(context.Context) (bool, error) { return false, nil }
+func (q *inquiry) chooseBroadly(context.Context) (bool, error) {
+	question, ok := broad.Read(q.question)
+	if !ok {
+		return false, nil
+	}
+	var reply broad.Reply
+	err := q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+		scope, err := q.options.sources(c)
+		if err == nil {
+			reply = question.Answer(c, scope)
+		}
+		return err
+	})
+	if err != nil || len(reply.Claims) == 0 {
+		return false, err
+	}
+	q.claims = reply.Claims
+	for _, p := range reply.Pages {
+		if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {
+			q.answer.Pages = append(q.answer.Pages, p.Path())
+		}
+	}
+	if reply.Warning != "" {
+		q.answer.Warnings = append(q.answer.Warnings, reply.Warning)
+	}
+	return true, nil
+}

@@ -18,6 +18,7 @@ const (
 	mentionsWeighed = 256 // for the choice of passages
 	companionsShown = 12
 	manyMentions    = 8
+	narratedRank    = 70 // names in speech and asides rank lower
 )
 
 // ranked returns a subject's mentions, best first. Those in tests, contents and
@@ -109,13 +110,57 @@ func excerptOf(c *catalog.Catalog, m catalog.Mention) (claims []catalog.Claim) {
 		return claimsIn(c, p.Source.First, p.Source.Last)
 	}
 	if best := bestClaim(c, m); isLong(p.Source) && best.Kind != chunk.Row {
-		return runFrom(c, best, runSentences)
+		claims = runFrom(c, best, runSentences)
+		if before, ok := beside(c, claims[0], -1); ok && judges(best, m.Key) {
+			claims = append([]catalog.Claim{before}, claims...)
+		}
+		return claims
 	}
 	for _, claim := range about(p, m.Key) {
 		claims = append(claims, runFrom(c, claim, 1)...)
 	}
 	claims = inOrder(claims)
 	return claims[:min(len(claims), 2*runSentences)]
+}
+
+// judges reports whether a sentence opens "X was a". In mid-paragraph that is
+// often someone's opinion, and the sentence before says whose.
+func judges(claim catalog.Claim, key string) bool {
+	for s, about := range claim.Subjects() {
+		if s.Key == key && about.Name.Start == claim.Start {
+			rest := strings.Fields(claim.Passage.Cut(chunk.Span{Start: about.Name.End, End: min(claim.End, about.Name.End+12)}))
+			return len(rest) > 1 && (rest[0] == "was" || rest[0] == "is") && (rest[1] == "a" || rest[1] == "an")
+		}
+	}
+	return false
+}
+
+// entrance returns the passage in which the narrator of a long source first
+// names a subject, from the start of its paragraph: people are often described before they are named.
+func entrance(c *catalog.Catalog, mentions []catalog.Mention) []catalog.Claim {
+	const tried, reach = 4, 900
+	s := c.Source(mentions[0].Source)
+	early := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Source != s.ID || m.Minor })
+	if !isBook(s) || len(early) <= passagesShown {
+		return nil
+	}
+	slices.SortFunc(early, func(a, b catalog.Mention) int { return cmp.Compare(a.Chunk, b.Chunk) })
+	for _, m := range early[:tried] {
+		named := about(c.Passage(m.Chunk), m.Key)
+		at := slices.IndexFunc(named, func(claim catalog.Claim) bool { return rankIn(claim, m.Key) >= narratedRank && !isSpeech(claim) })
+		if at < 0 {
+			continue
+		}
+		run := runFrom(c, named[at], 2)
+		for {
+			before, ok := beside(c, run[0], -1)
+			if !ok || named[at].Start-before.Start > reach {
+				return run
+			}
+			run = append([]catalog.Claim{before}, run...)
+		}
+	}
+	return nil
 }
 
 // spread chooses up to n of the ranked mentions, best first. Each choice counts

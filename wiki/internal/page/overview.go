@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,15 +22,10 @@ const (
 // mainTopics returns the heaviest topics and packages, heaviest first.
 func mainTopics(c *catalog.Catalog) (topics, packages []*catalog.Page) {
 	const read = 120
-	pages := firstOf(c.Heaviest("topics"), read)
-	if len(pages) < read { // the lightest are not ranked
-		pages = append(pages, firstOf(c.Pages("topics/"), 2*read)...)
-	}
-	slices.SortFunc(pages, func(a, b *catalog.Page) int { return cmp.Or(b.Weight-a.Weight, strings.Compare(a.Key, b.Key)) })
-	for _, p := range slices.Compact(pages) {
+	for _, p := range Heaviest(c, "topics", read) {
 		if p.Package() != "" {
 			packages = append(packages, p)
-		} else if p.Key != OverviewKey {
+		} else {
 			topics = append(topics, p)
 		}
 	}

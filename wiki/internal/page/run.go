@@ -35,7 +35,16 @@ func runFrom(c *catalog.Catalog, claim catalog.Claim, most int) []catalog.Claim 
 		}
 		run = append(run, next)
 	}
+	if last := run[len(run)-1]; last.Start > claim.Start && strings.HasSuffix(last.Quote(), ":") { // what it announces is not shown
+		return run[:len(run)-1]
+	}
 	return run
+}
+
+// isSpeech reports whether a sentence opens or closes a quotation.
+func isSpeech(claim catalog.Claim) bool {
+	text := claim.Quote()
+	return strings.Contains(text, "”") || strings.Contains(text, "“") || strings.Contains(text, "」") || strings.Contains(text, "「") || text[0] == '"'
 }
 
 // beside returns the sentence before (-1) or after (+1) a claim, if it is in the same paragraph.

@@ -102,12 +102,12 @@ func (w *writer) subject() {
 	w.writtenLead()
 	definition, defined := definitionOf(w.c, mentions)
 	if defined {
-		w.quote(runFrom(w.c, definition, runSentences-1)...)
+		w.quote(runFrom(w.c, definition, runSentences)...)
 	}
 	company := companions(w.c, w.page.Key, mentions)
 	w.introduce(mentions, company)
 	w.writtenClaims()
-	w.passages(mentions)
+	w.passages(mentions, defined)
 	w.figures(figuresAbout(w.c, mentions))
 	w.conflicts(chunksOf(w.c, mentions))
 	w.chapters(mentions)
@@ -139,7 +139,7 @@ func (w *writer) introduce(mentions []catalog.Mention, company []*catalog.Page) 
 }
 
 // passages quotes the main passages source by source: the subject's own first, then by date.
-func (w *writer) passages(mentions []catalog.Mention) {
+func (w *writer) passages(mentions []catalog.Mention, defined bool) {
 	type group struct {
 		source *catalog.Source
 		home   bool
@@ -147,8 +147,15 @@ func (w *writer) passages(mentions []catalog.Mention) {
 	}
 	var groups []*group
 	budget := claimsShown - len(w.shown)
-	for _, m := range spread(w.c, mentions, passagesShown) {
-		claims := w.unshown(excerptOf(w.c, m))
+	for i, m := range spread(w.c, mentions, passagesShown) {
+		claims := excerptOf(w.c, m)
+		if isLong(w.c.Source(m.Source)) && w.shown[bestClaim(w.c, m).Ref()] {
+			continue // it leads the page
+		}
+		if i == 0 && !defined {
+			claims = append(claims, entrance(w.c, mentions)...)
+		}
+		claims = w.unshown(claims)
 		if len(claims) == 0 || budget <= 0 {
 			continue
 		}
@@ -194,8 +201,7 @@ func (w *writer) remainder(mentions []catalog.Mention) {
 
 // more closes a page that does not show all its claims.
 func (w *writer) more(left string) {
-	w.paragraph("*This page quotes " + md.Count(len(w.shown), "claim") + " and leaves out " + left + ".* " +
-		md.Code("ibid claims --page "+w.path) + " *lists them all.*")
+	w.paragraph("*Quoted here: " + md.Count(len(w.shown), "claim") + ". Not shown: " + left + ". To list them all:* " + md.Code("ibid claims --page "+w.path))
 }
 
 // chapters lists the chapters of a book that are densest in the subject.
@@ -213,7 +219,7 @@ func (w *writer) chapters(mentions []catalog.Mention) {
 	if !isLong(s) {
 		return
 	}
-	for _, window := range densest(mentions, s.ID, listed) {
+	for _, window := range densest(mentions, s.ID, 2*listed) {
 		part := w.c.Passage(window).Part()
 		if part.Up == nil || slices.ContainsFunc(all, func(c chapter) bool { return c.part.Span == part.Span }) {
 			continue
@@ -225,6 +231,8 @@ func (w *writer) chapters(mentions []catalog.Mention) {
 		}
 		all = append(all, one)
 	}
+	slices.SortStableFunc(all, func(a, b chapter) int { return b.passages - a.passages })
+	all = all[:min(len(all), listed)]
 	slices.SortFunc(all, func(a, b chapter) int { return a.part.Start - b.part.Start })
 	var items []string
 	for _, one := range all {

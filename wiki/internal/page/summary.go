@@ -3,7 +3,6 @@ package page
 import (
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -20,7 +19,10 @@ type sample struct {
 	subjects map[int]int
 }
 
-const wordBuckets = 1 << 13
+const (
+	wordBuckets = 1 << 13
+	headingRoom = 120 // bytes
+)
 
 // newSample reads up to most of the chunks first to last-1, evenly spaced. It
 // passes over contents, indexes and licences if there is anything else.
@@ -102,7 +104,7 @@ func (s *sample) score(claim catalog.Claim) float64 {
 	case size > 400:
 		score -= float64(size-400) / 10
 	}
-	if strings.Contains(text, "”") || strings.Contains(text, "“") || strings.Contains(text, "」") || strings.Contains(text, "「") {
+	if isSpeech(claim) {
 		score -= 22
 	}
 	if last, _ := utf8.DecodeLastRuneInString(text); last != '.' && last != '。' {
@@ -114,10 +116,12 @@ func (s *sample) score(claim catalog.Claim) float64 {
 	if claim.Index == 0 || claim.Passage.Pointers[claim.Index-1].Paragraph != claim.Paragraph {
 		score += 8
 	}
-	if claim.Passage == s.passages[0] && claim.Index == 0 {
-		score += 12
+	if p := claim.Passage; claim.Index == 0 && p.Start-p.Outline.Sections[p.Section].Start < headingRoom {
+		score += 14 // a section's first sentence tends to set its scene
 	}
 	best := 0.0
+	const roll = 5 // so many names make a list
+	score -= 4 * float64(max(0, len(claim.About)-roll+1))
 	for _, about := range claim.About {
 		if about.Name.End > about.Name.Start {
 			worth := float64(about.Rank)/8 + 3*math.Log2(float64(s.subjects[about.Subject]))

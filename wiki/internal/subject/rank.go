@@ -40,6 +40,9 @@ func (f *finder) qualities(sentence int) int {
 	if sentence == 0 || f.doc.Sentences[sentence-1].Paragraph != s.Paragraph {
 		score += 8
 	}
+	if f.isNarrative && length < 25 && (sentence+1 == len(f.bounds) || f.doc.Sentences[sentence+1].Paragraph != s.Paragraph) {
+		score -= 18 // short, and nothing follows to make a passage of it
+	}
 	if end := text[max(0, len(text)-6):]; strings.Contains(end, "?") || strings.Contains(end, "!") || strings.Contains(end, "？") {
 		score -= 15
 	}

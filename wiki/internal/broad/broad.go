@@ -1,0 +1,301 @@
+package broad
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+const (
+	summaryClaims = 8
+	profileClaims = 4
+	sourcesRead   = 40
+)
+
+// Reply is the answer to a broad question.
+type Reply struct {
+	Claims []catalog.Claim
+	// Pages say more; the first is the one that the answer comes from.
+	Pages []*catalog.Page
+	// Warning, if any, says which of several things the question was taken to mean.
+	Warning string
+}
+
+type asker struct {
+	*catalog.Catalog
+	scope map[uint32]bool
+}
+
+// Answer replies to the question. A reply without claims means that it names nothing that the wiki has.
+// scope holds the ids of the sources to which c's index is restricted, or is nil.
+func (q Question) Answer(c *catalog.Catalog, scope map[uint32]bool) (reply Reply) {
+	a := asker{c, scope}
+	for _, r := range q {
+		switch r.intent {
+		case summary:
+			reply = a.summary(r.names[0])
+		case themes:
+			reply = a.themes(r.names[0])
+		case relation:
+			reply = a.relation(a.subject(r.names[0]), a.subject(r.names[1]))
+		case identity:
+			reply = a.identity(a.subject(r.names[0]))
+		}
+		if len(reply.Claims) > 0 {
+			break
+		}
+	}
+	seen := map[catalog.Ref]bool{}
+	reply.Claims = slices.DeleteFunc(reply.Claims, func(claim catalog.Claim) bool {
+		repeated := seen[claim.Ref()]
+		seen[claim.Ref()] = true
+		return repeated || !c.Index.Allows(claim.Passage.ID)
+	})
+	reply.Pages = slices.DeleteFunc(reply.Pages, func(p *catalog.Page) bool { return p == nil })
+	return reply
+}
+
+// named returns the pages called by a name, with or without its article, that
+// have anything in scope: one of exactly that title first, then the heaviest.
+func (a asker) named(name string) (pages []*catalog.Page) {
+	names := []string{name}
+	if article, rest, _ := strings.Cut(name, " "); slices.Contains([]string{"the", "a", "an", "package"}, strings.ToLower(article)) {
+		names = append(names, rest, strings.TrimSuffix(strings.TrimSuffix(rest, " package"), " type"))
+	}
+	add := func(p *catalog.Page) {
+		if p != nil && len(pages) < sourcesRead && p.Type != "answer" && !slices.Contains(pages, p) && a.inScope(p) {
+			pages = append(pages, p)
+		}
+	}
+	for _, name := range names {
+		add(a.PageOf(subject.Key(name)))
+		for p := range a.PagesNamed(name) {
+			add(p)
+		}
+	}
+	exact := func(p *catalog.Page) int { return min(slices.Index(names, p.Title), 0) }
+	slices.SortStableFunc(pages, func(p, q *catalog.Page) int { return cmp.Or(exact(q)-exact(p), q.Weight-p.Weight) })
+	return pages
+}
+
+func (a asker) inScope(p *catalog.Page) bool {
+	if a.scope == nil {
+		return true
+	}
+	if part := a.Part(p.Key); part != nil {
+		return a.scope[part.Source.ID]
+	}
+	return slices.ContainsFunc(a.Mentions(p.Key), func(m catalog.Mention) bool { return a.scope[m.Source] })
+}
+
+// subject returns the page of the name, term, type or package that a name means,
+// or nil. A term that several contracts each define means none of them.
+func (a asker) subject(name string) *catalog.Page {
+	pages := slices.DeleteFunc(a.named(name), func(p *catalog.Page) bool {
+		return p.Type != "entity" && p.Type != "concept" && p.Package() == ""
+	})
+	if len(pages) == 0 || len(pages) > 1 && pages[0].Type == "concept" && !page.Clusters(pages[0].Key) {
+		return nil
+	}
+	return pages[0]
+}
+
+// sources returns the main sources in scope, longest first.
+func (a asker) sources() (sources []*catalog.Source) {
+	for id := range a.scope {
+		sources = append(sources, a.Source(id))
+	}
+	if a.scope == nil {
+		for _, p := range page.Heaviest(a.Catalog, "sources", sourcesRead) {
+			sources = append(sources, a.Part(p.Key).Source)
+		}
+	}
+	slices.SortFunc(sources, func(s, t *catalog.Source) int { return cmp.Or(t.Size-s.Size, strings.Compare(s.Path, t.Path)) })
+	return sources[:min(len(sources), sourcesRead)]
+}
+
+// document returns the one source that a name means, or nil. "The book" is the
+// source that is far longer than any other.
+func (a asker) document(name string) *catalog.Source {
+	sources := a.sources()
+	if all, one := meansAll(name); all {
+		if len(sources) == 1 || one && len(sources) > 1 && sources[0].Size > 4*sources[1].Size {
+			return sources[0]
+		}
+		return nil
+	}
+	for _, p := range a.named(name) {
+		if p.Type == "source" {
+			return a.Part(p.Key).Source
+		}
+	}
+	key := subject.Key(name)
+	for _, s := range sources {
+		base := path.Base(s.Path)
+		short, _, _ := strings.Cut(strings.ReplaceAll(s.Title, ";", ":"), ":")
+		if key != "" && (strings.EqualFold(base, name) || strings.EqualFold(subject.Key(short), key) || subject.Key(strings.TrimSuffix(base, path.Ext(base))) == key) {
+			return s
+		}
+	}
+	return nil
+}
+
+func (a asker) summary(name string) Reply {
+	if s := a.document(name); s != nil && s.Format != chunk.SourceCode {
+		return a.summarise(a.Whole(s))
+	}
+	if all, one := meansAll(name); all && !one {
+		return a.overview()
+	}
+	if parts := a.chapters(name); len(parts) > 0 {
+		reply := a.summarise(parts[0])
+		if len(parts) > 1 {
+			reply.Warning = fmt.Sprintf("%d sections fit %q; this is %s in %s. Name the book or part too for another",
+				len(parts), name, strings.Join(parts[0].Outline.Headings(parts[0].Section), " > "), parts[0].Source.Path)
+		}
+		return reply
+	}
+	if p := a.subject(name); p != nil {
+		return a.profile(p, summaryClaims)
+	}
+	return Reply{}
+}
+
+// chapters returns the sections that a name such as "chapter 3 of book two", or a section's title, may mean.
+func (a asker) chapters(name string) (parts []*catalog.Part) {
+	labels, rest := cutLabels(name)
+	if len(labels) == 0 {
+		for _, p := range a.named(name) {
+			if p.Type == "section" {
+				parts = append(parts, a.Part(p.Key))
+			}
+		}
+		return parts
+	}
+	sources := a.sources()
+	if all, _ := meansAll(rest); !all {
+		sources = []*catalog.Source{a.document(rest)}
+	}
+	for _, s := range sources {
+		if s != nil && s.Format != chunk.SourceCode {
+			parts = append(parts, labelled(a.Catalog, s, labels)...)
+		}
+	}
+	return parts
+}
+
+// summarise answers with a part's main sentences, in the order of the text.
+func (a asker) summarise(part *catalog.Part) Reply {
+	claims := page.InContext(a.Catalog, page.Summary(a.Catalog, part, summaryClaims))
+	slices.SortFunc(claims, catalog.CompareClaims)
+	reply := Reply{Claims: claims}
+	if len(claims) > 0 {
+		within := claims[0].Passage.Part()
+		for within.Up != nil && (within.Start > part.Start || within.End < part.End) {
+			within = within.Up
+		}
+		reply.Pages = append(reply.Pages, a.Page(within.PageKey()))
+	}
+	return reply
+}
+
+// overview answers for all the sources in scope: from a README, then the main packages and topics, else from each main source.
+func (a asker) overview() Reply {
+	reply := a.themes("")
+	if s := a.readme(); s != nil {
+		reply.Claims = append(page.Opening(a.Catalog, s), reply.Claims...)
+		reply.Pages = append(reply.Pages, a.Page(s.PageKey()))
+	}
+	return reply
+}
+
+// readme returns the README in the folder of the longest source, or the outermost above it.
+func (a asker) readme() (found *catalog.Source) {
+	sources := a.sources()
+	if len(sources) == 0 {
+		return nil
+	}
+	for folder := path.Dir(sources[0].Path); folder != "."; folder = path.Dir(folder) {
+		for s := range a.Sources(folder + "/readme") {
+			if a.Index.Allows(s.First) && path.Dir(s.Path) == folder && (found == nil || len(s.Path) < len(found.Path)) {
+				found = s
+			}
+		}
+	}
+	return found
+}
+
+// themes answers with the leading claim of each main topic, or of each main subject of one source.
+func (a asker) themes(name string) (reply Reply) {
+	var pages []*catalog.Page
+	all, one := meansAll(name)
+	switch s := a.document(name); {
+	case s != nil:
+		a.Index.Restrict(func(source uint32) bool { return source == s.ID })
+		pages = page.MainSubjects(a.Catalog, s, summaryClaims)
+		reply.Pages = append(reply.Pages, a.Page(s.PageKey()))
+		if a.PageCount("sources") == 1 {
+			reply.Pages = append(reply.Pages, a.Page(page.OverviewKey))
+		}
+	case all && !one:
+		pages = page.Themes(a.Catalog)
+		reply.Pages = append(reply.Pages, a.Page(page.OverviewKey))
+	default:
+		return reply
+	}
+	for _, p := range pages {
+		if claims := page.Main(a.Catalog, p, 1); len(claims) > 0 && len(reply.Claims) < summaryClaims {
+			reply.Claims, reply.Pages = append(reply.Claims, claims...), append(reply.Pages, p)
+		}
+	}
+	const enough = 3
+	if len(reply.Claims) < enough && all {
+		for _, s := range a.sources() {
+			if len(reply.Claims) < summaryClaims {
+				reply.Claims = append(reply.Claims, page.Summary(a.Catalog, a.Whole(s), 1)...)
+			}
+		}
+	}
+	reply.Claims = page.InContext(a.Catalog, reply.Claims)
+	return reply
+}
+
+// identity answers "Who is X?" if a source says so, or says so much of X that no one passage would do.
+func (a asker) identity(p *catalog.Page) Reply {
+	const muchSaid = 40 // passages
+	if p == nil {
+		return Reply{}
+	}
+	if _, defined := page.Definition(a.Catalog, p); !defined && (p.Weight < muchSaid || p.Weight < 4*p.Sources) {
+		return Reply{}
+	}
+	return a.profile(p, profileClaims)
+}
+
+func (a asker) profile(p *catalog.Page, n int) Reply {
+	return Reply{Claims: page.Profile(a.Catalog, p, n), Pages: []*catalog.Page{p}}
+}
+
+// relation answers with the passages that have both subjects, or else with those that tie each to a third.
+func (a asker) relation(from, to *catalog.Page) Reply {
+	if from == nil || to == nil || from == to {
+		return Reply{}
+	}
+	if claims := page.Between(a.Catalog, from, to, profileClaims); len(claims) > 0 {
+		return Reply{Claims: claims, Pages: []*catalog.Page{from, to}}
+	}
+	for _, via := range page.InCommon(a.Catalog, from, to) {
+		there, onward := page.Between(a.Catalog, from, via, 1), page.Between(a.Catalog, via, to, 1)
+		if len(there) > 0 && len(onward) > 0 {
+			return Reply{Claims: append(there, onward...), Pages: []*catalog.Page{from, via, to}}
+		}
+	}
+	return Reply{}
+}
