@@ -45,7 +45,7 @@ func Clusters(key string) bool { return !strings.Contains(key, ":") }
 // that shares most of its passages, allowing for how common that page's subject is.
 func TieOf(c *catalog.Catalog, key string) (tie catalog.Tie) {
 	p := c.Page(key)
-	if p == nil || p.Weight < 2 || Class(p) == heaviestClass {
+	if p == nil || !Clusters(key) || p.Weight < 2 || Class(p) == heaviestClass {
 		return tie
 	}
 	best := 0

@@ -217,6 +217,9 @@ func (h *hanText) findFrequentNames() {
 		if isPerson && g.length == surname+2 {
 			isPerson = g.count*2 > grams[keyOf(g.at, g.length-1)].count || g.asSpeaker >= 3 && grams[keyOf(g.at, g.length-1)].asSpeaker == 0
 		}
+		if g.length == 3 && h.has(g.at, hanToward) && grams[keyOf(g.at+1, 2)] != nil && grams[keyOf(g.at+1, 2)].count > 2*g.count {
+			continue // "于襄阳" is a preposition and a place, though 于 is also a surname
+		}
 		isSpeaker := g.length == 2 && g.asSpeaker >= 8
 		isPlace := g.length == 2 && h.has(g.at+1, hanPlace) && g.asPlace >= least && g.asPlace*5 >= g.count &&
 			(!h.has(g.at, hanAnyPlace) || h.has(g.at+1, hanPlace) && !h.has(g.at+1, hanAnyPlace) && h.at(g.at+1) != '口')

@@ -1,0 +1,74 @@
+package wiki
+
+import (
+	"maps"
+	"strings"
+	"testing"
+)
+
+func TestBroadQuestions(t *testing.T) {
+	files := maps.Clone(pagesModule)
+	maps.Copy(files, map[string]string{
+		"crossing.txt":  pagesNovel(12),
+		"README.md":     "# Shop\n\nShop is a small service that keeps and serves values.\n",
+		"Orla Finch.md": "Orla Finch is a baker. Orla Finch buys flour from Harlow Mills.\n",
+		"Tom Reed.md":   "Tom Reed is a driver. Tom Reed works for Harlow Mills.\n",
+		"青松物流.md":       "# 青松物流\n\n青松物流是一家運輸公司。\n\n## 第一章 起源\n\n公司成立於1990年。\n\n## 第二章 擴張\n\n公司後來開設了三條航線。\n",
+	})
+	w := pagesOf(t, files)
+	for _, test := range []struct {
+		question, source string
+		// page starts the first page to read, and is empty for a question that is left to the search.
+		page  string
+		says  []string
+		under string // heads every citation
+	}{
+		{question: "Summarise chapter 4", page: "wiki/sources/docs/crossing/chapter-4-", says: []string{"Oriel"}, under: "CHAPTER 4."},
+		{question: "what happens in Chapter XI of The Long Crossing?", page: "wiki/sources/docs/crossing/chapter-11-", under: "CHAPTER 11."},
+		{question: "Please summarize chapter one.", page: "wiki/sources/docs/crossing/chapter-1-", under: "CHAPTER 1."},
+		{question: "青松物流第二章讲了什么？", page: "wiki/sources/docs/青松物流", says: []string{"三條航線"}, under: "第二章"},
+		{question: "What is this book about?", page: "wiki/sources/docs/crossing.md", says: []string{"Ingram", "Oriel"}},
+		{question: "What is this repo about?", page: "wiki/topics/overview.md", says: []string{"Shop is a small service", "Package store keeps"}},
+		{question: "What are the main themes?", source: "docs/crossing.txt", page: "wiki/sources/docs/crossing.md", says: []string{"Ingram was the pilot", "Oriel"}},
+		{question: "Who is Ingram?", page: "wiki/entities/ingram.md", says: []string{"Ingram was the pilot"}},
+		{question: "What is a Store?", page: "wiki/entities/docs/store/store.md", says: []string{"Store is a map on disk."}},
+		{question: "青松物流是什麼？", page: "wiki/entities/青松物流.md", says: []string{"運輸公司"}},
+		{question: "How are Ingram and Tamsin related?", page: "wiki/entities/ingram.md", says: []string{"Ingram walked with Tamsin"}},
+		{question: "What is the connection between Orla Finch and Tom Reed?", page: "wiki/entities/orla-finch.md", says: []string{"buys flour", "works for"}},
+
+		{question: "Who is Ingram?", source: "docs/store"},
+		{question: "Summarise chapter 4", source: "docs/store"},
+		{question: "How are Orla Finch and Tom Reed related?", source: "docs/Orla"},
+		{question: "Summarise chapter 99"},
+		{question: "Who is the pilot of the ferry?"},
+		{question: "Who is Ingram's friend?"},
+		{question: "What is the employer of Tom Reed?"},
+		{question: "What is Tom Reed worried about?"},
+		{question: "What are the main themes of Hamlet?"},
+		{question: "Who works for the mill that Orla Finch buys from?"},
+		{question: "青松物流的总部是什么？"},
+	} {
+		t.Run(test.question+test.source, func(t *testing.T) {
+			q := must(w.inquire(t.Context(), test.question, QueryOptions{Scope: Scope{Source: test.source}}))(t)
+			if taken := must(q.chooseBroadly(t.Context()))(t); taken != (test.page != "") {
+				t.Fatalf("taken as broad: %v, with %v", taken, q.answer.Pages)
+			} else if !taken {
+				return
+			}
+			answer := must(w.Query(t.Context(), test.question, q.options))(t)
+			if !answer.Answered || !strings.HasPrefix(answer.Pages[0], test.page) {
+				t.Fatalf("answered %q, with %v", answer.Text, answer.Pages)
+			}
+			for _, part := range test.says {
+				if !strings.Contains(answer.Text, part) {
+					t.Errorf("%q is not in:\n%s", part, answer.Text)
+				}
+			}
+			for _, sentence := range answer.Sentences {
+				if cited := sentence.Citations[0]; !strings.Contains(cited.Heading, test.under) || !strings.HasPrefix(cited.Source, "raw/"+test.source) {
+					t.Errorf("cites %s, under %q", cited.Source, cited.Heading)
+				}
+			}
+		})
+	}
+}
