@@ -11,9 +11,9 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension"
 	extended "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
+	mdtext "github.com/yuin/goldmark/text"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
@@ -60,7 +60,7 @@ func pageLacks(t *testing.T, w *Workspace, name string, parts ...string) {
 // each link leads to a file, each footnote is used, and it holds no HTML, image or rule.
 func pagesAreSound(t *testing.T, w *Workspace) {
 	t.Helper()
-	parser := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote)).Parser()
+	parser := goldmark.New(goldmark.WithExtensions(gfm.GFM, gfm.Footnote)).Parser()
 	for name, content := range filesUnder(t, w, "wiki") {
 		front, body, _ := strings.Cut(strings.TrimPrefix(content, "---\n"), "\n---\n")
 		var head struct{ Type, Title string }
@@ -74,7 +74,7 @@ func pagesAreSound(t *testing.T, w *Workspace) {
 			t.Fatalf("%s holds a control character", name)
 		}
 		titles, footnotes := 0, 0
-		_ = ast.Walk(parser.Parse(text.NewReader([]byte(body))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		_ = ast.Walk(parser.Parse(mdtext.NewReader([]byte(body))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			if !entering {
 				return ast.WalkContinue, nil
 			}

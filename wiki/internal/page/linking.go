@@ -37,7 +37,7 @@ func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 			chunks, keys = linkingPart(c, part)
 		}
 	case TopicKey:
-		keys = append(keys, strings.TrimPrefix(key, TopicKey), OverviewKey)
+		keys = append(keys, strings.TrimPrefix(key, TopicKey))
 		for member := range c.Members(keys[0]) {
 			keys = append(keys, member.Key)
 		}
@@ -48,6 +48,12 @@ func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 		}
 		for importer := range c.Importers(path.Base(strings.TrimPrefix(key, catalog.PackageKey))) {
 			keys = append(keys, importer.Key)
+		}
+		if p := c.Page(key); p != nil && p.Package() != "" {
+			imported, _ := importsOf(c, p)
+			for _, other := range imported {
+				keys = append(keys, other.Key)
+			}
 		}
 	default:
 		mentioning(key)
@@ -61,7 +67,7 @@ func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 			keys = append(keys, p.PageKeys()...)
 		}
 	}
-	return keys
+	return append(keys, OverviewKey)
 }
 
 // linkingPart returns the chunks whose pages may link to a part's, and the keys of the parts around it.

@@ -16,7 +16,8 @@ type sample struct {
 	passages []*catalog.Passage
 	words    [wordBuckets]uint8
 	titled   [wordBuckets]bool // the words of its title
-	subjects map[int]int
+	// subjects counts the sentences about each subject, and chosen those already in the summary.
+	subjects, chosen map[int]int
 }
 
 const (
@@ -27,7 +28,7 @@ const (
 // newSample reads up to most of the chunks first to last-1, evenly spaced. It
 // passes over contents, indexes and licences if there is anything else.
 func newSample(c *catalog.Catalog, first, last uint32, title string, most int) *sample {
-	s := &sample{subjects: map[int]int{}}
+	s := &sample{subjects: map[int]int{}, chosen: map[int]int{}}
 	total := int(last - first)
 	taken := min(total, most)
 	for _, minor := range []bool{false, true} {
@@ -124,7 +125,7 @@ func (s *sample) score(claim catalog.Claim) float64 {
 	score -= 4 * float64(max(0, len(claim.About)-roll+1))
 	for _, about := range claim.About {
 		if about.Name.End > about.Name.Start {
-			worth := float64(about.Rank)/8 + 3*math.Log2(float64(s.subjects[about.Subject]))
+			worth := float64(about.Rank)/8 + 3*math.Log2(float64(s.subjects[about.Subject])) - 5*float64(s.chosen[about.Subject])
 			best = max(best, worth+8*float64(count(subject.Role(about.Role) >= subject.Topic)))
 		}
 	}
@@ -154,7 +155,11 @@ func (s *sample) main(n int) []catalog.Claim {
 			if score := s.score(p.Claim(i)); leader.Passage == nil || score > leader.score {
 				*leader = scored{p.Claim(i), score}
 			}
-			at++
+			if at++; at == total || leader != &best[at*len(best)/total] {
+				for _, about := range leader.About {
+					s.chosen[about.Subject]++
+				}
+			}
 		}
 	}
 	slices.SortStableFunc(best, func(a, b scored) int { return count(a.score < b.score) - count(a.score > b.score) })
