@@ -109,7 +109,7 @@ func pagesNovel(chapters int) string {
 	var b strings.Builder
 	b.WriteString("THE LONG CROSSING\n\n")
 	for chapter := 1; chapter <= chapters; chapter++ {
-		fmt.Fprintf(&b, "\nCHAPTER %d. The Crossing Of Day %d\n\n", chapter, chapter)
+		fmt.Fprintf(&b, "\nCHAPTER %d. At Sea\n\n", chapter)
 		if chapter == 1 {
 			b.WriteString("Ingram was the pilot of the ferry. He had worked the estuary since he was a boy.\n\n")
 		}

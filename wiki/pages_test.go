@@ -77,10 +77,10 @@ func TestPagesNeverShowALonePronoun(t *testing.T) {
 func TestPagesOfABook(t *testing.T) {
 	w := pagesOf(t, map[string]string{"crossing.txt": pagesNovel(24)})
 	pageHas(t, w, "Ingram", "# Ingram\n\n> Ingram was the pilot of the ferry. He had worked", "appears in ", "### [CHAPTER ",
-		"## Where to read more", "## Appears with", "(tamsin.md)", "[Around Ingram](../topics/around-ingram.md)", "Not shown: ", ", CHAPTER 1. The Crossing")
+		"## Where to read more", "## Appears with", "(tamsin.md)", "[Around Ingram](../topics/around-ingram.md)", "Not shown: ", ", CHAPTER 1. At Sea")
 	pageLacks(t, w, "Ingram", "> He ", "Penhale")
 	pageHas(t, w, "crossing.txt", "Read in full", "## Contents", "- [CHAPTER 1. ", "”[^1]\n", "- [CHAPTER 24. ", "## Names")
-	pageHas(t, w, "wiki/sources/docs/crossing/chapter-2-the-crossing-of-day-2.md",
+	pageHas(t, w, "wiki/sources/docs/crossing/chapter-2-at-sea.md",
 		"Up: [THE LONG CROSSING](../crossing.md)", "Previous: [CHAPTER 1.", "Next: [CHAPTER 3.", "## Main passages", "Oriel")
 	pageHas(t, w, "Around Oriel", "## [")
 	for _, member := range []string{"jago", "nance", "penhale"} {
@@ -115,7 +115,7 @@ func TestPagesKeepAChaptersNotesWhenAnotherIsInserted(t *testing.T) {
 	dir := docsFolder(t, map[string]string{"crossing.txt": pagesNovel(12)})
 	w := newWorkspace(t, Options{})
 	mustIngest(t, w, dir)
-	const chapter = "wiki/sources/docs/crossing/chapter-5-the-crossing-of-day-5.md"
+	const chapter = "wiki/sources/docs/crossing/chapter-5-at-sea.md"
 	writeFiles(t, w.dir, map[string]string{chapter: must(w.Page(chapter))(t).Markdown + "\nMy own note.\n"})
 	writeFiles(t, dir, map[string]string{"crossing.txt": strings.Replace(pagesNovel(12), "\nCHAPTER 2.", "\nCHAPTER 1. Once More\n\nThe ferry turned back.\n\n\nCHAPTER 2.", 1)})
 	mustIngest(t, w, dir)

@@ -38,7 +38,7 @@ func (w *writer) figures(claims []catalog.Claim) {
 		if len(kept) == figuresShown {
 			break
 		}
-		if claim.Kind != chunk.Prose || w.shown[claim.Ref()] || leansBack(claim) {
+		if claim.Kind != chunk.Prose || w.shown[claim.Ref()] || leansBack(claim) || isHeading(claim) {
 			continue
 		}
 		if figures := figuresIn(claim); len(figures) > 0 {

@@ -41,6 +41,12 @@ func runFrom(c *catalog.Catalog, claim catalog.Claim, most int) []catalog.Claim 
 	return run
 }
 
+// isHeading reports whether a claim is its section's title, as a title with a figure in it is.
+func isHeading(claim catalog.Claim) bool {
+	title := claim.Passage.Outline.Sections[claim.Passage.Section].Title
+	return claim.Index == 0 && claim.Kind == chunk.Prose && len(title) <= descriptionLength/2 && claim.End-claim.Start <= 2*len(title) && claim.Text() == title
+}
+
 // isSpeech reports whether a sentence opens or closes a quotation.
 func isSpeech(claim catalog.Claim) bool {
 	text := claim.Quote()
@@ -105,6 +111,11 @@ func (w *writer) excerpts(claims []catalog.Claim, heading func(*catalog.Passage)
 		if title := heading(first.Passage); title != current && title != "" {
 			w.subheading(title)
 			current = title
+		}
+		if isHeading(first) { // it stands just above
+			w.show(first)
+			claims = claims[1:]
+			continue
 		}
 		w.quote(claims[:n]...)
 		claims = claims[n:]

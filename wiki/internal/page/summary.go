@@ -96,7 +96,7 @@ func (s *sample) score(claim catalog.Claim) float64 {
 	text := claim.Quote()
 	score := 0.0
 	switch size := len(text); {
-	case claim.Kind != chunk.Prose && claim.Kind != chunk.Comment:
+	case claim.Kind != chunk.Prose && claim.Kind != chunk.Comment, isHeading(claim):
 		return -100
 	case size < 50:
 		score -= 50
