@@ -11,7 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-func agentCommands() []*cli.Command { return []*cli.Command{mcpCommand()} }
+func agentCommands() []*cli.Command { return []*cli.Command{mcpCommand(), watchCommand()} }
 
 func mcpCommand() *cli.Command {
 	return &cli.Command{
