@@ -34,8 +34,30 @@ func benchCommands() []*cli.Command {
 			&cli.BoolFlag{Name: "no-compile", Usage: "have a named model answer, but not read the data set first"},
 			&cli.IntFlag{Name: "context", Value: 16000, Usage: "give a named model the whole corpus if it is within so many `TOKENS`"},
 		),
-		Action: action(runBench),
+		Action:      action(runBench),
+		Subcommands: []*cli.Command{benchConflictsCommand(), benchScaleCommand()},
 	}}
+}
+
+func benchConflictsCommand() *cli.Command {
+	return &cli.Command{
+		Name: "conflicts", Usage: "plant disagreements in a data set and count those found", ArgsUsage: "[DATASET]",
+		Description: examples("ibid bench conflicts", "ibid bench conflicts dev-v2.0.json --limit 200 --html conflicts.html"),
+		Flags:       append(benchCorpusFlags(), &cli.IntFlag{Name: "limit", Value: 100, Usage: "plant `N` conflicts"}),
+		Action: action(func(in *invocation) error {
+			options, err := in.benchOptions()
+			if err != nil {
+				return err
+			}
+			return in.benchReport(func() (*bench.Report, error) { return bench.Conflicts(in.Context.Context, options) })
+		}),
+	}
+}
+
+const benchCacheText = "ibid/bench in the user's cache folder"
+
+func benchSeedFlag() cli.Flag {
+	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the `NUMBER` that chooses samples"}
 }
 
 func benchHTMLFlag() cli.Flag {
@@ -45,10 +67,9 @@ func benchHTMLFlag() cli.Flag {
 // benchCorpusFlags are those of the commands that build a data set's workspace.
 func benchCorpusFlags() []cli.Flag {
 	return []cli.Flag{
-		benchHTMLFlag(),
-		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the `NUMBER` that chooses samples"},
+		benchHTMLFlag(), benchSeedFlag(),
 		&cli.BoolFlag{Name: "no-titles", Usage: "remove the titles of a data set's documents"},
-		&cli.StringFlag{Name: "cache", DefaultText: "ibid/bench in the user's cache folder", Usage: "keep workspaces, vectors and scores in `DIR`"},
+		&cli.StringFlag{Name: "cache", DefaultText: benchCacheText, Usage: "keep workspaces, vectors and scores in `DIR`"},
 		&cli.BoolFlag{Name: "fresh", Usage: "build the workspace even if the cache has it"},
 	}
 }

@@ -27,7 +27,7 @@ const (
 	Attributed = "attributed"
 	Reordered  = "reordered"
 
-	InDocument = "in another document"
+	InDocument = "in a document"
 	InNote     = "in a new note"
 )
 

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package scale
+
+import "os"
+
+// peakMemory is unknown here: the system does not keep it for a process that has ended.
+func peakMemory(*os.ProcessState) int64 { return 0 }

@@ -1,0 +1,170 @@
+// Package scale measures what ibid's commands cost as a workspace grows.
+package scale
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/bench/internal/dataset"
+	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+// repeats is how many sources are added singly, and how many queries are asked, at each size.
+const repeats = 5
+
+// Plan says what to measure.
+type Plan struct {
+	// Program is the ibid executable, and Dir an empty folder to work in.
+	Program, Dir string
+	// Sizes rise.
+	Sizes []int
+	// Text are the files and folders of real text.
+	Text     []string
+	Embedder string
+	Seed     uint64
+	Progress func(wiki.Progress)
+}
+
+// Result is the cost at each size, and how it grew from each to the next.
+type Result struct {
+	Machine  string `json:"machine"`
+	Embedder string `json:"embedder"`
+	// FloorBytes is the memory on record for a command that does nothing.
+	FloorBytes int64    `json:"floor_bytes"`
+	Sizes      []Size   `json:"sizes"`
+	Growth     []Growth `json:"growth"`
+}
+
+// Size is what was measured on one workspace.
+type Size struct {
+	Sources   int `json:"sources"`
+	Synthetic int `json:"synthetic"`
+	// Ingested is less than Sources if ibid left some out.
+	Ingested   int   `json:"ingested"`
+	Chunks     int   `json:"chunks"`
+	Pages      int   `json:"pages"`
+	TextBytes  int64 `json:"text_bytes"`
+	StoreBytes int64 `json:"store_bytes"`
+	PageBytes  int64 `json:"page_bytes"`
+	// ModelTokens is what compile's dry run expects to spend on SourceTokens.
+	SourceTokens int `json:"source_tokens"`
+	ModelTokens  int `json:"model_tokens"`
+
+	Ingest Cost `json:"ingest"`
+	Add    Cost `json:"add"`
+	Query  Cost `json:"query"`
+	Lint   Cost `json:"lint"`
+}
+
+// Run builds a workspace of each size. Every size holds the sources of the one
+// before, and gets the same added sources and the same queries.
+func (p Plan) Run(ctx context.Context) (*Result, error) {
+	spool, err := os.Create(filepath.Join(p.Dir, "text"))
+	if err != nil {
+		return nil, err
+	}
+	defer spool.Close()
+	texts := &library{spool: spool, seen: map[[8]byte]bool{}}
+	for _, path := range p.Text {
+		if err := texts.read(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	dataset.Random(p.Seed).Shuffle(len(texts.pieces), func(i, j int) { texts.pieces[i], texts.pieces[j] = texts.pieces[j], texts.pieces[i] })
+	run := growing{Plan: p, texts: texts}
+	for ; run.next < repeats; run.next++ {
+		file, _, err := run.write("added")
+		if run.added = append(run.added, file); err != nil {
+			return nil, err
+		}
+	}
+	result := &Result{Embedder: p.Embedder}
+	for _, sources := range p.Sizes {
+		size, err := run.measure(ctx, sources)
+		if err != nil {
+			return nil, fmt.Errorf("at %s: %w", report.Count(sources, "source"), err)
+		}
+		result.Sizes = append(result.Sizes, size)
+	}
+	idle, err := p.command(ctx, p.Dir, nil, "help")
+	result.FloorBytes, result.Growth = idle.PeakBytes, growth(result.Sizes)
+	return result, err
+}
+
+// growing is a folder of sources on its way through the sizes.
+type growing struct {
+	Plan
+	texts          *library
+	next           int // the first source not yet written
+	textBytes      int64
+	added, queries []string
+}
+
+func (g *growing) write(folder string) (file string, text []byte, err error) {
+	name, text, err := g.texts.source(g.next)
+	if file = filepath.Join(g.Dir, folder, filepath.FromSlash(name)); err == nil {
+		err = os.MkdirAll(filepath.Dir(file), 0o755)
+	}
+	if err == nil {
+		err = os.WriteFile(file, text, 0o644)
+	}
+	return file, text, err
+}
+
+// queryFrom takes a few words from the middle of a text.
+func queryFrom(text []byte) string {
+	words := strings.Fields(string(text))
+	words = words[len(words)/2:]
+	query := []rune(strings.Join(words[:min(len(words), 10)], " "))
+	return string(query[:min(len(query), 80)])
+}
+
+func (g *growing) measure(ctx context.Context, sources int) (size Size, err error) {
+	stage := report.Count(sources, "source")
+	for ; g.next < sources+repeats; g.next++ {
+		_, text, err := g.write("sources")
+		if err != nil || ctx.Err() != nil {
+			return size, cmp.Or(err, ctx.Err())
+		}
+		if g.textBytes += int64(len(text)); len(g.queries) < repeats {
+			g.queries = append(g.queries, queryFrom(text))
+		}
+	}
+	size = Size{Sources: sources, Synthetic: min(max(g.next-len(g.texts.pieces), 0), sources), TextBytes: g.textBytes}
+	workspace := filepath.Join(g.Dir, "workspace")
+	defer os.RemoveAll(workspace)
+	run := func(into any, args ...string) (cost Cost) {
+		if err == nil { // the first failure skips the rest
+			g.Progress(wiki.Progress{Stage: stage + ", " + args[0], Unit: "sizes", Done: int64(slices.Index(g.Sizes, sources)), Total: int64(len(g.Sizes))})
+			cost, err = g.command(ctx, workspace, into, args...)
+		}
+		return cost
+	}
+	size.Ingest = run(nil, "ingest", filepath.Join(g.Dir, "sources"))
+	size.StoreBytes, size.PageBytes = lab.FolderSize(filepath.Join(workspace, ".ibid")), lab.FolderSize(filepath.Join(workspace, "wiki"))
+
+	var status wiki.Status
+	run(&status, "status")
+	size.Ingested, size.Chunks, size.Pages = status.Sources, status.Chunks, status.Pages
+	var dry wiki.CompileReport
+	if run(&dry, "compile", "--dry-run"); dry.Estimate != nil {
+		size.SourceTokens, size.ModelTokens = dry.Estimate.SourceTokens, lab.Tokens(dry.Estimate.Usage)
+	}
+	var queries, adds []Cost
+	for _, query := range g.queries {
+		queries = append(queries, run(nil, "query", "--", query))
+	}
+	size.Lint = run(nil, "lint")
+	for _, file := range g.added {
+		adds = append(adds, run(nil, "ingest", file))
+	}
+	size.Query, size.Add = typical(queries), typical(adds)
+	return size, err
+}
