@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/claims"
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/made"
 	"github.com/ibid-wiki/ibid/bench/internal/model"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
@@ -155,7 +156,9 @@ func (r *run) ask(ctx context.Context) error {
 		r.trials = append(r.trials, trials...)
 	}
 	r.result.Summary = qa.Summarise(r.asked, r.trials)
-	r.result.Verdict = r.result.Summary.Verdict()
+	if r.result.Verdict = r.result.Summary.Verdict(); r.result.Verdict != "" && r.set.Labels == made.Labels {
+		r.result.Verdict += " This rests on machine-made questions."
+	}
 	return nil
 }
 

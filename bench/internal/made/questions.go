@@ -10,7 +10,6 @@ import (
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
-	"github.com/ibid-wiki/ibid/internal/fold"
 )
 
 // Labels says what the made questions are, and are not.
@@ -18,13 +17,15 @@ const Labels = "The questions are machine-made from the raw sources: a sentence 
 	"The first kind favours keywords and the second favours links, and neither reads like a person's question; your own in questions.jsonl will tell you more."
 
 const (
-	// A name links two sources if it is in no more than this many.
+	// A name links two sections if it is in no more than this many.
 	rareName = 4
-	// A clause keeps about this many words on each side of its gap.
+	// A clause keeps about this many words on each side of its gap. A hint, like
+	// the "where was it born" of a person's question, is too short to search by alone.
 	clauseReach = 9
+	hintReach   = 3
 )
 
-// Questions makes up to n questions, of which half need two sources if the sources allow.
+// Questions makes up to n questions, of which half need two passages if the sources allow.
 func Questions(ctx context.Context, sources []Source, n int, seed uint64) []dataset.Question {
 	var all []sentence
 	for _, source := range sources {
@@ -34,7 +35,7 @@ func Questions(ctx context.Context, sources []Source, n int, seed uint64) []data
 	m.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	for _, s := range all {
 		for _, name := range s.names {
-			if others := m.naming[name]; len(others) <= rareName && !slices.ContainsFunc(others, func(o sentence) bool { return o.doc == s.doc }) {
+			if others := m.naming[name]; len(others) <= rareName && !slices.ContainsFunc(others, s.beside) {
 				m.naming[name] = append(others, s)
 			}
 		}
@@ -44,7 +45,7 @@ func Questions(ctx context.Context, sources []Source, n int, seed uint64) []data
 	}
 	for i := 0; i < len(all) && len(m.made) < n; i++ {
 		if answer := m.answerIn(all[i], ""); answer != "" {
-			m.add("single-hop", m.clause(all[i], answer, ""), answer, all[i])
+			m.add("single-hop", m.clause(all[i], answer, "", clauseReach), answer, all[i])
 		}
 	}
 	return m.made
@@ -52,13 +53,13 @@ func Questions(ctx context.Context, sources []Source, n int, seed uint64) []data
 
 type maker struct {
 	random *rand.Rand
-	// naming holds, for a name, a sentence from each source that has it.
+	// naming holds, for a name, a sentence from each section that has it.
 	naming map[string][]sentence
 	used   map[string]bool
 	made   []dataset.Question
 }
 
-// linked asks about a name that s shares with another source, without saying the name.
+// linked asks about a name that s shares with another section, without saying the name.
 func (m *maker) linked(s sentence) {
 	for _, name := range s.names {
 		if len(m.naming[name]) > rareName {
@@ -66,10 +67,10 @@ func (m *maker) linked(s sentence) {
 		}
 		for _, first := range m.naming[name] {
 			answer := m.answerIn(s, name)
-			if first.doc == s.doc || answer == "" || score.Holds(first.text, answer) {
+			if first.beside(s) || answer == "" || score.Holds(first.text, answer) {
 				continue
 			}
-			if text := m.clause(first, "", name) + "; " + m.clause(s, answer, name); !score.Holds(text, name) && m.add("multi-hop", text, answer, first, s) {
+			if text := m.clause(first, "", name, clauseReach) + "; " + m.clause(s, answer, name, hintReach); !score.Holds(text, name) && m.add("multi-hop", text, answer, first, s) {
 				return
 			}
 		}
@@ -98,7 +99,7 @@ func (m *maker) answerIn(s sentence, link string) string {
 var pieces = regexp.MustCompile(`[\x00\x01]|\p{Han}{1,2}|[^\s\p{Han}\x00\x01,;:.!?()"“”，。、；：（）《》]+(?:[.,:]\d+)*`)
 
 // clause keeps the words around the gap, less one in four, with "what" for the answer and "it" for the link.
-func (m *maker) clause(s sentence, answer, link string) string {
+func (m *maker) clause(s sentence, answer, link string, reach int) string {
 	const answerMark, linkMark = "\x00", "\x01"
 	text, gap := s.text, linkMark
 	if link != "" {
@@ -109,10 +110,10 @@ func (m *maker) clause(s sentence, answer, link string) string {
 	}
 	words := pieces.FindAllString(text, -1)
 	at := max(slices.Index(words, gap), 0)
-	words = slices.DeleteFunc(words[max(at-clauseReach, 0):min(at+clauseReach+1, len(words))], func(word string) bool {
+	words = slices.DeleteFunc(words[max(at-reach, 0):min(at+reach+1, len(words))], func(word string) bool {
 		return word != answerMark && word != linkMark && m.random.IntN(4) == 0
 	})
-	if strings.ContainsFunc(text, fold.IsCJK) && s.chinese() {
+	if s.chinese() {
 		return strings.NewReplacer(answerMark, "什么", linkMark, "它").Replace(strings.Join(words, ""))
 	}
 	return strings.NewReplacer(answerMark, "what", linkMark, "it").Replace(strings.Join(words, " "))
@@ -120,12 +121,15 @@ func (m *maker) clause(s sentence, answer, link string) string {
 
 // add keeps a question unless it gives its answer away, says too little, or reuses a sentence.
 func (m *maker) add(kind, text, answer string, from ...sentence) bool {
-	if len(text) < 25*len(from) || score.Holds(text, answer) || slices.ContainsFunc(from, func(s sentence) bool { return m.used[s.text] }) {
+	if len(text) < shortest || score.Holds(text, answer) || slices.ContainsFunc(from, func(s sentence) bool { return m.used[s.text] }) {
 		return false
 	}
 	q := dataset.Question{ID: fmt.Sprint("made-", len(m.made)+1), Text: text + "?", Type: kind, Answers: []string{answer}}
 	for _, s := range from {
 		q.Evidence, m.used[s.text] = append(q.Evidence, dataset.Evidence{Doc: s.doc, Quote: s.text}), true
+	}
+	if from[0].doc == from[len(from)-1].doc { // quotes from one source would count as alternatives
+		q.Evidence = q.Evidence[len(from)-1:]
 	}
 	m.made = append(m.made, q)
 	return true

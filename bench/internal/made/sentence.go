@@ -21,6 +21,7 @@ type Source struct{ ID, File, Title, Text string }
 // sentence is a whole sentence of a source, on one line.
 type sentence struct {
 	doc, text string
+	section   int
 	// figures are those in digits.
 	figures []provenance.Figure
 	names   []string
@@ -33,7 +34,7 @@ const (
 )
 
 var (
-	capitalised = regexp.MustCompile(`\p{Lu}[\p{L}\d]+(?:[ -]\p{Lu}[\p{L}\d]+)*`)
+	capitalised = regexp.MustCompile(`\p{Lu}[\p{L}\d_]+(?:[ -]\p{Lu}[\p{L}\d_]+)*`)
 	// These open a sentence without being part of a name.
 	openers = regexp.MustCompile(`^(?:The|An|In|On|At|By|For|From|When|After|Before|If|But|And|As) `)
 	// CJK names are known only when they are a source's title, or stand in title marks.
@@ -58,7 +59,7 @@ func sentencesOf(ctx context.Context, source Source) (all []sentence) {
 			continue
 		}
 		figures := slices.DeleteFunc(provenance.Figures(text), func(f provenance.Figure) bool { return !strings.ContainsFunc(f.Text, unicode.IsDigit) })
-		all = append(all, sentence{source.ID, text, figures, namesIn(text, source.Title)})
+		all = append(all, sentence{source.ID, text, s.Section, figures, namesIn(text, source.Title)})
 	}
 	return all
 }
@@ -86,6 +87,11 @@ func namesIn(text, title string) (names []string) {
 		add(title)
 	}
 	return names
+}
+
+// beside reports whether two sentences are in one section of one source.
+func (s sentence) beside(other sentence) bool {
+	return s.doc == other.doc && s.section == other.section
 }
 
 func (s sentence) chinese() bool { return strings.HasSuffix(s.text, "。") }

@@ -92,7 +92,7 @@ func Count(n int, noun string) string {
 func Bytes(n int64) string {
 	switch size := float64(n); {
 	case size >= 1e9:
-		return fmt.Sprintf("%.2f GB", size/1e9)
+		return fmt.Sprintf("%.1f GB", size/1e9)
 	case size >= 1e6:
 		return fmt.Sprintf("%.1f MB", size/1e6)
 	case size >= 1e3:

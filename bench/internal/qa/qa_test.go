@@ -1,0 +1,67 @@
+package qa
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ibid-wiki/ibid/bench/internal/dataset"
+)
+
+func TestGrade(t *testing.T) {
+	two := dataset.Question{Answers: []string{"30 days"}, Evidence: []dataset.Evidence{{Doc: "a", Quote: "first"}, {Doc: "a", Quote: "other"}, {Doc: "b", Quote: "second"}}}
+	quoting := func(quotes ...string) reply { return reply{asked: true, answered: true, quotes: quotes} }
+	for name, c := range map[string]struct {
+		q    dataset.Question
+		r    reply
+		want scores
+	}{
+		"quotes of one document are alternatives": {two,
+			reply{searched: true, sources: []string{"a", "x", "b"}, passages: []dataset.Evidence{{Doc: "a", Quote: "the other"}, {Doc: "x", Quote: "second"}}},
+			scores{Recall2: 0.5, Recall5: 1, Passage5: 0.5}},
+		"the answer":        {two, quoting("Due in 30 days."), scores{Answered: 1, Answer: 1, Figures: 1}},
+		"another unit":      {two, quoting("Due in 30 weeks."), scores{Answered: 1, Answer: 0, Figures: 0}},
+		"the fourth quote":  {two, quoting("x", "y", "z", "30 days"), scores{Answered: 1, Answer: 0, Figures: 0}},
+		"a refusal":         {two, reply{asked: true}, scores{Answered: 0, Answer: 0, Figures: 0}},
+		"yes has no quote":  {dataset.Question{Answers: []string{"Yes"}}, quoting("x"), scores{Answered: 1}},
+		"unanswerable":      {dataset.Question{}, reply{asked: true}, scores{Refused: 1}},
+		"foreign, misquote": {dataset.Question{Foreign: true}, reply{asked: true, answered: true, cited: true}, scores{RefusedForeign: 0, Citations: 0}},
+	} {
+		if got := grade(c.q, c.r); !maps.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+// findingOnly is an arm that finds the needed document where pattern has a 1.
+func findingOnly(arm, pattern string) Trial {
+	trial := Trial{arm: arm}
+	for _, mark := range pattern {
+		trial.replies = append(trial.replies, reply{searched: true, sources: []string{string(mark)}})
+	}
+	return trial
+}
+
+func TestHybridIsComparedWithTheBestBaseline(t *testing.T) {
+	questions := slices.Repeat([]dataset.Question{{Type: "t", Evidence: []dataset.Evidence{{Doc: "1"}}}}, 10)
+	for _, c := range []struct{ rag, hybrid, verdict string }{
+		{"1100000000", "1111111111", "Yes. The wiki beats the best plain retrieval on all questions (recall@5 +80 points against rag)"},
+		{"1111111111", "1100000000", "No."},
+		{"1111111000", "1111111111", "Not shown."},
+	} {
+		s := Summarise(questions, []Trial{findingOnly("keyword", "1000000000"), findingOnly("rag", c.rag), findingOnly("wiki", "1111111111"), findingOnly("hybrid", c.hybrid)})
+		if !strings.HasPrefix(s.Verdict(), c.verdict) || s.Comparisons[0].Baseline != "rag" {
+			t.Errorf("%+v: %s, against %s", c, s.Verdict(), s.Comparisons[0].Baseline)
+		}
+		if lost := s.Arms[0].Lost; len(lost) != 9 || !slices.Equal(lost[0].WonBy, []string{"rag", "wiki", "hybrid"}) || lost[0].Missed[0] != "1" {
+			t.Errorf("keyword lost %+v", lost)
+		}
+	}
+}
+
+func TestCurveSizes(t *testing.T) {
+	if got := curveSizes(10, 10_000); !slices.Equal(got, []int{10, 100, 1000, 10_000}) || len(curveSizes(16, 16)) != 1 {
+		t.Errorf("got %v", got)
+	}
+}
