@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -88,7 +89,7 @@ func describe(mismatch *json.UnmarshalTypeError) string {
 	if mismatch.Field == "" {
 		return fmt.Sprintf("a record must be %s, not a JSON %s", want, mismatch.Value)
 	}
-	return fmt.Sprintf("%q must be %s, not a JSON %s", mismatch.Field, want, mismatch.Value)
+	return fmt.Sprintf("%q must be %s, not a JSON %s", strings.ToLower(mismatch.Field), want, mismatch.Value)
 }
 
 // Text is a string that a file may also write as a bare number.

@@ -79,6 +79,9 @@ func (t *Trial) Run(ctx context.Context, questions []dataset.Question) (*Result,
 		return nil, err
 	}
 	result := &Result{Model: t.Client.Endpoint().Name, Questions: len(all), BuildTokens: lab.Tokens(t.Corpus.Build.Usage), WholeCorpusFits: !t.tooLong.Load()}
+	if result.Reading, err = t.reading(); err != nil {
+		return nil, err
+	}
 	for _, arm := range t.Plan.Arms {
 		result.Arms = append(result.Arms, summarise(string(arm), all))
 	}
@@ -175,11 +178,7 @@ func (t *Trial) gated(ctx context.Context, arm wiki.Mode, question string) (repl
 		r.text = answer.Text
 	}
 	for _, sentence := range answer.Sentences {
-		cited := []string{question}
-		for _, citation := range sentence.Citations {
-			cited = append(cited, citation.Heading, citation.Quote)
-		}
-		r.wrong = append(r.wrong, score.Stray(sentence.Text, strings.Join(cited, "\n"))...)
+		r.wrong = append(r.wrong, score.Stray(sentence.Text, citedText(sentence.Citations)+"\n"+question)...)
 	}
 	return r, nil
 }

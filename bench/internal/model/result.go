@@ -14,9 +14,10 @@ type Result struct {
 	Model     string `json:"model"`
 	Questions int    `json:"questions"`
 	// BuildTokens is what the model's reading of the corpus cost, if the bench had it read.
-	BuildTokens     int   `json:"build_tokens"`
-	WholeCorpusFits bool  `json:"whole_corpus_fits"`
-	Arms            []Arm `json:"arms"`
+	BuildTokens     int      `json:"build_tokens"`
+	WholeCorpusFits bool     `json:"whole_corpus_fits"`
+	Arms            []Arm    `json:"arms"`
+	Reading         *Reading `json:"reading,omitempty"`
 }
 
 // Arm is how it did in one.
@@ -80,6 +81,9 @@ func (r *Result) Section() report.Section {
 			"gate-off answers from hybrid's passages with no check. A wrong figure is not in the text that the reply rests on; " +
 				"a lost one was asked for, found, and left out. Refused counts the sentences that the gate dropped.",
 		},
+	}
+	if r.Reading != nil {
+		section.Notes = append(section.Notes, r.Reading.String())
 	}
 	if !r.WholeCorpusFits {
 		section.Notes = append(section.Notes, "The corpus does not fit the model's context (--context), so there is no whole-corpus arm.")

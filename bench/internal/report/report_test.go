@@ -22,7 +22,7 @@ func TestTextStaysTextAndChartsHaveNumbers(t *testing.T) {
 	if err := d.WriteHTML(&page); err != nil {
 		t.Fatal(err)
 	}
-	for _, unwanted := range []string{"<b id", "NaN", "Inf", "ZgotmplZ", "http"} {
+	for _, unwanted := range []string{"<b id", "NaN", "Inf", "ZgotmplZ", "://"} {
 		if strings.Contains(page.String(), unwanted) {
 			t.Errorf("the page has %q", unwanted)
 		}

@@ -1,0 +1,5 @@
+package main
+
+import "testing"
+
+func TestBenchScripts(t *testing.T) { scripts(t, "testdata/bench", nil) }
