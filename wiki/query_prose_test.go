@@ -138,6 +138,15 @@ func TestProseKeepsBothSidesOfAConflict(t *testing.T) {
 	}
 }
 
+func TestProseBringsTheConflictOfASentenceThatOnlyItChose(t *testing.T) {
+	w, _ := proseModel(t, proseVendors(t), func(r llmtest.Request) llmtest.Reply {
+		return proseReply(r, "Alder Packaging invoices net 30", proseLine{"net 30", "Invoices from Alder Packaging are due net 30."})
+	})
+	if a := must(w.Query(t.Context(), "When did the Kessock plant open?", QueryOptions{}))(t); len(a.Conflicts) != 1 || !strings.Contains(a.Text, "net 45") {
+		t.Errorf("got %+v", a)
+	}
+}
+
 func TestOpeningConclusionAndNumbersAreLeftOut(t *testing.T) {
 	base := proseVendors(t)
 	for _, text := range []string{"Yes, in 1987 the Kessock plant opened.", "**No.** In 1987 the Kessock plant opened [1].", "No — in 1987 the Kessock plant opened.[2]"} {

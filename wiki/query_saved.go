@@ -90,12 +90,7 @@ func sentencesWithin(c *catalog.Catalog, citation Citation) (claims []catalog.Cl
 	if s == nil || citation.End > s.Size || c.Slice(s, chunk.Span{Start: citation.Start, End: citation.End}) != citation.Quote {
 		return nil, false
 	}
-	for p := c.PassageAt(s, citation.Start); p != nil && p.Source == s && p.Start < citation.End; p = c.Passage(p.ID + 1) {
-		claims = append(claims, slices.DeleteFunc(p.Claims(), func(claim catalog.Claim) bool {
-			return claim.Start < citation.Start || claim.End > citation.End
-		})...)
-	}
-	return claims, true
+	return claimsCited(c, []Citation{citation}), true
 }
 
 // replaceAnswer makes an event the only one for its key. One with no sentence leaves none.

@@ -118,7 +118,7 @@ func TestSavedAnswerShowsALaterConflictUntilItsSourceIsWithdrawn(t *testing.T) {
 	w, docs := savedFerry(t)
 	before := filesUnder(t, w, "wiki")[savedPath]
 	mustIngest(t, w, writeFiles(t, docs, map[string]string{"news.md": strings.Replace(savedQuote, "40", "55", 1)}))
-	savedPageSays(t, w, savedProse, "say otherwise", "55 cars")
+	savedPageSays(t, w, savedProse, "sources disagree", "55 cars")
 	savedWithdraw(t, w, "raw/docs/news.md")
 	if after := filesUnder(t, w, "wiki")[savedPath]; after != before {
 		t.Errorf("got\n%s\nwant\n%s", after, before)

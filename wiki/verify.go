@@ -10,6 +10,8 @@ import (
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/drift"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/verify"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
@@ -74,7 +76,8 @@ func (w *Workspace) Verify(ctx context.Context, text string, options VerifyOptio
 type verifier struct {
 	*Workspace
 	engine walk.Engine
-	model  *llm.Client // nil if there is none, or once it cannot be used
+	files  map[string]*drift.File // by path; nil for one that is as it was ingested
+	model  *llm.Client            // nil if there is none, or once it cannot be used
 }
 
 // verifyAll gives a verdict to each of the results that has none.
@@ -82,7 +85,7 @@ func (w *Workspace) verifyAll(ctx context.Context, results []Verification, optio
 	if len(results) == 0 {
 		return nil, invalid("there is no statement to verify; headings, code, links and footnotes are not checked")
 	}
-	v := verifier{Workspace: w}
+	v := verifier{Workspace: w, files: map[string]*drift.File{}}
 	// ModeVector brings the embedder and no reranker. The sample tells it the script.
 	if v.engine, err = w.engine(ctx, "text: "+prose.Clip(results[0].Text, maxQuestionLen/2), options.Scope, ModeVector); err != nil {
 		return nil, err
@@ -120,6 +123,7 @@ func (v *verifier) batch(ctx context.Context, results []Verification) error {
 		if err == nil && results[i].Verdict == "" && findings[i].Verdict == Unsupported && v.model != nil {
 			findings[i], err = v.ask(ctx, &results[i], candidates[i], findings[i])
 		}
+		findings[i] = v.ifStillThere(ctx, findings[i])
 	}
 	if err != nil {
 		return err
@@ -176,6 +180,25 @@ func (v *verifier) ask(ctx context.Context, result *Verification, candidates []c
 	return finding, ctx.Err()
 }
 
+// ifStillThere withdraws a finding that rests on a sentence which its file in raw/ no longer has.
+func (v *verifier) ifStillThere(ctx context.Context, finding verify.Finding) verify.Finding {
+	for _, claim := range finding.Claims {
+		s := claim.Source()
+		now, read := v.files[s.Path]
+		if !read {
+			var how string
+			if now, how = v.drifted(ctx, s); now != nil {
+				v.notice("%s %s", s.Path, how)
+			}
+			v.files[s.Path] = now
+		}
+		if now != nil && !now.Keeps(claim) {
+			return verify.Finding{Verdict: Unsupported, Reason: "the sentence that bore on it is no longer in " + s.Path + "; run `ibid ingest`"}
+		}
+	}
+	return finding
+}
+
 // conclude records a finding, unless the sources disagree on it: then it says so and cites both sides.
 func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding verify.Finding, candidates []catalog.Claim) {
 	result.Verdict, result.Reason = finding.Verdict, finding.Reason
@@ -185,7 +208,7 @@ func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding ve
 		against, differs = verify.Opposition(c, result.Text, finding.Claims, candidates)
 	}
 	if result.Disputed = len(against) > 0; result.Disputed {
-		stands := func(claim catalog.Claim) bool { return v.stateOf(c, claim) != "superseded" }
+		stands := func(claim catalog.Claim) bool { return v.stateOf(c, claim) != dispute.Superseded }
 		ours, theirs := finding.Claims[0].Source().Path, against[0].Source().Path
 		switch {
 		case !slices.ContainsFunc(against, stands):

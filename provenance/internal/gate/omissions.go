@@ -25,6 +25,9 @@ func (p *pairing) checkOmissions() *fault {
 		if len(source.Markers) > 0 && source.Tokens.Is(0, "without") && len(p.drawn(s, source.Markers[0].Reach)) == 0 && slices.Contains(p.used(), s) {
 			return absent(`does not keep the condition "%s"`, phrase(source, &source.Markers[0]))
 		}
+		if k := proviso(source); k >= 0 && !p.repeated(place{s, k}) && p.says("may", "can", "allowed", "permitted") && slices.Contains(p.used(), s) && !p.says("consent", "permission", "approval", "approves", "agrees") {
+			return absent(`does not keep the condition "%s"`, p.spelling(place{s, k}))
+		}
 		for k := range source.Terms {
 			if scope, withheld := withholds(source, k); withheld && !p.repeated(place{s, k}) && p.asserts(s, scope) {
 				return absent(`does not keep "%s"`, source.Quote(sentence.Reach{From: k, To: min(scope.To, k+4)}))
@@ -79,6 +82,8 @@ func superlative(word string) bool {
 	return len(word) > 5 && strings.HasSuffix(word, "est") || word == "most" || word == "best" || word == "worst" || word == "least"
 }
 
+var notTheWhole = lex.Set("half majority minority part portion rest remainder replica copy model")
+
 // part returns the "half" of "half of the patients" or the "three" of "three of the five", where
 // the statement makes the whole its subject.
 func (p *pairing) part(i int, at place) int {
@@ -98,7 +103,7 @@ func (p *pairing) part(i int, at place) int {
 	}
 	before := &source.Terms[at.term-1]
 	share := before.Figure != nil && !before.Figure.Label && !before.Figure.Ordinal() && (before.Figure.Kind == figure.Percentage || before.Figure.Kind == figure.Number && before.Figure.Unit == "") ||
-		quantifier(before.Sense) && before.Sense != "all" || slices.Contains([]string{"half", "majority", "minority", "part", "portion"}, word(source, at.term-1))
+		quantifier(before.Sense) && before.Sense != "all" || notTheWhole[word(source, at.term-1)]
 	if share && before.Clause == t.Clause && p.predicates(i, at) {
 		return at.term - 1
 	}

@@ -209,6 +209,9 @@ func denialOf(s *sentence.Sentence, m *sentence.Marker) string {
 func (p *pairing) checkDenial(i int, at place) *fault {
 	source := p.sources[at.source]
 	ours, theirs := negation(p.said, i), negation(source, at.term)
+	if ours >= 0 && !p.isSubject(i) && p.said.Terms[i].Class == sentence.Word && p.negatedNowhere(i) && p.dropsNegated(at.source) {
+		return absent(`says "%s", which the source does not negate`, phrase(p.said, &p.said.Markers[ours]))
+	}
 	if ours < 0 || theirs < 0 {
 		return nil
 	}
@@ -217,4 +220,22 @@ func (p *pairing) checkDenial(i int, at place) *fault {
 		return absent(`says "%s" where the source says "%s"`, phrase(p.said, &p.said.Markers[ours]), phrase(source, &source.Markers[theirs]))
 	}
 	return nil
+}
+
+// negatedNowhere reports whether the evidence has term i only in clauses with no negation in them or over them.
+func (p *pairing) negatedNowhere(i int) bool {
+	return !slices.ContainsFunc(p.matches[i], func(m place) bool {
+		source := p.sources[m.source]
+		return source.Row || slices.ContainsFunc(source.Markers, func(u sentence.Marker) bool {
+			return u.Kind.Negates() && (u.Has(m.term) || u.Clause >= p.term(m).Clause) || u.Kind == sentence.Unless
+		})
+	})
+}
+
+// dropsNegated reports whether the statement lacks the last term that one of a source's negations reaches,
+// so that its own negation has moved to something else: "has no mercury" for "has no lead but some mercury".
+func (p *pairing) dropsNegated(s int) bool {
+	return slices.ContainsFunc(p.sources[s].Markers, func(u sentence.Marker) bool {
+		return u.Kind.Negates() && u.To > u.From && !p.repeated(place{s, u.To - 1})
+	})
 }

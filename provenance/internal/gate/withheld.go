@@ -49,3 +49,13 @@ func (p *pairing) asserts(source int, scope sentence.Reach) bool {
 		return (m.Kind.Negates() || m.Kind.Hedges()) && p.marked(terms[len(terms)-1], m.Kind)
 	})
 }
+
+// proviso returns the "consent" of "may, with the landlord's consent", or -1.
+func proviso(s *sentence.Sentence) int {
+	for k, t := range s.Terms {
+		if slices.Contains([]string{"consent", "permission", "approval"}, word(s, k)) && holds(s.Tokens[max(0, t.From-7):t.From], "with") && !negated(s, k) {
+			return k
+		}
+	}
+	return -1
+}

@@ -26,7 +26,7 @@ const (
 type Answer struct {
 	Key string
 	journal.Answer
-	// Anchored are the sentences that it cited, and Against those that conflicted with them.
+	// Anchored are the sentences that it cited, and Against the sides of their conflicts.
 	Anchored, Against []Ref
 	// Stale says that some of its sentences had lost their place.
 	Stale bool

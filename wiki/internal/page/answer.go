@@ -6,6 +6,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/saved"
@@ -72,13 +73,13 @@ func (w *writer) answer() {
 		}
 	}
 	if slices.SortFunc(against, catalog.CompareClaims); len(against) > 0 {
-		w.heading("Other sources say otherwise")
+		w.heading("The sources disagree")
+		var list strings.Builder
 		for _, claim := range against[:min(len(against), againstShown)] {
-			w.answerQuote(claim)
+			list.WriteString("- " + w.side(dispute.Side{Claim: claim}))
 		}
-	}
-	if len(against) > againstShown {
-		w.paragraph("`ibid review` lists " + md.Count(len(against)-againstShown, "more sentence") + ".")
+		w.paragraph(list.String())
+		w.paragraph("`ibid review list --all` has every side, and says whether it is settled.")
 	}
 }
 

@@ -108,12 +108,12 @@ func resolve(c *catalog.Catalog, s journal.AnswerSentence) (claims []catalog.Cla
 	return claims
 }
 
-// Against returns, in order, the other sentences that conflict with some.
+// Against returns, in order, both sides of each conflict that some sentences are in.
 func Against(c *catalog.Catalog, refs []catalog.Ref) (against []catalog.Ref) {
 	for _, ref := range refs {
 		for d := range c.Disputes(ref.Chunk, ref.Chunk+1) {
-			if d.A == ref && d.Relation == provenance.Conflicts && !slices.Contains(refs, d.B) {
-				against = append(against, d.B)
+			if d.A == ref && d.Relation == provenance.Conflicts {
+				against = append(against, d.A, d.B)
 			}
 		}
 	}
