@@ -90,7 +90,7 @@ func sentencesWithin(c *catalog.Catalog, citation Citation) (claims []catalog.Cl
 	if s == nil || citation.End > s.Size || c.Slice(s, chunk.Span{Start: citation.Start, End: citation.End}) != citation.Quote {
 		return nil, false
 	}
-	return claimsCited(c, []Citation{citation}), true
+	return sentencesUnder(c, []Citation{citation}), true
 }
 
 // replaceAnswer makes an event the only one for its key. One with no sentence leaves none.
