@@ -167,7 +167,7 @@ func (q *inquiry) quote(context.Context) error {
 		if len(quote) > 1 {
 			sentence.Text, sentence.Citations[0] = prose.Unwrap(claim.Text()+"\n"+quote[1].Text()), claim.Passage.Cite(claim.Index, claim.Index+2)
 		}
-		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID }); at >= 0 {
+		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID && hit.Link != nil }); at >= 0 {
 			sentence.Via = q.hits[at].Via
 		}
 		q.answer.Sentences = append(q.answer.Sentences, sentence)

@@ -16,7 +16,9 @@ const (
 	margin = 4.5
 	// A later hit is part of the answer when the walk was this sure of it.
 	linkBelief, sameSourceBelief = 0.15, 0.7
-	longestChain                 = 4
+	// wholeShare of a question counts as all of it.
+	wholeShare   = 0.95
+	longestChain = 4
 )
 
 // Choose returns the sentences that answer the question which found the hits,
@@ -26,8 +28,11 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 		return nil, nil
 	}
 	hits = withRivals(hits)
-	sentences, chain := read(hits), chainOf(hits)
-	score(sentences, false)
+	sentences := read(hits)
+	if score(sentences, false); len(sentences) == 0 {
+		return nil, nil
+	}
+	chain := chainOf(hits, sentences[0])
 	if engine.Rerank != nil {
 		if err := rerankRest(ctx, engine, sentences, chain); err != nil {
 			return nil, err
@@ -46,7 +51,7 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 		}
 	}
 	for _, s := range sentences {
-		if s.score >= sentences[0].score-margin && chosen.hasRoomFor(s.Claim) {
+		if s.worthAdding(sentences[0]) && chosen.hasRoomFor(s.Claim) {
 			chosen.add(s.Claim)
 		}
 	}
@@ -66,19 +71,38 @@ func withRivals(hits []walk.Hit) []walk.Hit {
 
 // chainOf returns the first hit and those that the question needs beside it:
 // the ones that it names, and the ones that a link clearly leads to.
-func chainOf(hits []walk.Hit) []*walk.Hit {
-	chain := []*walk.Hit{&hits[0]}
+func chainOf(hits []walk.Hit, best *sentence) []*walk.Hit {
+	chain, q, covered := []*walk.Hit{&hits[0]}, hits[0].Reading.Question, hits[0].Reading.Whole()
 	for i := 1; i < min(len(hits), longestChain); i++ {
 		hit, needed := &hits[i], linkBelief
 		linked := hit.Link != nil && slices.ContainsFunc(chain, func(earlier *walk.Hit) bool { return earlier.ID == hit.Link.From.Passage.ID })
 		if slices.ContainsFunc(chain, func(earlier *walk.Hit) bool { return earlier.Source.ID == hit.Source.ID }) {
 			needed = sameSourceBelief
 		}
-		if (linked || hit.Named) && hit.Belief >= needed {
-			chain = append(chain, hit)
+		adds := q.Share(hit.Reading.Whole(), covered) > 0
+		if hit.Belief >= needed && (linked && (adds || hit.Link.Home && !best.complete(hit.Link)) || hit.Named && adds) {
+			chain, covered = append(chain, hit), covered.With(hit.Reading.Whole())
 		}
 	}
 	return chain
+}
+
+// worthAdding reports whether a sentence might be the answer if the best one is not.
+func (s *sentence) worthAdding(best *sentence) bool {
+	switch {
+	case s.score < best.score-margin:
+		return false
+	case s.Scored && s.Logit >= likelyLogit:
+		return true
+	case adjoin(s.Claim, best.Claim):
+		return !s.Scored || s.Logit >= hopelessLogit
+	}
+	return s.share > 0 && (!best.complete(nil) || s.share >= wholeShare/2)
+}
+
+// complete reports whether a sentence holds the whole question by itself, and is not just the way to a link.
+func (s *sentence) complete(link *walk.Link) bool {
+	return s.share >= wholeShare && (link == nil || link.From.Ref() != s.Ref())
 }
 
 // linkByLink quotes, for each hit of a chain, the sentence that leads to it
@@ -117,7 +141,7 @@ func linkByLink(chain []*walk.Hit, sentences []*sentence) (claims []catalog.Clai
 func aboutTheNamed(sentences []*sentence, chain []*walk.Hit) []*sentence {
 	naming := map[uint32]bool{}
 	for _, s := range sentences {
-		if holdsName(s.hit.Reading) {
+		if s.hit.Reading.HoldsName() {
 			naming[s.Source().ID] = true
 		}
 	}

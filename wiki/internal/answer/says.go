@@ -23,21 +23,6 @@ const (
 // nearCosine is how near in meaning a passage must be to answer without sharing words.
 const nearCosine = 0.6
 
-// holdsName reports whether a passage has most of one of the question's names.
-func holdsName(r *walk.Reading) bool {
-	const most = 0.75
-	q, whole := r.Question, r.Whole()
-	return slices.ContainsFunc(q.Names, func(name []int) bool {
-		var held, all float64
-		for _, at := range name {
-			if all += q.Shares[at]; whole[at] {
-				held += q.Shares[at]
-			}
-		}
-		return held >= most*all
-	})
-}
-
 // says reports whether the hits answer the question at all.
 func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
 	q, cover := hits[0].Reading.Question, hits[0].Reading.Whole()
@@ -45,7 +30,7 @@ func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
 		cover = cover.With(hit.Reading.Whole())
 	}
 	share, logit := q.Share(cover), bestLogit(sentences)
-	stranger := len(q.Names) > 0 && !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return holdsName(hit.Reading) })
+	stranger := len(q.Names) > 0 && !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.Reading.HoldsName() })
 	switch {
 	case logit >= sureLogit:
 		return true
@@ -74,7 +59,7 @@ func heldShare(cover walk.Cover) (share float64) {
 func saysAlone(s *sentence, best float64) bool {
 	const behind = 9 // logits
 	q := s.hit.Reading.Question
-	if len(q.Names) > 0 && !holdsName(s.hit.Reading) {
+	if len(q.Names) > 0 && !s.hit.Reading.HoldsName() {
 		return false
 	}
 	// Words that no source uses cannot tell one source from another.

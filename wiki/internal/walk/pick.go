@@ -66,6 +66,12 @@ func (s *search) pick(ctx context.Context) error {
 // options scores the candidates that are left, best first.
 func (s *search) options() (options []option) {
 	var step []Choice
+	naming := map[uint32]bool{} // at the first pick, the sources that have a name from the question
+	for _, d := range s.pool {
+		if len(s.picked) == 0 && d.reading.HoldsName() {
+			naming[d.Source.ID] = true
+		}
+	}
 	for _, d := range s.pool {
 		if d.isPicked {
 			continue
@@ -76,6 +82,9 @@ func (s *search) options() (options []option) {
 		}
 		score, best := s.weights.Score(choice, len(s.picked) == 0)
 		o := option{candidate: d, score: score + savedBonus*d.own[saved]}
+		if len(naming) > 0 && !naming[d.Source.ID] {
+			o.score -= strangerPenalty
+		}
 		if len(s.picked) == 0 {
 			d.firstScore = o.score
 		}

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -85,16 +86,28 @@ func (q *Question) CoverOf(lists ...[]string) Cover {
 	return cover
 }
 
-// kinLength is how many first letters make two stems kin: "direct" and "director".
-const kinLength = 5
+// akin reports whether two stems are probably forms of one word that the
+// stemmer keeps apart: "pay" and "payment", "colony" and "colonist".
+func akin(a, b string) bool {
+	const sameStart, shortest = 5, 3
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) < shortest || a[0] < 'a' || a[0] > 'z' {
+		return false
+	}
+	if len(a) >= sameStart {
+		return a[:sameStart] == b[:sameStart]
+	}
+	ending, found := strings.CutPrefix(b, a)
+	return found && slices.Contains([]string{"ment", "er", "r", "or", "al", "ion"}, ending)
+}
 
-// KinOf is CoverOf, but also counts a term that starts as one of the question's does.
+// KinOf is CoverOf, but also counts other forms of the question's words.
 func (q *Question) KinOf(terms []string) Cover {
 	cover := q.CoverOf(terms)
 	for i, wanted := range q.Terms {
-		if !cover[i] && len(wanted) >= kinLength && wanted[0] >= 'a' && wanted[0] <= 'z' {
-			cover[i] = slices.ContainsFunc(terms, func(term string) bool { return len(term) >= kinLength && term[:kinLength] == wanted[:kinLength] })
-		}
+		cover[i] = cover[i] || slices.ContainsFunc(terms, func(term string) bool { return akin(term, wanted) })
 	}
 	return cover
 }
@@ -187,4 +200,19 @@ func (r *Reading) Whole() Cover {
 		cover = cover.With(sentence.Cover)
 	}
 	return cover
+}
+
+// HoldsName reports whether the passage has most of one of the question's names.
+func (r *Reading) HoldsName() bool {
+	const most = 0.75
+	q, whole := r.Question, r.Whole()
+	return slices.ContainsFunc(q.Names, func(name []int) bool {
+		var held, all float64
+		for _, at := range name {
+			if all += q.Shares[at]; whole[at] {
+				held += q.Shares[at]
+			}
+		}
+		return held >= most*all
+	})
 }

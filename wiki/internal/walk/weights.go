@@ -75,6 +75,10 @@ var (
 // savedBonus lets a saved answer's passage win a close call, and no more.
 const savedBonus = 1.5
 
+// strangerPenalty keeps a walk from starting at a source that names nobody in
+// the question. It matters in a small corpus, where a name is no rarer than other words.
+const strangerPenalty = 9
+
 // Choice is a candidate's features at one step.
 type Choice struct {
 	Chunk uint32
