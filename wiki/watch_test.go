@@ -26,14 +26,14 @@ type watched struct {
 }
 
 // startWatch returns once Watch has caught up. It stops with the test.
-func startWatch(t *testing.T, dir string, options WatchOptions) *watched {
+func startWatch(t *testing.T, like *Workspace, options WatchOptions) *watched {
 	t.Helper()
 	w := &watched{t: t}
-	w.Workspace = reopen(t, dir, Options{Notice: func(message string) { w.locked(func() { w.notices = append(w.notices, message) }) }})
+	opened := like.options
+	opened.Notice = func(message string) { w.locked(func() { w.notices = append(w.notices, message) }) }
+	w.Workspace = reopen(t, like.dir, opened)
 	options.Report = func(r *IngestReport) { w.locked(func() { w.reports = append(w.reports, r) }) }
-	if options.Settle == 0 {
-		options.Settle = 20 * time.Millisecond
-	}
+	options.Settle = 20 * time.Millisecond
 	ctx, stop := context.WithCancel(t.Context())
 	done := make(chan error)
 	go func() { done <- w.Watch(ctx, options) }()
@@ -126,7 +126,7 @@ func watchDocs(t *testing.T, options WatchOptions) (*watched, string) {
 	t.Parallel()
 	w, docs := newWorkspace(t, Options{}), docsFolder(t, map[string]string{"ferry.md": watchFerry, "old/bridge.md": watchBridge})
 	mustIngest(t, w, docs)
-	return startWatch(t, w.dir, options), docs
+	return startWatch(t, w, options), docs
 }
 
 func TestWatchCatchesUpAndFollowsSaves(t *testing.T) {
@@ -134,7 +134,7 @@ func TestWatchCatchesUpAndFollowsSaves(t *testing.T) {
 	first, docs := newWorkspace(t, Options{}), docsFolder(t, map[string]string{"ferry.md": watchFerry})
 	mustIngest(t, first, docs)
 	writeFiles(t, docs, map[string]string{"before.md": watchBridge})
-	w := startWatch(t, first.dir, WatchOptions{})
+	w := startWatch(t, first, WatchOptions{})
 	if got := w.told()[0]; got.Added != 1 {
 		t.Fatalf("caught up with %+v", got)
 	}
@@ -226,7 +226,7 @@ func TestWatchLeavesOutWhatIngestDoes(t *testing.T) {
 	dir := filepath.Join(docs, "ibid-wiki")
 	must(Init(dir))(t)
 	must(reopen(t, dir, Options{}).Ingest(t.Context(), IngestOptions{Paths: []string{docs}, Exclude: []string{"*.draft.md"}}))(t)
-	w := startWatch(t, dir, WatchOptions{Outputs: []fs.FileInfo{must(os.Stat(filepath.Join(docs, "watch.txt")))(t)}})
+	w := startWatch(t, reopen(t, dir, Options{}), WatchOptions{Outputs: []fs.FileInfo{must(os.Stat(filepath.Join(docs, "watch.txt")))(t)}})
 	writeFiles(t, docs, map[string]string{
 		"build/b.md": watchBridge, ".git/c.md": watchBridge, "d.draft.md": watchBridge, ".env": "KEY=1", "watch.txt": "Logged.",
 		"ferry.md": "The Orrin ferry carries 41 cars.",
@@ -310,4 +310,17 @@ func TestWatchOutlivesAFailedIngest(t *testing.T) {
 		page, err := w.Page("raw/docs/ferry.md")
 		return err == nil && strings.Contains(page.Markdown, "41 cars")
 	})
+}
+
+func TestWatchHoldsWhatAModelWrites(t *testing.T) {
+	t.Parallel()
+	for _, noHold := range []bool{false, true} {
+		withModel, _ := compileWorkspace(t, scriptedRewording("The Orrin ferry carries 40 cars", "The Orrin ferry currently carries 40 cars"))
+		w := startWatch(t, withModel, WatchOptions{NoHold: noHold})
+		writeFiles(t, w.dir, map[string]string{"raw/ferry.md": watchFerry})
+		w.drain()
+		if waiting := must(w.Status())(t).Owed.Approvals; (waiting == 0) != noHold || (len(pagesSaying(t, w.Workspace, "currently")) > 0) != noHold {
+			t.Errorf("with NoHold %v, %d wait for approval and these show it: %v", noHold, waiting, pagesSaying(t, w.Workspace, "currently"))
+		}
+	}
 }

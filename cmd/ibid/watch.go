@@ -32,10 +32,11 @@ func runWatch(in *invocation) error {
 	if in.NArg() > 0 {
 		return usagef("watch takes no path, as it follows all that was ingested; run `ibid ingest %s` first", in.Args().First())
 	}
-	w, err := in.open()
+	w, err := wiki.Open(in.dir(), slowProgressOnly(in.options()))
 	if err != nil {
 		return err
 	}
+	in.workspace = w
 	options := wiki.WatchOptions{Prune: in.Bool("prune"), NoHold: in.Bool("no-hold"), Settle: in.Duration("settle")}
 	for _, file := range []*os.File{os.Stdout, os.Stderr} {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -70,6 +71,19 @@ func runWatch(in *invocation) error {
 		_ = in.out.Flush()
 	}
 	return w.Watch(in.Context.Context, options)
+}
+
+// slowProgressOnly keeps the many short ingests of a watch from each showing progress.
+func slowProgressOnly(options wiki.Options) wiki.Options {
+	show, began := options.Progress, time.Now()
+	options.Progress = func(p wiki.Progress) {
+		if p.Done == 0 {
+			began = time.Now()
+		} else if time.Since(began) > 2*time.Second {
+			show(p)
+		}
+	}
+	return options
 }
 
 func (in *invocation) printWatched(r *wiki.IngestReport) {

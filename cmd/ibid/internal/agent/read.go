@@ -23,10 +23,6 @@ func (t tools) addReading(server *mcp.Server) {
 			`The page "index" lists the others.`), t.readPage)
 	add(server, reading("read_source", "Read part of a source",
 		"Read a source's exact text, by lines or by bytes; with no range, from its beginning. Use it to see what surrounds a quote."), t.readSource)
-	add(server, reading("list_sources", "List the sources",
-		"List the sources by path, with title, date, size and wiki page."), t.listSources)
-	add(server, reading("status", "Count what the workspace holds",
-		"Count the workspace's sources, claims, pages and open conflicts, and the work that is still owed."), t.status)
 }
 
 // withClaims is the argument that asks for the ids of a text's sentences.
@@ -208,23 +204,3 @@ func afterLines(text string, n int) (length int) {
 	}
 	return length
 }
-
-type sourcesInput struct {
-	Source string `json:"source,omitempty" jsonschema:"list only the paths that start with this"`
-	paging
-}
-
-type sourcesResult struct {
-	Sources []wiki.Source `json:"sources"`
-	part
-}
-
-func (t tools) listSources(_ context.Context, in sourcesInput) (result sourcesResult, err error) {
-	all, err := t.workspace.Sources(in.Source)
-	if err == nil {
-		result.Sources, result.part, err = take(all, in.Offset)
-	}
-	return result, err
-}
-
-func (t tools) status(context.Context, struct{}) (*wiki.Status, error) { return t.workspace.Status() }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ibid-wiki/ibid/wiki"
@@ -28,6 +29,9 @@ type tools struct{ workspace *wiki.Workspace }
 // NewServer returns a server for a workspace. A read-only one lacks the tools that write.
 func NewServer(w *wiki.Workspace, readOnly bool, version string) *mcp.Server {
 	instructions := readingInstructions
+	if !readOnly {
+		instructions += editingInstructions
+	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "ibid", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
@@ -35,6 +39,10 @@ func NewServer(w *wiki.Workspace, readOnly bool, version string) *mcp.Server {
 	t := tools{w}
 	t.addAsking(server)
 	t.addReading(server)
+	t.addSurveying(server)
+	if !readOnly {
+		t.addEditing(server)
+	}
 	return server
 }
 
@@ -58,6 +66,7 @@ func reading(name, title, description string) *mcp.Tool {
 // add registers a tool. Its result is sent as structured content and as JSON
 // text, and its error as a result that the agent can read.
 func add[In, Out any](server *mcp.Server, tool *mcp.Tool, run func(context.Context, In) (Out, error)) {
+	tool.InputSchema = schemaOf[In]()
 	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		out, err := run(ctx, in)
 		if err != nil {
@@ -66,6 +75,27 @@ func add[In, Out any](server *mcp.Server, tool *mcp.Tool, run func(context.Conte
 		text, err := encode(out)
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, json.RawMessage(text), err
 	})
+}
+
+// schemaOf describes a tool's arguments. A list is an array and never null, as
+// some clients turn away a schema that gives a choice of types.
+func schemaOf[In any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[In](nil)
+	if err != nil {
+		panic(err) // arguments hold only strings, numbers and lists
+	}
+	var plain func(*jsonschema.Schema)
+	plain = func(s *jsonschema.Schema) {
+		if s.Items != nil {
+			s.Type, s.Types = "array", nil
+			plain(s.Items)
+		}
+		for _, property := range s.Properties {
+			plain(property)
+		}
+	}
+	plain(schema)
+	return schema
 }
 
 // encode writes JSON in which <, > and & stay as they are, so that quoted code reads as code.

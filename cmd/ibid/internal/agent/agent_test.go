@@ -1,0 +1,259 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// workspaceOf ingests the example corpus and some more files, with no model of any kind.
+func workspaceOf(t *testing.T, files map[string]string) *wiki.Workspace {
+	dir := t.TempDir()
+	_, err := wiki.Init(dir)
+	check(t, err)
+	w, err := wiki.Open(dir, wiki.Options{Embedder: "none", Reranker: "none", Getenv: func(string) string { return "" }})
+	check(t, err)
+	t.Cleanup(func() { check(t, w.Close()) })
+	options := wiki.IngestOptions{Paths: []string{"../../../../examples/vendors"}}
+	for name, text := range files {
+		options.Files = append(options.Files, wiki.File{Name: name, Data: []byte(text)})
+	}
+	_, err = w.Ingest(t.Context(), options)
+	check(t, err)
+	return w
+}
+
+type client struct {
+	*mcp.ClientSession
+	t *testing.T
+}
+
+func dial(t *testing.T, transport mcp.Transport) client {
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
+	check(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return client{session, t}
+}
+
+func inMemory(t *testing.T, w *wiki.Workspace, readOnly bool) client {
+	ours, theirs := mcp.NewInMemoryTransports()
+	_, err := NewServer(w, readOnly, "test").Connect(t.Context(), theirs, nil)
+	check(t, err)
+	return dial(t, ours)
+}
+
+func overHTTP(t *testing.T, w *wiki.Workspace, readOnly bool) client {
+	server := httptest.NewServer(Handler(w, readOnly, "test"))
+	t.Cleanup(server.Close)
+	return dial(t, &mcp.StreamableClientTransport{Endpoint: server.URL})
+}
+
+// try calls a tool with arguments in JSON, and returns its text.
+func (c client) try(tool, arguments string, values ...any) (text string, failed bool) {
+	c.t.Helper()
+	result, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(fmt.Sprintf(arguments, values...))})
+	check(c.t, err)
+	if !result.IsError && result.StructuredContent == nil {
+		c.t.Errorf("%s gave no structured content", tool)
+	}
+	return result.Content[0].(*mcp.TextContent).Text, result.IsError
+}
+
+func call[Out any](c client, tool, arguments string, values ...any) (out Out) {
+	c.t.Helper()
+	text, failed := c.try(tool, arguments, values...)
+	if failed || len(text) > 2*resultBytes {
+		c.t.Fatalf("%s gave %d bytes: %.300s", tool, len(text), text)
+	}
+	check(c.t, json.Unmarshal([]byte(text), &out))
+	return out
+}
+
+func TestToolsAndTheirAnnotations(t *testing.T) {
+	w := workspaceOf(t, nil)
+	readers := []string{"lint", "list_sources", "query", "read_page", "read_source", "search", "status", "verify"}
+	writers := []string{"next_lead", "next_window", "save_answer", "submit_claims", "submit_lead"}
+	for _, connect := range []func(*testing.T, *wiki.Workspace, bool) client{inMemory, overHTTP} {
+		for readOnly, want := range map[bool][]string{true: readers, false: slices.Concat(readers, writers)} {
+			c := connect(t, w, readOnly)
+			var names []string
+			for tool, err := range c.Tools(t.Context(), nil) {
+				check(t, err)
+				schema, _ := encode(tool.InputSchema)
+				if names = append(names, tool.Name); tool.Annotations.ReadOnlyHint != slices.Contains(readers, tool.Name) || strings.Contains(schema, `"null"`) {
+					t.Errorf("%s has %+v and %s", tool.Name, tool.Annotations, schema)
+				}
+			}
+			if slices.Sort(names); !slices.Equal(names, slices.Sorted(slices.Values(want))) {
+				t.Errorf("read-only %v: got %v", readOnly, names)
+			}
+			if _, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: "next_lead"}); (err != nil) != readOnly {
+				t.Errorf("read-only %v: next_lead gave %v", readOnly, err)
+			}
+			if strings.Contains(c.InitializeResult().Instructions, "submit_claims") == readOnly {
+				t.Errorf("read-only %v: the instructions are %s", readOnly, c.InitializeResult().Instructions)
+			}
+		}
+	}
+}
+
+func TestResultsAndErrors(t *testing.T) {
+	w := workspaceOf(t, map[string]string{"code.md": "The test a < b && c holds."})
+	check(t, os.WriteFile(filepath.Join(w.Dir(), "private.md"), []byte("private"), 0o644))
+	c := overHTTP(t, w, false)
+	for _, test := range []struct {
+		tool, arguments string
+		fails           bool
+		want            string
+	}{
+		{"query", `{"question": "What is the minimum order for Carton A5?"}`, false, `"claims":["`},
+		{"query", `{"question": "Who won the 1998 World Cup?"}`, false, `"answered":false`},
+		{"query", `{"question": " "}`, true, "empty"},
+		{"query", `{"question": "x", "as_of": "May"}`, true, "YYYY"},
+		{"search", `{"query": "Kessock", "claims": true}`, false, `"claims":[{"id":"`},
+		{"search", `{"query": "zzzzqq"}`, false, `"hits":[]`},
+		{"search", `{"query": "x", "source": "nowhere"}`, true, "list_sources"},
+		{"search", `{"query": "x", "k": 1000}`, true, "use offset"},
+		{"search", `{"query": "x", "offset": -1}`, true, "offset"},
+		{"search", `{}`, true, "query"},
+		{"verify", `{"text": "Birch Freight invoices are due net 90."}`, false, `"contradicted":1`},
+		{"verify", `{"text": "` + strings.Repeat("a ", verifyBytes) + `"}`, true, "a few paragraphs"},
+		{"read_page", `{"name": "Alder Packaging"}`, false, `"path":"wiki/entities/alder-packaging.md"`},
+		{"read_page", `{"name": "../../entities/alder-packaging.md#notes"}`, false, `"title":"Alder Packaging`},
+		{"read_page", `{"name": "wiki/index.md"}`, false, "alder-packaging.md"},
+		{"read_page", `{"name": "index/../../private"}`, true, `"index"`},
+		{"read_page", `{"name": "index", "offset": 99999}`, true, "leave it out"},
+		{"read_source", `{"source": "code.md"}`, false, "a < b && c"},
+		{"read_source", `{"source": "raw/../ibid.toml"}`, true, "list_sources"},
+		{"read_source", `{"source": "code.md", "line": 9}`, true, "has 1 lines"},
+		{"read_source", `{"source": "code.md", "line": 1, "start": 3}`, true, "not both"},
+		{"read_source", `{"source": "code.md", "start": -3}`, true, "negative"},
+		{"list_sources", `{"source": "code"}`, false, `"total":1`},
+		{"list_sources", `{"offset": 99}`, true, "leave it out"},
+		{"status", `{}`, false, `"conflicts":1`},
+		{"lint", `{"kind": "conflict"}`, false, "net 45"},
+		{"submit_claims", `{"window": "none", "author": "test", "claims": []}`, true, "no window"},
+		{"save_answer", `{"question": "Why?", "author": "test", "sentences": [{"text": "x", "claims": [], "quote": "x"}]}`, true, "quote"},
+	} {
+		if text, failed := c.try(test.tool, "%s", test.arguments); failed != test.fails || !strings.Contains(text, test.want) {
+			t.Errorf("%s %.100s: failed %v with %.400s, want %q", test.tool, test.arguments, failed, text, test.want)
+		}
+	}
+}
+
+func TestPartsMakeTheWhole(t *testing.T) {
+	var long strings.Builder
+	files := map[string]string{"line.txt": strings.Repeat("青松物流的運費很低。", 1000)}
+	for i := range 500 {
+		fmt.Fprintf(&long, "Lock %d on the canal has a gate.\r\n\r\n", i)
+		if i < 60 {
+			files[fmt.Sprintf("note%d.md", i)] = fmt.Sprintf("The weir numbered %d is old.", i)
+		}
+	}
+	files["long.txt"] = "\ufeff" + long.String()
+	w := workspaceOf(t, files)
+	c := inMemory(t, w, true)
+
+	for _, name := range []string{"line.txt", "long.txt"} {
+		text := ""
+		for parts, start := 0, 0; parts == 0 || start > 0; parts++ {
+			got := call[sourceResult](c, "read_source", `{"source": %q, "start": %d}`, name, start)
+			if text, start = text+got.Quote, got.NextStart; !utf8.ValidString(got.Quote) || got.Quote != files[name][got.Start:got.End] {
+				t.Fatalf("%s: bytes %d to %d are %.50q", name, got.Start, got.End, got.Quote)
+			}
+		}
+		if text != files[name] {
+			t.Errorf("%s: read %d bytes of %d", name, len(text), len(files[name]))
+		}
+	}
+	if got := call[sourceResult](c, "read_source", `{"source": "long.txt", "line": 3, "end_line": 5, "claims": true}`); got.Line != 3 || got.EndLine != 5 ||
+		!strings.HasPrefix(got.Quote, "Lock 1 ") || len(got.Claims) != 2 || got.NextStart != 0 {
+		t.Errorf("got %+v", got)
+	}
+
+	sources := 0
+	for parts, offset := 0, 0; parts == 0 || offset > 0; parts++ {
+		got := call[sourcesResult](c, "list_sources", `{"offset": %d}`, offset)
+		sources, offset = sources+len(got.Sources), got.NextOffset
+	}
+	if status := call[wiki.Status](c, "status", `{}`); sources != status.Sources {
+		t.Errorf("listed %d sources of %d", sources, status.Sources)
+	}
+
+	found := map[string]bool{}
+	for parts, offset := 0, 0; parts == 0 || offset > 0; parts++ {
+		got := call[searchResult](c, "search", `{"query": "weir", "mode": "keyword", "k": 25, "offset": %d}`, offset)
+		for _, h := range got.Hits {
+			found[h.Source] = true
+		}
+		offset = got.NextOffset
+	}
+	if len(found) != 60 {
+		t.Errorf("paged through %d hits of 60", len(found))
+	}
+}
+
+func TestAnAgentAsEditor(t *testing.T) {
+	w := workspaceOf(t, map[string]string{"ferry.md": "# Orrin Ferry\n\nThe Orrin Ferry may carry 40 cars on each crossing. The Orrin Ferry was built in 1988."})
+	c := inMemory(t, w, false)
+	pageSays := func(name, text string) {
+		t.Helper()
+		if page := call[wiki.Page](c, "read_page", `{"name": %q}`, name); !strings.Contains(page.Markdown, text) {
+			t.Errorf("%q is not in\n%s", text, page.Markdown)
+		}
+	}
+	window := call[wiki.Window](c, "next_window", `{"source": "ferry"}`)
+	submitted := call[wiki.Submission](c, "submit_claims", `{"window": %q, "author": "test", "claims": [
+		{"text": "The Orrin Ferry may carry 45 cars.", "sentences": [1]},
+		{"text": "In 1988 the Orrin Ferry was built.", "sentences": [2], "subjects": ["Orrin Ferry"]}]}`, window.ID)
+	if len(submitted.Accepted) != 1 || len(submitted.Refused) != 1 || !strings.Contains(submitted.Refused[0].Reason, "45") {
+		t.Fatalf("got %+v", submitted)
+	}
+	if !call[turn](c, "next_window", `{"source": "ferry"}`).Done {
+		t.Error("the window is not read")
+	}
+
+	lead := call[wiki.LeadTask](c, "next_lead", `{"page": "raw/ferry.md"}`)
+	at := slices.IndexFunc(lead.Sentences, func(s wiki.NumberedSentence) bool { return strings.Contains(s.Text, "40 cars") })
+	const opening = "On each crossing the Orrin Ferry may carry 40 cars."
+	call[wiki.Submission](c, "submit_lead", `{"page": %q, "author": "test", "lead": [{"text": %q, "sentences": [%d]}]}`, lead.Page.Path, opening, at+1)
+	pageSays(lead.Page.Path, "may carry 40 cars.")
+
+	claims := call[sourceResult](c, "read_source", `{"source": "ferry.md", "claims": true}`).Claims
+	answer := call[wiki.Answer](c, "save_answer", `{"question": "How many cars fit?", "author": "test", "sentences": [{"text": %q, "claims": [%q]}]}`, opening, claims[0].ID)
+	pageSays(answer.Saved, opening)
+}
+
+func TestAgentsAtOnceGetDifferentWindows(t *testing.T) {
+	w := workspaceOf(t, nil)
+	const agents = 4
+	ids := make([]string, agents)
+	t.Run("agents", func(t *testing.T) {
+		for i := range agents {
+			t.Run(fmt.Sprint(i), func(t *testing.T) {
+				t.Parallel()
+				ids[i] = call[wiki.Window](overHTTP(t, w, false), "next_window", `{}`).ID
+			})
+		}
+	})
+	if slices.Sort(ids); ids[0] == "" || len(slices.Compact(slices.Clone(ids))) != agents {
+		t.Errorf("got the windows %q", ids)
+	}
+}

@@ -1,0 +1,107 @@
+package wiki
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/compile"
+	"github.com/ibid-wiki/ibid/wiki/internal/compose"
+)
+
+// AnswerDraft is a sentence offered as part of an answer.
+type AnswerDraft struct {
+	Text string `json:"text"`
+	// Claims are the ids of the sources' own sentences that bear it out. A
+	// sentence that several sources have is named as "ID@SOURCE".
+	Claims []string `json:"claims"`
+}
+
+const mostAnswerDrafts, mostClaimsCited = 20, 8
+
+// SubmitAnswer gates an answer that was written elsewhere and saves it as
+// QueryOptions.Save would a model's, in place of an earlier answer to the question.
+//
+// If any sentence is refused, nothing is saved, since the rest may mislead
+// without it: the Answer then has only Refused and Warnings. Otherwise the quotes
+// follow that the wording must not displace: figures left out, and the other side of a conflict.
+func (w *Workspace) SubmitAnswer(ctx context.Context, question, author string, sentences ...AnswerDraft) (*Answer, error) {
+	switch author = strings.TrimSpace(author); {
+	case author == "" || strings.EqualFold(author, byRule) || len(author) > longestAuthor || strings.ContainsFunc(author, unicode.IsControl):
+		return nil, invalid("the author must be a name of up to %d bytes on one line, other than %q", longestAuthor, byRule)
+	case len(sentences) == 0 || len(sentences) > mostAnswerDrafts:
+		return nil, invalid("an answer has 1 to %d sentences, not %d", mostAnswerDrafts, len(sentences))
+	}
+	q, err := w.inquire(ctx, question, QueryOptions{})
+	if err != nil {
+		return nil, err
+	}
+	draft, err := catalog.Get(w.ledger, func(c *catalog.Catalog) compose.Draft { return judgeAnswer(c, sentences) })
+	if err == nil && len(draft.Refused) == 0 {
+		q.claims = draft.Claims()
+		err = q.adopt(ctx, &draft, author)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, refusal := range draft.Refused {
+		q.answer.Refused = append(q.answer.Refused, Refusal(refusal))
+	}
+	if len(draft.Refused) > 0 {
+		q.answer.Sentences, q.answer.Conflicts, q.answer.Pages = []Sentence{}, []Conflict{}, []string{}
+		q.warnOnce("nothing was saved; mend or leave out the refused sentences, and submit the whole answer again")
+		return q.answer, nil
+	}
+	q.conclude()
+	return q.answer, q.save(ctx)
+}
+
+func judgeAnswer(c *catalog.Catalog, sentences []AnswerDraft) (draft compose.Draft) {
+	for _, sentence := range sentences {
+		evidence, reason := evidenceNamed(c, sentence.Claims)
+		if strings.TrimSpace(sentence.Text) == "" {
+			reason = "is empty"
+		}
+		if reason != "" {
+			draft.Refused = append(draft.Refused, compose.Refusal{Text: sentence.Text, Reason: reason})
+			continue
+		}
+		offered := compile.Draft{Text: sentence.Text}
+		for i := range evidence {
+			offered.Sentences = append(offered.Sentences, i+1)
+		}
+		for _, o := range compile.Judge(evidence, []compile.Draft{offered}) {
+			if !o.Passed() {
+				draft.Refused = append(draft.Refused, compose.Refusal{Text: o.Wording, Reason: o.Reason})
+			} else if !slices.ContainsFunc(draft.Sentences, func(earlier compose.Sentence) bool { return earlier.Text == o.Text }) {
+				draft.Sentences = append(draft.Sentences, compose.Sentence{Text: o.Text, Claims: o.Cited})
+			}
+		}
+	}
+	return draft
+}
+
+// evidenceNamed returns the source sentences that some ids name, or why they cannot serve.
+func evidenceNamed(c *catalog.Catalog, names []string) (evidence []catalog.Claim, reason string) {
+	if len(names) == 0 || len(names) > mostClaimsCited {
+		return nil, fmt.Sprintf("cites %d claims; give the ids of 1 to %d", len(names), mostClaimsCited)
+	}
+	for _, name := range names {
+		id, source, placed := strings.Cut(strings.TrimSpace(name), "@")
+		claims := slices.DeleteFunc(c.ClaimsByID(id), func(claim catalog.Claim) bool {
+			return claim.ID() != id || placed && claim.Source().Path != source && claim.Source().Path != "raw/"+source
+		})
+		if len(claims) == 0 {
+			return nil, fmt.Sprintf("cites %q, which is not the id of a source's own sentence; only those are evidence", name)
+		}
+		first, last := claims[0].Source().Path, claims[len(claims)-1].Source().Path
+		if first != last {
+			return nil, fmt.Sprintf("cites a sentence that several sources have; say which, as in %q or %q", id+"@"+first, id+"@"+last)
+		}
+		evidence = compose.Union(evidence, claims[:1])
+	}
+	return evidence, ""
+}
