@@ -1,0 +1,111 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+// shownHit is a hit with the part of it that matches.
+type shownHit struct {
+	wiki.Hit
+	Snippet []view.Run
+}
+
+func showHits(hits []wiki.Hit, query string, length int) (shown []shownHit) {
+	for _, hit := range hits {
+		shown = append(shown, shownHit{hit, view.Snippet(hit.Quote, query, length)})
+	}
+	return shown
+}
+
+func scopeOf(r *http.Request) wiki.Scope {
+	return wiki.Scope{Source: r.URL.Query().Get("source"), AsOf: r.URL.Query().Get("as_of")}
+}
+
+// matches are the pages and passages that hold the words of ?q=.
+type matches struct {
+	Query string
+	Pages []view.Link
+	Hits  []shownHit
+}
+
+// match goes by keyword alone, so that it keeps up with typing.
+func (s *server) match(r *http.Request, pages, passages, length int) (m matches, err error) {
+	if m.Query = strings.TrimSpace(r.URL.Query().Get("q")); m.Query == "" {
+		return m, nil
+	}
+	if pages > 0 {
+		named, err := s.w.Pages(wiki.PageFilter{Match: m.Query, Limit: pages})
+		if err != nil {
+			return m, err
+		}
+		m.Pages = linksTo(named)
+	}
+	hits, err := s.w.Search(r.Context(), m.Query, wiki.SearchOptions{Scope: scopeOf(r), Mode: wiki.ModeKeyword, K: passages})
+	m.Hits = showHits(hits, m.Query, length)
+	return m, err
+}
+
+func (s *server) found(out http.ResponseWriter, r *http.Request) error {
+	m, err := s.match(r, 5, 5, 150)
+	if err != nil {
+		return err
+	}
+	return part(out, "found", m)
+}
+
+func (s *server) hits(out http.ResponseWriter, r *http.Request) error {
+	m, err := s.match(r, 0, 3, 300)
+	if err != nil {
+		return err
+	}
+	return part(out, "hits", m.Hits)
+}
+
+func (s *server) search(out http.ResponseWriter, r *http.Request) error {
+	m, err := s.match(r, 20, 40, 300)
+	if err != nil {
+		return err
+	}
+	return s.show(out, m.Query, "search", m)
+}
+
+// ask shows the form, and its script then posts the question. A question may
+// cost a model's tokens, so one that another site linked to waits for a click.
+func (s *server) ask(out http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	question := strings.TrimSpace(query.Get("q"))
+	return s.show(out, view.Clip(80, "Ask "+question), "ask", struct {
+		wiki.Scope
+		Question           string
+		Compare, Each, Run bool
+	}{scopeOf(r), question, query.Has("compare"), query.Has("each"), question != "" && !fromElsewhere(r)})
+}
+
+func (s *server) answer(out http.ResponseWriter, r *http.Request) error {
+	began := time.Now()
+	answer, err := s.query(r)
+	if err != nil {
+		return err
+	}
+	ways := make([][]view.Link, len(answer.Sentences))
+	for i, sentence := range answer.Sentences {
+		ways[i] = s.linksAt(sentence.Via)
+	}
+	return part(out, "answer", struct {
+		*wiki.Answer
+		Ways    [][]view.Link
+		Hits    []shownHit
+		Next    []view.Link
+		Took    string
+		CanSave bool
+	}{
+		answer, ways, showHits(answer.Nearest, answer.Question, 300), s.linksAt(answer.Pages),
+		fmt.Sprintf("%.2f s", time.Since(began).Seconds()), answer.Answered && len(answer.Rows) == 0 && !s.ReadOnly,
+	})
+}
