@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
@@ -238,17 +240,17 @@ func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
 	}
 }
 
-// writtenSentence escapes a model's sentence and footnotes it.
+// writtenSentence escapes a model's sentence, footnotes it, and warns if a claim that it rests on is in doubt.
 func (w *writer) writtenSentence(text string, cited []catalog.Claim) string {
-	out, disputed := md.Escape(text), false
+	out, warning := md.Escape(text), ""
 	for _, claim := range cited {
 		out += w.cite(claim)
-		for d := range w.c.Disputes(claim.Passage.ID, claim.Passage.ID+1) {
-			disputed = disputed || d.A == claim.Ref() && d.Relation == provenance.Conflicts
+		switch (dispute.Reader{Catalog: w.c, Policy: w.c.Applied().Policy}).State(claim) {
+		case dispute.Superseded:
+			warning = " *(superseded)*"
+		case dispute.Disputed:
+			warning = cmp.Or(warning, " *(the sources disagree)*")
 		}
 	}
-	if disputed {
-		out += " *(the sources disagree)*"
-	}
-	return out
+	return out + warning
 }
