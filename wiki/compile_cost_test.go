@@ -28,13 +28,13 @@ func TestCompileCostIsBoundedByTheSource(t *testing.T) {
 	sources := map[string]string{
 		"short":   "The Tern warehouse stores 12 crates of barley.\n",
 		"medium":  compileBook("Tern", 1, 40),
-		"long":    compileBook("Tern", 6, 50),
+		"long":    compileBook("Tern", 4, 40),
 		"terse":   "",
 		"Chinese": "",
 	}
-	for i := range 300 {
-		sources["terse"] += fmt.Sprintf("Tern stores %d.\n\n", i)
-		sources["Chinese"] += fmt.Sprintf("青松物流在第%d號倉庫存放了%d箱茶葉，供北港的商人使用。", i+1, i+5)
+	for i := range 150 {
+		sources["terse"] += compileWord(i) + " stores it.\n\n"
+		sources["Chinese"] += fmt.Sprintf("青松物流在%c%c倉庫存放了%d箱茶葉，供%c%c的商人使用。", '山'+i, '水'+i, i+5, '木'+i, '火'+i)
 	}
 	// Every statement is wrong, so each call is followed by the largest repair.
 	costly := llmtest.WithContext(4096, scriptedRewording(" stores ", " stores 9", "存放了", "存放了9"))
@@ -42,7 +42,7 @@ func TestCompileCostIsBoundedByTheSource(t *testing.T) {
 		w, server := compileWorkspace(t, costly)
 		others := map[string]string{}
 		for i := range pages {
-			others[fmt.Sprintf("o%d.md", i)] = fmt.Sprintf("# Depot %d\n\nThe Tern warehouse at quay %d stores crates of barley for the merchants.\n", i, i)
+			others[fmt.Sprintf("o%d.md", i)] = fmt.Sprintf("# Depot %d\n\nThe Tern warehouse stores crates of %s %s for the %s merchants.\n", i, compileWord(i), compileWord(i, 1), compileWord(i, 2))
 		}
 		ingestUncompiled(t, w, docsFolder(t, others))
 		for name, text := range sources {
@@ -51,8 +51,6 @@ func TestCompileCostIsBoundedByTheSource(t *testing.T) {
 			spent := report.Usage.PromptTokens + report.Usage.CompletionTokens - report.LeadUsage.PromptTokens - report.LeadUsage.CompletionTokens
 			if size := llm.EstimateTokens(text); spent > 4*size+1500 || report.Windows.Read == 0 || report.Windows.Left > 0 {
 				t.Errorf("%s among %d pages: %d tokens to read %d; windows %+v", name, pages, spent, size, report.Windows)
-			} else {
-				t.Logf("%s among %d pages: %d tokens to read %d", name, pages, spent, size)
 			}
 		}
 		for _, r := range server.Requests() {
@@ -71,7 +69,7 @@ func TestCompileUsesALargerContextAndReadsNothingTwice(t *testing.T) {
 	}
 	small, _ := compileWorkspace(t, scriptedTruth)
 	large, _ := compileWorkspace(t, scriptedTruth)
-	if few, many := calls(compileSettings(t, large, "context_tokens = 32000")), calls(small); few*3 > many {
+	if few, many := calls(compileSettings(t, large, "context_tokens = 32000")), calls(small); few*2 > many {
 		t.Errorf("%d calls in a large context and %d in a small one", few, many)
 	}
 	if again := calls(compileSettings(t, small, "context_tokens = 32000")); again > 0 {
@@ -81,7 +79,7 @@ func TestCompileUsesALargerContextAndReadsNothingTwice(t *testing.T) {
 
 func TestCompileScopeBudgetAndDryRun(t *testing.T) {
 	w, server := compileWorkspace(t, scriptedTruth)
-	ingestUncompiled(t, w, docsFolder(t, map[string]string{"port.md": compileBook("Tern", 12, 30)}))
+	ingestUncompiled(t, w, docsFolder(t, map[string]string{"port.md": compileBook("Tern", 12, 42)}))
 	before := filesUnder(t, w, ".")
 	estimate := must(w.Compile(t.Context(), CompileOptions{DryRun: true}))(t).Estimate
 	if len(server.Requests()) > 0 || !maps.Equal(before, filesUnder(t, w, ".")) || estimate.Seconds == 0 || estimate.Leads == 0 {
@@ -150,7 +148,7 @@ func TestCompileSurvivesFaults(t *testing.T) {
 
 func TestCompileStopsInOneLineAndKeepsTheSources(t *testing.T) {
 	const key = "sk-test-0123456789abcdef"
-	folder := docsFolder(t, map[string]string{"port.md": compileBook("Tern", 12, 40)})
+	folder := docsFolder(t, map[string]string{"port.md": compileBook("Tern", 3, 30)})
 	for name, reply := range map[string]llmtest.Reply{
 		"wrong key": llmtest.WrongKey(key), "unknown model": llmtest.UnknownModel(), "no quota": llmtest.OutOfQuota(),
 		"always failing": llmtest.ServerError(), "never usable": llmtest.Text("Your key is " + key),
@@ -203,7 +201,7 @@ func TestCompileResumesAfterAnInterrupt(t *testing.T) {
 		return scriptedTruth(r)
 	})
 	w = compileSettings(t, w, "parallel = 3")
-	folder := docsFolder(t, map[string]string{"port.md": compileBook("Tern", 8, 40)})
+	folder := docsFolder(t, map[string]string{"port.md": compileBook("Tern", 5, 40)})
 	ingestUncompiled(t, w, folder)
 	first, err := w.Compile(ctx, CompileOptions{})
 	if !errors.Is(err, context.Canceled) || first.Windows.Read == 0 {

@@ -123,14 +123,17 @@ func TestCompileRepairsOnce(t *testing.T) {
 }
 
 func TestCompileLetsTheSourceStandIn(t *testing.T) {
-	const sentence = "berth 1037 stores 89 crates"
-	w, _ := compileWorkspace(t, scriptedRewording(sentence, "berth 1037 stores 98 crates"))
-	ingestUncompiled(t, w, docsFolder(t, map[string]string{"port.md": strings.ReplaceAll(compileBook("Tern", 1, 120), "## Chapter 1", "")}))
-	if pages := pagesSaying(t, w, sentence); len(pages) > 0 {
-		t.Skipf("rules already show the sentence on %v", pages)
+	var unshown string
+	w, _ := compileWorkspace(t, func(r llmtest.Request) llmtest.Reply {
+		return scriptedRewording(unshown+" stores", unshown+" never stores")(r)
+	})
+	ingestUncompiled(t, w, docsFolder(t, map[string]string{"port.md": strings.ReplaceAll(compileBook("Tern", 1, 90), "## Chapter 1", "")}))
+	before := compiledPage(t, w, "port.md")
+	for berth := 1000; unshown == "" || strings.Contains(before, unshown); berth++ {
+		unshown = fmt.Sprint("berth ", berth)
 	}
 	must(w.Compile(t.Context(), CompileOptions{}))(t)
-	compiledContains(t, compiledPage(t, w, "port.md"), "- “The Tern warehouse at "+sentence)
+	compiledContains(t, compiledPage(t, w, "port.md"), "- “The Tern warehouse at "+unshown+" stores")
 }
 
 func TestCompileMakesPagesOnlyForNamesInTheText(t *testing.T) {
@@ -199,7 +202,7 @@ func TestCompileJoinsRepeatedStatements(t *testing.T) {
 		}
 		return scriptedReply([]scriptedStatement{{Sentences: []int{1}, Text: text, Repeats: "A"}})
 	})
-	mustIngest(t, w, docsFolder(t, map[string]string{"a.md": "Today Corvid Press has 40 printers.\n", "b.md": "In all, Corvid Press has forty printers.\n"}))
+	mustIngest(t, w, docsFolder(t, map[string]string{"a.md": "At present, Corvid Press has 40 printers.\n", "b.md": "In all, Corvid Press has forty printers.\n"}))
 	if page := compiledPage(t, w, "Corvid Press"); !regexp.MustCompile(`## Key points\n\n- Corvid Press has [^\n]*\[\^\d\]\[\^\d\]\n\n`).MatchString(page) {
 		t.Errorf("want one point with two footnotes on\n%s", page)
 	}

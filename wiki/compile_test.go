@@ -99,15 +99,23 @@ func compiledContains(t *testing.T, text string, wanted ...string) {
 	}
 }
 
+// compileWord makes up a word from some numbers, so that no two sentences are about one matter.
+func compileWord(numbers ...int) (word string) {
+	for _, b := range []byte(hashOf(fmt.Append(nil, numbers))[:4]) {
+		word += string("bdfgklmnprstvzjh"[b%16]) + string("aeiou"[b%5])
+	}
+	return word
+}
+
 // compileBook makes chapters of distinct sentences, a few to a paragraph.
 func compileBook(title string, chapters, sentences int) string {
-	goods := strings.Fields("barley copper timber linen pepper marble tallow indigo")
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n", title)
 	for c := 1; c <= chapters; c++ {
 		fmt.Fprintf(&b, "\n## Chapter %d\n\n", c)
 		for i := range sentences {
-			fmt.Fprintf(&b, "The %s warehouse at berth %d stores %d crates of %s for the merchants of the northern harbour. ", title, c*1000+i, 10+i*7%90, goods[(c+i*i)%len(goods)])
+			fmt.Fprintf(&b, "The %s warehouse at berth %d stores %d crates of %s %s for the %s merchants of the %s harbour. ",
+				title, c*1000+i, 10+i*7%90, compileWord(c, i, 1), compileWord(c, i, 2), compileWord(c, i, 3), compileWord(c, i, 4))
 			if i%4 == 3 {
 				b.WriteString("\n\n")
 			}

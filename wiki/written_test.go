@@ -206,3 +206,12 @@ func TestWrittenWaitsForReview(t *testing.T) {
 	}
 	sameAfterRebuild(t, w)
 }
+
+func TestWrittenLeadFollowsAMerge(t *testing.T) {
+	w, _ := compileWorkspace(t, scriptedTruth)
+	mustIngest(t, w, vendors)
+	must(w.Decide(t.Context(), Decision{Action: "merge", From: "Birch Freight", Into: "Kessock plant"}))(t)
+	if leads := must(w.Compile(t.Context(), CompileOptions{}))(t).Leads; len(leads) != 1 || !strings.Contains(leads[0].Text, "Birch Freight") || leads[0].Replaces == "" {
+		t.Errorf("leads: %+v", leads)
+	}
+}

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
@@ -105,15 +104,36 @@ func (c *Catalog) OweLeads(keys []string) {
 	}
 }
 
-// LeadsOwed yields the keys given to OweLeads and not since to SettleLead.
-func (c *Catalog) LeadsOwed() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for key := range c.Tx.From(leadOwedTable, nil) {
-			if !yield(string(key)) {
-				return
+// LeadsOwed returns the keys given to OweLeads and not since settled. After a
+// decision it adds the pages that merges and approvals may have changed.
+func (c *Catalog) LeadsOwed() (keys []string) {
+	for key := range c.Tx.From(leadOwedTable, nil) {
+		keys = append(keys, string(key))
+	}
+	if c.Tx.Count("leads applied") == c.decisionsMark() {
+		return keys
+	}
+	for _, into := range c.Tx.From(mergeTable, nil) {
+		keys = append(keys, string(into))
+	}
+	for s := range c.WrittenHeld() {
+		for _, about := range s.Subjects {
+			if about.Title != "" && c.Verdict(s.ID) == Approved {
+				keys = append(keys, about.Key)
 			}
 		}
 	}
+	return keys
+}
+
+func (c *Catalog) decisionsMark() int {
+	return int(ledger.KeyPart(digest(c.Applied().Fingerprint, 4), 0) >> 1)
+}
+
+// SettleLeads records that no lead is owed.
+func (c *Catalog) SettleLeads() {
+	c.Tx.Drop(leadOwedTable)
+	c.Tx.SetCount("leads applied", c.decisionsMark())
 }
 
 // SettleLead records that a page's lead is up to date, or that it needs none.

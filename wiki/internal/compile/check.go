@@ -62,12 +62,12 @@ func Judge(offered []catalog.Claim, drafts []Draft) (outcomes []*Outcome) {
 	return outcomes
 }
 
-// citationMark is a sentence's number that a model copied into its text.
-var citationMark = regexp.MustCompile(`\s*\[\^?\d+(?:\s*,\s*\d+)*\]`)
+// citationMark is a sentence's number that a model copied into its text. An index, as in buf[0], is not one.
+var citationMark = regexp.MustCompile(`(?:\s+|^|([.。]))(?:\[\^?\d+(?:\s*,\s*\d+)*\])+([\s.。]|$)`)
 
 // splitSentences lets no sentence ride on the words of another.
 func splitSentences(text string) (sentences []string) {
-	text = prose.Unwrap(citationMark.ReplaceAllString(strings.ToValidUTF8(text, "\uFFFD"), ""))
+	text = prose.Unwrap(citationMark.ReplaceAllString(strings.ToValidUTF8(text, "\uFFFD"), "$1$2"))
 	if len(text) > longestDraft {
 		return []string{text}
 	}

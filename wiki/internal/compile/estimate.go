@@ -21,7 +21,7 @@ func (s Store) Estimate(ctx context.Context, scope Scope, g Guidance, contextTok
 	var keys []string
 	var sources []*catalog.Source
 	err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
-		windows, keys = slices.Collect(scope.unread(c)), slices.Collect(c.LeadsOwed())
+		windows, keys = slices.Collect(scope.unread(c)), c.LeadsOwed()
 		sources, _ = uncut(c, math.MaxUint32)
 		return nil
 	})

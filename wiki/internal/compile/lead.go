@@ -147,7 +147,7 @@ func (v *leadSurvey) add(c *catalog.Catalog, key string, g Guidance) {
 // dueLeads returns the pages within a scope that need a lead, weightiest first.
 // It leaves only those, and the ones outside the scope, recorded as owed.
 func (s Store) dueLeads(ctx context.Context, scope Scope, g Guidance) ([]dueLead, error) {
-	owed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []string { return slices.Collect(c.LeadsOwed()) })
+	owed, err := catalog.Get(s.Ledger, (*catalog.Catalog).LeadsOwed)
 	if err != nil || len(owed) == 0 {
 		return nil, err
 	}
@@ -161,9 +161,7 @@ func (s Store) dueLeads(ctx context.Context, scope Scope, g Guidance) ([]dueLead
 		}
 	}
 	err = s.update(func(c *catalog.Catalog) {
-		for _, key := range owed {
-			c.SettleLead(key)
-		}
+		c.SettleLeads()
 		var keys []string
 		for _, due := range survey.due {
 			keys = append(keys, due.key)

@@ -126,7 +126,7 @@ func letter(i int) string { return string(rune('A' + i)) }
 // readRequest asks for a task's statements. What it shows beside the sentences
 // is in proportion to them. It returns the known claims that it gave letters.
 func readRequest(t *Task, g Guidance) (llm.Request, []catalog.Claim) {
-	size := t.tokens()
+	size := t.sourceTokens()
 	var titles, known []string
 	for _, p := range t.Pages {
 		titles = append(titles, prose.Clip(p.Title, longestName))
@@ -165,7 +165,7 @@ func readRequest(t *Task, g Guidance) (llm.Request, []catalog.Claim) {
 
 // mostStatements lets a short source be stated in full, and has a long one summed up.
 func (t *Task) mostStatements() int {
-	return min(len(t.Claims)+1, max(6, t.tokens()/tokensPerStatement))
+	return min(len(t.Claims)+1, max(6, t.sourceTokens()/tokensPerStatement))
 }
 
 func leadRequest(t *LeadTask, g Guidance) llm.Request {

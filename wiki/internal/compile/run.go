@@ -43,6 +43,7 @@ type Run struct {
 
 	mutex    sync.Mutex // guards Tally and what follows
 	reserved int        // tokens, by the calls in flight
+	settled  sync.Cond  // signalled when one of them ends
 	failures int        // in a row
 	tooLong  int        // the smallest task that the server found too long, or 0
 }
@@ -77,15 +78,23 @@ func (r *Run) locked(do func()) {
 }
 
 // packTokens leaves three quarters of a context for instructions, located claims, the reply and a margin.
-func packTokens(context int) int { return min(max(context/4, windowTokens), 6000) }
+// Beyond its upper limit, the reply could pass the 4,096 tokens that many models write at most.
+func packTokens(context int) int { return min(max(context/4, windowTokens), 3200) }
 
 // ask makes one call, unless it could overrun the budget, and adds its cost to account.
 func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage) (answer reply, spent int, err error) {
 	prompt := promptTokens(request)
 	request.MaxTokens = max(min(request.MaxTokens, r.Context*19/20-prompt), 2*statementTokens)
 	most, allowed := prompt+request.MaxTokens, false
+	fits := func() bool { return r.Budget == 0 || r.Reading.Tokens()+r.Leading.Tokens()+r.reserved+most <= r.Budget }
 	r.locked(func() {
-		if allowed = r.Budget == 0 || r.Reading.Tokens()+r.Leading.Tokens()+r.reserved+most <= r.Budget; allowed {
+		if r.settled.L == nil {
+			r.settled.L = &r.mutex
+		}
+		for !fits() && r.reserved > 0 {
+			r.settled.Wait() // the calls in flight may cost less than they could
+		}
+		if allowed = fits(); allowed {
 			r.reserved += most
 		}
 	})
@@ -96,6 +105,7 @@ func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage) 
 	r.locked(func() {
 		r.reserved -= most
 		account.Add(usage)
+		r.settled.Broadcast()
 	})
 	return answer, usage.Tokens(), err
 }

@@ -85,7 +85,7 @@ func planWritten(c *catalog.Catalog, key string) *catalog.Page {
 			if about.Key != key || about.Title == "" {
 				continue
 			}
-			if p.Title == "" {
+			if p.Title == "" || about.Title == strings.ToLower(p.Title) { // a capital may only have opened a sentence
 				p.Title = about.Title
 			}
 			if kind == "" {
@@ -108,7 +108,7 @@ func planWritten(c *catalog.Catalog, key string) *catalog.Page {
 		p.Description = describe(cited[0])
 	}
 	first, size := utf8.DecodeRuneInString(p.Title)
-	if kind == "" && unicode.IsUpper(first) {
+	if last, _ := utf8.DecodeRuneInString(p.Title[strings.LastIndexByte(p.Title, ' ')+1:]); kind == "" && unicode.IsUpper(last) {
 		kind = "entity"
 	}
 	p.Name, p.Weight, p.Sources = "concepts/"+md.Slug(p.Title), len(sentences), len(sources)

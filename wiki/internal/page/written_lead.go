@@ -8,6 +8,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // leadClaims is how many of a page's claims its lead is written from.
@@ -61,15 +62,14 @@ type Lead struct {
 }
 
 // Text is the lead as plain text. A nil lead has none.
-func (l *Lead) Text() string {
+func (l *Lead) Text() (text string) {
 	if l == nil {
 		return ""
 	}
-	var sentences []string
 	for _, s := range l.Sentences {
-		sentences = append(sentences, s.Text)
+		text = prose.Join(text, s.Text)
 	}
-	return strings.Join(sentences, " ")
+	return text
 }
 
 // LeadsOf returns the lead that a page shows and a better one that waits for
