@@ -67,7 +67,7 @@ type Draft struct {
 // Submission says what became of some drafts. Each sentence of a draft is judged alone.
 type Submission struct {
 	// Accepted holds the sentences that passed, with their figures in the source's spelling.
-	Accepted []string  `json:"accepted"`
+	Accepted []string       `json:"accepted"`
 	Refused  []RefusedDraft `json:"refused"`
 	// Held says that they wait for approval.
 	Held bool `json:"held"`

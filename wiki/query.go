@@ -146,20 +146,11 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 	if q.hits, err = q.engine.Search(ctx, request); err != nil {
 		return err
 	}
-	if q.claims, err = answer.Choose(ctx, q.engine, q.hits); err != nil || len(q.claims) == 0 {
-		return err
-	}
-	return q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
-		matching := answer.Matching(c, q.hits[0])
-		for _, claim := range q.claims {
-			delete(matching, claim.Source().ID)
-		}
-		q.answer.MoreSources = len(matching)
-		return nil
-	})
+	q.claims, err = answer.Choose(ctx, q.engine, q.hits)
+	return err
 }
 
-// quote makes the chosen claims the answer's sentences, and finds the pages to read next.
+// quote makes the chosen claims the answer's sentences, and finds what else to read.
 func (q *inquiry) quote(context.Context) error {
 	for _, quote := range answer.Quotes(q.claims) {
 		claim := quote[0]
@@ -173,13 +164,19 @@ func (q *inquiry) quote(context.Context) error {
 		q.answer.Sentences = append(q.answer.Sentences, sentence)
 	}
 	return q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+		var matching map[uint32]bool
+		if len(q.claims) > 0 && len(q.hits) > 0 {
+			matching = answer.Matching(c, q.hits[0])
+		}
 		for _, claim := range q.claims {
+			delete(matching, claim.Source().ID)
 			for _, p := range page.Of(c, claim) {
 				if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {
 					q.answer.Pages = append(q.answer.Pages, p.Path())
 				}
 			}
 		}
+		q.answer.MoreSources = len(matching)
 		return nil
 	})
 }

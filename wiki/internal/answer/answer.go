@@ -80,7 +80,7 @@ func chainOf(hits []walk.Hit, best *sentence) []*walk.Hit {
 			needed = sameSourceBelief
 		}
 		adds := q.Share(hit.Reading.Whole(), covered) > 0
-		if hit.Belief >= needed && (linked && (adds || hit.Link.Home && !best.complete(hit.Link)) || hit.Named && adds) {
+		if hit.Belief >= needed && (linked && (adds && (hit.Link.Adds || hit.Link.Home) || hit.Link.Home && !best.complete(hit.Link)) || hit.Named && adds) {
 			chain, covered = append(chain, hit), covered.With(hit.Reading.Whole())
 		}
 	}
@@ -118,7 +118,7 @@ func linkByLink(chain []*walk.Hit, sentences []*sentence) (claims []catalog.Clai
 		var best *sentence
 		worth := func(s *sentence) float64 {
 			q := hit.Reading.Question
-			return s.score + 8*q.Share(q.KinOf(s.Terms), known...)
+			return s.score + 8*q.Share(s.kin, known...)
 		}
 		for _, s := range sentences {
 			if s.hit == hit && (best == nil || worth(s) > worth(best)) {

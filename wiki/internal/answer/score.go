@@ -21,6 +21,7 @@ type sentence struct {
 	catalog.Claim
 	*walk.Sentence
 	hit *walk.Hit
+	kin walk.Cover
 	// share is how much of the question it holds, with its title.
 	share float64
 	// supplies is 1 if it has the kind of thing that the question asks for.
@@ -67,6 +68,7 @@ func read(hits []walk.Hit) (sentences []*sentence) {
 		q, title, wanted := hit.Reading.Question, hit.Reading.Title(), wishOf(hit.Reading.Question.Text)
 		for i, claim := range hit.Claims() {
 			s := &sentence{Claim: claim, Sentence: &hit.Reading.Sentences()[i], hit: hit}
+			s.kin = q.KinOf(s.Terms)
 			if s.share = q.Share(s.Cover.With(title)); wanted.grantedBy(claim, q.Text) {
 				s.supplies = 1
 			}
@@ -136,7 +138,7 @@ func tellingTerms(sentences []*sentence) []float64 {
 	for i := range telling {
 		holders := 0
 		for _, s := range sentences {
-			if s.Cover[i] {
+			if s.kin[i] {
 				holders++
 			}
 		}
@@ -166,14 +168,14 @@ func (s *sentence) features(telling []float64) (f [features]float64) {
 	r := s.hit.Reading
 	q, title := r.Question, r.Title()
 	f[withTitle], f[beyondTitle], f[passageShare] = s.share, q.Share(s.Cover, title), q.Share(r.Whole())
-	for i, has := range s.Cover {
+	for i, has := range s.kin {
 		if has {
 			f[told] += telling[i]
 			f[held] += 1 / float64(len(s.Cover))
 			f[rarest] = max(f[rarest], telling[i]/slices.Max(telling))
 		}
 	}
-	f[kin], f[phrases], f[supplies] = q.Share(q.KinOf(s.Terms), s.Cover), s.Phrases, s.supplies
+	f[kin], f[phrases], f[supplies] = q.Share(s.kin, s.Cover), s.Phrases, s.supplies
 	if s.Index > 0 {
 		f[before] = q.Share(r.Sentences()[s.Index-1].Cover, s.Cover, title)
 	}

@@ -1,0 +1,151 @@
+package retrieve
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+)
+
+func TestTerms(t *testing.T) {
+	for text, want := range map[string]string{
+		"What were the invoices' discounts?": "invoic discount",
+		"Kutúzov wrote":                      "kutuzov write",
+		"parseHTTPHeader max_idle URLs":      "parsehttphead pars http header maxidl max idl url",
+		"$1,250,000, 1.5% and 3,4":           "1250000 1.5 3 4",
+		"賠償\n上限":                             "赔 赔偿 偿 偿上 上 上限 限",
+		"to be or to do":                     "to be or to do",
+		"":                                   "",
+	} {
+		if got := strings.Join(Terms(text), " "); got != want {
+			t.Errorf("Terms(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+// indexOf indexes each text as a chunk of its own source.
+func indexOf(t testing.TB, texts []string) ledger.File {
+	file := ledger.File(filepath.Join(t.TempDir(), "ledger"))
+	if err := file.Create(); err != nil {
+		t.Fatal(err)
+	}
+	change(t, file, func(x *Index) {
+		batch := Batch{First: x.Next()}
+		for i, text := range texts {
+			batch.Add(Entry{Source: uint32(i + 1), Minor: strings.HasPrefix(text, "test")}, NewBag("", text))
+		}
+		x.Write(&batch)
+	})
+	return file
+}
+
+func change(t testing.TB, file ledger.File, do func(*Index)) {
+	t.Helper()
+	err := file.Update(func(tx *ledger.Tx) error {
+		x := Open(tx)
+		do(x)
+		x.Save()
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func chunksOf(hits []Hit) (chunks []uint32) {
+	for _, hit := range hits {
+		chunks = append(chunks, hit.Chunk)
+	}
+	return chunks
+}
+
+func TestKeywordRanking(t *testing.T) {
+	file := indexOf(t, []string{"test harpoon whale", "old harpoon whale", "whale ship sea", "whale whale sea", "ship"})
+	top := func(x *Index, query string) []uint32 { return chunksOf(x.Match(Terms(query)).Top(3, nil)) }
+	change(t, file, func(x *Index) {
+		if got := top(x, "the whales' harpoons"); !slices.Equal(got, []uint32{2, 1, 4}) {
+			t.Errorf("rare terms, then the minor chunk, then frequency: got %v", got)
+		}
+		if got := x.Match(Terms("sea whale")).Every(); !slices.Equal(got, []uint32{3, 4}) {
+			t.Errorf("chunks with every term: got %v", got)
+		}
+		for typed, want := range map[string]string{"harpon": "harpoon", "hrapoon": "harpoon", "whale": "whale", "shop": "shop", "carpoon": "carpoon"} {
+			if got := x.Respell(typed); got != want {
+				t.Errorf("Respell(%q) = %q, want %q", typed, got, want)
+			}
+		}
+		x.Remove(2)
+	})
+	change(t, file, func(x *Index) {
+		x.Restrict(func(source uint32) bool { return source != 4 })
+		if got := top(x, "harpoon whale"); !slices.Equal(got, []uint32{1, 3}) {
+			t.Errorf("without the removed and the excluded chunk: got %v", got)
+		}
+	})
+}
+
+func TestTopEqualsSortingEveryScore(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	texts := make([]string, 400)
+	for i := range texts {
+		for range 1 + random.IntN(20) {
+			texts[i] += fmt.Sprintf(" w%d", int(random.ExpFloat64()*8))
+		}
+	}
+	change(t, indexOf(t, texts), func(x *Index) {
+		match := x.Match([]string{"w1", "w9", "w20"})
+		all := match.Top(len(texts), nil)
+		for k := 1; k < 40; k += 3 {
+			if got := match.Top(k, nil); !slices.Equal(got, all[:k]) {
+				t.Fatalf("top %d is %v, want %v", k, got, all[:k])
+			}
+		}
+		total := 0.0
+		for _, weight := range match.Weights(all[0].Chunk) {
+			total += weight
+		}
+		if math.Abs(total-all[0].Score) > 1e-4 {
+			t.Errorf("weights sum to %v, but the score is %v", total, all[0].Score)
+		}
+	})
+}
+
+func TestFusePrefersAgreement(t *testing.T) {
+	got := chunksOf(Fuse([]Hit{{1, 9}, {2, 8}}, []Hit{{3, 0.9}, {2, 0.8}}, nil))
+	if !slices.Equal(got, []uint32{2, 1, 3}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+// lengthScorer scores a passage by its length and counts what it is asked.
+type lengthScorer struct{ asked int }
+
+func (*lengthScorer) Known(string) float64 { return 1 }
+
+func (s *lengthScorer) Score(_ context.Context, _ string, passages []string) (scores []float32, _ error) {
+	for _, passage := range passages {
+		s.asked, scores = s.asked+1, append(scores, float32(len(passage)))
+	}
+	return scores, nil
+}
+
+func TestRerankerScoresEachPairOnceAcrossRuns(t *testing.T) {
+	model, cache := &lengthScorer{}, filepath.Join(t.TempDir(), "scores", "model")
+	for _, passages := range [][]string{{"a", "bb"}, {"ccc", "bb", "a"}} {
+		scores, err := (&Reranker{Model: model, CacheFile: cache}).Score(t.Context(), "q", passages)
+		for i, passage := range passages {
+			if err != nil || scores[i] != float32(len(passage)) {
+				t.Fatalf("%v gave %v, %v", passages, scores, err)
+			}
+		}
+	}
+	if model.asked != 3 {
+		t.Errorf("the model read %d pairs, want 3", model.asked)
+	}
+}
