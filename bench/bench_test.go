@@ -45,7 +45,7 @@ func (f floors) check(t *testing.T, r *result) {
 
 func TestBuiltinSetStaysAboveItsFloors(t *testing.T) {
 	r := mustRun(t, Options{})
-	floors{qa.Recall2: 62, qa.Recall5: 78, qa.Answer: 38, qa.Answered: 60}.check(t, r)
+	floors{qa.Recall2: 72, qa.Recall5: 80, qa.Answer: 55, qa.Answered: 75}.check(t, r)
 	for _, arm := range r.Arms {
 		if got := arm.Measures[qa.Citations]; got.Mean != 1 {
 			t.Errorf("%s: citations exact: %s", arm.Name, got)
@@ -80,11 +80,11 @@ func publicSlice(t *testing.T, name string, questions, others int) *dataset.Set 
 
 func TestSlicesOfPublicSetsStayAboveTheirFloors(t *testing.T) {
 	for name, least := range map[string]floors{
-		"2wiki":    {qa.Recall5: 60},
-		"hotpotqa": {qa.Recall5: 75},
-		"musique":  {qa.Recall5: 50},
-		"squad2":   {qa.Passage5: 80, qa.Answer: 55},
-		"cmrc2018": {qa.Recall5: 90, qa.Answer: 55},
+		"2wiki":    {qa.Recall5: 92},
+		"hotpotqa": {qa.Recall5: 92},
+		"musique":  {qa.Recall5: 78},
+		"squad2":   {qa.Passage5: 80, qa.Answer: 75},
+		"cmrc2018": {qa.Recall5: 92, qa.Answer: 82},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -74,9 +74,11 @@ func TestChangeFigure(t *testing.T) {
 }
 
 func TestRestate(t *testing.T) {
-	const changed = "In 1912, the Senn Viaduct (of stone) opened."
-	for way, want := range []string{changed, "According to another account, in 1912, the Senn Viaduct (of stone) opened.", "The Senn Viaduct opened in 1912."} {
-		if got, _ := restate(sentence{text: changed}, changed, "1912", way); got != want {
+	for changed, want := range map[string]string{
+		"In 1912, the Senn Viaduct (of stone) opened.": "The Senn Viaduct opened in 1912.",
+		"The Senn Viaduct (1912) is of stone.":         "According to another account, the Senn Viaduct (1912) is of stone.",
+	} {
+		if got, _ := restate(sentence{text: changed}, changed, "1912", true); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -63,7 +63,7 @@ func Plants(ctx context.Context, docs []dataset.Doc, n int, seed uint64) ([]data
 			continue
 		}
 		plant := Plant{Original: dataset.Evidence{Doc: s.doc, Quote: s.text}, Place: InDocument}
-		plant.Planted.Quote, plant.Wording = restate(s, changed, figure, random.IntN(3))
+		plant.Planted.Quote, plant.Wording = restate(s, changed, figure, random.IntN(2) == 0)
 		if len(docs) > 1 && random.IntN(2) == 0 {
 			host := &planted[(places[s.doc]+1+random.IntN(len(docs)-1))%len(docs)]
 			plant.Planted.Doc, host.Text = host.ID, host.Text+"\n\n"+plant.Planted.Quote
@@ -98,27 +98,25 @@ func changeFigure(text string, f provenance.Figure) (changed, figure string) {
 	return text[:f.Start] + figure + text[f.End:], figure
 }
 
-// restate words the changed sentence in one of three ways. One that cannot be reordered is copied.
-func restate(s sentence, changed, figure string, way int) (text, wording string) {
-	switch {
-	case way == 1 && s.chinese():
-		return "据另一份资料记载，" + changed, Attributed
-	case way == 1:
-		return "According to another account, " + uncapitalised(changed, s.names), Attributed
-	case way == 2:
-		text = changed
-		if shorter := parenthesis.ReplaceAllString(text, ""); strings.Contains(shorter, figure) {
-			text = shorter
-		}
-		if parts := openingPhrase.FindStringSubmatch(text); parts != nil {
-			rest := []rune(parts[2])
-			text = strings.ToUpper(string(rest[0])) + string(rest[1:]) + " " + uncapitalised(parts[1], nil) + "."
-		}
-		if text != changed {
-			return text, Reordered
-		}
+// restate reorders the changed sentence if a rule can, and otherwise attributes or copies it.
+func restate(s sentence, changed, figure string, attribute bool) (text, wording string) {
+	text = changed
+	if shorter := parenthesis.ReplaceAllString(text, ""); strings.Contains(shorter, figure) {
+		text = shorter
 	}
-	return changed, Copied
+	if parts := openingPhrase.FindStringSubmatch(text); parts != nil {
+		rest := []rune(parts[2])
+		text = strings.ToUpper(string(rest[0])) + string(rest[1:]) + " " + uncapitalised(parts[1], nil) + "."
+	}
+	switch {
+	case text != changed:
+		return text, Reordered
+	case attribute && s.chinese():
+		return "据另一份资料记载，" + text, Attributed
+	case attribute:
+		return "According to another account, " + uncapitalised(text, s.names), Attributed
+	}
+	return text, Copied
 }
 
 func uncapitalised(text string, names []string) string {

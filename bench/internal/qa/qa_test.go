@@ -46,7 +46,7 @@ func findingOnly(arm, pattern string) Trial {
 func TestHybridIsComparedWithTheBestBaseline(t *testing.T) {
 	questions := slices.Repeat([]dataset.Question{{Type: "t", Evidence: []dataset.Evidence{{Doc: "1"}}}}, 10)
 	for _, c := range []struct{ rag, hybrid, verdict string }{
-		{"1100000000", "1111111111", "Yes. The wiki beats the best plain retrieval on all questions (recall@5 +80 points against rag)"},
+		{"1100000000", "1111111111", "Yes. The wiki beats the best plain retrieval (recall@5 +80.0 points against rag)"},
 		{"1111111111", "1100000000", "No."},
 		{"1111111000", "1111111111", "Not shown."},
 	} {
@@ -57,6 +57,17 @@ func TestHybridIsComparedWithTheBestBaseline(t *testing.T) {
 		if lost := s.Arms[0].Lost; len(lost) != 9 || !slices.Equal(lost[0].WonBy, []string{"rag", "wiki", "hybrid"}) || lost[0].Missed[0] != "1" {
 			t.Errorf("keyword lost %+v", lost)
 		}
+	}
+}
+
+func TestAWinOnOneTypeDoesNotHideALossOnAnother(t *testing.T) {
+	ofType := func(kind string, n int) []dataset.Question {
+		return slices.Repeat([]dataset.Question{{Type: kind, Evidence: []dataset.Evidence{{Doc: "1"}}}}, n)
+	}
+	won, lost := strings.Repeat("1", 30)+"0000000", strings.Repeat("0", 30)+"1111111"
+	got := Summarise(append(ofType("far", 30), ofType("near", 7)...), []Trial{findingOnly("rag", lost), findingOnly("hybrid", won)}).Verdict()
+	if !strings.HasPrefix(got, "It depends") || !strings.Contains(got, "-100.0 points against rag on near questions") {
+		t.Error(got)
 	}
 }
 

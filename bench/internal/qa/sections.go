@@ -86,12 +86,9 @@ func (s *Summary) typeSection(measure Measure) report.Section {
 func (s *Summary) comparisonSection() report.Section {
 	section := report.Section{
 		Title: "Hybrid against the best baseline", Table: [][]string{{"measure", "questions", "baseline", "difference", "won", "lost", "p"}},
-		Notes: []string{"Points on the same questions, with a 95% interval; p is from a sign test, and * marks p < 0.05."},
+		Notes: []string{"Points on the same questions, with a 95% interval; p is from a paired permutation test, and * marks p < 0.05."},
 	}
 	for _, c := range s.Comparisons {
-		if c.Type != "" && (c.Measure != Recall5 && c.Measure != Answer || len(s.typesWith(c.Measure)) < 2) {
-			continue
-		}
 		d, p := c.Difference, fmt.Sprintf("%.3f", c.Difference.P)
 		if d.P < 0.001 {
 			p = "<0.001"
@@ -146,36 +143,4 @@ func (s *Summary) lossSection(title func(doc string) string) report.Section {
 		section.Lists = append(section.Lists, list)
 	}
 	return section
-}
-
-// Verdict says in plain words whether the wiki did better than plain retrieval.
-func (s *Summary) Verdict() string {
-	var ahead, behind []string
-	seen := map[string]bool{}
-	for _, measure := range []Measure{Answer, Recall5, Passage5, Recall2} {
-		for _, c := range s.Comparisons {
-			if c.Measure != measure || !c.Difference.Significant() || seen[c.Type] || c.Type != "" && len(s.typesWith(measure)) < 2 {
-				continue
-			}
-			seen[c.Type] = true
-			text := fmt.Sprintf("%s questions (%s %+.0f points against %s)", cmp.Or(c.Type, "all"), c.Measure, 100*c.Difference.Mean, c.Baseline)
-			if c.Difference.Wins > c.Difference.Losses {
-				ahead = append(ahead, text)
-			} else {
-				behind = append(behind, text)
-			}
-		}
-	}
-	better, worse := strings.Join(ahead, " and on "), strings.Join(behind, " and on ")
-	switch {
-	case len(s.Comparisons) == 0:
-		return ""
-	case better != "" && worse != "":
-		return "It depends. The wiki beats the best plain retrieval on " + better + ", and loses on " + worse + "."
-	case better != "":
-		return "Yes. The wiki beats the best plain retrieval on " + better + ", and is nowhere clearly worse."
-	case worse != "":
-		return "No. Plain retrieval does better on " + worse + "; ask with --mode."
-	}
-	return "Not shown. On these questions the wiki and the best plain retrieval differ by no more than chance would; more questions, or ones that need two sources, might tell them apart."
 }

@@ -76,9 +76,14 @@ func Summarise(questions []dataset.Question, trials []Trial) *Summary {
 			s.noteLoss(&s.Arms[i], at, q, trial.replies[at])
 		}
 	}
-	for _, kind := range append([]string{""}, s.types()...) {
-		for _, measure := range []Measure{Recall2, Recall5, Passage5, Answer} {
-			s.compare(questions, measure, kind)
+	for _, measure := range []Measure{Recall2, Recall5, Passage5, Answer} {
+		s.compare(questions, measure, "")
+	}
+	for _, measure := range decisive {
+		if kinds := s.typesWith(measure); len(kinds) > 1 {
+			for _, kind := range kinds {
+				s.compare(questions, measure, kind)
+			}
 		}
 	}
 	return s

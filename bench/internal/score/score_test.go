@@ -90,6 +90,9 @@ func TestStatisticsMatchKnownValues(t *testing.T) {
 	if d.Wins != 9 || d.Losses != 1 || !near(d.P, 22.0/1024) || !near(d.Mean, 2.0/3) || !near(d.Low, 0.2981) || !d.Significant() {
 		t.Errorf("paired: %+v", d)
 	}
+	if d := Paired([]float64{0.5, 0.5, -1, 1}); !near(d.P, 12.0/16) { // of the 16 ways to sign them, 4 sum to 0
+		t.Errorf("differences of several sizes: %+v", d)
+	}
 	if d := Paired(make([]float64, 5)); d.P != 1 {
 		t.Errorf("no difference: %+v", d)
 	}

@@ -49,7 +49,7 @@ type Difference struct {
 	Estimate
 	Wins   int `json:"wins"`
 	Losses int `json:"losses"`
-	// P is from the exact two-sided sign test, which for yes-or-no scores is McNemar's.
+	// P is from the exact two-sided permutation test, which for yes-or-no scores is McNemar's.
 	P float64 `json:"p"`
 }
 
@@ -70,21 +70,39 @@ func Paired(differences []float64) Difference {
 	n := float64(d.N)
 	reach := z95 * math.Sqrt(max(squares-sum*sum/n, 0)/max(n-1, 1)/n)
 	d.Mean, d.Low, d.High = sum/n, max(sum/n-reach, -1), min(sum/n+reach, 1)
-	d.P = signTest(d.Wins, d.Losses)
+	d.P = permutationTest(differences)
 	return d
 }
 
 // Significant reports whether chance would give so large a difference less than one time in twenty.
 func (d Difference) Significant() bool { return d.P < 0.05 }
 
-func signTest(wins, losses int) float64 {
-	logFactorial := func(n int) float64 {
-		value, _ := math.Lgamma(float64(n + 1))
-		return value
+// permutationTest returns the chance that giving each difference a random sign
+// leaves their sum at least as far from 0. It counts in twelfths, in which recall
+// over as many as four sources is exact.
+func permutationTest(differences []float64) float64 {
+	chances, gained := []float64{1}, 0 // chances[n] is that of the positive ones adding up to n
+	for _, x := range differences {
+		size := int(math.Ceil(12*math.Abs(x) - 1e-9))
+		if size == 0 {
+			continue
+		}
+		if x > 0 {
+			gained += size
+		}
+		chances = append(chances, make([]float64, size)...)
+		for n := len(chances) - 1; n >= 0; n-- {
+			if n >= size {
+				chances[n] += chances[n-size]
+			}
+			if chances[n] /= 2; chances[n] < 1e-300 { // subnormal numbers are slow
+				chances[n] = 0
+			}
+		}
 	}
-	n, tail := wins+losses, 0.0
-	for k := range min(wins, losses) + 1 {
-		tail += math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k) - float64(n)*math.Ln2)
+	tail := 0.0
+	for _, chance := range chances[:min(gained, len(chances)-1-gained)+1] {
+		tail += chance
 	}
 	return min(2*tail, 1)
 }
