@@ -90,6 +90,7 @@ func TestMalformedSetsNameTheFileAndLine(t *testing.T) {
 		{"q.jsonl", asked + `{"answers":["x"]}`, `q.jsonl:2: the record has no "question"`},
 		{"q.jsonl", asked + `"text"`, `q.jsonl:2: a record must be an object`},
 		{"q.jsonl", asked + `{"question":"Q?","file":"z"}`, `q.jsonl:2: the corpus has no document "z"`},
+		{"q.jsonl", asked + "{\"question\":\"Caf\xe9?\",\"answers\":[]}", "q.jsonl:2: this record is not UTF-8"},
 		{"q.json", "[" + asked, `q.json:2: the file ends before`},
 		{"c.jsonl", `{"claim":"x","label":"true"}`, `c.jsonl:1: the label is "true"`},
 		{"c.jsonl", `{"claim":"x","label":"supported","scope":"z"}`, `c.jsonl:1: the corpus has no document "z"`},

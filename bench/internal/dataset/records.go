@@ -9,6 +9,7 @@ import (
 	"os"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -50,6 +51,9 @@ func Records[T any](f File, use func(record T, place string) error) error {
 			return fmt.Errorf("%s: the file ends inside this record; complete it or remove it", placeOf(start))
 		} else if err != nil {
 			return fmt.Errorf("%s: this record is not valid JSON (%w); write one JSON object on each line", placeOf(start), err)
+		}
+		if !utf8.Valid(raw) {
+			return fmt.Errorf("%s: this record is not UTF-8; save the file as UTF-8", placeOf(start))
 		}
 		var record T
 		var mismatch *json.UnmarshalTypeError

@@ -133,6 +133,9 @@ func (s *Summary) lossSection(title func(doc string) string) report.Section {
 			for _, measure := range loss.Measures {
 				item.Tags = append(item.Tags, "lost: "+string(measure))
 			}
+			if loss.Declined {
+				item.Tags = append(item.Tags, "gave no answer")
+			}
 			item.Add("Answer", strings.Join(loss.Answers, " · "))
 			item.Add("Missed", titles(loss.Missed))
 			item.Add("Found", titles(loss.Found))

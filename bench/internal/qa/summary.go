@@ -39,6 +39,8 @@ type Loss struct {
 	Missed []string `json:"missed,omitempty"`
 	Found  []string `json:"found,omitempty"`
 	Quoted string   `json:"quoted,omitempty"`
+	// Declined means that the arm said that the sources do not say.
+	Declined bool `json:"declined,omitempty"`
 	// WonBy are the arms that did not fall short.
 	WonBy []string `json:"won_by,omitempty"`
 }
@@ -132,7 +134,7 @@ func (s scores) shortfalls() (measures []Measure) {
 }
 
 func (s *Summary) noteLoss(arm *Arm, at int, q dataset.Question, r reply) {
-	loss := Loss{ID: q.ID, Question: q.Text, Type: q.Type, Answers: q.Answers, Measures: arm.scores[at].shortfalls()}
+	loss := Loss{ID: q.ID, Question: q.Text, Type: q.Type, Answers: q.Answers, Measures: arm.scores[at].shortfalls(), Declined: r.asked && !r.answered}
 	if loss.Measures == nil {
 		return
 	}

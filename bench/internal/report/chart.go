@@ -119,10 +119,10 @@ func (l Lines) draw() drawing {
 	last := len(l.X) - 1
 	ordered := slices.SortedStableFunc(slices.Values(l.Series), func(a, b Series) int { return int(1000 * (y(a.Y[last]) - y(b.Y[last]))) })
 	free := 0.0 // the highest place at which a name fits
-	for i, series := range ordered {
+	for _, series := range ordered {
 		class := colour(series.Name)
 		if l.Format != nil {
-			class = fmt.Sprint("c", 6-i%6)
+			class = fmt.Sprint("c", 6-slices.IndexFunc(l.Series, func(s Series) bool { return s.Name == series.Name })%6)
 		}
 		var coordinates []float64
 		for at, value := range series.Y {

@@ -99,7 +99,7 @@ func (r *Result) Document() report.Document {
 }
 
 func (r *Result) section(g group) report.Section {
-	chart, header := report.Lines{Title: g.title, Across: "sources", Format: g.format}, []string{"sources"}
+	chart, header := report.Lines{Title: "on logarithmic axes", Across: "sources", Format: g.format}, []string{"sources"}
 	for _, s := range r.Sizes {
 		chart.X, header = append(chart.X, float64(s.Sources)), append(header, report.Number(s.Sources))
 	}
