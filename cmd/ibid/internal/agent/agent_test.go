@@ -87,6 +87,7 @@ func call[Out any](c client, tool, arguments string, values ...any) (out Out) {
 }
 
 func TestToolsAndTheirAnnotations(t *testing.T) {
+	t.Parallel()
 	w := workspaceOf(t, nil)
 	readers := []string{"lint", "list_sources", "query", "read_page", "read_source", "search", "status", "verify"}
 	writers := []string{"next_lead", "next_window", "save_answer", "submit_claims", "submit_lead"}
@@ -115,6 +116,7 @@ func TestToolsAndTheirAnnotations(t *testing.T) {
 }
 
 func TestResultsAndErrors(t *testing.T) {
+	t.Parallel()
 	w := workspaceOf(t, map[string]string{"code.md": "The test a < b && c holds."})
 	check(t, os.WriteFile(filepath.Join(w.Dir(), "private.md"), []byte("private"), 0o644))
 	c := overHTTP(t, w, false)
@@ -159,6 +161,7 @@ func TestResultsAndErrors(t *testing.T) {
 }
 
 func TestPartsMakeTheWhole(t *testing.T) {
+	t.Parallel()
 	var long strings.Builder
 	files := map[string]string{"line.txt": strings.Repeat("青松物流的運費很低。", 1000)}
 	for i := range 500 {
@@ -211,6 +214,7 @@ func TestPartsMakeTheWhole(t *testing.T) {
 }
 
 func TestAnAgentAsEditor(t *testing.T) {
+	t.Parallel()
 	w := workspaceOf(t, map[string]string{"ferry.md": "# Orrin Ferry\n\nThe Orrin Ferry may carry 40 cars on each crossing. The Orrin Ferry was built in 1988."})
 	c := inMemory(t, w, false)
 	pageSays := func(name, text string) {
@@ -242,6 +246,7 @@ func TestAnAgentAsEditor(t *testing.T) {
 }
 
 func TestAgentsAtOnceGetDifferentWindows(t *testing.T) {
+	t.Parallel()
 	w := workspaceOf(t, nil)
 	const agents = 4
 	ids := make([]string, agents)
@@ -255,5 +260,21 @@ func TestAgentsAtOnceGetDifferentWindows(t *testing.T) {
 	})
 	if slices.Sort(ids); ids[0] == "" || len(slices.Compact(slices.Clone(ids))) != agents {
 		t.Errorf("got the windows %q", ids)
+	}
+}
+
+func TestAConflictOfManySidesStaysSmall(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{}
+	for i := range 80 {
+		files[fmt.Sprintf("memo%d.md", i)] = fmt.Sprintf("Corvid Press invoices are due net %d.", 30+i%10)
+	}
+	c := inMemory(t, workspaceOf(t, files), true)
+	answer := call[wiki.Answer](c, "query", `{"question": "When are Corvid Press invoices due?"}`)
+	if !strings.Contains(strings.Join(answer.Warnings, " "), "oldest and newest") {
+		t.Errorf("got the conflicts %+v and the warnings %q", answer.Conflicts, answer.Warnings)
+	}
+	if found := call[lintResult](c, "lint", `{"kind": "conflict"}`).Findings; !slices.ContainsFunc(found, func(f finding) bool { return f.MoreCitations > 0 }) {
+		t.Errorf("got %+v", found)
 	}
 }

@@ -110,6 +110,7 @@ func (t tools) query(ctx context.Context, in queryInput) (result queryResult, er
 	if err != nil {
 		return result, err
 	}
+	fewConflicts(answer)
 	result.Answer, result.Sentences = answer, []sentence{}
 	if len(answer.Rows) > 0 { // the text and the sentences would repeat every row
 		answer.Text = ""

@@ -138,5 +138,9 @@ func (t tools) saveAnswer(ctx context.Context, in answerInput) (*wiki.Answer, er
 	for _, s := range in.Sentences {
 		drafts = append(drafts, wiki.AnswerDraft(s))
 	}
-	return t.workspace.SubmitAnswer(ctx, in.Question, in.Author, drafts...)
+	answer, err := t.workspace.SubmitAnswer(ctx, in.Question, in.Author, drafts...)
+	if err == nil {
+		fewConflicts(answer)
+	}
+	return answer, err
 }

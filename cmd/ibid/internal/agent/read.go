@@ -167,10 +167,29 @@ func (t tools) readSource(_ context.Context, in sourceInput) (result sourceResul
 	if end < wanted {
 		result.NextStart = end
 	}
-	if in.Claims && end > start {
+	if end == start { // which would select every claim
+		return result, nil
+	}
+	if source.Format == "pdf" {
+		result.Page, err = t.pageOf(result.Citation)
+	}
+	if in.Claims && err == nil {
 		result.Claims, err = t.claimsIn(source.Path, start, end)
 	}
 	return result, err
+}
+
+// pageOf returns the page of a PDF on which a range's first sentence starts.
+func (t tools) pageOf(place wiki.Citation) (int, error) {
+	claims, err := t.workspace.Claims(wiki.ClaimFilter{Source: place.Source, Start: place.Start, End: place.End})
+	for _, c := range claims {
+		for _, cited := range c.Citations {
+			if cited.Source == place.Source {
+				return cited.Page, nil
+			}
+		}
+	}
+	return 0, err
 }
 
 // bytesOf returns the range that is asked for. An end past the text's is the text's.

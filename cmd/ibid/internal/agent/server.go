@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -114,36 +113,3 @@ var toolAdvice = strings.NewReplacer(
 )
 
 func forAgent(err error) error { return errors.New(toolAdvice.Replace(err.Error())) }
-
-// resultBytes is about the most that a result holds, so that it takes little of an agent's context.
-const resultBytes = 12_000
-
-// paging is the argument of a tool whose result comes in parts.
-type paging struct {
-	Offset int `json:"offset,omitempty" jsonschema:"the next_offset of the last result, to go on from there"`
-}
-
-// part says where a result lies in the whole.
-type part struct {
-	Total      int `json:"total,omitempty"`
-	NextOffset int `json:"next_offset,omitempty"`
-}
-
-// take returns the items from offset on that fit in a result, and always one if there is one.
-func take[T any](items []T, offset int) ([]T, part, error) {
-	if offset < 0 || offset > len(items) {
-		return nil, part{}, fmt.Errorf("offset %d is outside the %d results; leave it out to start again", offset, len(items))
-	}
-	taken, size := []T{}, 0
-	for i := offset; i < len(items); i++ {
-		text, err := encode(items[i])
-		if err != nil {
-			return nil, part{}, err
-		}
-		if size += len(text); size > resultBytes && i > offset {
-			return taken, part{Total: len(items), NextOffset: i}, nil
-		}
-		taken = append(taken, items[i])
-	}
-	return taken, part{Total: len(items)}, nil
-}

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -44,8 +43,13 @@ type lintInput struct {
 	paging
 }
 
+type finding struct {
+	wiki.Finding
+	MoreCitations int `json:"more_citations,omitempty"`
+}
+
 type lintResult struct {
-	Findings []wiki.Finding `json:"findings"`
+	Findings []finding `json:"findings"`
 	// Errors and Kinds count over the whole wiki, not only this part.
 	Errors int            `json:"errors"`
 	Kinds  map[string]int `json:"kinds"`
@@ -58,10 +62,14 @@ func (t tools) lint(ctx context.Context, in lintInput) (result lintResult, err e
 		return result, err
 	}
 	result.Errors, result.Kinds = report.Errors, map[string]int{}
-	for _, finding := range report.Findings {
-		result.Kinds[finding.Kind]++
+	var findings []finding
+	for _, f := range report.Findings {
+		if result.Kinds[f.Kind]++; in.Kind == "" || f.Kind == in.Kind {
+			cited := len(f.Citations)
+			f.Citations = ends(f.Citations)
+			findings = append(findings, finding{f, cited - len(f.Citations)})
+		}
 	}
-	findings := slices.DeleteFunc(report.Findings, func(f wiki.Finding) bool { return in.Kind != "" && f.Kind != in.Kind })
 	result.Findings, result.part, err = take(findings, in.Offset)
 	return result, err
 }
