@@ -72,8 +72,14 @@ func (r *watch) loop(ctx context.Context) error {
 	if err := errors.Join(r.followRoots(), r.followLoneFiles()); err != nil {
 		return err
 	}
-	if _, _, err := r.follower.Changes(ctx); err != nil {
+	present, _, err := r.follower.Changes(ctx)
+	if err != nil {
 		return err
+	}
+	for _, change := range present {
+		if change.Kind == follow.Away {
+			r.noticeAway(change.Path)
+		}
 	}
 	report, err := r.Ingest(ctx, r.ingestOptions())
 	if err != nil {
@@ -176,6 +182,10 @@ func (r *watch) tell(report *IngestReport, always bool) {
 	if r.Report != nil && (always || len(report.Sources)+len(report.Failed)+len(report.Pages)+report.Removed > 0) {
 		r.Report(report)
 	}
+}
+
+func (r *watch) noticeAway(folder string) {
+	r.notice("%s is missing; its sources stay, and it is watched again when it is back", folder)
 }
 
 func (r *watch) isNews(problem FileProblem) bool {

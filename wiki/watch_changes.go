@@ -93,7 +93,7 @@ func (r *round) consider(ctx context.Context, change follow.Change, s *catalog.S
 	}
 	switch {
 	case change.Kind == follow.Away:
-		r.notice("%s is missing; its sources stay, and it is watched again when it is back", change.Path)
+		r.watch.noticeAway(change.Path)
 	case change.Kind == follow.Unreadable:
 		r.report.Failed = append(r.report.Failed, FileProblem{change.Path, change.Reason})
 	case inRaw:

@@ -134,9 +134,12 @@ func TestWatchCatchesUpAndFollowsSaves(t *testing.T) {
 	first, docs := newWorkspace(t, Options{}), docsFolder(t, map[string]string{"ferry.md": watchFerry})
 	mustIngest(t, first, docs)
 	writeFiles(t, docs, map[string]string{"before.md": watchBridge})
+	unplugged := t.TempDir()
+	mustIngest(t, first, unplugged)
+	watchDo(t, os.Remove(unplugged))
 	w := startWatch(t, first, WatchOptions{})
-	if got := w.told()[0]; got.Added != 1 {
-		t.Fatalf("caught up with %+v", got)
+	if got := w.told()[0]; got.Added != 1 || w.noticed("is missing") != 1 {
+		t.Fatalf("caught up with %+v, and missed %d folders", got, w.noticed("is missing"))
 	}
 	ferry := filepath.Join(docs, "ferry.md")
 	for i, save := range []func(text string){
