@@ -92,9 +92,9 @@ func (r *rowWriter) sentenceAt(at int) *wiki.Citation {
 // open starts a row whose first word is at an offset.
 func (r *rowWriter) open(class string, number, at int) {
 	r.close()
-	if s := r.sentenceAt(at); s != nil && s.Page > r.page {
-		r.page = s.Page
-		fmt.Fprintf(&r.out, `<div class="leaf">Page %d</div>`, s.Page)
+	if r.sentenceAt(at); class != "blank" && r.next < len(r.Sentences) && r.Sentences[r.next].Page > r.page {
+		r.page = r.Sentences[r.next].Page // a heading goes with the sentence after it
+		fmt.Fprintf(&r.out, `<div class="leaf">Page %d</div>`, r.page)
 	}
 	fmt.Fprintf(&r.out, `<div class="row %s" data-line="%d">`, class, number)
 	r.inRow = true

@@ -68,10 +68,11 @@ function closePane() {
   requestAnimationFrame(hideTip);
 }
 
-on("click", "a.place", (link, event) => {
+on("click", "a.place", async (link, event) => {
   if (!pane || event.ctrlKey || event.metaKey || event.shiftKey || link.closest("main > .reader")) return;
   event.preventDefault();
-  openPane(link);
+  await openPane(link);
+  if (event.isTrusted && !event.detail) one(".rows, iframe", pane)?.focus(); // opened by Enter, so the arrows should scroll it
 });
 on("click", "[data-close-pane]", closePane);
 document.addEventListener("keydown", (event) => {
@@ -126,13 +127,17 @@ on("click", "[data-close-rests]", (button) => closeRests(button.closest(".rests"
 // An exported passage serves many citations, so its address says which bytes to mark.
 if (one(".reader.cited")) {
   const [start, end] = location.hash.slice(1).split("-").map(Number);
-  for (const piece of all("[data-span]")) {
+  const cited = all("[data-span]").filter((piece) => {
     const [from, to] = piece.dataset.span.split("-").map(Number);
-    if (from < end && to > start) {
-      const mark = element("mark", "");
-      mark.append(...piece.childNodes);
-      piece.append(mark);
-    }
+    return from < end && to > start;
+  });
+  for (const pieces of Map.groupBy(cited, (piece) => piece.parentElement).values()) {
+    const range = new Range();
+    range.setStartBefore(pieces[0]);
+    range.setEndAfter(pieces.at(-1));
+    range.surroundContents(element("mark", ""));
   }
+  addEventListener("keydown", (event) => { if (event.key === "Escape") parent.postMessage("close", "*"); });
 }
+addEventListener("message", (event) => { if (event.source === one(".pane iframe")?.contentWindow && event.data === "close") closePane(); });
 if (one("main > .reader")) reveal(one("main > .reader"));

@@ -73,7 +73,8 @@ on("click", "dialog", (dialog, event) => {
 function step(by) {
   const items = all("[data-item]");
   const stops = items.length ? items : all("main .cite, main .place").filter((stop) => stop.checkVisibility());
-  const at = stops.findIndex((stop) => stop.contains(document.activeElement));
+  const current = document.activeElement.closest(".pane") ? one("main .open") : document.activeElement;
+  const at = stops.findIndex((stop) => stop.contains(current));
   const next = at < 0 ? stops.find((stop) => stop.getBoundingClientRect().top > 50) : stops[at + by];
   next?.focus();
   if (next?.matches(".place") && document.body.matches(".beside")) next.click();
@@ -107,3 +108,9 @@ for (const [type, lit] of [["mouseover", true], ["focusin", true], ["mouseout", 
     for (const edge of all(`[data-ends~="${node.dataset.node}"]`, node.closest("svg"))) edge.classList.toggle("lit", lit);
   });
 }
+
+// A ring that is wider than the screen opens at its middle.
+addEventListener("DOMContentLoaded", () => {
+  const figure = one(".ring")?.parentElement;
+  if (figure) figure.scrollLeft = (figure.scrollWidth - figure.clientWidth) / 2;
+});
