@@ -207,6 +207,11 @@ func (r *ingest) dropVanished(f *found) error {
 		r.notice("%s can no longer be found, or %s now left out; --prune withdraws such sources", some(vanished), isOrAre(len(vanished)))
 		return nil
 	}
+	for _, s := range vanished {
+		if r.plan.claimed[s.ID] && r.report.Unchanged > 0 { // its copy in raw/ was counted
+			r.report.Unchanged--
+		}
+	}
 	if r.report.Removed = len(vanished); r.options.DryRun {
 		return nil
 	}

@@ -225,7 +225,7 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 	if err != nil {
 		return err
 	}
-	files, skipped, err := gather.Walk(ctx, checkout, gather.Options{Exclude: r.options.Exclude})
+	files, skipped, err := gather.Walk(ctx, checkout, gather.Options{Exclude: r.options.Exclude, Checkout: true})
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func TestOneNameInFiveThousandSources(t *testing.T) {
 	}
 	files := map[string]string{}
 	for i := range 5000 {
-		files[fmt.Sprintf("n%04d.md", i)] = fmt.Sprintf("The parcel numbered %d was signed for by Greta Holm at the gate.\n", i)
+		files[fmt.Sprintf("n%04d.md", i)] = fmt.Sprintf("A parcel of %c%c%cware was signed for by Greta Holm at the gate.\n", 'a'+i%26, 'a'+i/26%26, 'a'+i/676)
 	}
 	w, docs := newWorkspace(t, Options{}), docsFolder(t, files)
 	wantTally(t, mustIngest(t, w, docs), [5]int{5000, 0, 0, 0, 0})

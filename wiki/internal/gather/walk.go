@@ -38,6 +38,8 @@ type Options struct {
 	Workspace string
 	// NoGitIgnore leaves git's ignore files unread; .ibidignore still applies.
 	NoGitIgnore bool
+	// Checkout says that the root is a Clone, which may lie among a workspace's own files.
+	Checkout bool
 }
 
 // Walk lists the files at root, a file or a folder, sorted by Rel, and what it
@@ -56,7 +58,7 @@ func Walk(ctx context.Context, root string, opt Options) (files []File, skipped 
 	if opt.Workspace != "" {
 		w.workspace, _ = os.Stat(opt.Workspace)
 	}
-	if err := w.refuseOwnFiles(root); err != nil {
+	if err := w.refuseOwnFiles(root); err != nil && !opt.Checkout {
 		return nil, nil, err
 	}
 	exclude := parseRules(opt.Exclude, "--exclude", 0)

@@ -87,10 +87,25 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 	if err != nil {
 		return changes, err
 	}
+	heirs, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
+		heirs := map[string]string{}
+		for path := range retired {
+			if p := c.PageAt(path); p != nil && p.Path() == path {
+				heirs[path] = p.Key
+			}
+		}
+		return heirs
+	})
+	if err != nil {
+		return changes, err
+	}
 	for _, path := range slices.Sorted(maps.Keys(retired)) {
 		content, err := s.read(path)
 		if err != nil {
 			return changes, err
+		}
+		if heir, ok := heirs[path]; ok && pagefile.Parse(content).Key == heir { // it changed hands only in the ledger
+			continue
 		}
 		if _, err := s.keep(retired[path], path, content, "", notes, &changes); err != nil {
 			return changes, err
