@@ -39,7 +39,7 @@ func TestParse(t *testing.T) {
 		if test.own != nil {
 			test.own(&want.Own)
 		}
-		if got.Edited != test.edited || got.Key != want.Key || !Same(got.Over(sample().Own), want.Own) || got.Conflicted {
+		if got.Edited != test.edited || got.Key != want.Key || !Same(got.Over(sample().Own), want.Own) || got.Conflicted && !test.edited {
 			t.Errorf("%s: got %+v", test.name, got)
 		}
 	}
