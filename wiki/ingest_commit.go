@@ -105,8 +105,10 @@ func (r *ingest) index(drafted []*input) error {
 	}
 	err = r.update(func(c *catalog.Catalog) {
 		for _, in := range drafted {
-			if in.old != nil {
-				c.Remove(in.old)
+			for _, replaced := range []*catalog.Source{in.old, in.double} {
+				if replaced != nil {
+					c.Remove(replaced)
+				}
 			}
 		}
 		c.Write(batch)

@@ -158,6 +158,9 @@ func (t *intake) decideNew(c *catalog.Catalog, in *input) {
 	if in.old == nil {
 		return
 	}
+	if in.double != nil {
+		t.accounted[in.double.ID] = true
+	}
 	t.succeed(in, in.old)
 	in.copy.Given, in.copy.RenamedFrom = in.old.Given, in.old.RenamedFrom
 	if in.origin == "" {
@@ -203,17 +206,28 @@ func (t *intake) place(c *catalog.Catalog, in *input) {
 		info, err := os.Lstat(t.file(in.copy.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			in.old = cmp.Or(holder, in.old)
+			in.displace(holder)
 			return
 		case err != nil:
 			in.end(failed, fmt.Sprintf("it cannot be stored as %s (%v); rename it", in.copy.Path, errors.Unwrap(err)))
 			return
 		case info.Mode().IsRegular():
 			if hash, err := hashFile(t.file(in.copy.Path)); err == nil && hash == in.hash {
-				in.old, in.copyHash = cmp.Or(holder, in.old), in.hash
+				in.displace(holder)
+				in.copyHash = in.hash
 				return
 			}
 		}
+	}
+}
+
+// displace notes the source, if any, whose path an input takes. If the input is
+// also another source renamed, the holder is what a crash left of that rename.
+func (in *input) displace(holder *catalog.Source) {
+	if in.old == nil {
+		in.old = holder
+	} else if holder != in.old {
+		in.double = holder
 	}
 }
 

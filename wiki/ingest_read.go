@@ -47,6 +47,7 @@ type input struct {
 
 	hash     string
 	old      *catalog.Source // the source that it is a version of
+	double   *catalog.Source // a second source with the same content, which it replaces too
 	copyData []byte          // what raw/ holds of old, if that is not data
 	copyHash string          // "" if raw/ lacks it
 	// events are the journal's about its path. They are read only where the

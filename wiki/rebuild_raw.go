@@ -27,6 +27,9 @@ type mending struct {
 // raw returns the files to index, given those that a walk of raw/ found.
 func (m *mending) raw(walked []*input) ([]*input, error) {
 	m.list(walked)
+	if err := m.passOverRemoval(); err != nil {
+		return nil, err
+	}
 	m.consultLedger()
 	doubles := m.finishMoves()
 	var missing []string
@@ -82,6 +85,25 @@ func (m *mending) list(walked []*input) {
 			m.present[in.want] = in
 		}
 	}
+}
+
+// passOverRemoval leaves out the sources of an interrupted removal, which are half gone and must not be mended.
+func (m *mending) passOverRemoval() error {
+	pending, err := m.pendingRemoval()
+	if pending == nil {
+		return err
+	}
+	leaving := map[string]bool{}
+	for _, file := range pending.Events {
+		leaving[m.file(file)] = true
+	}
+	maps.DeleteFunc(m.history, func(_ string, events []journal.Record[journal.Version]) bool {
+		return leaving[events[len(events)-1].File]
+	})
+	for _, path := range pending.Report.Sources {
+		delete(m.present, path)
+	}
+	return nil
 }
 
 func (m *mending) have(path string, size int) {

@@ -170,14 +170,33 @@ func (r *removal) carryOut(ctx context.Context, w *writer) error {
 }
 
 func (r *removal) withdraw(w *writer) error {
-	sources, err := catalog.Get(w.ledger, r.indexed)
-	if err != nil || len(sources) == 0 {
-		return err
-	}
-	for _, forget := range []func([]*catalog.Source) error{w.forgetAnswers, w.forgetDecisions, w.forgetWritten} {
-		if err := forget(sources); err != nil {
-			return err
+	var sources, all, former []*catalog.Source
+	err := w.view(func(c *catalog.Catalog) error {
+		sources = r.indexed(c)
+		all = slices.Clone(sources)
+		// A pruned source and an earlier name are known by a record without chunks.
+		for _, version := range r.Versions {
+			if _, named := slices.BinarySearch(r.Report.Sources, version.Path); c.SourceAt(version.Path) != nil {
+				continue
+			} else if named {
+				all = append(all, &catalog.Source{Copy: version})
+			} else {
+				former = append(former, &catalog.Source{Copy: version})
+			}
 		}
+		return nil
+	})
+	if err == nil {
+		err = w.forgetAnswers(slices.Concat(all, former))
+	}
+	if err == nil {
+		err = w.forgetDecisions(all)
+	}
+	if err == nil {
+		err = w.forgetWritten(all)
+	}
+	if err != nil {
+		return err
 	}
 	return w.update(func(c *catalog.Catalog) {
 		for _, s := range sources {

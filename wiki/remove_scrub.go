@@ -27,7 +27,7 @@ func (r *removal) wording(ctx context.Context, w *writer) (*redact.Wording, erro
 	for _, version := range r.Versions {
 		kept := historyPath(version.Hash, version.Path)
 		files := []string{kept, kept + textSuffix}
-		if slices.Contains(r.Report.Sources, version.Path) {
+		if _, named := slices.BinarySearch(r.Report.Sources, version.Path); named {
 			files = append(files, version.Path)
 		}
 		for _, file := range files {

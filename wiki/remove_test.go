@@ -181,3 +181,31 @@ func TestRemoveReportsNotesThatQuote(t *testing.T) {
 		t.Errorf("report = %+v", report)
 	}
 }
+
+func TestRemoveAndRebuildWithModelText(t *testing.T) {
+	for _, pruned := range []bool{false, true} {
+		w, server := compileWorkspace(t, scriptedRewording(" hides ", " currently hides ", "Its fleet has", "The fleet has"))
+		docs := docsFolder(t, harbourDocs())
+		mustIngest(t, w, docs)
+		replaceIn(t, filepath.Join(docs, "memos/terms.md"), "marzipan", "nougat")
+		mustIngest(t, w)
+		moveFile(t, docs, "memos/terms.md", "winter.md")
+		mustIngest(t, w)
+		calls, before := len(server.Requests()), filesUnder(t, w, "wiki")
+		if len(filesHolding(t, w, "currently hides marzipan")) == 0 {
+			t.Fatal("the model wrote nothing")
+		}
+		noError(t, os.Remove(string(w.ledger)))
+		mustRebuild(t, w)
+		sameFiles(t, filesUnder(t, w, "wiki"), before)
+		if pruned {
+			noError(t, os.Remove(filepath.Join(docs, "winter.md")))
+			ingestWith(t, w, IngestOptions{Prune: true, NoCompile: true})
+		}
+		must(w.Remove(t.Context(), RemoveOptions{Sources: []string{"winter.md"}, Force: true}))(t)
+		wantNowhere(t, w, "marzipan", "nougat", "quartermaster")
+		if mustBeSound(t, w); len(server.Requests()) != calls || len(filesHolding(t, w, "The fleet has")) == 0 {
+			t.Errorf("%d calls, were %d; or another source's text is gone", len(server.Requests()), calls)
+		}
+	}
+}

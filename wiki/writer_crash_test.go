@@ -109,6 +109,9 @@ func TestEachWriteStepMayFail(t *testing.T) {
 			start, _ := upheaval(t, embeddingAt(llmtest.New(t, nil)))
 			clean := copyWorkspace(t, start)
 			noError(t, operation(t.Context(), clean))
+			rebuilt := copyWorkspace(t, start)
+			mustRebuild(t, rebuilt)
+			noError(t, operation(t.Context(), rebuilt))
 			for n := 1; ; n++ {
 				w := copyWorkspace(t, start)
 				step := failingFrom(t, n, func() error { return operation(t.Context(), w) })
@@ -119,9 +122,11 @@ func TestEachWriteStepMayFail(t *testing.T) {
 				t.Logf("step %d: %s", n, step)
 				if n%3 == 0 && name != "rebuild" { // the ledger is lost as well
 					noError(t, os.Remove(string(w.ledger)))
-					must(w.Rebuild(t.Context()))(t)
+					mustRebuild(t, w)
+					recovers(t, w, rebuilt, name)
+				} else {
+					recovers(t, w, clean, name)
 				}
-				recovers(t, w, clean, name)
 			}
 		})
 	}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
@@ -138,45 +137,11 @@ func (r rendered) file(own journal.Own) string {
 	}.String()
 }
 
-// carry moves the additions on a renamed source's pages, whose keys hold its path, to their new keys.
-func (s Site) carry(keys []string, notes noted) error {
-	if len(notes) == 0 {
-		return nil
-	}
-	renamed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
-		renamed := map[string]string{}
-		for _, key := range keys {
-			if path, ok := strings.CutPrefix(key, catalog.SourceKey); ok {
-				if source := c.SourceAt(path); source != nil && source.RenamedFrom != "" && source.First >= c.Published() && c.SourceAt(source.RenamedFrom) == nil {
-					renamed[source.RenamedFrom] = source.Path
-				}
-			}
-		}
-		return renamed
-	})
-	if err != nil || len(renamed) == 0 {
-		return err
-	}
-	batch := disk.Batch{Scratch: s.Scratch}
-	for _, key := range slices.Sorted(maps.Keys(notes)) {
-		kind, rest, _ := strings.Cut(key, ":")
-		for end := len(rest); end > 0 && !pagefile.Same(notes[key], journal.Own{}); end = strings.LastIndexAny(rest[:end], ":#\x00") {
-			if path, ok := renamed[rest[:end]]; ok {
-				moved := kind + ":" + path + rest[end:]
-				notes[moved], notes[key] = pagefile.Merge(notes[moved], notes[key]), journal.Own{}
-				journal.Notes.Add(s.Journal, &batch, moved, &journal.Note{Page: moved, Own: notes[moved]})
-				journal.Notes.Add(s.Journal, &batch, key, &journal.Note{Page: key})
-			}
-		}
-	}
-	return batch.Commit()
-}
-
 // render writes the pages of those keys that have one, and returns their slots.
 func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, err error) {
 	notes, err := s.noted()
 	if err == nil {
-		err = s.carry(keys, notes)
+		err = s.carry(keys, notes, changes)
 	}
 	if err != nil {
 		return nil, err
