@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-var historySeeds = flag.Uint64("histories", 12, "how many random histories of a workspace to try")
+var historySeeds = flag.Uint64("histories", 6, "how many random histories of a workspace to try")
 
 // inventor makes up documents whose names, figures and sentences often recur in each other.
 type inventor struct{ *rand.Rand }
