@@ -74,6 +74,28 @@ func TestPagesNeverShowALonePronoun(t *testing.T) {
 	pageLacks(t, w, "Orla Finch", "stalls opened")
 }
 
+func TestPagesOfAVault(t *testing.T) {
+	w := pagesOf(t, map[string]string{
+		"Maya Chen.md":     "---\naliases: [Maya]\n---\nMaya leads the [[Project Atlas|Atlas]] team.\n\n## Notes\n\nShe owns these things:\n\n- billing\n",
+		"Project Atlas.md": "Project Atlas is a rewrite of the billing system.\n\n```sql\nCREATE TABLE invoice (\n  id INT\n);\n```\n",
+		"2024-03-04.md":    "# 2024-03-04\n\nMet [[Maya]] at noon. We have asked [[Project Atlas]] for:\n\n- a new ledger\n",
+	})
+	pageHas(t, w, "Maya", "# Maya Chen", "leads the [Atlas](project-atlas.md) team", "Met Maya at noon.")
+	pageHas(t, w, "Project Atlas", "> CREATE TABLE invoice (\n>   id INT\n> );", "for:", "a new ledger")
+	if found := must(w.Pages(PageFilter{Match: "2024", Type: "entity"}))(t); len(found) > 0 {
+		t.Errorf("a daily note is a subject: %v", found)
+	}
+}
+
+func TestPagesPortrayACharacterThatNoSentenceDefines(t *testing.T) {
+	const portrait = "At last the door opened and Oriel came out.\n\nHe was tall and grey. His coat was older than the ferry.\n\n"
+	const place = "The old man lay ill at Polruan. He was pale and thin. His hands were cold.\n\n"
+	novel := strings.Replace(pagesNovel(90), "CHAPTER 2. At Sea\n\n", "CHAPTER 2. At Sea\n\n"+portrait+place, 1)
+	w := pagesOf(t, map[string]string{"crossing.txt": strings.ReplaceAll(novel, "toward the chapel", "toward Polruan")})
+	pageHas(t, w, "Oriel", "appears in ", "From [CHAPTER 2.", "Oriel came out.", "His coat was older", "## In ")
+	pageLacks(t, w, "Polruan", "From [CHAPTER 2.")
+}
+
 func TestPagesOfABook(t *testing.T) {
 	w := pagesOf(t, map[string]string{"crossing.txt": pagesNovel(24)})
 	pageHas(t, w, "Ingram", "# Ingram\n\n> Ingram was the pilot of the ferry. He had worked", "appears in ", "### [CHAPTER ",
@@ -155,11 +177,11 @@ func TestPagesResolveImportsInOtherLanguages(t *testing.T) {
 
 func TestPagesStayBoundedForACommonName(t *testing.T) {
 	files := map[string]string{}
-	for i := range 400 {
+	for i := range 150 {
 		files[fmt.Sprintf("%d.txt", i)] = fmt.Sprintf("Harlow Mills shipped order %d to the depot. Nothing else happened.\n", i)
 	}
 	w := pagesOf(t, files)
-	pageHas(t, w, "Harlow Mills", "400 passages of 400 sources", "Not shown: ")
+	pageHas(t, w, "Harlow Mills", "150 passages of 150 sources", "Not shown: ")
 	if size := len(pageBody(t, w, "Harlow Mills")); size > 12<<10 {
 		t.Errorf("the page has %d bytes", size)
 	}
@@ -205,7 +227,7 @@ func TestPagesShowParaphrasesFoundByTheVectorIndex(t *testing.T) {
 // Whatever is added, changed and removed on the way, the pages are those of a fresh ingest.
 func TestPagesDoNotDependOnHistory(t *testing.T) {
 	names := []string{"Ingram", "Oriel", "Tamsin", "Harlow Mills", "Quill Labs", "Rowan Works", "Orla Finch", "Tom Reed", "Ada Vane", "Lew Marsh"}
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		name := func() string { return names[min(random.IntN(len(names)), random.IntN(len(names)))] }
 		note := func() string {

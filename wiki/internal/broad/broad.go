@@ -149,7 +149,7 @@ func (a asker) document(name string) *catalog.Source {
 
 func (a asker) summary(name string) Reply {
 	if s := a.document(name); s != nil && s.Format != chunk.SourceCode {
-		return a.summarise(a.Whole(s))
+		return a.aboutSource(s)
 	}
 	if all, one := meansAll(name); all && !one {
 		return a.overview()
@@ -193,7 +193,7 @@ func (a asker) chapters(name string) (parts []*catalog.Part) {
 
 // summarise answers with a part's main sentences, in the order of the text.
 func (a asker) summarise(part *catalog.Part) Reply {
-	claims := page.InContext(a.Catalog, page.Summary(a.Catalog, part, summaryClaims))
+	claims := page.InContext(a.Catalog, page.Summary(a.Catalog, part, summaryClaims-2))
 	slices.SortFunc(claims, catalog.CompareClaims)
 	reply := Reply{Claims: claims}
 	if len(claims) > 0 {
@@ -203,6 +203,23 @@ func (a asker) summarise(part *catalog.Part) Reply {
 		}
 		reply.Pages = append(reply.Pages, a.Page(within.PageKey()))
 	}
+	return reply
+}
+
+// aboutSource summarises a source. For one with chapters it first says who or what its main subjects are.
+func (a asker) aboutSource(s *catalog.Source) Reply {
+	const introduced = 3
+	whole := a.Whole(s)
+	reply := a.summarise(whole)
+	if len(whole.Parts()) == 0 {
+		return reply
+	}
+	a.Index.Restrict(func(source uint32) bool { return source == s.ID })
+	var leads []catalog.Claim
+	for _, p := range page.MainSubjects(a.Catalog, s, introduced) {
+		leads = append(leads, page.Profile(a.Catalog, p, 1)...)
+	}
+	reply.Claims = append(leads, reply.Claims...)
 	return reply
 }
 

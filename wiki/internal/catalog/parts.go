@@ -1,8 +1,8 @@
 package catalog
 
 import (
-	"fmt"
 	"hash/crc32"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,36 +48,71 @@ func (c *Catalog) Whole(s *Source) *Part { return wholeOf(s, c.Outline(s)) }
 
 // Parts returns the parts that p is divided into, if it is long enough to have any.
 func (p *Part) Parts() []Part {
-	size := p.End - p.Start
-	if size < dividedFrom || p.Source.Format == chunk.SourceCode || p.Source.Format == chunk.Table {
-		return nil
-	}
-	if parts := p.chapters(p.Section); len(parts) > 1 && len(parts) <= maxChapters && size/len(parts) >= smallestMean {
-		return parts
-	}
-	if size < cutFrom {
-		return nil
-	}
-	parts := make([]Part, min(size/stretchSize, maxStretches))
-	for i := range parts {
-		span := chunk.Span{Start: p.Start + size*i/len(parts), End: p.Start + size*(i+1)/len(parts)}
-		parts[i] = Part{span, fmt.Sprintf("Stretch %d", i+1), p, p.Source, p.Outline, -1}
-	}
-	return parts
+	n, parts := p.division()
+	return slices.AppendSeq(make([]Part, 0, n), parts)
 }
 
-// chapters returns the sections below one, passing through a heading that spans nearly all of it.
-func (p *Part) chapters(parent int) (parts []Part) {
-	sections := p.Outline.Sections
-	for i := parent + 1; parent >= 0 && i < len(sections) && sections[i].Start < p.End; i++ {
-		if s := &sections[i]; s.Parent == parent && !s.Apparatus {
-			parts = append(parts, Part{s.Span, s.Title, p, p.Source, p.Outline, i})
+// division counts and yields the parts that p is divided into.
+func (p *Part) division() (int, iter.Seq[Part]) {
+	size := p.End - p.Start
+	if size < dividedFrom || p.Source.Format == chunk.SourceCode || p.Source.Format == chunk.Table {
+		return 0, p.stretches(0)
+	}
+	for parent := p.Section; parent >= 0; {
+		n, last := 0, Part{}
+		for last = range p.chapters(parent) {
+			n++
+		}
+		if n > 1 && n <= maxChapters && size/n >= smallestMean {
+			return n, p.chapters(parent)
+		}
+		if n != 1 || last.End-last.Start <= size*3/4 {
+			break
+		}
+		parent = last.Section // one heading spans nearly all of it, as a title does
+	}
+	n := 0
+	if size >= cutFrom {
+		n = min(size/stretchSize, maxStretches)
+	}
+	return n, p.stretches(n)
+}
+
+// chapters yields the sections just below one.
+func (p *Part) chapters(parent int) iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		sections := p.Outline.Sections
+		for i := parent + 1; i < len(sections) && sections[i].Start < p.End; i++ {
+			if s := &sections[i]; s.Parent == parent && !s.Apparatus && !yield(Part{s.Span, s.Title, p, p.Source, p.Outline, i}) {
+				return
+			}
 		}
 	}
-	if len(parts) == 1 && parts[0].End-parts[0].Start > (p.End-p.Start)*3/4 {
-		return p.chapters(parts[0].Section)
+}
+
+// stretches yields p cut into n equal parts.
+func (p *Part) stretches(n int) iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		for i, size := 0, p.End-p.Start; i < n; i++ {
+			span := chunk.Span{Start: p.Start + size*i/n, End: p.Start + size*(i+1)/n}
+			if !yield(Part{span, "Stretch " + strconv.Itoa(i+1), p, p.Source, p.Outline, -1}) {
+				return
+			}
+		}
 	}
-	return parts
+}
+
+// below returns the first of p's parts that fits, or nil.
+func (p *Part) below(fits func(Part) bool) (found *Part) {
+	_, parts := p.division()
+	for part := range parts {
+		if fits(part) {
+			found = new(Part)
+			*found = part
+			break
+		}
+	}
+	return found
 }
 
 func checksum(title string) string {
@@ -93,13 +128,18 @@ func (p *Part) PageKey() string {
 	if p.Up.Up != nil {
 		above = p.Up.PageKey() + "/"
 	}
+	return above + p.level()
+}
+
+// level tells a part from those beside it.
+func (p Part) level() string {
 	namesakes := 0
 	for i := range max(p.Section, 0) {
 		if s := &p.Outline.Sections[i]; s.Parent == p.Outline.Sections[p.Section].Parent && s.Title == p.Title {
 			namesakes++
 		}
 	}
-	return above + checksum(p.Title) + "-" + strconv.Itoa(namesakes)
+	return checksum(p.Title) + "-" + strconv.Itoa(namesakes)
 }
 
 // Part returns the part with a source's or a section's key, or nil.
@@ -117,48 +157,51 @@ func (c *Catalog) Part(key string) *Part {
 	part := c.Whole(s)
 	for _, level := range levels {
 		sum, _, _ := strings.Cut(level, "-")
-		parts := part.Parts()
-		at := slices.IndexFunc(parts, func(p Part) bool { return checksum(p.Title) == sum && strings.HasSuffix(p.PageKey(), level) })
-		if at < 0 {
+		if part = part.below(func(p Part) bool { return checksum(p.Title) == sum && p.level() == level }); part == nil {
 			return nil
 		}
-		part = &parts[at]
 	}
 	return part
 }
 
 // Part returns the smallest part that the passage starts in.
 func (p *Passage) Part() *Part {
-	part := wholeOf(p.Source, p.Outline)
-	for {
-		parts := part.Parts()
-		at := slices.IndexFunc(parts, func(below Part) bool { return below.Start <= p.Start && p.Start < below.End })
-		if at < 0 {
+	for part := wholeOf(p.Source, p.Outline); ; {
+		below := part.below(func(below Part) bool { return below.Start <= p.Start && p.Start < below.End })
+		if below == nil {
 			return part
 		}
-		part = &parts[at]
+		part = below
 	}
 }
 
 // ChunksIn returns the chunks, first to last-1, that start within a span of a source.
 func (c *Catalog) ChunksIn(s *Source, span chunk.Span) (first, last uint32) {
-	from := func(offset int) uint32 {
-		if offset <= 0 {
-			return s.First
+	return c.chunkFrom(s, span.Start), c.chunkFrom(s, span.End)
+}
+
+// chunkFrom returns the first chunk that starts at or after an offset. Chunks
+// are of a size, so a few guesses by proportion come closer than halving does.
+func (c *Catalog) chunkFrom(s *Source, offset int) uint32 {
+	const guesses = 6
+	low, high, start, end := s.First, s.Last, 0, s.Size
+	for step := 0; low < high && offset > start; step++ {
+		if offset >= end && high == s.Last {
+			return high
 		}
-		if offset >= s.Size {
-			return s.Last
+		middle := low + (high-low)/2
+		if step < guesses {
+			middle = min(low+uint32(int(high-low)*(offset-start)/max(end-start, 1)), high-1)
 		}
-		switch p := c.PassageAt(s, offset); {
-		case p == nil:
-			return s.Last
-		case p.Start < offset:
-			return p.ID + 1
-		default:
-			return p.ID
+		if p := c.Passage(middle); p == nil || p.Start >= offset {
+			if high = middle; p != nil {
+				end = p.Start
+			}
+		} else {
+			low, start = middle+1, p.End
 		}
 	}
-	return from(span.Start), from(span.End)
+	return low
 }
 
 // PageKeys returns the keys of the part's page and of all those below it.

@@ -38,10 +38,10 @@ func (w *writer) figures(claims []catalog.Claim) {
 		if len(kept) == figuresShown {
 			break
 		}
-		if claim.Kind != chunk.Prose || w.shown[claim.Ref()] || leansBack(claim) || isHeading(claim) {
+		if claim.Kind != chunk.Prose || w.shown[claim.Ref()] {
 			continue
 		}
-		if figures := figuresIn(claim); len(figures) > 0 {
+		if figures := figuresIn(claim); len(figures) > 0 && !leansBack(claim) && !isHeading(claim) {
 			kept, spelled[claim.Ref()] = append(kept, claim), strings.Join(figures, "; ")
 		}
 	}
@@ -57,7 +57,7 @@ func (w *writer) figures(claims []catalog.Claim) {
 // In a book only those with digits count: "a few minutes" and "two days" there are seldom facts.
 func figuresIn(claim catalog.Claim) (spelled []string) {
 	const most = 4
-	if isBook(claim.Source()) && !strings.ContainsAny(claim.Quote(), "0123456789年") {
+	if isBook(claim.Source()) && !hasDigit(claim.Quote()) && !strings.Contains(claim.Quote(), "年") {
 		return nil
 	}
 	for _, f := range provenance.Figures(claim.Text()) {
@@ -66,4 +66,13 @@ func figuresIn(claim catalog.Claim) (spelled []string) {
 		}
 	}
 	return spelled
+}
+
+func hasDigit(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' < 10 {
+			return true
+		}
+	}
+	return false
 }

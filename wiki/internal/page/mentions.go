@@ -18,7 +18,6 @@ const (
 	mentionsWeighed = 256 // for the choice of passages
 	companionsShown = 12
 	manyMentions    = 8
-	narratedRank    = 70 // names in speech and asides rank lower
 )
 
 // ranked returns a subject's mentions, best first. Those in tests, contents and
@@ -133,34 +132,6 @@ func judges(claim catalog.Claim, key string) bool {
 		}
 	}
 	return false
-}
-
-// entrance returns the passage in which the narrator of a long source first
-// names a subject, from the start of its paragraph: people are often described before they are named.
-func entrance(c *catalog.Catalog, mentions []catalog.Mention) []catalog.Claim {
-	const tried, reach = 4, 900
-	s := c.Source(mentions[0].Source)
-	early := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Source != s.ID || m.Minor })
-	if !isBook(s) || len(early) <= passagesShown {
-		return nil
-	}
-	slices.SortFunc(early, func(a, b catalog.Mention) int { return cmp.Compare(a.Chunk, b.Chunk) })
-	for _, m := range early[:tried] {
-		named := about(c.Passage(m.Chunk), m.Key)
-		at := slices.IndexFunc(named, func(claim catalog.Claim) bool { return rankIn(claim, m.Key) >= narratedRank && !isSpeech(claim) })
-		if at < 0 {
-			continue
-		}
-		run := runFrom(c, named[at], 2)
-		for {
-			before, ok := beside(c, run[0], -1)
-			if !ok || named[at].Start-before.Start > reach {
-				return run
-			}
-			run = append([]catalog.Claim{before}, run...)
-		}
-	}
-	return nil
 }
 
 // spread chooses up to n of the ranked mentions, best first. Each choice counts
@@ -303,6 +274,8 @@ func mainAbout(c *catalog.Catalog, key string, n int) (claims []catalog.Claim) {
 	mentions := allowed(c, ranked(c, key))
 	if definition, ok := definitionOf(c, mentions); ok {
 		claims = append(claims, definition)
+	} else if run := portrait(c, mentions); len(run) > 0 {
+		claims = append(claims, run[0])
 	}
 	chosen := spread(c, mentions, n)
 	for _, m := range chosen {

@@ -106,7 +106,7 @@ func (w *writer) linkNames(claim catalog.Claim) string {
 			continue
 		}
 		if to := pageOf(w.c, s, claim.Passage); to != nil {
-			if span := findName(text, prose.Unwrap(claim.Passage.Cut(about.Name))); span.End > 0 {
+			if span := findName(text, prose.Markdown(claim.Passage.Cut(about.Name))); span.End > 0 {
 				links = append(links, link{span, to})
 			}
 		}

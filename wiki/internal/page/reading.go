@@ -68,6 +68,8 @@ func Profile(c *catalog.Catalog, p *catalog.Page, n int) (claims []catalog.Claim
 		if p.Weight < manyMentions || prefixOf(p.Key) == catalog.PackageKey {
 			n = len(claims)
 		}
+	} else {
+		claims = portrait(c, allowed(c, ranked(c, p.Key)))
 	}
 	return InContext(c, firstDistinct(append(claims, mainAbout(c, p.Key, n)...), n))
 }

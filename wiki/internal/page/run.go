@@ -35,10 +35,27 @@ func runFrom(c *catalog.Catalog, claim catalog.Claim, most int) []catalog.Claim 
 		}
 		run = append(run, next)
 	}
-	if last := run[len(run)-1]; last.Start > claim.Start && strings.HasSuffix(last.Quote(), ":") { // what it announces is not shown
+	switch last := run[len(run)-1]; {
+	case !strings.HasSuffix(last.Quote(), ":") && !strings.HasSuffix(last.Quote(), "："):
+		return run
+	case last.Start > claim.Start:
 		return run[:len(run)-1]
 	}
-	return run
+	return append(run, announced(c, claim)...)
+}
+
+// announced returns the start of what follows a sentence that ends in a colon.
+func announced(c *catalog.Catalog, claim catalog.Claim) (items []catalog.Claim) {
+	for last := claim; len(items) < runSentences && last.End-claim.End < runBytes; {
+		next, ok := adjoining(c, last, +1)
+		if !ok || next.Passage.Section != claim.Passage.Section {
+			break
+		}
+		if items, last = append(items, next), next; strings.HasSuffix(next.Quote(), ".") || isSpeech(next) {
+			break
+		}
+	}
+	return items
 }
 
 // isHeading reports whether a claim is its section's title, as a title with a figure in it is.
@@ -55,6 +72,12 @@ func isSpeech(claim catalog.Claim) bool {
 
 // beside returns the sentence before (-1) or after (+1) a claim, if it is in the same paragraph.
 func beside(c *catalog.Catalog, claim catalog.Claim, step int) (catalog.Claim, bool) {
+	other, ok := adjoining(c, claim, step)
+	return other, ok && other.Paragraph == claim.Paragraph && other.Kind == claim.Kind
+}
+
+// adjoining returns the sentence before (-1) or after (+1) a claim in its source, if there is one.
+func adjoining(c *catalog.Catalog, claim catalog.Claim, step int) (catalog.Claim, bool) {
 	p, at := claim.Passage, claim.Index+step
 	if at < 0 || at == len(p.Pointers) {
 		id := uint32(int(p.ID) + step)
@@ -68,8 +91,7 @@ func beside(c *catalog.Catalog, claim catalog.Claim, step int) (catalog.Claim, b
 			at = len(p.Pointers) - 1
 		}
 	}
-	other := p.Claim(at)
-	return other, other.Paragraph == claim.Paragraph && other.Kind == claim.Kind
+	return p.Claim(at), true
 }
 
 // leansBack reports whether a sentence opens with a word that points to the one before.
@@ -83,9 +105,9 @@ func leansBack(claim catalog.Claim) bool {
 			return true
 		}
 	}
-	if end := strings.IndexAny(text, " ,\r\n"); end > 0 {
+	if end := strings.IndexFunc(text, func(r rune) bool { return r <= ' ' || r == ',' }); end > 0 {
 		switch text[:end] {
-		case "He", "She", "It", "They", "His", "Her", "Its", "Their", "These", "Those", "Such", "Both":
+		case "He", "She", "It", "They", "His", "Her", "Its", "Their", "These", "Those", "Such", "Both", "Er", "Sie", "Es":
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -20,7 +21,7 @@ const (
 // titleOf names a part. One that has only a number, as in "Chapter 3", takes the name of the part above.
 func titleOf(part *catalog.Part) string {
 	title := cmp.Or(part.Title, "Untitled section")
-	if part.Up != nil && part.Up.Up != nil && len(title) <= 24 && strings.Count(title, " ") <= 1 {
+	if part.Up != nil && part.Up.Up != nil && isTerse(title) {
 		return titleOf(part.Up) + " › " + title
 	}
 	return title
@@ -177,7 +178,9 @@ func (w *writer) contents(parts []catalog.Part, summarised bool) {
 		item := w.linkAs(cmp.Or(parts[i].Title, p.Title), p)
 		if summarised {
 			for _, claim := range Summary(w.c, &parts[i], 1) {
-				item += ": " + w.inline(claim)
+				if claim.End-claim.Start >= shortSentence && claim.Kind == chunk.Prose {
+					item += ": " + w.inline(claim)
+				}
 			}
 		}
 		items = append(items, item)

@@ -57,7 +57,9 @@ func planSource(c *catalog.Catalog, key string) *catalog.Page {
 func opening(c *catalog.Catalog, s *catalog.Source) catalog.Claim {
 	claims := claimsIn(c, s.First, min(s.Last, s.First+2))
 	at := slices.IndexFunc(claims, func(claim catalog.Claim) bool {
-		return claim.End-claim.Start >= 30 && !isCode(claim) && !isHeading(claim) && !c.Index.Entry(claim.Passage.ID).Minor
+		text := claim.Quote()
+		isSentence := len(text) >= 15 && (strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")) || len(text) >= 60 && text != strings.ToUpper(text)
+		return isSentence && !isCode(claim) && !isHeading(claim) && !c.Index.Entry(claim.Passage.ID).Minor
 	})
 	return claims[max(at, 0)]
 }

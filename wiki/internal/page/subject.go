@@ -39,13 +39,22 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 	}
 	if definition, ok := definitionOf(c, mentions); ok {
 		p.Description = describe(definition)
+	} else if sources[0].Home && p.IsCalled(first.Title) {
+		p.Description = describe(opening(c, first))
 	} else if p.Description = "Named in " + prose.Clip(first.Title, descriptionLength/2); len(sources) > 1 {
 		p.Description += " and " + md.Count(len(sources)-1, "other source")
 	}
 	return p
 }
 
-func describe(claim catalog.Claim) string { return prose.Clip(oneLine(claim), descriptionLength) }
+// describe shortens a claim to a description, and a form's blanks with it.
+func describe(claim catalog.Claim) string {
+	text := oneLine(claim)
+	for strings.Contains(text, "____") {
+		text = strings.ReplaceAll(text, "____", "___")
+	}
+	return prose.Clip(text, descriptionLength)
+}
 
 // slugs makes a page's name of a path in raw/.
 func slugs(name string) string {
@@ -106,6 +115,12 @@ func (w *writer) subject() {
 	}
 	company := companions(w.c, w.page.Key, mentions)
 	w.introduce(mentions, company)
+	if !defined {
+		if run := portrait(w.c, mentions); len(run) > 0 {
+			w.paragraph("From " + cmp.Or(w.headingBelow(0)(run[0].Passage), w.linkSource(run[0].Source())) + ":")
+			w.quote(run...)
+		}
+	}
 	w.writtenClaims()
 	w.passages(mentions, defined)
 	w.figures(figuresAbout(w.c, mentions))
@@ -178,7 +193,7 @@ func (w *writer) passages(mentions []catalog.Mention, defined bool) {
 }
 
 func dated(s *catalog.Source) string {
-	if s.Date == "" {
+	if strings.Contains(s.Title, s.Date) {
 		return ""
 	}
 	return " (" + md.Escape(s.Date) + ")"

@@ -22,7 +22,10 @@ type sample struct {
 
 const (
 	wordBuckets = 1 << 13
-	headingRoom = 120 // bytes
+
+	// Lengths in bytes.
+	headingRoom   = 120
+	shortSentence = 50
 )
 
 // newSample reads up to most of the chunks first to last-1, evenly spaced. It
@@ -98,7 +101,7 @@ func (s *sample) score(claim catalog.Claim) float64 {
 	switch size := len(text); {
 	case claim.Kind != chunk.Prose && claim.Kind != chunk.Comment, isHeading(claim):
 		return -100
-	case size < 50:
+	case size < shortSentence:
 		score -= 50
 	case size < 80:
 		score -= 15
@@ -135,6 +138,9 @@ func (s *sample) score(claim catalog.Claim) float64 {
 		recurring += min(max(int(s.words[bucket])-1, 0), 4)
 		titled += count(s.titled[bucket])
 	})
+	if words*16 < len(text) { // mostly formulas or numbers
+		score -= 25
+	}
 	return score + best + 4*float64(recurring)/math.Sqrt(float64(words+4)) + 10*float64(min(titled, 3))
 }
 
@@ -173,7 +179,7 @@ func (s *sample) main(n int) []catalog.Claim {
 // sampleOf samples a part widely enough to choose n sentences from it.
 func sampleOf(c *catalog.Catalog, part *catalog.Part, n int) *sample {
 	first, last := c.ChunksIn(part.Source, part.Span)
-	return newSample(c, first, last, part.Title, 24+16*n)
+	return newSample(c, first, last, part.Title, 8+16*n)
 }
 
 // Summary returns up to n sentences that stand for a part of a source, best first.

@@ -108,13 +108,22 @@ func (w *writer) topic() {
 		w.quote(runFrom(w.c, claim, runSentences-1)...)
 	}
 	w.writtenClaims()
-	quoted, around := members[:min(len(members), membersQuoted)], w.c.Mentions(hub.Key)
-	for _, member := range quoted {
+	var others []*catalog.Page
+	around := w.c.Mentions(hub.Key)
+	for i, member := range members {
+		var run []catalog.Claim
+		if i < membersQuoted {
+			run = introduction(w.c, member, around)
+		}
+		if len(run) == 0 || w.shown[run[len(run)-1].Ref()] {
+			others = append(others, member)
+			continue
+		}
 		w.heading(w.link(member))
 		w.linked[member.Key] = true
-		w.quote(w.unshown(introduction(w.c, member, around))...)
+		w.quote(run...)
 	}
-	w.row("Also in this topic", w.links(members[len(quoted):]))
+	w.row("Also in this topic", w.links(others))
 }
 
 // introduction returns what a topic says of a member: what it is, or else what ties it to the hub.
@@ -187,11 +196,12 @@ func sharedRuns(c *catalog.Catalog, ours, theirs []catalog.Mention, n int) (runs
 // closest returns the best run of a passage that starts with one subject and
 // ends with the other, and its score. One sentence with both is best.
 func closest(p *catalog.Passage, key, other string) (run []catalog.Claim, best int) {
-	const perSentence = 90
+	const perSentence, perOther = 90, 12
 	claims := p.Claims()
 	for i, ours := range claims {
 		for j := max(0, i-2); j < min(len(claims), i+3) && rankIn(ours, key) > 0; j++ {
-			score := 1000 + rankIn(ours, key) + rankIn(claims[j], other) - perSentence*(max(i, j)-min(i, j))
+			score := 10_000 + rankIn(ours, key) + rankIn(claims[j], other) - perSentence*(max(i, j)-min(i, j))
+			score -= perOther*len(ours.About) + max(0, ours.End-ours.Start-runBytes/2)/10
 			if rankIn(claims[j], other) > 0 && score > best {
 				run, best = claims[min(i, j):max(i, j)+1], score
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -160,7 +161,7 @@ func (w *writer) footnote(claims []catalog.Claim, length int) string {
 	w.notes[id] = mark
 	quote := ""
 	for _, claim := range claims {
-		if w.show(claim); len(quote) <= 4*length {
+		if w.show(claim); utf8.RuneCountInString(quote) <= length {
 			quote = prose.Join(quote, oneLine(claim))
 		}
 	}
@@ -189,7 +190,14 @@ func headingsOf(p *catalog.Passage) []string {
 	return headings
 }
 
-// trail names a place by its two innermost headings.
+// trail names a place by its innermost heading, after the one above if it is terse.
 func trail(headings []string) string {
-	return prose.Clip(strings.Join(headings[max(0, len(headings)-2):], " › "), descriptionLength)
+	if len(headings) == 0 {
+		return ""
+	}
+	from := max(0, len(headings)-1-count(isTerse(headings[len(headings)-1])))
+	return prose.Clip(strings.Join(headings[from:], " › "), descriptionLength)
 }
+
+// isTerse reports whether a title, such as "Chapter 3", says too little without the one above it.
+func isTerse(title string) bool { return len(title) <= 24 && strings.Count(title, " ") <= 1 }

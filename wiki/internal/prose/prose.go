@@ -17,22 +17,34 @@ import (
 func Unwrap(text string) string {
 	var b strings.Builder
 	b.Grow(len(text))
-	var last rune
 	spaced, wrapped := false, false
-	for _, r := range text {
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case r == '\ufeff':
 		case unicode.IsSpace(r):
 			spaced, wrapped = true, wrapped || r == '\n' || r == '\r'
 		default:
-			if spaced && last != 0 && !(wrapped && isWide(last) && isWide(r)) {
-				b.WriteByte(' ')
+			if spaced && b.Len() > 0 {
+				if last, _ := utf8.DecodeLastRuneInString(b.String()); !wrapped || !isWide(last) || !isWide(r) {
+					b.WriteByte(' ')
+				}
 			}
-			b.WriteRune(r)
-			last, spaced, wrapped = r, false, false
+			size += plainLength(text[size:])
+			b.WriteString(text[:size])
+			spaced, wrapped = false, false
 		}
+		text = text[size:]
 	}
 	return b.String()
+}
+
+// plainLength measures the printable ASCII, with single spaces inside it, that text starts with.
+func plainLength(text string) (n int) {
+	for n < len(text) && (text[n]-'!' < 94 || text[n] == ' ' && n+1 < len(text) && text[n+1]-'!' < 94) {
+		n++
+	}
+	return n
 }
 
 // Join runs sentences together, with a space between them unless they are CJK.
@@ -49,7 +61,7 @@ func Join(sentences ...string) string {
 }
 
 func isWide(r rune) bool {
-	return fold.IsCJK(r) && !unicode.Is(unicode.Hangul, r) || r >= 0x3000 && r <= 0x303F || r >= 0xFF00 && r <= 0xFF60
+	return r >= utf8.RuneSelf && fold.IsCJK(r) && !unicode.Is(unicode.Hangul, r) || r >= 0x3000 && r <= 0x303F || r >= 0xFF00 && r <= 0xFF60
 }
 
 // Lines gives code Unix line ends.
@@ -142,10 +154,15 @@ func Row(header, row string) string {
 // Clip shortens text to about limit characters, at a space where there is one
 // and never inside a number.
 func Clip(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
+	end := 0
+	for ; limit > 0 && end < len(text); limit-- {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	if end == len(text) {
 		return text
 	}
-	kept := string([]rune(text)[:limit])
+	kept := text[:end]
 	if space := strings.LastIndexByte(kept, ' '); space > len(kept)/2 {
 		kept = kept[:space]
 	}

@@ -3,6 +3,7 @@ package subject
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // report turns the names and their uses into subjects and mentions.
@@ -100,7 +101,7 @@ func (f *finder) isNotable(n *name, count int) bool {
 	least := 5 + min(f.length/120000, 5)
 	switch {
 	case n.home && f.length < bookLength:
-		return n == f.home && (n.certain || count > 1 || n.defined)
+		return n == f.home && (n.defined || strings.ContainsFunc(n.key, isNameRune)) && (n.certain || count > 1 || n.defined)
 	case n.kind == Local:
 		return n.defined && count >= 3
 	case n.kind == Concept && n.defined:
@@ -112,6 +113,9 @@ func (f *finder) isNotable(n *name, count int) bool {
 	}
 	return count >= least
 }
+
+// isNameRune tells a title from a number or a date, such as a daily note has.
+func isNameRune(r rune) bool { return r != ' ' && !unicode.IsDigit(r) && !unicode.IsPunct(r) }
 
 // sectionOpening is how many sentences of a long source's section its heading speaks for.
 const sectionOpening = 5
