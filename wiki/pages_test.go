@@ -90,7 +90,7 @@ func TestPagesOfAVault(t *testing.T) {
 func TestPagesPortrayACharacterThatNoSentenceDefines(t *testing.T) {
 	const portrait = "At last the door opened and Oriel came out.\n\nHe was tall and grey. His coat was older than the ferry.\n\n"
 	const place = "The old man lay ill at Polruan. He was pale and thin. His hands were cold.\n\n"
-	novel := strings.Replace(pagesNovel(90), "CHAPTER 2. At Sea\n\n", "CHAPTER 2. At Sea\n\n"+portrait+place, 1)
+	novel := strings.Replace(pagesNovel(14), "CHAPTER 2. At Sea\n\n", "CHAPTER 2. At Sea\n\n"+portrait+place, 1)
 	w := pagesOf(t, map[string]string{"crossing.txt": strings.ReplaceAll(novel, "toward the chapel", "toward Polruan")})
 	pageHas(t, w, "Oriel", "appears in ", "From [CHAPTER 2.", "Oriel came out.", "His coat was older", "## In ")
 	pageLacks(t, w, "Polruan", "From [CHAPTER 2.")

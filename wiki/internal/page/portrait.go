@@ -12,9 +12,9 @@ import (
 // A story seldom defines its people. It brings them in and describes them, and
 // these two passages stand in for a definition.
 
-// earliest returns the first n mentions in the book that says most of a subject, if it says much.
+// earliest returns the first n mentions in the long source that says most of a subject, if it says much.
 func earliest(c *catalog.Catalog, mentions []catalog.Mention, n int) []catalog.Mention {
-	if len(mentions) <= passagesShown || !isBook(c.Source(mentions[0].Source)) {
+	if len(mentions) <= passagesShown || !isLong(c.Source(mentions[0].Source)) {
 		return nil
 	}
 	early := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Source != mentions[0].Source || m.Minor })

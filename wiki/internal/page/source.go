@@ -22,6 +22,7 @@ func isShort(s *catalog.Source) bool { return s.Claims <= claimsShown && s.Size 
 // isLong reports whether a sentence of a source needs its neighbours to be understood.
 func isLong(s *catalog.Source) bool { return s.Size > 48<<10 }
 
+// isBook reports whether a source is too long for each of its durations and distances to matter.
 func isBook(s *catalog.Source) bool { return s.Size > 400<<10 }
 
 func claimsIn(c *catalog.Catalog, first, last uint32) (claims []catalog.Claim) {
