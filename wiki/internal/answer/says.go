@@ -7,10 +7,11 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
-// The reranker's logit for a sentence that surely answers, that probably does, and that surely does not.
+// The reranker's logit for a sentence that surely answers, that probably does, that probably does not, and that surely does not.
 const (
 	sureLogit     = 4
 	likelyLogit   = -2
+	doubtfulLogit = -5
 	hopelessLogit = -8
 )
 
@@ -38,10 +39,10 @@ func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
 		return share >= mostShare
 	case logit >= likelyLogit || hits[0].Reading.Cosine >= nearCosine:
 		return true
-	case logit < hopelessLogit && !math.IsInf(logit, -1):
-		return share >= mostShare
+	case math.IsInf(logit, -1) || logit >= doubtfulLogit:
+		return share >= someShare || heldShare(cover) >= 0.5
 	}
-	return share >= someShare || heldShare(cover) >= 0.5
+	return share >= mostShare || logit >= hopelessLogit && heldShare(cover) >= 0.5
 }
 
 // heldShare counts terms alike, as one unknown word would otherwise outweigh the rest of a short question.

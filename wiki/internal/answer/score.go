@@ -104,8 +104,8 @@ const (
 // weights, without the reranker and with it, come from a softmax regression on
 // sentences that hold the answer, over a few hundred bench questions.
 var weights = [2][features]float64{
-	{1.0, 3.3, 1.0, 1.2, 1.8, 1.9, 0.3, 1.7, 1.7, -2.1, 0.35, 1.9, -0.2, -0.3, 0, 0},
-	{1.0, 3.3, 1.0, 1.2, 1.8, 1.9, 0.3, 1.7, 1.7, -2.1, 0.35, 1.9, -0.2, -0.3, 0.4, -3},
+	{2.2, 2.4, 1.2, 1.5, 1.8, 0.8, 0.3, 1.9, 1.9, -0.4, 0.5, 1.9, -0.45, -0.1, 0, 0},
+	{0.2, 0.6, 0.8, 1.5, 0.7, 1.0, 0.9, 2.3, 2.5, -0.7, 0.55, 1.35, -0.3, 0.1, 0.38, -2.5},
 }
 
 // score scores the sentences and sorts them, best first.
@@ -192,7 +192,7 @@ var kindBonus = map[chunk.SentenceKind]float64{chunk.Verbatim: -1.5}
 
 // rerankRest has the reranker read the likeliest sentences that the search did not.
 func rerankRest(ctx context.Context, engine walk.Engine, sentences []*sentence, chain []*walk.Hit) error {
-	const fromAll, fromEachLink = 6, 3
+	const fromAll, fromEachLink = 10, 3
 	var fresh []*sentence
 	var texts []string
 	seen := map[*walk.Hit]int{}
