@@ -86,7 +86,7 @@ func TestMalformedSetsNameTheFileAndLine(t *testing.T) {
 		{"q.jsonl", "question,answer\n", "q.jsonl:1: this record is not valid JSON"},
 		{"q.jsonl", asked + `{"question":"Q?","answers":"x"}`, `q.jsonl:2: "answers" must be a list`},
 		{"q.jsonl", asked + `{"question":"Q?","answers":[{"text":"x"}]}`, `q.jsonl:2: {"text":"x"} must be text or a number`},
-		{"q.jsonl", asked + `{"question":"Q?","anwsers":["x"]}`, `q.jsonl:2: a question needs "answers"`},
+		{"q.jsonl", asked + `{"question":"Q?","solution":["x"]}`, `q.jsonl:2: a question needs "answers"`},
 		{"q.jsonl", asked + `{"answers":["x"]}`, `q.jsonl:2: the record has no "question"`},
 		{"q.jsonl", asked + `"text"`, `q.jsonl:2: a record must be an object`},
 		{"q.jsonl", asked + `{"question":"Q?","file":"z"}`, `q.jsonl:2: the corpus has no document "z"`},
