@@ -203,7 +203,8 @@ func TestPagesKeepEachContractsTerms(t *testing.T) {
 func TestPagesShowParaphrasesFoundByTheVectorIndex(t *testing.T) {
 	const paraphrase = "our box maker wants its bills settled within a month"
 	dir := docsFolder(t, map[string]string{
-		"Alder Packaging.md": "Alder Packaging invoices are due net 30.\n",
+		"Alder Packaging.md": "Alder Packaging invoices are due net 30. Harlow Mills collects them.\n",
+		"Harlow Mills.md":    "Harlow Mills keeps invoices for six years.\n",
 		"Birch Freight.md":   "Birch Freight invoices are due net 60.\n",
 		"memo.txt":           "Remember that " + paraphrase + ".\n",
 		"weather.txt":        "It rained all week on the coast.\n",
@@ -220,7 +221,7 @@ func TestPagesShowParaphrasesFoundByTheVectorIndex(t *testing.T) {
 	mustIngest(t, without, dir)
 	pagesAreSound(t, with)
 	pageHas(t, with, "Alder Packaging", "## Related passages", "From [memo](../sources/docs/memo.md)", paraphrase)
-	pageLacks(t, with, "Alder Packaging", "net 60", "rained")
+	pageLacks(t, with, "Alder Packaging", "net 60", "six years", "rained")
 	pageLacks(t, without, "Alder Packaging", paraphrase)
 }
 

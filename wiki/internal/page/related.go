@@ -40,7 +40,7 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 				slices.ContainsFunc(own, func(m catalog.Mention) bool { return m.Chunk == near.Chunk }) {
 				continue
 			}
-			if p := w.c.Passage(near.Chunk); p != nil && p.Source.Format != chunk.SourceCode && !isRival(w.c.Passage(id), p) {
+			if p := w.c.Passage(near.Chunk); p != nil && p.Source.Format != chunk.SourceCode && !w.isRival(w.c.Passage(id), p) {
 				found = append(found, candidate{p, near.Score})
 			}
 		}
@@ -65,9 +65,11 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 
 // isRival reports whether a neighbour says its like things of someone else: one
 // vendor's payment terms are near another's, and mislead on the other's page.
-func isRival(seed, near *catalog.Passage) bool {
-	ours := actors(seed)
-	theirs := actors(near)
+func (w *writer) isRival(seed, near *catalog.Passage) bool {
+	ours, theirs := actors(seed), actors(near)
+	if w.page.Type == "entity" {
+		ours = []string{w.page.Key}
+	}
 	return len(ours) > 0 && len(theirs) > 0 && !slices.ContainsFunc(theirs, func(key string) bool { return slices.Contains(ours, key) })
 }
 
