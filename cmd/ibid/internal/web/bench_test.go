@@ -23,6 +23,7 @@ func BenchmarkScreens(b *testing.B) {
 	for _, screen := range [][2]string{
 		{"index", "/"},
 		{"page", served.Page(fullest.Path)},
+		{"backlinks", "/part/backlinks" + served.Page(fullest.Path)},
 		{"citation", "/part" + served.Place(cited[len(cited)-1])},
 		{"typing", "/part/found?q=" + url.QueryEscape(fullest.Title)},
 		{"graph", "/graph" + served.Page(fullest.Path)},

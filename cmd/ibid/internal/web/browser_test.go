@@ -25,6 +25,7 @@ addEventListener("load", async () => {
   const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const words = (nodes) => nodes.map((node) => node.textContent).join("").replace(/[^\p{L}\p{N}]/gu, "");
 
+  await until(".backlinks a");
   const mark = all("main .cite").at(-1);
   mark.dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
   const quoted = words([await until(".tip:not([hidden])")]);

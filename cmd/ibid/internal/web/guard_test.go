@@ -68,6 +68,13 @@ func TestGuards(t *testing.T) {
 		}
 	}
 
+	if err := os.WriteFile(open.file("SCHEMA.md"), []byte("## Glossary\n\n- Alder Packaging: the box maker\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if readOnly.ok("GET /review", ""); !strings.Contains(readOnly.ok("GET /api/lint", ""), `"outdated"`) {
+		t.Error("reading the review queue of a read-only server applied the new glossary")
+	}
+
 	signedIn := locked.send("POST /sign-in", strings.NewReader("token="+token), "Content-Type", "application/x-www-form-urlencoded", "Referer", "http://localhost:4243/log")
 	cookie, _, _ := strings.Cut(signedIn.Header().Get("Set-Cookie"), ";")
 	if signedIn.Header().Get("Location") != "/log" || strings.Contains(cookie, token) || locked.send("GET /log", nil, "Cookie", cookie).Code != 200 {
@@ -149,7 +156,7 @@ func TestTextStaysText(t *testing.T) {
 		"![f](https://other.example/f.png) [g](../../.ibid/ledger) [kept](https://other.example/?a=1&b=\"2\")\n\n```\"><b onclick=alert(1)>\n"+markup+"\n```\n\n```mermaid\ngraph LR\n  a[\"<img src=x onerror=alert>\"] --> b\n```")
 	requests := []string{"GET /", "GET /log", "GET /lint", "GET /sources", "GET /search?q=zebra", "GET /part/found?q=zebra+%3Cimg+src=x%3E", "GET /ask?q=%22%3E%3Cimg+src=x%3E", "GET /part/rests?source=raw/marked.txt&end=99"}
 	for _, p := range must(s.w.Pages(wiki.PageFilter{Limit: 1000})) {
-		requests = append(requests, "GET "+served.Page(p.Path), "GET /claims"+served.Page(p.Path), "GET /graph"+served.Page(p.Path))
+		requests = append(requests, "GET "+served.Page(p.Path), "GET /claims"+served.Page(p.Path), "GET /graph"+served.Page(p.Path), "GET /part/backlinks"+served.Page(p.Path))
 	}
 	for _, source := range must(s.w.Sources("")) {
 		requests = append(requests, "GET "+served.Page(source.Path)+"?start=3&end=30")

@@ -73,15 +73,21 @@ func (s *server) article(p *wiki.Page) (*view.Article, error) {
 	}
 	a := &view.Article{PageInfo: p.PageInfo, Outline: document.Outline, Live: true}
 	a.Title = cmp.Or(a.Title, document.Title)
-	if !view.IsIndex(p.Path) {
-		links, err := s.w.Links(p.Path)
-		if err != nil {
-			return nil, err
-		}
-		a.Backlinks, a.MoreBacklinks = linksTo(first(view.BacklinksShown, links.From)), len(links.From) > view.BacklinksShown
-	}
 	a.Body, err = document.HTML(served, cited)
 	return a, err
+}
+
+// backlinks follow their page, which need not wait while a much-mentioned name's are found.
+func (s *server) backlinks(out http.ResponseWriter, r *http.Request) error {
+	links, err := s.w.Links(r.PathValue("path"))
+	if err != nil {
+		return err
+	}
+	shown := linksTo(first(view.BacklinksShown, links.From))
+	if len(links.From) > len(shown) {
+		shown = append(shown, view.Link{Address: "/graph/" + view.Escape(r.PathValue("path")) + "#all", Title: "More →"})
+	}
+	return part(out, "backlinks", shown)
 }
 
 func (s *server) home(out http.ResponseWriter, _ *http.Request) error {

@@ -40,7 +40,8 @@ func TestScreens(t *testing.T) {
 	s := newSite(t, Config{})
 	for _, c := range []struct{ line, body, want string }{
 		{"GET /", "", "1 open conflict"},
-		{"GET " + alderPage, "", "Linked from"},
+		{"GET " + alderPage, "", `class="outline"`},
+		{"GET /part/backlinks" + alderPage, "", `href="/wiki/sources/vendors/alder-amendment.md"`},
 		{"GET /claims" + alderPage, "", "net 45"},
 		{"GET /graph" + alderPage, "", `href="/graph/wiki/`},
 		{"GET /sources?q=KESSOCK", "", "raw/vendors/kessock-plant.md"},
@@ -109,10 +110,10 @@ func TestEveryCitationOpensAtItsQuote(t *testing.T) {
 }
 
 func TestWindowsCoverTheSource(t *testing.T) {
-	voyage := book(360)
+	voyage := book(300)
 	s := newSite(t, Config{}, voyage)
-	_, window, _ := strings.Cut(s.ok("GET /part/raw/voyage.txt?line=721", ""), `aria-label="Text">`)
-	if !strings.Contains(window, `data-line="721"><span data-span=`) || !strings.Contains(window, "<mark>On day 180 ") || strings.Contains(window, "day 359") {
+	_, window, _ := strings.Cut(s.ok("GET /part/raw/voyage.txt?line=601", ""), `aria-label="Text">`)
+	if !strings.Contains(window, `data-line="601"><span data-span=`) || !strings.Contains(window, "<mark>On day 150 ") || strings.Contains(window, "day 299") {
 		t.Fatalf("the window is\n%s", window)
 	}
 	text := withoutTags(window)

@@ -85,11 +85,9 @@ type Article struct {
 	wiki.PageInfo
 	Body    template.HTML
 	Outline []Heading
-	// Backlinks are the closest few, and MoreBacklinks says that there are others.
-	Backlinks     []Link
-	MoreBacklinks bool
-	// Live is set where a server can draw the graph and list the claims.
-	Live bool
+	// Live is set where a server can list the backlinks and claims and draw the graph. Elsewhere there are only Backlinks.
+	Live      bool
+	Backlinks []Link
 }
 
 // BacklinksShown is how many backlinks an Article lists.

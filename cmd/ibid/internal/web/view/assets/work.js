@@ -32,6 +32,7 @@ async function ask(box, save) {
   await answering;
 }
 
+for (const box of all("[data-load]")) load(box, box.dataset.load);
 for (const box of all("[data-answer]")) ask(box, false);
 on("click", "[data-save]", (button) => ask(button.closest("[data-answer]"), true));
 on("change", ".ask [type=checkbox]", (option) => { if (option.form.q.value) option.form.requestSubmit(); });
