@@ -187,3 +187,16 @@ func TestOddQuestions(t *testing.T) {
 		t.Errorf("an unknown source gave %v", err)
 	}
 }
+
+func TestADeclarationOutranksItsUses(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, docsFolder(t, map[string]string{
+		"limits.go":      "package p\n\nconst MaxQueueDepth = 64\n",
+		"queue.go":       "package p\n\n// Push fails at MaxQueueDepth. If depth is not defined, MaxQueueDepth is used.\nfunc Push(depth int) bool { return depth < MaxQueueDepth }\n",
+		"limits_test.go": "package p\n\n// MaxQueueDepth is defined here for tests.\nconst MaxQueueDepth = 2\n",
+	}))
+	a := must(w.Query(t.Context(), "Where is MaxQueueDepth defined?", QueryOptions{}))(t)
+	if !a.Answered || a.Sentences[0].Text != "const MaxQueueDepth = 64" {
+		t.Errorf("got:\n%s", a.Text)
+	}
+}

@@ -122,7 +122,7 @@ func score(sentences []*sentence, withLogits bool) {
 		if f[unread] = 1; s.Scored {
 			f[logit], f[unread] = max(s.Logit-best, -12), 0
 		}
-		s.score = kindBonus[s.Kind]
+		s.score = s.codeBonus()
 		for i := range f {
 			s.score += w[i] * f[i]
 		}
@@ -187,8 +187,16 @@ func (s *sentence) features(telling []float64) (f [features]float64) {
 	return f
 }
 
-// kindBonus prefers what code says of itself to its statements.
-var kindBonus = map[chunk.SentenceKind]float64{chunk.Verbatim: -1.5}
+// codeBonus prefers what code says of itself to its statements, and the declaration of a name to its uses.
+func (s *sentence) codeBonus() float64 {
+	switch {
+	case s.Kind == chunk.Verbatim && s.Source().Format == chunk.SourceCode:
+		return -1.5
+	case s.hit.Reading.Declares:
+		return 4
+	}
+	return 0
+}
 
 // rerankRest has the reranker read the likeliest sentences that the search did not.
 func rerankRest(ctx context.Context, engine walk.Engine, sentences []*sentence, chain []*walk.Hit) error {

@@ -175,3 +175,20 @@ func (s *search) namesIn(d *candidate) [][]name {
 	}
 	return d.names
 }
+
+// spellsOut reports whether a question has a declaration's name, with or
+// without its type, written so that it cannot be a plain word.
+func spellsOut(question, declared string) bool {
+	member := declared[strings.LastIndexByte(declared, '.')+1:]
+	isIdentifier := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '.' }
+	for i, word := range strings.FieldsFunc(question, func(r rune) bool { return !isIdentifier(r) }) {
+		if word = strings.Trim(word, "."); word == "" || word != member && word != declared && !strings.HasSuffix(word, "."+declared) {
+			continue
+		}
+		compound := strings.ContainsAny(word, "_.") || strings.ContainsFunc(word[1:], unicode.IsUpper)
+		if compound || i > 0 && word == declared && startsCapital(word) {
+			return true
+		}
+	}
+	return false
+}

@@ -156,6 +156,8 @@ type Reading struct {
 	Question *Question
 	// Cosine is that of their vectors, or 0 without them.
 	Cosine float64
+	// Declares says that the passage opens the declaration of an identifier in the question.
+	Declares bool
 
 	passage   *catalog.Passage
 	title     []string // the terms of the title and headings

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -44,17 +45,17 @@ type candidate struct {
 }
 
 // consider returns the candidate for a chunk, or nil if the chunk is out of reach.
-func (s *search) consider(chunk uint32) *candidate {
-	if known, ok := s.candidates[chunk]; ok {
+func (s *search) consider(id uint32) *candidate {
+	if known, ok := s.candidates[id]; ok {
 		return known
 	}
-	p := s.c.Passage(chunk)
-	if p == nil || !s.c.Index.Allows(chunk) {
+	p := s.c.Passage(id)
+	if p == nil || !s.c.Index.Allows(id) {
 		return nil
 	}
-	d := &candidate{Passage: p, reading: &Reading{Question: s.question, passage: p}, weights: s.match.Weights(chunk)}
+	d := &candidate{Passage: p, reading: &Reading{Question: s.question, passage: p}, weights: s.match.Weights(id)}
 	s.describe(d)
-	s.candidates[chunk], s.pool = d, append(s.pool, d)
+	s.candidates[id], s.pool = d, append(s.pool, d)
 	return d
 }
 
@@ -90,11 +91,11 @@ func (s *search) describe(d *candidate) {
 
 // nearness is 0 for the chunk nearest to the question and -1 for the last of
 // the seeds, so that it means the same with any embedder.
-func (s *search) nearness(chunk uint32) float64 {
+func (s *search) nearness(id uint32) float64 {
 	if s.space == nil || s.cosineSpread == 0 {
 		return 0
 	}
-	cosine, ok := s.space.Similarity(s.vector, chunk)
+	cosine, ok := s.space.Similarity(s.vector, id)
 	if !ok {
 		return -1
 	}
@@ -141,8 +142,8 @@ func (s *search) seed(ctx context.Context) (err error) {
 	}
 	if s.usesWiki() {
 		s.seedNamed()
-		for _, chunk := range s.Seeds {
-			if d := s.consider(chunk); d != nil {
+		for _, id := range s.Seeds {
+			if d := s.consider(id); d != nil {
 				d.own[saved] = 1
 			}
 		}
@@ -150,8 +151,15 @@ func (s *search) seed(ctx context.Context) (err error) {
 	return nil
 }
 
-// seedNamed adds the homes of the names in the question.
+// seedNamed adds the homes of the names in the question. A declaration is the home of its identifier.
 func (s *search) seedNamed() {
+	for _, d := range s.pool {
+		if declared := d.Outline.Sections[d.Section].Title; d.own[minor] == 0 && d.Source.Format == chunk.SourceCode && spellsOut(s.Question, declared) {
+			if before := s.c.Passage(d.ID - 1); before == nil || before.Source.ID != d.Source.ID || before.Section != d.Section {
+				d.named, d.reading.Declares = s.question.placesOf(retrieve.Terms(declared)), true
+			}
+		}
+	}
 	for _, name := range knownNames(s.c, s.Question, true) {
 		places := s.question.placesOf(retrieve.Terms(name.text))
 		for _, d := range s.homes(name.key) {
