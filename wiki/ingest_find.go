@@ -52,7 +52,7 @@ func (r *ingest) find(ctx context.Context) (*found, error) {
 	}
 	for _, file := range r.options.Files {
 		name := path.Base(strings.ReplaceAll(file.Name, `\`, "/"))
-		f.inputs = append(f.inputs, &input{name: file.Name, want: rawPath(name), data: file.Data, size: len(file.Data)})
+		f.inputs = append(f.inputs, &input{name: file.Name, want: rawPath(name), data: file.Data, size: len(file.Data), named: true})
 	}
 	for _, arg := range r.options.Paths {
 		var err error
@@ -180,7 +180,7 @@ func (r *ingest) findUnder(ctx context.Context, f *found, name string, root jour
 	}
 	if info, err := os.Stat(root.Origin); err == nil && !info.IsDir() {
 		for _, file := range files {
-			f.inputs = append(f.inputs, &input{name: name, file: file.Path, size: int(file.Size), origin: root.Origin, want: rawPath(file.Rel)})
+			f.inputs = append(f.inputs, &input{name: name, file: file.Path, size: int(file.Size), origin: root.Origin, want: rawPath(file.Rel), named: true})
 		}
 		return nil
 	}
@@ -216,7 +216,7 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 	if !gather.IsGitURL(address) {
 		name, data, err := gather.Download(ctx, address, chunk.MaxFileSize)
 		if err == nil {
-			f.inputs = append(f.inputs, &input{name: origin, data: data, size: len(data), origin: origin, want: rawPath(name)})
+			f.inputs = append(f.inputs, &input{name: origin, data: data, size: len(data), origin: origin, want: rawPath(name), named: true})
 		}
 		return err
 	}

@@ -42,6 +42,7 @@ type input struct {
 	origin   string
 	want     string // its path in raw/, if that is free
 	inRaw    bool
+	named    bool // by itself, not by way of its folder
 	commit   string
 	encoding string // of its folder
 
@@ -245,8 +246,10 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 	}()
 	doc, err := chunk.Read(ctx, strings.TrimPrefix(in.copy.Path, "raw/"), in.data, t.readOptions(in.copy))
 	switch {
-	case errors.Is(err, chunk.ErrBinary) && in.old == nil && len(in.events) == 0:
+	case errors.Is(err, chunk.ErrBinary) && in.old == nil && len(in.events) == 0 && !in.named:
 		in.end(skipped, err.Error())
+	case errors.Is(err, chunk.ErrBinary):
+		in.end(failed, "it holds NUL bytes, so it is "+err.Error()+"; save it as text or PDF or, if it is UTF-16, pass --encoding utf-16le")
 	case err != nil:
 		in.end(failed, err.Error())
 	case len(doc.Chunks) == 0:

@@ -277,6 +277,16 @@ func TestBadFilesAreNamed(t *testing.T) {
 	mustBeSound(t, w)
 }
 
+func TestBinaryFileFailsOnlyWhenNamed(t *testing.T) {
+	w, docs := newWorkspace(t, Options{}), docsFolder(t, map[string]string{"prices.xls": "a\x00\x01b"})
+	if report := mustIngest(t, w, docs); len(report.Skipped) != 1 {
+		t.Errorf("report = %+v", report)
+	}
+	if report := ingestWith(t, w, IngestOptions{Paths: []string{filepath.Join(docs, "prices.xls")}}); !strings.Contains(fmt.Sprint(report.Failed), "NUL bytes") {
+		t.Errorf("report = %+v", report)
+	}
+}
+
 func TestNamedContents(t *testing.T) {
 	w := newWorkspace(t, Options{})
 	long := strings.Repeat("é", 200)
