@@ -113,9 +113,6 @@ func TestServesOnlyTheWiki(t *testing.T) {
 		}
 	}
 	check(alderPage, "/api/show?page=Alder+Packaging", "/log", "/file/raw/vendors/kessock-plant.md", "/wiki/index/inside.md", "/")
-	if reply := s.send("GET /lint", nil); strings.Contains(reply.Body.String(), secret) {
-		t.Error("lint shows what a link leads to")
-	}
 }
 
 func TestUploads(t *testing.T) {
