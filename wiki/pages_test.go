@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -278,5 +279,29 @@ func TestPagesHaveMainClaimsThatAreTheirOwn(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// A reader may come between the commit that removes a source and the one that removes its pages.
+func TestPagesOutliveTheirSourcesQuietly(t *testing.T) {
+	files := maps.Clone(pagesModule)
+	files["crossing.txt"] = pagesNovel(12)
+	w := pagesOf(t, files)
+	err := w.update(func(c *catalog.Catalog) {
+		for _, s := range slices.Collect(c.Sources("")) {
+			c.Remove(s)
+		}
+	})
+	if err = errors.Join(err, os.RemoveAll(w.file("wiki"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range must(w.Pages(PageFilter{Limit: 1000}))(t) {
+		pageLacks(t, w, p.Path, "walked", "map on disk")
+		must(w.Links(p.Path))(t)
+	}
+	for _, question := range []string{"What is this book about?", "Summarise The Long Crossing", "Who is Ingram?", "What are the main themes?"} {
+		if answer := must(w.Query(t.Context(), question, QueryOptions{}))(t); answer.Answered {
+			t.Errorf("%q is answered: %s", question, answer.Text)
+		}
 	}
 }

@@ -114,7 +114,9 @@ func (a asker) sources() (sources []*catalog.Source) {
 	}
 	if a.scope == nil {
 		for _, p := range page.Heaviest(a.Catalog, "sources", sourcesRead) {
-			sources = append(sources, a.Part(p.Key).Source)
+			if whole := a.Part(p.Key); whole != nil { // during an ingest a page may outlive its source
+				sources = append(sources, whole.Source)
+			}
 		}
 	}
 	slices.SortFunc(sources, func(s, t *catalog.Source) int { return cmp.Or(t.Size-s.Size, strings.Compare(s.Path, t.Path)) })
@@ -132,8 +134,8 @@ func (a asker) document(name string) *catalog.Source {
 		return nil
 	}
 	for _, p := range a.named(name) {
-		if p.Type == "source" {
-			return a.Part(p.Key).Source
+		if part := a.Part(p.Key); part != nil && part.Up == nil {
+			return part.Source
 		}
 	}
 	key := subject.Key(name)
@@ -173,8 +175,8 @@ func (a asker) chapters(name string) (parts []*catalog.Part) {
 	labels, rest := cutLabels(name)
 	if len(labels) == 0 {
 		for _, p := range a.named(name) {
-			if p.Type == "section" {
-				parts = append(parts, a.Part(p.Key))
+			if part := a.Part(p.Key); part != nil && part.Up != nil {
+				parts = append(parts, part)
 			}
 		}
 		return parts

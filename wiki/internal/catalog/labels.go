@@ -22,7 +22,7 @@ const (
 	labelLength = 32 // bytes
 )
 
-// PackageKey, followed by a folder, is the key of a package of code.
+// PackageKey and a folder make the key of a package of code.
 const PackageKey = "code:"
 
 // Package returns the folder of a package's page, or "" for any other page.

@@ -12,7 +12,7 @@ import (
 // a run renders each page once and an interrupted run loses nothing.
 const owedTable ledger.Table = "owed"
 
-// SourceKey, followed by a path, is the key of a source's page. A subject's
+// SourceKey and a path make the key of a source's page. A subject's
 // page has the subject's key.
 const SourceKey = "source:"
 

@@ -45,7 +45,8 @@ func Plan(c *catalog.Catalog, key string) *catalog.Page {
 	return planSubject(c, key)
 }
 
-// Render writes a page that Plan returned.
+// Render writes a page that Plan returned. During an ingest a page's source may
+// have gone since, and then it has only its title.
 func Render(c *catalog.Catalog, p *catalog.Page) Content {
 	w := newWriter(c, p)
 	switch prefix := prefixOf(p.Key); {

@@ -51,6 +51,9 @@ func planSection(c *catalog.Catalog, key string) *catalog.Page {
 
 // section writes the page of one part of a long source.
 func (w *writer) section() {
+	if planSection(w.c, w.page.Key) == nil {
+		return
+	}
 	part := w.c.Part(w.page.Key)
 	first, last := w.c.ChunksIn(part.Source, part.Span)
 	w.navigation(part)

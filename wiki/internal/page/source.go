@@ -68,6 +68,9 @@ func opening(c *catalog.Catalog, s *catalog.Source) catalog.Claim {
 // source writes the page of a source: all of a short one, else a summary.
 func (w *writer) source() {
 	whole := w.c.Part(w.page.Key)
+	if whole == nil {
+		return
+	}
 	s := whole.Source
 	w.sources[s.Path] = true
 	w.writtenLead()

@@ -179,7 +179,7 @@ func (s *sample) main(n int) []catalog.Claim {
 // sampleOf samples a part widely enough to choose n sentences from it.
 func sampleOf(c *catalog.Catalog, part *catalog.Part, n int) *sample {
 	first, last := c.ChunksIn(part.Source, part.Span)
-	return newSample(c, first, last, part.Title, 8+16*n)
+	return newSample(c, first, last, part.Title, 16*n-8)
 }
 
 // Summary returns up to n sentences that stand for a part of a source, best first.

@@ -12,7 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
-// TopicKey, followed by the key of its hub, is the key of a topic's page.
+// TopicKey and the key of a hub make the key of a topic's page.
 const TopicKey = "topic:"
 
 const (
