@@ -77,6 +77,9 @@ func sameSubject(a, b *reading, reworded bool) bool {
 		return false
 	}
 	shared := slices.ContainsFunc(a.About, func(key string) bool { return slices.Contains(b.About, key) })
+	if a.personal && b.personal && speakOfThemselves(a, b) {
+		return false
+	}
 	if a.named && b.named {
 		return len(without(a.subject, b.words)) == 0 || len(without(b.subject, a.words)) == 0
 	}

@@ -23,29 +23,22 @@ func Comparable(p *catalog.Passage) []catalog.Claim {
 	return slices.DeleteFunc(p.Claims(), func(claim catalog.Claim) bool { return claim.Kind != chunk.Prose && claim.Kind != chunk.Row })
 }
 
+// finder is one run of Find.
+type finder struct {
+	*catalog.Catalog
+	keyed    map[uint32]map[uint32][]catalog.Claim // by chunk and matter key
+	compared map[[2]catalog.Ref]bool               // a pair may share several keys
+	disputed map[catalog.Ref]bool
+	spread   map[string]bool // the ids of the claims whose repeats have been compared
+	found    []catalog.Dispute
+}
+
 // Find compares the claims that have each of some matters with the earlier ones
 // that have it too. The matters are sorted; one that a chunk has twice comes twice.
-func Find(c *catalog.Catalog, matters []catalog.Matter) (disputes []catalog.Dispute) {
-	keyed := map[uint32]map[uint32][]catalog.Claim{} // by chunk and key
-	claims := func(chunk, key uint32) []catalog.Claim {
-		if keyed[chunk] == nil {
-			keyed[chunk] = map[uint32][]catalog.Claim{}
-			for _, claim := range Comparable(c.Passage(chunk)) {
-				for _, key := range provenance.MatterKeys(claim.Statement()) {
-					keyed[chunk][key] = append(keyed[chunk][key], claim)
-				}
-			}
-		}
-		return keyed[chunk][key]
-	}
-	compared := map[[2]catalog.Ref]bool{} // a pair may share several keys
-	compare := func(a, b catalog.Claim) {
-		if refs := [2]catalog.Ref{a.Ref(), b.Ref()}; !compared[refs] {
-			compared[refs] = true
-			if d, ok := Compare(a, b); ok {
-				disputes = append(disputes, d)
-			}
-		}
+func Find(c *catalog.Catalog, matters []catalog.Matter) []catalog.Dispute {
+	f := finder{
+		Catalog: c, keyed: map[uint32]map[uint32][]catalog.Claim{}, compared: map[[2]catalog.Ref]bool{},
+		disputed: map[catalog.Ref]bool{}, spread: map[string]bool{},
 	}
 	var sharing []uint32
 	for i, m := range matters {
@@ -59,19 +52,77 @@ func Find(c *catalog.Catalog, matters []catalog.Matter) (disputes []catalog.Disp
 		if repeats := i+1 < len(matters) && m == matters[i+1]; at == 0 && !repeats {
 			continue
 		}
-		ours := claims(m.Chunk, m.Key)
-		for n, claim := range ours {
-			for _, other := range ours[max(0, n-rivalsCompared):n] {
-				compare(claim, other)
+		var rivals []catalog.Claim
+		for _, earlier := range sharing[max(0, at-rivalsCompared):at] {
+			rivals = append(rivals, f.claims(earlier, m.Key)...)
+		}
+		for _, claim := range f.claims(m.Chunk, m.Key) {
+			for _, other := range rivals[max(0, len(rivals)-4*rivalsCompared):] { // a table's rows may all share a key
+				f.meet(claim, other, len(sharing) > rivalsCompared)
 			}
-			for _, earlier := range sharing[max(0, at-rivalsCompared):at] {
-				for _, other := range claims(earlier, m.Key) {
-					compare(claim, other)
-				}
+			rivals = append(rivals, claim)
+		}
+	}
+	return f.found
+}
+
+func (f *finder) claims(chunk, key uint32) []catalog.Claim {
+	if f.keyed[chunk] == nil {
+		f.keyed[chunk] = map[uint32][]catalog.Claim{}
+		for _, claim := range Comparable(f.Passage(chunk)) {
+			for _, key := range provenance.MatterKeys(claim.Statement()) {
+				f.keyed[chunk][key] = append(f.keyed[chunk][key], claim)
 			}
 		}
 	}
-	return disputes
+	return f.keyed[chunk][key]
+}
+
+// meet compares a new claim with an earlier one. In a crowded matter not every
+// pair is compared, so a dispute is also passed on to the claims that repeat its sides.
+func (f *finder) meet(claim, earlier catalog.Claim, crowded bool) {
+	switch {
+	case !crowded:
+		f.compare(claim, earlier)
+	case f.compare(claim, earlier):
+		f.passOn(earlier, claim)
+		f.passOn(claim, earlier)
+	case !f.disputed[claim.Ref()] && claim.Quote() == earlier.Quote():
+		disputes := f.DisputesOf(earlier.Ref())
+		for _, d := range disputes[:min(len(disputes), rivalsCompared)] {
+			if rival, ok := f.Claim(d.B); ok {
+				f.compare(claim, rival)
+			}
+		}
+	}
+}
+
+// passOn compares a rival with those repeats of a claim that are in no dispute yet.
+func (f *finder) passOn(claim, rival catalog.Claim) {
+	id := claim.ID()
+	if f.spread[id] {
+		return
+	}
+	f.spread[id] = true
+	for _, repeat := range f.ClaimsByID(id) {
+		if !f.disputed[repeat.Ref()] && repeat.Passage.Comparable() && len(f.DisputesOf(repeat.Ref())) == 0 {
+			f.compare(repeat, rival)
+		}
+	}
+}
+
+// compare reports whether two claims are in a dispute that had not been found.
+func (f *finder) compare(a, b catalog.Claim) bool {
+	refs := [2]catalog.Ref{a.Ref(), b.Ref()}
+	if f.compared[refs] {
+		return false
+	}
+	f.compared[refs] = true
+	d, ok := Compare(a, b)
+	if ok {
+		f.found, f.disputed[d.A], f.disputed[d.B] = append(f.found, d), true, true
+	}
+	return ok
 }
 
 // Compare returns the dispute between two claims and reports whether there is one.

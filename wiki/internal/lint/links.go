@@ -41,13 +41,15 @@ func Links(from, content string) (targets []string) {
 
 var (
 	code     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	wikiLink = regexp.MustCompile(`(?:^|[^!\\])\[\[([^\]\[|#\n]+)[^\]\[\n]*\]\]`)
+	wikiLink = regexp.MustCompile(`([!\\]?)\[\[([^\]\[|#\n]+)[^\]\[\n]*\]\]`)
 )
 
 // WikiLinks returns the names that a person's text links to as [[Name]].
 func WikiLinks(content string) (names []string) {
 	for _, match := range wikiLink.FindAllStringSubmatch(code.ReplaceAllString(content, ""), -1) {
-		names = append(names, strings.TrimSpace(match[1]))
+		if match[1] == "" {
+			names = append(names, strings.TrimSpace(match[2]))
+		}
 	}
 	return names
 }

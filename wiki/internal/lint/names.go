@@ -45,14 +45,16 @@ func skeleton(p *catalog.Page) string {
 // initials returns the acronym of a title of three or more capitalised words, or "".
 func initials(title string) string {
 	var letters []rune
+	capitalised := false
 	for word := range strings.FieldsSeq(title) {
-		if first := []rune(word)[0]; unicode.IsUpper(first) {
+		first := []rune(word)[0]
+		if capitalised = unicode.IsUpper(first); capitalised {
 			letters = append(letters, first)
 		} else if unicode.IsDigit(first) {
 			return ""
 		}
 	}
-	if len(letters) < 3 {
+	if len(letters) < 3 || !capitalised {
 		return ""
 	}
 	return string(letters)

@@ -1,0 +1,105 @@
+package wiki
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+)
+
+func lintKinds(findings []Finding) string {
+	var kinds []string
+	for _, f := range findings {
+		kinds = append(kinds, f.Severity+" "+f.Kind)
+	}
+	return strings.Join(sortedSet(kinds), ", ")
+}
+
+func TestLintFindsAndFixes(t *testing.T) {
+	replace := func(path, old, with string) func(*testing.T, *Workspace, string) {
+		return func(t *testing.T, w *Workspace, _ string) {
+			content := string(must(os.ReadFile(w.file(path)))(t))
+			if !strings.Contains(content, old) {
+				t.Fatalf("%s lacks %q:\n%s", path, old, content)
+			}
+			writeFiles(t, w.dir, map[string]string{path: strings.ReplaceAll(content, old, with)})
+		}
+	}
+	note := func(text string) func(*testing.T, *Workspace, string) {
+		return replace(reviewPage, "## Notes\n", "## Notes\n\n"+text+"\n")
+	}
+	remove := func(path string) func(*testing.T, *Workspace, string) {
+		return func(t *testing.T, w *Workspace, _ string) {
+			if err := os.Remove(w.file(path)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for name, c := range map[string]struct {
+		damage       func(t *testing.T, w *Workspace, docs string)
+		found, fixed string // the findings before and after --fix
+	}{
+		"nothing":             {func(*testing.T, *Workspace, string) {}, "", ""},
+		"CRLF":                {replace(reviewPage, "\n", "\r\n"), "", ""},
+		"an opinion in Notes": {note("Ring them before the audit. See [[Kessock plant]] and [the site](https://example.com/x)."), "", ""},
+		"an error in Notes":   {note("Alder Packaging invoices are due net 90."), "warning unsupported", "warning unsupported"},
+		"a broken link":       {note("See [the memo](memo%20one.md)."), "error broken-link", "error broken-link"},
+		"a missing page":      {note("See [[Rowan Mills]]."), "warning missing-page", "warning missing-page"},
+		"a changed figure":    {replace(reviewPage, "net 30", "net 90"), "error unsupported, warning edit", "warning edit"},
+		"an invented line":    {replace(reviewPage, "# Alder Packaging\n", "# Alder Packaging\n\nIts founder keeps bees.\n"), "error unsupported, warning edit", "warning edit"},
+		"a true line":         {replace(reviewPage, "# Alder Packaging\n", "# Alder Packaging\n\nThe Kessock plant opened in 1987.\n"), "warning edit", "warning edit"},
+		"a link taken out":    {replace(reviewPage, "](kessock-plant.md)", "]()"), "warning edit, warning missing-link", "warning edit"},
+		"broken frontmatter":  {replace(reviewPage, "type: entity", "type: [entity"), "error schema", "warning edit"},
+		"a deleted page":      {remove(reviewPage), "error missing-page", ""},
+		"a deleted index":     {remove("wiki/index.md"), "error missing-page", ""},
+		"a deleted source":    {remove("raw/docs/b.md"), "error stale", "error stale"},
+		"an edited source":    {replace("raw/docs/a.md", "net 30", "net 35"), "error stale", "error stale"},
+		"a longer source":     {replace("raw/docs/a.md", "net 30.", "net 30. Ask first."), "warning stale", "warning stale"},
+		"a new glossary":      {replace("SCHEMA.md", "## Glossary\n", "## Glossary\n- Alder Packaging: AP\n- no colon\n"), "warning glossary, warning outdated", "warning glossary"},
+		"an unlisted kind":    {replace("SCHEMA.md", "- entity:", "- person:"), "warning schema", "warning schema"},
+		"an edited origin": {func(t *testing.T, _ *Workspace, docs string) {
+			writeFiles(t, docs, map[string]string{"b.md": "# Kessock plant\n\nThe plant has closed.\n"})
+		}, "error stale", "error stale"},
+		"a leftover page": {func(t *testing.T, w *Workspace, _ string) {
+			writeFiles(t, w.dir, map[string]string{"wiki/entities/old.md": filesUnder(t, w, "wiki")[reviewPage]})
+		}, "warning orphan", ""},
+		"a person's page": {func(t *testing.T, w *Workspace, _ string) {
+			writeFiles(t, w.dir, map[string]string{"wiki/mine.md": "The Kessock plant opened in 1978.\n"})
+		}, "error unsupported, warning orphan", "error unsupported, warning orphan"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, docs := reviewWorkspace(t, map[string]string{
+				"a.md": "# Alder Packaging\n\n" + reviewNet30 + " Alder Packaging owns the Kessock plant.\n",
+				"b.md": "# Kessock plant\n\nThe Kessock plant opened in 1987.\n",
+			})
+			c.damage(t, w, docs)
+			before := fmt.Sprint(filesUnder(t, w, "wiki"))
+			if report := must(w.Lint(t.Context(), LintOptions{}))(t); lintKinds(report.Findings) != c.found || fmt.Sprint(filesUnder(t, w, "wiki")) != before {
+				t.Errorf("got %+v, want %s and no change", report.Findings, c.found)
+			}
+			if report := must(w.Lint(t.Context(), LintOptions{Fix: true}))(t); lintKinds(report.Findings) != c.fixed {
+				t.Errorf("after fixing, got %+v, want %s", report.Findings, c.fixed)
+			}
+		})
+	}
+}
+
+func TestLintAsksAModelForQuestions(t *testing.T) {
+	files := map[string]string{"a.md": reviewNote("", reviewNet30), "b.md": reviewNote("", reviewNet45)}
+	for i := range 80 {
+		files[fmt.Sprint(i, ".md")] = fmt.Sprintf("# Depot %d\n\nThe depot stores %s.\n", i, strings.Repeat("herring and ", 40))
+	}
+	w, _ := reviewWorkspace(t, files)
+	server := llmtest.New(t, llmtest.Always(llmtest.Text(`{"questions": ["Which term\nwas signed?", "", "Which term was signed?"]}`)))
+	w = reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env})
+	report := must(w.Lint(t.Context(), LintOptions{}))(t)
+	if prompt := server.Requests()[0].User; fmt.Sprint(report.Questions) != "[Which term was signed?]" || report.Usage.Calls != 1 || !strings.Contains(prompt, reviewNet45) || len(prompt) > 8000 {
+		t.Errorf("%q from a prompt of %d bytes", report.Questions, len(prompt))
+	}
+	server.Queue(llmtest.OutOfQuota())
+	if report := must(w.Lint(t.Context(), LintOptions{}))(t); report.Errors != 1 || len(report.Questions) > 0 {
+		t.Errorf("when the model fails: %+v", report)
+	}
+}
