@@ -128,6 +128,7 @@ func TestCompareReworded(t *testing.T) {
 		"Customers have 45 days to clear what Alder Packaging has billed them.":              provenance.Conflicts,
 		"Alder Packaging expects its money no later than 45 days after sending a bill.":      provenance.Conflicts,
 		"Bills from Birch Freight must be settled within 45 days.":                           provenance.Unrelated,
+		"Alder Packaging invoices can be disputed for 90 days.":                              provenance.Unrelated,
 		"Alder Packaging delivers cartons in 45 days.":                                       provenance.Unrelated,
 		"Bills from Alder Packaging carry a charge of 2%.":                                   provenance.Unrelated,
 		"Tidewater Foods may deduct 2% from an Alder Packaging invoice paid within 10 days.": provenance.Unrelated,

@@ -21,6 +21,8 @@ type Conflict struct {
 	Sides     []Side     `json:"sides"`
 	// Open is false once a person or the policy has settled it.
 	Open bool `json:"open"`
+	// Suspected marks sentences that are worded differently and that only a query found to be close in meaning.
+	Suspected bool `json:"suspected,omitempty"`
 	// Resolution is the latest decision on it, if any.
 	Resolution *Ruling `json:"resolution,omitempty"`
 }
@@ -85,7 +87,7 @@ func (w *Workspace) openConflicts(c *catalog.Catalog) (count int) {
 }
 
 func describeConflict(g *dispute.Group) Conflict {
-	conflict := Conflict{ID: g.ID, Kind: decision.OfConflict, Message: g.Message(), Open: g.Open}
+	conflict := Conflict{ID: g.ID, Kind: decision.OfConflict, Message: g.Message(), Open: g.Open, Suspected: g.Suspected}
 	if g.Timeline {
 		conflict.Kind = decision.OfTimeline
 	}

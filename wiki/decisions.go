@@ -79,13 +79,22 @@ func (w *writer) setVerdicts(c *catalog.Catalog, verdicts map[string]catalog.Ver
 	if len(changed) == 0 {
 		return
 	}
-	for id := range changed { // an undecided text is among those that wait, which tell their pages
+	for id := range changed { // only an undecided text is sure to tell its pages
 		c.SetVerdict(id, catalog.Undecided)
 	}
 	var owed []string
 	for _, text := range w.heldTexts(c) {
 		if _, ok := changed[text.ID]; ok {
 			owed = append(owed, text.PageKeys...)
+		}
+	}
+	for id := range changed {
+		for _, claim := range w.writtenClaimsByID(c, id) { // one that was never held
+			for _, path := range claim.Pages {
+				if p := c.PageAt(path); p != nil {
+					owed = append(owed, p.Key)
+				}
+			}
 		}
 	}
 	for id := range changed {

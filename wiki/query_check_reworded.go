@@ -3,6 +3,7 @@ package wiki
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
@@ -15,8 +16,8 @@ const (
 	chunksProbed   = 8 // for each of them
 	probeShortlist = 128
 	suspectsProbed = 8
-	// Two sentences are on one matter only if their cosine is at least this.
-	rewordedCosine = 0.75
+	// Two sentences are on one matter only if, given the same figure, their cosine is at least this.
+	rewordedCosine = 0.68
 )
 
 // suspect is a sentence that the rule takes for a reworded contradiction of a chosen claim.
@@ -53,7 +54,8 @@ func (q *inquiry) rewordedConflicts(ctx context.Context, known []*dispute.Group)
 	}
 	texts = nil
 	for _, s := range suspects {
-		texts = append(texts, s.Text())
+		ours, theirs, _ := strings.Cut(s.detail, " against ")
+		texts = append(texts, strings.Replace(s.Text(), theirs, ours, 1)) // the figure that differs would set them apart
 	}
 	theirs, err := q.engine.Embed(ctx, texts)
 	if err != nil {

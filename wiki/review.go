@@ -3,7 +3,7 @@ package wiki
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,7 +11,6 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/lint"
 )
 
 // ReviewFilter selects review items. The zero value selects all that wait.
@@ -80,7 +79,7 @@ func (w *Workspace) reviewItems(book *decision.Book, filter ReviewFilter) ([]Rev
 	}
 	var items []ReviewItem
 	err = w.view(func(c *catalog.Catalog) (err error) {
-		items = slices.Concat(w.conflictItems(c, filter.IDs), w.textItems(c), mergeItems(c, twins))
+		items = slices.Concat(w.conflictItems(c, filter.IDs), w.textItems(c, book, filter), mergeItems(c, twins))
 		items, err = w.selectItems(c, withDecisions(c, items, book), filter)
 		return err
 	})
@@ -128,8 +127,33 @@ func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []Rev
 	return items
 }
 
-func (w *Workspace) textItems(c *catalog.Catalog) (items []ReviewItem) {
-	for _, text := range w.heldTexts(c) {
+// textItems lists the texts that wait. It adds those that a filter names or that
+// were approved, since a text can be rejected after it is published.
+func (w *Workspace) textItems(c *catalog.Catalog, book *decision.Book, filter ReviewFilter) (items []ReviewItem) {
+	texts, ids, listed := w.heldTexts(c), slices.Clone(filter.IDs), map[string]bool{}
+	if filter.All {
+		ids = append(ids, slices.Collect(maps.Keys(book.Verdicts()))...)
+	}
+	for _, text := range texts {
+		listed[text.ID] = true
+	}
+	for _, id := range ids {
+		if listed[id] {
+			continue
+		}
+		for _, claim := range w.writtenClaimsByID(c, id) {
+			text := heldText{ID: claim.ID, Author: claim.Author, Text: claim.Text, Citations: claim.Citations}
+			for _, path := range claim.Pages {
+				if p := c.PageAt(path); p != nil {
+					text.PageKeys = append(text.PageKeys, p.Key)
+				}
+			}
+			if !listed[text.ID] {
+				listed[text.ID], texts = true, append(texts, text)
+			}
+		}
+	}
+	for _, text := range texts {
 		item := ReviewItem{ID: text.ID, Kind: decision.OfText, Message: text.Author + " wrote: " + text.Text, Sides: []Side{}, Open: true}
 		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
 		for _, key := range text.PageKeys {
@@ -150,59 +174,6 @@ func prefixLines(prefix, text string) (lines string) {
 		lines += prefix + strings.TrimRight(line, "\n") + "\n"
 	}
 	return lines
-}
-
-// allPages lists every page, in order of name.
-func (w *Workspace) allPages() ([]*catalog.Page, error) {
-	return catalog.Get(w.ledger, func(c *catalog.Catalog) []*catalog.Page { return slices.Collect(c.Pages("")) })
-}
-
-// twins finds the pages that seem to be about one thing.
-func (w *Workspace) twins() ([]lint.Twins, error) {
-	pages, err := w.allPages()
-	if err != nil {
-		return nil, err
-	}
-	twins, abbreviated := lint.Lookalikes(pages)
-	err = w.view(func(c *catalog.Catalog) error {
-		twins = append(twins, slices.DeleteFunc(abbreviated, func(t lint.Twins) bool { return !lint.UsedTogether(c, t) })...)
-		return nil
-	})
-	return twins, err
-}
-
-func mergeID(a, b string) string { return dispute.Hash(decision.Merge, min(a, b), max(a, b)) }
-
-func mergeItems(c *catalog.Catalog, twins []lint.Twins) (items []ReviewItem) {
-	for _, t := range twins {
-		item := mergeItem(c, t.From.Key, t.Into.Key)
-		item.Message = fmt.Sprintf("“%s” may be “%s”: %s", t.From.Title, t.Into.Title, t.Why)
-		items = append(items, item)
-	}
-	return items
-}
-
-// mergeItem describes the merging of two keys, whether or not they are merged already.
-func mergeItem(c *catalog.Catalog, from, into string) ReviewItem {
-	item := ReviewItem{ID: mergeID(from, into), Kind: decision.OfMerge, Sides: []Side{}, Open: true, from: from, into: into, pageKeys: []string{from}}
-	item.setPage(c.PageOf(into))
-	titles := []string{from, into}
-	for i, key := range []string{from, into} {
-		mentions := c.MentionsOf(key)
-		if len(mentions) == 0 {
-			continue
-		}
-		p := c.Passage(slices.MinFunc(mentions, catalog.ByRank).Chunk)
-		claims := p.Claims()
-		names := func(claim catalog.Claim) bool {
-			return slices.ContainsFunc(claim.About, func(a provenance.About) bool { return p.Outline.Subjects[a.Subject].Key == key })
-		}
-		claim := claims[max(0, slices.IndexFunc(claims, names))]
-		item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: verified})
-		titles[i] = p.Outline.Subject(key).Title
-	}
-	item.Message = fmt.Sprintf("“%s” as another name for “%s”", titles[0], titles[1])
-	return item
 }
 
 // withDecisions says of each item what was decided, and adds the texts and merges that only their decisions tell of.

@@ -20,6 +20,8 @@ func (in *invocation) printConflict(conflict wiki.Conflict) {
 		label = "Over time: "
 	case !conflict.Open && conflict.Resolution != nil:
 		label = "Settled conflict: "
+	case conflict.Suspected:
+		label = "Possible conflict: "
 	}
 	in.out.Block(term.Yellow, label, conflict.Message)
 	in.printSides(conflict.Sides, max(0, len(conflict.Sides)-sidesPrinted))

@@ -119,12 +119,25 @@ func sameMatter(a, b *reading, reworded bool) bool {
 	case differing == 0:
 		return true
 	case reworded:
-		return shared > len(a.names) && shared > len(b.names) && !qualified(a, b, onlyA, onlyB) && shared*2 >= min(len(a.words), len(b.words))
+		return sharePredicate(a, b) && shared > len(a.names) && shared > len(b.names) && !qualified(a, b, onlyA, onlyB) && shared*2 >= min(len(a.words), len(b.words))
 	case len(onlyA) == 0 || len(onlyB) == 0:
 		return shared >= 2*differing && (shared >= specific || shared > 2 && !qualified(a, b, onlyA, onlyB))
 	default:
 		return shared >= 2*differing-1 && (shared >= specific || !qualified(a, b, onlyA, onlyB))
 	}
+}
+
+// sharePredicate reports whether two statements share a word besides those that name their
+// subject ("Kessock plant") or that a figure counts ("12 people"). An embedder finds any two sentences on one subject close.
+func sharePredicate(a, b *reading) bool {
+	attached := func(r *reading, sense string) bool {
+		i := slices.IndexFunc(r.Terms, func(t sentence.Term) bool { return t.Sense == sense })
+		t := &r.Terms[i]
+		return t.Class == sentence.Name || i > 0 && t.Joined && !t.Verb && (r.Terms[i-1].Class == sentence.Name || r.Terms[i-1].Figure != nil)
+	}
+	return slices.ContainsFunc(a.words, func(sense string) bool {
+		return slices.Contains(b.words, sense) && !(attached(a, sense) && attached(b, sense))
+	})
 }
 
 // qualified reports whether a word that only one side has narrows a shared noun or a figure:

@@ -42,6 +42,8 @@ type Group struct {
 	Open, Reopened bool
 	// Rulings are the decisions and the policy that bear on it.
 	Rulings []catalog.Ruling
+	// Suspected says that the ledger does not pair its claims; see Between.
+	Suspected bool
 	// Partial says that the group is large and that only a part of it was read.
 	Partial bool
 
@@ -221,7 +223,7 @@ func (g *Group) StateOf(ref catalog.Ref) string {
 // Between makes a group of two claims that the ledger does not pair. Its ID is theirs, joined by "-".
 func (r Reader) Between(a, b catalog.Claim, detail string) *Group {
 	first, second := newMember(a), newMember(b)
-	g := &Group{Relation: provenance.Conflicts, members: []*member{first, second}, pairs: []pair{{first, second, detail}}}
+	g := &Group{Relation: provenance.Conflicts, Suspected: true, members: []*member{first, second}, pairs: []pair{{first, second, detail}}}
 	r.judge(g)
 	g.ID = min(first.id, second.id) + "-" + max(first.id, second.id)
 	return g

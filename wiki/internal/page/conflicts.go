@@ -121,12 +121,14 @@ func (w *writer) side(side dispute.Side) string {
 	return line + "\n"
 }
 
-// definitions shows together the different ways in which sources define a concept.
+// definitions shows together the different ways in which sources define a concept, or a name that they are about.
 func (w *writer) definitions() {
-	if w.page.Type != "concept" || w.page.Sources < 2 {
+	if w.page.Type != "concept" && w.page.Type != "entity" || w.page.Sources < 2 {
 		return
 	}
-	mentions := slices.DeleteFunc(w.c.Mentions(w.page.Key), func(m catalog.Mention) bool { return m.Role != subject.Definition || m.Minor })
+	mentions := slices.DeleteFunc(w.c.Mentions(w.page.Key), func(m catalog.Mention) bool {
+		return m.Role != subject.Definition || m.Minor || !m.Home && w.page.Type != "concept"
+	})
 	slices.SortFunc(mentions, catalog.ByRank)
 	var found []catalog.Claim
 	for _, m := range mentions[:min(len(mentions), 4*definitionsShown)] {
