@@ -29,14 +29,21 @@ const (
 
 // Compare relates two statements, in either order, and says what differs: "net 30 against net 45".
 func Compare(a, b Statement) (Relation, string) {
-	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), false)
+	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), conflict.Unknown)
 	return Relation(relation), what
 }
 
-// CompareReworded is Compare for two statements that an embedder has found very close
-// in meaning. They need share fewer words, but still their subject.
+// CompareReworded is Compare for two statements that an embedder has found close in
+// meaning. They need share only their subject and a word of what is said of it.
 func CompareReworded(a, b Statement) (Relation, string) {
-	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), true)
+	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), conflict.Close)
+	return Relation(relation), what
+}
+
+// CompareParaphrased is Compare for two statements that an embedder has found all
+// but the same in meaning. They need share only their subject.
+func CompareParaphrased(a, b Statement) (Relation, string) {
+	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), conflict.Alike)
 	return Relation(relation), what
 }
 

@@ -141,6 +141,23 @@ func TestCompareReworded(t *testing.T) {
 	}
 }
 
+func TestCompareParaphrased(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want provenance.Relation
+	}{
+		{"The Kessock plant employs 240 people.", "The Kessock plant has 310 workers.", provenance.Conflicts},
+		{"The Kessock plant employs 240 people.", "The Oban plant has 310 workers.", provenance.Unrelated},
+		{"The Kessock plant opened in 1987.", "The Kessock plant closed in 2002.", provenance.Unrelated},
+		{"Birch Freight charges a late fee of $40.", "Birch Freight charges a setup fee of $90.", provenance.Unrelated},
+		{"The Orwell bridge is 1,287 metres long.", "The Orwell bridge is 43 metres high.", provenance.Unrelated},
+	} {
+		if got, _ := provenance.CompareParaphrased(statement("a", c.a), statement("b", c.b)); got != c.want {
+			t.Errorf("%s | %s: got %d, want %d", c.a, c.b, got, c.want)
+		}
+	}
+}
+
 func TestMatterKeys(t *testing.T) {
 	for text, want := range map[string]int{
 		"Cartons are made at the Kessock plant.": 1,

@@ -171,6 +171,10 @@ func leftover(file pagefile.File) bool { return !file.Edited && pagefile.Same(fi
 
 // checkLinks finds the links that lead nowhere, and the files that no link leads to.
 func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalog.Page, strays map[string]pagefile.File) {
+	rewritten := map[string]bool{}
+	for _, f := range l.found {
+		rewritten[f.Page] = rewritten[f.Page] || f.owe != ""
+	}
 	for _, target := range slices.Sorted(maps.Keys(linked)) {
 		// A page or a source that is gone is reported once, and not at each link to it.
 		if known[target] != nil || !gone(l.file(target)) {
@@ -179,7 +183,9 @@ func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalo
 		for _, from := range linked[target] {
 			file, stray := strays[from]
 			if !(stray && leftover(file)) && !l.sourcePaths[target] {
-				l.add(Finding{Kind: "broken-link", Severity: severityError, Page: from, Message: "it links to " + target + ", which does not exist"})
+				f := Finding{Kind: "broken-link", Severity: severityError, Page: from, Message: "it links to " + target + ", which does not exist"}
+				f.Fixable = rewritten[from] && !slices.Contains(lint.Links(from, l.notesOf(from)), target)
+				l.add(f)
 			}
 		}
 	}
@@ -203,6 +209,11 @@ func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalo
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "no source gives rise to it and no page links to it; to make it evidence, move it to raw/"})
 		}
 	}
+}
+
+func (l *linter) notesOf(name string) string {
+	data, _ := os.ReadFile(l.file(name)) // a file that has gone meanwhile has none
+	return pagefile.Parse(string(data)).Own.Notes
 }
 
 // removeLeftover deletes a file that no page owns, unless someone has written in it.

@@ -51,6 +51,7 @@ func TestLintFindsAndFixes(t *testing.T) {
 		"an invented line":    {replace(reviewPage, "# Alder Packaging\n", "# Alder Packaging\n\nIts founder keeps bees.\n"), "error unsupported, warning edit", "warning edit"},
 		"a true line":         {replace(reviewPage, "# Alder Packaging\n", "# Alder Packaging\n\nThe Kessock plant opened in 1987.\n"), "warning edit", "warning edit"},
 		"a link taken out":    {replace(reviewPage, "](kessock-plant.md)", "]()"), "warning edit, warning missing-link", "warning edit"},
+		"a link changed":      {replace(reviewPage, "](kessock-plant.md)", "](k.md)"), "error broken-link, warning edit, warning missing-link", "warning edit"},
 		"broken frontmatter":  {replace(reviewPage, "type: entity", "type: [entity"), "error schema", "warning edit"},
 		"a deleted page":      {remove(reviewPage), "error missing-page", ""},
 		"a deleted index":     {remove("wiki/index.md"), "error missing-page", ""},

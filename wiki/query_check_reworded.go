@@ -1,11 +1,11 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
@@ -16,8 +16,6 @@ const (
 	chunksProbed   = 8 // for each of them
 	probeShortlist = 128
 	suspectsProbed = 8
-	// Two sentences are on one matter only if, given the same figure, their cosine is at least this.
-	rewordedCosine = 0.68
 )
 
 // suspect is a sentence that the rule takes for a reworded contradiction of a chosen claim.
@@ -25,6 +23,7 @@ type suspect struct {
 	chosen int // index of the claim
 	catalog.Claim
 	detail string
+	cosine float32 // that would confirm it
 }
 
 // rewordedConflicts searches the chunk index for contradictions of the chosen
@@ -65,7 +64,7 @@ func (q *inquiry) rewordedConflicts(ctx context.Context, known []*dispute.Group)
 		for i, s := range suspects {
 			g := q.disputes(c).Between(claims[s.chosen], s.Claim, s.detail)
 			repeated := slices.ContainsFunc(groups, func(other *dispute.Group) bool { return other.ID == g.ID })
-			if !repeated && cosineOf(vectors[s.chosen], theirs[i]) >= rewordedCosine {
+			if !repeated && cosineOf(vectors[s.chosen], theirs[i]) >= s.cosine {
 				groups = append(groups, g)
 			}
 		}
@@ -84,18 +83,19 @@ func (q *inquiry) suspects(ctx context.Context, claims []catalog.Claim, vectors 
 			for _, hit := range near {
 				for _, other := range dispute.Comparable(c.Passage(hit.Chunk)) {
 					paired := func(g *dispute.Group) bool { return g.StateOf(claim.Ref()) != "" && g.StateOf(other.Ref()) != "" }
-					if len(suspects) == suspectsProbed || !dispute.HasFigure(other) || slices.ContainsFunc(known, paired) {
+					if !dispute.HasFigure(other) || slices.ContainsFunc(known, paired) {
 						continue
 					}
-					if relation, detail := dispute.Reworded(claim, other); relation == provenance.Conflicts {
-						suspects = append(suspects, suspect{i, other, detail})
+					if detail, cosine := dispute.Reworded(claim, other); detail != "" {
+						suspects = append(suspects, suspect{i, other, detail, cosine})
 					}
 				}
 			}
 		}
 		return nil
 	})
-	return suspects, err
+	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.cosine, b.cosine) })
+	return suspects[:min(len(suspects), suspectsProbed)], err
 }
 
 // cosineOf is the cosine of two unit vectors, or 0 if one is missing.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
@@ -102,7 +101,7 @@ func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []Rev
 		first, second, _ := strings.Cut(id, "-")
 		for _, a := range c.ClaimsByID(first) {
 			for _, b := range c.ClaimsByID(second) {
-				if relation, detail := dispute.Reworded(a, b); relation == provenance.Conflicts {
+				if detail, _ := dispute.Reworded(a, b); detail != "" {
 					groups = append(groups, w.disputes(c).Between(a, b, detail))
 				}
 			}

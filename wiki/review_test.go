@@ -358,3 +358,28 @@ func TestEditsEndInTheConflictsOfAFreshBuild(t *testing.T) {
 		reviewExpect(t, w, reviewSummary(t, fresh))
 	}
 }
+
+func TestVerdictsOnAModelsText(t *testing.T) {
+	const written = "Alder Packaging invoices are payable net 30."
+	for _, hold := range []bool{true, false} {
+		w, _ := compileWorkspace(t, scriptedRewording(reviewNet30, written))
+		must(w.Ingest(t.Context(), IngestOptions{Paths: []string{docsFolder(t, map[string]string{"a.md": reviewNote("", reviewNet30)})}, Hold: hold}))(t)
+		claims := must(w.Claims(ClaimFilter{}))(t)
+		id := claims[slices.IndexFunc(claims, func(claim Claim) bool { return claim.Text == written })].ID
+		if item := must(w.Review(t.Context(), ReviewFilter{IDs: []string{id}}))(t)[0]; item.Diff != "+ "+written+"\n" || item.Sides[0].Text != reviewNet30 {
+			t.Errorf("the item is %+v", item)
+		}
+		for _, step := range []struct {
+			action string
+			shown  bool
+		}{{"approve", true}, {"reject", false}, {"approve", true}, {"reject", false}, {"undo", !hold}} {
+			must(w.Decide(t.Context(), Decision{Action: step.action, IDs: []string{id}}))(t)
+			if pages := pagesSaying(t, w, "are payable"); (len(pages) > 0) != step.shown {
+				t.Fatalf("hold %v: after %s it is on %v", hold, step.action, pages)
+			}
+			if findings := must(w.Lint(t.Context(), LintOptions{RulesOnly: true}))(t).Findings; len(findings) > 0 {
+				t.Fatalf("hold %v: after %s: %+v", hold, step.action, findings)
+			}
+		}
+	}
+}

@@ -30,10 +30,20 @@ const (
 // specific is the number of shared words from which one more or less no longer changes the matter.
 const specific = 6
 
-// Compare relates two statements. With reworded, they are known to be close in meaning and need share fewer words.
-func Compare(first, second Statement, reworded bool) (Relation, string) {
+// Closeness is what an embedder has found of two statements. The closer they are, the fewer words they need share.
+type Closeness uint8
+
+// The degrees of closeness.
+const (
+	Unknown Closeness = iota
+	Close
+	Alike
+)
+
+// Compare relates two statements.
+func Compare(first, second Statement, closeness Closeness) (Relation, string) {
 	a, b := read(first), read(second)
-	if a == nil || b == nil || !sameSubject(a, b, reworded) || !sameMatter(a, b, reworded) {
+	if a == nil || b == nil || !sameSubject(a, b, closeness > Unknown) || !sameMatter(a, b, closeness) {
 		return Unrelated, ""
 	}
 	values, dates := differences(a, b, false), differences(a, b, true)
@@ -105,7 +115,7 @@ func ofOneSeries(first, second string) bool {
 }
 
 // sameMatter reports whether the two say the same but for their figures and negations.
-func sameMatter(a, b *reading, reworded bool) bool {
+func sameMatter(a, b *reading, closeness Closeness) bool {
 	onlyA, onlyB := without(a.words, b.words), without(b.words, a.words)
 	for _, x := range onlyA {
 		for _, y := range onlyB {
@@ -118,7 +128,9 @@ func sameMatter(a, b *reading, reworded bool) bool {
 	switch differing := len(onlyA) + len(onlyB); {
 	case differing == 0:
 		return true
-	case reworded:
+	case closeness == Alike:
+		return shared > 0 && shared >= max(len(a.names), len(b.names)) && !qualified(a, b, onlyA, onlyB)
+	case closeness == Close:
 		return sharePredicate(a, b) && shared > len(a.names) && shared > len(b.names) && !qualified(a, b, onlyA, onlyB) && shared*2 >= min(len(a.words), len(b.words))
 	case len(onlyA) == 0 || len(onlyB) == 0:
 		return shared >= 2*differing && (shared >= specific || shared > 2 && !qualified(a, b, onlyA, onlyB))

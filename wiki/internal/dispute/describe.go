@@ -45,7 +45,7 @@ func (g *Group) Message() string {
 func differing(a, b catalog.Claim) string {
 	_, detail := provenance.Compare(statementOf(a), statementOf(b))
 	if detail == "" {
-		_, detail = Reworded(a, b)
+		detail, _ = Reworded(a, b)
 	}
 	return detail
 }

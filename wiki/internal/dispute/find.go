@@ -139,9 +139,18 @@ func Compare(a, b catalog.Claim) (catalog.Dispute, bool) {
 		relation == provenance.Conflicts || relation == provenance.Succeeds && compareDates(a.Source().Date, b.Source().Date) != 0
 }
 
-// Reworded relates two claims that are known to be close in meaning.
-func Reworded(a, b catalog.Claim) (provenance.Relation, string) {
-	return provenance.CompareReworded(statementOf(a), statementOf(b))
+// Reworded says what differs between two claims, or "" if they do not conflict.
+// That holds only if their vectors, given the same figure, have at least the cosine that it returns.
+func Reworded(a, b catalog.Claim) (detail string, cosine float32) {
+	const sharingAWord, sharingNone = 0.68, 0.88
+	relation, detail := provenance.CompareParaphrased(statementOf(a), statementOf(b))
+	if relation != provenance.Conflicts {
+		return "", 1
+	}
+	if relation, _ := provenance.CompareReworded(statementOf(a), statementOf(b)); relation == provenance.Conflicts {
+		return detail, sharingAWord
+	}
+	return detail, sharingNone
 }
 
 // statementOf leaves out a title that is only a file's name: two notes.md are not about one thing.
