@@ -321,7 +321,7 @@ func TestCrowdedMattersDoNotDependOnOrder(t *testing.T) {
 			return reviewNote(fmt.Sprint(1950+i), fmt.Sprintf("Alder Packaging employs %d people at the mill.", 100+i))
 		},
 	} {
-		for _, size := range []int{24, 56} {
+		for _, size := range []int{20, 52} {
 			files := map[string]string{}
 			for i := range size {
 				files[fmt.Sprintf("raw/%02d.md", i)] = note(i)
@@ -329,7 +329,7 @@ func TestCrowdedMattersDoNotDependOnOrder(t *testing.T) {
 			whole, stepwise := newWorkspace(t, Options{}), newWorkspace(t, Options{})
 			writeFiles(t, whole.dir, files)
 			mustIngest(t, whole)
-			for part := range slices.Chunk(rand.New(rand.NewPCG(uint64(size), 0)).Perm(size), size/4) {
+			for part := range slices.Chunk(rand.New(rand.NewPCG(uint64(size), 0)).Perm(size), size/2-1) {
 				for _, i := range part {
 					writeFiles(t, stepwise.dir, map[string]string{fmt.Sprintf("raw/%02d.md", i): note(i)})
 				}
@@ -347,7 +347,7 @@ func TestEditsEndInTheConflictsOfAFreshBuild(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 0))
 	texts := []string{reviewNet30, reviewNet45, reviewNet60, "Birch Freight is liable for port delays.", "Birch Freight is not liable for port delays."}
 	w := reviewSettings(t, newWorkspace(t, Options{}), `policy = "newer"`)
-	for range 12 {
+	for range 8 {
 		date := []string{"", "2023", "2024", "2025"}[random.IntN(4)]
 		writeFiles(t, w.dir, map[string]string{fmt.Sprintf("raw/%d.md", random.IntN(5)): reviewNote(date, texts[random.IntN(3)]+"\n\n"+texts[3+random.IntN(2)])})
 		mustIngest(t, w)

@@ -129,13 +129,13 @@ func sameMatter(a, b *reading, closeness Closeness) bool {
 	case differing == 0:
 		return true
 	case closeness == Alike:
-		return shared > 0 && shared >= max(len(a.names), len(b.names)) && !qualified(a, b, onlyA, onlyB)
+		return shared > 0 && shared >= max(len(a.names), len(b.names)) && !qualified(a, b, onlyA, onlyB, closeness)
 	case closeness == Close:
-		return sharePredicate(a, b) && shared > len(a.names) && shared > len(b.names) && !qualified(a, b, onlyA, onlyB) && shared*2 >= min(len(a.words), len(b.words))
+		return sharePredicate(a, b) && shared > len(a.names) && shared > len(b.names) && !qualified(a, b, onlyA, onlyB, closeness) && shared*2 >= min(len(a.words), len(b.words))
 	case len(onlyA) == 0 || len(onlyB) == 0:
-		return shared >= 2*differing && (shared >= specific || shared > 2 && !qualified(a, b, onlyA, onlyB))
+		return shared >= 2*differing && (shared >= specific || shared > 2 && !qualified(a, b, onlyA, onlyB, closeness))
 	default:
-		return shared >= 2*differing-1 && (shared >= specific || !qualified(a, b, onlyA, onlyB))
+		return shared >= 2*differing-1 && (shared >= specific || !qualified(a, b, onlyA, onlyB, closeness))
 	}
 }
 
@@ -154,7 +154,7 @@ func sharePredicate(a, b *reading) bool {
 
 // qualified reports whether a word that only one side has narrows a shared noun or a figure:
 // "late fee" and "setup fee", or "invoices for pallets", are other matters and not other wordings.
-func qualified(a, b *reading, onlyA, onlyB []string) bool {
+func qualified(a, b *reading, onlyA, onlyB []string, closeness Closeness) bool {
 	narrows := func(r, other *reading, only []string) bool {
 		for i := range r.Terms {
 			t := &r.Terms[i]
@@ -162,7 +162,8 @@ func qualified(a, b *reading, onlyA, onlyB []string) bool {
 				continue
 			}
 			modifies := i+1 < len(r.Terms) && r.Terms[i+1].Joined && !r.Terms[i+1].Verb && slices.Contains(other.words, r.Terms[i+1].Sense)
-			counted := t.Joined && r.Terms[i-1].Figure != nil && r.Terms[i-1].Figure.Kind == figure.Number
+			counted := t.Joined && r.Terms[i-1].Figure != nil && r.Terms[i-1].Figure.Kind == figure.Number &&
+				(closeness != Alike || r.Terms[i-1].Figure.Unit != "") // an embedder knows "people" for "workers", but not "long" from "high"
 			if t.Class == sentence.Period || modifies && t.Class == sentence.Word || counted || t.Lead == "for" || t.Lead == "in" {
 				return true
 			}
