@@ -11,6 +11,8 @@ import (
 	"encoding/hex"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Citation is a place in a source. Quote is exactly bytes Start to End of the
@@ -30,10 +32,10 @@ type Citation struct {
 	Origin string `json:"origin,omitempty"`
 }
 
-// ClaimID names a statement by its words. Wrapping and line ends do not change it.
+// ClaimID names a statement by its words. Wrapping, line ends and the way that accents are encoded do not change it.
 func ClaimID(statement string) string {
 	words := make([]byte, 0, 512)
-	for word := range strings.FieldsFuncSeq(statement, unicode.IsSpace) {
+	for word := range strings.FieldsFuncSeq(norm.NFC.String(statement), unicode.IsSpace) {
 		words = append(append(words, word...), ' ')
 	}
 	sum := sha256.Sum256(words)

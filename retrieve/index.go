@@ -24,10 +24,11 @@ import (
 //
 // A removed chunk is all zeros.
 const (
-	entryTable   ledger.Table = "chunks"
-	entrySize                 = 15
-	blockEntries              = 135 // two blocks fill a 4 KB page
+	entrySize    = 15
+	blockEntries = 135 // two blocks fill a 4 KB page
 )
+
+const entryTable ledger.Table = "chunks"
 
 // Entry is what the index knows of a chunk.
 type Entry struct {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compile"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -51,7 +51,7 @@ func (w *Workspace) writtenStore() compile.Store {
 
 // guidance reads SCHEMA.md, which may be missing.
 func (w *Workspace) guidance() (compile.Guidance, error) {
-	schema, err := os.ReadFile(w.file("SCHEMA.md"))
+	schema, err := disk.Read(w.file("SCHEMA.md"))
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}

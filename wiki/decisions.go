@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
@@ -20,7 +19,7 @@ func (w *Workspace) policy() catalog.Policy {
 
 // wanted returns the schema, and what the ledger should record as applied.
 func (w *Workspace) wanted() (schema decision.Schema, applied catalog.Applied, err error) {
-	text, err := os.ReadFile(w.file("SCHEMA.md"))
+	text, err := disk.Read(w.file("SCHEMA.md"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return schema, applied, err
 	}

@@ -164,7 +164,7 @@ const textSuffix = ".text"
 // longer holds it, its text stands in.
 func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
 	name := historyPath(s.Hash, s.Path)
-	if !gone(w.file(name)) {
+	if _, err := os.Lstat(w.file(name)); err == nil {
 		return nil
 	}
 	data, err := os.ReadFile(w.file(s.Path))

@@ -45,7 +45,7 @@ func (v inventor) document() (text string, statements []string) {
 	case 0:
 		text = "# " + v.name() + "\n\n"
 	case 1:
-		text = fmt.Sprintf("---\ntitle: %s\ndate: 2024-0%d-01\naliases: [%s]\n---\n", v.pick("Greta Holm", "Moss Quarry"), 1+v.IntN(9), v.pick("Captain Holm", "The Pit"))
+		text = fmt.Sprintf("---\ntitle: %s\ndate: 2024-0%d-01\naliases: [%s]\n---\n", v.name(), 1+v.IntN(9), v.name())
 	}
 	for range 1 + v.IntN(4) {
 		if v.IntN(4) == 0 {

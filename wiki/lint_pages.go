@@ -97,7 +97,7 @@ func (l *linter) surveyPage(s *survey, p *catalog.Page, body string) error {
 	report := func(kind, severity, message string) {
 		s.found = append(s.found, Finding{Kind: kind, Severity: severity, Message: message, Page: p.Path(), Fixable: true, owe: p.Key})
 	}
-	data, err := os.ReadFile(l.file(p.Path()))
+	data, err := disk.Read(l.file(p.Path()))
 	if errors.Is(err, fs.ErrNotExist) {
 		if !l.behind {
 			report("missing-page", severityError, "the page's file is gone")
@@ -149,7 +149,7 @@ func (l *linter) surveyOthers(s *survey, known map[string]*catalog.Page) (strays
 		case !entry.Type().IsRegular() || path.Ext(name) != ".md" || known[name] != nil:
 			return nil
 		}
-		data, err := os.ReadFile(l.file(name))
+		data, err := disk.Read(l.file(name))
 		file := pagefile.Parse(string(data))
 		if s.follow(name, file.Body+"\n"+file.Own.Notes); isIndex(name) {
 			return err
@@ -219,7 +219,7 @@ func (l *linter) notesOf(name string) string {
 // removeLeftover deletes a file that no page owns, unless someone has written in it.
 func (w *writer) removeLeftover(name string) error {
 	owner, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Page { return c.PageAt(name) })
-	data, _ := os.ReadFile(w.file(name)) // a file that cannot be read counts as edited
+	data, _ := disk.Read(w.file(name)) // a file that cannot be read counts as edited
 	if err != nil || owner != nil || !leftover(pagefile.Parse(string(data))) {
 		return err
 	}

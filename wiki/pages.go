@@ -1,10 +1,10 @@
 package wiki
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -41,7 +41,7 @@ func (w *Workspace) Page(name string) (*Page, error) {
 			return err
 		}
 		result.PageInfo = describePage(p)
-		if data, err := os.ReadFile(w.file(p.Path())); err == nil {
+		if data, err := disk.Read(w.file(p.Path())); err == nil {
 			result.Markdown = string(data)
 		} else { // an ingest has yet to write it
 			content := page.Render(c, p)

@@ -5,12 +5,12 @@ import (
 	"iter"
 	"maps"
 	"math"
-	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -52,7 +52,7 @@ func (w *Workspace) Links(page string) (*Links, error) {
 
 // markdownOf returns a page's text, from its file if an ingest has written that.
 func (w *Workspace) markdownOf(c *catalog.Catalog, p *catalog.Page) string {
-	if data, err := os.ReadFile(w.file(p.Path())); err == nil {
+	if data, err := disk.Read(w.file(p.Path())); err == nil {
 		return string(data)
 	}
 	return page.Render(c, p).Body

@@ -200,3 +200,11 @@ func TestADeclarationOutranksItsUses(t *testing.T) {
 		t.Errorf("got:\n%s", a.Text)
 	}
 }
+
+func TestTheScatteredWordsOfANameAreNotTheName(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, vendors, docsFolder(t, map[string]string{"a.txt": "He had sailed round the world, and came home to a fire and a warm cup of tea.\n"}))
+	if a := must(w.Query(t.Context(), "Who won the 1998 World Cup?", QueryOptions{}))(t); a.Answered {
+		t.Errorf("got:\n%s", a.Text)
+	}
+}

@@ -172,3 +172,12 @@ func flushEach(paths []string) error {
 	}
 	return nil
 }
+
+// Read reads a file, but treats a symbolic link as no file: a workspace may be
+// a clone of someone else's, and its links may lead anywhere.
+func Read(path string) ([]byte, error) {
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return nil, &fs.PathError{Op: "read the link", Path: path, Err: fs.ErrNotExist}
+	}
+	return os.ReadFile(path)
+}

@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -193,6 +194,9 @@ func raisedByDamage(cause any) bool {
 	}
 }
 
+// opening holds a mutex for each File, so that one process has one goroutine at a time in its queue.
+var opening sync.Map
+
 func (f File) open(mode access) (*bolt.DB, error) {
 	switch info, err := os.Stat(string(f)); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -202,7 +206,14 @@ func (f File) open(mode access) (*bolt.DB, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	defer f.queue(ctx, mode != writing).Close()
+	turn, _ := opening.LoadOrStore(f, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	if queue := f.queue(ctx, mode != writing); mode == writing {
+		defer queue.Close()
+	} else {
+		queue.Close() // a reader only passes through, or readers that overlap would never let a writer queue
+	}
 
 	for {
 		// bbolt retries its lock every 50 ms; a timeout below that makes it try once.

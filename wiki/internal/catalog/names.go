@@ -68,7 +68,9 @@ func (c *Catalog) Mentions(key string) []Mention {
 		mentions = append(mentions, c.MentionsOf(key)...)
 	}
 	if len(keys) > 1 {
-		slices.SortStableFunc(mentions, func(a, b Mention) int { return cmp.Or(cmp.Compare(a.Chunk, b.Chunk), ByRank(a, b)) })
+		slices.SortStableFunc(mentions, func(a, b Mention) int {
+			return cmp.Or(cmp.Compare(a.Chunk, b.Chunk), ByRank(a, b), cmp.Compare(a.Key, b.Key))
+		})
 		mentions = slices.CompactFunc(mentions, func(a, b Mention) bool { return a.Chunk == b.Chunk })
 	}
 	return mentions

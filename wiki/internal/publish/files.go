@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 
@@ -33,7 +32,7 @@ func (s Site) noted() (noted, error) {
 
 // read returns a page's file, or "" if there is none.
 func (s Site) read(path string) (string, error) {
-	data, err := os.ReadFile(s.file(path))
+	data, err := disk.Read(s.file(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}

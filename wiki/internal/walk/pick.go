@@ -66,6 +66,7 @@ func (s *search) pick(ctx context.Context) error {
 // options scores the candidates that are left, best first.
 func (s *search) options() (options []option) {
 	var step []Choice
+	paraphrase := s.paraphraseBonus()
 	naming := map[uint32]bool{} // at the first pick, the sources that have a name from the question
 	for _, d := range s.pool {
 		if len(s.picked) == 0 && d.reading.HoldsName() {
@@ -81,7 +82,7 @@ func (s *search) options() (options []option) {
 			choice.Links = append(choice.Links, s.linkFeatures(link))
 		}
 		score, best := s.weights.Score(choice, len(s.picked) == 0)
-		o := option{candidate: d, score: score + savedBonus*d.own[saved]}
+		o := option{candidate: d, score: score + savedBonus*d.own[saved] + paraphrase*max(0, 1+d.own[meaning])}
 		if len(naming) > 0 && !naming[d.Source.ID] {
 			o.score -= strangerPenalty
 		}
@@ -98,6 +99,22 @@ func (s *search) options() (options []option) {
 	}
 	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.score, a.score) })
 	return options
+}
+
+// paraphraseBonus is what the nearest chunk by meaning gains when no seed, and
+// no linked pair of them, has most of the question's words. The questions that
+// the weights are fitted to were written from their passages, and share more
+// words with them than people's questions do.
+func (s *search) paraphraseBonus() float64 {
+	const enough, weight = 0.75, 14
+	if s.space == nil || s.cosineSpread == 0 {
+		return 0
+	}
+	best := 0.0
+	for _, d := range s.pool {
+		best = max(best, d.own[coverage], math.Sqrt(d.own[leadsOn]))
+	}
+	return weight * max(0, enough-best)
 }
 
 // ownFeatures completes a candidate's features with those that depend on what has been picked.

@@ -204,17 +204,41 @@ func (r *Reading) Whole() Cover {
 	return cover
 }
 
-// HoldsName reports whether the passage has most of one of the question's names.
+// HoldsName reports whether the passage has most of one of the question's
+// names, with its words close together: "world" and "cup" do not make a World Cup.
 func (r *Reading) HoldsName() bool {
-	const most = 0.75
+	const most, between = 0.75, 2
 	q, whole := r.Question, r.Whole()
-	return slices.ContainsFunc(q.Names, func(name []int) bool {
+	holds := func(name []int, cover Cover) bool {
 		var held, all float64
 		for _, at := range name {
-			if all += q.Shares[at]; whole[at] {
+			if all += q.Shares[at]; cover[at] {
 				held += q.Shares[at]
 			}
 		}
 		return held >= most*all
-	})
+	}
+	for _, name := range q.Names {
+		if !holds(name, whole) {
+			continue
+		}
+		for _, terms := range r.lists() {
+			for i, term := range terms {
+				if at, asked := q.places[term]; asked && slices.Contains(name, at) && holds(name, q.CoverOf(terms[i:min(i+len(name)+between, len(terms))])) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// lists returns the terms of the title, then those of each sentence.
+func (r *Reading) lists() [][]string {
+	sentences := r.Sentences()
+	lists := [][]string{r.title}
+	for _, sentence := range sentences {
+		lists = append(lists, sentence.Terms)
+	}
+	return lists
 }

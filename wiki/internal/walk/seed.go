@@ -67,12 +67,10 @@ func (s *search) describe(d *candidate) {
 	d.own[keywords] = sum(d.weights) / s.bestScore
 	d.own[coverage] = q.Share(d.whole)
 	d.own[titleCoverage] = q.Share(title)
-	lists := [][]string{r.title}
 	for _, sentence := range r.sentences {
-		lists = append(lists, sentence.Terms)
 		d.own[bestSentence] = max(d.own[bestSentence], q.Share(sentence.Cover.With(title)))
 	}
-	d.own[phrases] = q.phrases(lists...)
+	d.own[phrases] = q.phrases(r.lists()...)
 	if len(r.title) > 0 {
 		asked := float64(len(q.placesOf(r.title))) / float64(len(r.title))
 		d.own[titleAsked] = asked * asked

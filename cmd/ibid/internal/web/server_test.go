@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
 	"github.com/ibid-wiki/ibid/wiki"
@@ -156,14 +155,16 @@ func TestFiftyReadersDuringAnIngest(t *testing.T) {
 	ingested := make(chan struct{})
 	for reader := range 50 {
 		readers.Go(func() {
-			for i := range 4 {
-				line := lines[(reader+i)%len(lines)]
+			for i := reader; ; i++ {
+				line := lines[i%len(lines)]
 				if reply := s.send(line, strings.NewReader(dueQuery)); reply.Code != http.StatusOK {
 					t.Errorf("%s: status %d\n%s", line, reply.Code, reply.Body)
+					return
 				}
-				select { // so that the reads are spread over the ingest
+				select {
 				case <-ingested:
-				case <-time.After(time.Duration(reader) * 5 * time.Millisecond):
+					return
+				default:
 				}
 			}
 		})
