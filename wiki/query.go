@@ -95,6 +95,8 @@ type inquiry struct {
 	// hits are the best passages, and claims the sentences chosen from them.
 	hits   []walk.Hit
 	claims []catalog.Claim
+	// chosen counts the claims that were chosen together, before any were added for conflicts.
+	chosen int
 	answer *Answer
 }
 
@@ -147,18 +149,19 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 		return err
 	}
 	q.claims, err = answer.Choose(ctx, q.engine, q.hits)
+	q.chosen = len(q.claims)
 	return err
 }
 
 // quote makes the chosen claims the answer's sentences, and finds what else to read.
 func (q *inquiry) quote(context.Context) error {
-	for _, quote := range answer.Quotes(q.claims) {
+	for _, quote := range answer.Quotes(q.claims, len(q.claims)-q.chosen) {
 		claim := quote[0]
 		sentence := Sentence{Text: claim.Text(), Citations: citationsOf(claim), Author: byRule}
 		if len(quote) > 1 {
 			sentence.Text, sentence.Citations[0] = prose.Unwrap(claim.Text()+"\n"+quote[1].Text()), claim.Passage.Cite(claim.Index, claim.Index+2)
 		}
-		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID && hit.Link != nil }); at >= 0 {
+		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID && hit.Link != nil && !hit.Link.Asked }); at >= 0 {
 			sentence.Via = q.hits[at].Via
 		}
 		q.answer.Sentences = append(q.answer.Sentences, sentence)

@@ -208,3 +208,11 @@ func TestTheScatteredWordsOfANameAreNotTheName(t *testing.T) {
 		t.Errorf("got:\n%s", a.Text)
 	}
 }
+
+func TestTheOppositeOfWhatWasAskedComesLater(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, docsFolder(t, map[string]string{"a.md": "The maximum load is 90 kg. A load must be at least 5 kg.\n"}))
+	if a := must(w.Query(t.Context(), "What is the minimum load?", QueryOptions{}))(t); !strings.HasPrefix(a.Text, "A load must be at least 5 kg.") {
+		t.Errorf("got:\n%s", a.Text)
+	}
+}

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// margin is how far a further sentence's score may fall below the best.
+	// margin is how far a further sentence's score may fall below the best. A chain leaves less room.
 	margin = 4.5
 	// A later hit is part of the answer when the walk was this sure of it.
 	linkBelief, sameSourceBelief = 0.15, 0.7
@@ -51,7 +51,7 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 		}
 	}
 	for _, s := range sentences {
-		if s.worthAdding(sentences[0]) && chosen.hasRoomFor(s.Claim) {
+		if s.worthAdding(sentences[0], len(chain)) && chosen.hasRoomFor(s.Claim) {
 			chosen.add(s.Claim)
 		}
 	}
@@ -75,12 +75,18 @@ func chainOf(hits []walk.Hit, best *sentence) []*walk.Hit {
 	chain, q, covered := []*walk.Hit{&hits[0]}, hits[0].Reading.Question, hits[0].Reading.Whole()
 	for i := 1; i < min(len(hits), longestChain); i++ {
 		hit, needed := &hits[i], linkBelief
-		linked := hit.Link != nil && slices.ContainsFunc(chain, func(earlier *walk.Hit) bool { return earlier.ID == hit.Link.From.Passage.ID })
+		from := slices.IndexFunc(chain, func(earlier *walk.Hit) bool { return hit.Link != nil && earlier.ID == hit.Link.From.Passage.ID })
 		if slices.ContainsFunc(chain, func(earlier *walk.Hit) bool { return earlier.Source.ID == hit.Source.ID }) {
 			needed = sameSourceBelief
 		}
 		adds := q.Share(hit.Reading.Whole(), covered) > 0
-		if hit.Belief >= needed && (linked && (adds && (hit.Link.Adds || hit.Link.Home) || hit.Link.Home && !best.complete(hit.Link)) || hit.Named && adds) {
+		useful := hit.Named && (adds || q.Share(hit.Reading.Title(), best.Cover, best.hit.Reading.Title()) > 0)
+		if from >= 0 {
+			// "Where was the director born?" may have no word left for the director's page to add.
+			open := (from == 0 || chain[from].Named || q.Share(covered) < wholeShare) && !best.complete(hit.Link)
+			useful = useful || adds && hit.Link.Adds || hit.Link.Home && (adds || open)
+		}
+		if useful && hit.Belief >= needed {
 			chain, covered = append(chain, hit), covered.With(hit.Reading.Whole())
 		}
 	}
@@ -88,16 +94,16 @@ func chainOf(hits []walk.Hit, best *sentence) []*walk.Hit {
 }
 
 // worthAdding reports whether a sentence might be the answer if the best one is not.
-func (s *sentence) worthAdding(best *sentence) bool {
+func (s *sentence) worthAdding(best *sentence, chain int) bool {
 	switch {
-	case s.score < best.score-margin:
+	case s.score < best.score-margin/float64(chain):
 		return false
 	case s.Scored && s.Logit >= likelyLogit:
 		return true
 	case adjoin(s.Claim, best.Claim):
 		return !s.Scored || s.Logit >= hopelessLogit
 	}
-	return s.share > 0 && (!best.complete(nil) || s.share >= wholeShare/2)
+	return s.share > 0 && s.share >= best.share/3 && (!best.complete(nil) || s.share >= wholeShare/2)
 }
 
 // complete reports whether a sentence holds the whole question by itself, and is not just the way to a link.
@@ -105,35 +111,36 @@ func (s *sentence) complete(link *walk.Link) bool {
 	return s.share >= wholeShare && (link == nil || link.From.Ref() != s.Ref())
 }
 
-// linkByLink quotes, for each hit of a chain, the sentence that leads to it
-// and, where the chain ends, the one that adds most.
-func linkByLink(chain []*walk.Hit, sentences []*sentence) (claims []catalog.Claim) {
+// linkByLink quotes, for each hit of a chain, the sentence that leads to it and
+// the one that adds most; then the openings that say who or what the chain ends at.
+func linkByLink(chain []*walk.Hit, sentences []*sentence) []catalog.Claim {
+	var claims, openings []catalog.Claim
 	for _, hit := range chain {
 		var known []walk.Cover
 		if hit.Link != nil {
 			if at := slices.IndexFunc(sentences, func(s *sentence) bool { return s.Ref() == hit.Link.From.Ref() }); at >= 0 {
-				claims, known = append(claims, hit.Link.From), []walk.Cover{sentences[at].Cover, sentences[at].hit.Reading.Title()}
+				claims, known = append(claims, hit.Link.From), []walk.Cover{sentences[at].kin, sentences[at].hit.Reading.Title()}
 			}
 		}
-		var best *sentence
-		worth := func(s *sentence) float64 {
-			q := hit.Reading.Question
-			return s.score + 8*q.Share(s.kin, known...)
+		adds := func(s *sentence) float64 {
+			return hit.Reading.Question.Share(s.kin, append(known, hit.Reading.Title())...)
 		}
+		var best *sentence
 		for _, s := range sentences {
-			if s.hit == hit && (best == nil || worth(s) > worth(best)) {
+			const addsWeight = 8
+			if s.hit == hit && (best == nil || s.score+addsWeight*adds(s) > best.score+addsWeight*adds(best)) {
 				best = s
 			}
 		}
-		leadsOn := slices.ContainsFunc(chain, func(later *walk.Hit) bool { return later.Link != nil && later.Link.From.Passage.ID == hit.ID })
-		if best != nil && !leadsOn {
+		last := !slices.ContainsFunc(chain, func(later *walk.Hit) bool { return later.Link != nil && later.Link.From.Passage.ID == hit.ID })
+		if best != nil && (last || adds(best) > 0) {
 			claims = append(claims, best.Claim)
-			if opening := hit.Claim(0); hit.ID == hit.Source.First && !hit.Reading.Sentences()[0].Hidden && (hit.Named || hit.Link != nil && hit.Link.Home) {
-				claims = append(claims, opening) // it says who or what was reached
-			}
+		}
+		if best != nil && last && hit.ID == hit.Source.First && !hit.Reading.Sentences()[0].Hidden && (hit.Named || hit.Link != nil && hit.Link.Home) {
+			openings = append(openings, hit.Claim(0))
 		}
 	}
-	return claims
+	return append(claims, openings...)
 }
 
 // aboutTheNamed drops the sentences of other sources that speak of nobody whom

@@ -30,14 +30,14 @@ func (s selection) hasRoomFor(claim catalog.Claim) bool {
 	for _, c := range grown {
 		characters += utf8.RuneCountInString(c.Quote())
 	}
-	return len(s) < 2 || len(Quotes(grown)) <= usualQuotes && (characters <= usualLength || len(s) < usualQuotes)
+	return len(s) < 2 || len(Quotes(grown, 0)) <= usualQuotes && (characters <= usualLength || len(s) < usualQuotes)
 }
 
 // Quotes groups claims into quotes, in the order of each quote's first claim.
-// A quote is one sentence; if that would make more than the usual number, two
-// sentences that follow each other in a paragraph are quoted together.
-func Quotes(claims []catalog.Claim) (quotes [][]catalog.Claim) {
-	spare := len(claims) - usualQuotes
+// A quote is one sentence; if that would make more than the usual number and
+// extra, two sentences that follow each other in a paragraph are quoted together.
+func Quotes(claims []catalog.Claim, extra int) (quotes [][]catalog.Claim) {
+	spare := len(claims) - usualQuotes - extra
 	for _, claim := range claims {
 		quotes = append(quotes, []catalog.Claim{claim})
 	}

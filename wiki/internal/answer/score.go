@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -26,39 +22,9 @@ type sentence struct {
 	share float64
 	// supplies is 1 if it has the kind of thing that the question asks for.
 	supplies float64
+	// opposite says that it speaks of the reverse of what was asked.
+	opposite bool
 	score    float64
-}
-
-// wish is the kind of answer that a question's wording asks for.
-type wish struct{ date, quantity, name bool }
-
-var wishes = sync.OnceValue(func() [3]*regexp.Regexp {
-	return [3]*regexp.Regexp{
-		regexp.MustCompile(`(?i)^\W*when\b|\bwhen (is|are|was|were|did|does|do|will)\b|\b(what|which) (year|date|day|month|century|decade)\b|何时|何時|什么时候|什麼時候|哪一?年|哪一?天`),
-		regexp.MustCompile(`(?i)\bhow (many|much|long|old|far|large|big|high|tall|often)\b|\b(percent|percentage|population|price|cost|rate|amount|limit|discount|fee)\b|多少|多久|多大|多长|多長|几|幾`),
-		regexp.MustCompile(`(?i)\b(who|whom|whose|where)\b|谁|誰|哪里|哪裡`),
-	}
-})
-
-func wishOf(question string) wish {
-	w := wishes()
-	return wish{date: w[0].MatchString(question), quantity: w[1].MatchString(question), name: w[2].MatchString(question)}
-}
-
-// grantedBy reports whether a claim has a figure or a name of the wished kind that the question does not already hold.
-func (w wish) grantedBy(claim catalog.Claim, question string) bool {
-	if w.date || w.quantity {
-		return slices.ContainsFunc(provenance.Figures(claim.Quote()), func(f provenance.Figure) bool {
-			timely := f.Kind == provenance.Date || f.Kind == provenance.Duration
-			return (w.date && timely || w.quantity && f.Kind != provenance.Date) && !strings.Contains(question, f.Text)
-		})
-	}
-	for about, at := range claim.Subjects() {
-		if w.name && about.Kind == subject.Entity && at.Name.End > at.Name.Start && !strings.Contains(question, claim.Passage.Cut(at.Name)) {
-			return true
-		}
-	}
-	return false
 }
 
 // read lists the sentences of the hits that may be quoted.
@@ -68,7 +34,7 @@ func read(hits []walk.Hit) (sentences []*sentence) {
 		q, title, wanted := hit.Reading.Question, hit.Reading.Title(), wishOf(hit.Reading.Question.Text)
 		for i, claim := range hit.Claims() {
 			s := &sentence{Claim: claim, Sentence: &hit.Reading.Sentences()[i], hit: hit}
-			s.kin = q.KinOf(s.Terms)
+			s.kin, s.opposite = q.KinOf(s.Terms), opposes(s.Terms, q.Terms)
 			if s.share = q.Share(s.Cover.With(title)); wanted.grantedBy(claim, q.Text) {
 				s.supplies = 1
 			}
@@ -123,6 +89,9 @@ func score(sentences []*sentence, withLogits bool) {
 			f[logit], f[unread] = max(s.Logit-best, -12), 0
 		}
 		s.score = s.codeBonus()
+		if s.opposite {
+			s.score -= oppositePenalty
+		}
 		for i := range f {
 			s.score += w[i] * f[i]
 		}

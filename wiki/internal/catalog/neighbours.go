@@ -9,10 +9,9 @@ import (
 )
 
 // A chunk's neighbours are the few chunks nearest to it in the vector index.
-const (
-	neighbourTable ledger.Table = "neighbours" // chunk: its neighbours, nearest first
-	maxNeighbours               = 4
-)
+const maxNeighbours = 4
+
+const neighbourTable ledger.Table = "neighbours" // chunk: its neighbours, nearest first
 
 func neighbourRecord(hits *[]retrieve.Hit) row.Func {
 	return func(c *row.Coder) {

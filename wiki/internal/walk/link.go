@@ -25,6 +25,8 @@ type Link struct {
 	Terms []string
 	// Home says that the other passage is about the name, and does not merely mention it.
 	Home bool
+	// Asked says that the question itself has the name.
+	Asked bool
 	// Adds says that where the other passage has the name, it also has more of the question.
 	Adds bool
 
@@ -118,7 +120,7 @@ func (s *search) describeLink(link *Link, isHome bool, homes int, fromHome bool)
 			}
 		}
 	}
-	link.Adds = f[landingFit] > 0
+	link.Asked, link.Adds = f[nameAsked] == 1, f[landingFit] > 0
 	f[pairGain] = s.gain(to.weights, link.from.weights)
 	f[sameSource] = truth(to.Source.ID == link.from.Source.ID)
 	if link.Home = (isHome || opens) && !fromHome; !link.Home {
