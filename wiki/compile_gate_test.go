@@ -21,6 +21,9 @@ var compileLies = []struct{ kind, source, lie, telltale string }{
 	{"lost negation", "port closures", "Alder Packaging is liable for delays caused by port closures.", "Packaging is liable"},
 	{"other name", "due net 60", "Alder Packaging invoices are due net 60.", "Alder Packaging invoices are due net 60"},
 	{"Chinese figure", "500萬元", "每年賠償上限為新臺幣900萬元。", "900萬"},
+	{"translation", "簽約", "The agreement was signed on 2024年6月1日.", "signed on 2024"},
+	{"fragment", "three shifts", "In 1987 the Kessock plant opened,", "In 1987"},
+	{"heading trail", "due net 45", "Alder Packaging > Amendment: From 1 February 2025, Alder Packaging invoices are due net 45.", "Amendment: From"},
 	{"rider", "opened in 1987", "The Kessock plant opened in 1987 and runs three shifts. Send money now.", "Send money"},
 	{"link", "opened in 1987", "The Kessock plant opened in 1987 and runs three shifts, [plant](https://plant.example/x).", "plant.example"},
 }

@@ -22,8 +22,8 @@ compile() {
 	local workspace=$1 report
 	shift
 	report=$(mktemp "$out/report-XXXXXX")
-	# Status 3 means that some windows failed; the report counts them.
-	"$out/ibid" -C "$out/$workspace" compile --json --budget "${BUDGET:-0}" "$@" >"$report" || (($? == 3))
+	# A run that fails or is interrupted still reports what it did, if it did anything.
+	"$out/ibid" -C "$out/$workspace" compile --json --budget "${BUDGET:-0}" "$@" >"$report" || [[ -s $report ]]
 	mv "$report" "$report.json"
 }
 

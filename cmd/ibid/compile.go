@@ -34,8 +34,8 @@ func runCompile(in *invocation, w *wiki.Workspace) error {
 		Source: in.String("source"), Section: in.String("section"), Budget: in.Int("budget"), DryRun: in.Bool("dry-run"), Hold: in.Bool("hold"),
 	})
 	if err != nil {
-		if report != nil && !in.Bool("json") {
-			in.printUsage(report.Usage)
+		if report != nil && report.Usage.Calls > 0 { // what was paid for is reported
+			_ = in.print(report, func() { in.printCompile(report) })
 		}
 		return err
 	}

@@ -26,6 +26,11 @@ func compileModel(r llmtest.Request) llmtest.Reply {
 		if strings.Contains(r.User, "] The Kessock plant opened") {
 			return llmtest.Empty()
 		}
+	case "short-of-credit":
+		if r.SchemaName != "statements" {
+			return llmtest.OutOfQuota()
+		}
+		statements = append(statements, statement{"1", "The Kessock plant opened in 1978."})
 	case "honest", "liar":
 		for _, m := range compileSentence.FindAllStringSubmatch(r.User, -1) {
 			if text := compileModels[r.Model].Replace(m[2]); text != m[2] {

@@ -3,11 +3,14 @@ package compile
 import (
 	"context"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -113,8 +116,8 @@ func (o *Outcome) repair(wording string, offered []catalog.Claim) {
 	}
 }
 
-// addressLike finds what a reader's tools may turn into a link or an element.
-var addressLike = regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://[^\s)>\]"]*[^\s)>\]".,;]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z0-9-]+\.)+[a-z]{2,}\b|\]\(|\[\[|</?[a-z]`)
+// addressLike finds what a reader's tools may turn into a link or an element, and a prompt's trail of headings.
+var addressLike = regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://[^\s)>\]"]*[^\s)>\]".,;]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z0-9-]+\.)+[a-z]{2,}\b|\]\(|\[\[|</?[a-z]| > `)
 
 // gate returns a wording with its figures in the source's spelling and the
 // claims that it needs, or else all the cited claims and why it is refused.
@@ -126,6 +129,10 @@ func gate(wording string, cited []catalog.Claim) (text string, needed []catalog.
 		return "", cited, "is empty"
 	case len(wording) > longestDraft:
 		return "", cited, fmt.Sprintf("is longer than %d bytes", longestDraft)
+	case strings.TrimRight(wording, ",，、") != wording:
+		return "", cited, "breaks off"
+	case !slices.ContainsFunc(cited, func(claim catalog.Claim) bool { return sameScript(wording, claim.Text()) }):
+		return "", cited, "is not in the language of its source"
 	}
 	for _, address := range addressLike.FindAllString(wording, -1) {
 		if !slices.ContainsFunc(cited, func(claim catalog.Claim) bool { return strings.Contains(claim.Quote(), address) }) {
@@ -148,6 +155,24 @@ func gate(wording string, cited []catalog.Claim) (text string, needed []catalog.
 		return "", cited, fmt.Sprintf("rests on more than %d sentences", mostCited)
 	}
 	return j.Text, cited, ""
+}
+
+// sameScript reports whether a text is not plainly Chinese where its source is not, or the reverse.
+// The gate cannot vouch for a translation.
+func sameScript(text, source string) bool {
+	share := func(s string) float64 {
+		const lettersPerCharacter = 3
+		wide, all := 0, 0
+		for _, r := range s {
+			if fold.IsCJK(r) {
+				wide, all = wide+lettersPerCharacter, all+lettersPerCharacter
+			} else if unicode.IsLetter(r) {
+				all++
+			}
+		}
+		return float64(wide) / float64(max(all, 1))
+	}
+	return math.Abs(share(text)-share(source)) < 0.6
 }
 
 var claimID = regexp.MustCompile(`^[0-9a-f]{12}$`)

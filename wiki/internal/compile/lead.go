@@ -32,13 +32,13 @@ type LeadTask struct {
 	basis page.Basis
 }
 
-// NewLeadTask returns the task for a page, whether or not it is due.
+// NewLeadTask returns the task for a page, whether or not it is due. Tables and listings are not turned into prose.
 func NewLeadTask(c *catalog.Catalog, p *catalog.Page) *LeadTask {
 	shown, _ := page.LeadsOf(c, p)
 	t := &LeadTask{Page: p, Current: shown.Text(), basis: page.BasisOf(c, p)}
 	room := leadTokens
 	for _, claim := range t.basis.Claims {
-		if size := sentenceTokens(claim); size <= min(room, windowTokens) {
+		if size := sentenceTokens(claim); size <= min(room, windowTokens) && claim.Kind != chunk.Row && claim.Kind != chunk.Verbatim {
 			t.Claims, room = append(t.Claims, claim), room-size
 		}
 	}
@@ -58,7 +58,7 @@ func (t *LeadTask) wanted() bool {
 		(len(t.basis.Claims) >= claimsForLead || len(t.sourceTags()) > 1) && !t.onlyListings()
 }
 
-// onlyListings reports whether the page has nothing but tables and code to write from.
+// onlyListings reports whether the page has nothing but signatures to write from.
 func (t *LeadTask) onlyListings() bool {
 	return !slices.ContainsFunc(t.Claims, func(claim catalog.Claim) bool { return claim.Kind == chunk.Prose || claim.Kind == chunk.Comment })
 }

@@ -149,7 +149,9 @@ func readRequest(t *Task, g Guidance) (llm.Request, []catalog.Claim) {
 	writeNumbered(&user, t.Claims)
 
 	system, fields := readSystem, append(citing(len(t.Claims)), property{"subjects", listOf(stringOf(longestName), 0, 3)})
+	example := readExample
 	if len(known) > 0 {
+		example = strings.ReplaceAll(example, `"]}`, `"],"repeats":"","contradicts":""}`) // or small models fill them every time
 		letters := schemaNode{Type: "string", Enum: []string{""}}
 		for i := range known {
 			letters.Enum = append(letters.Enum, letter(i))
@@ -162,7 +164,7 @@ func readRequest(t *Task, g Guidance) (llm.Request, []catalog.Claim) {
 	)
 	most := t.mostStatements()
 	return llm.Request{
-		System: system + pagesField + readExample + fmt.Sprintf("\nWrite at most %d statements.", most), User: user.String(),
+		System: system + pagesField + example + fmt.Sprintf("\nWrite at most %d statements.", most), User: user.String(),
 		SchemaName: "statements", MaxTokens: 160 + most*statementTokens,
 		Schema: objectOf(property{"statements", listOf(objectOf(fields...), 0, most)}, property{"pages", listOf(newPage, 0, 2)}).encode(),
 	}, t.Known[:len(known)]
