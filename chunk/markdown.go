@@ -2,6 +2,7 @@ package chunk
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -46,7 +47,6 @@ func (p depthLimited) Open(parent ast.Node, r gmtext.Reader, pc parser.Context) 
 
 type markdownReader struct {
 	*structure
-	base   int // where the parsed text starts, past any frontmatter
 	lines  []line
 	blocks []block
 	// pending is a heading that says something. If nothing follows in its
@@ -55,15 +55,18 @@ type markdownReader struct {
 }
 
 // readMarkdown reads CommonMark with tables, frontmatter and wikilinks.
-func readMarkdown(name, text string) *Document {
+func readMarkdown(name, text string) (*Document, error) {
 	m := markdownReader{structure: newStructure(Markdown, text)}
 	m.base = readFrontmatter(m.doc, m.text)
+	if trimmed(text, Span{m.base, len(text)}).empty() {
+		return nil, errors.New("the file has no text, only frontmatter")
+	}
 	m.wikilinks(Span{0, m.base})
 	root := blockParser.Parse(gmtext.NewReader(parserInput(m.text[m.base:])))
 	m.hideQuoteMarkers(root)
 	m.children(root)
 	m.flushPending()
-	return m.finish(name)
+	return m.finish(name), nil
 }
 
 // parserInput copies text with offsets unchanged, but with CRLF as space and

@@ -13,6 +13,7 @@ func TestMarkdownStructure(t *testing.T) {
 		{"rule under a sentence", "It is due in 30 days.\n---\nNext.", "It is due in 30 days.\nNext."},
 		{"heading with a figure and no text", "# A\n## Price rose 5%\n## Empty\n## B\nText.", "# A\n## Price rose 5%\nPrice rose 5%\n## Empty\n## B\nText."},
 		{"only a heading", "# Lonely", "code: # Lonely"},
+		{"frontmatter and a heading", "---\ntags: [a]\n---\n# Lonely", "code: # Lonely"},
 		{"lists", "- One. Two\n  more.\n  - Inner\n1. First\n\n1987. It opened.", "One. ¦ Two more.\nInner\nFirst\n1987. ¦ It opened."},
 		{"quote", "> One.\n> Two wraps\n> here.", "One. ¦ Two wraps > here."},
 		{"table", "Prices:\n| A | B |\n|--|--:|\n| x. Y | 1 |\n| z | 2 |\n\nAfter.", "Prices:\nrows: | x. Y | 1 | ^| A | B | ¦ | z | 2 | ^| A | B |\nAfter."},

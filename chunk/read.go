@@ -62,7 +62,7 @@ func Read(ctx context.Context, name string, data []byte, opt Options) (*Document
 	}
 	switch {
 	case isMarkdown(name):
-		return readMarkdown(name, text), nil
+		return readMarkdown(name, text)
 	case isCode(name):
 		return readCode(name, text), nil
 	}

@@ -106,6 +106,8 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 	for _, c := range []struct{ name, data, encoding, want string }{
 		{"a.txt", "", "", "empty"},
 		{"a.md", "\uFEFF \r\n\t", "", "no text"},
+		{"a.md", "---\ntitle: Plans\ntags: [a, b]\n---\n\n", "", "only frontmatter"},
+		{"a.md", "\uFEFF+++\r\ntitle = 'Plans'\r\n+++", "", "only frontmatter"},
 		{"a.txt", "one\r\ntwo\r\ncaf\xE9", "", "line 3 is not valid UTF-8; name the file's encoding with --encoding, such as windows-1252"},
 		{"a.txt", "one\rcaf\xE9", "", "line 2 "},
 		{"a.txt", "\xEF\xBB\xBFcaf\xE9", "windows-1252", "line 1 "},

@@ -2,6 +2,7 @@ package chunk
 
 // structure assembles a Document from headings and blocks given in text order.
 type structure struct {
+	base      int // where the text starts, past any frontmatter
 	doc       *Document
 	text      string        // doc.Text with lone CRs as line feeds
 	open      []openSection // outermost first
@@ -101,10 +102,10 @@ func (s *structure) block(blocks []block, i int) {
 
 // finish settles the title and date and packs the chunks.
 func (s *structure) finish(name string) *Document {
-	if len(s.doc.Sentences) == 0 { // only headings or frontmatter: quote those
+	if len(s.doc.Sentences) == 0 { // only headings: quote those
 		s.closeSections(len(s.text), 1)
 		s.doc.Sections = s.doc.Sections[:1]
-		s.verbatim(Span{0, len(s.text)})
+		s.verbatim(Span{s.base, len(s.text)})
 	}
 	if s.doc.Date == "" {
 		s.doc.Date = dateFromOpening(s.doc)
