@@ -13,8 +13,9 @@ const maxAcronym = 4
 
 // Key returns the identity of a name in prose. Accents, case, punctuation
 // between words, a possessive, a leading "the", forms of address and corporate
-// suffixes make no difference. A short name in capitals keeps them, so "Go" and
-// "GO" differ, and "Mrs" stays before a lone surname, so a wife is not her husband.
+// suffixes make no difference, nor do the spacing of initials and "St." for "Saint".
+// A short name in capitals keeps them, so "Go" and "GO" differ,
+// and "Mrs" stays before a lone surname, so a wife is not her husband.
 func Key(name string) string {
 	var buffer [8]string
 	words := appendWords(buffer[:0], fold.Marks(name))
@@ -41,13 +42,49 @@ func Key(name string) string {
 			words = words[:len(words)-1]
 		}
 	}
-	if len(words) > 1 {
+	if words = joinInitials(words); len(words) > 1 {
+		for i, w := range words[:len(words)-1] {
+			words[i] = spelledOut(w)
+		}
 		return strings.ToLower(strings.Join(words, " "))
 	}
 	if bare := strings.ReplaceAll(words[0], ".", ""); len(bare) <= maxAcronym && isCapitals(bare) {
 		return bare
 	}
 	return strings.ToLower(trimCompanySuffix(words[0]))
+}
+
+// joinInitials makes one word of each run of initials, in place: "J", "K" and "J.K" are both "J.K".
+func joinInitials(words []string) []string {
+	joined := words[:0]
+	for _, w := range words {
+		if last := len(joined) - 1; last >= 0 && isInitials(joined[last]) && isInitials(w) {
+			joined[last] += "." + w
+		} else {
+			joined = append(joined, w)
+		}
+	}
+	return joined
+}
+
+// isInitials reports whether w is single letters with stops between them.
+func isInitials(w string) bool {
+	for i := range len(w) {
+		if isLetter := 'a' <= w[i]|0x20 && w[i]|0x20 <= 'z'; i%2 == 0 && !isLetter || i%2 == 1 && w[i] != '.' {
+			return false
+		}
+	}
+	return true
+}
+
+// spelledOut returns the full form of a word that is often shortened before a name.
+func spelledOut(w string) string {
+	for _, forms := range [...][2]string{{"st", "saint"}, {"ste", "sainte"}, {"mt", "mount"}, {"ft", "fort"}} {
+		if strings.EqualFold(w, forms[0]) {
+			return forms[1]
+		}
+	}
+	return w
 }
 
 // appendWords splits s at spaces and at the punctuation that parts words.

@@ -82,7 +82,7 @@ func (f *finder) titleOf(n *name) string {
 		if Key(candidate.text) == n.key {
 			w += 2 * n.count
 		}
-		if len(appendWords(nil, candidate.text)) == strings.Count(n.key, " ")+1 {
+		if len(joinInitials(appendWords(nil, candidate.text))) == strings.Count(n.key, " ")+1 {
 			w += n.count
 		}
 		if len(candidate.text) <= maxAcronym || strings.ToUpper(candidate.text) != candidate.text {

@@ -148,6 +148,8 @@ func TestKey(t *testing.T) {
 	for name, want := range map[string]string{
 		"Kutúzov’s": "kutuzov", "the  Pequod": "pequod", "Captain\r\nAhab": "ahab", "Alder Packaging, Ltd.": "alder packaging",
 		"Mr. Hussey": "hussey", "Mrs. Hussey": "mrs hussey", "General Motors": "general motors", "Go": "go", "GO": "GO",
+		"J.K. Rowling": "j.k rowling", "J. K. Rowling": "j.k rowling", "j k rowling": "j.k rowling", "J. R.R. Tolkien": "j.r.r tolkien", "U. S.": "US",
+		"John F. Kennedy": "john f kennedy", "St. Louis": "saint louis", "Saint-Louis": "saint louis", "Mt St Helens": "mount saint helens", "Baker St.": "baker st",
 		"BIRCH FREIGHT": "birch freight", "U.S.": "US", "MW-2": "mw 2", "C++": "c++", "The": "the", "《三國演義》": "三国演义", "青松物流有限公司": "青松物流", " , ": "",
 	} {
 		if got := Key(name); got != want {
