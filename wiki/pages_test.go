@@ -305,3 +305,16 @@ func TestPagesOutliveTheirSourcesQuietly(t *testing.T) {
 		}
 	}
 }
+
+func TestPagesNeverPartAFigureFromItsBound(t *testing.T) {
+	var text strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&text, "Creek %c%c runs for more than %d miles. Its trout grow to about four inches.\n\n", 'A'+i/26, 'a'+i%26, 20+i)
+	}
+	body := pageBody(t, pagesOf(t, map[string]string{"creeks.txt": text.String()}), "creeks.txt")
+	_, figures, found := strings.Cut(body, "## Figures and dates\n\n")
+	figures, _, _ = strings.Cut(figures, "\n\n")
+	if !found || strings.Count(figures, " miles") != strings.Count(figures, "more than ") || strings.Count(figures, " inches") != strings.Count(figures, "about ") {
+		t.Errorf("a figure lacks its bound in\n%s", body)
+	}
+}

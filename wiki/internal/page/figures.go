@@ -7,7 +7,6 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
@@ -30,10 +29,10 @@ func figuresAbout(c *catalog.Catalog, mentions []catalog.Mention) (claims []cata
 }
 
 // figures lists the first few of the claims that hold a date or a figure with
-// a unit, and that the page has not quoted yet.
+// a unit, and that the page has not quoted yet. A figure is never shown apart
+// from its sentence, which may bound, hedge or deny it.
 func (w *writer) figures(claims []catalog.Claim) {
 	var kept []catalog.Claim
-	spelled := map[catalog.Ref]string{}
 	for _, claim := range claims {
 		if len(kept) == figuresShown {
 			break
@@ -41,31 +40,25 @@ func (w *writer) figures(claims []catalog.Claim) {
 		if claim.Kind != chunk.Prose || w.shown[claim.Ref()] {
 			continue
 		}
-		if figures := figuresIn(claim); len(figures) > 0 && !leansBack(claim) && !isHeading(claim) {
-			kept, spelled[claim.Ref()] = append(kept, claim), strings.Join(figures, "; ")
+		if hasMeasure(claim) && !leansBack(claim) && !isHeading(claim) {
+			kept = append(kept, claim)
 		}
 	}
 	slices.SortFunc(kept, catalog.CompareClaims)
 	var items []string
 	for _, claim := range kept {
-		items = append(items, "**"+md.Escape(spelled[claim.Ref()])+"**: "+w.inline(claim))
+		items = append(items, w.inline(claim))
 	}
 	w.list("Figures and dates", items)
 }
 
-// figuresIn returns a sentence's dates and figures with units, as it spells them.
+// hasMeasure reports whether a sentence has a date or a figure with a unit.
 // In a book only those with digits count: "a few minutes" and "two days" there are seldom facts.
-func figuresIn(claim catalog.Claim) (spelled []string) {
-	const most = 4
+func hasMeasure(claim catalog.Claim) bool {
 	if isBook(claim.Source()) && !hasDigit(claim.Quote()) && !strings.Contains(claim.Quote(), "年") {
-		return nil
+		return false
 	}
-	for _, f := range provenance.Figures(claim.Text()) {
-		if (f.Unit != "" || f.Kind == provenance.Date) && len(spelled) < most && !slices.Contains(spelled, f.Text) {
-			spelled = append(spelled, f.Text)
-		}
-	}
-	return spelled
+	return slices.ContainsFunc(provenance.Figures(claim.Text()), func(f provenance.Figure) bool { return f.Unit != "" || f.Kind == provenance.Date })
 }
 
 func hasDigit(text string) bool {

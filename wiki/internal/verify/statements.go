@@ -42,7 +42,7 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 	bare, marked := withoutFootnotes(text)
 	page := pagefile.Parse(text)
 	if !page.Edited {
-		bare = labelledQuote.ReplaceAllString(bare, "- $1")
+		bare = listedQuote.ReplaceAllString(bare, "- $1")
 	}
 	if strings.TrimSpace(bare) == "" {
 		return nil, nil
@@ -56,8 +56,8 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 // indexOpening starts the lists of pages that ibid writes, which assert nothing of their own.
 const indexOpening = "---\ntype: index\ntitle: \""
 
-// labelledQuote is how those pages list a quote under its figure or its chapter.
-var labelledQuote = regexp.MustCompile(`(?m)^(?:-|\d+\.) (?:\*\*|\[)[^“\n]*: “(.*)”$`)
+// listedQuote is how those pages list a quote, alone or after a link to its chapter.
+var listedQuote = regexp.MustCompile(`(?m)^(?:-|\d+\.) (?:\[[^“\n]*: )?“(.*)”$`)
 
 // asserted tells a text's statements from its furniture. On a page that is
 // still as ibid wrote it, whatever has no footnote is a count or a list of

@@ -28,7 +28,8 @@ func TestRead(t *testing.T) {
 		{"a.md", "> [!note]\n> It grinds.\n\n- [x] It turns.", "2 It grinds.|4 It turns."},
 		{"a.go", "package a\n\n// Open waits 5 seconds.\nfunc Open() { wait(5) }\n", "3 Open waits 5 seconds."},
 		{"a.html", "<h1>Mill</h1><p>It <a href='4'>grinds</a>.</p>", "3 It grinds."},
-		{"mill.md", pagefile.File{Body: "- **4 sails**: “It has about 4 sails.”[^1]\n"}.String(), "10 It has about 4 sails."},
+		{"mill.md", pagefile.File{Body: "- “It has about 4 sails.”[^1]\n"}.String(), "10 It has about 4 sails."},
+		{"mill.md", pagefile.File{Body: "- [Part 2](b.md): “It has about 4 sails.”[^1]\n"}.String(), "10 It has about 4 sails."},
 		{"mill.md", own, "14 It grinds.|14 It turns.|20 It is red."},
 		{"mill.md", strings.Replace(own, "4 times", "5 times", 1), "12 Named 5 times in 2 sources.|14 It grinds.|14 It turns.|20 It is red."},
 	} {
