@@ -383,3 +383,15 @@ func TestVerdictsOnAModelsText(t *testing.T) {
 		}
 	}
 }
+
+func TestGlossaryNamesThePage(t *testing.T) {
+	w, docs := reviewWorkspace(t, reviewTwoNames)
+	for _, title := range []string{"TideWater Cannery", "Tidewater Foods Ltd"} {
+		writeFiles(t, w.dir, map[string]string{"SCHEMA.md": "## Glossary\n\n- " + title + ": Tidewater Foods, Tide Water Foods\n"})
+		mustIngest(t, w, docs)
+		if page := must(w.Page("Tidewater Foods"))(t); page.Title != title || !slices.Contains(page.Aliases, "Tidewater Foods") {
+			t.Errorf("want the title %q in\n%s", title, page.Markdown)
+		}
+		pagesAreSound(t, w)
+	}
+}

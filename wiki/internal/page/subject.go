@@ -65,8 +65,8 @@ func slugs(name string) string {
 	return strings.Join(parts, "/")
 }
 
-// naming settles a subject's title, kind and aliases among its sources. A
-// source about the subject outvotes those that mention it, and of equal forms the shortest wins.
+// naming settles a subject's title, kind and aliases among its sources. The glossary's
+// name comes first. Else a source about the subject outvotes those that mention it, and of equal forms the shortest wins.
 func naming(c *catalog.Catalog, key string, sources []catalog.Mention) subject.Subject {
 	var forms []*subject.Subject
 	votes := map[string]int{}
@@ -81,12 +81,12 @@ func naming(c *catalog.Catalog, key string, sources []catalog.Mention) subject.S
 		}
 	}
 	if len(forms) == 0 {
-		return subject.Subject{Title: key}
+		return subject.Subject{Title: cmp.Or(c.GlossaryTitle(key), key)}
 	}
 	named := *slices.MinFunc(forms, func(a, b *subject.Subject) int {
 		return cmp.Or(votes[b.Title]-votes[a.Title], len(a.Title)-len(b.Title), strings.Compare(a.Title, b.Title))
 	})
-	named.Aliases = nil
+	named.Title, named.Aliases = cmp.Or(c.GlossaryTitle(key), named.Title), nil
 	for _, s := range forms {
 		for _, form := range append([]string{s.Title}, s.Aliases...) {
 			known := func(other string) bool { return strings.EqualFold(form, other) }
