@@ -44,6 +44,9 @@ func TestCompare(t *testing.T) {
 		{"Alder Packaging :: Alder Packaging invoices are due net 30.", "Alder Packaging Ltd. :: Alder Packaging Ltd. invoices are due net 45.", conflicts, "net 30 against net 45"},
 		{"Oban :: The population was 310.", "Oban :: The population was 365.", conflicts, "310 against 365"},
 		{"The old copper boiler heats 40 litres of water.", "The old copper boiler heats 60 litres of water.", conflicts, "40 litres against 60 litres"},
+		{"The Orvalin trial enrolled healthy adults (n = 30).", "The Orvalin trial enrolled healthy adults (n = 45).", conflicts, "30 against 45"},
+		{"Table 3: The Kessock plant runs 3 shifts.", "Table 3: The Kessock plant runs 2 shifts.", conflicts, "3 against 2"},
+		{"Alder sets retries = 3 for uploads.", "Alder sets retries = 5 for uploads.", conflicts, "3 against 5"},
 		{"青松物流 :: 青松物流的貨款應在三十天內付清。", "青松物流 :: 青松物流的货款应在45天内付清。", conflicts, "三十天 against 45天"},
 
 		{"The liability of Alder Packaging is capped at $1,250,000 per year.", "The liability of Alder Packaging\nLimited remains capped at $1.25 million per year.", agrees, ""},
@@ -73,6 +76,12 @@ func TestCompare(t *testing.T) {
 		{"The Receiving Party shall return all written material within 10 days.", "The Receiving Party shall return all written material within 30 days.", unrelated, ""},
 		{"This Agreement remains in full force and effect for two years.", "This Agreement remains in full force and effect for five years.", unrelated, ""},
 		{"“Ahab owes me three dollars,” said Stubb.", "“Ahab owes me five dollars,” said Stubb.", unrelated, ""},
+		{"Abbildung 4.18: Beweis zu Satz 4.8", "Abbildung 4.19: Beweis zu Satz 4.8", unrelated, ""},
+		{"Abb. 4.18: Beweis zu Satz 4.8", "Abb. 4.18: Beweis zu Satz 4.9", unrelated, ""},
+		{"Tafel 12: Der Hafen von Oban im Winter", "Tafel 13: Der Hafen von Oban im Winter", unrelated, ""},
+		{"Figure 2.1: The harbour of Oban at low tide", "Figure 2.2: The harbour of Oban at low tide", unrelated, ""},
+		{"Notes :: Xd k=0", "Notes :: Xd k=1", unrelated, ""},
+		{"Notes :: Sei Xd mit n ≥ 2", "Notes :: Sei Xd mit n ≥ 3", unrelated, ""},
 		{"Exhibit (d)(10)", "Exhibit (d)(5)", unrelated, ""},
 		{"", "", unrelated, ""},
 	} {
@@ -95,6 +104,8 @@ func TestCompareWithinOneSource(t *testing.T) {
 	}{
 		{"Alder invoices are due net 30.", "Alder invoices are due net 45.", "", provenance.Conflicts},
 		{"(a) Alder gives notice within 30 days.", "(b) Alder gives notice within 45 days.", "", provenance.Unrelated},
+		{"Xd k=0", "Xd k=1", "", provenance.Unrelated},
+		{"Abbildung 4.18: Beweis zu Satz 4.8", "Abbildung 4.19: Beweis zu Satz 4.8", "", provenance.Unrelated},
 		{"Prince Andrew replied.", "Prince Andrew did not reply.", "", provenance.Unrelated},
 		{"| Carton A4 | $0.42 |", "| Carton A4 | $0.37 |", header, provenance.Unrelated},
 	} {

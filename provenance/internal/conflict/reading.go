@@ -226,6 +226,9 @@ func (r *reading) particular() bool {
 // "Carton 5", "the fifth son", or the year in the title "2015 Birthday Honours".
 func (r *reading) namesWith(t *sentence.Term) bool {
 	f := t.Figure
+	if r.numbersCaption(f) || r.setsVariable(f) {
+		return true
+	}
 	if f.Label && (f.From <= 1 || len(r.words) < 2*specific-3) || f.Ordinal() && f.Unit == "" &&
 		(r.refers || !r.named || len(r.words) < specific || strings.ContainsAny(r.Title, "0123456789")) {
 		return true
@@ -233,6 +236,30 @@ func (r *reading) namesWith(t *sentence.Term) bool {
 	return (f.Label || f.Kind != figure.Date || t.Lead == "") && slices.ContainsFunc(lex.Append(nil, r.Title), func(u lex.Token) bool {
 		return u.Kind == lex.Digits && u.Lower == f.Value && f.Unit == ""
 	})
+}
+
+// numbersCaption reports whether r opens as a caption does in any language, with a word and a
+// number before a colon or a dash, and f is that number or a dotted one that it refers to: "Tafel 4.18: Satz 4.8".
+func (r *reading) numbersCaption(f *figure.Figure) bool {
+	first := &r.Figures[0]
+	isBare := first.Unit == "" && first.Kind != figure.Date && r.Tokens[first.From].Kind == lex.Digits
+	afterWord := r.Tokens[0].Capital && (first.From == 1 || first.From == 2 && r.Tokens.Is(1, "."))
+	return !r.Row && isBare && afterWord && r.Tokens.Is(first.To, ":", "-", "–", "—") && first.Range == figure.Alone &&
+		(f.From == first.From || f.Kind == figure.Version && strings.Contains(first.Value, "."))
+}
+
+// setsVariable reports whether f is the value of a one-letter variable in a formula, "k=0", with too
+// few words around it to make a statement.
+func (r *reading) setsVariable(f *figure.Figure) bool {
+	const fewest = 4 // words of three letters or more
+	at := f.From - 1
+	for r.Tokens.Is(at, "=", "<", ">", "≤", "≥", "≠") {
+		at--
+	}
+	if name := r.Tokens.At(at); r.Row || at == f.From-1 || name.Kind != lex.Letters || utf8.RuneCountInString(name.Lower) > 1 {
+		return false
+	}
+	return len(slices.DeleteFunc(slices.Clone(r.words), func(sense string) bool { return utf8.RuneCountInString(sense) < 3 })) < fewest
 }
 
 // narrates reports whether r is in the past tense.
