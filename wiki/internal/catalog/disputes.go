@@ -54,8 +54,19 @@ func (c *Catalog) AddDispute(d Dispute) bool {
 		c.Tx.Store(disputeTable, side.key(), &side)
 		c.Tx.Put(unweighedTable, side.A.key(), []byte{})
 	}
-	c.Owe(append(a.PageKeys(), b.PageKeys()...))
+	c.Owe(append(c.quoting(a), c.quoting(b)...))
 	return true
+}
+
+// quoting returns the keys of the pages that may quote a passage, as their own or as a related one.
+func (c *Catalog) quoting(p *Passage) []string {
+	keys := p.PageKeys()
+	for _, id := range c.ListedBy(p.ID) {
+		if other := c.Passage(id); other != nil {
+			keys = append(keys, other.PageKeys()...)
+		}
+	}
+	return keys
 }
 
 // Disputes yields the disputes whose side A lies in the chunks first to last-1.
@@ -135,7 +146,7 @@ func (c *Catalog) SetStanding(ref Ref, relation provenance.Relation, now Standin
 		c.Tx.AddCount(openCount, -1)
 	}
 	if p := c.Passage(ref.Chunk); p != nil && old.Shown != now.Shown {
-		c.Owe(p.PageKeys())
+		c.Owe(c.quoting(p))
 	}
 }
 

@@ -29,10 +29,30 @@ func (w *writer) conflicts(chunks []uint32) {
 	}
 	slices.Sort(chunks)
 	chunks = slices.Compact(chunks)
-	groups := dispute.Reader{Catalog: w.c, Policy: w.c.Applied().Policy}.Near(chunks, w.owns(chunks))
-	var open, settled, timelines []*dispute.Group
-	for _, g := range groups {
+	conflicts, timelines := w.unlisted(chunks, w.owns(chunks))
+	w.disputes("Conflicts", conflicts)
+	w.disputes("Timeline", timelines)
+}
+
+// relatedConflicts shows both sides of each dispute over the claims quoted as
+// related. They are kept apart from the page's own, as they may be about something else.
+func (w *writer) relatedConflicts(quoted []catalog.Ref) {
+	var chunks []uint32
+	for _, ref := range quoted {
+		chunks = append(chunks, ref.Chunk)
+	}
+	conflicts, timelines := w.unlisted(slices.Compact(chunks), func(ref catalog.Ref) bool { return slices.Contains(quoted, ref) })
+	w.disputes("Conflicts in related passages", conflicts)
+	w.disputes("Timeline of related passages", timelines)
+}
+
+// unlisted returns the disputes that the page does not list yet, over the
+// claims in some chunks that own accepts. Open conflicts come before settled ones.
+func (w *writer) unlisted(chunks []uint32, own func(catalog.Ref) bool) (conflicts, timelines []*dispute.Group) {
+	var open, settled []*dispute.Group
+	for _, g := range (dispute.Reader{Catalog: w.c, Policy: w.c.Applied().Policy}).Near(chunks, own) {
 		switch {
+		case slices.Contains(w.listed, g.ID):
 		case g.Timeline:
 			timelines = append(timelines, g)
 		case g.Open:
@@ -41,8 +61,16 @@ func (w *writer) conflicts(chunks []uint32) {
 			settled = append(settled, g)
 		}
 	}
-	w.disputes("Conflicts", append(open, settled...))
-	w.disputes("Timeline", timelines)
+	return append(open, settled...), timelines
+}
+
+// chunkRange lists the chunks first to last-1.
+func chunkRange(first, last uint32) []uint32 {
+	chunks := make([]uint32, last-first)
+	for i := range chunks {
+		chunks[i] = first + uint32(i)
+	}
+	return chunks
 }
 
 // owns tells the claims that belong on the page: those in some sorted
@@ -74,6 +102,7 @@ func (w *writer) disputes(heading string, groups []*dispute.Group) {
 	}
 	w.heading(heading)
 	for _, g := range groups[:min(len(groups), conflictsShown)] {
+		w.listed = append(w.listed, g.ID)
 		w.paragraph(disputeOpening(g))
 		var list strings.Builder
 		earlier := max(0, len(g.Sides)-sidesShown)

@@ -48,7 +48,7 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 	slices.SortFunc(found, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.cosine, a.cosine), strings.Compare(a.Source.Path, b.Source.Path), a.Start-b.Start)
 	})
-	shown := 0
+	shown, before := 0, len(w.order)
 	for _, near := range found {
 		claims := near.Claims()
 		if claims = claims[:min(len(claims), runSentences)]; shown == relatedShown || w.shown[claims[0].Ref()] {
@@ -61,6 +61,7 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 		w.paragraph("From " + w.linkSource(near.Source) + dated(near.Source) + ":")
 		w.quoteWith(unlinked, claims)
 	}
+	w.relatedConflicts(w.order[before:])
 }
 
 // isRival reports whether a neighbour says its like things of someone else: one

@@ -66,10 +66,13 @@ func (w *writer) section() {
 	} else {
 		w.summary(part)
 	}
+	w.conflicts(chunkRange(first, last))
 	w.names(part.Outline, subjectCounts(w.c, first, last))
 	quoted := map[uint32]bool{}
 	for _, ref := range w.order {
-		quoted[ref.Chunk] = true
+		if first <= ref.Chunk && ref.Chunk < last {
+			quoted[ref.Chunk] = true
+		}
 	}
 	if left := int(last-first) - len(quoted); left > 0 {
 		w.more(md.Count(left, "more passage"))

@@ -88,10 +88,7 @@ func (w *writer) source() {
 	default:
 		w.summary(whole)
 	}
-	chunks := make([]uint32, s.Last-s.First)
-	for i := range chunks {
-		chunks[i] = s.First + uint32(i)
-	}
+	chunks := chunkRange(s.First, s.Last)
 	w.conflicts(chunks)
 	counts := map[int]int{}
 	for i, named := range whole.Outline.Subjects {

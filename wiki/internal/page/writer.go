@@ -34,6 +34,7 @@ type writer struct {
 	order           []catalog.Ref
 	sources         map[string]bool
 	linked          map[string]bool
+	listed          []string // the ids of the disputes shown
 }
 
 // note identifies a footnote.
