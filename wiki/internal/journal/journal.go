@@ -13,8 +13,6 @@ package journal
 import (
 	"bytes"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,6 +25,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 )
@@ -69,8 +68,7 @@ func now() time.Time {
 }
 
 func (k Kind[T]) place(j Journal, subject string) (folder, prefix string) {
-	sum := sha256.Sum256([]byte(subject))
-	prefix = hex.EncodeToString(sum[:8])
+	prefix = digest.Hex(16, subject)
 	return filepath.Join(string(j), string(k), prefix[:2]), prefix
 }
 

@@ -2,14 +2,14 @@
 package md
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"path"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/internal/digest"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/fold"
 )
 
@@ -26,7 +26,7 @@ func Escape(text string) string {
 			b.WriteString("&lt;")
 		case r == '\n' || r == '\t' || r == '\r':
 			b.WriteByte(' ')
-		case unprintable(r):
+		case display.Unprintable(r):
 			b.WriteRune(utf8.RuneError)
 		case strings.ContainsRune("\\`*[]|~", r),
 			r == '_' && !(i > 0 && isAlphanumeric(text[i-1]) && i+1 < len(text) && isAlphanumeric(text[i+1])),
@@ -50,17 +50,13 @@ func Escape(text string) string {
 
 func isAlphanumeric(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' }
 
-func unprintable(r rune) bool {
-	return r != '\n' && r != '\t' && unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
-}
-
 // Fence writes code, with Unix line ends, as a block that nothing in it can close.
 func Fence(language, code string) string {
 	fence := "```"
 	for strings.Contains(code, fence) {
 		fence += "`"
 	}
-	return fence + language + "\n" + printable(code) + "\n" + fence + "\n"
+	return fence + language + "\n" + display.Printable(code) + "\n" + fence + "\n"
 }
 
 // Code writes code within a line. Each line end, with the indent after it, becomes a space.
@@ -69,7 +65,7 @@ func Code(code string) string {
 	for i := range lines {
 		lines[i] = strings.TrimSpace(lines[i])
 	}
-	code = printable(strings.Join(lines, " "))
+	code = display.Printable(strings.Join(lines, " "))
 	if !strings.Contains(code, "`") {
 		return "`" + code + "`"
 	}
@@ -78,15 +74,6 @@ func Code(code string) string {
 		ticks += "`"
 	}
 	return ticks + " " + code + " " + ticks
-}
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unprintable(r) {
-			return utf8.RuneError
-		}
-		return r
-	}, text)
 }
 
 // Table writes rows of plain text under a header, which it widens to the longest row.
@@ -166,8 +153,7 @@ func Slug(title string) string {
 	}
 	switch slug := b.String(); {
 	case slug == "":
-		sum := sha256.Sum256([]byte(title))
-		return "page-" + hex.EncodeToString(sum[:3])
+		return "page-" + digest.Hex(6, title)
 	case reserved(slug):
 		return slug + "-page"
 	default:
@@ -187,13 +173,4 @@ func reserved(name string) bool {
 }
 
 // Count writes a number with its noun: "1 page", "1,204 pages".
-func Count(n int, noun string) string {
-	digits := fmt.Sprint(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if n == 1 {
-		return "1 " + noun
-	}
-	return digits + " " + noun + "s"
-}
+func Count(n int, noun string) string { return display.Count(n, noun) }

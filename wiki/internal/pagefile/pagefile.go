@@ -17,14 +17,13 @@ package pagefile
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
@@ -50,14 +49,9 @@ type File struct {
 	theirBody string // the other side of a conflict
 }
 
-func hash(digits int, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:digits/2])
-}
-
 // checksum ignores white space, which editors and git change unasked.
 func (f File) checksum() string {
-	return hash(sumDigits, f.Type, f.Title, f.Description, strings.Join(f.Sources, "\n"), strings.Join(strings.Fields(f.Body), " "))
+	return digest.Hex(sumDigits, f.Type, f.Title, f.Description, strings.Join(f.Sources, "\n"), strings.Join(strings.Fields(f.Body), " "))
 }
 
 // String returns the file's text.
@@ -80,7 +74,7 @@ func (f File) String() string {
 	mark := f.checksum()
 	for _, alias := range f.Aliases {
 		if !slices.Contains(f.Own.Aliases, alias) {
-			mark += hash(aliasDigits, alias)
+			mark += digest.Hex(aliasDigits, alias)
 		}
 	}
 	b.WriteString(f.Own.Frontmatter + "ibid: " + strconv.Quote(strings.TrimSpace(mark+" "+f.Key)))
@@ -141,7 +135,7 @@ func parse(text string) (f File) {
 		written = append(written, string(digits))
 	}
 	f.Aliases = slices.DeleteFunc(f.Aliases, func(alias string) bool {
-		own := !slices.Contains(written, hash(aliasDigits, alias))
+		own := !slices.Contains(written, digest.Hex(aliasDigits, alias))
 		if own {
 			f.Own.Aliases = append(f.Own.Aliases, alias)
 		}

@@ -3,11 +3,13 @@ package pagefile
 import (
 	"regexp"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/digest"
 )
 
 var sealLine = regexp.MustCompile(`(?m)^ibid: "?([0-9a-f]+)"?\n`)
 
-func sealOf(text string) string { return hash(sumDigits, strings.Fields(text)...) }
+func sealOf(text string) string { return digest.Hex(sumDigits, strings.Fields(text)...) }
 
 // Seal ends the frontmatter of a file that is wholly ibid's, such as the index, with a checksum.
 func Seal(text string) string {

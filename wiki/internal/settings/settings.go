@@ -2,7 +2,6 @@
 package settings
 
 import (
-	"crypto/sha256"
 	_ "embed"
 	"fmt"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
@@ -50,8 +50,7 @@ const (
 
 // FolderFor makes a readable file name that only this model or address gets.
 func FolderFor(name string) string {
-	sum := sha256.Sum256([]byte(name))
-	return fmt.Sprintf("%s-%x", md.Slug(filepath.Base(name)), sum[:4])
+	return md.Slug(filepath.Base(name)) + "-" + digest.Hex(8, name)
 }
 
 // The policies that settle conflicts.

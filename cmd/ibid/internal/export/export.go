@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -166,7 +167,7 @@ func (e *exporter) writeLLMs(ctx context.Context) error {
 		return err
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\n> A wiki of %s, made by ibid. Each footnote is an exact quote from a source, with its place there.\n", inert(e.Title), view.Count(e.report.Pages, "page"))
+	fmt.Fprintf(&b, "# %s\n\n> A wiki of %s, made by ibid. Each footnote is an exact quote from a source, with its place there.\n", inert(e.Title), display.Count(e.report.Pages, "page"))
 	if e.Claims {
 		b.WriteString("\n[claims.jsonl](claims.jsonl) holds every claim, shown on a page or not, with its citations.\n")
 	}

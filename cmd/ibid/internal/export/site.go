@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"html/template"
@@ -14,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
+	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -29,7 +29,7 @@ func htmlPath(page string) string {
 
 // sheetPath is the file that holds a citation's passage. Pages share it, so no passage is written twice.
 func sheetPath(c wiki.Citation) string {
-	return fmt.Sprintf("passages/%.6x-%d.html", sha256.Sum256([]byte(c.Source)), c.Start/sheetBytes)
+	return fmt.Sprintf("passages/%s-%d.html", digest.Hex(12, c.Source), c.Start/sheetBytes)
 }
 
 // addresses are relative, so that the site works from any folder and from file://.

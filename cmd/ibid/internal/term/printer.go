@@ -11,6 +11,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
+
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Style is how a terminal shows a piece of text.
@@ -29,14 +31,7 @@ const (
 )
 
 // Safe replaces the characters that would move the cursor or reorder text. It keeps newlines and tabs.
-func Safe(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069 {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
-}
+func Safe(text string) string { return display.Printable(strings.ReplaceAll(text, "\r\n", "\n")) }
 
 // Printer writes a command's output. Its Write passes bytes through unchanged.
 type Printer struct {

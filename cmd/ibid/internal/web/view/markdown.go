@@ -17,6 +17,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/graph"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/syntax"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -170,5 +171,5 @@ func (r *pageRenderer) footnote(n ast.Node) (open, close string) {
 }
 
 func (r *pageRenderer) footnotes(n ast.Node) (open, close string) {
-	return `<details class="footnotes"><summary>` + Count(n.ChildCount(), "citation") + "</summary><ol>\n", "</ol></details>\n"
+	return `<details class="footnotes"><summary>` + display.Count(n.ChildCount(), "citation") + "</summary><ol>\n", "</ol></details>\n"
 }

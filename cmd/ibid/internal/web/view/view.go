@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -96,7 +97,7 @@ const BacklinksShown = 30
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"page": Served{}.Page, "place": Served{}.Place, "escape": Escape, "where": where, "whereInFull": whereInFull,
-		"count": Count, "number": number, "clip": Clip, "join": strings.Join, "hasPrefix": strings.HasPrefix,
+		"count": display.Count, "number": display.Number, "clip": Clip, "join": strings.Join, "hasPrefix": strings.HasPrefix,
 		"policy": func() string { return Policy },
 		"add":    func(a, b int) int { return a + b },
 	}).ParseFS(files, "templates/*.html"))
@@ -127,22 +128,6 @@ func where(c wiki.Citation) string {
 
 func whereInFull(c wiki.Citation) string {
 	return strings.Join(slices.DeleteFunc([]string{where(c), c.Heading, c.Date}, func(part string) bool { return part == "" }), " · ")
-}
-
-// Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }
 
 // Clip puts text on one line of about limit characters, never ending inside a number.

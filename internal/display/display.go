@@ -1,0 +1,40 @@
+// Package display writes numbers and users' text for people to read, in the
+// same way on pages, in a terminal and in a browser.
+package display
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Number writes a count with commas: "1,204".
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return Number(n/1000) + "," + strconv.Itoa(1000 + n%1000)[1:]
+}
+
+// Count writes a number with its noun: "1 page", "1,204 pages".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Number(n) + " " + noun + "s"
+}
+
+// Unprintable reports whether r would move the cursor or reorder text. Newlines and tabs are printable.
+func Unprintable(r rune) bool {
+	return r != '\n' && r != '\t' && unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+}
+
+// Printable replaces each Unprintable character with U+FFFD.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if Unprintable(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
