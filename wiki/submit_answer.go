@@ -29,10 +29,11 @@ const mostAnswerDrafts, mostClaimsCited = 20, 8
 // without it: the Answer then has only Refused and Warnings. Otherwise the quotes
 // follow that the wording must not displace: figures left out, and the other side of a conflict.
 func (w *Workspace) SubmitAnswer(ctx context.Context, question, author string, sentences ...AnswerDraft) (*Answer, error) {
-	switch author = strings.TrimSpace(author); {
-	case author == "" || strings.EqualFold(author, byRule) || len(author) > longestAuthor || strings.ContainsFunc(author, unicode.IsControl):
-		return nil, invalid("the author must be a name of up to %d bytes on one line, other than %q", longestAuthor, byRule)
-	case len(sentences) == 0 || len(sentences) > mostAnswerDrafts:
+	author, err := authorName(author)
+	if err != nil {
+		return nil, err
+	}
+	if len(sentences) == 0 || len(sentences) > mostAnswerDrafts {
 		return nil, invalid("an answer has 1 to %d sentences, not %d", mostAnswerDrafts, len(sentences))
 	}
 	q, err := w.inquire(ctx, question, QueryOptions{})
@@ -104,4 +105,13 @@ func evidenceNamed(c *catalog.Catalog, names []string) (evidence []catalog.Claim
 		evidence = compose.Union(evidence, claims[:1])
 	}
 	return evidence, ""
+}
+
+// authorName trims the name that a submission is signed with, and refuses one that would mislead on a page.
+func authorName(author string) (string, error) {
+	author = strings.TrimSpace(author)
+	if author == "" || strings.EqualFold(author, byRule) || len(author) > longestAuthor || strings.ContainsFunc(author, unicode.IsControl) {
+		return "", invalid("the author must be a name of up to %d bytes on one line, other than %q", longestAuthor, byRule)
+	}
+	return author, nil
 }
