@@ -23,12 +23,12 @@ var extractedFormats = map[string]Format{
 
 // extract reads the formats that are neither plain text, markdown nor code.
 // For any other file ok is false.
-func extract(ctx context.Context, name string, data []byte, opt Options) (doc *Document, ok bool, err error) {
+func extract(ctx context.Context, name string, data []byte, options Options) (doc *Document, ok bool, err error) {
 	format, ok := extractedFormat(name, data)
 	if !ok {
 		return nil, false, nil
 	}
-	text, err := extractText(ctx, format, data, opt)
+	text, err := extractText(ctx, format, data, options)
 	if err != nil {
 		return nil, true, err
 	}
@@ -63,16 +63,16 @@ func extractedFormat(name string, data []byte) (Format, bool) {
 	return "", false
 }
 
-func extractText(ctx context.Context, format Format, data []byte, opt Options) (*flow.Text, error) {
+func extractText(ctx context.Context, format Format, data []byte, options Options) (*flow.Text, error) {
 	decodeMarkup := func(data []byte) (string, error) {
-		if opt.Encoding != "" {
-			return decode(data, opt.Encoding)
+		if options.Encoding != "" {
+			return decode(data, options.Encoding)
 		}
 		return decode(data, markup.DeclaredEncoding(data))
 	}
 	switch format {
 	case PDF:
-		return pdf.Read(ctx, data, opt.PDFEngine, opt.CacheDir)
+		return pdf.Read(ctx, data, options.PDFEngine, options.CacheDir)
 	case DOCX:
 		return docx.Read(ctx, data)
 	case EPUB:
@@ -84,7 +84,7 @@ func extractText(ctx context.Context, format Format, data []byte, opt Options) (
 		}
 		return markup.ReadHTML(source)
 	}
-	source, err := decode(data, opt.Encoding)
+	source, err := decode(data, options.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -8,12 +8,11 @@ import (
 	"strings"
 )
 
-const (
-	// MaxFileSize is the size in bytes of the largest file that Read accepts.
-	MaxFileSize = 256 << 20
-	// MaxLines is the most lines that Read accepts in plain text, markdown or code.
-	MaxLines = 1_000_000
-)
+// MaxFileSize is the size in bytes of the largest file that Read accepts.
+const MaxFileSize = 256 << 20
+
+// maxLines is the most lines that Read accepts in plain text, markdown or code.
+const maxLines = 1_000_000
 
 // ErrBinary is returned, wrapped or not, for a file that is neither text nor
 // in a format that Read knows.
@@ -24,7 +23,7 @@ type Options struct {
 	// Encoding names the encoding of text that is not UTF-8 and has no byte
 	// order mark, by any label of the WHATWG Encoding Standard.
 	Encoding string
-	// PDFEngine names the library that reads PDF pages. Empty means the default.
+	// PDFEngine names the library that reads PDF pages: "pdfium", the default, or "light".
 	PDFEngine string
 	// CacheDir is a folder in which the PDF engine may keep compiled code.
 	CacheDir string
@@ -34,7 +33,7 @@ type Options struct {
 // "docs/a/b.md", selects the format and supplies the title and date of a file
 // that states none. Errors give the cause but not the name. Read is safe for
 // concurrent use.
-func Read(ctx context.Context, name string, data []byte, opt Options) (*Document, error) {
+func Read(ctx context.Context, name string, data []byte, options Options) (*Document, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -44,18 +43,18 @@ func Read(ctx context.Context, name string, data []byte, opt Options) (*Document
 	if len(data) > MaxFileSize {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MB; split it into smaller files", MaxFileSize>>20)
 	}
-	if doc, ok, err := extract(ctx, name, data, opt); ok || err != nil {
+	if doc, ok, err := extract(ctx, name, data, options); ok || err != nil {
 		return doc, err
 	}
-	text, err := decode(data, opt.Encoding)
+	text, err := decode(data, options.Encoding)
 	if errors.Is(err, ErrBinary) && (isMarkdown(name) || strings.EqualFold(path.Ext(name), ".txt")) {
 		return nil, errors.New("the file holds NUL bytes, which text does not; if it is UTF-16, pass --encoding utf-16le or utf-16be")
 	}
 	if err != nil {
 		return nil, err
 	}
-	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > MaxLines {
-		return nil, fmt.Errorf("the file has more lines than the limit of %d; split it into smaller files", MaxLines)
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
+		return nil, fmt.Errorf("the file has more lines than the limit of %d; split it into smaller files", maxLines)
 	}
 	if trimmed(text, Span{0, len(text)}).empty() {
 		return nil, errors.New("the file has no text, only white space")

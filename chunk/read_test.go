@@ -114,7 +114,7 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 		{"a.txt", "ok\n\x81\x20", "big5", "line 2 is not valid BIG5"},
 		{"a.txt", "text", "klingon", `unknown encoding "klingon"`},
 		{"a.txt", "h\x00i\x00", "", "--encoding utf-16le"},
-		{"a.md", strings.Repeat("\n", MaxLines+1) + "x", "", "more lines than the limit"},
+		{"a.md", strings.Repeat("\n", maxLines+1) + "x", "", "more lines than the limit"},
 	} {
 		_, err := Read(context.Background(), c.name, []byte(c.data), Options{Encoding: c.encoding})
 		if err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrBinary) {

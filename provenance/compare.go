@@ -18,6 +18,7 @@ type Relation uint8
 
 // The relations between two statements.
 const (
+	// Unrelated: they are about different subjects or matters, or both may hold.
 	Unrelated = Relation(conflict.Unrelated)
 	// Agrees: they say the same, perhaps in other spellings.
 	Agrees = Relation(conflict.Agrees)

@@ -44,9 +44,9 @@ type Decision struct {
 type DecisionReport struct {
 	// Decided holds what was recorded for each item.
 	Decided []Ruling `json:"decided"`
-	// Pages are the paths written, and Removed those that a merge did away with.
-	Pages   []string `json:"pages"`
-	Removed []string `json:"removed"`
+	// Pages are the paths written, and RemovedPages those that a merge did away with.
+	Pages        []string `json:"pages"`
+	RemovedPages []string `json:"removed_pages"`
 	// Conflicts counts those still open in the whole workspace.
 	Conflicts int `json:"conflicts"`
 }
@@ -77,7 +77,7 @@ func (w *Workspace) Decide(ctx context.Context, d Decision) (*DecisionReport, er
 		if err := writer.publish(ctx); err != nil {
 			return err
 		}
-		report.Pages, report.Removed = writer.written(), sortedSet(writer.changes.Removed)
+		report.Pages, report.RemovedPages = writer.written(), sortedSet(writer.changes.Removed)
 		report.Conflicts, err = catalog.Get(w.ledger, w.openConflicts)
 		return err
 	})

@@ -17,7 +17,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
-// The verdicts of a Verification.
+// The values of Verification.Verdict. Each is its name in lower case.
 const (
 	// Supported: a source says all that the statement says, and none says otherwise.
 	Supported = verify.Supported

@@ -1,8 +1,3 @@
-// Package wiki is ibid as a library. A Workspace turns sources into a linked
-// markdown wiki and answers questions with exact quotes from them.
-//
-// A Workspace is safe for concurrent use and holds no lock between calls.
-// Writers, in any process, take turns; readers work beside them.
 package wiki
 
 import (
@@ -22,6 +17,7 @@ import (
 
 const settingsFile = "ibid.toml"
 
+// The errors that a caller may want to tell apart, with errors.Is.
 var (
 	// ErrNoWorkspace means that a folder holds no workspace.
 	ErrNoWorkspace = errors.New("no workspace")

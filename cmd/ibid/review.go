@@ -150,7 +150,7 @@ func runDecide(in *invocation, w *wiki.Workspace) error {
 			return err
 		}
 		if d.IDs = in.fitting(items, d, filter.Kind); len(d.IDs) == 0 {
-			report := wiki.DecisionReport{Decided: []wiki.Ruling{}, Pages: []string{}, Removed: []string{}}
+			report := wiki.DecisionReport{Decided: []wiki.Ruling{}, Pages: []string{}, RemovedPages: []string{}}
 			status, err := w.Status()
 			if err != nil {
 				return err
