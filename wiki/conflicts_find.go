@@ -23,8 +23,8 @@ func (w *writer) findDisputes(ctx context.Context, fresh []catalog.Matter, first
 		compared, next = max(uint32(c.Tx.Count(comparedCount)), 1), c.Index.Next()
 		for id := compared; id < min(firstFresh, next); id++ {
 			if p := c.Passage(id); p != nil {
-				for _, key := range p.MatterKeys() {
-					fresh = append(fresh, catalog.Matter{Key: key, Chunk: id})
+				for _, m := range p.Matters() {
+					fresh = append(fresh, catalog.Matter{Key: m.Key, Chunk: id})
 				}
 			}
 		}
@@ -37,7 +37,7 @@ func (w *writer) findDisputes(ctx context.Context, fresh []catalog.Matter, first
 	var groups [][]catalog.Matter
 	for len(fresh) > 0 {
 		n := min(len(fresh), 8192)
-		for n < len(fresh) && fresh[n] == fresh[n-1] {
+		for n < len(fresh) && fresh[n].Key == fresh[n-1].Key { // one matter is one group's work
 			n++
 		}
 		groups, fresh = append(groups, fresh[:n]), fresh[n:]

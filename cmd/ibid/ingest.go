@@ -80,7 +80,8 @@ func runIngest(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	if err := in.print(report, func() { in.printIngest(report, options.DryRun) }); err != nil || len(report.Failed) == 0 {
+	modelFailed := report.Compiled != nil && report.Compiled.Stopped != "" && report.Compiled.Stopped != wiki.StoppedByBudget
+	if err := in.print(report, func() { in.printIngest(report, options.DryRun) }); err != nil || len(report.Failed) == 0 && !modelFailed {
 		return err
 	}
 	return errAttention

@@ -16,10 +16,12 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 )
 
-// A long text is cut at the first break after pieceBytes. A scrap is left out.
+// A long text is cut at the first break after pieceBytes, or else at the end of
+// a line after longestPiece, so that a few huge sources do not skew a size. A scrap is left out.
 const (
-	pieceBytes = 800
-	scrapBytes = 100
+	pieceBytes   = 800
+	longestPiece = 4000
+	scrapBytes   = 100
 )
 
 var (
@@ -99,8 +101,11 @@ func (l *library) readCorpus(file string) error {
 func (l *library) add(file *string, head, text string) error {
 	for text != "" {
 		end := len(text)
-		if at := breaks.FindStringIndex(text[min(pieceBytes, end):]); at != nil {
+		if at := breaks.FindStringIndex(text[min(pieceBytes, end):min(2*longestPiece, end)]); at != nil {
 			end = pieceBytes + at[0] + 1
+		}
+		if line := strings.IndexByte(text[min(longestPiece, end):end], '\n'); line >= 0 {
+			end = longestPiece + line + 1
 		}
 		body := strings.TrimSpace(text[:end]) + "\n"
 		text = text[end:]

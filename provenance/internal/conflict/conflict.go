@@ -42,7 +42,7 @@ const (
 
 // Compare relates two statements.
 func Compare(first, second Statement, closeness Closeness) (Relation, string) {
-	a, b := read(first), read(second)
+	a, b := recall(first), recall(second)
 	if a == nil || b == nil || !sameSubject(a, b, closeness > Unknown) || !sameMatter(a, b, closeness) {
 		return Unrelated, ""
 	}

@@ -24,9 +24,6 @@ type Batch struct {
 	names      postings.Batch
 }
 
-// Matter is a key from provenance.MatterKeys and a chunk that has it.
-type Matter struct{ Key, Chunk uint32 }
-
 // NewBatch starts a batch. No other batch may be written before it.
 func (c *Catalog) NewBatch() *Batch {
 	first := c.Index.Next()
@@ -51,10 +48,7 @@ func (b *Batch) Add(d *Draft) {
 		for _, id := range d.ids[i] {
 			b.names.Add(claimTerm+id, p.ID, 1)
 		}
-		for _, key := range d.matters[i] {
-			b.names.Add(matterTerm+string(ledger.Key(key)), p.ID, 1)
-			b.Matters = append(b.Matters, Matter{key, p.ID})
-		}
+		b.addMatters(p.ID, d.matters[i])
 	}
 }
 

@@ -22,13 +22,14 @@ type Catalog struct {
 	passages map[uint32]*Passage
 	pages    map[string]*Page
 	same     map[string]string
+	matters  map[uint32][]Matter
 }
 
 func open(tx *ledger.Tx) *Catalog {
 	c := &Catalog{
 		Tx: tx, Index: retrieve.Open(tx),
 		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, passages: map[uint32]*Passage{},
-		pages: map[string]*Page{}, same: map[string]string{},
+		pages: map[string]*Page{}, same: map[string]string{}, matters: map[uint32][]Matter{},
 	}
 	c.names = postings.Open(tx, "names", c.Index.Has)
 	return c

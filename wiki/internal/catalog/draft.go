@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"context"
 	"path"
 	"strings"
 	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -22,8 +24,11 @@ type Draft struct {
 	doc     *chunk.Document
 	bags    []retrieve.Bag
 	ids     [][]string // per chunk, the first digits of its claims' ids
-	matters [][]uint32 // per chunk
+	matters [][]Matter // per chunk
 }
+
+// large is the size from which one source is worth several cores. Smaller ones are already read side by side.
+const large = 100 << 10
 
 // NewDraft analyses a document.
 func NewDraft(file journal.Copy, doc *chunk.Document) *Draft {
@@ -46,7 +51,6 @@ func NewDraft(file journal.Copy, doc *chunk.Document) *Draft {
 	for _, stored := range provenance.Passages(doc) {
 		d.Passages = append(d.Passages, newPassage(0, stored, s, d.Outline, func(span chunk.Span) string { return doc.Text[span.Start:span.End] }))
 	}
-	const large = 100 << 10 // a book is worth two cores; small sources are already read side by side
 	var terms sync.WaitGroup
 	if len(doc.Text) > large {
 		terms.Go(d.findTerms)
@@ -102,9 +106,17 @@ func (d *Draft) findSubjects() {
 }
 
 func (d *Draft) findMatters() {
-	d.matters = make([][]uint32, len(d.Passages))
-	for i, p := range d.Passages {
-		d.matters[i] = p.MatterKeys()
+	d.matters = make([][]Matter, len(d.Passages))
+	find := func(i int) error {
+		d.matters[i] = d.Passages[i].Matters()
+		return nil
+	}
+	if len(d.doc.Text) > large {
+		_ = parallel.Each(context.Background(), len(d.Passages), find) // find never fails
+		return
+	}
+	for i := range d.Passages {
+		_ = find(i)
 	}
 }
 
@@ -113,15 +125,18 @@ func (p *Passage) Comparable() bool {
 	return p.Source.Format != chunk.SourceCode && !p.Outline.Sections[p.Section].Apparatus
 }
 
-// MatterKeys returns the keys under which the passage's claims meet those they may conflict with.
-func (p *Passage) MatterKeys() (keys []uint32) {
+// Matters returns the keys under which the passage's claims meet those they may conflict with.
+func (p *Passage) Matters() (matters []Matter) {
 	if !p.Comparable() {
 		return nil
 	}
 	for i, pointer := range p.Pointers {
-		if pointer.Kind == chunk.Prose || pointer.Kind == chunk.Row {
-			keys = append(keys, provenance.MatterKeys(p.Claim(i).Statement())...)
+		if pointer.Kind != chunk.Prose && pointer.Kind != chunk.Row {
+			continue
+		}
+		for _, key := range provenance.MatterKeys(p.Claim(i).Statement()) {
+			matters = append(matters, Matter{Key: key, Chunk: p.ID, sentence: i})
 		}
 	}
-	return keys
+	return matters
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
@@ -17,7 +16,7 @@ const (
 	aliasTerm    = "a" // the key of another form of a name; the value is the subject's index
 	declaredTerm = "d" // as aliasTerm, for an alias in frontmatter
 	claimTerm    = "c" // the first digits of a claim's id
-	matterTerm   = "k" // a key from provenance.MatterKeys
+	matterTerm   = "k" // a key from provenance.MatterKeys; the value is 1 + the sentence that has it, or 0 for several
 
 	claimDigits = 4
 )
@@ -127,9 +126,4 @@ func (c *Catalog) ClaimsByID(prefix string) (claims []Claim) {
 	}
 	slices.SortFunc(claims, CompareClaims)
 	return claims
-}
-
-// SameMatter returns the chunks with a sentence that has a key from provenance.MatterKeys.
-func (c *Catalog) SameMatter(key uint32) []uint32 {
-	return c.chunksOf(matterTerm + string(ledger.Key(key)))
 }

@@ -1,6 +1,7 @@
 package dispute
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -26,10 +27,9 @@ func Comparable(p *catalog.Passage) []catalog.Claim {
 // finder is one run of Find.
 type finder struct {
 	*catalog.Catalog
-	keyed    map[uint32]map[uint32][]catalog.Claim // by chunk and matter key
-	compared map[[2]catalog.Ref]bool               // a pair may share several keys
-	disputed map[catalog.Ref]bool
-	spread   map[string]bool // the ids of the claims whose repeats have been compared
+	compared map[[2]catalog.Ref]bool           // a pair may share several keys
+	disputed map[catalog.Ref][]catalog.Dispute // what this run found, by side A
+	spread   map[string]bool                   // the ids of the claims whose repeats have been compared
 	found    []catalog.Dispute
 }
 
@@ -37,10 +37,10 @@ type finder struct {
 // that have it too. The matters are sorted; one that a chunk has twice comes twice.
 func Find(c *catalog.Catalog, matters []catalog.Matter) []catalog.Dispute {
 	f := finder{
-		Catalog: c, keyed: map[uint32]map[uint32][]catalog.Claim{}, compared: map[[2]catalog.Ref]bool{},
-		disputed: map[catalog.Ref]bool{}, spread: map[string]bool{},
+		Catalog: c, compared: map[[2]catalog.Ref]bool{},
+		disputed: map[catalog.Ref][]catalog.Dispute{}, spread: map[string]bool{},
 	}
-	var sharing []uint32
+	var sharing []catalog.Matter
 	for i, m := range matters {
 		if i > 0 && m == matters[i-1] {
 			continue
@@ -48,15 +48,15 @@ func Find(c *catalog.Catalog, matters []catalog.Matter) []catalog.Dispute {
 		if i == 0 || m.Key != matters[i-1].Key {
 			sharing = c.SameMatter(m.Key)
 		}
-		at, _ := slices.BinarySearch(sharing, m.Chunk)
-		if repeats := i+1 < len(matters) && m == matters[i+1]; at == 0 && !repeats {
+		at, stored := slices.BinarySearchFunc(sharing, m.Chunk, func(other catalog.Matter, chunk uint32) int { return cmp.Compare(other.Chunk, chunk) })
+		if repeats := i+1 < len(matters) && m == matters[i+1]; !stored || at == 0 && !repeats {
 			continue
 		}
 		var rivals []catalog.Claim
 		for _, earlier := range sharing[max(0, at-rivalsCompared):at] {
-			rivals = append(rivals, f.claims(earlier, m.Key)...)
+			rivals = append(rivals, c.ClaimsOf(earlier)...)
 		}
-		for _, claim := range f.claims(m.Chunk, m.Key) {
+		for _, claim := range c.ClaimsOf(sharing[at]) {
 			for _, other := range rivals[max(0, len(rivals)-4*rivalsCompared):] { // a table's rows may all share a key
 				f.meet(claim, other, len(sharing) > rivalsCompared)
 			}
@@ -64,18 +64,6 @@ func Find(c *catalog.Catalog, matters []catalog.Matter) []catalog.Dispute {
 		}
 	}
 	return f.found
-}
-
-func (f *finder) claims(chunk, key uint32) []catalog.Claim {
-	if f.keyed[chunk] == nil {
-		f.keyed[chunk] = map[uint32][]catalog.Claim{}
-		for _, claim := range Comparable(f.Passage(chunk)) {
-			for _, key := range provenance.MatterKeys(claim.Statement()) {
-				f.keyed[chunk][key] = append(f.keyed[chunk][key], claim)
-			}
-		}
-	}
-	return f.keyed[chunk][key]
 }
 
 // meet compares a new claim with an earlier one. In a crowded matter not every
@@ -87,8 +75,8 @@ func (f *finder) meet(claim, earlier catalog.Claim, crowded bool) {
 	case f.compare(claim, earlier):
 		f.passOn(earlier, claim)
 		f.passOn(claim, earlier)
-	case !f.disputed[claim.Ref()] && claim.Quote() == earlier.Quote():
-		disputes := f.DisputesOf(earlier.Ref())
+	case f.disputed[claim.Ref()] == nil && claim.Quote() == earlier.Quote():
+		disputes := append(f.DisputesOf(earlier.Ref()), f.disputed[earlier.Ref()]...)
 		for _, d := range disputes[:min(len(disputes), rivalsCompared)] {
 			if rival, ok := f.Claim(d.B); ok {
 				f.compare(claim, rival)
@@ -105,7 +93,7 @@ func (f *finder) passOn(claim, rival catalog.Claim) {
 	}
 	f.spread[id] = true
 	for _, repeat := range f.ClaimsByID(id) {
-		if !f.disputed[repeat.Ref()] && repeat.Passage.Comparable() && len(f.DisputesOf(repeat.Ref())) == 0 {
+		if f.disputed[repeat.Ref()] == nil && repeat.Passage.Comparable() && len(f.DisputesOf(repeat.Ref())) == 0 {
 			f.compare(repeat, rival)
 		}
 	}
@@ -120,7 +108,9 @@ func (f *finder) compare(a, b catalog.Claim) bool {
 	f.compared[refs] = true
 	d, ok := Compare(a, b)
 	if ok {
-		f.found, f.disputed[d.A], f.disputed[d.B] = append(f.found, d), true, true
+		f.found = append(f.found, d)
+		f.disputed[d.A] = append(f.disputed[d.A], d)
+		f.disputed[d.B] = append(f.disputed[d.B], catalog.Dispute{A: d.B, B: d.A})
 	}
 	return ok
 }
