@@ -50,3 +50,12 @@ func TestSavedAnswerThatCitesBothSidesSaysThatTheyDisagree(t *testing.T) {
 	answer := must(w.Query(t.Context(), reviewAsked, QueryOptions{Save: true}))(t)
 	pageHas(t, w, answer.Saved, "## The sources disagree", "net 30", "net 45")
 }
+
+func TestTopicPagesShowBothSidesOfAConflict(t *testing.T) {
+	const pilot = "Ingram was the pilot of the ferry"
+	w, docs := reviewWorkspace(t, map[string]string{"crossing.txt": strings.Replace(pagesNovel(24), pilot, pilot+" for 12 years", 1)})
+	pageLacks(t, w, "Around Ingram", "## Conflicts")
+	mustIngest(t, w, writeFiles(t, docs, map[string]string{"news.md": pilot + " for 15 years.\n"}))
+	pageHas(t, w, "Around Ingram", "> Ingram was the pilot", "## Conflicts", "12 years", "15 years")
+	pagesAreSound(t, w)
+}

@@ -34,16 +34,15 @@ func (w *writer) conflicts(chunks []uint32) {
 	w.disputes("Timeline", timelines)
 }
 
-// relatedConflicts shows both sides of each dispute over the claims quoted as
-// related. They are kept apart from the page's own, as they may be about something else.
-func (w *writer) relatedConflicts(quoted []catalog.Ref) {
+// conflictsOver shows both sides of each dispute over some quoted claims, under headings that end in where.
+func (w *writer) conflictsOver(quoted []catalog.Ref, where string) {
 	var chunks []uint32
 	for _, ref := range quoted {
 		chunks = append(chunks, ref.Chunk)
 	}
 	conflicts, timelines := w.unlisted(slices.Compact(chunks), func(ref catalog.Ref) bool { return slices.Contains(quoted, ref) })
-	w.disputes("Conflicts in related passages", conflicts)
-	w.disputes("Timeline of related passages", timelines)
+	w.disputes("Conflicts"+where, conflicts)
+	w.disputes("Timeline"+where, timelines)
 }
 
 // unlisted returns the disputes that the page does not list yet, over the

@@ -61,7 +61,7 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 		w.paragraph("From " + w.linkSource(near.Source) + dated(near.Source) + ":")
 		w.quoteWith(unlinked, claims)
 	}
-	w.relatedConflicts(w.order[before:])
+	w.conflictsOver(w.order[before:], " in related passages") // apart from the page's own, as they may be about something else
 }
 
 // isRival reports whether a neighbour says its like things of someone else: one

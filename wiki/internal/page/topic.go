@@ -123,6 +123,7 @@ func (w *writer) topic() {
 		w.linked[member.Key] = true
 		w.quote(run...)
 	}
+	w.conflictsOver(w.order, "")
 	w.row("Also in this topic", w.links(others))
 }
 
