@@ -168,20 +168,31 @@ func (q *inquiry) quote(context.Context) error {
 	}
 	return q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
 		var matching map[uint32]bool
+		var pages []*catalog.Page
 		if len(q.claims) > 0 && len(q.hits) > 0 {
 			matching = answer.Matching(c, q.hits[0])
 		}
 		for _, claim := range q.claims {
 			delete(matching, claim.Source().ID)
-			for _, p := range page.Of(c, claim) {
-				if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {
-					q.answer.Pages = append(q.answer.Pages, p.Path())
-				}
-			}
+			pages = append(pages, page.Of(c, claim)...)
 		}
+		q.suggest(pages)
 		q.answer.MoreSources = len(matching)
 		return nil
 	})
+}
+
+// suggest adds pages to read next, first those that the question names.
+func (q *inquiry) suggest(pages []*catalog.Page) {
+	asked := retrieve.Terms(q.question)
+	named := slices.DeleteFunc(slices.Clone(pages), func(p *catalog.Page) bool {
+		return slices.ContainsFunc(retrieve.Terms(p.Title), func(term string) bool { return !slices.Contains(asked, term) })
+	})
+	for _, p := range append(named, pages...) {
+		if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {
+			q.answer.Pages = append(q.answer.Pages, p.Path())
+		}
+	}
 }
 
 // citationsOf cites a claim and then, for a table row, its header.

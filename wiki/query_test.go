@@ -216,3 +216,12 @@ func TestTheOppositeOfWhatWasAskedComesLater(t *testing.T) {
 		t.Errorf("got:\n%s", a.Text)
 	}
 }
+
+func TestThePageThatAQuestionNamesIsSuggestedFirst(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, vendors)
+	a := must(w.Query(t.Context(), "How many loads were carried for Tidewater Foods in 2024?", QueryOptions{}))(t)
+	if len(a.Pages) < 2 || a.Pages[0] != "wiki/entities/tidewater-foods.md" {
+		t.Errorf("pages: %v", a.Pages)
+	}
+}
