@@ -16,6 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -128,5 +129,5 @@ func (r *Report) Sections() []Section {
 }
 
 func machine() string {
-	return fmt.Sprintf("%s/%s, %s", runtime.GOOS, runtime.GOARCH, report.Count(runtime.GOMAXPROCS(0), "core"))
+	return fmt.Sprintf("%s/%s, %s", runtime.GOOS, runtime.GOARCH, display.Count(runtime.GOMAXPROCS(0), "core"))
 }

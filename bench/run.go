@@ -14,6 +14,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/model"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -77,7 +78,7 @@ func (r *run) note(format string, args ...any) {
 func (r *run) sample(context.Context) error {
 	r.asked = dataset.Sample(r.set.Questions, r.Limit, r.Seed)
 	if len(r.asked) < len(r.set.Questions) {
-		r.note("A sample of %s of the %s questions, by seed %d.", report.Number(len(r.asked)), report.Number(len(r.set.Questions)), r.Seed)
+		r.note("A sample of %s of the %s questions, by seed %d.", display.Number(len(r.asked)), display.Number(len(r.set.Questions)), r.Seed)
 	}
 	if r.Foreign == "" {
 		return nil
@@ -110,7 +111,7 @@ func (r *run) readAnswers(context.Context) error {
 	}
 	trial, missing, err := qa.ReadAnswers(r.Answers, slices.Concat(r.set.Questions, r.foreign), r.asked, lookup)
 	if r.trials = append(r.trials, trial); missing > 0 {
-		r.note("%s has nothing for %s, scored as not found and not answered.", r.Answers, report.Count(missing, "question"))
+		r.note("%s has nothing for %s, scored as not found and not answered.", r.Answers, display.Count(missing, "question"))
 	}
 	return err
 }
@@ -168,7 +169,7 @@ func (r *run) verify(ctx context.Context) (err error) {
 		return nil
 	}
 	if len(sample) < len(r.set.Claims) {
-		r.note("A sample of %s of the %s claims, by seed %d.", report.Number(len(sample)), report.Number(len(r.set.Claims)), r.Seed)
+		r.note("A sample of %s of the %s claims, by seed %d.", display.Number(len(sample)), display.Number(len(r.set.Claims)), r.Seed)
 	}
 	if r.result.Claims, err = claims.Run(ctx, r.plan, r.corpus, sample); err == nil {
 		r.sections = append(r.sections, r.result.Claims.Sections()...)

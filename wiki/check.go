@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // CheckOptions says how far Check goes.
@@ -289,7 +289,7 @@ func (i *inspection) checkVectors(context.Context) error {
 	if err == nil && !intact {
 		i.found("vectors-damaged", ".ibid/vectors", cureRebuild+", which embeds what is lost", "the vector file is missing or was cut short")
 	} else if unsound > 0 {
-		i.found("vectors-damaged", ".ibid/vectors", cureRebuild+", which embeds them again", "the vector file holds %s", md.Count(unsound, "garbled vector"))
+		i.found("vectors-damaged", ".ibid/vectors", cureRebuild+", which embeds them again", "the vector file holds %s", display.Count(unsound, "garbled vector"))
 	}
 	return err
 }

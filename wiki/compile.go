@@ -7,10 +7,10 @@ import (
 	"io/fs"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compile"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // CompileOptions says what a model is to read. The zero value is all that it has not yet read.
@@ -123,9 +123,9 @@ func (w *writer) logCompile(r *CompileReport) error {
 		return nil
 	}
 	details := []string{
-		fmt.Sprintf("%s read, %d left; %s written", md.Count(r.Windows.Read, "window"), r.Windows.Left, md.Count(len(r.Leads), "lead")),
-		fmt.Sprintf("%s accepted, %d repaired, %d refused", md.Count(r.Statements.Accepted, "sentence"), r.Statements.Repaired, r.Statements.Refused),
-		fmt.Sprintf("%s, %d prompt and %d completion tokens, of which leads took %d", md.Count(r.Usage.Calls, "call"),
+		fmt.Sprintf("%s read, %d left; %s written", display.Count(r.Windows.Read, "window"), r.Windows.Left, display.Count(len(r.Leads), "lead")),
+		fmt.Sprintf("%s accepted, %d repaired, %d refused", display.Count(r.Statements.Accepted, "sentence"), r.Statements.Repaired, r.Statements.Refused),
+		fmt.Sprintf("%s, %d prompt and %d completion tokens, of which leads took %d", display.Count(r.Usage.Calls, "call"),
 			r.Usage.PromptTokens, r.Usage.CompletionTokens, r.LeadUsage.PromptTokens+r.LeadUsage.CompletionTokens),
 	}
 	return w.log("compile", r.Model, details...)

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compile"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 const (
@@ -234,14 +233,15 @@ func draftsForGate(drafts []Draft) (converted []compile.Draft) {
 
 // submit checks a submission, has save judge and keep it, then publishes and logs it. save also says what it was about.
 func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, save func(*writer, journal.Writing) ([]*compile.Outcome, string, error)) (*Submission, error) {
-	switch author = strings.TrimSpace(author); {
-	case author == "" || strings.EqualFold(author, byRule) || len(author) > longestAuthor || strings.ContainsFunc(author, unicode.IsControl):
-		return nil, invalid("the author must be a name of up to %d bytes on one line, other than %q", longestAuthor, byRule)
-	case len(drafts) > mostDrafts:
+	author, err := authorName(author)
+	if err != nil {
+		return nil, err
+	}
+	if len(drafts) > mostDrafts {
 		return nil, invalid("there are %d drafts; submit at most %d at a time", len(drafts), mostDrafts)
 	}
 	result := &Submission{Accepted: []string{}, Refused: []RefusedDraft{}, Held: w.settings.Review.Hold}
-	err := w.edit(ctx, func(writer *writer, _ compile.Store) error {
+	err = w.edit(ctx, func(writer *writer, _ compile.Store) error {
 		outcomes, about, err := save(writer, journal.Writing{Author: author, Held: result.Held})
 		if err != nil {
 			return err
@@ -258,7 +258,7 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, s
 			return err
 		}
 		result.Pages = writer.written()
-		return writer.log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", about, md.Count(len(result.Accepted), "sentence"), len(result.Refused)))
+		return writer.log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", about, display.Count(len(result.Accepted), "sentence"), len(result.Refused)))
 	})
 	if err != nil {
 		return nil, err

@@ -11,10 +11,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // IngestOptions says what to ingest. With no Paths and no Files, Ingest takes
@@ -271,11 +271,11 @@ const loggedSingly = 20
 
 func (r *ingest) logSources() error {
 	if count := len(r.report.Sources); count > loggedSingly {
-		return r.log("ingest", md.Count(count, "source"),
+		return r.log("ingest", display.Count(count, "source"),
 			fmt.Sprintf("%d added, %d updated and %d renamed, from %s to %s", r.report.Added, r.report.Updated, r.report.Renamed, r.report.Sources[0], r.report.Sources[count-1]))
 	}
 	for _, s := range r.logged {
-		if err := r.log("ingest", s.Title, s.Path+": "+md.Count(s.Claims, "claim")); err != nil {
+		if err := r.log("ingest", s.Title, s.Path+": "+display.Count(s.Claims, "claim")); err != nil {
 			return err
 		}
 	}

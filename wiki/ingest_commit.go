@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // commit writes a batch in the order that lets any crash be recovered from:
@@ -148,7 +148,7 @@ func (r *ingest) count(in *input) {
 	}
 	r.report.Sources = append(r.report.Sources, in.copy.Path)
 	if blank := in.draft.Outline.BlankPages; len(blank) > 0 {
-		r.notice("%s has no text on %s, which may be scans; its source page lists them", in.name, md.Count(len(blank), "page"))
+		r.notice("%s has no text on %s, which may be scans; its source page lists them", in.name, display.Count(len(blank), "page"))
 	}
 }
 
@@ -225,7 +225,7 @@ func some(sources []*catalog.Source) string {
 	if len(sources) == 1 {
 		return sources[0].Path
 	}
-	return sources[0].Path + " and " + md.Count(len(sources)-1, "other source")
+	return sources[0].Path + " and " + display.Count(len(sources)-1, "other source")
 }
 
 func isOrAre(n int) string {
@@ -272,5 +272,5 @@ func (r *ingest) prune(sources []*catalog.Source) error {
 	if err != nil {
 		return err
 	}
-	return r.log("prune", md.Count(len(sources), "source"), paths[:min(len(paths), loggedSingly)]...)
+	return r.log("prune", display.Count(len(sources), "source"), paths[:min(len(paths), loggedSingly)]...)
 }

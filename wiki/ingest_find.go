@@ -21,6 +21,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // thisHost names this machine without saying what it is called.
@@ -220,7 +221,7 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 		}
 		return err
 	}
-	checkout := filepath.Join(r.scratch(), folderFor(origin))
+	checkout := filepath.Join(r.scratch(), settings.FolderFor(origin))
 	folder, commit, err := gather.Clone(ctx, address, checkout)
 	if err != nil {
 		return err

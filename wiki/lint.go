@@ -9,10 +9,10 @@ import (
 	"os"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // LintOptions adjusts Lint.
@@ -214,7 +214,7 @@ func (l *linter) checkSource(ctx context.Context, s *catalog.Source) (Finding, e
 			}
 		}
 		if lost > 0 {
-			f.Severity, f.Message = severityError, fmt.Sprintf("%s (it no longer bears out %s)", f.Message, md.Count(lost, "claim"))
+			f.Severity, f.Message = severityError, fmt.Sprintf("%s (it no longer bears out %s)", f.Message, display.Count(lost, "claim"))
 		}
 		return nil
 	})
@@ -232,7 +232,7 @@ func (l *linter) checkSchema(context.Context) error {
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(unlisted)) {
-		l.add(Finding{Kind: "schema", Severity: severityWarning, Page: "SCHEMA.md", Message: fmt.Sprintf("its page kinds leave out %q, and the wiki has %s of that kind", kind, md.Count(unlisted[kind], "page"))})
+		l.add(Finding{Kind: "schema", Severity: severityWarning, Page: "SCHEMA.md", Message: fmt.Sprintf("its page kinds leave out %q, and the wiki has %s of that kind", kind, display.Count(unlisted[kind], "page"))})
 	}
 	return l.view(func(c *catalog.Catalog) error {
 		for _, term := range l.schema.Terms {
@@ -274,5 +274,5 @@ func (w *writer) mend(ctx context.Context, report *LintReport) (err error) {
 			report.Fixed = append(report.Fixed, f)
 		}
 	}
-	return w.log("lint", md.Count(len(report.Fixed), "finding")+" fixed")
+	return w.log("lint", display.Count(len(report.Fixed), "finding")+" fixed")
 }

@@ -112,7 +112,7 @@ func (w *Workspace) reranker(ctx context.Context) *retrieve.Reranker {
 		if model := w.loadLocal(ctx, name, "going on without the reranker"); model != nil {
 			m.reranker = &retrieve.Reranker{Model: model}
 			if w.options.CacheDir != "" {
-				m.reranker.CacheFile = filepath.Join(w.options.CacheDir, "scores", folderFor(name))
+				m.reranker.CacheFile = filepath.Join(w.options.CacheDir, "scores", settings.FolderFor(name))
 			}
 		}
 	}
@@ -126,7 +126,5 @@ func (w *Workspace) vectors() retrieve.Vectors {
 	if w.options.CacheDir != "" {
 		top = w.options.CacheDir
 	}
-	return retrieve.Vectors(filepath.Join(top, "vectors", folderFor(w.settings.Embedder)))
+	return retrieve.Vectors(filepath.Join(top, "vectors", settings.FolderFor(w.settings.Embedder)))
 }
-
-func folderFor(name string) string { return settings.FolderFor(name) }

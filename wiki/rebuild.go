@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // rebuildingFile exists from the start of a rebuild until its pages are written.
@@ -80,7 +80,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	}
 	report.Pages, report.RemovedPages = w.written(), w.removed()
 	if err == nil && len(report.Restored) > 0 {
-		err = w.log("restore", md.Count(len(report.Restored), "source"), report.Restored[:min(len(report.Restored), loggedSingly)]...)
+		err = w.log("restore", display.Count(len(report.Restored), "source"), report.Restored[:min(len(report.Restored), loggedSingly)]...)
 	}
 	return report, err
 }

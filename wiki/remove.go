@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -90,7 +90,7 @@ func (w *Workspace) Remove(ctx context.Context, options RemoveOptions) (*RemoveR
 func errOnlyCopy(paths []string) error {
 	which := paths[0]
 	if len(paths) > 1 {
-		which += " and of " + md.Count(len(paths)-1, "other source")
+		which += " and of " + display.Count(len(paths)-1, "other source")
 	}
 	return fmt.Errorf("the workspace holds the only copy of %s that ibid knows of; save it elsewhere if you want it, then add --force", which)
 }

@@ -13,12 +13,12 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // removingFile holds a removal from before its first change until after its last.
@@ -163,7 +163,7 @@ func (r *removal) carryOut(ctx context.Context, w *writer) error {
 		return err
 	}
 	paths := r.Report.Sources
-	if err := w.log("rm", md.Count(len(paths), "source"), paths[:min(len(paths), loggedSingly)]...); err != nil {
+	if err := w.log("rm", display.Count(len(paths), "source"), paths[:min(len(paths), loggedSingly)]...); err != nil {
 		return err
 	}
 	return disk.Remove(w.file(".ibid"), w.file(removingFile))

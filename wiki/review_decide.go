@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
@@ -108,7 +108,7 @@ func (w *writer) record(event journal.Decision) (decided []Ruling, err error) {
 		ruling := describeEntry(&decision.Entry{Entry: e, By: event.By, Why: event.Why, Time: time.Now().UTC(), InForce: true})
 		decided, lines = append(decided, *ruling), append(lines, e.Action+" "+e.Kind+" "+e.Item+" "+ruling.String())
 	}
-	return decided, w.log("review", md.Count(len(decided), "decision"), lines[:min(len(lines), loggedSingly)]...)
+	return decided, w.log("review", display.Count(len(decided), "decision"), lines[:min(len(lines), loggedSingly)]...)
 }
 
 func (w *writer) entriesFor(d Decision) (entries []journal.Entry, err error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -127,7 +128,7 @@ func (r *Result) Sections() []report.Section {
 		Notes: []string{"A claim passes when it is called supported. A false one is labelled contradicted or unsupported."},
 	}
 	if r.Usage.Calls > 0 {
-		shares.Notes = append(shares.Notes, fmt.Sprintf("The model took %s in %s.", report.Count(lab.Tokens(r.Usage), "token"), report.Count(r.Usage.Calls, "call")))
+		shares.Notes = append(shares.Notes, fmt.Sprintf("The model took %s in %s.", display.Count(lab.Tokens(r.Usage), "token"), display.Count(r.Usage.Calls, "call")))
 	}
 	all := r.Slices[0]
 	shares.Charts = []report.Chart{report.Bars{Title: "all claims", Bars: []report.Bar{
@@ -135,12 +136,12 @@ func (r *Result) Sections() []report.Section {
 	}}}
 	confusion := report.Section{Title: "Verdicts by label", Table: [][]string{append([]string{"claims", "label"}, dataset.Labels...)}}
 	for _, s := range r.Slices {
-		shares.Table = append(shares.Table, []string{s.Name, report.Number(s.Accuracy.N), s.Accuracy.String(), s.TruePassed.String(), s.FalsePassed.String()})
+		shares.Table = append(shares.Table, []string{s.Name, display.Number(s.Accuracy.N), s.Accuracy.String(), s.TruePassed.String(), s.FalsePassed.String()})
 		for _, label := range dataset.Labels {
 			if counts := s.Confusion[label]; counts != nil {
 				row := []string{s.Name, label}
 				for _, verdict := range dataset.Labels {
-					row = append(row, report.Number(counts[verdict]))
+					row = append(row, display.Number(counts[verdict]))
 				}
 				confusion.Table = append(confusion.Table, row)
 			}

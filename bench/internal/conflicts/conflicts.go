@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/made"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -104,7 +105,7 @@ func (r *Result) Document() report.Document {
 		chart, missed := report.Bars{Title: "found"}, report.List{Title: "missed"}
 		add := func(kind string, e score.Estimate) {
 			if e.N > 0 {
-				planted.Table, chart.Bars = append(planted.Table, []string{kind, report.Number(e.N), e.String()}), append(chart.Bars, report.Bar{Name: kind, Estimate: e})
+				planted.Table, chart.Bars = append(planted.Table, []string{kind, display.Number(e.N), e.String()}), append(chart.Bars, report.Bar{Name: kind, Estimate: e})
 			}
 		}
 		add("all", r.Found)
@@ -128,7 +129,7 @@ func (r *Result) Document() report.Document {
 	}
 	untouched := report.Section{
 		Title: "The untouched corpus", Lists: []report.List{others},
-		Notes: []string{fmt.Sprintf("%s with nothing planted. Each is a false alarm or a real disagreement; --html and --json quote them.", report.Count(len(r.Untouched), "report"))},
+		Notes: []string{fmt.Sprintf("%s with nothing planted. Each is a false alarm or a real disagreement; --html and --json quote them.", display.Count(len(r.Untouched), "report"))},
 	}
 	return report.Document{Title: "ibid bench conflicts: " + r.Dataset, Summary: []string{r.Build.String()}, Sections: []report.Section{planted, untouched}}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -161,8 +162,8 @@ func (c *Corpus) Resolve(questions []dataset.Question) error {
 
 // String describes the build in a sentence or two.
 func (b Build) String() string {
-	text := fmt.Sprintf("%s (%s of text) make %s and %s; the ledger and journal take %s and the pages %s.", report.Count(b.Sources, "source"),
-		report.Bytes(b.TextBytes), report.Count(b.Chunks, "chunk"), report.Count(b.Pages, "page"), report.Bytes(b.StoreBytes), report.Bytes(b.PageBytes))
+	text := fmt.Sprintf("%s (%s of text) make %s and %s; the ledger and journal take %s and the pages %s.", display.Count(b.Sources, "source"),
+		report.Bytes(b.TextBytes), display.Count(b.Chunks, "chunk"), display.Count(b.Pages, "page"), report.Bytes(b.StoreBytes), report.Bytes(b.PageBytes))
 	if b.Seconds > 0 {
 		text += " Built in " + report.Seconds(b.Seconds)
 		if b.Reused {
@@ -171,7 +172,7 @@ func (b Build) String() string {
 		text += map[string]string{"none": ", without vectors.", "cached": ", with the vectors already in the cache.", "computed": ", embedding included."}[b.Vectors]
 	}
 	if b.Usage.Calls > 0 {
-		text += fmt.Sprintf(" The model's reading took %s in %s.", report.Count(Tokens(b.Usage), "token"), report.Count(b.Usage.Calls, "call"))
+		text += fmt.Sprintf(" The model's reading took %s in %s.", display.Count(Tokens(b.Usage), "token"), display.Count(b.Usage.Calls, "call"))
 	}
 	return text
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -71,5 +71,5 @@ func citedText(citations []wiki.Citation) string {
 
 func (r *Reading) String() string {
 	return fmt.Sprintf("Compiling, the model wrote %s and the gate refused %s. Its wording alone would have published %s and lost %s of the sources' %s.",
-		report.Count(r.Statements, "statement"), report.Number(r.Refused), report.Count(r.WrongFigures, "wrong figure"), report.Number(r.LostFigures), report.Count(r.SourceFigures, "figure"))
+		display.Count(r.Statements, "statement"), display.Number(r.Refused), display.Count(r.WrongFigures, "wrong figure"), display.Number(r.LostFigures), display.Count(r.SourceFigures, "figure"))
 }

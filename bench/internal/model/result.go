@@ -7,6 +7,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Result is how a model did in each arm.
@@ -77,7 +78,7 @@ func (r *Result) Section() report.Section {
 		Title: "Answers written by " + r.Model,
 		Table: [][]string{{"arm", "exact match", "F1", "tokens", "wrong figures", "lost figures", "refused"}},
 		Notes: []string{
-			report.Count(r.Questions, "question") + "; tokens are for each. The model cuts every reply to a few words for exact match and F1.",
+			display.Count(r.Questions, "question") + "; tokens are for each. The model cuts every reply to a few words for exact match and F1.",
 			"gate-off answers from hybrid's passages with no check. A wrong figure is not in the text that the reply rests on; " +
 				"a lost one was asked for, found, and left out. Refused counts the sentences that the gate dropped.",
 		},
@@ -91,12 +92,12 @@ func (r *Result) Section() report.Section {
 	exact, f1 := report.Bars{Title: "exact match"}, report.Bars{Title: "F1"}
 	for _, arm := range r.Arms {
 		section.Table = append(section.Table, []string{
-			arm.Name, arm.ExactMatch.String(), arm.F1.String(), report.Number(arm.TokensPerQuestion),
-			report.Number(arm.WrongFigures), fmt.Sprintf("%d of %d", arm.LostFigures, arm.FiguresAtHand), report.Number(arm.Refused),
+			arm.Name, arm.ExactMatch.String(), arm.F1.String(), display.Number(arm.TokensPerQuestion),
+			display.Number(arm.WrongFigures), fmt.Sprintf("%d of %d", arm.LostFigures, arm.FiguresAtHand), display.Number(arm.Refused),
 		})
 		exact.Bars, f1.Bars = append(exact.Bars, report.Bar{Name: arm.Name, Estimate: arm.ExactMatch}), append(f1.Bars, report.Bar{Name: arm.Name, Estimate: arm.F1})
 		if arm.Failed > 0 {
-			section.Notes = append(section.Notes, fmt.Sprintf("%s: the model gave no usable reply to %s.", arm.Name, report.Count(arm.Failed, "question")))
+			section.Notes = append(section.Notes, fmt.Sprintf("%s: the model gave no usable reply to %s.", arm.Name, display.Count(arm.Failed, "question")))
 		}
 		list := report.List{Title: arm.Name + ", replies with a wrong or lost figure"}
 		for _, fault := range arm.Faults {

@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 const (
@@ -75,7 +76,7 @@ func (p Plan) CurveSection(points []Point) report.Section {
 	table := [][]string{{"arm"}}
 	for _, point := range points {
 		chart.X = append(chart.X, float64(point.Documents))
-		table[0] = append(table[0], report.Count(point.Documents, "doc"))
+		table[0] = append(table[0], display.Count(point.Documents, "doc"))
 	}
 	for _, arm := range p.Arms {
 		series, row := report.Series{Name: string(arm)}, []string{string(arm)}
@@ -86,6 +87,6 @@ func (p Plan) CurveSection(points []Point) report.Section {
 	}
 	return report.Section{
 		Title: "Recall@5 as the corpus grows", Table: table, Charts: []report.Chart{chart},
-		Notes: []string{"The same " + report.Count(points[0].Recall[string(p.Arms[0])].N, "question") + " at each size; every size keeps their evidence."},
+		Notes: []string{"The same " + display.Count(points[0].Recall[string(p.Arms[0])].N, "question") + " at each size; every size keeps their evidence."},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Sections shows the summary. title names a document for a reader.
@@ -46,7 +47,7 @@ func (s *Summary) measuresSection(title string, measures []Measure) report.Secti
 	}
 	for _, measure := range measures {
 		header = append(header, string(measure))
-		section.Notes = append(section.Notes, fmt.Sprintf("%s: %s (%s)", measure, meanings[measure], report.Count(s.most(measure, ""), "question")))
+		section.Notes = append(section.Notes, fmt.Sprintf("%s: %s (%s)", measure, meanings[measure], display.Count(s.most(measure, ""), "question")))
 		section.Charts = append(section.Charts, s.bars(string(measure), measure, ""))
 	}
 	section.Table = [][]string{header}
@@ -74,7 +75,7 @@ func (s *Summary) typeSection(measure Measure) report.Section {
 		section.Table[0] = append(section.Table[0], arm.Name)
 	}
 	for _, kind := range kinds {
-		row := []string{kind, report.Number(s.most(measure, kind))}
+		row := []string{kind, display.Number(s.most(measure, kind))}
 		for _, arm := range s.Arms {
 			row = append(row, arm.on(measure, kind).Percent())
 		}
@@ -98,7 +99,7 @@ func (s *Summary) comparisonSection() report.Section {
 		}
 		section.Table = append(section.Table, []string{
 			string(c.Measure), cmp.Or(c.Type, "all"), c.Baseline, fmt.Sprintf("%+.1f (%+.1f to %+.1f)", 100*d.Mean, 100*d.Low, 100*d.High),
-			report.Number(d.Wins), report.Number(d.Losses), p,
+			display.Number(d.Wins), display.Number(d.Losses), p,
 		})
 	}
 	return section
@@ -109,7 +110,7 @@ func (s *Summary) latencySection() report.Section {
 	for _, arm := range s.Arms {
 		if l := arm.Latency; l != nil {
 			section.Table = append(section.Table, []string{arm.Name, report.Seconds(l.MedianMS / 1000), report.Seconds(l.SlowestMS / 1000)})
-			section.Notes = []string{report.Count(l.N, "question") + ", one at a time, with the models loaded and no cached score."}
+			section.Notes = []string{display.Count(l.N, "question") + ", one at a time, with the models loaded and no cached score."}
 		}
 	}
 	return section

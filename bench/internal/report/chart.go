@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/ibid-wiki/ibid/bench/internal/score"
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Chart is Bars or Lines.
@@ -113,7 +114,7 @@ func (l Lines) draw() drawing {
 		d.label("end faint", left-6, y(tick)+4, format(tick))
 	}
 	for _, value := range l.X {
-		d.label("middle faint", x(value), top+height+16, Number(int(value)))
+		d.label("middle faint", x(value), top+height+16, display.Number(int(value)))
 	}
 	d.label("middle faint", left+span/2, d.Height-4, l.Across)
 	last := len(l.X) - 1

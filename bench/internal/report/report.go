@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"strconv"
+
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Document is a whole report.
@@ -65,27 +66,11 @@ var page string
 
 // WriteHTML writes the document as one page that loads nothing and runs no script.
 func (d Document) WriteHTML(w io.Writer) error {
-	layout, err := template.New("").Funcs(template.FuncMap{"draw": Chart.draw, "number": Number}).Parse(page)
+	layout, err := template.New("").Funcs(template.FuncMap{"draw": Chart.draw, "number": display.Number}).Parse(page)
 	if err != nil {
 		return err
 	}
 	return layout.Execute(w, d)
-}
-
-// Number writes n with commas.
-func Number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
-}
-
-// Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Number(n) + " " + noun + "s"
 }
 
 // Bytes writes a size in decimal units.

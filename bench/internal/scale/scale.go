@@ -12,7 +12,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
-	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -89,7 +89,7 @@ func (p Plan) Run(ctx context.Context) (*Result, error) {
 	for _, sources := range p.Sizes {
 		size, err := run.measure(ctx, sources)
 		if err != nil {
-			return nil, fmt.Errorf("at %s: %w", report.Count(sources, "source"), err)
+			return nil, fmt.Errorf("at %s: %w", display.Count(sources, "source"), err)
 		}
 		result.Sizes = append(result.Sizes, size)
 	}
@@ -127,7 +127,7 @@ func queryFrom(text []byte) string {
 }
 
 func (g *growing) measure(ctx context.Context, sources int) (size Size, err error) {
-	stage := report.Count(sources, "source")
+	stage := display.Count(sources, "source")
 	for ; g.next < sources+repeats; g.next++ {
 		_, text, err := g.write("sources")
 		if err != nil || ctx.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Growth is the factor by which each measure grew between two sizes, scaled to ten times the sources.
@@ -47,7 +48,7 @@ var groups = []group{
 		{"store_bytes", ".ibid/", func(s Size) float64 { return float64(s.StoreBytes) }},
 		{"page_bytes", "wiki/", func(s Size) float64 { return float64(s.PageBytes) }},
 	}},
-	{"Model tokens", func(n float64) string { return report.Number(int(n)) }, []measure{
+	{"Model tokens", func(n float64) string { return display.Number(int(n)) }, []measure{
 		{"source_tokens", "sources' text", func(s Size) float64 { return float64(s.SourceTokens) }},
 		{"model_tokens", "to compile", func(s Size) float64 { return float64(s.ModelTokens) }},
 	}},
@@ -79,11 +80,11 @@ func (r *Result) Document() report.Document {
 	corpus := report.Section{Title: "Workspaces", Table: [][]string{{"sources", "synthetic", "chunks", "pages", ".ibid/ ÷ text", "model ÷ source tokens"}}}
 	for _, s := range r.Sizes {
 		corpus.Table = append(corpus.Table, []string{
-			report.Number(s.Sources), report.Number(s.Synthetic), report.Number(s.Chunks), report.Number(s.Pages),
+			display.Number(s.Sources), display.Number(s.Synthetic), display.Number(s.Chunks), display.Number(s.Pages),
 			fmt.Sprintf("%.1f", float64(s.StoreBytes)/float64(s.TextBytes)), fmt.Sprintf("%.1f", float64(s.ModelTokens)/float64(max(s.SourceTokens, 1))),
 		})
 		if s.Ingested < s.Sources {
-			corpus.Notes = append(corpus.Notes, fmt.Sprintf("Of the %s, %s went in.", report.Count(s.Sources, "source"), report.Number(s.Ingested)))
+			corpus.Notes = append(corpus.Notes, fmt.Sprintf("Of the %s, %s went in.", display.Count(s.Sources, "source"), display.Number(s.Ingested)))
 		}
 	}
 	if r.Sizes[len(r.Sizes)-1].Synthetic > 0 {
@@ -101,10 +102,10 @@ func (r *Result) Document() report.Document {
 func (r *Result) section(g group) report.Section {
 	chart, header := report.Lines{Title: "on logarithmic axes", Across: "sources", Format: g.format}, []string{"sources"}
 	for _, s := range r.Sizes {
-		chart.X, header = append(chart.X, float64(s.Sources)), append(header, report.Number(s.Sources))
+		chart.X, header = append(chart.X, float64(s.Sources)), append(header, display.Number(s.Sources))
 	}
 	for _, step := range r.Growth {
-		header = append(header, "× to "+report.Number(step.To))
+		header = append(header, "× to "+display.Number(step.To))
 	}
 	section := report.Section{Title: g.title, Table: [][]string{header}}
 	for _, m := range g.measures {

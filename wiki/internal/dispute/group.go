@@ -7,11 +7,9 @@ package dispute
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -88,10 +86,7 @@ func SideKey(claim catalog.Claim) string {
 }
 
 // Hash makes an id of some texts.
-func Hash(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:5])
-}
+func Hash(parts ...string) string { return digest.Hex(10, parts...) }
 
 // Reader reads groups within one transaction, leaving out the chunks that its index does not allow.
 type Reader struct {

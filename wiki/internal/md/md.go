@@ -171,6 +171,3 @@ func reserved(name string) bool {
 	}
 	return false
 }
-
-// Count writes a number with its noun: "1 page", "1,204 pages".
-func Count(n int, noun string) string { return display.Count(n, noun) }

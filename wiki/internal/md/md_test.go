@@ -8,6 +8,8 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
+
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 func render(t *testing.T, markdown string) string {
@@ -53,8 +55,8 @@ func TestNames(t *testing.T) {
 		{Slug("Index"), "index-page"},
 		{Relative("wiki/entities/a.md", "raw/my notes (1).md"), "../../raw/my%20notes%20%281%29.md"},
 		{Relative("wiki/index.md", "wiki/topics/a.md"), "topics/a.md"},
-		{Count(1, "page"), "1 page"},
-		{Count(1204, "page"), "1,204 pages"},
+		{display.Count(1, "page"), "1 page"},
+		{display.Count(1204, "page"), "1,204 pages"},
 		{Series([]string{"A", "B", "C"}), "A, B and C"},
 	} {
 		if test.got != test.want {

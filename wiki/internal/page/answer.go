@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
@@ -101,7 +102,7 @@ func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
 		return md.Escape(strings.Join(slices.Compact(slices.Sorted(slices.Values(items))), ", "))
 	}
 	if stale > 0 {
-		w.paragraph("> **Stale.** The text behind " + md.Count(stale, "sentence") + " of this answer has changed or gone (" + listed(changed) +
+		w.paragraph("> **Stale.** The text behind " + display.Count(stale, "sentence") + " of this answer has changed or gone (" + listed(changed) +
 			"), so it is no longer shown. Ask again with `ibid query --save`.")
 	}
 	note := "Saved on " + md.Escape(a.Saved)
@@ -116,7 +117,7 @@ func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
 		note += " What is not a block quote was written by " + listed(authors) + " and checked against its footnotes."
 	}
 	if a.Withdrawn > 0 {
-		note += " " + md.Count(a.Withdrawn, "sentence") + " went with a source that was withdrawn."
+		note += " " + display.Count(a.Withdrawn, "sentence") + " went with a source that was withdrawn."
 	}
 	w.paragraph("*" + note + "*")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
@@ -115,7 +116,7 @@ func (w *writer) disputes(heading string, groups []*dispute.Group) {
 		w.paragraph(list.String())
 	}
 	if more := len(groups) - conflictsShown; more > 0 {
-		w.paragraph("`ibid review list --all` has " + md.Count(more, "more item") + ".")
+		w.paragraph("`ibid review list --all` has " + display.Count(more, "more item") + ".")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -89,11 +90,11 @@ func (w *writer) declarations(heading string, all []declaration, onlyExported bo
 		items = append(items, w.declared(d))
 	}
 	if left := len(listed) - most; left > 0 {
-		items = append(items, "and "+md.Count(left, "other"))
+		items = append(items, "and "+display.Count(left, "other"))
 	}
 	w.list(heading, items)
 	if hidden := len(all) - len(listed); hidden > 0 {
-		w.paragraph("Left out as not exported: " + md.Count(hidden, "other") + ".")
+		w.paragraph("Left out as not exported: " + display.Count(hidden, "other") + ".")
 	}
 }
 

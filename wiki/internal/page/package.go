@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
@@ -49,7 +50,7 @@ func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, files []*ca
 	slices.Sort(p.Imports)
 	p.Imports = slices.Compact(p.Imports)
 	p.Imports = p.Imports[:min(len(p.Imports), importsKept)]
-	p.Description = cmp.Or(p.Description, "A package of "+md.Count(p.Sources, "file"))
+	p.Description = cmp.Or(p.Description, "A package of "+display.Count(p.Sources, "file"))
 	return p
 }
 
@@ -66,9 +67,9 @@ func (w *writer) codePackage() {
 			}
 		}
 	}
-	text := "A package of " + md.Count(w.page.Sources, "file") + " in " + md.Code(w.page.Package())
+	text := "A package of " + display.Count(w.page.Sources, "file") + " in " + md.Code(w.page.Package())
 	if others := len(perSource(mentions)) - w.page.Sources; others > 0 {
-		text += ", with " + md.Count(others, "file") + " of tests or generated code"
+		text += ", with " + display.Count(others, "file") + " of tests or generated code"
 	}
 	w.paragraph(text + ".")
 	w.writtenClaims()
@@ -92,7 +93,7 @@ func atMost(items []string, n int) []string {
 	if len(items) <= n {
 		return items
 	}
-	return append(items[:n], "and "+md.Count(len(items)-n, "other"))
+	return append(items[:n], "and "+display.Count(len(items)-n, "other"))
 }
 
 // codeFile writes what one file of code declares, and reports whether it declares anything.

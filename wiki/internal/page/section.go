@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -75,7 +76,7 @@ func (w *writer) section() {
 		}
 	}
 	if left := int(last-first) - len(quoted); left > 0 {
-		w.more(md.Count(left, "more passage"))
+		w.more(display.Count(left, "more passage"))
 	}
 }
 
@@ -135,7 +136,7 @@ func (w *writer) adjacent(part *catalog.Part, step int) *catalog.Page {
 // extent says how long a section is and where it starts.
 func (w *writer) extent(first, last uint32) string {
 	from, end := w.c.Passage(first).Claim(0), w.c.Passage(last-1)
-	text := md.Count(int(last-first), "passage") + ", from " + w.place(from)
+	text := display.Count(int(last-first), "passage") + ", from " + w.place(from)
 	if to := end.Claim(len(end.Pointers) - 1); to.Page > from.Page {
 		text += " to page " + strconv.Itoa(to.Page)
 	}

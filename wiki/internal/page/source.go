@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -47,7 +48,7 @@ func planSource(c *catalog.Catalog, key string) *catalog.Page {
 	p := &catalog.Page{Key: key, Name: sourceName(s), Type: "source", Title: s.Title, Weight: int(s.Last - s.First), Sources: 1}
 	switch parts := whole.Parts(); {
 	case len(parts) > 0:
-		p.Description = md.Count(s.Claims, "claim") + " in " + md.Count(len(parts), "section")
+		p.Description = display.Count(s.Claims, "claim") + " in " + display.Count(len(parts), "section")
 	case s.Last > s.First:
 		p.Description = describe(opening(c, s))
 	}
@@ -103,7 +104,7 @@ func (w *writer) source() {
 		left -= count(s.First <= ref.Chunk && ref.Chunk < s.Last)
 	}
 	if left > 0 {
-		w.more(md.Count(left, "more claim"))
+		w.more(display.Count(left, "more claim"))
 	}
 }
 
@@ -127,13 +128,13 @@ func (w *writer) coverage(whole *catalog.Part) string {
 	}
 	switch blank := len(o.BlankPages); {
 	case blank > 0:
-		text += ". Read " + strconv.Itoa(o.Pages-blank) + " of " + md.Count(o.Pages, "page")
+		text += ". Read " + strconv.Itoa(o.Pages-blank) + " of " + display.Count(o.Pages, "page")
 	case o.Pages > 0:
-		text += ". Read in full, " + md.Count(o.Pages, "page")
+		text += ". Read in full, " + display.Count(o.Pages, "page")
 	default:
 		text += ". Read in full"
 	}
-	text += ": " + md.Count(s.Claims, "claim") + " in " + md.Count(int(s.Last-s.First), "passage") + "."
+	text += ": " + display.Count(s.Claims, "claim") + " in " + display.Count(int(s.Last-s.First), "passage") + "."
 	if len(o.BlankPages) > 0 {
 		text += " Not read, for want of text: " + pageRanges(o.BlankPages) + "."
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -42,7 +43,7 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 	} else if sources[0].Home && p.IsCalled(first.Title) {
 		p.Description = describe(opening(c, first))
 	} else if p.Description = "Named in " + prose.Clip(first.Title, descriptionLength/2); len(sources) > 1 {
-		p.Description += " and " + md.Count(len(sources)-1, "other source")
+		p.Description += " and " + display.Count(len(sources)-1, "other source")
 	}
 	return p
 }
@@ -141,9 +142,9 @@ func (w *writer) introduce(mentions []catalog.Mention, company []*catalog.Page) 
 	if len(w.aliases) > 0 {
 		text += " (also " + md.Escape(strings.Join(w.aliases, "; ")) + ")"
 	}
-	text += " appears in " + md.Count(len(mentions), "passage") + " of "
+	text += " appears in " + display.Count(len(mentions), "passage") + " of "
 	if w.page.Sources > 1 {
-		text += md.Count(w.page.Sources, "source")
+		text += display.Count(w.page.Sources, "source")
 	} else {
 		text += w.linkSource(w.c.Source(mentions[0].Source))
 	}
@@ -210,13 +211,13 @@ func (w *writer) remainder(mentions []catalog.Mention) {
 		left += count(!quoted[m.Chunk])
 	}
 	if left > 0 {
-		w.more(md.Count(left, "more passage"))
+		w.more(display.Count(left, "more passage"))
 	}
 }
 
 // more closes a page that does not show all its claims.
 func (w *writer) more(left string) {
-	w.paragraph("*Quoted here: " + md.Count(len(w.shown), "claim") + ". Not shown: " + left + ". To list them all:* " + md.Code("ibid claims --page "+w.path))
+	w.paragraph("*Quoted here: " + display.Count(len(w.shown), "claim") + ". Not shown: " + left + ". To list them all:* " + md.Code("ibid claims --page "+w.path))
 }
 
 // chapters lists the chapters of a book that are densest in the subject.
@@ -251,7 +252,7 @@ func (w *writer) chapters(mentions []catalog.Mention) {
 	slices.SortFunc(all, func(a, b chapter) int { return a.part.Start - b.part.Start })
 	var items []string
 	for _, one := range all {
-		items = append(items, w.linkAs(titleOf(one.part), w.c.Page(one.part.PageKey()))+": "+md.Count(one.passages, "passage"))
+		items = append(items, w.linkAs(titleOf(one.part), w.c.Page(one.part.PageKey()))+": "+display.Count(one.passages, "passage"))
 	}
 	w.list("Where to read more", items)
 }

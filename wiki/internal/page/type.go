@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
@@ -132,7 +133,7 @@ func (w *writer) users(own []catalog.Mention) (links []string) {
 	seen := map[string]bool{}
 	for i, m := range mentions {
 		if len(links) == usersListed {
-			return append(links, "and up to "+md.Count(len(mentions)-i, "other"))
+			return append(links, "and up to "+display.Count(len(mentions)-i, "other"))
 		}
 		p := w.c.Passage(m.Chunk)
 		uses := slices.DeleteFunc(about(p, m.Key), func(claim catalog.Claim) bool { return !isCode(claim) })

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -175,7 +176,7 @@ func listing(from string, p *catalog.Page) string {
 func front(c *catalog.Catalog) string {
 	var b strings.Builder
 	sources, claims := c.Totals()
-	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", heading("Index"), md.Count(c.PageCount(""), "page"), md.Count(sources, "source"), md.Count(claims, "claim"))
+	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", heading("Index"), display.Count(c.PageCount(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
 	if overview := c.Page(page.OverviewKey); overview != nil {
 		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
 	}
@@ -205,7 +206,7 @@ func frontList(c *catalog.Catalog, folder string) string {
 		}
 	}
 	if count > listedWhole {
-		return b.String() + "- " + md.Link("All "+md.Count(count, "page")+", by name", indexPath, "wiki/index/"+folder+".md", "") + "\n"
+		return b.String() + "- " + md.Link("All "+display.Count(count, "page")+", by name", indexPath, "wiki/index/"+folder+".md", "") + "\n"
 	}
 	divider := ""
 	if len(listed) > 1 {
