@@ -19,7 +19,7 @@ type Citation = provenance.Citation
 // Mode says how passages are found.
 type Mode string
 
-// The modes. The last three are the plain methods that the bench compares the others with.
+// The modes. The last four are the plain methods that the bench compares the others with.
 const (
 	// ModeHybrid, the default, searches the passages and walks the wiki's links.
 	ModeHybrid Mode = "hybrid"

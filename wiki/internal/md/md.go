@@ -35,7 +35,7 @@ func Escape(text string) string {
 			(r == '%' || r == '=') && i+1 < len(text) && text[i+1] == text[i],                               // Obsidian's comments and highlights
 			r == '$' && (i+1 == len(text) || text[i+1] < '0' || text[i+1] > '9'),                            // maths cannot close before a digit
 			(r == '!' || r == '^') && i+1 == len(text),                                                      // a link or a footnote mark may follow
-			r == ':' && strings.HasPrefix(text[i+1:], "//"), r == '.' && strings.HasSuffix(text[:i], "www"), // bare addresses become links
+			r == '@' && i > 0 && isAlphanumeric(text[i-1]), r == ':' && strings.HasPrefix(text[i+1:], "//"), r == '.' && strings.HasSuffix(text[:i], "www"), // bare addresses become links
 			i == 0 && strings.ContainsRune(">-+=", r),
 			i > 0 && digits && (r == '.' || r == ')') && (i+1 == len(text) || text[i+1] == ' '):
 			b.WriteByte('\\')
