@@ -142,14 +142,10 @@ func (f File) Update(write func(*Tx) error) error {
 }
 
 func run(btx *bolt.Tx, do func(*Tx) error) error {
-	path := btx.DB().Path()
-	if info, err := os.Stat(path); err == nil && info.Size() < btx.Size() {
-		return fmt.Errorf("%w (it has %d of its %d bytes)", ErrDamaged, info.Size(), btx.Size())
-	}
 	tx := newTx(btx)
 	switch format := tx.Count("format"); {
 	case format > Format:
-		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, format, Format, ErrNewer)
+		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", btx.DB().Path(), format, Format, ErrNewer)
 	case format == 0:
 		return fmt.Errorf("%w (it states no format)", ErrDamaged)
 	}
@@ -174,8 +170,28 @@ func (f File) with(mode access, use func(*bolt.DB) error) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	if err := db.whole(); err != nil {
+		return err
+	}
 	db.AllocSize = growthStep
-	return use(db)
+	return use(db.DB)
+}
+
+// opened is a ledger with the file that it was opened from, which its path may no longer name.
+type opened struct {
+	*bolt.DB
+	file *os.File
+}
+
+// whole fails if the file is shorter than it says it is.
+func (db opened) whole() error {
+	return db.View(func(btx *bolt.Tx) error {
+		info, err := db.file.Stat()
+		if err == nil && info.Size() < btx.Size() {
+			err = fmt.Errorf("%w (it has %d of its %d bytes)", ErrDamaged, info.Size(), btx.Size())
+		}
+		return err
+	})
 }
 
 // raisedByDamage tells a fault in the mapped file, or one of bbolt's
@@ -197,12 +213,12 @@ func raisedByDamage(cause any) bool {
 // opening holds a mutex for each File, so that one process has one goroutine at a time in its queue.
 var opening sync.Map
 
-func (f File) open(mode access) (*bolt.DB, error) {
+func (f File) open(mode access) (db opened, err error) {
 	switch info, err := os.Stat(string(f)); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, ErrMissing
+		return db, ErrMissing
 	case err == nil && info.Size() == 0:
-		return nil, fmt.Errorf("%w (it is empty)", ErrDamaged)
+		return db, fmt.Errorf("%w (it is empty)", ErrDamaged)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
@@ -217,19 +233,23 @@ func (f File) open(mode access) (*bolt.DB, error) {
 
 	for {
 		// bbolt retries its lock every 50 ms; a timeout below that makes it try once.
-		db, err := bolt.Open(string(f), 0o644, &bolt.Options{
+		db.DB, err = bolt.Open(string(f), 0o644, &bolt.Options{
 			ReadOnly: mode != writing, PreLoadFreelist: mode == checking, Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType,
+			OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+				db.file, err = os.OpenFile(name, flag, mode)
+				return db.file, err
+			},
 		})
 		var refusal syscall.Errno
 		switch {
 		case err == nil:
 			return db, nil
 		case errors.As(err, &refusal):
-			return nil, fmt.Errorf("open the ledger: %w", err)
+			return db, fmt.Errorf("open the ledger: %w", err)
 		case !errors.Is(err, bolterrors.ErrTimeout):
-			return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
+			return db, fmt.Errorf("%w (%w)", ErrDamaged, err)
 		case ctx.Err() != nil:
-			return nil, fmt.Errorf("another process has held %s for %v; stop it or try again", f, patience)
+			return db, fmt.Errorf("another process has held %s for %v; stop it or try again", f, patience)
 		}
 		time.Sleep(2 * time.Millisecond)
 	}

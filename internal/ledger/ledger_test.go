@@ -79,3 +79,18 @@ func TestDamageIsAnErrorAndLeavesNoLock(t *testing.T) {
 		}
 	}
 }
+
+func TestReaderOfAReplacedLedgerSeesNoDamage(t *testing.T) {
+	f := filled(t)
+	old, err := f.open(reading)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer old.Close()
+	if f.Create() != nil {
+		t.Skip("this system cannot replace a file that is open")
+	}
+	if err := old.whole(); err != nil {
+		t.Errorf("with a shorter ledger now in its place: %v", err)
+	}
+}
