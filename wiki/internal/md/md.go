@@ -32,10 +32,10 @@ func Escape(text string) string {
 			r == '_' && !(i > 0 && isAlphanumeric(text[i-1]) && i+1 < len(text) && isAlphanumeric(text[i+1])),
 			r == '&' && i+1 < len(text) && (isAlphanumeric(text[i+1]) || text[i+1] == '#'),
 			r == '#' && (i == 0 || text[i-1] == ' '),
-			(r == '%' || r == '=') && i+1 < len(text) && text[i+1] == text[i],                               // Obsidian's comments and highlights
-			r == '$' && (i+1 == len(text) || text[i+1] < '0' || text[i+1] > '9'),                            // maths cannot close before a digit
-			(r == '!' || r == '^') && i+1 == len(text),                                                      // a link or a footnote mark may follow
-			r == '@' && i > 0 && isAlphanumeric(text[i-1]), r == ':' && strings.HasPrefix(text[i+1:], "//"), r == '.' && strings.HasSuffix(text[:i], "www"), // bare addresses become links
+			(r == '%' || r == '=') && i+1 < len(text) && text[i+1] == text[i],    // Obsidian's comments and highlights
+			r == '$' && (i+1 == len(text) || text[i+1] < '0' || text[i+1] > '9'), // maths cannot close before a digit
+			(r == '!' || r == '^') && i+1 == len(text),                           // a link or a footnote mark may follow
+			marksAddress(text, i),
 			i == 0 && strings.ContainsRune(">-+=", r),
 			i > 0 && digits && (r == '.' || r == ')') && (i+1 == len(text) || text[i+1] == ' '):
 			b.WriteByte('\\')
@@ -46,6 +46,11 @@ func Escape(text string) string {
 		digits = digits && r >= '0' && r <= '9'
 	}
 	return b.String()
+}
+
+// marksAddress reports whether the character at i would make a link of a bare web or e-mail address.
+func marksAddress(text string, i int) bool {
+	return text[i] == '@' && i > 0 && isAlphanumeric(text[i-1]) || strings.HasPrefix(text[i:], "://") || strings.HasSuffix(text[:i+1], "www.")
 }
 
 func isAlphanumeric(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' }

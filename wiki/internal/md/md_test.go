@@ -22,7 +22,7 @@ func render(t *testing.T, markdown string) string {
 }
 
 func TestTextStaysText(t *testing.T) {
-	pieces := strings.Fields("a 1 1. 1) * ** _ __ ` ``` ~~ # > - + --- = [ ] ( ) [^1] : ! < <b> &amp; &#60; \\ | $ %% http:// www. x.com 字 ^")
+	pieces := strings.Fields("a 1 1. 1) * ** _ __ ` ``` ~~ # > - + --- = [ ] ( ) [^1] : ! < <b> &amp; &#60; \\ | $ %% http:// www. x.com a@x.com @ 字 ^")
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		var b strings.Builder
