@@ -48,7 +48,7 @@ type Entry struct {
 type Index struct {
 	tx     *ledger.Tx
 	words  *postings.Index
-	looked map[string][]postings.Posting // a walk asks for the same terms again and again
+	looked map[string]*Term // a walk asks for the same terms again and again
 	blocks [][]byte
 	dirty  map[uint32]bool
 	allow  func(source uint32) bool
@@ -73,7 +73,7 @@ func (x *Index) fields(c *row.Coder) {
 
 // Open returns the index of a transaction. After changing it, call Save.
 func Open(tx *ledger.Tx) *Index {
-	x := &Index{tx: tx, dirty: map[uint32]bool{}}
+	x := &Index{tx: tx, looked: map[string]*Term{}, dirty: map[uint32]bool{}}
 	tx.Load(summaryTable, []byte("summary"), row.Func(x.fields))
 	x.words = postings.Open(tx, "words", x.Has)
 	return x

@@ -44,37 +44,28 @@ type Term struct {
 	postings []postings.Posting
 }
 
-// Match is a keyword query, valid within its index's transaction.
-type Match struct {
-	// Terms are distinct, in the order of the query.
-	Terms []Term
-	index *Index
+// Look returns the distinct ones of some terms, in order. They are as Terms returns them.
+func (x *Index) Look(terms []string) (found []Term) {
+	seen := make(map[string]bool, len(terms))
+	for _, text := range terms {
+		if !seen[text] {
+			seen[text], found = true, append(found, *x.term(text))
+		}
+	}
+	return found
 }
 
-// Match looks up terms, as Terms returns them.
-func (x *Index) Match(terms []string) *Match {
-	m := &Match{index: x}
-	if x.looked == nil {
-		x.looked = map[string][]postings.Posting{}
+func (x *Index) term(text string) *Term {
+	if known := x.looked[text]; known != nil {
+		return known
 	}
-	seen := map[string]bool{}
-	for _, text := range terms {
-		if seen[text] {
-			continue
-		}
-		seen[text] = true
-		list, known := x.looked[text]
-		if !known {
-			list = x.words.Lookup(text)
-			x.looked[text] = list
-		}
-		term := Term{Text: text, Chunks: len(list), Rarity: x.Rarity(len(list)), postings: list}
-		if r, size := utf8.DecodeRuneInString(text); size == len(text) && fold.IsCJK(r) {
-			term.Rarity /= 2 // a character also counts in the pairs around it
-		}
-		m.Terms = append(m.Terms, term)
+	list := x.words.Lookup(text)
+	term := &Term{Text: text, Chunks: len(list), Rarity: x.Rarity(len(list)), postings: list}
+	if r, size := utf8.DecodeRuneInString(text); size == len(text) && fold.IsCJK(r) {
+		term.Rarity /= 2 // a character also counts in the pairs around it
 	}
-	return m
+	x.looked[text] = term
+	return term
 }
 
 // Rarity is the inverse document frequency of something that so many chunks hold.
@@ -82,9 +73,9 @@ func (x *Index) Rarity(chunks int) float64 {
 	return math.Log(1 + (float64(max(x.chunks-chunks, 0))+0.5)/(float64(chunks)+0.5))
 }
 
-func (m *Match) weight(term *Term, p postings.Posting) float64 {
-	e, count := m.index.Entry(p.Chunk), float64(p.Value)
-	relativeLength := float64(e.length) * float64(m.index.chunks) / float64(max(m.index.terms, 1))
+func (x *Index) weight(term *Term, p postings.Posting) float64 {
+	e, count := x.Entry(p.Chunk), float64(p.Value)
+	relativeLength := float64(e.length) * float64(x.chunks) / float64(max(x.terms, 1))
 	weight := term.Rarity * count * (k1 + 1) / (count + k1*(1-lengthBias+lengthBias*relativeLength))
 	if e.Minor {
 		return weight * minorShare
@@ -93,11 +84,12 @@ func (m *Match) weight(term *Term, p postings.Posting) float64 {
 }
 
 // Weights returns what each of the terms adds to a chunk's score.
-func (m *Match) Weights(chunk uint32) []float64 {
-	weights := make([]float64, len(m.Terms))
-	for i := range m.Terms {
-		if p, held := m.Terms[i].in(chunk); held {
-			weights[i] = m.weight(&m.Terms[i], p)
+func (x *Index) Weights(terms []string, chunk uint32) []float64 {
+	weights := make([]float64, len(terms))
+	for i, text := range terms {
+		term := x.term(text)
+		if p, held := term.in(chunk); held {
+			weights[i] = x.weight(term, p)
 		}
 	}
 	return weights
@@ -111,21 +103,21 @@ func (t *Term) in(chunk uint32) (postings.Posting, bool) {
 	return t.postings[at], true
 }
 
-// Top returns the k best chunks by BM25. emphasis, if not nil, scales each term.
-func (m *Match) Top(k int, emphasis []float64) []Hit {
-	scores := make([]float32, m.index.last+1)
-	for i := range m.Terms {
+// Top returns the k best chunks by BM25. emphasis, if not nil, scales each distinct term.
+func (x *Index) Top(terms []string, emphasis []float64, k int) []Hit {
+	scores := make([]float32, x.last+1)
+	for i, term := range x.Look(terms) {
 		scale := 1.0
 		if emphasis != nil {
 			scale = emphasis[i]
 		}
-		for _, p := range m.Terms[i].postings {
-			scores[p.Chunk] += float32(scale * m.weight(&m.Terms[i], p))
+		for _, p := range term.postings {
+			scores[p.Chunk] += float32(scale * x.weight(&term, p))
 		}
 	}
 	best := leaders{k: k}
 	for chunk, score := range scores {
-		if float64(score) > best.floor && m.index.Allows(uint32(chunk)) {
+		if float64(score) > best.floor && x.Allows(uint32(chunk)) {
 			best.add(Hit{uint32(chunk), float64(score)})
 		}
 	}
@@ -133,17 +125,18 @@ func (m *Match) Top(k int, emphasis []float64) []Hit {
 }
 
 // Every returns the chunks that hold all of the terms, in order.
-func (m *Match) Every() (chunks []uint32) {
-	if len(m.Terms) == 0 {
+func (x *Index) Every(terms []string) (chunks []uint32) {
+	if len(terms) == 0 {
 		return nil
 	}
-	terms := slices.SortedFunc(slices.Values(m.Terms), func(a, b Term) int { return a.Chunks - b.Chunks })
-	for _, p := range terms[0].postings {
+	rarest := x.Look(terms)
+	slices.SortFunc(rarest, func(a, b Term) int { return a.Chunks - b.Chunks })
+	for _, p := range rarest[0].postings {
 		held := true
-		for i := 1; held && i < len(terms); i++ {
-			_, held = terms[i].in(p.Chunk)
+		for i := 1; held && i < len(rarest); i++ {
+			_, held = rarest[i].in(p.Chunk)
 		}
-		if held && m.index.Allows(p.Chunk) {
+		if held && x.Allows(p.Chunk) {
 			chunks = append(chunks, p.Chunk)
 		}
 	}

@@ -67,12 +67,12 @@ func chunksOf(hits []Hit) (chunks []uint32) {
 
 func TestKeywordRanking(t *testing.T) {
 	file := indexOf(t, []string{"test harpoon whale", "old harpoon whale", "whale ship sea", "whale whale sea", "ship"})
-	top := func(x *Index, query string) []uint32 { return chunksOf(x.Match(Terms(query)).Top(3, nil)) }
+	top := func(x *Index, query string) []uint32 { return chunksOf(x.Top(Terms(query), nil, 3)) }
 	change(t, file, func(x *Index) {
 		if got := top(x, "the whales' harpoons"); !slices.Equal(got, []uint32{2, 1, 4}) {
 			t.Errorf("rare terms, then the minor chunk, then frequency: got %v", got)
 		}
-		if got := x.Match(Terms("sea whale")).Every(); !slices.Equal(got, []uint32{3, 4}) {
+		if got := x.Every(Terms("sea whale")); !slices.Equal(got, []uint32{3, 4}) {
 			t.Errorf("chunks with every term: got %v", got)
 		}
 		for typed, want := range map[string]string{"harpon": "harpoon", "hrapoon": "harpoon", "whale": "whale", "shop": "shop", "carpoon": "carpoon"} {
@@ -99,15 +99,15 @@ func TestTopEqualsSortingEveryScore(t *testing.T) {
 		}
 	}
 	change(t, indexOf(t, texts), func(x *Index) {
-		match := x.Match([]string{"w1", "w9", "w20"})
-		all := match.Top(len(texts), nil)
+		terms := []string{"w1", "w9", "w20"}
+		all := x.Top(terms, nil, len(texts))
 		for k := 1; k < 40; k += 3 {
-			if got := match.Top(k, nil); !slices.Equal(got, all[:k]) {
+			if got := x.Top(terms, nil, k); !slices.Equal(got, all[:k]) {
 				t.Fatalf("top %d is %v, want %v", k, got, all[:k])
 			}
 		}
 		total := 0.0
-		for _, weight := range match.Weights(all[0].Chunk) {
+		for _, weight := range x.Weights(terms, all[0].Chunk) {
 			total += weight
 		}
 		if math.Abs(total-all[0].Score) > 1e-4 {

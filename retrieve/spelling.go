@@ -7,7 +7,7 @@ import "strings"
 // The first letter is taken to be right.
 func (x *Index) Respell(term string) string {
 	const letters, shortest, longest = "abcdefghijklmnopqrstuvwxyz", 5, 20
-	if len(term) < shortest || len(term) > longest || strings.Trim(term, letters) != "" || x.Match([]string{term}).Terms[0].Chunks > 0 {
+	if len(term) < shortest || len(term) > longest || strings.Trim(term, letters) != "" || x.term(term).Chunks > 0 {
 		return term
 	}
 	best, most := term, 0

@@ -166,11 +166,11 @@ func (q *inquiry) quote(context.Context) error {
 		}
 		q.answer.Sentences = append(q.answer.Sentences, sentence)
 	}
-	return q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	return q.engine.View(func(c *catalog.Catalog, index walk.Index) error {
 		var matching map[uint32]bool
 		var pages []*catalog.Page
 		if len(q.claims) > 0 && len(q.hits) > 0 {
-			matching = answer.Matching(c, q.hits[0])
+			matching = answer.Matching(c, index, q.hits[0])
 		}
 		for _, claim := range q.claims {
 			delete(matching, claim.Source().ID)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/broad"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
 // chooseBroadly fills q.claims and q.answer.Pages for a question about a whole
@@ -17,7 +17,7 @@ func (q *inquiry) chooseBroadly(context.Context) (bool, error) {
 		return false, nil
 	}
 	var reply broad.Reply
-	err := q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	err := q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		scope, err := q.options.sources(c)
 		if err == nil {
 			reply = question.Answer(c, scope)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/drift"
@@ -124,7 +123,7 @@ func (q *inquiry) addConflicts(ctx context.Context) error {
 		return nil
 	}
 	var groups []*dispute.Group
-	err := q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	err := q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		claims := slices.Clone(q.claims)
 		for _, row := range q.answer.Rows {
 			claims = append(claims, sentencesUnder(c, row.Citations)...)

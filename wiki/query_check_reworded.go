@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
 const (
@@ -60,7 +60,7 @@ func (q *inquiry) rewordedConflicts(ctx context.Context, known []*dispute.Group)
 	if err != nil {
 		return nil, err
 	}
-	err = q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	err = q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		for i, s := range suspects {
 			g := q.disputes(c).Between(claims[s.chosen], s.Claim, s.detail)
 			repeated := slices.ContainsFunc(groups, func(other *dispute.Group) bool { return other.ID == g.ID })
@@ -74,9 +74,9 @@ func (q *inquiry) rewordedConflicts(ctx context.Context, known []*dispute.Group)
 }
 
 func (q *inquiry) suspects(ctx context.Context, claims []catalog.Claim, vectors [][]float32, known []*dispute.Group) (suspects []suspect, err error) {
-	err = q.engine.View(func(c *catalog.Catalog, space *retrieve.Space) error {
+	err = q.engine.View(func(c *catalog.Catalog, index walk.Index) error {
 		for i, claim := range claims {
-			near, err := space.Nearest(ctx, vectors[i], chunksProbed, probeShortlist)
+			near, err := index.Nearest(ctx, vectors[i], chunksProbed, probeShortlist)
 			if err != nil {
 				return err
 			}

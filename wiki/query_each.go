@@ -56,7 +56,7 @@ func (q *inquiry) each(ctx context.Context) error {
 
 // sourcesToAsk returns the sources in scope, by path. Of too many, it keeps those whose words match best.
 func (q *inquiry) sourcesToAsk() (sources []*catalog.Source, err error) {
-	err = q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	err = q.engine.View(func(c *catalog.Catalog, index walk.Index) error {
 		var ids []uint32
 		for _, entry := range c.Index.All() {
 			if len(ids) == 0 || ids[len(ids)-1] != entry.Source {
@@ -65,7 +65,7 @@ func (q *inquiry) sourcesToAsk() (sources []*catalog.Source, err error) {
 		}
 		if inScope := len(ids); inScope > maxRows {
 			ids = nil
-			for _, hit := range c.Index.Match(retrieve.Terms(q.question)).Top(20*maxRows, nil) {
+			for _, hit := range index.Top(retrieve.Terms(q.question), nil, 20*maxRows) {
 				if id := c.Index.Entry(hit.Chunk).Source; len(ids) < maxRows && !slices.Contains(ids, id) {
 					ids = append(ids, id)
 				}

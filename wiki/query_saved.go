@@ -11,11 +11,11 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/saved"
+	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
 // answersMark is the ledger's count that holds the journal.AnswersMark it last read.
@@ -122,7 +122,7 @@ func (q *inquiry) savedSeeds(context.Context) (seeds []uint32, err error) {
 	if err != nil || len(seeds) == 0 || q.options.Scope == (Scope{}) {
 		return seeds, err
 	}
-	err = q.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	err = q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		seeds = slices.DeleteFunc(seeds, func(chunk uint32) bool { return !c.Index.Allows(chunk) })
 		return nil
 	})

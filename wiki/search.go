@@ -148,15 +148,15 @@ func (w *Workspace) engine(ctx context.Context, question string, scope Scope, mo
 		}
 	}
 	withVectors := engine.Embed != nil
-	engine.View = func(read func(*catalog.Catalog, *retrieve.Space) error) error {
+	engine.View = func(read func(*catalog.Catalog, walk.Index) error) error {
 		return w.view(func(c *catalog.Catalog) error {
 			if inScope != nil {
 				c.Index.Restrict(func(source uint32) bool { return inScope[source] })
 			}
 			if !withVectors {
-				return read(c, nil)
+				return read(c, walk.Local{Index: c.Index})
 			}
-			return w.inSpace(c, func(space *retrieve.Space) error { return read(c, space) })
+			return w.inSpace(c, func(space *retrieve.Space) error { return read(c, walk.Local{Index: c.Index, Space: space}) })
 		})
 	}
 	return engine, ctx.Err()

@@ -128,7 +128,7 @@ func (v *verifier) batch(ctx context.Context, results []Verification) error {
 	if err != nil {
 		return err
 	}
-	return v.engine.View(func(c *catalog.Catalog, _ *retrieve.Space) error {
+	return v.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		for i := range results {
 			if results[i].Verdict == "" {
 				v.conclude(c, &results[i], findings[i], candidates[i])
@@ -150,15 +150,15 @@ func (v *verifier) passages(ctx context.Context, results []Verification) (found 
 		}
 	}
 	found = make([][]*catalog.Passage, len(results))
-	return found, v.engine.View(func(c *catalog.Catalog, space *retrieve.Space) (err error) {
+	return found, v.engine.View(func(c *catalog.Catalog, index walk.Index) (err error) {
 		for i, text := range texts {
 			var byMeaning []retrieve.Hit
 			if vectors[i] != nil {
-				if byMeaning, err = space.Nearest(ctx, vectors[i], passagesVerified/2, 200); err != nil {
+				if byMeaning, err = index.Nearest(ctx, vectors[i], passagesVerified/2, 200); err != nil {
 					return err
 				}
 			}
-			for _, hit := range retrieve.Fuse(c.Index.Match(retrieve.Terms(text)).Top(passagesVerified, nil), byMeaning) {
+			for _, hit := range retrieve.Fuse(index.Top(retrieve.Terms(text), nil, passagesVerified), byMeaning) {
 				if p := c.Passage(hit.Chunk); p != nil {
 					found[i] = append(found[i], p)
 				}

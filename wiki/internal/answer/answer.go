@@ -24,23 +24,10 @@ const (
 // Choose returns the sentences that answer the question which found the hits,
 // in reading order, or none if the sources do not say.
 func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog.Claim, error) {
-	if len(hits) == 0 {
-		return nil, nil
-	}
 	hits = withRivals(hits)
-	sentences := read(hits)
-	if score(sentences, false); len(sentences) == 0 {
-		return nil, nil
-	}
-	chain := chainOf(hits, sentences[0])
-	if engine.Rerank != nil {
-		if err := rerankRest(ctx, engine, sentences, chain); err != nil {
-			return nil, err
-		}
-	}
-	score(sentences, engine.Rerank != nil)
-	if !says(hits, chain, sentences) {
-		return nil, nil
+	sentences, chain, err := rank(ctx, engine, hits)
+	if err != nil || len(sentences) == 0 || !says(hits, chain, sentences) {
+		return nil, err
 	}
 	sentences = aboutTheNamed(sentences, chain)
 	var chosen selection
@@ -58,8 +45,24 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 	return chosen, nil
 }
 
+// rank returns the sentences of the hits, best first, and the chain of hits that the question needs.
+func rank(ctx context.Context, engine walk.Engine, hits []walk.Hit) (sentences []*sentence, chain []*walk.Hit, err error) {
+	if sentences = read(hits); len(sentences) == 0 {
+		return nil, nil, nil
+	}
+	score(sentences, false)
+	if chain = chainOf(hits, sentences[0]); engine.Rerank != nil {
+		err = rerankRest(ctx, engine, sentences, chain)
+		score(sentences, true)
+	}
+	return sentences, chain, err
+}
+
 // withRivals adds the passages that might answer in place of the first hit, as the later hits were picked to add to it.
 func withRivals(hits []walk.Hit) []walk.Hit {
+	if len(hits) == 0 {
+		return nil
+	}
 	all := slices.Clone(hits)
 	for _, rival := range hits[0].Rivals {
 		if !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.ID == rival.ID }) {

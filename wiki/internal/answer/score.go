@@ -190,14 +190,14 @@ func rerankRest(ctx context.Context, engine walk.Engine, sentences []*sentence, 
 }
 
 // Matching returns the sources with a passage that holds most of what the best hit holds of the question.
-func Matching(c *catalog.Catalog, best walk.Hit) map[uint32]bool {
+func Matching(c *catalog.Catalog, index walk.Index, best walk.Hit) map[uint32]bool {
 	const looked, most = 2000, 0.8
 	q := best.Reading.Question
-	match, enough := c.Index.Match(q.Terms), most*q.Share(best.Reading.Whole())
+	enough := most * q.Share(best.Reading.Whole())
 	sources := map[uint32]bool{}
-	for _, hit := range match.Top(looked, nil) {
+	for _, hit := range index.Top(q.Terms, nil, looked) {
 		share := 0.0
-		for i, weight := range match.Weights(hit.Chunk) {
+		for i, weight := range index.Weights(q.Terms, hit.Chunk) {
 			if weight > 0 {
 				share += q.Shares[i]
 			}

@@ -98,7 +98,7 @@ func (s *search) holders(key string, terms []string) []uint32 {
 		}
 	}
 	if len(chunks) <= commonest {
-		chunks = append(chunks, s.c.Index.Match(terms).Every()...)
+		chunks = append(chunks, s.index.Every(terms)...)
 	}
 	slices.Sort(chunks)
 	s.holding[key] = slices.Compact(chunks)
@@ -161,7 +161,7 @@ func (s *search) searchAgain(from *candidate) {
 	for i, weight := range s.covered {
 		left[i] = 1 - 0.8*truth(weight > 0)
 	}
-	for _, hit := range s.match.Top(found/2, left) {
+	for _, hit := range s.index.Top(s.question.Terms, left, found/2) {
 		s.consider(hit.Chunk)
 	}
 	if s.Mode != TwoStep && !s.usesWiki() {
@@ -171,7 +171,7 @@ func (s *search) searchAgain(from *candidate) {
 	for _, sentence := range from.reading.sentences {
 		terms = append(terms, sentence.Terms...)
 	}
-	rarest := slices.DeleteFunc(s.c.Index.Match(terms).Terms, func(term retrieve.Term) bool {
+	rarest := slices.DeleteFunc(s.index.Look(terms), func(term retrieve.Term) bool {
 		return term.Chunks < 2 || slices.Contains(s.question.Terms, term.Text)
 	})
 	slices.SortStableFunc(rarest, func(a, b retrieve.Term) int { return a.Chunks - b.Chunks })
@@ -179,13 +179,12 @@ func (s *search) searchAgain(from *candidate) {
 	for _, term := range rarest[:min(borrowed, len(rarest))] {
 		terms, left = append(terms, term.Text), append(left, 1)
 	}
-	again := s.c.Index.Match(terms)
-	for _, hit := range again.Top(found, left) {
+	for _, hit := range s.index.Top(terms, left, found) {
 		s.consider(hit.Chunk)
 	}
 	for _, d := range s.pool {
 		if d.Source.ID != from.Source.ID {
-			echo := sum(again.Weights(d.ID)[len(s.question.Terms):]) / s.c.Index.Rarity(1)
+			echo := sum(s.index.Weights(terms[len(s.question.Terms):], d.ID)) / s.c.Index.Rarity(1)
 			d.echo = max(d.echo, math.Log1p(echo)/float64(len(s.picked)))
 		}
 	}

@@ -130,7 +130,7 @@ func (s *search) mostWanted(chunks []uint32, n int) []uint32 {
 	hits := make([]retrieve.Hit, 0, len(chunks))
 	for _, id := range chunks {
 		if d := s.candidates[id]; (d == nil || !d.isPicked) && s.c.Index.Allows(id) {
-			weights := s.match.Weights(id)
+			weights := s.index.Weights(s.question.Terms, id)
 			hits = append(hits, retrieve.Hit{Chunk: id, Score: s.gain(weights, s.covered) + sum(weights)/s.bestScore/4 + s.nearness(id)/10})
 		}
 	}

@@ -24,7 +24,7 @@ type option struct {
 }
 
 func (s *search) pick(ctx context.Context) error {
-	if s.weights = weightsFor(s.Mode, s.space != nil); s.Fitting != nil {
+	if s.weights = weightsFor(s.Mode, s.vector != nil); s.Fitting != nil {
 		s.weights = s.Fitting.Weights
 	}
 	if s.usesWiki() {
@@ -107,7 +107,7 @@ func (s *search) options() (options []option) {
 // words with them than people's questions do.
 func (s *search) paraphraseBonus() float64 {
 	const enough, weight = 0.75, 14
-	if s.space == nil || s.cosineSpread == 0 {
+	if s.vector == nil || s.cosineSpread == 0 {
 		return 0
 	}
 	best := 0.0

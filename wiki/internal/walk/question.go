@@ -27,21 +27,21 @@ type Question struct {
 // respelled is how many of a question's unknown words are tried as typing slips.
 const respelled = 3
 
-func newQuestion(text string, index *retrieve.Index, forgiving bool) *Question {
+func newQuestion(text string, index Index, forgiving bool) *Question {
 	typed := retrieve.Terms(text)
 	meant, tried := slices.Clone(typed), 0
-	for _, term := range index.Match(typed).Terms {
+	for _, term := range index.Look(typed) {
 		if forgiving && term.Chunks == 0 && tried < respelled {
 			meant[slices.Index(typed, term.Text)], tried = index.Respell(term.Text), tried+1
 		}
 	}
-	match := index.Match(meant)
+	terms := index.Look(meant)
 	q := &Question{Text: text, places: map[string]int{}, pairs: map[[2]int]bool{}}
 	total := 0.0
-	for _, term := range match.Terms {
+	for _, term := range terms {
 		total += term.Rarity
 	}
-	for i, term := range match.Terms {
+	for i, term := range terms {
 		q.Terms, q.Shares, q.Absent = append(q.Terms, term.Text), append(q.Shares, term.Rarity/total), append(q.Absent, term.Chunks == 0)
 		q.places[term.Text] = i
 	}

@@ -53,7 +53,7 @@ func (s *search) consider(id uint32) *candidate {
 	if p == nil || !s.c.Index.Allows(id) {
 		return nil
 	}
-	d := &candidate{Passage: p, reading: &Reading{Question: s.question, passage: p}, weights: s.match.Weights(id)}
+	d := &candidate{Passage: p, reading: &Reading{Question: s.question, passage: p}, weights: s.index.Weights(s.question.Terms, id)}
 	s.describe(d)
 	s.candidates[id], s.pool = d, append(s.pool, d)
 	return d
@@ -81,19 +81,19 @@ func (s *search) describe(d *candidate) {
 		}
 	}
 	d.own[minor] = truth(s.c.Index.Entry(d.ID).Minor)
-	if s.space != nil {
+	if s.vector != nil {
 		d.own[meaning] = s.nearness(d.ID)
-		r.Cosine, _ = s.space.Similarity(s.vector, d.ID)
+		r.Cosine, _ = s.index.Similarity(s.vector, d.ID)
 	}
 }
 
 // nearness is 0 for the chunk nearest to the question and -1 for the last of
 // the seeds, so that it means the same with any embedder.
 func (s *search) nearness(id uint32) float64 {
-	if s.space == nil || s.cosineSpread == 0 {
+	if s.vector == nil || s.cosineSpread == 0 {
 		return 0
 	}
-	cosine, ok := s.space.Similarity(s.vector, id)
+	cosine, ok := s.index.Similarity(s.vector, id)
 	if !ok {
 		return -1
 	}
@@ -120,13 +120,13 @@ func (s *search) seed(ctx context.Context) (err error) {
 	if s.Mode == Wiki {
 		count *= 3 // many will be on no page
 	}
-	byWords := s.match.Top(count, nil)
+	byWords := s.index.Top(s.question.Terms, nil, count)
 	if s.bestScore = 1; len(byWords) > 0 {
 		s.bestScore = byWords[0].Score
 	}
 	var byMeaning []retrieve.Hit
-	if s.space != nil {
-		if byMeaning, err = s.space.Nearest(ctx, s.vector, count, shortlist); err != nil {
+	if s.vector != nil {
+		if byMeaning, err = s.index.Nearest(ctx, s.vector, count, shortlist); err != nil {
 			return err
 		}
 	}

@@ -27,8 +27,8 @@ const (
 
 // Engine is what a search may use.
 type Engine struct {
-	// View runs a read. The space is nil when there are no vectors.
-	View func(read func(*catalog.Catalog, *retrieve.Space) error) error
+	// View runs a read.
+	View func(read func(*catalog.Catalog, Index) error) error
 	// Embed and Rerank are nil when there is no such model for the question.
 	Embed  func(ctx context.Context, texts []string) ([][]float32, error)
 	Rerank func(ctx context.Context, question string, passages []string) ([]float32, error)
@@ -79,8 +79,8 @@ func (e Engine) Search(ctx context.Context, r Request) (hits []Hit, err error) {
 		s.vector = vectors[0]
 	}
 	view := func(steps ...func(context.Context) error) error {
-		return e.View(func(c *catalog.Catalog, space *retrieve.Space) error {
-			s.enter(c, space)
+		return e.View(func(c *catalog.Catalog, index Index) error {
+			s.enter(c, index)
 			for _, step := range steps {
 				if err := step(ctx); err != nil {
 					return err
@@ -108,13 +108,12 @@ func (e Engine) Search(ctx context.Context, r Request) (hits []Hit, err error) {
 // search is one request under way.
 type search struct {
 	Request
-	vector   []float32
+	vector   []float32 // nil if the question has none
 	question *Question
 
 	// These belong to the current transaction.
 	c     *catalog.Catalog
-	space *retrieve.Space
-	match *retrieve.Match
+	index Index
 
 	candidates map[uint32]*candidate
 	holding    map[string][]uint32 // the chunks that hold each name followed
@@ -131,19 +130,15 @@ type search struct {
 	hits      []Hit
 }
 
-func (s *search) enter(c *catalog.Catalog, space *retrieve.Space) {
-	s.c, s.space = c, space
-	if s.vector == nil {
-		s.space = nil
-	}
+func (s *search) enter(c *catalog.Catalog, index Index) {
+	s.c, s.index = c, index
 	if s.Source != 0 {
 		c.Index.Restrict(func(source uint32) bool { return source == s.Source })
 	}
 	if s.question == nil {
-		s.question = newQuestion(s.Question, c.Index, s.Mode != Keyword)
+		s.question = newQuestion(s.Question, index, s.Mode != Keyword)
 		s.covered = make([]float64, len(s.question.Terms))
 	}
-	s.match = c.Index.Match(s.question.Terms)
 }
 
 // usesWiki reports whether the search may follow names to their pages.
@@ -153,9 +148,9 @@ func (s *search) usesWiki() bool { return s.Mode == Hybrid || s.Mode == Wiki }
 func (s *search) plain(ctx context.Context) (err error) {
 	var found []retrieve.Hit
 	if s.Mode == Keyword {
-		found = s.match.Top(s.K, nil)
-	} else if s.space != nil {
-		found, err = s.space.Nearest(ctx, s.vector, s.K, math.MaxInt)
+		found = s.index.Top(s.question.Terms, nil, s.K)
+	} else if s.vector != nil {
+		found, err = s.index.Nearest(ctx, s.vector, s.K, math.MaxInt)
 	}
 	for rank, hit := range found {
 		if p := s.c.Passage(hit.Chunk); p != nil {

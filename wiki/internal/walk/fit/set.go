@@ -91,14 +91,14 @@ func loadSet(dir, questions string, m *models) (*set, error) {
 }
 
 func (s *set) engine(withModels bool) walk.Engine {
-	engine := walk.Engine{View: func(read func(*catalog.Catalog, *retrieve.Space) error) error {
+	engine := walk.Engine{View: func(read func(*catalog.Catalog, walk.Index) error) error {
 		return catalog.View(s.ledger, func(c *catalog.Catalog) error {
 			space, err := c.Index.Space(s.models.vectors)
 			if err != nil {
 				return err
 			}
 			defer space.Close()
-			return read(c, space)
+			return read(c, walk.Local{Index: c.Index, Space: space})
 		})
 	}}
 	if withModels {
