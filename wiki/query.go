@@ -74,13 +74,14 @@ type Row struct {
 	// Figures are those of the quote, as it spells them.
 	Figures   []string   `json:"figures"`
 	Citations []Citation `json:"citations"`
+	// Nearest, when it does not say, are sentences with a figure of the kind asked for, which may say it in other words.
+	Nearest []Citation `json:"nearest"`
 }
 
 // byRule is the author of a claim that is a source's own sentence.
 const byRule = "rule"
 
 const (
-	passagesRead = 8
 	nearestShown = 3
 	pagesShown   = 5
 )
@@ -136,7 +137,7 @@ func (q *inquiry) usesWiki() bool { return q.options.Mode == ModeHybrid || q.opt
 
 // choose finds the passages and, if they answer the question, the sentences in them that do.
 func (q *inquiry) choose(ctx context.Context) (err error) {
-	request := walk.Request{Question: q.question, Mode: string(q.options.Mode), K: passagesRead}
+	request := walk.Request{Question: q.question, Mode: string(q.options.Mode), K: answer.PassagesRead}
 	if q.usesWiki() {
 		if broad, err := q.chooseBroadly(ctx); broad || err != nil {
 			return err

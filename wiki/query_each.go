@@ -40,9 +40,12 @@ func (q *inquiry) each(ctx context.Context) error {
 			return err
 		}
 	}
-	for i, claim := range answer.ChooseEach(found) {
-		row := Row{Source: sources[i].Path, Title: sources[i].Title, Date: sources[i].Date, Text: "does not say", Figures: []string{}, Citations: []Citation{}}
-		if claim != nil {
+	for i, reply := range answer.ChooseEach(found) {
+		row := Row{Source: sources[i].Path, Title: sources[i].Title, Date: sources[i].Date, Text: "does not say", Figures: []string{}, Citations: []Citation{}, Nearest: []Citation{}}
+		for _, claim := range reply.Nearest {
+			row.Nearest = append(row.Nearest, claim.Citation())
+		}
+		if claim := reply.Answer; claim != nil {
 			row.Answered, row.Text, row.Citations = true, claim.Text(), citationsOf(*claim)
 			for _, figure := range provenance.Figures(claim.Quote()) {
 				row.Figures = append(row.Figures, prose.Unwrap(figure.Text))

@@ -166,6 +166,30 @@ func TestEachGivesARowForEverySource(t *testing.T) {
 	}
 }
 
+func TestARateIsFoundInOtherWords(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, vendors)
+	a := must(w.Query(t.Context(), "What is the early-payment discount from Alder?", QueryOptions{}))(t)
+	if !strings.HasPrefix(a.Text, "Tidewater Foods may deduct 2%") || strings.Contains(a.Text, "liability") || strings.Contains(a.Text, "Late payments") {
+		t.Errorf("got:\n%s", a.Text)
+	}
+	rows := must(w.Query(t.Context(), "What is the early-payment discount?", QueryOptions{Each: true}))(t).Rows
+	if rows[0].Answered || !slices.Contains(rows[1].Figures, "2%") {
+		t.Errorf("rows: %+v", rows)
+	}
+}
+
+func TestAnOpeningCapitalMakesNoName(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, docsFolder(t, map[string]string{
+		"kiln.md":  "# Kiln\n\nThe glaze is fired at 1,200 degrees for two hours.\n",
+		"notes.md": "# Notes\n\nWe usually sweep the yard on Fridays.\n",
+	}))
+	if a := must(w.Query(t.Context(), "Usually, what heat and how many hours does glaze firing need?", QueryOptions{}))(t); !strings.HasPrefix(a.Text, "The glaze") {
+		t.Errorf("got:\n%s", a.Text)
+	}
+}
+
 func TestOddQuestions(t *testing.T) {
 	empty, w := newWorkspace(t, Options{}), newWorkspace(t, Options{})
 	mustIngest(t, w, vendors)

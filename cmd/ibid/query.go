@@ -147,6 +147,9 @@ func (in *invocation) printRows(rows []wiki.Row) {
 			source, quote = fmt.Sprintf("%s:%d", source, row.Citations[0].Line), row.Text
 		}
 		table = append(table, []string{source, orDash(row.Date), orDash(strings.Join(row.Figures, "; ")), quote})
+		for _, near := range row.Nearest {
+			table = append(table, []string{"", "", "", fmt.Sprintf("  nearest, line %d: %s", near.Line, strings.Join(strings.Fields(near.Quote), " "))})
+		}
 	}
 	in.out.Table(table)
 }

@@ -4,16 +4,18 @@ package answer
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
+// PassagesRead is how many hits an answer is chosen from.
+const PassagesRead = 8
+
 const (
 	// margin is how far a further sentence's score may fall below the best. A chain leaves less room.
-	margin = 4.5
+	margin = 6
 	// A later hit is part of the answer when the walk was this sure of it.
 	linkBelief, sameSourceBelief = 0.15, 0.7
 	// wholeShare of a question counts as all of it.
@@ -43,6 +45,21 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 		}
 	}
 	return chosen, nil
+}
+
+// Candidate is a sentence that an answer may quote, as program fit needs it.
+type Candidate struct {
+	catalog.Claim
+	Features []float64
+}
+
+// Candidates returns the sentences that Choose chooses among, best first.
+func Candidates(ctx context.Context, engine walk.Engine, hits []walk.Hit) (candidates []Candidate, err error) {
+	sentences, _, err := rank(ctx, engine, withRivals(hits))
+	for _, s := range sentences {
+		candidates = append(candidates, Candidate{s.Claim, s.features[:]})
+	}
+	return candidates, err
 }
 
 // rank returns the sentences of the hits, best first, and the chain of hits that the question needs.
@@ -99,14 +116,20 @@ func chainOf(hits []walk.Hit, best *sentence) []*walk.Hit {
 // worthAdding reports whether a sentence might be the answer if the best one is not.
 func (s *sentence) worthAdding(best *sentence, chain int) bool {
 	switch {
-	case s.score < best.score-margin/float64(chain):
+	case s.score < best.score-margin/float64(chain), s.opposite:
 		return false
-	case s.Scored && s.Logit >= likelyLogit:
+	case s.Scored && s.Logit >= likelyLogit, adjoin(s.Claim, best.Claim):
 		return true
-	case adjoin(s.Claim, best.Claim):
-		return !s.Scored || s.Logit >= hopelessLogit
+	case best.complete(nil):
+		return s.share >= wholeShare/2
 	}
-	return s.share > 0 && s.share >= best.share/3 && (!best.complete(nil) || s.share >= wholeShare/2)
+	return s.hit == best.hit || s.onTheMatter() || !slices.Contains(namesOf(s.hit.Reading.Question), false) && s.share > 0
+}
+
+// onTheMatter reports whether a sentence has more of the question than the names in it.
+func (s *sentence) onTheMatter() bool {
+	q := s.hit.Reading.Question
+	return q.Share(s.kin, namesOf(q)) > 0 || s.features[alike] > 0
 }
 
 // complete reports whether a sentence holds the whole question by itself, and is not just the way to a link.
@@ -164,24 +187,4 @@ func aboutTheNamed(sentences []*sentence, chain []*walk.Hit) []*sentence {
 			(link.Home || !slices.ContainsFunc(link.Terms, func(term string) bool { return !slices.Contains(s.Terms, term) }))
 		return !naming[s.Source().ID] && !reached
 	})
-}
-
-// ChooseEach returns, for the hits within each of several sources, the
-// sentence that answers the question, or nil.
-func ChooseEach(found [][]walk.Hit) []*catalog.Claim {
-	claims, firsts := make([]*catalog.Claim, len(found)), make([]*sentence, len(found))
-	best := math.Inf(-1)
-	for i, hits := range found {
-		if sentences := read(hits); len(sentences) > 0 {
-			logit := bestLogit(sentences)
-			score(sentences, !math.IsInf(logit, -1))
-			firsts[i], best = sentences[0], max(best, logit)
-		}
-	}
-	for i, first := range firsts {
-		if first != nil && saysAlone(first, best) {
-			claims[i] = &first.Claim
-		}
-	}
-	return claims
 }

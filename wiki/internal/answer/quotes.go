@@ -8,7 +8,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
-// An answer of one hop has at most this many quotes, and characters once it has them.
+// Beyond its best sentence and the links of its chain, an answer keeps to this many quotes and characters.
 const (
 	usualQuotes = 3
 	usualLength = 700
@@ -28,9 +28,9 @@ func (s *selection) add(claim catalog.Claim) {
 func (s selection) hasRoomFor(claim catalog.Claim) bool {
 	grown, characters := append(slices.Clone(s), claim), 0
 	for _, c := range grown {
-		characters += utf8.RuneCountInString(c.Quote())
+		characters += utf8.RuneCountInString(c.Text()) + 1
 	}
-	return len(s) < 2 || len(Quotes(grown, 0)) <= usualQuotes && (characters <= usualLength || len(s) < usualQuotes)
+	return len(Quotes(grown, 0)) <= usualQuotes && characters <= usualLength
 }
 
 // Quotes groups claims into quotes, in the order of each quote's first claim.
@@ -42,11 +42,13 @@ func Quotes(claims []catalog.Claim, extra int) (quotes [][]catalog.Claim) {
 		quotes = append(quotes, []catalog.Claim{claim})
 	}
 	for i := len(quotes) - 1; i > 0 && spare > 0; i-- {
-		later := quotes[i]
-		if at := slices.IndexFunc(quotes[:i], func(q []catalog.Claim) bool { return len(q)+len(later) == 2 && adjoin(q[0], later[0]) }); at >= 0 {
-			quotes[at] = append(quotes[at], later[0])
-			slices.SortFunc(quotes[at], catalog.CompareClaims)
-			quotes, spare = slices.Delete(quotes, i, i+1), spare-1
+		for at := i - 1; at >= 0; at-- { // the best sentence is the last to get company
+			if pair := slices.Concat(quotes[at], quotes[i]); len(pair) == 2 && adjoin(pair[0], pair[1]) {
+				slices.SortFunc(pair, catalog.CompareClaims)
+				quotes[at] = pair
+				quotes, spare = slices.Delete(quotes, i, i+1), spare-1
+				break
+			}
 		}
 	}
 	return quotes

@@ -26,7 +26,7 @@ const nearCosine = 0.6
 
 // says reports whether the hits answer the question at all.
 func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
-	q, cover := hits[0].Reading.Question, hits[0].Reading.Whole()
+	q, cover := hits[0].Reading.Question, hits[0].Reading.Whole().With(sentences[0].kin)
 	for _, hit := range chain {
 		cover = cover.With(hit.Reading.Whole())
 	}
@@ -53,17 +53,4 @@ func heldShare(cover walk.Cover) (share float64) {
 		}
 	}
 	return share / float64(max(len(cover), 1))
-}
-
-// saysAlone reports whether the best sentence of one source answers the
-// question. best is the highest logit that any source reached.
-func saysAlone(s *sentence, best float64) bool {
-	const behind = 9 // logits
-	q := s.hit.Reading.Question
-	if len(q.Names) > 0 && !s.hit.Reading.HoldsName() {
-		return false
-	}
-	// Words that no source uses cannot tell one source from another.
-	share := s.share / max(1-q.Share(q.Absent), 1e-9)
-	return share >= mostShare && slices.Contains(s.Cover, true) || s.Scored && s.Logit >= max(hopelessLogit, best-behind)
 }

@@ -5,11 +5,11 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+	"github.com/ibid-wiki/ibid/wiki/internal/weights"
 )
 
 // sentence is a sentence of a hit.
@@ -20,10 +20,9 @@ type sentence struct {
 	kin walk.Cover
 	// share is how much of the question it holds, with its title.
 	share float64
-	// supplies is 1 if it has the kind of thing that the question asks for.
-	supplies float64
 	// opposite says that it speaks of the reverse of what was asked.
 	opposite bool
+	features [features]float64
 	score    float64
 }
 
@@ -31,93 +30,35 @@ type sentence struct {
 func read(hits []walk.Hit) (sentences []*sentence) {
 	for rank := range hits {
 		hit := &hits[rank]
-		q, title, wanted := hit.Reading.Question, hit.Reading.Title(), wishOf(hit.Reading.Question.Text)
+		q, title := hit.Reading.Question, hit.Reading.Title()
 		for i, claim := range hit.Claims() {
 			s := &sentence{Claim: claim, Sentence: &hit.Reading.Sentences()[i], hit: hit}
 			s.kin, s.opposite = q.KinOf(s.Terms), opposes(s.Terms, q.Terms)
-			if s.share = q.Share(s.Cover.With(title)); wanted.grantedBy(claim, q.Text) {
-				s.supplies = 1
-			}
+			s.share = q.Share(s.Cover.With(title))
 			if !s.Hidden {
 				sentences = append(sentences, s)
 			}
 		}
 	}
+	if len(sentences) > 0 {
+		describe(sentences)
+	}
 	return sentences
-}
-
-// The features of a sentence. Shares are of the question, by rarity of term.
-const (
-	withTitle    = iota // share in it and its title
-	beyondTitle         // share in it and not its title
-	told                // share weighted by how few of the other sentences have each term
-	rarest              // the most telling of its terms
-	held                // plain share of the question's terms
-	kin                 // share that it has only in another form
-	phrases             // share held as adjacent words
-	before              // share that the sentence before adds
-	referredTo          // before again, if it opens with a pronoun
-	passageShare        // share in its passage
-	directness          // of its passage
-	supplies            // it has the kind of thing asked for
-	length              // logarithm of its terms
-	place               // logarithm of its place in the passage
-	logit               // the reranker's, below the best
-	unread              // the reranker did not read it
-	features
-)
-
-// weights, without the reranker and with it, come from a softmax regression on
-// sentences that hold the answer, over a few hundred bench questions.
-var weights = [2][features]float64{
-	{2.2, 2.4, 1.2, 1.5, 1.8, 0.8, 0.3, 1.9, 1.9, -0.4, 0.5, 1.9, -0.45, -0.1, 0, 0},
-	{0.2, 0.6, 0.8, 1.5, 0.7, 1.0, 0.9, 2.3, 2.5, -0.7, 0.55, 1.35, -0.3, 0.1, 0.38, -2.5},
 }
 
 // score scores the sentences and sorts them, best first.
 func score(sentences []*sentence, withLogits bool) {
-	if len(sentences) == 0 {
-		return
-	}
-	telling, best, w := tellingTerms(sentences), bestLogit(sentences), &weights[0]
+	w := Table().Values[0]
 	if withLogits {
-		w = &weights[1]
+		w = Table().Values[1]
+		describeLogits(sentences)
 	}
 	for _, s := range sentences {
-		f := s.features(telling)
-		if f[unread] = 1; s.Scored {
-			f[logit], f[unread] = max(s.Logit-best, -12), 0
-		}
-		s.score = s.codeBonus()
-		if s.opposite {
+		if s.score = weights.Sum(w, s.features[:]) + s.codeBonus(); s.opposite {
 			s.score -= oppositePenalty
-		}
-		for i := range f {
-			s.score += w[i] * f[i]
 		}
 	}
 	slices.SortStableFunc(sentences, func(a, b *sentence) int { return cmp.Compare(b.score, a.score) })
-}
-
-// tellingTerms weighs the question's terms, to a sum of 1. One that most of
-// these sentences have says little about which of them answers.
-func tellingTerms(sentences []*sentence) []float64 {
-	q := sentences[0].hit.Reading.Question
-	telling, total := make([]float64, len(q.Terms)), 0.0
-	for i := range telling {
-		holders := 0
-		for _, s := range sentences {
-			if s.kin[i] {
-				holders++
-			}
-		}
-		telling[i] = math.Sqrt(q.Shares[i]) * math.Log(1+float64(len(sentences))/float64(1+holders))
-		total += telling[i]
-	}
-	for i := range telling {
-		telling[i] /= total
-	}
-	return telling
 }
 
 // bestLogit is the reranker's highest score, or minus infinity.
@@ -131,38 +72,13 @@ func bestLogit(sentences []*sentence) float64 {
 	return best
 }
 
-var pronouns = strings.Fields("He She It They This These His Her Its Their However,")
-
-func (s *sentence) features(telling []float64) (f [features]float64) {
-	r := s.hit.Reading
-	q, title := r.Question, r.Title()
-	f[withTitle], f[beyondTitle], f[passageShare] = s.share, q.Share(s.Cover, title), q.Share(r.Whole())
-	for i, has := range s.kin {
-		if has {
-			f[told] += telling[i]
-			f[held] += 1 / float64(len(s.Cover))
-			f[rarest] = max(f[rarest], telling[i]/slices.Max(telling))
-		}
-	}
-	f[kin], f[phrases], f[supplies] = q.Share(s.kin, s.Cover), s.Phrases, s.supplies
-	if s.Index > 0 {
-		f[before] = q.Share(r.Sentences()[s.Index-1].Cover, s.Cover, title)
-	}
-	if first, _, _ := strings.Cut(s.Quote(), " "); slices.Contains(pronouns, first) {
-		f[referredTo] = f[before]
-	}
-	f[directness] = max(s.hit.Directness, -10)
-	f[length], f[place] = math.Log(float64(2+min(len(s.Terms), 40))), math.Log1p(float64(s.Index))
-	return f
-}
-
 // codeBonus prefers what code says of itself to its statements, and the declaration of a name to its uses.
 func (s *sentence) codeBonus() float64 {
 	switch {
 	case s.Kind == chunk.Verbatim && s.Source().Format == chunk.SourceCode:
 		return -1.5
 	case s.hit.Reading.Declares:
-		return 4
+		return 7
 	}
 	return 0
 }

@@ -1,47 +1,43 @@
 package answer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
-// wish is the kind of answer that a question's wording asks for.
-type wish struct{ date, quantity, name bool }
+// wording is the words of a text, as written but for case and accents, and their adjacent pairs.
+type wording struct{ words, pairs map[string]bool }
 
-var wishes = sync.OnceValue(func() [3]*regexp.Regexp {
-	return [3]*regexp.Regexp{
-		regexp.MustCompile(`(?i)^\W*when\b|\bwhen (is|are|was|were|did|does|do|will)\b|\b(what|which) (year|date|day|month|century|decade)\b|何时|何時|什么时候|什麼時候|哪一?年|哪一?天`),
-		regexp.MustCompile(`(?i)\bhow (many|much|long|old|far|large|big|high|tall|often)\b|\b(percent|percentage|population|price|cost|rate|amount|limit|discount|fee)\b|多少|多久|多大|多长|多長|几|幾`),
-		regexp.MustCompile(`(?i)\b(who|whom|whose|where)\b|谁|誰|哪里|哪裡`),
+func wordingOf(text string) wording {
+	w, last := wording{map[string]bool{}, map[string]bool{}}, ""
+	text = fold.Lower(text)
+	for _, span := range prose.Words(text) {
+		word := text[span.Start:span.End]
+		if w.words[word] = true; last != "" {
+			w.pairs[last+" "+word] = true
+		}
+		last = word
 	}
-})
-
-func wishOf(question string) wish {
-	w := wishes()
-	return wish{date: w[0].MatchString(question), quantity: w[1].MatchString(question), name: w[2].MatchString(question)}
+	return w
 }
 
-// grantedBy reports whether a claim has a figure or a name of the wished kind that the question does not already hold.
-func (w wish) grantedBy(claim catalog.Claim, question string) bool {
-	if w.date || w.quantity {
-		return slices.ContainsFunc(provenance.Figures(claim.Quote()), func(f provenance.Figure) bool {
-			timely := f.Kind == provenance.Date || f.Kind == provenance.Duration
-			return (w.date && timely || w.quantity && f.Kind != provenance.Date) && !strings.Contains(question, f.Text)
-		})
-	}
-	for about, at := range claim.Subjects() {
-		if w.name && about.Kind == subject.Entity && at.Name.End > at.Name.Start && !strings.Contains(question, claim.Passage.Cut(at.Name)) {
-			return true
+// sharesIn returns the shares of its words and of its pairs that another has.
+func (w wording) sharesIn(other wording) (words, pairs float64) {
+	share := func(of, in map[string]bool) float64 {
+		held := 0
+		for key := range of {
+			if in[key] {
+				held++
+			}
 		}
+		return float64(held) / float64(max(len(of), 1))
 	}
-	return false
+	return share(w.words, other.words), share(w.pairs, other.pairs)
 }
 
 // oppositePenalty puts a sentence on the maximum behind one on the minimum that

@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
@@ -25,29 +25,10 @@ type name struct {
 	capital   bool
 }
 
-// words cuts text at spaces and punctuation, and between Chinese characters.
-func words(text string) (spans []chunk.Span) {
-	open := false
-	for i, r := range text {
-		size := utf8.RuneLen(r)
-		switch {
-		case fold.IsCJK(r):
-			spans, open = append(spans, chunk.Span{Start: i, End: i + size}), false
-		case !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r):
-			open = false
-		case open:
-			spans[len(spans)-1].End = i + size
-		default:
-			spans, open = append(spans, chunk.Span{Start: i, End: i + size}), true
-		}
-	}
-	return spans
-}
-
 // knownNames finds the longest stretches of text that some source is the home
 // of. They must start with a capital or a digit, unless anyCase is set.
 func knownNames(c *catalog.Catalog, text string, anyCase bool) (names []name) {
-	spans, reached := words(text), 0
+	spans, reached := prose.Words(text), 0
 	for i, first := range spans {
 		capital := startsCapital(text[first.Start:])
 		if !capital && !anyCase {

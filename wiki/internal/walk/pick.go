@@ -24,10 +24,7 @@ type option struct {
 }
 
 func (s *search) pick(ctx context.Context) error {
-	if s.weights = weightsFor(s.Mode, s.vector != nil); s.Fitting != nil {
-		s.weights = s.Fitting.Weights
-	}
-	if s.usesWiki() {
+	if s.weights = weightsFor(s.Mode, s.vector != nil); s.usesWiki() {
 		s.lookAhead()
 	}
 	for len(s.hits) < s.K && ctx.Err() == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
@@ -27,7 +28,7 @@ type Question struct {
 // respelled is how many of a question's unknown words are tried as typing slips.
 const respelled = 3
 
-func newQuestion(text string, index Index, forgiving bool) *Question {
+func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *Question {
 	typed := retrieve.Terms(text)
 	meant, tried := slices.Clone(typed), 0
 	for _, term := range index.Look(typed) {
@@ -53,7 +54,11 @@ func newQuestion(text string, index Index, forgiving bool) *Question {
 		q.pairs[[2]int{sequence[i-1], sequence[i]}] = true
 	}
 	for _, name := range subject.Names(text) {
-		if places := q.placesOf(retrieve.Terms(text[name.Start:name.End])); len(places) > 0 {
+		spelled := text[name.Start:name.End]
+		places := q.placesOf(retrieve.Terms(spelled))
+		// Any word has a capital at the start of a question, so there the sources decide.
+		opens := len(places) == 1 && len(prose.Words(text[:name.Start])) == 0
+		if len(places) > 0 && !(opens && 2*len(c.Mentions(c.Canonical(subject.Key(spelled)))) < terms[places[0]].Chunks) {
 			q.Names = append(q.Names, places)
 		}
 	}

@@ -136,7 +136,7 @@ func (s *search) enter(c *catalog.Catalog, index Index) {
 		c.Index.Restrict(func(source uint32) bool { return source == s.Source })
 	}
 	if s.question == nil {
-		s.question = newQuestion(s.Question, index, s.Mode != Keyword)
+		s.question = newQuestion(s.Question, c, index, s.Mode != Keyword)
 		s.covered = make([]float64, len(s.question.Terms))
 	}
 }

@@ -2,11 +2,11 @@ package walk
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/weights"
 )
 
 // The features of a passage. Shares are of the question, by rarity of term.
@@ -89,11 +89,8 @@ type Choice struct {
 // Weights holds the weights of a passage's features at the first pick, then at later picks, then those of a link's.
 type Weights [2*ownFeatures + linkFeatures]float64
 
-// Fitting makes a search use Weights and record what it chose among.
-type Fitting struct {
-	Weights *Weights
-	Steps   [][]Choice
-}
+// Fitting makes a search record what it chose among.
+type Fitting struct{ Steps [][]Choice }
 
 func (w *Weights) parts(first bool) (own, link []float64) {
 	if first {
@@ -107,11 +104,11 @@ func (w *Weights) Score(c Choice, first bool) (score float64, link int) {
 	ownWeights, linkWeights := w.parts(first)
 	link = -1
 	for i := range c.Links {
-		if worth := dot(linkWeights, c.Links[i][:]); worth > score {
+		if worth := weights.Sum(linkWeights, c.Links[i][:]); worth > score {
 			score, link = worth, i
 		}
 	}
-	return score + dot(ownWeights, c.Own[:]), link
+	return score + weights.Sum(ownWeights, c.Own[:]), link
 }
 
 // Add adds a multiple of the features that Score used.
@@ -127,15 +124,8 @@ func (w *Weights) Add(scale float64, c Choice, first bool, link int) {
 	}
 }
 
-func dot(weights, features []float64) (total float64) {
-	for i, x := range features {
-		total += weights[i] * x
-	}
-	return total
-}
-
-// weightTable has a row for each weight and a column for each of Columns. The
-// program in ./fit writes it.
+// weightTable has a row for each weight and a column for each of Columns. Program
+// fit writes it.
 //
 //go:embed weights.tsv
 var weightTable string
@@ -150,25 +140,21 @@ type Column struct {
 var Columns = []Column{{Hybrid, false}, {Hybrid, true}, {TwoStep, false}, {TwoStep, true}, {RAG, false}, {RAG, true}}
 
 // Table returns the weights of each of Columns.
-var Table = sync.OnceValue(func() []Weights {
-	table := make([]Weights, len(Columns))
-	rows := rowNames()
-	for line := range strings.Lines(weightTable) {
-		cells := strings.Fields(line)
-		for column := range min(len(table), len(cells)-1) {
-			if row := slices.Index(rows, cells[0]); row >= 0 {
-				table[column][row], _ = strconv.ParseFloat(cells[column+1], 64)
-			}
+var Table = sync.OnceValue(func() weights.Table {
+	names := make([]string, len(Columns))
+	for i, column := range Columns {
+		if names[i] = column.Mode; column.Models {
+			names[i] += "+models"
 		}
 	}
-	return table
+	return weights.Parse(weightTable, rowNames(), names)
 })
 
 func weightsFor(mode string, models bool) *Weights {
 	if mode == Wiki {
 		mode = Hybrid
 	}
-	return &Table()[slices.Index(Columns, Column{mode, models})]
+	return (*Weights)(Table().Values[slices.Index(Columns, Column{mode, models})])
 }
 
 func rowNames() (names []string) {
@@ -181,22 +167,4 @@ func rowNames() (names []string) {
 		names = append(names, "link."+name)
 	}
 	return names
-}
-
-// FormatTable writes weights as weights.tsv holds them.
-func FormatTable(table []Weights) string {
-	var b strings.Builder
-	b.WriteString("feature")
-	for _, column := range Columns {
-		if b.WriteString("\t" + column.Mode); column.Models {
-			b.WriteString("+models")
-		}
-	}
-	for row, name := range rowNames() {
-		b.WriteString("\n" + name)
-		for _, weights := range table {
-			fmt.Fprintf(&b, "\t%.2f", weights[row])
-		}
-	}
-	return b.String() + "\n"
 }

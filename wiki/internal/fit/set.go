@@ -14,7 +14,6 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/settings"
@@ -52,6 +51,7 @@ func (m *models) embed(ctx context.Context, texts []string) ([][]float32, error)
 
 type question struct {
 	Question string
+	Answers  []string
 	Evidence []struct{ Doc, Quote string }
 }
 
@@ -76,7 +76,7 @@ type set struct {
 }
 
 func loadSet(dir, questions string, m *models) (*set, error) {
-	s := &set{name: filepath.Base(filepath.Dir(dir)), ledger: ledger.File(filepath.Join(dir, ".ibid", "ledger")), models: m}
+	s := &set{name: filepath.Base(filepath.Dir(questions)), ledger: ledger.File(filepath.Join(dir, ".ibid", "ledger")), models: m}
 	data, err := os.ReadFile(questions)
 	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
 		var q question
@@ -107,59 +107,11 @@ func (s *set) engine(withModels bool) walk.Engine {
 	return engine
 }
 
-const depth = 5
-
-// search asks questions from to to-1, and returns what they teach and the recall at each depth.
-func (s *set) search(ctx context.Context, column walk.Column, weights *walk.Weights, from, to int) (lessons []lesson, recall [depth]float64, err error) {
+// part returns questions from to to-1, or none if the models cannot read them.
+func (s *set) part(withModels bool, from, to int) []question {
 	questions := s.questions[min(from, len(s.questions)):min(to, len(s.questions))]
-	if len(questions) == 0 || column.Models && s.models.embedder.Known(questions[0].Question) < 0.5 {
-		return nil, recall, nil
+	if len(questions) == 0 || withModels && s.models.embedder.Known(questions[0].Question) < 0.5 {
+		return nil
 	}
-	taught, found := make([][]lesson, len(questions)), make([][depth]float64, len(questions))
-	err = parallel.Each(ctx, len(questions), func(i int) error {
-		fitting := &walk.Fitting{Weights: weights}
-		hits, err := s.engine(column.Models).Search(ctx, walk.Request{Question: questions[i].Question, Mode: column.Mode, K: depth, Fitting: fitting})
-		if err != nil {
-			return err
-		}
-		return catalog.View(s.ledger, func(c *catalog.Catalog) error {
-			taught[i], found[i] = mark(c, questions[i], hits, fitting.Steps, column.Mode == walk.RAG)
-			return nil
-		})
-	})
-	for i := range questions {
-		lessons = append(lessons, taught[i]...)
-		for k := range recall {
-			recall[k] += 100 * found[i][k] / float64(len(questions))
-		}
-	}
-	return lessons, recall, err
-}
-
-// mark says, for each step of a search, which choices were evidence still to be found.
-func mark(c *catalog.Catalog, q question, hits []walk.Hit, steps [][]walk.Choice, oneStep bool) (lessons []lesson, recall [depth]float64) {
-	wanted, got := map[string]bool{}, map[string]bool{"": true}
-	for _, evidence := range q.Evidence {
-		wanted[evidence.Doc] = true
-	}
-	for step := range depth {
-		if step < len(steps) {
-			l := lesson{choices: steps[step], first: step == 0, each: oneStep}
-			for _, choice := range l.choices {
-				l.right = append(l.right, !got[q.needs(c.Passage(choice.Chunk))])
-			}
-			if slices.Contains(l.right, true) {
-				lessons = append(lessons, l)
-				if step > 0 && len(wanted) == 1 {
-					// Only a wrong first pick gives these, and they alone keep the walk from straying on a plain question.
-					lessons = append(lessons, l, l)
-				}
-			}
-		}
-		if step < len(hits) {
-			got[q.needs(hits[step].Passage)] = true
-		}
-		recall[step] = float64(len(got)-1) / float64(len(wanted))
-	}
-	return lessons, recall
+	return questions
 }
