@@ -183,6 +183,12 @@ type difference struct {
 
 func differences(a, b *reading, dates bool) (d difference) {
 	left, right := a.figures(dates), b.figures(dates)
+	// An aside that only one side has, such as "(89 km/h)", changes nothing.
+	if len(left) > len(right) && !slices.ContainsFunc(right, b.inAside) {
+		left = slices.DeleteFunc(left, a.inAside)
+	} else if len(right) > len(left) && !slices.ContainsFunc(left, a.inAside) {
+		right = slices.DeleteFunc(right, b.inAside)
+	}
 	// Figures are paired in order, so that "2% within 10 days" does not pass for "10% within 2 days".
 	for i := 0; i < len(left); i++ {
 		same := func(t *sentence.Term) bool {

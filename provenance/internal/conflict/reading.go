@@ -285,6 +285,16 @@ func (r *reading) figures(dates bool) (terms []*sentence.Term) {
 	return terms
 }
 
+// inAside reports whether a figure stands in parentheses.
+func (r *reading) inAside(t *sentence.Term) bool {
+	for i := t.Figure.From - 1; i >= 0 && !r.Tokens.Is(i, ")"); i-- {
+		if r.Tokens.Is(i, "(") {
+			return true
+		}
+	}
+	return false
+}
+
 // polarity quotes the words that r negates, or that other negates and r does not.
 func (r *reading) polarity(other *reading) string {
 	if len(r.negations) == 0 {
