@@ -1,9 +1,11 @@
 package wiki
 
 import (
+	"context"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/drift"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
@@ -36,6 +38,7 @@ func (f ClaimFilter) overlaps(start, end int) bool {
 // make is one claim with several citations.
 func (w *Workspace) Claims(filter ClaimFilter) ([]Claim, error) {
 	list := []Claim{}
+	var sentences []catalog.Claim
 	err := w.view(func(c *catalog.Catalog) error {
 		var sources []*catalog.Source
 		var only *catalog.Page
@@ -49,10 +52,32 @@ func (w *Workspace) Claims(filter ClaimFilter) ([]Claim, error) {
 		if err != nil {
 			return err
 		}
-		list = append(w.describeClaims(c, ruleClaims(c, sources, only, filter)), w.writtenClaims(c, sources, only, filter)...)
+		sentences = ruleClaims(c, sources, only, filter)
+		list = append(w.describeClaims(c, sentences), w.writtenClaims(c, sources, only, filter)...)
 		return nil
 	})
+	w.markChanged(list, sentences)
 	return list, err
+}
+
+// markChanged marks the claims whose sentences have all been edited out of their files in raw/.
+func (w *Workspace) markChanged(list []Claim, sentences []catalog.Claim) {
+	files, lost := map[*catalog.Source]*drift.File{}, map[string]int{}
+	for _, sentence := range sentences {
+		now, read := files[sentence.Source()]
+		if !read {
+			now, _ = w.drifted(context.Background(), sentence.Source())
+			files[sentence.Source()] = now
+		}
+		if now != nil && !now.Keeps(sentence) {
+			lost[sentence.ID()]++
+		}
+	}
+	for i, claim := range list {
+		if claim.Author == byRule && lost[claim.ID] == len(claim.Citations) {
+			list[i].State = "changed"
+		}
+	}
 }
 
 func ruleClaims(c *catalog.Catalog, sources []*catalog.Source, only *catalog.Page, filter ClaimFilter) (claims []catalog.Claim) {

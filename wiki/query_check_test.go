@@ -63,8 +63,10 @@ func TestQueryNoticesAFileChangedInRaw(t *testing.T) {
 				t.Errorf("%s (each %v): %q with warnings %q", name, each, said, a.Warnings)
 			}
 		}
-		if state := must(w.Claim(id))(t).State; (state == "verified") != c.kept || !c.kept && state != "changed" {
-			t.Errorf("%s: the claim is %s", name, state)
+		for _, state := range []string{must(w.Claim(id))(t).State, must(w.Claims(ClaimFilter{}))(t)[0].State} {
+			if (state == "verified") != c.kept || !c.kept && state != "changed" {
+				t.Errorf("%s: the claim is %s", name, state)
+			}
 		}
 	}
 }
@@ -74,6 +76,20 @@ func TestTheOtherSideIsCheckedToo(t *testing.T) {
 	writeFiles(t, w.dir, map[string]string{"raw/docs/b.md": "Nothing is agreed.\n"})
 	if a := must(w.Query(t.Context(), reviewAsked, QueryOptions{}))(t); a.Text != reviewNet30 || len(a.Conflicts) > 0 || len(a.Warnings) == 0 {
 		t.Errorf("%+v", a)
+	}
+}
+
+func TestVectorsFindAConflictWhoseWordsHashApart(t *testing.T) {
+	docs := docsFolder(t, map[string]string{
+		"a.md": "Alder Packaging delivers printed cartons to the Kessock warehouse within 12 days.\n",
+		"b.md": "Alder Packaging always brings printed cartons to the Kessock warehouse within 15 days.\n",
+	})
+	for want, options := range []Options{{}, embeddingAt(llmtest.New(t, nil))} {
+		w := newWorkspace(t, options)
+		mustIngest(t, w, docs)
+		if got := must(w.Status())(t).Conflicts; got != want {
+			t.Errorf("with the embedder %q: %d conflicts, want %d", options.Embedder, got, want)
+		}
 	}
 }
 
