@@ -116,6 +116,7 @@ func (s *structure) finish(name string) *Document {
 	if s.doc.Date == "" {
 		s.doc.Date = dateFromName(name)
 	}
+	attachLeadIns(s.doc, s.text)
 	packChunks(s.doc)
 	return s.doc
 }

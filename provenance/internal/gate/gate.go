@@ -73,6 +73,10 @@ func judge(statement string, evidence []Evidence) Judgement {
 		j.Reason = f.reason
 		return j
 	}
+	if f := p.checkStanding(); f != nil {
+		j.Reason, j.Used = f.reason, p.used()
+		return j
+	}
 	if i := slices.IndexFunc(p.sources, p.repeats); i >= 0 {
 		j.Faithful, j.Supported, j.Used = true, true, []int{i}
 		return j
@@ -82,7 +86,7 @@ func judge(statement string, evidence []Evidence) Judgement {
 	for _, check := range []func() *fault{
 		p.checkNames, p.checkSubjects, p.checkFigures, p.checkPeriods, p.checkNegations, p.checkOpposites,
 		p.checkRoles, p.checkHedges, p.checkQualifiers, p.checkConditions, p.checkSubstitutes, p.checkCoverage,
-		p.checkOmissions, p.checkParticles, p.checkOrder,
+		p.checkOmissions, p.checkParticles, p.checkOrder, p.checkAttribution,
 	} {
 		if f := check(); f != nil {
 			j.Reason, j.Contradicted = f.reason, f.opposed && p.sameMatter()

@@ -15,7 +15,7 @@ func (p *pairing) checkOmissions() *fault {
 		if at == nowhere {
 			continue
 		}
-		for _, omitted := range []func(int, place) int{p.modifier, p.part, p.relative, p.possession, p.complement, p.threshold, p.branch} {
+		for _, omitted := range []func(int, place) int{p.modifier, p.part, p.relative, p.possession, p.complement, p.threshold, p.branch, p.operand, p.narrowing} {
 			if k := omitted(i, at); k >= 0 && !p.repeated(place{at.source, k}) {
 				return absent(`does not keep "%s"`, p.sources[at.source].Quote(sentence.Reach{From: min(k, at.term), To: max(k, at.term) + 1}))
 			}

@@ -17,6 +17,7 @@ type pairing struct {
 	said     *sentence.Sentence
 	sources  []*sentence.Sentence
 	contexts []*sentence.Sentence
+	declares []bool // for each source, whether it opens with the name that it documents
 	label    bool
 
 	matches [][]place // for each term of said, the terms that say the same
@@ -29,6 +30,7 @@ func pair(statement string, evidence []Evidence) (*pairing, *fault) {
 	size, figures, skimmed := 0, 0, false
 	for i, e := range evidence {
 		p.sources = append(p.sources, sentence.Read(e.Text, e.Header))
+		p.declares = append(p.declares, declares(e))
 		size, figures, skimmed = size+len(p.sources[i].Terms), figures+len(p.sources[i].Figures), skimmed || p.sources[i].TooLong()
 		if !slices.ContainsFunc(evidence[:i], func(other Evidence) bool { return other.Context == e.Context }) {
 			p.contexts = append(p.contexts, sentence.Read(strings.ReplaceAll(e.Context, "\n", "; "), ""))

@@ -59,5 +59,6 @@ func (p *pairing) unbinds(i int) bool {
 	}
 	before := place{at.source, at.term - 1}
 	governs := p.term(before)
-	return governs.Class == sentence.Word && governs.To == p.term(at).From-1 && !commits(governs.Sense) && !p.repeated(before)
+	pending := governs.Class == sentence.Name && p.said.Tokens[t.From].Past && !source.Tokens[p.term(at).From].Past // "Finch to write the plan"
+	return governs.To == p.term(at).From-1 && (pending || governs.Class == sentence.Word && !commits(governs.Sense) && !p.repeated(before))
 }

@@ -50,6 +50,30 @@ func (p *pairing) asserts(source int, scope sentence.Reach) bool {
 	})
 }
 
+// checkStanding refuses what the source has struck out, or lists as still to be done.
+func (p *pairing) checkStanding() *fault {
+	for _, at := range p.at {
+		if at == nowhere || p.sources[at.source].Row {
+			continue
+		}
+		source := p.sources[at.source]
+		if struck(source.Text, source.Tokens[p.term(at).From].Start) && !strings.Contains(p.said.Text, "~~") {
+			return absent(`the source has struck out "%s"`, p.spelling(at))
+		}
+		open := strings.HasPrefix(strings.TrimLeft(source.Text, "-*+ "), "[ ]")
+		if open && !p.says("to", "will", "must", "should", "yet", "still", "open", "task") && !strings.Contains(p.said.Text, "[ ]") {
+			return absent("states what the source lists as still to do")
+		}
+	}
+	return nil
+}
+
+// struck reports whether an offset lies in markdown's ~~strike-through~~, which may have opened in an earlier sentence.
+func struck(text string, offset int) bool {
+	marks := strings.Count(text, "~~")
+	return strings.Count(text[:offset], "~~")%2 == 1 || marks == 1 && strings.HasSuffix(text, "~~")
+}
+
 // proviso returns the "consent" of "may, with the landlord's consent", or -1.
 func proviso(s *sentence.Sentence) int {
 	for k, t := range s.Terms {

@@ -257,6 +257,10 @@ func (p *pairing) checkAccounted() *fault {
 	for i := range p.said.Terms {
 		t := &p.said.Terms[i]
 		home := p.homes[t.Clause]
+		// One word of the source cannot be both the subject and the verb, though two of ours mean it.
+		if p.isSubject(i) && len(p.matches[i]) == 1 && i+1 < len(p.at) && p.at[i+1] == p.at[i] && t.Key != p.term(p.at[i]).Key {
+			return p.lacks([]int{i})
+		}
 		if p.at[i] == nowhere || p.inSource(i, home.source) || p.inContext(i) {
 			continue
 		}

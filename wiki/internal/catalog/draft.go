@@ -79,7 +79,7 @@ func untitled(name string, doc *chunk.Document) bool {
 
 func (d *Draft) findTerms() {
 	for _, p := range d.Passages {
-		above := p.Context() + " " + p.Claim(0).Header()
+		above := p.Context() + " " + p.Dated() + " " + p.Claim(0).Header()
 		if d.doc.Code != nil {
 			above += " " + path.Base(path.Dir(d.Source.Path))
 		}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
@@ -113,6 +114,16 @@ func (p *Passage) Context() string {
 	return strings.Join(slices.Compact(append([]string{p.Source.Title}, p.Headings()...)), " > ")
 }
 
+// Dated spells the source's date as a question might have it, or is "".
+func (p *Passage) Dated() string {
+	for layout, spelling := range map[string]string{time.DateOnly: "2 January 2006", "2006-01": "January 2006"} {
+		if date, err := time.Parse(layout, p.Source.Date); err == nil {
+			return date.Format(spelling)
+		}
+	}
+	return p.Source.Date
+}
+
 // Embedded is the text that the passage's vector is made from. A file's name
 // is no part of it, so that a rename needs no new vector.
 func (p *Passage) Embedded() string {
@@ -177,7 +188,7 @@ func (c Claim) Source() *Source { return c.Passage.Source }
 // Quote returns the claim's exact bytes.
 func (c Claim) Quote() string { return c.Passage.Cut(c.Span) }
 
-// Header returns the exact bytes of a table row's header, or "".
+// Header returns the exact bytes of a table row's header or a list item's lead-in, or "".
 func (c Claim) Header() string { return c.Passage.headers[c.Pointer.Header] }
 
 // ID names the claim by its words.
@@ -186,7 +197,7 @@ func (c Claim) ID() string { return provenance.ClaimID(c.Quote()) }
 // Citation cites the claim.
 func (c Claim) Citation() provenance.Citation { return c.Passage.Cite(c.Index, c.Index+1) }
 
-// HeaderCitation cites a table row's header and reports whether it has one.
+// HeaderCitation cites the claim's Header and reports whether it has one.
 func (c Claim) HeaderCitation() (provenance.Citation, bool) {
 	cited := c.Citation()
 	cited.Start, cited.End, cited.Quote = c.Pointer.Header.Start, c.Pointer.Header.End, c.Header()
@@ -194,8 +205,8 @@ func (c Claim) HeaderCitation() (provenance.Citation, bool) {
 	return cited, cited.Quote != ""
 }
 
-// Text is the claim as it reads: unwrapped, without comment marks, and a table
-// row with the names of its columns. Code keeps its lines.
+// Text is the claim as it reads: unwrapped, without comment marks, a table row with
+// the names of its columns, and a list item after its lead-in. Code keeps its lines.
 func (c Claim) Text() string {
 	switch c.Kind {
 	case chunk.Row:
@@ -205,10 +216,32 @@ func (c Claim) Text() string {
 	case chunk.Verbatim, chunk.Signature:
 		return prose.Lines(c.Quote())
 	}
+	return prose.Item(c.unwrap(c.Header()), c.OwnText())
+}
+
+// IsItem reports whether the claim opens an item of a list.
+func (c Claim) IsItem() bool {
+	before := c.Passage.Text[:c.Start-c.Passage.Start]
+	line := before[strings.LastIndexByte(before, '\n')+1:] + c.Quote()
+	return c.Kind == chunk.Prose && (c.Header() != "" || prose.OpensItem(line))
+}
+
+// OwnText is the Text of prose without any lead-in.
+func (c Claim) OwnText() string { return c.unwrap(c.Quote()) }
+
+func (c Claim) unwrap(text string) string {
 	if c.Source().Format == chunk.Markdown {
-		return prose.Markdown(c.Quote())
+		return prose.Markdown(text)
 	}
-	return prose.Unwrap(c.Quote())
+	return prose.Unwrap(text)
+}
+
+// checked returns the claim as the gate and the conflict rule read it: a sentence, or a row and its header.
+func (c Claim) checked() (text, header string) {
+	if c.Kind == chunk.Row {
+		return c.Quote(), c.Header()
+	}
+	return prose.RunOn(c.Header(), c.Quote()), ""
 }
 
 // Subjects yields what the claim is about.
@@ -228,12 +261,14 @@ func (c Claim) Evidence() provenance.Evidence {
 	for s := range c.Subjects() {
 		context = append(append(context, s.Title), s.Aliases...)
 	}
-	return provenance.Evidence{Text: c.Quote(), Header: c.Header(), Context: strings.Join(context, "\n")}
+	text, header := c.checked()
+	return provenance.Evidence{Text: text, Header: header, Context: strings.Join(context, "\n")}
 }
 
 // Statement presents the claim to the conflict rule.
 func (c Claim) Statement() provenance.Statement {
-	statement := provenance.Statement{Text: c.Quote(), Header: c.Header(), Source: c.Source().Path, Title: c.Source().Title}
+	text, header := c.checked()
+	statement := provenance.Statement{Text: text, Header: header, Source: c.Source().Path, Title: c.Source().Title}
 	for s := range c.Subjects() {
 		statement.About = append(statement.About, s.Key)
 	}

@@ -102,6 +102,22 @@ func Markdown(text string) string {
 	return text
 }
 
+var itemMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(?\w{1,4}[.)]|[-*+•◦▪])\s+`) })
+
+// OpensItem reports whether a line starts with a bullet or a number, as a list's item does.
+func OpensItem(line string) bool { return itemMarker().MatchString(strings.TrimLeft(line, " \t")) }
+
+// Item writes a list's item after its lead-in: "The tenant must not: keep pets".
+func Item(leadIn, item string) string {
+	if leadIn == "" {
+		return item
+	}
+	return Join(itemMarker().ReplaceAllString(leadIn, ""), itemMarker().ReplaceAllString(item, ""))
+}
+
+// RunOn is Item as one clause, so that a "not" in the lead-in plainly reaches the item.
+func RunOn(leadIn, item string) string { return Item(strings.TrimRight(leadIn, ":：*_"), item) }
+
 // Cells splits a table's header and one of its rows, in markdown or CSV.
 func Cells(header, row string) (names, values []string) {
 	separator, most := '|', 0

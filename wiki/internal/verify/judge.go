@@ -92,7 +92,7 @@ func repeats(statement string, claims []catalog.Claim) bool {
 	}
 	whole := strings.Join(texts, " ")
 	bare := func(text string) string { return strings.Trim(text, `“”" `) }
-	return bare(statement) == bare(whole) || bare(statement) == bare(plain(whole))
+	return bare(statement) == bare(whole) || bare(statement) == bare(plain(whole)) && !strings.Contains(whole, "~~")
 }
 
 // windows returns the runs of two and three sentences around a claim.

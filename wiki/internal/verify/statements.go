@@ -128,6 +128,8 @@ func wording(doc *chunk.Document, p provenance.Pointer) string {
 		text = prose.Row(doc.Text[p.Header.Start:p.Header.End], text)
 	case doc.Format == chunk.Markdown && (isHeading(doc, p) || isNavigation(text)):
 		return ""
+	default:
+		text = prose.RunOn(doc.Text[p.Header.Start:p.Header.End], text)
 	}
 	if doc.Format == chunk.Markdown {
 		return plain(text)
