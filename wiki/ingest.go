@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -88,7 +89,8 @@ type ingest struct {
 	report  IngestReport
 	plan    intake
 
-	roots      []journal.Root // to record
+	known      func() ([]journal.Root, error) // the folders of earlier runs
+	roots      []journal.Root                 // to record
 	matters    []catalog.Matter
 	firstChunk uint32 // the first that this run added
 	logged     []*catalog.Source
@@ -137,7 +139,7 @@ func (o IngestOptions) Futile() bool {
 }
 
 func newIngest(w *writer, options IngestOptions) *ingest {
-	run := &ingest{writer: w, options: options, firstChunk: math.MaxUint32}
+	run := &ingest{writer: w, options: options, known: sync.OnceValues(w.localRoots), firstChunk: math.MaxUint32}
 	run.report = IngestReport{Skipped: []FileProblem{}, Failed: []FileProblem{}, Sources: []string{}, Pages: []string{}, NewPages: []string{}}
 	run.plan = intake{
 		Workspace: w.Workspace, host: thisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},

@@ -67,7 +67,7 @@ func (t *intake) decideKnown(in *input) {
 		in.copy.OriginHash = ""
 	}
 	if !in.inRaw {
-		in.copy.Host = t.host
+		in.copy.Origin, in.copy.Host = in.origin, t.host
 	} else if in.want != last.Path {
 		in.outcome, in.copy.Path, in.copy.RenamedFrom = renamed, in.want, last.Path
 	}

@@ -17,7 +17,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -139,40 +139,6 @@ func withoutLinks(file string) string {
 	return file
 }
 
-// knownRoot returns how a folder is to be read: as last time, unless this run says otherwise.
-func (r *ingest) knownRoot(origin string) (journal.Root, error) {
-	root := journal.Root{Origin: origin, Host: thisHost()}
-	records, err := journal.Roots.About(r.journal, origin)
-	var last journal.Root
-	for _, record := range records {
-		if record.Event.Host == root.Host {
-			last = record.Event
-		}
-	}
-	if root.Exclude = r.options.Exclude; len(root.Exclude) == 0 {
-		root.Exclude = last.Exclude
-	}
-	if root.Encoding = r.options.Encoding; root.Encoding == "" {
-		root.Encoding = last.Encoding
-	}
-	info, missing := os.Stat(origin)
-	if missing == nil && info.IsDir() && (last.Origin == "" || !slices.Equal(root.Exclude, last.Exclude) || root.Encoding != last.Encoding) {
-		r.roots = append(r.roots, root)
-	}
-	return root, err
-}
-
-func (r *ingest) recordRoots() error {
-	if r.options.DryRun {
-		return nil
-	}
-	batch := disk.Batch{Scratch: r.scratch()}
-	for _, root := range r.roots {
-		journal.Roots.Add(r.journal, &batch, root.Origin, &root)
-	}
-	return batch.Commit()
-}
-
 // findUnder lists a file or a folder on this machine. name is how the user wrote it.
 func (r *ingest) findUnder(ctx context.Context, f *found, name string, root journal.Root) error {
 	files, whole, err := r.walk(ctx, name, gather.Options{Exclude: root.Exclude})
@@ -194,6 +160,7 @@ func (r *ingest) findUnder(ctx context.Context, f *found, name string, root jour
 	}
 	if whole {
 		f.listed[root.Origin+string(filepath.Separator)] = rawPath(folder) + "/"
+		return r.recallMoved(f, root.Origin, f.inputs[len(f.inputs)-len(files):])
 	}
 	return nil
 }
@@ -244,20 +211,6 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 	return nil
 }
 
-// localRoots returns the folders that were ingested on this machine.
-func (w *Workspace) localRoots() (roots []journal.Root, err error) {
-	for record, err := range journal.Roots.All(w.journal) {
-		if err != nil {
-			return nil, err
-		}
-		if root := record.Event; root.Host == thisHost() {
-			roots = append(slices.DeleteFunc(roots, func(earlier journal.Root) bool { return earlier.Origin == root.Origin }), root)
-		}
-	}
-	slices.SortFunc(roots, func(a, b journal.Root) int { return strings.Compare(a.Origin, b.Origin) })
-	return roots, nil
-}
-
 // followed reports whether a source's origin is a file on this machine.
 func followed(s *catalog.Source) bool { return s.Host == thisHost() && filepath.IsAbs(s.Origin) }
 
@@ -268,12 +221,16 @@ func gone(file string) bool {
 
 // findKnown lists the folders and files that were ingested before, then raw/.
 func (r *ingest) findKnown(ctx context.Context, f *found) error {
-	roots, err := r.localRoots()
+	roots, err := r.known()
 	if err != nil {
 		return err
 	}
 	for _, root := range roots {
-		if gone(root.Origin) {
+		if now := r.movedTo(root); now != "" && !slices.ContainsFunc(slices.Concat(roots, r.roots), func(other journal.Root) bool { return other.Origin == now }) {
+			if root, err = r.knownRoot(now); err != nil {
+				return err
+			}
+		} else if gone(root.Origin) {
 			continue
 		}
 		root.Exclude = slices.Concat(root.Exclude, r.options.Exclude)
@@ -293,12 +250,14 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 			unknown[in.want] = in
 		}
 	}
-	var copyless []*catalog.Source
+	var copyless, adrift []*catalog.Source
 	err = r.view(func(c *catalog.Catalog) error {
 		for s := range c.Sources("") {
 			if followed(s) && !f.covers(s) {
 				if info, err := os.Stat(s.Origin); err == nil && info.Mode().IsRegular() {
 					f.inputs = append(f.inputs, &input{name: s.Origin, file: s.Origin, size: int(info.Size()), origin: s.Origin, want: s.Path})
+				} else if errors.Is(err, fs.ErrNotExist) {
+					adrift = append(adrift, s)
 				}
 			}
 			if followed(s) && unknown[s.Path] == nil && gone(r.file(s.Path)) {
@@ -308,6 +267,10 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 		}
 		return ctx.Err()
 	})
+	if len(adrift) > 0 {
+		r.notice("ibid keeps %s that it can no longer follow, such as %s, which came from %s; ingest what has moved from its new place, or use `ibid rm`",
+			display.Count(len(adrift), "source"), adrift[0].Path, adrift[0].Origin)
+	}
 	if len(copyless) > 0 { // one that was renamed in raw/ must not be copied in again
 		holding, renamed := byHash(slices.Collect(maps.Values(unknown))), map[string]bool{}
 		for _, s := range copyless {

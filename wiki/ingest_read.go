@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -45,6 +47,8 @@ type input struct {
 	named    bool // by itself, not by way of its folder
 	commit   string
 	encoding string // of its folder
+	// formerOrigins are where it was before its folder and the workspace moved.
+	formerOrigins []string
 
 	hash     string
 	old      *catalog.Source // the source that it is a version of
@@ -158,7 +162,9 @@ func (t *intake) identify(c *catalog.Catalog, in *input) {
 	if in.inRaw {
 		in.old = c.SourceAt(in.want)
 	} else if in.origin != "" {
-		in.old = c.SourceFrom(in.origin)
+		for _, origin := range append([]string{in.origin}, in.formerOrigins...) {
+			in.old = cmp.Or(in.old, c.SourceFrom(origin))
+		}
 	}
 	otherCase := in.inRaw && in.old != nil && in.old.Path != in.want
 	switch {
@@ -248,6 +254,8 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 	switch {
 	case errors.Is(err, chunk.ErrBinary) && in.old == nil && len(in.events) == 0 && !in.named:
 		in.end(skipped, err.Error())
+	case err != nil && in.old == nil && !in.named && isPlaceholder(in.copy.Path, in.data):
+		in.end(skipped, "an empty file")
 	case errors.Is(err, chunk.ErrBinary):
 		in.end(failed, "it holds NUL bytes, so it is "+err.Error()+"; save it as text or PDF or, if it is UTF-16, pass --encoding utf-16le")
 	case err != nil:
@@ -261,6 +269,12 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 		return t.readEvents(in, in.copy.Path)
 	}
 	return nil
+}
+
+// isPlaceholder reports whether a file is empty on purpose, as __init__.py is. An empty document is more likely a mishap.
+func isPlaceholder(name string, data []byte) bool {
+	documents := []string{".md", ".markdown", ".txt", ".pdf", ".docx", ".epub", ".html", ".htm", ".csv", ".tsv", ".vtt", ".srt"}
+	return len(bytes.TrimSpace(data)) == 0 && !slices.Contains(documents, strings.ToLower(extension(name)))
 }
 
 func (w *Workspace) readOptions(of journal.Copy) chunk.Options {

@@ -61,8 +61,10 @@ type Given struct {
 // Root records a folder or repository that was ingested, so that later runs find its new files.
 type Root struct {
 	Stamp
-	Origin   string   `json:"origin"`
-	Host     string   `json:"host"`
+	Origin string `json:"origin"`
+	Host   string `json:"host"`
+	// Relative is Origin as seen from the workspace, so that the two can move together.
+	Relative string   `json:"relative,omitempty"`
 	Exclude  []string `json:"exclude,omitempty"`
 	Encoding string   `json:"encoding,omitempty"`
 }
