@@ -7,6 +7,7 @@ import "strings"
 // The first letter is taken to be right.
 func (x *Index) Respell(term string) string {
 	const letters, shortest, longest = "abcdefghijklmnopqrstuvwxyz", 5, 20
+	const shortestChanged = 7 // in a shorter stem, another letter often makes another word: "summar" and "summer"
 	if len(term) < shortest || len(term) > longest || strings.Trim(term, letters) != "" || x.term(term).Chunks > 0 {
 		return term
 	}
@@ -19,7 +20,7 @@ func (x *Index) Respell(term string) string {
 	for i := 1; i <= len(term); i++ {
 		head, tail := term[:i], term[i:]
 		for _, letter := range strings.Split(letters, "") {
-			if try(head + letter + tail); tail != "" {
+			if try(head + letter + tail); tail != "" && len(term) >= shortestChanged {
 				try(head + letter + tail[1:])
 			}
 		}

@@ -156,11 +156,17 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 
 // quote makes the chosen claims the answer's sentences, and finds what else to read.
 func (q *inquiry) quote(context.Context) error {
+	var list Citation // the last lead-in that was quoted by itself
 	for _, quote := range answer.Quotes(q.claims, len(q.claims)-q.chosen) {
 		claim := quote[0]
 		sentence := Sentence{Text: claim.Text(), Citations: citationsOf(claim), Author: byRule}
+		if lead, ok := claim.HeaderCitation(); !ok {
+			list = quote[len(quote)-1].Citation()
+		} else if lead.Source == list.Source && lead.Start == list.Start {
+			sentence.Text, sentence.Citations = claim.OwnText(), sentence.Citations[:1]
+		}
 		if len(quote) > 1 {
-			sentence.Text, sentence.Citations[0] = prose.Unwrap(claim.Text()+"\n"+quote[1].Text()), claim.Passage.Cite(claim.Index, claim.Index+2)
+			sentence.Text, sentence.Citations[0] = prose.Unwrap(sentence.Text+"\n"+quote[1].Text()), claim.Passage.Cite(claim.Index, claim.Index+2)
 		}
 		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID && hit.Link != nil && !hit.Link.Asked }); at >= 0 {
 			sentence.Via = q.hits[at].Via
@@ -196,7 +202,7 @@ func (q *inquiry) suggest(pages []*catalog.Page) {
 	}
 }
 
-// citationsOf cites a claim and then, for a table row, its header.
+// citationsOf cites a claim and then, for a table row or a list item, its header or lead-in.
 func citationsOf(claim catalog.Claim) []Citation {
 	if header, ok := claim.HeaderCitation(); ok {
 		return []Citation{claim.Citation(), header}

@@ -24,7 +24,7 @@ func (q *inquiry) chooseBroadly(context.Context) (bool, error) {
 		}
 		return err
 	})
-	if err != nil || len(reply.Claims) == 0 {
+	if err != nil || len(reply.Claims) == 0 && !reply.Missing {
 		return false, err
 	}
 	q.claims = reply.Claims

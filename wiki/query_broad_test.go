@@ -16,6 +16,9 @@ func TestBroadQuestions(t *testing.T) {
 		"青松物流.md":       "# 青松物流\n\n青松物流是一家運輸公司。\n\n## 第一章 起源\n\n公司成立於1990年。\n\n## 第二章 擴張\n\n公司後來開設了三條航線。\n",
 	})
 	w := pagesOf(t, files)
+	if a := must(w.Query(t.Context(), "Summarise chapter 99", QueryOptions{}))(t); a.Answered || len(a.Warnings) != 1 {
+		t.Errorf("of a chapter that is not there: %q, with warnings %q", a.Text, a.Warnings)
+	}
 	for _, test := range []struct {
 		question, source string
 		// page starts the first page to read, and is empty for a question that is left to the search.
@@ -25,6 +28,7 @@ func TestBroadQuestions(t *testing.T) {
 	}{
 		{question: "Summarise chapter 4", page: "wiki/sources/docs/crossing/chapter-4-", says: []string{"Oriel"}, under: "CHAPTER 4."},
 		{question: "what happens in Chapter XI of The Long Crossing?", page: "wiki/sources/docs/crossing/chapter-11-", under: "CHAPTER 11."},
+		{question: "Summarise the last chapter of The Long Crossing", page: "wiki/sources/docs/crossing/chapter-12-", under: "CHAPTER 12."},
 		{question: "Please summarize chapter one.", page: "wiki/sources/docs/crossing/chapter-1-", under: "CHAPTER 1."},
 		{question: "青松物流第二章讲了什么？", page: "wiki/sources/docs/青松物流", says: []string{"三條航線"}, under: "第二章"},
 		{question: "What is this book about?", page: "wiki/sources/docs/crossing.md", says: []string{"Ingram", "Oriel"}},
@@ -39,7 +43,6 @@ func TestBroadQuestions(t *testing.T) {
 		{question: "Who is Ingram?", source: "docs/store"},
 		{question: "Summarise chapter 4", source: "docs/store"},
 		{question: "How are Orla Finch and Tom Reed related?", source: "docs/Orla"},
-		{question: "Summarise chapter 99"},
 		{question: "Who is the pilot of the ferry?"},
 		{question: "Who is Ingram's friend?"},
 		{question: "What is the employer of Tom Reed?"},

@@ -32,8 +32,14 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 		return nil, err
 	}
 	sentences = aboutTheNamed(sentences, chain)
+	if claims := whole(sentences[0]); claims != nil && len(chain) == 1 {
+		return claims, nil
+	}
 	var chosen selection
 	chosen.add(sentences[0].Claim)
+	if declaration, ok := valueOf(sentences[0].Claim); ok {
+		chosen.add(declaration)
+	}
 	if len(chain) > 1 {
 		for _, claim := range linkByLink(chain, sentences) {
 			chosen.add(claim)

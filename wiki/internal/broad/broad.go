@@ -26,6 +26,8 @@ type Reply struct {
 	Pages []*catalog.Page
 	// Warning, if any, says which of several things the question was taken to mean.
 	Warning string
+	// Missing says that the question is about a chapter that the book does not have.
+	Missing bool
 }
 
 type asker struct {
@@ -48,7 +50,7 @@ func (q Question) Answer(c *catalog.Catalog, scope map[uint32]bool) (reply Reply
 		case identity:
 			reply = a.identity(a.subject(r.names[0]))
 		}
-		if len(reply.Claims) > 0 {
+		if len(reply.Claims) > 0 || reply.Missing {
 			break
 		}
 	}
@@ -164,6 +166,9 @@ func (a asker) summary(name string) Reply {
 		}
 		return reply
 	}
+	if labels, rest := cutLabels(name); len(labels) == 1 && labels[0].kind == "chapter" && len(a.chapters("chapter 1 of "+rest)) > 0 {
+		return Reply{Missing: true, Warning: fmt.Sprintf("there is no %s; the source's page lists the chapters", name)}
+	}
 	if p := a.subject(name); p != nil {
 		return a.profile(p, summaryClaims)
 	}
@@ -172,6 +177,15 @@ func (a asker) summary(name string) Reply {
 
 // chapters returns the sections that a name such as "chapter 3 of book two", or a section's title, may mean.
 func (a asker) chapters(name string) (parts []*catalog.Part) {
+	if at := lastChapter().FindStringIndex(name); at != nil {
+		for _, first := range a.chapters("chapter 1" + name[at[1]:]) {
+			if len(parts) == 0 || parts[len(parts)-1].Source != first.Source {
+				all := labelled(a.Catalog, first.Source, []label{{"chapter", anyNumber}})
+				parts = append(parts, all[max(len(all)-1, 0):]...)
+			}
+		}
+		return parts
+	}
 	labels, rest := cutLabels(name)
 	if len(labels) == 0 {
 		for _, p := range a.named(name) {

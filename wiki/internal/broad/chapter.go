@@ -22,6 +22,11 @@ var labelPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(chapter|book|part|section|volume|act|scene|canto|article) ([0-9]+(?:\.[0-9]+)*|[a-z]+(?:-[a-z]+)?)\b|第 ?([0-9零〇一二两三四五六七八九十百千]+) ?([回章节卷部篇])`)
 })
 
+// anyNumber in a label stands for every division of its kind.
+const anyNumber = -1
+
+var lastChapter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(the )?(last|final) chapter\b`) })
+
 var chineseKinds = map[string]string{"回": "chapter", "章": "chapter", "节": "section", "卷": "volume", "部": "part", "篇": "part"}
 
 // cutLabels returns the labels in a name, and what is left without them.
@@ -74,11 +79,12 @@ func (l label) heads(title string) bool {
 	title = fold.Marks(title)
 	if at := labelPattern().FindStringIndex(title); at != nil && at[0] == 0 {
 		labels, _ := cutLabels(title[:at[1]])
-		return slices.Contains(labels, l)
+		return len(labels) > 0 && labels[0].kind == l.kind && (labels[0] == l || l.number == anyNumber)
 	}
 	first, _, _ := strings.Cut(title, " ")
 	first = strings.TrimRight(first, ".:)")
-	return (l.kind == "chapter" || l.kind == "section") && first != "" && strings.Trim(first, "0123456789.") == "" && numberOf(first) == l.number
+	return (l.kind == "chapter" || l.kind == "section") && first != "" && strings.Trim(first, "0123456789.") == "" &&
+		(numberOf(first) == l.number || l.number == anyNumber && !strings.Contains(first, "."))
 }
 
 // labelled returns the sections of a source that one label heads, below sections that the others head.

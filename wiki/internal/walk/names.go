@@ -173,3 +173,14 @@ func spellsOut(question, declared string) bool {
 	}
 	return false
 }
+
+// identifiers returns the first few words of a question that have a capital or an underscore inside them.
+func identifiers(question string) (found []string) {
+	const most = 3
+	for word := range strings.FieldsFuncSeq(question, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		if len(found) < most && strings.ContainsFunc(word[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) {
+			found = append(found, word)
+		}
+	}
+	return found
+}

@@ -79,7 +79,7 @@ func (s *search) options() (options []option) {
 			choice.Links = append(choice.Links, s.linkFeatures(link))
 		}
 		score, best := s.weights.Score(choice, len(s.picked) == 0)
-		o := option{candidate: d, score: score + savedBonus*d.own[saved] + paraphrase*max(0, 1+d.own[meaning])}
+		o := option{candidate: d, score: score + savedBonus*d.own[saved] + declaresBonus*truth(d.reading.Declares && len(s.picked) == 0) + paraphrase*max(0, 1+d.own[meaning])}
 		if len(naming) > 0 && !naming[d.Source.ID] {
 			o.score -= strangerPenalty
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -21,6 +22,7 @@ type Question struct {
 	// Names are its capitalised names, each as places in Terms.
 	Names [][]int
 
+	dated  bool // it has a date, which a source's own may answer to
 	places map[string]int
 	pairs  map[[2]int]bool // terms that stand next to each other
 }
@@ -38,6 +40,7 @@ func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *
 	}
 	terms := index.Look(meant)
 	q := &Question{Text: text, places: map[string]int{}, pairs: map[[2]int]bool{}}
+	q.dated = slices.ContainsFunc(provenance.Figures(text), func(f provenance.Figure) bool { return f.Kind == provenance.Date })
 	total := 0.0
 	for _, term := range terms {
 		total += term.Rarity
@@ -186,6 +189,9 @@ type Sentence struct {
 func (r *Reading) Sentences() []Sentence {
 	if r.sentences == nil {
 		r.title, r.sentences = retrieve.Terms(r.passage.Context()), make([]Sentence, len(r.passage.Pointers))
+		if r.Question.dated {
+			r.title = append(r.title, retrieve.Terms(r.passage.Dated())...)
+		}
 		for i, claim := range r.passage.Claims() {
 			terms := retrieve.Terms(claim.Header() + " " + claim.Quote())
 			r.sentences[i] = Sentence{Terms: terms, Cover: r.Question.CoverOf(terms), Phrases: r.Question.phrases(terms)}

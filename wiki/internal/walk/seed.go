@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/retrieve"
@@ -158,11 +159,33 @@ func (s *search) seedNamed() {
 			}
 		}
 	}
+	s.seedAssigned()
 	for _, name := range knownNames(s.c, s.Question, true) {
 		places := s.question.placesOf(retrieve.Terms(name.text))
 		for _, d := range s.homes(name.key) {
 			if len(places) > len(d.named) && (name.capital || len(places) > 1) {
 				d.named = places
+			}
+		}
+	}
+}
+
+// seedAssigned adds the passages that give a value to an identifier in the question, as constants in a group have no section of their own.
+func (s *search) seedAssigned() {
+	const tried = 50
+	for _, word := range identifiers(s.Question) {
+		for _, hit := range s.index.Top(retrieve.Terms(word), nil, tried) {
+			p := s.c.Passage(hit.Chunk)
+			if p == nil || p.Source.Format != chunk.SourceCode || s.c.Index.Entry(p.ID).Minor {
+				continue
+			}
+			assigns := func(c catalog.Claim) bool {
+				name, _, found := strings.Cut(c.Quote(), "=")
+				return found && c.Kind == chunk.Signature && !strings.Contains(name, "(") && slices.Contains(strings.Fields(strings.ReplaceAll(name, ":", " ")), word)
+			}
+			if slices.ContainsFunc(p.Claims(), assigns) {
+				d := s.consider(p.ID)
+				d.named, d.reading.Declares = s.question.placesOf(retrieve.Terms(word)), true
 			}
 		}
 	}

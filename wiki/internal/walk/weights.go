@@ -75,6 +75,9 @@ var (
 // savedBonus lets a saved answer's passage win a close call, and no more.
 const savedBonus = 1.5
 
+// declaresBonus puts the declaration of an identifier ahead of its uses. The sets that the weights are fitted to have no code.
+const declaresBonus = 6
+
 // strangerPenalty keeps a walk from starting at a source that names nobody in
 // the question. It matters in a small corpus, where a name is no rarer than other words.
 const strangerPenalty = 9
