@@ -123,7 +123,18 @@ func (x *Index) bytes(chunk uint32) []byte {
 }
 
 // Has reports whether a chunk exists.
-func (x *Index) Has(chunk uint32) bool { return binary.LittleEndian.Uint32(x.bytes(chunk)) != 0 }
+func (x *Index) Has(chunk uint32) bool {
+	if x.chunks == int(x.last) { // none was ever removed, which saves a look for each posting
+		return chunk != 0 && chunk <= x.last
+	}
+	return binary.LittleEndian.Uint32(x.bytes(chunk)) != 0
+}
+
+// lengthOf is the part of Entry that BM25 needs.
+func (x *Index) lengthOf(chunk uint32) (terms uint16, minor bool) {
+	b := x.bytes(chunk)
+	return binary.LittleEndian.Uint16(b[12:]), b[14] != 0
+}
 
 // Entry returns a chunk's entry, which is zero if there is no such chunk.
 func (x *Index) Entry(chunk uint32) Entry {

@@ -42,6 +42,7 @@ type Term struct {
 	Rarity float64
 
 	postings []postings.Posting
+	weights  []float32 // of the postings, once a search has needed them
 }
 
 // Look returns the distinct ones of some terms, in order. They are as Terms returns them.
@@ -74,13 +75,24 @@ func (x *Index) Rarity(chunks int) float64 {
 }
 
 func (x *Index) weight(term *Term, p postings.Posting) float64 {
-	e, count := x.Entry(p.Chunk), float64(p.Value)
-	relativeLength := float64(e.length) * float64(x.chunks) / float64(max(x.terms, 1))
+	length, minor := x.lengthOf(p.Chunk)
+	count, relativeLength := float64(p.Value), float64(length)*float64(x.chunks)/float64(max(x.terms, 1))
 	weight := term.Rarity * count * (k1 + 1) / (count + k1*(1-lengthBias+lengthBias*relativeLength))
-	if e.Minor {
+	if minor {
 		return weight * minorShare
 	}
 	return weight
+}
+
+// weighed returns the weights of all of a term's postings. A walk searches for the same terms several times.
+func (x *Index) weighed(term *Term) []float32 {
+	if term.weights == nil {
+		term.weights = make([]float32, len(term.postings))
+		for i, p := range term.postings {
+			term.weights[i] = float32(x.weight(term, p))
+		}
+	}
+	return term.weights
 }
 
 // Weights returns what each of the terms adds to a chunk's score.
@@ -111,8 +123,8 @@ func (x *Index) Top(terms []string, emphasis []float64, k int) []Hit {
 		if emphasis != nil {
 			scale = emphasis[i]
 		}
-		for _, p := range term.postings {
-			scores[p.Chunk] += float32(scale * x.weight(&term, p))
+		for at, weight := range x.weighed(x.term(term.Text)) {
+			scores[term.postings[at].Chunk] += float32(scale) * weight
 		}
 	}
 	best := leaders{k: k}

@@ -21,7 +21,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
-const pagesPerView = 128
+const pagesPerView = 1024
 
 // survey is what reading the files under wiki/ has gathered.
 type survey struct {
