@@ -2,6 +2,7 @@ package wiki
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
@@ -75,6 +76,13 @@ func (w *Workspace) findPage(c *catalog.Catalog, name string) (*catalog.Page, er
 	}
 	if s, err := w.findSource(c, name); err == nil && c.Page(s.PageKey()) != nil {
 		return c.Page(s.PageKey()), nil
+	}
+	var like []string
+	for _, p := range (PageFilter{Match: name, Limit: 3}).find(c, []string{"entities", "concepts"}) {
+		like = append(like, strconv.Quote(p.Title))
+	}
+	if len(like) > 0 {
+		return nil, notFound("there is no page %q; did you mean %s?", name, strings.Join(like, " or "))
 	}
 	return nil, notFound("there is no page %q; wiki/index.md lists them", name)
 }

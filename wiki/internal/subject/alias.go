@@ -156,6 +156,8 @@ func (f *finder) standsFor(short, full *name, hasShortForm bool) bool {
 	}
 	isPerson := short.asSpeaker > 0 && short.asPlace*8 < short.count || short.marks&honorific != 0
 	switch {
+	case !isPerson && short.asPlace*4 >= short.count && short.count > full.count && full.marks&corporate == 0 && slices.Index(full.core, short.core[0]) == 0:
+		return false // Virginia is not Virginia Tech
 	case full.count >= 2 && full.count*2 >= short.count && (full.count >= short.count || short.asActor > 0):
 		return true
 	case full.count >= 2 && full.count*10 >= short.count:

@@ -211,6 +211,14 @@ func TestPeopleInAStory(t *testing.T) {
 	}
 }
 
+func TestAPlaceIsNotWhatIsNamedAfterIt(t *testing.T) {
+	_, found := read(t, "book.txt", story("It was typed by Virginia Tech. We thank Virginia Tech. They grew up in Virginia. "+
+		"The sun hides not Virginia’s swamp, nor Virginia’s hills, nor all Virginia’s bridges."))
+	if got := summary(found); !strings.Contains(got, "Virginia,") && !strings.HasSuffix(got, "Virginia") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestLongTextIsReadToItsEnd(t *testing.T) {
 	_, found := read(t, "book.txt", strings.Repeat(story("They hailed Flask and Flash."), 6)+"They hailed Ishmael.")
 	if got, want := summary(found), "Flash, Flask, Ishmael"; got != want {

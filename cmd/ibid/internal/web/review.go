@@ -46,9 +46,15 @@ func (c card) DiffLines() []string {
 	return strings.FieldsFunc(c.Diff, func(r rune) bool { return r == '\n' })
 }
 
+// wantsAll reports whether a request asks for the settled items too.
+func wantsAll(r *http.Request) bool {
+	all, err := strconv.ParseBool(r.URL.Query().Get("all"))
+	return all || err != nil && r.URL.Query().Has("all")
+}
+
 func (s *server) reviewItems(r *http.Request) ([]wiki.ReviewItem, error) {
 	query := r.URL.Query()
-	filter := wiki.ReviewFilter{All: query.Has("all"), IDs: query["id"], Kind: query.Get("kind"), Source: query.Get("source"), Page: query.Get("page")}
+	filter := wiki.ReviewFilter{All: wantsAll(r), IDs: query["id"], Kind: query.Get("kind"), Source: query.Get("source"), Page: query.Get("page")}
 	if s.ReadOnly {
 		return s.w.ReviewAsIs(filter)
 	}
@@ -64,7 +70,7 @@ func (s *server) review(out http.ResponseWriter, r *http.Request) error {
 		Cards         []card
 		Pager         pager
 		All, ReadOnly bool
-	}{Pager: pagerOf(r, len(items)), All: r.URL.Query().Has("all"), ReadOnly: s.ReadOnly}
+	}{Pager: pagerOf(r, len(items)), All: wantsAll(r), ReadOnly: s.ReadOnly}
 	for _, item := range cut(data.Pager, items) {
 		data.Cards = append(data.Cards, s.cardOf(item))
 	}

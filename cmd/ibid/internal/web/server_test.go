@@ -142,6 +142,11 @@ func TestDecideAndUndo(t *testing.T) {
 	if card := s.ok("GET /part/cards?id="+id, ""); !strings.Contains(card, "it is signed") || !strings.Contains(card, `data-action="undo"`) || must(s.w.Status()).Conflicts != 0 {
 		t.Errorf("after the decision:\n%s", card)
 	}
+	for all, want := range map[string]int{"false": 0, "1": 1, "": 1} {
+		if items := decoded[struct{ Items []wiki.ReviewItem }](s.ok("GET /api/review?kind=conflict&all="+all, "")).Items; len(items) != want {
+			t.Errorf("all=%s gave %d items, want %d", all, len(items), want)
+		}
+	}
 	s.ok("POST /api/review", fmt.Sprintf(`{"action": "undo", "ids": [%q]}`, id))
 	if items := decoded[struct{ Items []wiki.ReviewItem }](s.ok("GET /api/review?kind=conflict", "")).Items; len(items) != 1 || !items[0].Open {
 		t.Errorf("after undoing it: %+v", items)
