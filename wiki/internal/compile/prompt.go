@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -126,6 +127,19 @@ func writeBlock(b *strings.Builder, title, body string) {
 	}
 }
 
+// languageOf names the language of Chinese claims. Told only to keep to the source's, a small model follows the English example.
+func languageOf(claims []catalog.Claim) string {
+	if slices.ContainsFunc(claims, func(claim catalog.Claim) bool { return inChinese(claim.Text()) }) {
+		return "\nThe source is in Chinese. Write \"text\" in Chinese, never in English: 用原文的字写，不要翻译。"
+	}
+	return ""
+}
+
+func inChinese(text string) bool {
+	return !sameScript(text, "a") && strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul) })
+}
+
 func letter(i int) string { return string(rune('A' + i)) }
 
 // readRequest asks for a task's statements. What it shows beside the sentences
@@ -164,7 +178,7 @@ func readRequest(t *Task, g Guidance) (llm.Request, []catalog.Claim) {
 	)
 	most := t.mostStatements()
 	return llm.Request{
-		System: system + pagesField + example + fmt.Sprintf("\nWrite at most %d statements.", most), User: user.String(),
+		System: system + pagesField + example + fmt.Sprintf("\nWrite at most %d statements.", most) + languageOf(t.Claims), User: user.String(),
 		SchemaName: "statements", MaxTokens: 160 + most*statementTokens,
 		Schema: objectOf(property{"statements", listOf(objectOf(fields...), 0, most)}, property{"pages", listOf(newPage, 0, 2)}).encode(),
 	}, t.Known[:len(known)]
@@ -183,7 +197,7 @@ func leadRequest(t *LeadTask, g Guidance) llm.Request {
 	writeNumbered(&user, t.Claims)
 	most := min(leadSentences, len(t.Claims))
 	return llm.Request{
-		System: leadSystem + fmt.Sprintf("\nWrite at most %d sentences.", most), User: user.String(),
+		System: leadSystem + fmt.Sprintf("\nWrite at most %d sentences.", most) + languageOf(t.Claims), User: user.String(),
 		SchemaName: "lead", MaxTokens: 100 + most*statementTokens*3/2,
 		Schema: objectOf(property{"statements", listOf(objectOf(citing(len(t.Claims))...), 1, most)}).encode(),
 	}

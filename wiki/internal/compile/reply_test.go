@@ -94,3 +94,11 @@ func FuzzReply(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyChineseIsCalledChinese(t *testing.T) {
+	for text, want := range map[string]bool{"貨款應在三十天內付清。": true, "Liu Heima (劉黑馬) led the army of the north.": false, "支払いは三十日以内です。": false} {
+		if inChinese(text) != want {
+			t.Errorf("inChinese(%q) is not %v", text, want)
+		}
+	}
+}
