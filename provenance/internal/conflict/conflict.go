@@ -183,10 +183,11 @@ type difference struct {
 
 func differences(a, b *reading, dates bool) (d difference) {
 	left, right := a.figures(dates), b.figures(dates)
-	// An aside that only one side has, such as "(89 km/h)", changes nothing.
-	if len(left) > len(right) && !slices.ContainsFunc(right, b.inAside) {
+	// An aside that only one side has, such as "(89 km/h)", changes nothing. In a few words it is more likely an area code.
+	wordy := a.particular() && b.particular()
+	if wordy && len(left) > len(right) && !slices.ContainsFunc(right, b.inAside) {
 		left = slices.DeleteFunc(left, a.inAside)
-	} else if len(right) > len(left) && !slices.ContainsFunc(left, a.inAside) {
+	} else if wordy && len(right) > len(left) && !slices.ContainsFunc(left, a.inAside) {
 		right = slices.DeleteFunc(right, b.inAside)
 	}
 	// Figures are paired in order, so that "2% within 10 days" does not pass for "10% within 2 days".
