@@ -92,6 +92,9 @@ func TestCompileScopeBudgetAndDryRun(t *testing.T) {
 			t.Errorf("a prompt goes beyond chapter 1:\n%s", r.User)
 		}
 	}
+	if strings.Contains(compiledPage(t, w, "port.md"), "Written by") {
+		t.Error("one chapter paid for the whole book's lead")
+	}
 	if _, err := w.Compile(t.Context(), CompileOptions{Section: "chapter 13"}); !errors.Is(err, ErrNotFound) {
 		t.Errorf("a missing section gives %v", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/fold"
@@ -119,6 +120,18 @@ func (o *Outcome) repair(wording string, offered []catalog.Claim) {
 // addressLike finds what a reader's tools may turn into a link or an element, and a prompt's trail of headings.
 var addressLike = regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]*://[^\s)>\]"]*[^\s)>\]".,;]|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z0-9-]+\.)+[a-z]{2,}\b|\]\(|\[\[|</?[a-z]| > `)
 
+func unstopped(wording string) bool {
+	last, _ := utf8.DecodeLastRuneInString(wording)
+	return unicode.IsLetter(last) || unicode.IsDigit(last)
+}
+
+// breaksOff reports whether a wording stops in mid-sentence, as one does that a limit on its length has cut.
+func breaksOff(wording string, cited []catalog.Claim) bool {
+	const long = longestStatement / 2 // bytes
+	return strings.TrimRight(wording, ",，、") != wording ||
+		len(wording) > long && unstopped(wording) && !slices.ContainsFunc(cited, func(claim catalog.Claim) bool { return strings.HasSuffix(claim.Text(), wording[len(wording)-20:]) })
+}
+
 // gate returns a wording with its figures in the source's spelling and the
 // claims that it needs, or else all the cited claims and why it is refused.
 func gate(wording string, cited []catalog.Claim) (text string, needed []catalog.Claim, reason string) {
@@ -129,8 +142,10 @@ func gate(wording string, cited []catalog.Claim) (text string, needed []catalog.
 		return "", cited, "is empty"
 	case len(wording) > longestDraft:
 		return "", cited, fmt.Sprintf("is longer than %d bytes", longestDraft)
-	case strings.TrimRight(wording, ",，、") != wording:
+	case breaksOff(wording, cited):
 		return "", cited, "breaks off"
+	case unstopped(wording) && strings.Contains(Label(cited[0]), wording):
+		return "", cited, "is a heading, not a statement"
 	case !slices.ContainsFunc(cited, func(claim catalog.Claim) bool { return sameScript(wording, claim.Text()) }):
 		return "", cited, "is not in the language of its source"
 	}

@@ -113,7 +113,7 @@ func writeNumbered(b *strings.Builder, claims []catalog.Claim) {
 	last, room := "", 60
 	for i, claim := range claims {
 		if label := Label(claim); label != last && room > 0 {
-			fmt.Fprintf(b, "# %s\n", label)
+			fmt.Fprintf(b, "(where: %s)\n", label) // set as a heading, small models state it in place of the sentences
 			last, room = label, room-tokens(label)-2
 		}
 		fmt.Fprintf(b, "[%d] %s\n", i+1, prose.Unwrap(claim.Text()))

@@ -84,7 +84,7 @@ func (s Scope) unread(c *catalog.Catalog) iter.Seq[catalog.Window] {
 	}
 }
 
-// leads keeps the pages that a claim within the scope belongs to.
+// leads keeps the pages that a claim within the scope belongs to, but not a whole book's for one of its chapters.
 func (s Scope) leads(c *catalog.Catalog, due []dueLead) []dueLead {
 	if s.chunks == nil {
 		return due
@@ -98,7 +98,7 @@ func (s Scope) leads(c *catalog.Catalog, due []dueLead) []dueLead {
 			}
 			for _, claim := range p.Claims() {
 				for _, on := range page.Of(c, claim) {
-					touched[on.Key] = true
+					touched[on.Key] = touched[on.Key] || on.Key != p.Source.PageKey() || span == [2]uint32{p.Source.First, p.Source.Last}
 				}
 				for written := range c.WrittenIn(claim.Ref(), claim.Ref()) {
 					for _, about := range written.Subjects {
