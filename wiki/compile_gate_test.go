@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -134,6 +135,19 @@ func TestCompileRefusesAHeadingAndASentenceCutShort(t *testing.T) {
 	report := mustIngest(t, w, docsFolder(t, map[string]string{"a.md": "# The Pipe\n\n" + long + "\n"})).Compiled
 	if got := report.Statements; got.Accepted != 0 || got.Refused != 2 {
 		t.Errorf("%+v, with refusals %+v", got, report.Refusals)
+	}
+}
+
+func TestCompileMendsTheNumberOfATrueSentence(t *testing.T) {
+	w, _ := compileWorkspace(t, func(llmtest.Request) llmtest.Reply {
+		return scriptedReply([]scriptedStatement{
+			{Sentences: []int{2}, Text: "In 1987 the Kessock plant opened."}, {Sentences: []int{2}, Text: "In 1978 the Kessock plant opened."},
+		})
+	})
+	report := mustIngest(t, w, filepath.Join(vendors, "kessock-plant.md")).Compiled
+	written := slices.DeleteFunc(must(w.Claims(ClaimFilter{}))(t), func(c Claim) bool { return c.Author == byRule })
+	if report.Statements.Accepted != 1 || len(written) != 1 || !strings.Contains(written[0].Citations[0].Quote, "opened in 1987") {
+		t.Errorf("%+v; written: %+v", report.Statements, written)
 	}
 }
 

@@ -98,6 +98,11 @@ func (o *Outcome) judge(wording string, offered []catalog.Claim) (reason string)
 	var text string
 	if reason == "" {
 		text, o.Cited, reason = gate(wording, o.Cited)
+		if reason != "" && len(o.Cited) > 0 {
+			if found, cited, fault := gate(wording, miscounted(wording, offered)); fault == "" {
+				text, o.Cited, reason = found, cited, ""
+			}
+		}
 	}
 	o.Cited = o.Cited[:min(len(o.Cited), mostCited)]
 	o.Statement = journal.Statement{
@@ -105,6 +110,20 @@ func (o *Outcome) judge(wording string, offered []catalog.Claim) (reason string)
 		Repeats: o.offered.Repeats, Contradicts: o.offered.Contradicts,
 	}
 	return reason
+}
+
+// miscounted returns the offered sentence that says all that a wording says, if just one does.
+// Small models often copy a sentence well and give it another's number.
+func miscounted(wording string, offered []catalog.Claim) (found []catalog.Claim) {
+	for _, claim := range offered {
+		if provenance.Check(wording, catalog.WrittenEvidence([]catalog.Claim{claim})).Supported {
+			found = append(found, claim)
+		}
+	}
+	if len(found) > 1 {
+		return nil
+	}
+	return found
 }
 
 // repair gives a refused statement its second wording.
