@@ -130,10 +130,13 @@ func TestCompileRefusesAHeadingAndASentenceCutShort(t *testing.T) {
 	const long = "The pipe that the old pilot of the Tern smoked on deck in the evening, as had been usual with him of late, " +
 		"was thrown into the sea beyond the outer harbour wall together with his ivory stool and his charts."
 	w, _ := compileWorkspace(t, func(llmtest.Request) llmtest.Reply {
-		return scriptedReply([]scriptedStatement{{Sentences: []int{1}, Text: "The Pipe"}, {Sentences: []int{1}, Text: strings.TrimSuffix(long, " stool and his charts.")}})
+		return scriptedReply([]scriptedStatement{
+			{Sentences: []int{1}, Text: "The Pipe"}, {Sentences: []int{1}, Text: "The pipe that the old pilot of the Tern smoked"},
+			{Sentences: []int{1}, Text: "A" + strings.TrimSuffix(long[3:], " stool and his charts.")},
+		})
 	})
 	report := mustIngest(t, w, docsFolder(t, map[string]string{"a.md": "# The Pipe\n\n" + long + "\n"})).Compiled
-	if got := report.Statements; got.Accepted != 0 || got.Refused != 2 {
+	if got := report.Statements; got.Accepted != 0 || got.Refused != 3 {
 		t.Errorf("%+v, with refusals %+v", got, report.Refusals)
 	}
 }

@@ -79,6 +79,14 @@ func TestTheOtherSideIsCheckedToo(t *testing.T) {
 	}
 }
 
+func TestACodebasesTestDataRaisesNoConflict(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, docsFolder(t, map[string]string{"a.md": reviewNet30, "pkg/testdata/b.md": strings.Replace(reviewNet30, "30", "45", 1)}))
+	if got := must(w.Status())(t).Conflicts; got != 0 {
+		t.Errorf("%d conflicts", got)
+	}
+}
+
 func TestVectorsFindAConflictWhoseWordsHashApart(t *testing.T) {
 	docs := docsFolder(t, map[string]string{
 		"a.md": "Alder Packaging delivers printed cartons to the Kessock warehouse within 12 days.\n",

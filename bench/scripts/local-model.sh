@@ -28,6 +28,7 @@ models=(
 	"Qwen/Qwen2.5-1.5B-Instruct"
 	"Qwen/Qwen2.5-0.5B-Instruct-GGUF qwen2.5-0.5b-instruct-q8_0.gguf"
 	"Qwen/Qwen2.5-0.5B-Instruct"
+	"HuggingFaceTB/SmolLM2-1.7B-Instruct"
 	"HuggingFaceTB/SmolLM2-135M-Instruct"
 )
 [[ -z ${MODEL:-} ]] || models=("$MODEL")

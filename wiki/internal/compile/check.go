@@ -147,8 +147,16 @@ func unstopped(wording string) bool {
 // breaksOff reports whether a wording stops in mid-sentence, as one does that a limit on its length has cut.
 func breaksOff(wording string, cited []catalog.Claim) bool {
 	const long = longestStatement / 2 // bytes
-	return strings.TrimRight(wording, ",，、") != wording ||
-		len(wording) > long && unstopped(wording) && !slices.ContainsFunc(cited, func(claim catalog.Claim) bool { return strings.HasSuffix(claim.Text(), wording[len(wording)-20:]) })
+	if !unstopped(wording) {
+		return strings.TrimRight(wording, ",，、") != wording
+	}
+	begun, ended := false, false
+	for _, claim := range cited {
+		rest, copied := strings.CutPrefix(claim.Text(), wording)
+		begun = begun || copied && strings.ContainsFunc(rest, unicode.IsLetter)
+		ended = ended || strings.HasSuffix(claim.Text(), wording[max(0, len(wording)-20):])
+	}
+	return begun || len(wording) > long && !ended
 }
 
 // gate returns a wording with its figures in the source's spelling and the
