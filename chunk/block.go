@@ -273,7 +273,7 @@ func listMarkerLength(s string) int {
 			return len(s) - len(rest) + 3
 		}
 	}
-	n := strings.IndexAny(headOf(s, 12), " \t")
+	n := strings.IndexAny(headOf(s, 12), " \t\u00a0")
 	if n < 0 {
 		return 0
 	}
@@ -285,7 +285,7 @@ func listMarkerLength(s string) int {
 		strings.HasPrefix(marker, "[") && strings.HasSuffix(marker, "]:"),
 		!strings.HasSuffix(marker, inner) && isEnumerator(inner) && (numeric || inner[0] >= 'a' || marker[n-1] == ')'),
 		numeric && strings.Contains(inner, ".") && isEnumerator(inner) && unicode.IsUpper(firstRune(strings.TrimSpace(s[n:]))):
-		return n + 1
+		return n + utf8.RuneLen(firstRune(s[n:]))
 	}
 	return 0
 }

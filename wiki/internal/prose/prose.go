@@ -102,7 +102,7 @@ func Markdown(text string) string {
 	return text
 }
 
-var itemMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(?\w{1,4}[.)]|[-*+•◦▪])\s+`) })
+var itemMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`) })
 
 // OpensItem reports whether a line starts with a bullet or a number, as a list's item does.
 func OpensItem(line string) bool { return itemMarker().MatchString(strings.TrimLeft(line, " \t")) }
