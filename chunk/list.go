@@ -3,11 +3,14 @@ package chunk
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 // governing matches a lead-in that turns its items round or makes conditions of them, whatever case they open in.
-var governing = regexp.MustCompile(`(?i)(\b(not|never|cannot|prohibited|forbidden|banned|avoid|except|unless|if|exclude[sd]?|exclusions|rejected)|n['’]t)\b(\W+\w+){0,5}\W*$|不得|不应|不應|禁止|严禁|嚴禁`)
+var governing = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(\b(not|never|cannot|prohibited|forbidden|banned|avoid|except|unless|if|exclude[sd]?|exclusions|rejected)|n['’]t)\b(\W+\w+){0,5}\W*$|不得|不应|不應|禁止|严禁|嚴禁`)
+})
 
 // attachLeadIns gives the items of a list the sentence that introduces it, where they do not stand without it:
 // "keep pets" after "The tenant must not:".
@@ -27,7 +30,7 @@ func attachLeadIns(doc *Document, text string) {
 		ending := strings.TrimRight(s.of(text), "*_")
 		if s.Kind == Prose && s.Header.empty() && (strings.HasSuffix(ending, ":") || strings.HasSuffix(ending, "：")) {
 			_, leadIndent = listItem(text, s.Span)
-			lead, governs = s, governing.MatchString(tailOf(ending, 120))
+			lead, governs = s, governing().MatchString(tailOf(ending, 120))
 		}
 	}
 }

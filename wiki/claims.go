@@ -62,14 +62,9 @@ func (w *Workspace) Claims(filter ClaimFilter) ([]Claim, error) {
 
 // markChanged marks the claims whose sentences have all been edited out of their files in raw/.
 func (w *Workspace) markChanged(list []Claim, sentences []catalog.Claim) {
-	files, lost := map[*catalog.Source]*drift.File{}, map[string]int{}
+	files, lost := map[string]*drift.File{}, map[string]int{}
 	for _, sentence := range sentences {
-		now, read := files[sentence.Source()]
-		if !read {
-			now, _ = w.drifted(context.Background(), sentence.Source())
-			files[sentence.Source()] = now
-		}
-		if now != nil && !now.Keeps(sentence) {
+		if w.editedOut(context.Background(), sentence, files, func(string) {}) {
 			lost[sentence.ID()]++
 		}
 	}

@@ -194,11 +194,11 @@ func (l *linter) checkSource(ctx context.Context, s *catalog.Source) (Finding, e
 		if !followed(s) {
 			return Finding{}, nil
 		}
-		if inFolder := strings.Count(s.Path, "/") > 1; inFolder && gone(s.Origin) && !gone(filepath.Dir(s.Origin)) {
+		data, err := os.ReadFile(s.Origin)
+		if inFolder := strings.Count(s.Path, "/") > 1; err != nil && inFolder && gone(s.Origin) && !gone(filepath.Dir(s.Origin)) {
 			f.Severity, f.Message = severityNote, s.Origin+", the origin of "+s.Path+", is gone; `ibid ingest --prune` withdraws it"
 			return f, nil
 		}
-		data, err := os.ReadFile(s.Origin)
 		if err != nil || hashOf(data) == cmp.Or(s.OriginHash, s.Hash) { // raw/ holds a copy, so an origin may go
 			return Finding{}, nil
 		}

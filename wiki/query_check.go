@@ -35,6 +35,21 @@ func (w *Workspace) readDrifted(ctx context.Context, s *catalog.Source, data []b
 	return drift.Read(ctx, strings.TrimPrefix(s.Path, "raw/"), data, chunk.Options{Encoding: s.Encoding, PDFEngine: w.settings.PDFEngine})
 }
 
+// editedOut reports whether a claim's file in raw/ no longer has it. files keeps what has
+// been read, by path, so that each file is read once and changed is told of it once.
+func (w *Workspace) editedOut(ctx context.Context, claim catalog.Claim, files map[string]*drift.File, changed func(message string)) bool {
+	s := claim.Source()
+	now, read := files[s.Path]
+	if !read {
+		var how string
+		if now, how = w.drifted(ctx, s); now != nil {
+			changed(s.Path + " " + how)
+		}
+		files[s.Path] = now
+	}
+	return now != nil && !now.Keeps(claim)
+}
+
 // freshness checks claims against their files, reading each file once, and warns of those that changed.
 type freshness struct {
 	*inquiry
@@ -50,16 +65,7 @@ func (f freshness) warn(warning string) {
 }
 
 func (f freshness) lost(ctx context.Context, claim catalog.Claim) bool {
-	s := claim.Source()
-	now, read := f.files[s.Path]
-	if !read {
-		var how string
-		if now, how = f.drifted(ctx, s); now != nil {
-			f.warn(s.Path + " " + how)
-		}
-		f.files[s.Path] = now
-	}
-	return now != nil && !now.Keeps(claim)
+	return f.editedOut(ctx, claim, f.files, f.warn)
 }
 
 // drop is lost for a claim that the answer was about to use. It says what is left out.

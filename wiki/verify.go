@@ -183,17 +183,8 @@ func (v *verifier) ask(ctx context.Context, result *Verification, candidates []c
 // ifStillThere withdraws a finding that rests on a sentence which its file in raw/ no longer has.
 func (v *verifier) ifStillThere(ctx context.Context, finding verify.Finding) verify.Finding {
 	for _, claim := range finding.Claims {
-		s := claim.Source()
-		now, read := v.files[s.Path]
-		if !read {
-			var how string
-			if now, how = v.drifted(ctx, s); now != nil {
-				v.notice("%s %s", s.Path, how)
-			}
-			v.files[s.Path] = now
-		}
-		if now != nil && !now.Keeps(claim) {
-			return verify.Finding{Verdict: Unsupported, Reason: "the sentence that bore on it is no longer in " + s.Path + "; run `ibid ingest`"}
+		if v.editedOut(ctx, claim, v.files, func(message string) { v.notice("%s", message) }) {
+			return verify.Finding{Verdict: Unsupported, Reason: "the sentence that bore on it is no longer in " + claim.Source().Path + "; run `ibid ingest`"}
 		}
 	}
 	return finding

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
@@ -13,23 +14,25 @@ import (
 func (p *pairing) narrowing(i int, at place) int {
 	source, t, said := p.sources[at.source], p.term(at), &p.said.Terms[i]
 	m := negation(source, at.term)
-	if m < 0 || !negated(p.said, i) || t.Han || source.Row {
+	if m < 0 || i < len(p.at)-1 || !negated(p.said, i) || t.Han || source.Row {
 		return -1
 	}
 	reach := source.Markers[m].Reach
 	if k := at.term - 1; reach.Has(k) && t.Joined && source.Terms[k].Class == sentence.Word && !said.Joined && (i == 0 || p.at[i-1] != nowhere) &&
-		(source.Markers[m].Kind == sentence.No || !t.Verb && !source.Terms[k].Verb) && i == len(p.at)-1 {
+		(source.Markers[m].Kind == sentence.No || !t.Verb && !source.Terms[k].Verb) {
 		return k
 	}
 	k := at.term + 1
-	if i == len(p.at)-1 && reach.Has(k) && source.Terms[k].Clause == t.Clause && !source.Terms[k].Listed &&
+	if reach.Has(k) && source.Terms[k].Clause == t.Clause && !source.Terms[k].Listed &&
 		slices.Contains([]string{"for", "in", "on", "at", "to", "during", "from"}, source.Terms[k].Lead) {
 		return k
 	}
 	return -1
 }
 
-var arithmetic = regexp.MustCompile(`^\s*(<<|>>|\*\*?|×|\^)\s*$`)
+var arithmetic = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(<<|>>|\*\*?|×|\^)\s*$`)
+})
 
 // operand returns the "20" of "1 << 20" or the "Second" of "30 * Second": a figure in an expression is not its value.
 func (p *pairing) operand(_ int, at place) int {
@@ -43,7 +46,7 @@ func (p *pairing) operand(_ int, at place) int {
 		}
 		from, to := source.Tokens[source.Terms[min(k, at.term)].To-1].End, source.Tokens[source.Terms[max(k, at.term)].From].Start
 		// Stars with a space on one side only are markdown's emphasis.
-		if between := source.Text[from:max(from, to)]; arithmetic.MatchString(between) && strings.HasPrefix(between, " ") == strings.HasSuffix(between, " ") {
+		if between := source.Text[from:max(from, to)]; arithmetic().MatchString(between) && strings.HasPrefix(between, " ") == strings.HasSuffix(between, " ") {
 			return k
 		}
 	}

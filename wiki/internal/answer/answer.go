@@ -32,8 +32,10 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 		return nil, err
 	}
 	sentences = aboutTheNamed(sentences, chain)
-	if claims := whole(sentences[0]); claims != nil && len(chain) == 1 {
-		return claims, nil
+	if len(chain) == 1 {
+		if claims := whole(sentences[0]); claims != nil {
+			return claims, nil
+		}
 	}
 	var chosen selection
 	chosen.add(sentences[0].Claim)

@@ -116,10 +116,11 @@ func (p *Passage) Context() string {
 
 // Dated spells the source's date as a question might have it, or is "".
 func (p *Passage) Dated() string {
-	for layout, spelling := range map[string]string{time.DateOnly: "2 January 2006", "2006-01": "January 2006"} {
-		if date, err := time.Parse(layout, p.Source.Date); err == nil {
-			return date.Format(spelling)
-		}
+	if date, err := time.Parse(time.DateOnly, p.Source.Date); err == nil {
+		return date.Format("2 January 2006")
+	}
+	if month, err := time.Parse("2006-01", p.Source.Date); err == nil {
+		return month.Format("January 2006")
 	}
 	return p.Source.Date
 }
