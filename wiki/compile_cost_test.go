@@ -25,16 +25,18 @@ func compileSettings(t *testing.T, w *Workspace, lines string) *Workspace {
 }
 
 func TestCompileCostIsBoundedByTheSource(t *testing.T) {
-	sources := map[string]string{
-		"short":   "The Tern warehouse stores 12 crates of barley.\n",
-		"medium":  compileBook("Tern", 1, 40),
-		"long":    compileBook("Tern", 4, 40),
-		"terse":   "",
-		"Chinese": "",
-	}
+	var terse, chinese string
 	for i := range 150 {
-		sources["terse"] += compileWord(i) + " stores it.\n\n"
-		sources["Chinese"] += fmt.Sprintf("青松物流在%c%c倉庫存放了%d箱茶葉，供%c%c的商人使用。", '山'+i, '水'+i, i+5, '木'+i, '火'+i)
+		terse += compileWord(i) + " stores it.\n\n"
+		chinese += fmt.Sprintf("青松物流在%c%c倉庫存放了%d箱茶葉，供%c%c的商人使用。", '山'+i, '水'+i, i+5, '木'+i, '火'+i)
+	}
+	// They share a workspace, and no text: what was read in one source is free in the next.
+	sources := []struct{ name, text string }{
+		{"short", "The Tern warehouse stores 12 crates of barley.\n"},
+		{"long", compileBook("Tern", 4, 40)},
+		{"medium", compileBook("Skua", 1, 40)},
+		{"terse", terse},
+		{"Chinese", chinese},
 	}
 	// Every statement is wrong, so each call is followed by the largest repair.
 	costly := llmtest.WithContext(4096, scriptedRewording(" stores ", " stores 9", "存放了", "存放了9"))
@@ -45,7 +47,8 @@ func TestCompileCostIsBoundedByTheSource(t *testing.T) {
 			others[fmt.Sprintf("o%d.md", i)] = fmt.Sprintf("# Depot %d\n\nThe Tern warehouse stores crates of %s %s for the %s merchants.\n", i, compileWord(i), compileWord(i, 1), compileWord(i, 2))
 		}
 		ingestUncompiled(t, w, docsFolder(t, others))
-		for name, text := range sources {
+		for _, source := range sources {
+			name, text := source.name, source.text
 			must(w.Ingest(t.Context(), IngestOptions{Files: []File{{Name: name + ".md", Data: []byte(text)}}, NoCompile: true}))(t)
 			report := must(w.Compile(t.Context(), CompileOptions{Source: name + ".md"}))(t)
 			spent := report.Usage.PromptTokens + report.Usage.CompletionTokens - report.LeadUsage.PromptTokens - report.LeadUsage.CompletionTokens

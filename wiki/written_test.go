@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -70,6 +71,20 @@ func TestWrittenIsNotPaidForTwice(t *testing.T) {
 	must(w.Rebuild(t.Context()))(t)
 	if again := must(w.Compile(t.Context(), CompileOptions{}))(t); again.Usage.Calls > 0 {
 		t.Errorf("a rebuild cost %+v", again.Usage)
+	}
+}
+
+func TestWrittenIsFreeForAnExcerpt(t *testing.T) {
+	w, _ := compileWorkspace(t, scriptedTruth)
+	folder := docsFolder(t, map[string]string{"port.md": compileBook("Tern", 3, 40)})
+	mustIngest(t, w, folder)
+	report := mustIngest(t, w, writeFiles(t, folder, map[string]string{"excerpt.md": compileBook("Tern", 1, 40)})).Compiled
+	if report.Windows.Read+report.Windows.Left > 0 || report.Usage.Calls != report.LeadUsage.Calls {
+		t.Errorf("a chapter that was read before cost %+v, in windows %+v", report.Usage, report.Windows)
+	}
+	claims := must(w.Claims(ClaimFilter{Source: "docs/excerpt.md"}))(t)
+	if !slices.ContainsFunc(claims, func(c Claim) bool { return c.Author != byRule }) {
+		t.Error("the excerpt did not get the statements of its chapter")
 	}
 }
 
