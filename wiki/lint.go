@@ -21,6 +21,9 @@ import (
 type LintOptions struct {
 	// Fix mends what needs no judgement, by writing pages again. Hand edits go to the journal first.
 	Fix bool
+	// Deep makes every page again from its sources, to compare it with its file. Without it, that is
+	// done only for a file that differs from what was published. It finds the pages that a newer ibid would write otherwise.
+	Deep bool
 	// RulesOnly asks no model for questions, even if one is named.
 	RulesOnly bool
 }
@@ -67,11 +70,11 @@ const (
 func (w *Workspace) Lint(ctx context.Context, options LintOptions) (*LintReport, error) {
 	report := &LintReport{Fixed: []Finding{}, Questions: []string{}}
 	var err error
-	if report.Findings, err = w.findings(ctx); err != nil {
+	if report.Findings, err = w.findings(ctx, options); err != nil {
 		return nil, err
 	}
 	if options.Fix && slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Fixable }) {
-		if err := w.write(ctx, "lint", func(writer *writer) error { return writer.mend(ctx, report) }); err != nil {
+		if err := w.write(ctx, "lint", func(writer *writer) error { return writer.mend(ctx, options, report) }); err != nil {
 			return nil, err
 		}
 	}
@@ -95,13 +98,14 @@ type linter struct {
 	sourcePaths, fileNames map[string]bool
 	// behind says that pages are known to be out of date, so that it is not reported of each.
 	behind bool
+	deep   bool
 	found  []Finding
 }
 
 func (l *linter) add(f Finding) { l.found = append(l.found, f) }
 
-func (w *Workspace) findings(ctx context.Context) (_ []Finding, err error) {
-	l := &linter{Workspace: w, found: []Finding{}}
+func (w *Workspace) findings(ctx context.Context, options LintOptions) (_ []Finding, err error) {
+	l := &linter{Workspace: w, deep: options.Deep, found: []Finding{}}
 	if l.schema, _, err = w.wanted(); err != nil {
 		return nil, err
 	}
@@ -251,7 +255,7 @@ func (l *linter) checkSchema(context.Context) error {
 }
 
 // mend makes the fixes that a report's findings call for, and lints again.
-func (w *writer) mend(ctx context.Context, report *LintReport) (err error) {
+func (w *writer) mend(ctx context.Context, options LintOptions, report *LintReport) (err error) {
 	var owed []string
 	before := report.Findings
 	for _, f := range before {
@@ -268,7 +272,7 @@ func (w *writer) mend(ctx context.Context, report *LintReport) (err error) {
 	if err := w.publish(ctx); err != nil {
 		return err
 	}
-	if report.Findings, err = w.findings(ctx); err != nil {
+	if report.Findings, err = w.findings(ctx, options); err != nil {
 		return err
 	}
 	left := map[[3]string]bool{}

@@ -17,6 +17,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
@@ -28,9 +29,15 @@ type survey struct {
 	found []Finding
 	// linked holds, for each file that a page links to, the pages that do.
 	linked map[string][]string
+	// reached holds the files that unchanged pages link to. Those links are ibid's own, and are not checked one by one.
+	reached map[string]bool
 	// written is what people wrote, to be checked against the sources.
 	written []handwritten
 }
+
+func newSurvey() survey { return survey{linked: map[string][]string{}, reached: map[string]bool{}} }
+
+func (s *survey) linksTo(name string) bool { return s.reached[name] || len(s.linked[name]) > 0 }
 
 func (s *survey) follow(from, markdown string) {
 	for _, target := range sortedSet(lint.Links(from, markdown)) {
@@ -42,7 +49,7 @@ func (s *survey) follow(from, markdown string) {
 
 // checkPages compares each page's file with what the sources make of it now, and follows its links.
 func (l *linter) checkPages(ctx context.Context) error {
-	all, done := survey{linked: map[string][]string{}}, 0
+	all, done := newSurvey(), 0
 	var mutex sync.Mutex
 	groups := slices.Collect(slices.Chunk(l.pages, pagesPerView))
 	err := parallel.Each(ctx, len(groups), func(i int) error {
@@ -53,6 +60,7 @@ func (l *linter) checkPages(ctx context.Context) error {
 		for target, from := range part.linked {
 			all.linked[target] = append(all.linked[target], from...)
 		}
+		maps.Copy(all.reached, part.reached)
 		done += len(groups[i])
 		l.progress("checking", "pages", done, len(l.pages))
 		return err
@@ -69,13 +77,42 @@ func (l *linter) checkPages(ctx context.Context) error {
 		return err
 	}
 	l.found = append(l.found, all.found...)
-	l.checkLinks(all.linked, known, strays)
+	l.checkLinks(&all, known, strays)
 	return l.checkHandwritten(ctx, all.written)
 }
 
+// doubtful returns the pages whose files are not known to be what the sources give, and follows the links of the others.
+func (l *linter) doubtful(s *survey, pages []*catalog.Page) (doubted []*catalog.Page, err error) {
+	if l.deep || l.behind {
+		return pages, nil
+	}
+	published, err := catalog.Get(l.ledger, func(c *catalog.Catalog) (all []catalog.Fingerprint) {
+		for _, p := range pages {
+			all = append(all, c.Fingerprint(p.Key))
+		}
+		return all
+	})
+	for i, fingerprint := range published {
+		data, _ := disk.Read(l.file(pages[i].Path())) // surveyPage reports a file that cannot be read
+		text := string(data)
+		if catalog.FingerprintOf(text) != fingerprint {
+			doubted = append(doubted, pages[i])
+			continue
+		}
+		for _, target := range md.Targets(pages[i].Path(), text) {
+			s.reached[target] = true
+		}
+	}
+	return doubted, err
+}
+
 func (l *linter) surveyPages(pages []*catalog.Page) (survey, error) {
-	s, rendered := survey{linked: map[string][]string{}}, map[string]string{}
-	err := l.view(func(c *catalog.Catalog) error {
+	s, rendered := newSurvey(), map[string]string{}
+	pages, err := l.doubtful(&s, pages)
+	if err != nil || len(pages) == 0 {
+		return s, err
+	}
+	err = l.view(func(c *catalog.Catalog) error {
 		current := !l.behind && len(c.Owed()) == 0
 		for _, listed := range pages {
 			// A page that is owed may rest on what is gone.
@@ -170,17 +207,17 @@ func isIndex(name string) bool {
 func leftover(file pagefile.File) bool { return !file.Edited && pagefile.Same(file.Own, journal.Own{}) }
 
 // checkLinks finds the links that lead nowhere, and the files that no link leads to.
-func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalog.Page, strays map[string]pagefile.File) {
+func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays map[string]pagefile.File) {
 	rewritten := map[string]bool{}
 	for _, f := range l.found {
 		rewritten[f.Page] = rewritten[f.Page] || f.owe != ""
 	}
-	for _, target := range slices.Sorted(maps.Keys(linked)) {
+	for _, target := range slices.Sorted(maps.Keys(s.linked)) {
 		// A page or a source that is gone is reported once, and not at each link to it.
 		if known[target] != nil || !gone(l.file(target)) {
 			continue
 		}
-		for _, from := range linked[target] {
+		for _, from := range s.linked[target] {
 			file, stray := strays[from]
 			if !(stray && leftover(file)) && !l.sourcePaths[target] {
 				f := Finding{Kind: "broken-link", Severity: severityError, Page: from, Message: "it links to " + target + ", which does not exist"}
@@ -197,7 +234,7 @@ func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalo
 		return
 	}
 	for _, p := range l.pages {
-		if len(linked[p.Path()]) == 0 && !gone(l.file(p.Path())) {
+		if !s.linksTo(p.Path()) && !gone(l.file(p.Path())) {
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: p.Path(), Message: "neither the index nor any page links to it", Fixable: true, owe: p.Key})
 		}
 	}
@@ -205,7 +242,7 @@ func (l *linter) checkLinks(linked map[string][]string, known map[string]*catalo
 		switch {
 		case leftover(file):
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "ibid wrote it, but no source gives rise to it now", Fixable: true, remove: true})
-		case len(linked[name]) == 0:
+		case !s.linksTo(name):
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "no source gives rise to it and no page links to it; to make it evidence, move it to raw/"})
 		}
 	}

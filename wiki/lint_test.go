@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 func lintKinds(findings []Finding) string {
@@ -66,6 +68,11 @@ func TestLintFindsAndFixes(t *testing.T) {
 		"a leftover page": {func(t *testing.T, w *Workspace, _ string) {
 			writeFiles(t, w.dir, map[string]string{"wiki/entities/old.md": filesUnder(t, w, "wiki")[reviewPage]})
 		}, "warning orphan", ""},
+		"an earlier page, as git may bring back": {func(t *testing.T, w *Workspace, docs string) {
+			earlier := contentOf(t, w.file(reviewPage))
+			mustIngest(t, w, writeFiles(t, docs, map[string]string{"c.md": "Alder Packaging makes cartons.\n"}))
+			writeFiles(t, w.dir, map[string]string{reviewPage: earlier})
+		}, "warning missing-link", ""},
 		"a person's page": {func(t *testing.T, w *Workspace, _ string) {
 			writeFiles(t, w.dir, map[string]string{"wiki/mine.md": "The Kessock plant opened in 1978.\n"})
 		}, "error unsupported, warning orphan", "error unsupported, warning orphan"},
@@ -77,13 +84,31 @@ func TestLintFindsAndFixes(t *testing.T) {
 			})
 			c.damage(t, w, docs)
 			before := fmt.Sprint(filesUnder(t, w, "wiki"))
-			if report := must(w.Lint(t.Context(), LintOptions{}))(t); lintKinds(report.Findings) != c.found || fmt.Sprint(filesUnder(t, w, "wiki")) != before {
-				t.Errorf("got %+v, want %s and no change", report.Findings, c.found)
+			for _, deep := range []bool{false, true} {
+				if report := must(w.Lint(t.Context(), LintOptions{Deep: deep}))(t); lintKinds(report.Findings) != c.found || fmt.Sprint(filesUnder(t, w, "wiki")) != before {
+					t.Errorf("deep %v: got %+v, want %s and no change", deep, report.Findings, c.found)
+				}
 			}
 			if report := must(w.Lint(t.Context(), LintOptions{Fix: true}))(t); lintKinds(report.Findings) != c.fixed {
 				t.Errorf("after fixing, got %+v, want %s", report.Findings, c.fixed)
 			}
 		})
+	}
+}
+
+func TestOnlyADeepLintFindsWhatAnEarlierReleaseWroteOtherwise(t *testing.T) {
+	w, _ := reviewWorkspace(t, map[string]string{"a.md": "# Alder Packaging\n\n" + reviewNet30 + "\n"})
+	earlier := pagefile.Parse(contentOf(t, w.file(reviewPage)))
+	earlier.Body = strings.Replace(earlier.Body, "appears in", "is found in", 1)
+	writeFiles(t, w.dir, map[string]string{reviewPage: earlier.String()})
+	noError(t, w.update(func(c *catalog.Catalog) {
+		c.SetFingerprints(map[string]catalog.Fingerprint{earlier.Key: catalog.FingerprintOf(earlier.String())})
+	}))
+	if found := must(w.Lint(t.Context(), LintOptions{}))(t).Findings; len(found) > 0 {
+		t.Errorf("a page that is as it was published gives %+v", found)
+	}
+	if report := must(w.Lint(t.Context(), LintOptions{Deep: true, Fix: true}))(t); lintKinds(report.Fixed) != "warning outdated" || len(report.Findings) > 0 {
+		t.Errorf("got %+v", report)
 	}
 }
 

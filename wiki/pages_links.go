@@ -5,8 +5,6 @@ import (
 	"iter"
 	"maps"
 	"math"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -59,8 +57,8 @@ func (w *Workspace) markdownOf(c *catalog.Catalog, p *catalog.Page) string {
 }
 
 func (w *Workspace) outgoing(c *catalog.Catalog, p *catalog.Page) (pages []*catalog.Page) {
-	for _, link := range regexp.MustCompile(`[^\\]\]\(([^()\s]+\.md)\)`).FindAllStringSubmatch(w.markdownOf(c, p), -1) {
-		to := c.PageAt(path.Join(path.Dir(p.Path()), link[1]))
+	for _, target := range md.Targets(p.Path(), w.markdownOf(c, p)) {
+		to := c.PageAt(target)
 		if to != nil && to != p && len(pages) < linksListed && !slices.Contains(pages, to) {
 			pages = append(pages, to)
 		}

@@ -275,7 +275,7 @@ func TestMergeAndUndo(t *testing.T) {
 	must(w.Decide(t.Context(), Decision{Action: "undo", IDs: []string{report.Decided[0].Item}}))(t)
 	samePages(t, w, fresh)
 	must(w.Decide(t.Context(), Decision{Action: "reject", IDs: []string{report.Decided[0].Item}}))(t)
-	if findings := must(w.Lint(t.Context(), LintOptions{}))(t).Findings; len(findings) > 0 {
+	if findings := must(w.Lint(t.Context(), LintOptions{Deep: true}))(t).Findings; len(findings) > 0 {
 		t.Errorf("names that a person keeps apart are still reported: %+v", findings)
 	}
 }
@@ -377,7 +377,7 @@ func TestVerdictsOnAModelsText(t *testing.T) {
 			if pages := pagesSaying(t, w, "are payable"); (len(pages) > 0) != step.shown {
 				t.Fatalf("hold %v: after %s it is on %v", hold, step.action, pages)
 			}
-			if findings := must(w.Lint(t.Context(), LintOptions{RulesOnly: true}))(t).Findings; len(findings) > 0 {
+			if findings := must(w.Lint(t.Context(), LintOptions{Deep: true, RulesOnly: true}))(t).Findings; len(findings) > 0 {
 				t.Fatalf("hold %v: after %s: %+v", hold, step.action, findings)
 			}
 		}

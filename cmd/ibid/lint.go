@@ -16,6 +16,7 @@ func lintCommand() *cli.Command {
 		Description: examples("ibid lint", "ibid lint --fix", "ibid lint --json") + "\n\nThe exit status is 3 if it finds errors. An open conflict is one.",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "fix", DisableDefaultText: true, Usage: "mend what needs no judgement; hand edits go to the journal first"},
+			&cli.BoolFlag{Name: "deep", DisableDefaultText: true, Usage: "make every page again from its sources, and not only those whose files have changed; use it after an upgrade"},
 			&cli.BoolFlag{Name: "no-questions", DisableDefaultText: true, Usage: "do not ask the model, if one is named, for questions worth asking"},
 		},
 		Before: noArguments, Action: inWorkspace(runLint),
@@ -23,7 +24,7 @@ func lintCommand() *cli.Command {
 }
 
 func runLint(in *invocation, w *wiki.Workspace) error {
-	report, err := w.Lint(in.Context.Context, wiki.LintOptions{Fix: in.Bool("fix"), RulesOnly: in.Bool("no-questions")})
+	report, err := w.Lint(in.Context.Context, wiki.LintOptions{Fix: in.Bool("fix"), Deep: in.Bool("deep"), RulesOnly: in.Bool("no-questions")})
 	if err != nil {
 		return err
 	}

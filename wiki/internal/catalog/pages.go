@@ -198,6 +198,7 @@ func (c *Catalog) SetPage(key string, p *Page) (moved []string) {
 			c.Tx.Delete(l.table, l.key)
 		}
 		c.Tx.Delete(pageTable, []byte(key))
+		c.Tx.Delete(fingerprintTable, []byte(key))
 		c.countPage(old, -1)
 		names = append(names, old.Name)
 	}

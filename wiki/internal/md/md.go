@@ -115,6 +115,22 @@ func Link(label, from, to, fragment string) string {
 	return "[" + label + "](" + Relative(from, to) + fragment + ")"
 }
 
+// Targets returns the markdown files that Link, in the text of the file from,
+// leads to. It does not parse the text, so code that looks like a link counts.
+func Targets(from, text string) (targets []string) {
+	folder := path.Dir(from)
+	for {
+		label, rest, found := strings.Cut(text, "](")
+		if !found {
+			return targets
+		}
+		end := strings.IndexAny(rest, "() \n")
+		if text = rest; end > 0 && strings.HasSuffix(rest[:end+1], ".md)") && !strings.HasSuffix(label, `\`) {
+			targets = append(targets, path.Join(folder, rest[:end]))
+		}
+	}
+}
+
 // Relative is the address of the file to, as seen from the file from.
 func Relative(from, to string) string {
 	var b strings.Builder

@@ -127,6 +127,8 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 type rendered struct {
 	page    *catalog.Page
 	content page.Content
+	// bare is the file as it is when nobody has added to it.
+	bare string
 }
 
 func (r rendered) file(own journal.Own) string {
@@ -136,17 +138,18 @@ func (r rendered) file(own journal.Own) string {
 	}.String()
 }
 
-// render writes the pages of those keys that have one, and returns their slots.
-func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, err error) {
+// render writes the pages of those keys that have one, and returns their slots and, by key, their fingerprints.
+func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, published map[string]catalog.Fingerprint, err error) {
 	notes, err := s.noted()
 	if err == nil {
 		err = s.carry(keys, notes, changes)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var mutex sync.Mutex
 	done := 0
+	published = map[string]catalog.Fingerprint{}
 	err = inGroups(ctx, keys, func(group []string) error {
 		pages, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []rendered { return renderAll(c, group) })
 		var local Changes
@@ -157,19 +160,21 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 		defer mutex.Unlock()
 		changes.Add(local)
 		for _, r := range pages {
-			slots = append(slots, r.page.Slot())
+			slots, published[r.page.Key] = append(slots, r.page.Slot()), catalog.FingerprintOf(r.bare)
 		}
 		done += len(group)
 		s.Progress(done, len(keys))
 		return err
 	})
-	return slots, err
+	return slots, published, err
 }
 
 func renderAll(c *catalog.Catalog, keys []string) (pages []rendered) {
 	for _, key := range keys {
 		if p := c.Page(key); p != nil {
-			pages = append(pages, rendered{page: p, content: page.Render(c, p)})
+			r := rendered{page: p, content: page.Render(c, p)}
+			r.bare = r.file(journal.Own{})
+			pages = append(pages, r)
 		}
 	}
 	return pages
@@ -181,7 +186,10 @@ func (s Site) write(r rendered, notes noted, changes *Changes) error {
 	if err != nil {
 		return err
 	}
-	text := r.file(notes[key])
+	text := r.bare
+	if own, added := notes[key]; added {
+		text = r.file(own)
+	}
 	if text == old {
 		return nil
 	}

@@ -75,7 +75,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err != nil {
 		return changes, err
 	}
-	slots, err := s.render(ctx, distinct(pages, topics), &changes)
+	slots, published, err := s.render(ctx, distinct(pages, topics), &changes)
 	if err != nil {
 		return changes, err
 	}
@@ -83,6 +83,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 		return changes, err
 	}
 	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+		c.SetFingerprints(published)
 		c.ClearOwed()
 		return nil
 	})
