@@ -75,9 +75,13 @@ func TestKeywordRanking(t *testing.T) {
 		if got := x.Every(Terms("sea whale")); !slices.Equal(got, []uint32{3, 4}) {
 			t.Errorf("chunks with every term: got %v", got)
 		}
-		for typed, want := range map[string]string{"harpon": "harpoon", "hrapoon": "harpoon", "whale": "whale", "shop": "shop", "whole": "whole", "carpoon": "carpoon"} {
-			if got := x.Respell(typed); got != want {
-				t.Errorf("Respell(%q) = %q, want %q", typed, got, want)
+		for typed, want := range map[string]string{"harpon": "harpoon", "hrapoon": "harpoon", "harpooon": "harpoon", "whole": "whale", "whale": "", "see": "", "carpoon": ""} {
+			got := ""
+			for _, term := range x.Alike(typed) {
+				got += term.Text
+			}
+			if got != want {
+				t.Errorf("Alike(%q) = %q, want %q", typed, got, want)
 			}
 		}
 		x.Remove(2)

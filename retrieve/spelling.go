@@ -1,35 +1,30 @@
 package retrieve
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Respell returns the commonest indexed term that is one slip of the keyboard
-// from term, or term itself if it is indexed, short, or not plain letters.
-// The first letter is taken to be right.
-func (x *Index) Respell(term string) string {
-	const letters, shortest, longest = "abcdefghijklmnopqrstuvwxyz", 5, 20
-	const shortestChanged = 7 // in a shorter stem, another letter often makes another word: "summar" and "summer"
-	if len(term) < shortest || len(term) > longest || strings.Trim(term, letters) != "" || x.term(term).Chunks > 0 {
-		return term
+// Alike returns the indexed terms that are one slip of the keyboard from a
+// term of plain letters, commonest first. The first letter is taken to be right.
+func (x *Index) Alike(term string) []Term {
+	const letters, shortest, longest = "abcdefghijklmnopqrstuvwxyz", 4, 20
+	if len(term) < shortest || len(term) > longest || strings.Trim(term, letters) != "" {
+		return nil
 	}
-	best, most := term, 0
-	try := func(variant string) {
-		if n := len(x.words.Lookup(variant)); n > most && len(variant) >= shortest {
-			best, most = variant, n
-		}
-	}
+	var variants []string
 	for i := 1; i <= len(term); i++ {
 		head, tail := term[:i], term[i:]
+		rest := tail[min(1, len(tail)):]
 		for _, letter := range strings.Split(letters, "") {
-			if try(head + letter + tail); tail != "" && len(term) >= shortestChanged {
-				try(head + letter + tail[1:])
-			}
+			variants = append(variants, head+letter+tail, head+letter+rest)
 		}
-		if tail != "" {
-			try(head + tail[1:])
-		}
+		variants = append(variants, head+rest)
 		if len(tail) > 1 {
-			try(head + tail[1:2] + tail[:1] + tail[2:])
+			variants = append(variants, head+tail[1:2]+tail[:1]+tail[2:])
 		}
 	}
-	return best
+	found := slices.DeleteFunc(x.Look(variants), func(t Term) bool { return t.Chunks == 0 || t.Text == term || len(t.Text) < shortest })
+	slices.SortStableFunc(found, func(a, b Term) int { return b.Chunks - a.Chunks })
+	return found
 }

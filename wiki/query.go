@@ -149,8 +149,8 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 	if q.hits, err = q.engine.Search(ctx, request); err != nil {
 		return err
 	}
-	q.claims, err = answer.Choose(ctx, q.engine, q.hits)
-	q.chosen = len(q.claims)
+	claims, caveats, err := answer.Choose(ctx, q.engine, q.hits)
+	q.claims, q.chosen, q.answer.Warnings = claims, len(claims), append(q.answer.Warnings, caveats...)
 	return err
 }
 

@@ -32,7 +32,7 @@ var stopTerms = sync.OnceValue(func() map[string]bool {
 		a about also am an and any are as at be been being but by can could did do does for from had has have he her
 		hers him his how i if in into is it its many me much my of on or our s shall she should so some such t than
 		that the their them then there these they this those to was we were what when where which who whom whose why
-		will with would you your
+		will with would you your aren couldn didn doesn hadn hasn isn shouldn wasn weren wouldn
 		的 了 是 在 和 与 吗 呢 什 么 哪 谁 些 怎 请 问 什么 哪些 哪个 哪里 哪一 怎么 怎样 如何 多少 为什 是什 是哪 是谁 是多 请问 在哪 有哪 有什 有多 了什`) {
 		terms[stem(word)] = true
 	}

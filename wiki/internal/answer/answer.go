@@ -24,17 +24,22 @@ const (
 )
 
 // Choose returns the sentences that answer the question which found the hits,
-// in reading order, or none if the sources do not say.
-func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog.Claim, error) {
+// in reading order, or none if the sources do not say. Caveats are for the reader.
+func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) (claims []catalog.Claim, caveats []string, err error) {
 	hits = withRivals(hits)
 	sentences, chain, err := rank(ctx, engine, hits)
 	if err != nil || len(sentences) == 0 || !says(hits, chain, sentences) {
-		return nil, err
+		return nil, nil, err
 	}
-	sentences = aboutTheNamed(sentences, chain)
+	caveats = thinMatch(chain, sentences)
+	claims = choose(aboutTheNamed(sentences, chain), chain)
+	return claims, append(respellings(hits[0].Reading.Question, claims), caveats...), nil
+}
+
+func choose(sentences []*sentence, chain []*walk.Hit) []catalog.Claim {
 	if len(chain) == 1 {
 		if claims := whole(sentences[0]); claims != nil {
-			return claims, nil
+			return claims
 		}
 	}
 	var chosen selection
@@ -52,7 +57,7 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) ([]catalog
 			chosen.add(s.Claim)
 		}
 	}
-	return chosen, nil
+	return chosen
 }
 
 // Candidate is a sentence that an answer may quote, as program fit needs it.

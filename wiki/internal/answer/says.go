@@ -26,10 +26,7 @@ const nearCosine = 0.6
 
 // says reports whether the hits answer the question at all.
 func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
-	q, cover := hits[0].Reading.Question, hits[0].Reading.Whole().With(sentences[0].kin)
-	for _, hit := range chain {
-		cover = cover.With(hit.Reading.Whole())
-	}
+	q, cover := hits[0].Reading.Question, held(chain, sentences[0])
 	share, logit := q.Share(cover), bestLogit(sentences)
 	stranger := len(q.Names) > 0 && !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.Reading.HoldsName() })
 	switch {
@@ -39,10 +36,35 @@ func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
 		return share >= mostShare
 	case logit >= likelyLogit || hits[0].Reading.Cosine >= nearCosine:
 		return true
+	case strayWord(q, cover, sentences[0]):
+		return false
 	case math.IsInf(logit, -1) || logit >= doubtfulLogit:
 		return share >= someShare || heldShare(cover) >= 0.5
 	}
 	return share >= mostShare || logit >= hopelessLogit && heldShare(cover) >= 0.5
+}
+
+// held returns the terms of the question that a chain and its best sentence have.
+func held(chain []*walk.Hit, best *sentence) walk.Cover {
+	cover := best.kin
+	for _, hit := range chain {
+		cover = cover.With(hit.Reading.Whole())
+	}
+	return cover
+}
+
+// strayWord reports whether the passages have just one ordinary word of a question, in passing,
+// while no source has another: "invented" is no answer to who invented the telephone.
+func strayWord(q *walk.Question, cover walk.Cover, best *sentence) bool {
+	at, alone := lone(cover)
+	return alone && q.Share(q.Absent, cover) > 0 &&
+		!namesOf(q)[at] && !best.hit.Reading.Title()[at] && best.features[measures] == 0
+}
+
+// lone returns the place of a cover's only term.
+func lone(cover walk.Cover) (at int, alone bool) {
+	at = slices.Index(cover, true)
+	return at, at >= 0 && !slices.Contains(cover[at+1:], true)
 }
 
 // heldShare counts terms alike, as one unknown word would otherwise outweigh the rest of a short question.

@@ -12,8 +12,8 @@ import (
 type Index interface {
 	// Look returns the distinct terms, in order, with how rare each is.
 	Look(terms []string) []retrieve.Term
-	// Respell returns the indexed term that a mistyped one probably means.
-	Respell(term string) string
+	// Alike returns the indexed terms that are one slip of the keyboard from a term, commonest first.
+	Alike(term string) []retrieve.Term
 	// Top returns the k best chunks by BM25. emphasis, if not nil, scales each distinct term.
 	Top(terms []string, emphasis []float64, k int) []retrieve.Hit
 	// Every returns the chunks that hold all of the terms, in order.

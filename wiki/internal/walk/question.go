@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type Question struct {
 	Absent []bool
 	// Names are its capitalised names, each as places in Terms.
 	Names [][]int
+	// Respelled maps a term that was taken for a typing slip to the one in its place.
+	Respelled map[string]string
 
 	dated  bool // it has a date, which a source's own may answer to
 	places map[string]int
@@ -32,14 +35,22 @@ const respelled = 3
 
 func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *Question {
 	typed := retrieve.Terms(text)
-	meant, tried := slices.Clone(typed), 0
-	for _, term := range index.Look(typed) {
-		if forgiving && term.Chunks == 0 && tried < respelled {
-			meant[slices.Index(typed, term.Text)], tried = index.Respell(term.Text), tried+1
+	q := &Question{Text: text, Respelled: map[string]string{}, places: map[string]int{}, pairs: map[[2]int]bool{}}
+	asTyped, tried := index.Look(typed), 0
+	for _, term := range asTyped {
+		if !forgiving || term.Chunks > 0 || tried == respelled {
+			continue
+		}
+		tried++
+		if guess := respell(c, index, term.Text, slices.Contains(nameTerms(text), term.Text), asTyped); guess != term.Text {
+			q.Respelled[term.Text] = guess
 		}
 	}
+	meant := make([]string, len(typed))
+	for i, term := range typed {
+		meant[i] = cmp.Or(q.Respelled[term], term)
+	}
 	terms := index.Look(meant)
-	q := &Question{Text: text, places: map[string]int{}, pairs: map[[2]int]bool{}}
 	q.dated = slices.ContainsFunc(provenance.Figures(text), func(f provenance.Figure) bool { return f.Kind == provenance.Date })
 	total := 0.0
 	for _, term := range terms {
