@@ -95,6 +95,9 @@ func TestPagesPortrayACharacterThatNoSentenceDefines(t *testing.T) {
 	w := pagesOf(t, map[string]string{"crossing.txt": strings.ReplaceAll(novel, "toward the chapel", "toward Polruan")})
 	pageHas(t, w, "Oriel", "appears in ", "From [CHAPTER 2.", "Oriel came out.", "His coat was older", "## In ")
 	pageLacks(t, w, "Polruan", "From [CHAPTER 2.")
+	if got := must(w.Page("Polruan"))(t).Description; !strings.HasSuffix(got, " passages, first in CHAPTER 1. At Sea") {
+		t.Errorf("Polruan is described as %q", got)
+	}
 }
 
 func TestPagesOfABook(t *testing.T) {

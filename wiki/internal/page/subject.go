@@ -42,10 +42,28 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 		p.Description = describe(definition)
 	} else if sources[0].Home && p.IsCalled(first.Title) {
 		p.Description = describe(opening(c, first))
-	} else if p.Description = "Named in " + prose.Clip(first.Title, descriptionLength/2); len(sources) > 1 {
-		p.Description += " and " + display.Count(len(sources)-1, "other source")
+	} else {
+		p.Description = whereNamed(c, mentions, sources)
 	}
 	return p
+}
+
+// whereNamed describes a subject that no source defines. Within one book, its chapter tells more than the book's title.
+func whereNamed(c *catalog.Catalog, mentions, sources []catalog.Mention) string {
+	title := prose.Clip(c.Source(sources[0].Source).Title, descriptionLength/2)
+	if len(sources) > 1 {
+		return "Named in " + title + " and " + display.Count(len(sources)-1, "other source")
+	}
+	const tried = 3 // the first may be on the title page
+	early := slices.SortedFunc(slices.Values(mentions), func(a, b catalog.Mention) int {
+		return cmp.Or(count(a.Minor)-count(b.Minor), cmp.Compare(a.Chunk, b.Chunk))
+	})
+	for _, m := range early[:min(len(early), tried)] {
+		if part := c.Passage(m.Chunk).Part(); part.Up != nil {
+			return "Named in " + display.Count(len(mentions), "passage") + ", first in " + prose.Clip(titleOf(part), descriptionLength/2)
+		}
+	}
+	return "Named in " + title
 }
 
 // describe shortens a claim to a description, and a form's blanks with it.

@@ -220,6 +220,9 @@ func (f *finder) isApposition(u use, next int, opens bool) bool {
 	if article != "a" && article != "an" && article != "the" {
 		return false
 	}
+	if from > b.from && f.is(from-1, copula) && f.tokens[from].before == 0 && article != "the" && f.saysWhat(next, b, true) {
+		return true // "Next was Tashtego, an Indian" brings someone in, whatever the noun
+	}
 	if after := f.hasClassNoun(next+1, b.to); after > 0 {
 		if f.follows(after, b.to) && f.isVerb(after) {
 			return false

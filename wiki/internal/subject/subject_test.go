@@ -182,6 +182,7 @@ func TestRolesInAStory(t *testing.T) {
 		"The chief mate of the Pequod was Starbuck.":          Definition,
 		"Starbuck was a native of Nantucket.":                 Definition,
 		"We hailed Starbuck, a native of Nantucket, at dawn.": Definition,
+		"Next was Starbuck, a stern Quaker from the island.":  Definition,
 		"Starbuck was a traitor.":                             Topic,
 		"They said that Starbuck was a native of Nantucket.":  Named,
 		"The sailor to whom they referred was Starbuck.":      Named,
