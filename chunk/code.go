@@ -8,8 +8,6 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/internal/code"
 )
 
-func isCode(name string) bool { return code.Language(name) != "" }
-
 // readCode reads a source file. It works on a copy with LF line ends and no byte
 // order mark, so that neither can change the structure.
 func readCode(name, text string) *Document {

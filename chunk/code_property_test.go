@@ -171,7 +171,7 @@ func codeSamples(t testing.TB) (samples []codeSample) {
 
 func codeTree(t testing.TB, root string) (samples []codeSample) {
 	err := filepath.WalkDir(root, func(path string, e fs.DirEntry, err error) error {
-		if err != nil || !e.Type().IsRegular() || !isCode(e.Name()) {
+		if err != nil || !e.Type().IsRegular() || !code.Is(e.Name(), "") {
 			return err
 		}
 		data, err := os.ReadFile(path)

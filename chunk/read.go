@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/code"
 )
 
 // MaxFileSize is the size in bytes of the largest file that Read accepts.
@@ -62,7 +64,7 @@ func Read(ctx context.Context, name string, data []byte, options Options) (*Docu
 	switch {
 	case isMarkdown(name):
 		return readMarkdown(name, text)
-	case isCode(name):
+	case code.Is(name, text):
 		return readCode(name, text), nil
 	}
 	return readPlain(name, text), nil

@@ -71,7 +71,7 @@ const importsTitle = "Imports"
 
 // Parse outlines a file for which Language(name) is not empty.
 func Parse(name, text string) *File {
-	lang := languageOf(name)
+	lang := cmp.Or(languageOf(name), unlisted)
 	f := &File{Language: lang.name, name: name, text: text}
 	minified := (lang.syntax == scriptSyntax || lang.name == "css") && isMinified(text)
 	switch {

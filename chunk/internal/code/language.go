@@ -109,9 +109,33 @@ func languageOf(name string) language {
 	return languageByFile["dockerfile"]
 }
 
-// Language names a file's language as a markdown fence does. It is empty for a
-// file that is not code.
-func Language(name string) string { return languageOf(name).name }
+// unlisted is the language of code whose extension is not in the list.
+var unlisted = language{name: "text", comments: slashes + " #"}
+
+var proseExtensions = set(".txt .text .rst .adoc .asciidoc .org .tex .log .eml")
+
+// Is reports whether a file is code: by its name, or else because most of its
+// first lines are comments or end in a bracket or a semicolon.
+func Is(name, text string) bool {
+	const read, fewest = 200, 8 // lines
+	extension := strings.ToLower(path.Ext(name))
+	if listed := languageOf(name).name != ""; listed || extension == "" || proseExtensions[extension] {
+		return listed
+	}
+	lines, coded := 0, 0
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if strings.HasPrefix(line, "//") || strings.ContainsAny(line[len(line)-1:], ";{}()[]") {
+			coded++
+		}
+		if lines++; lines == read {
+			break
+		}
+	}
+	return lines >= fewest && 2*coded > lines
+}
 
 var (
 	secondaryFolders = set(`test tests testdata __tests__ __mocks__ fixtures benches example examples _example _examples

@@ -1,15 +1,33 @@
 package code
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestLanguage(t *testing.T) {
 	for name, want := range map[string]string{
 		"a/b.go": "go", "A.PY": "python", "x.d.ts": "typescript", "asm_amd64.S": "asm", "a/Makefile": "makefile", "Dockerfile.dev": "dockerfile",
 		"CMakeLists.txt": "cmake", "go.mod": "gomod", "notes.txt": "", "a.md": "", "a.html": "", "a.csv": "", "README": "", "a.go/LICENSE": "",
 	} {
-		if got := Language(name); got != want {
-			t.Errorf("Language(%q) = %q, want %q", name, got, want)
+		if got := languageOf(name).name; got != want {
+			t.Errorf("languageOf(%q) = %q, want %q", name, got, want)
 		}
+	}
+}
+
+func TestCodeWithAnUnlistedExtension(t *testing.T) {
+	rules, letter := strings.Repeat("// Fold.\r\n(Add x (Const [0])) => (Copy x)\r\n\r\n", 5), strings.Repeat("We met at the depot (as agreed),\nand left at noon.\n", 5)
+	for _, c := range []struct {
+		name, text string
+		want       bool
+	}{{"arm.rules", rules, true}, {"arm.txt", rules, false}, {"README", rules, false}, {"arm.rules", "f(x)\n", false}, {"letter.1", letter, false}, {"a.go", letter, true}} {
+		if got := Is(c.name, c.text); got != c.want {
+			t.Errorf("Is(%q, %.20q) = %v", c.name, c.text, got)
+		}
+	}
+	if f := Parse("arm.rules", rules); f.Language != "text" || len(f.Comments) == 0 {
+		t.Errorf("read as %q, with %d comments", f.Language, len(f.Comments))
 	}
 }
 

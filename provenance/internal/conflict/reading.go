@@ -278,11 +278,16 @@ func (r *reading) term(sense string) *sentence.Term {
 
 func (r *reading) figures(dates bool) (terms []*sentence.Term) {
 	for i := range r.Terms {
-		if f := r.Terms[i].Figure; f != nil && (f.Kind == figure.Date) == dates && (!f.Weak || f.Unit != "" || f.Value == "1" && !r.Terms[i].Han) {
+		if f := r.Terms[i].Figure; f != nil && (f.Kind == figure.Date) == dates && !r.isReference(f) && (!f.Weak || f.Unit != "" || f.Value == "1" && !r.Terms[i].Han) {
 			terms = append(terms, &r.Terms[i])
 		}
 	}
 	return terms
+}
+
+// isReference reports whether f only numbers a footnote or a link: "[9]" or "[^9]".
+func (r *reading) isReference(f *figure.Figure) bool {
+	return f.To == f.From+1 && r.Tokens.Is(f.To, "]") && (r.Tokens.Is(f.From-1, "[") || r.Tokens.Is(f.From-1, "^") && r.Tokens.Is(f.From-2, "["))
 }
 
 // inAside reports whether a figure stands in parentheses.
