@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -61,7 +61,7 @@ func (in *invocation) printEstimate(e *wiki.CompileEstimate) {
 	if e.Usage.Calls > 0 {
 		in.out.Line(term.Plain, "About %s, %d prompt and %d completion tokens, of which leads take %d; repairs add some.",
 			count(e.Usage.Calls, "model call"), e.Usage.PromptTokens, e.Usage.CompletionTokens, e.LeadUsage.PromptTokens+e.LeadUsage.CompletionTokens)
-		in.out.Line(term.Plain, "Roughly %s at a typical speed. Nothing was sent or changed.", time.Duration(max(e.Seconds, 1))*time.Second)
+		in.out.Line(term.Plain, "Roughly %s at a typical speed. Nothing was sent or changed.", display.Seconds(e.Seconds))
 	}
 }
 

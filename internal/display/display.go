@@ -24,6 +24,19 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun + "s"
 }
 
+// Seconds writes an estimate of time in the largest unit that it has two of: "90 seconds", "7 hours".
+func Seconds(n int) string {
+	for _, unit := range []struct {
+		name    string
+		seconds int
+	}{{"day", 24 * 60 * 60}, {"hour", 60 * 60}, {"minute", 60}} {
+		if n >= 2*unit.seconds {
+			return Count((n+unit.seconds/2)/unit.seconds, unit.name)
+		}
+	}
+	return Count(max(n, 1), "second")
+}
+
 // Unprintable reports whether r would move the cursor or reorder text. Newlines and tabs are printable.
 func Unprintable(r rune) bool {
 	return r != '\n' && r != '\t' && unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069

@@ -3,6 +3,8 @@ package llm
 import (
 	"math"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/internal/fold"
 )
 
 // Usage is what calls to a model cost. Tokens are estimated when the server reports none.
@@ -30,7 +32,7 @@ func EstimateTokens(text string) int {
 		switch {
 		case unicode.IsDigit(r): // many tokenizers keep digits apart
 			tokens++
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
+		case fold.IsCJK(r):
 			tokens++
 		case r == previous && !unicode.IsLetter(r): // indents and rules
 			tokens += 0.06

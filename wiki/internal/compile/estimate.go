@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"hash/crc32"
 	"math"
 	"slices"
 
@@ -14,6 +15,16 @@ type Estimate struct {
 	Windows, SourceTokens int
 	Reading, Leading      llm.Usage
 }
+
+// sample is one in so many of some names, chosen by hash.
+type sample int
+
+const everything sample = 1
+
+// sampleOf keeps about 2,000 of n calls or pages, which prices them to within a few percent.
+func sampleOf(n int) sample { return sample(max(1, n/2000)) }
+
+func (s sample) has(name string) bool { return int(crc32.ChecksumIEEE([]byte(name))>>8)%int(s) == 0 }
 
 // Estimate prices the work in a scope for a context of so many tokens, and changes nothing.
 func (s Store) Estimate(ctx context.Context, scope Scope, g Guidance, contextTokens int) (e Estimate, err error) {
@@ -45,28 +56,58 @@ func (s Store) Estimate(ctx context.Context, scope Scope, g Guidance, contextTok
 	if err != nil {
 		return e, err
 	}
-	const share = 0.6 // of its limit, that a reply takes
-	for group := range slices.Chunk(packs(windows, packTokens(contextTokens)), pagesPerView) {
+	if err := s.priceReading(ctx, packs(windows, packTokens(contextTokens)), g, &e); err != nil {
+		return e, err
+	}
+	e.Leading, err = s.priceLeads(ctx, scope, keys, g)
+	return e, err
+}
+
+// replyShare is how much of its limit a reply takes.
+const replyShare = 0.6
+
+func (s Store) priceReading(ctx context.Context, all []Pack, g Guidance, e *Estimate) error {
+	var priced []Pack
+	for i, pack := range all {
+		if e.Windows += len(pack); i%int(sampleOf(len(all))) == 0 {
+			priced = append(priced, pack)
+		}
+	}
+	var source, prompt, reply int
+	for group := range slices.Chunk(priced, pagesPerView) {
 		err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
 			for _, pack := range group {
 				t := NewTask(c, pack)
 				request, _ := readRequest(t, g)
-				e.Windows, e.SourceTokens = e.Windows+len(pack), e.SourceTokens+t.sourceTokens()
-				e.Reading.Add(llm.Usage{Calls: 1, PromptTokens: promptTokens(request), CompletionTokens: int(share * float64(request.MaxTokens))})
+				source, prompt, reply = source+t.sourceTokens(), prompt+promptTokens(request), reply+int(replyShare*float64(request.MaxTokens))
 			}
 			return ctx.Err()
 		})
 		if err != nil {
-			return e, err
+			return err
 		}
 	}
-	survey, err := s.surveyLeads(ctx, keys, g)
+	forAll := func(tokens int) int { return tokens * len(all) / max(1, len(priced)) }
+	e.SourceTokens, e.Reading = forAll(source), llm.Usage{Calls: len(all), PromptTokens: forAll(prompt), CompletionTokens: forAll(reply)}
+	return nil
+}
+
+func (s Store) priceLeads(ctx context.Context, scope Scope, keys []string, g Guidance) (usage llm.Usage, err error) {
+	pages, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) int { return c.PageCount("") })
 	if err != nil {
-		return e, err
+		return usage, err
+	}
+	in := sampleOf(min(len(keys), pages))
+	if scope.chunks != nil { // it may hold few of the pages that are owed
+		in = everything
+	}
+	survey, err := s.surveyLeads(ctx, keys, g, in)
+	if err != nil {
+		return usage, err
 	}
 	due, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []dueLead { return scope.leads(c, survey.due) })
 	for _, lead := range due {
-		e.Leading.Add(llm.Usage{Calls: 1, PromptTokens: lead.tokens, CompletionTokens: share * leadSentences * statementTokens})
+		usage.Add(llm.Usage{Calls: int(in), PromptTokens: int(in) * lead.tokens, CompletionTokens: int(in) * int(replyShare*leadSentences*statementTokens)})
 	}
-	return e, err
+	return usage, err
 }

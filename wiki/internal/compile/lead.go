@@ -106,8 +106,8 @@ type leadSurvey struct {
 	moved map[*LeadTask]*journal.Lead
 }
 
-// surveyLeads looks at the pages that some keys lead to.
-func (s Store) surveyLeads(ctx context.Context, keys []string, g Guidance) (*leadSurvey, error) {
+// surveyLeads looks at the pages that some keys lead to, as far as they are in a sample.
+func (s Store) surveyLeads(ctx context.Context, keys []string, g Guidance, in sample) (*leadSurvey, error) {
 	survey, seen := &leadSurvey{moved: map[*LeadTask]*journal.Lead{}}, map[string]bool{}
 	for len(keys) > 0 {
 		group := keys[:min(len(keys), pagesPerView)]
@@ -116,7 +116,9 @@ func (s Store) surveyLeads(ctx context.Context, keys []string, g Guidance) (*lea
 			for _, key := range group {
 				if !seen[key] {
 					seen[key], keys = true, append(keys, page.Dependents(c, key)...)
-					survey.add(c, key, g)
+					if in.has(key) {
+						survey.add(c, key, g)
+					}
 				}
 			}
 			return ctx.Err()
@@ -151,7 +153,7 @@ func (s Store) dueLeads(ctx context.Context, scope Scope, g Guidance) ([]dueLead
 	if err != nil || len(owed) == 0 {
 		return nil, err
 	}
-	survey, err := s.surveyLeads(ctx, owed, g)
+	survey, err := s.surveyLeads(ctx, owed, g, everything)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,7 @@ func TestNames(t *testing.T) {
 		{Relative("wiki/entities/a.md", "raw/my notes (1).md"), "../../raw/my%20notes%20%281%29.md"},
 		{Relative("wiki/index.md", "wiki/topics/a.md"), "topics/a.md"},
 		{strings.Join(Targets("wiki/a/b.md", `[x](c.md) \](no.md) [y](../d.md#L2) ]( [z](../e/f.md)](`), " "), "wiki/a/c.md wiki/e/f.md"},
+		{display.Seconds(0) + ", " + display.Seconds(119) + ", " + display.Seconds(9000) + ", " + display.Seconds(600_000), "1 second, 119 seconds, 3 hours, 7 days"},
 		{display.Count(1, "page"), "1 page"},
 		{display.Count(1204, "page"), "1,204 pages"},
 		{Series([]string{"A", "B", "C"}), "A, B and C"},

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/mattn/go-runewidth"
+
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
 // Status shows warnings and the progress of long work. On a terminal progress
@@ -70,7 +72,7 @@ func (s *Status) Progress(stage, unit string, done, total int64) {
 	}
 	if done > s.doneAtStart && done < total {
 		left := time.Duration(float64(now.Sub(s.started)) * float64(total-done) / float64(done-s.doneAtStart))
-		line += ", about " + max(left.Round(time.Second), time.Second).String() + " left"
+		line += ", about " + display.Seconds(int(left.Seconds())) + " left"
 	}
 	if s.width == 0 {
 		fmt.Fprintf(s.file, "%s: %s\n", Safe(stage), line)
