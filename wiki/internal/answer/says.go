@@ -57,8 +57,16 @@ func held(chain []*walk.Hit, best *sentence) walk.Cover {
 // while no source has another: "invented" is no answer to who invented the telephone.
 func strayWord(q *walk.Question, cover walk.Cover, best *sentence) bool {
 	at, alone := lone(cover)
-	return alone && q.Share(q.Absent, cover) > 0 &&
-		!namesOf(q)[at] && !best.hit.Reading.Title()[at] && best.features[measures] == 0
+	if !alone || q.Share(q.Absent, cover) == 0 || namesOf(q)[at] || best.hit.Reading.Title()[at] || best.features[measures] == 1 {
+		return false
+	}
+	uses := 0
+	for _, s := range best.hit.Reading.Sentences() {
+		if s.Cover[at] {
+			uses++
+		}
+	}
+	return uses < 2
 }
 
 // lone returns the place of a cover's only term.
