@@ -215,7 +215,7 @@ func (c Claim) Text() string {
 	case chunk.Comment:
 		return prose.Comment(c.Quote())
 	case chunk.Verbatim, chunk.Signature:
-		return prose.Lines(c.Quote())
+		return prose.Code(c.Quote())
 	}
 	return prose.Item(c.unwrap(c.Header()), c.OwnText())
 }

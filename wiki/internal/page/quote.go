@@ -62,7 +62,7 @@ func (w *writer) block(text func(catalog.Claim) string, claims []catalog.Claim) 
 	first, last := claims[0], claims[len(claims)-1]
 	switch {
 	case isCode(first):
-		code := prose.Lines(first.Passage.Cut(chunk.Span{Start: first.Start, End: last.End}))
+		code := prose.Code(first.Passage.Cut(chunk.Span{Start: first.Start, End: last.End}))
 		return md.Fence(first.Source().Language, code) + w.place(first) + w.citeShown(claims...)
 	case first.Kind == chunk.Row && first.Header() != "":
 		var header []string

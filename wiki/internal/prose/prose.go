@@ -71,7 +71,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Comment unwraps a sentence of a comment, without the marks that start its lines.
 func Comment(text string) string {
-	return Unwrap(dropLineMarks(text, "///", "//!", "//", "#", "--", "* "))
+	return Unwrap(dropLineMarks(text, "///<", "//!<", "///", "//!", "//", "#:", "##", "#", "--", "* ", ";;", "; ", "%%", "% "))
 }
 
 func dropLineMarks(text string, marks ...string) string {
