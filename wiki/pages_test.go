@@ -165,6 +165,13 @@ func TestPagesOfCode(t *testing.T) {
 	}
 }
 
+func TestPagesOpenAPackageWithItsOwnDocAndNotAModules(t *testing.T) {
+	const module = "\"\"\"cart holds the things to be bought.\"\"\"\n\nclass Cart:\n    pass\n"
+	w := pagesOf(t, map[string]string{"shop/__init__.py": "\"\"\"Sells things.\"\"\"\n", "shop/cart.py": module, "stall/cart.py": module})
+	pageHas(t, w, "wiki/topics/docs/shop.md", "# docs/shop\n\n> Sells things.")
+	pageHas(t, w, "wiki/topics/docs/stall.md", "# docs/stall\n\nA package of 1 file")
+}
+
 func TestPagesResolveImportsInOtherLanguages(t *testing.T) {
 	for language, files := range map[string]map[string]string{
 		"python":   {"app/main.py": "from shop.core.cart import Cart\n\ndef run():\n    pass\n", "shop/core/cart.py": "class Cart:\n    pass\n"},

@@ -103,7 +103,7 @@ func importName(imported string) string {
 func (c *coder) declare(d chunk.Declaration) {
 	switch {
 	case d.Kind == "package":
-		c.Subjects[c.pkg].Home = c.Subjects[c.pkg].Home || d.Doc.End > d.Doc.Start && !c.doc.Code.Secondary
+		c.Subjects[c.pkg].Home = c.Subjects[c.pkg].Home || d.Doc.End > d.Doc.Start && !c.doc.Code.Secondary && c.speaksForFolder(d)
 	case d.Kind == "type":
 		s := &c.Subjects[c.symbol(d.Name)]
 		s.Kind = Type
@@ -136,6 +136,8 @@ func (c *coder) describe(d chunk.Declaration) {
 		switch {
 		case d.Kind == "package" && rank == rankSignature:
 			c.add(c.pkg, sentence, name, roleOfReference(name), 1)
+		case d.Kind == "package" && !c.speaksForFolder(d):
+			c.add(c.pkg, sentence, chunk.Span{}, Implied, rankListed-min(8*place, 50))
 		case d.Kind == "package":
 			c.add(c.pkg, sentence, name, Definition, rank-c.packageDocCost(d))
 		case d.Owner != "" && d.Kind != "type":
@@ -155,6 +157,12 @@ func (c *coder) describe(d chunk.Declaration) {
 		note(i, rankSignature, 1)
 	}
 	c.addUses(d)
+}
+
+// speaksForFolder tells the doc comment of a package, or of its __init__.py or lib.rs, from that of one module in it.
+func (c *coder) speaksForFolder(d chunk.Declaration) bool {
+	module := strings.TrimSuffix(c.doc.Title, path.Ext(c.doc.Title))
+	return d.Name != module || d.Name == path.Base(c.folder) || c.doc.Code.Language == "go"
 }
 
 // packageDocCost ranks a comment that merely precedes a file's package clause below one that names the package.
