@@ -47,6 +47,8 @@ func (q Question) Answer(c *catalog.Catalog, scope map[uint32]bool) (reply Reply
 			reply = a.themes(r.names[0])
 		case relation:
 			reply = a.relation(a.subject(r.names[0]), a.subject(r.names[1]))
+		case usage:
+			reply = a.uses(r.names[0])
 		case identity:
 			reply = a.identity(a.subject(r.names[0]))
 		}

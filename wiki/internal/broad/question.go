@@ -19,6 +19,7 @@ const (
 	themes
 	relation
 	identity
+	usage
 )
 
 // reading is one way to take a question: what it asks, and of which things.
@@ -55,6 +56,7 @@ var forms = sync.OnceValue(func() (all []form) {
 		`what (?:happens|happened) in (.+)`,
 		what+` (.+?) (?:all )?about`,
 		`what does (this .+|the (?:repo|repository|codebase|project)) do`,
+		what+` (this (?:repo|repository|codebase|project|library|package|book|document|paper))`,
 		`(?:tell me about|describe) (.+)`,
 		`(?:总结|概括|概述|简述|介绍)(?:一下)?(.*?)(?:的内容|的主要内容)?`,
 		`(.*?)(?:主要)?(?:讲了|讲的是|讲述了|说了|写了|讲)些?什么(?:内容|故事)?`,
@@ -66,6 +68,11 @@ var forms = sync.OnceValue(func() (all []form) {
 		what+` the (?:relationship|relation|connection|link) between (.+) and (.+)`,
 		`what (?:connects|links) (.+) (?:and|to|with) (.+)`,
 		`(.+?)[和与跟同](.+?)(?:之间)?(?:是什么关系|有什么关系|有何关系|的关系(?:是什么|如何|怎么样|怎样)?)`)
+	const identifier = "`?([A-Za-z_$][\\w$]*(?:(?:\\.|::)[A-Za-z_$][\\w$]*)*)(?:\\(\\))?`?"
+	add(usage,
+		`(?:who|what|which (?:code|functions?|methods?)) (?:calls?|uses?|references?) `+identifier,
+		`where (?:is|are) `+identifier+` (?:called|used|referenced)(?: from)?`,
+		`(?:`+what+` |list |find |show )?(?:the |all )?(?:callers|uses|usages) of `+identifier)
 	add(identity, `(?:who|what)(?: is|'s| was) (.+)`, `(.+?)是(?:谁|什么人?)`, `(?:谁是|什么是)(.+)`)
 	return all
 })
