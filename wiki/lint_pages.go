@@ -29,15 +29,13 @@ type survey struct {
 	found []Finding
 	// linked holds, for each file that a page links to, the pages that do.
 	linked map[string][]string
-	// reached holds the files that unchanged pages link to. Those links are ibid's own, and are not checked one by one.
-	reached map[string]bool
+	// unchanged are the files that are as ibid published them. Their links are its own, and are not checked one by one.
+	unchanged []string
 	// written is what people wrote, to be checked against the sources.
 	written []handwritten
 }
 
-func newSurvey() survey { return survey{linked: map[string][]string{}, reached: map[string]bool{}} }
-
-func (s *survey) linksTo(name string) bool { return s.reached[name] || len(s.linked[name]) > 0 }
+func newSurvey() survey { return survey{linked: map[string][]string{}} }
 
 func (s *survey) follow(from, markdown string) {
 	for _, target := range sortedSet(lint.Links(from, markdown)) {
@@ -60,7 +58,7 @@ func (l *linter) checkPages(ctx context.Context) error {
 		for target, from := range part.linked {
 			all.linked[target] = append(all.linked[target], from...)
 		}
-		maps.Copy(all.reached, part.reached)
+		all.unchanged = append(all.unchanged, part.unchanged...)
 		done += len(groups[i])
 		l.progress("checking", "pages", done, len(l.pages))
 		return err
@@ -81,7 +79,7 @@ func (l *linter) checkPages(ctx context.Context) error {
 	return l.checkHandwritten(ctx, all.written)
 }
 
-// doubtful returns the pages whose files are not known to be what the sources give, and follows the links of the others.
+// doubtful returns the pages whose files are not known to be what the sources give, and lists the others as unchanged.
 func (l *linter) doubtful(s *survey, pages []*catalog.Page) (doubted []*catalog.Page, err error) {
 	if l.deep || l.behind {
 		return pages, nil
@@ -94,13 +92,10 @@ func (l *linter) doubtful(s *survey, pages []*catalog.Page) (doubted []*catalog.
 	})
 	for i, fingerprint := range published {
 		data, _ := disk.Read(l.file(pages[i].Path())) // surveyPage reports a file that cannot be read
-		text := string(data)
-		if catalog.FingerprintOf(text) != fingerprint {
+		if catalog.FingerprintOf(string(data)) == fingerprint {
+			s.unchanged = append(s.unchanged, pages[i].Path())
+		} else {
 			doubted = append(doubted, pages[i])
-			continue
-		}
-		for _, target := range md.Targets(pages[i].Path(), text) {
-			s.reached[target] = true
 		}
 	}
 	return doubted, err
@@ -233,8 +228,11 @@ func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays ma
 		l.add(Finding{Kind: "missing-page", Severity: severityError, Page: "wiki/index.md", Message: "the index is gone", Fixable: true, owe: l.pages[0].Key})
 		return
 	}
+	// The index lists every page, so a sound wiki is not read a second time.
+	reached := sync.OnceValue(func() map[string]bool { return l.targetsOf(s.unchanged) })
+	linksTo := func(name string) bool { return len(s.linked[name]) > 0 || reached()[name] }
 	for _, p := range l.pages {
-		if !s.linksTo(p.Path()) && !gone(l.file(p.Path())) {
+		if !linksTo(p.Path()) && !gone(l.file(p.Path())) {
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: p.Path(), Message: "neither the index nor any page links to it", Fixable: true, owe: p.Key})
 		}
 	}
@@ -242,10 +240,22 @@ func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays ma
 		switch {
 		case leftover(file):
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "ibid wrote it, but no source gives rise to it now", Fixable: true, remove: true})
-		case !s.linksTo(name):
+		case !linksTo(name):
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: name, Message: "no source gives rise to it and no page links to it; to make it evidence, move it to raw/"})
 		}
 	}
+}
+
+// targetsOf returns the files that pages of ibid's own writing link to.
+func (l *linter) targetsOf(names []string) map[string]bool {
+	targets := map[string]bool{}
+	for _, name := range names {
+		data, _ := disk.Read(l.file(name)) // a file that has gone meanwhile links to nothing
+		for _, target := range md.Targets(name, string(data)) {
+			targets[target] = true
+		}
+	}
+	return targets
 }
 
 func (l *linter) notesOf(name string) string {

@@ -21,7 +21,7 @@ import (
 func (w *Workspace) drifted(ctx context.Context, s *catalog.Source) (now *drift.File, how string) {
 	data, err := os.ReadFile(w.file(s.Path))
 	switch {
-	case gone(w.file(s.Path)):
+	case err != nil && gone(w.file(s.Path)):
 		return &drift.File{}, "has been deleted since it was ingested; restore it, or run `ibid ingest --prune`"
 	case err != nil:
 		return &drift.File{}, fmt.Sprintf("cannot be checked (%v); make it readable", err)

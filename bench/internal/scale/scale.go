@@ -16,7 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-// repeats is how many sources are added singly, and how many queries are asked, at each size.
+// repeats is how many sources are added singly, how many queries are asked and how often lint runs, at each size.
 const repeats = 5
 
 // Plan says what to measure.
@@ -61,6 +61,8 @@ type Size struct {
 	Add    Cost `json:"add"`
 	Query  Cost `json:"query"`
 	Lint   Cost `json:"lint"`
+	// FirstLint is the first of the runs behind Lint. It may have to fetch the files from disk, where the others find them in memory.
+	FirstLint Cost `json:"first_lint"`
 }
 
 // Run builds a workspace of each size. Every size holds the sources of the one
@@ -157,14 +159,17 @@ func (g *growing) measure(ctx context.Context, sources int) (size Size, err erro
 	if run(&dry, "compile", "--dry-run"); dry.Estimate != nil {
 		size.SourceTokens, size.ModelTokens = dry.Estimate.SourceTokens, lab.Tokens(dry.Estimate.Usage)
 	}
-	var queries, adds []Cost
+	var queries, lints, adds []Cost
 	for _, query := range g.queries {
 		queries = append(queries, run(nil, "query", "--", query))
 	}
-	size.Lint = run(nil, "lint")
+	for range repeats {
+		lints = append(lints, run(nil, "lint"))
+	}
+	size.FirstLint = lints[0]
 	for _, file := range g.added {
 		adds = append(adds, run(nil, "ingest", file))
 	}
-	size.Query, size.Add = typical(queries), typical(adds)
+	size.Query, size.Lint, size.Add = typical(queries), typical(lints), typical(adds)
 	return size, err
 }

@@ -36,6 +36,7 @@ func ofCommands(key string, of func(Cost) float64) []measure {
 		{"add_" + key, "add one source", func(s Size) float64 { return of(s.Add) }},
 		{"query_" + key, "query", func(s Size) float64 { return of(s.Query) }},
 		{"lint_" + key, "lint", func(s Size) float64 { return of(s.Lint) }},
+		{"first_lint_" + key, "lint, first run", func(s Size) float64 { return of(s.FirstLint) }},
 	}
 }
 
@@ -75,7 +76,7 @@ func growth(sizes []Size) []Growth {
 func (r *Result) Document() report.Document {
 	d := report.Document{Title: "ibid bench scale", Summary: []string{
 		fmt.Sprintf("Embedder: %s. Machine: %s.", r.Embedder, r.Machine),
-		fmt.Sprintf("Each command is a whole process; adding and querying are medians of %d. A × column is the growth up to that size, for ten times the sources.", repeats),
+		fmt.Sprintf("Each command is a whole process; adding, querying and lint are medians of %d. A × column is the growth up to that size, for ten times the sources.", repeats),
 	}}
 	corpus := report.Section{Title: "Workspaces", Table: [][]string{{"sources", "synthetic", "chunks", "pages", ".ibid/ ÷ text", "model ÷ source tokens"}}}
 	for _, s := range r.Sizes {
