@@ -25,3 +25,29 @@ func TestSlipsAreMendedAloudAndThinMatchesAreOwned(t *testing.T) {
 		}
 	}
 }
+
+func TestCompoundsAreReadAsTheSourcesWriteThem(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, docsFolder(t, map[string]string{"handbook.md": strings.Join([]string{
+		"The timeout is 30 seconds.", "Health care is paid in full.", "E-mail is kept for a year.", "The onboarding lasts a week.",
+		"A pet may ride in the car.", "Log in at nine.", "The login page is blue.",
+	}, "\n\n# Next\n\n")}))
+	for question, says := range map[string]string{
+		"What is the time out?": "30 seconds", "What about healthcare?": "paid in full", "Emails?": "a year", "On-boarding?": "a week",
+		"When do I log in?": "at nine", "Where is the carpet?": "",
+	} {
+		if a := must(w.Query(t.Context(), question, QueryOptions{}))(t); a.Answered != (says != "") || !strings.Contains(a.Text, says) {
+			t.Errorf("%s: got %q", question, a.Text)
+		}
+	}
+}
+
+func TestAMonthInAQuestionFindsTheNoteOfThatMonth(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, docsFolder(t, map[string]string{"2026-03-02.md": "# Sync\n\nOrla chaired.\n", "2026-04-06.md": "# Sync\n\nTom chaired.\n", "2026-05-04.md": "# Sync\n\nIvy chaired.\n"}))
+	for question, says := range map[string]string{"Who chaired the April sync?": "Tom", "who chaired in march": "Orla", "Who chaired in May?": "Ivy"} {
+		if a := must(w.Query(t.Context(), question, QueryOptions{}))(t); !strings.HasPrefix(a.Text, says) {
+			t.Errorf("%s: got %q", question, a.Text)
+		}
+	}
+}

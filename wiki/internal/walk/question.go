@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -34,6 +36,9 @@ type Question struct {
 const respelled = 3
 
 func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *Question {
+	if forgiving {
+		text = respace(c, index, text)
+	}
 	typed := retrieve.Terms(text)
 	q := &Question{Text: text, Respelled: map[string]string{}, places: map[string]int{}, pairs: map[[2]int]bool{}}
 	asTyped, tried := index.Look(typed), 0
@@ -51,7 +56,7 @@ func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *
 		meant[i] = cmp.Or(q.Respelled[term], term)
 	}
 	terms := index.Look(meant)
-	q.dated = slices.ContainsFunc(provenance.Figures(text), func(f provenance.Figure) bool { return f.Kind == provenance.Date })
+	q.dated = namesMonth(text) || slices.ContainsFunc(provenance.Figures(text), func(f provenance.Figure) bool { return f.Kind == provenance.Date })
 	total := 0.0
 	for _, term := range terms {
 		total += term.Rarity
@@ -77,6 +82,15 @@ func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *
 		}
 	}
 	return q
+}
+
+// namesMonth reports whether a question has a month's name, other than the "May" that opens it.
+func namesMonth(text string) bool {
+	return slices.ContainsFunc(prose.Words(text), func(word chunk.Span) bool {
+		name := text[word.Start:word.End]
+		_, err := time.Parse("January", name)
+		return err == nil && (!strings.EqualFold(name, "May") || name == "May" && word.Start > 0)
+	})
 }
 
 // placesOf returns the places of those terms that the question has.
