@@ -117,7 +117,7 @@ func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []Rev
 		item.setPage(dispute.Subject(c, g))
 		for _, side := range g.Sides {
 			item.pageKeys = append(item.pageKeys, side.Source().PageKey())
-			for s := range side.Subjects() {
+			for s := range side.PossibleSubjects() {
 				item.pageKeys = append(item.pageKeys, c.Canonical(s.Key))
 			}
 		}

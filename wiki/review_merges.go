@@ -25,6 +25,7 @@ func (w *Workspace) twins() ([]lint.Twins, error) {
 	twins, abbreviated := lint.Lookalikes(pages)
 	err = w.view(func(c *catalog.Catalog) error {
 		twins = append(twins, slices.DeleteFunc(abbreviated, func(t lint.Twins) bool { return !lint.UsedTogether(c, t) })...)
+		twins = append(twins, lint.ShortNames(c, pages)...)
 		return nil
 	})
 	return twins, err

@@ -90,7 +90,7 @@ func (b *Batch) addMentions(p *Passage) {
 	}
 	for i, m := range best {
 		s := &p.Outline.Subjects[i]
-		m.Notable, m.Home = s.Notable, s.Home
+		m.Notable, m.Home, m.Unsure = s.Notable, s.Home, s.Unsure
 		b.names.Add(mentionTerm+s.Key, p.ID, m.pack())
 	}
 }

@@ -34,8 +34,8 @@ type Mention struct {
 	// Rank and Role are the best among the chunk's sentences.
 	Rank uint8
 	Role subject.Role
-	// Notable and Home are the source's view of the subject.
-	Notable, Home bool
+	// Notable, Home and Unsure are the source's view of the subject.
+	Notable, Home, Unsure bool
 	// Minor marks tests, generated code and apparatus.
 	Minor bool
 
@@ -49,6 +49,9 @@ func (m Mention) pack() uint32 {
 	}
 	if m.Home {
 		value |= 1 << 11
+	}
+	if m.Unsure {
+		value |= 1 << 12
 	}
 	return value
 }
@@ -83,7 +86,8 @@ func (c *Catalog) MentionsOf(key string) []Mention {
 		entry := c.Index.Entry(p.Chunk)
 		mentions[i] = Mention{
 			Chunk: p.Chunk, Source: entry.Source, Key: key, Rank: uint8(p.Value), Role: subject.Role(p.Value >> 8 & 3),
-			Notable: p.Value&(1<<10) != 0, Home: p.Value&(1<<11) != 0, Minor: entry.Minor, order: entry.Order,
+			Notable: p.Value&(1<<10) != 0, Home: p.Value&(1<<11) != 0, Unsure: p.Value&(1<<12) != 0,
+			Minor: entry.Minor, order: entry.Order,
 		}
 	}
 	return mentions

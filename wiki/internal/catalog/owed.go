@@ -66,7 +66,7 @@ func (p *Passage) PageKeys() []string {
 		keys = append(keys, part.PageKey())
 	}
 	for _, claim := range p.Claims() {
-		for about := range claim.Subjects() {
+		for about := range claim.PossibleSubjects() {
 			keys = append(keys, about.Key)
 		}
 	}

@@ -246,10 +246,17 @@ func (c Claim) checked() (text, header string) {
 }
 
 // Subjects yields what the claim is about.
-func (c Claim) Subjects() iter.Seq2[*subject.Subject, provenance.About] {
+func (c Claim) Subjects() iter.Seq2[*subject.Subject, provenance.About] { return c.subjects(false) }
+
+// PossibleSubjects also yields the unsure ones, which count only if they have a page.
+func (c Claim) PossibleSubjects() iter.Seq2[*subject.Subject, provenance.About] {
+	return c.subjects(true)
+}
+
+func (c Claim) subjects(unsure bool) iter.Seq2[*subject.Subject, provenance.About] {
 	return func(yield func(*subject.Subject, provenance.About) bool) {
 		for _, about := range c.About {
-			if !yield(&c.Passage.Outline.Subjects[about.Subject], about) {
+			if s := &c.Passage.Outline.Subjects[about.Subject]; (unsure || !s.Unsure) && !yield(s, about) {
 				return
 			}
 		}

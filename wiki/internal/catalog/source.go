@@ -93,7 +93,7 @@ func (o *Outline) Fields(c *row.Coder) {
 		c.Usually(&s.Key, strings.ToLower(s.Title))
 		c.Strings(&s.Aliases)
 		row.Uint(c, &s.Kind)
-		c.Flags(&s.Home, &s.Notable)
+		c.Flags(&s.Home, &s.Notable, &s.Unsure)
 		row.Uint(c, &s.Count)
 	})
 	c.Strings(&o.Aliases)

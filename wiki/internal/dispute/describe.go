@@ -70,7 +70,7 @@ func Subject(c *catalog.Catalog, g *Group) *catalog.Page {
 	votes := map[*catalog.Page]int{}
 	best := c.Page(g.Sides[0].Source().PageKey())
 	for _, side := range g.Sides {
-		for s, about := range side.Subjects() {
+		for s, about := range side.PossibleSubjects() {
 			if p := c.PageOf(s.Key); p != nil {
 				if votes[p] += 4 + int(about.Role); votes[p] > votes[best] {
 					best = p

@@ -78,7 +78,10 @@ func newMember(claim catalog.Claim) *member {
 // SideKey names a claim in decisions. A sentence that names nobody, such as
 // "Invoices are due net 30", is another claim under another title.
 func SideKey(claim catalog.Claim) string {
-	named := slices.ContainsFunc(claim.About, func(a provenance.About) bool { return a.Name.End > a.Name.Start })
+	named := false
+	for _, about := range claim.Subjects() {
+		named = named || about.Name.End > about.Name.Start
+	}
 	if named || claim.Source().Untitled {
 		return claim.ID()
 	}

@@ -88,7 +88,7 @@ func (w *writer) owns(chunks []uint32) func(catalog.Ref) bool {
 
 // concerns reports whether a claim is about the page's subject in at least a role.
 func (w *writer) concerns(claim catalog.Claim, least subject.Role) bool {
-	for s, about := range claim.Subjects() {
+	for s, about := range claim.PossibleSubjects() {
 		if subject.Role(about.Role) >= least && w.c.Canonical(s.Key) == w.page.Key {
 			return true
 		}

@@ -18,7 +18,7 @@ func figuresAbout(c *catalog.Catalog, mentions []catalog.Mention) (claims []cata
 	for _, m := range mentions[:min(len(mentions), mentionsRead)] {
 		p := c.Passage(m.Chunk)
 		for i := range p.Pointers {
-			for s, about := range p.Claim(i).Subjects() {
+			for s, about := range p.Claim(i).PossibleSubjects() {
 				if s.Key == m.Key && !m.Minor && (!isLong(p.Source) || subject.Role(about.Role) >= subject.Topic) {
 					claims = append(claims, p.Claim(i))
 				}

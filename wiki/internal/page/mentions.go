@@ -93,7 +93,7 @@ func about(p *catalog.Passage, key string) []catalog.Claim {
 }
 
 func concerns(claim catalog.Claim, key string) bool {
-	for s := range claim.Subjects() {
+	for s := range claim.PossibleSubjects() {
 		if s.Key == key {
 			return true
 		}
@@ -125,7 +125,7 @@ func excerptOf(c *catalog.Catalog, m catalog.Mention) (claims []catalog.Claim) {
 // judges reports whether a sentence opens "X was a". In mid-paragraph that is
 // often someone's opinion, and the sentence before says whose.
 func judges(claim catalog.Claim, key string) bool {
-	for s, about := range claim.Subjects() {
+	for s, about := range claim.PossibleSubjects() {
 		if s.Key == key && about.Name.Start == claim.Start {
 			rest := strings.Fields(claim.Passage.Cut(chunk.Span{Start: about.Name.End, End: min(claim.End, about.Name.End+12)}))
 			return len(rest) > 1 && (rest[0] == "was" || rest[0] == "is") && (rest[1] == "a" || rest[1] == "an")

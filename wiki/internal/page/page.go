@@ -77,7 +77,7 @@ func Of(c *catalog.Catalog, claim catalog.Claim) (pages []*catalog.Page) {
 			pages = append(pages, p)
 		}
 	}
-	for s := range claim.Subjects() {
+	for s := range claim.PossibleSubjects() {
 		add(c.PageOf(s.Key))
 	}
 	if isShort(claim.Source()) {

@@ -101,7 +101,7 @@ func (w *writer) linkNames(claim catalog.Claim) string {
 	}
 	var links []link
 	text := claim.Text()
-	for s, about := range claim.Subjects() {
+	for s, about := range claim.PossibleSubjects() {
 		if about.Name.End == about.Name.Start || w.linked[s.Key] {
 			continue
 		}

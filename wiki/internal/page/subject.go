@@ -26,12 +26,13 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 		return planWritten(c, key)
 	}
 	sources := perSource(mentions)
-	if !slices.ContainsFunc(sources, func(m catalog.Mention) bool { return m.Notable }) && (len(sources) < 2 || sources[1].Minor) {
+	sure := slices.DeleteFunc(slices.Clone(sources), func(m catalog.Mention) bool { return m.Unsure })
+	if !slices.ContainsFunc(sure, func(m catalog.Mention) bool { return m.Notable }) && (len(sure) < 2 || sure[1].Minor) {
 		return planWritten(c, key)
 	}
-	named := naming(c, key, sources)
+	named := naming(c, key, sure)
 	p := &catalog.Page{Key: key, Name: "entities/" + md.Slug(named.Title), Type: "entity", Title: named.Title, Aliases: named.Aliases, Weight: len(mentions), Sources: len(sources)}
-	first := c.Source(sources[0].Source)
+	first := c.Source(sure[0].Source)
 	switch named.Kind {
 	case subject.Concept:
 		p.Name, p.Type = "concepts/"+md.Slug(named.Title), "concept"
@@ -40,7 +41,7 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 	}
 	if definition, ok := definitionOf(c, mentions); ok {
 		p.Description = describe(definition)
-	} else if sources[0].Home && p.IsCalled(first.Title) {
+	} else if sure[0].Home && p.IsCalled(first.Title) {
 		p.Description = describe(opening(c, first))
 	} else {
 		p.Description = whereNamed(c, mentions, sources)

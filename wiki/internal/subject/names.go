@@ -245,7 +245,9 @@ func (f *finder) weighNames() {
 		case f.isContract && n.marks&(corporate|head|honorific) == 0 && n.inProse == 0:
 			n.dropped = true
 		case len(n.core) == 1 && !n.ranked && n.marks&(honorific|corporate) == 0:
-			n.dropped = n.dropped || !f.isLoneName(n, inLonger[n.core[0]])
+			if !n.dropped && !f.isLoneName(n, inLonger[n.core[0]]) {
+				n.dropped, n.unsure = true, f.mayBeLoneName(n)
+			}
 		}
 	}
 }
@@ -264,6 +266,12 @@ func (f *finder) isLoneName(n *name, inLonger bool) bool {
 		return int32(n.midSentence) >= 3*w.asLower && (w.asCapital > 0 || !f.isNarrative)
 	}
 	return int32(n.midSentence) >= w.asLower || inLonger
+}
+
+// mayBeLoneName reports whether a short source is too short to tell: "Falcon launches in June", "Priya to send the deck".
+func (f *finder) mayBeLoneName(n *name) bool {
+	w := &f.words[n.core[0]]
+	return !f.isLong() && !f.isContract && w.asLower == 0 && !hasNounEnding(w.text) && singular(w.text) == w.text
 }
 
 // hasNounEnding reports whether a word ends like an abstract English noun.

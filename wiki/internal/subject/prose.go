@@ -38,7 +38,8 @@ type name struct {
 	home    bool
 	defined bool
 	dropped bool
-	subject int // index into Found.Subjects, plus one
+	unsure  bool // dropped for want of evidence, with none against it
+	subject int  // index into Found.Subjects, plus one
 }
 
 // form is one way of writing a name.

@@ -12,6 +12,7 @@ func (f *finder) report() Found {
 	c.Mentions = make([]Mention, 0, len(f.uses)+len(f.bounds)/4+4)
 	f.addSubjects(&c)
 	f.addMentions(&c)
+	f.addUnsure(&c)
 	for _, n := range f.names {
 		if n.home && n.subject > 0 {
 			c.Mentions = append(c.Mentions, Mention{Subject: n.subject - 1, Rank: 1})
@@ -47,6 +48,19 @@ func (f *finder) addSubjects(c *collector) {
 				if isAlias(form.text, c.Subjects[id].Title) {
 					c.alias(id, form.text)
 				}
+			}
+		}
+	}
+}
+
+// addUnsure adds the words that may be names. They bear on no other subject or mention.
+func (f *finder) addUnsure(c *collector) {
+	for _, u := range f.uses {
+		if n := u.name; n.unsure && n.dropped && n.into == nil {
+			known := len(c.Subjects)
+			id := c.subject(n.key, f.titleOf(n), Entity)
+			if c.Subjects[id].Unsure = c.Subjects[id].Unsure || id == known; c.Subjects[id].Unsure {
+				c.Mentions = append(c.Mentions, Mention{Subject: id, Sentence: u.sentence, Span: u.Span, Role: Named, Rank: f.finalRank(rankFollowing, Named, f.doc.Sentences[u.sentence])})
 			}
 		}
 	}

@@ -31,7 +31,10 @@ type Subject struct {
 	Kind    Kind
 	Home    bool // the source as a whole is about it
 	Notable bool // this source alone justifies a page
-	Count   int  // sentences that mention it
+	// Unsure marks a word that has its capital only where any word would. It is a
+	// mention of the subject that other sources know by that name, and else nothing.
+	Unsure bool
+	Count  int // sentences that mention it
 }
 
 // Role says how a sentence bears on a subject; a higher role is a closer one.
