@@ -39,7 +39,8 @@ func isAbbreviation(lead, word string) bool {
 		return (unicode.IsUpper(r) || unicode.IsLower(r)) && !strings.HasSuffix(lead, "°")
 	}
 	dotted := len(word) == 2 && strings.HasSuffix(lead, ".") && len(trailingWord(lead[:len(lead)-1])) == 1
-	return dotted || mayEndSentence.has(word)
+	isWord := word == "mass" || word == "lit" && !strings.HasSuffix(lead, "(")
+	return dotted || mayEndSentence.has(word) && !isWord
 }
 
 // isLetterLabel tells "Exhibit A" and "said I" from an initial.

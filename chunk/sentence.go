@@ -141,7 +141,7 @@ func footnoteLength(s string) int {
 	if len(s) < 3 || s[0] != '[' || s[1] == '[' {
 		return 0
 	}
-	n := strings.IndexByte(headOf(s, 24), ']') + 1
+	n := strings.IndexByte(headOf(s, 40), ']') + 1
 	if strings.HasPrefix(s[n:], "(") || strings.ContainsAny(s[:n], "\r\n") {
 		return 0
 	}

@@ -14,6 +14,7 @@ func TestSplitSentences(t *testing.T) {
 		"Mr. Smith met Dr.\nJones on St. Kitts.¦ They live on Main St.¦ It is quiet.",
 		"J. R. R. Tolkien and John F. Kennedy met.¦ So did I. M. Pei.",
 		"Alder Ltd. and Birch Inc. (“Birch”) agree.¦ It binds Alder Ltd.¦ The term is a year.",
+		"It has mass.¦ Light has none.¦ The lamp was lit.¦ Ahab read Faust (lit. Fist).[further explanation needed]¦ He left.",
 		"The U.S. Navy left the U.S.¦ It came back at 5 p.m. on Monday.",
 		"See Exhibit A.¦ Tidewater pays under No. 5 and Fig. 3, e.g. Alder's.¦ He said no.¦ Ahab left.",
 		"“Oh!” said he.¦ “Who is it?” Pierre asked.¦ “Go!”¦ He said nothing.",
