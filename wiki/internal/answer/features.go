@@ -30,6 +30,7 @@ const (
 	directness           // of its passage
 	supplies             // it has the kind of thing asked for
 	measures             // it has a figure of just that kind
+	phrased              // it is worded as such answers are: "known as" for what a thing is called
 	length               // logarithm of its terms
 	logit                // the reranker's, below the best
 	nearBest             // the same as odds, which tell the leaders apart
@@ -38,7 +39,7 @@ const (
 )
 
 var featureNames = strings.Fields(`withTitle beyondTitle beyondNames told rarest kin alike verbatim verbatimPairs
-	before referredTo leadUp passageShare bestOfPassage directness supplies measures length logit nearBest unread`)
+	before referredTo leadUp passageShare bestOfPassage directness supplies measures phrased length logit nearBest unread`)
 
 //go:embed weights.tsv
 var weightTable string
@@ -71,6 +72,7 @@ func describe(sentences []*sentence) {
 		s.describeLeadUp()
 		possibly, likely := wanted.grantedBy(s.Claim)
 		f[supplies], f[measures] = bit(possibly), bit(likely)
+		f[phrased] = bit(wanted.phrasedIn(s.Quote()))
 		f[passageShare], f[directness] = q.Share(r.Whole()), max(s.hit.Directness, -10)
 		f[length] = math.Log(float64(2 + min(len(s.Terms), 40)))
 		best[s.hit] = max(best[s.hit], f[told])

@@ -17,6 +17,7 @@ type wish struct {
 	// A figure of the likely kinds is what was asked for. One of the possible kinds, which include those, may be.
 	likely, possible []provenance.FigureKind
 	name             bool
+	phrasings        []*regexp.Regexp
 }
 
 type cue struct {
@@ -46,6 +47,14 @@ var nameCue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(who|whom|whose|where)\b|谁|誰|哪里|哪裡`)
 })
 
+// phrasings pair the wording of a question with that of its answer.
+var phrasings = sync.OnceValue(func() [][2]*regexp.Regexp {
+	return [][2]*regexp.Regexp{
+		{regexp.MustCompile(`(?i)\b(called|name|named|term|known as|word)\b`), regexp.MustCompile(`\b(called|known as|termed|named|referred)\b|["(“]`)},
+		{regexp.MustCompile(`(?i)\b(where|(what|which) (country|city|town|region|area|state|place))\b`), regexp.MustCompile(`\b([Ii]n|[Aa]t|near|from|to) (\pL+ )?\p{Lu}`)},
+	}
+})
+
 func wishOf(question string) wish {
 	w := wish{question: question, name: nameCue().MatchString(question)}
 	for _, c := range figureCues() {
@@ -53,7 +62,16 @@ func wishOf(question string) wish {
 			w.likely, w.possible = append(w.likely, c.likely...), append(w.possible, c.possible...)
 		}
 	}
+	for _, pair := range phrasings() {
+		if pair[0].MatchString(question) {
+			w.phrasings = append(w.phrasings, pair[1])
+		}
+	}
 	return w
+}
+
+func (w wish) phrasedIn(sentence string) bool {
+	return slices.ContainsFunc(w.phrasings, func(p *regexp.Regexp) bool { return p.MatchString(sentence) })
 }
 
 // grantedBy reports whether a claim has a figure or a name that may be the answer,
