@@ -48,6 +48,8 @@ func TestCheckStatements(t *testing.T) { checkStatements(t, "testdata/statements
 
 func TestCheckSmallWords(t *testing.T) { checkStatements(t, "testdata/small_words.txt") }
 
+func TestCheckOfficeDocuments(t *testing.T) { checkStatements(t, "testdata/office.txt") }
+
 func checkStatements(t *testing.T, path string) {
 	var (
 		evidence []provenance.Evidence

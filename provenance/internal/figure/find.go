@@ -163,6 +163,9 @@ func (f *Figure) readUnit(ts lex.Tokens) {
 		at++
 	}
 	u, length := unitAt(ts, at)
+	if whole, _, _ := strings.Cut(f.Value, "."); ts.At(at).Raw == "p" && !ts[at].Spaced && f.Unit == "" && (len(whole) < 3 || len(whole) == 3 && whole[0] == '1') {
+		u, length = unit{"penny", Amount}, 1 // but 720p is a picture's size
+	}
 	switch t := ts.At(at); {
 	case length == 0:
 		return

@@ -13,7 +13,7 @@ func (p *pairing) checkAttribution() *fault {
 		if home == nowhere {
 			continue
 		}
-		for _, check := range []func(int, place) *fault{p.checkApposition, p.checkPronoun, p.checkDeclared} {
+		for _, check := range []func(int, place) *fault{p.checkApposition, p.checkPronoun, p.checkDeclared, p.checkDoer, p.checkParty} {
 			if f := check(c, home); f != nil {
 				return f
 			}
@@ -41,6 +41,49 @@ func (p *pairing) checkApposition(c int, _ place) *fault {
 		return nil
 	}
 	return absent(`says of "%s" what the source says of "%s"`, p.said.Quote(said[0]), source.Quote(holders[0]))
+}
+
+// checkDoer refuses "proposed by Tom" for "Lena proposed", wherever else the evidence names Tom.
+func (p *pairing) checkDoer(c int, home place) *fault {
+	source := p.sources[home.source]
+	given := names(source, p.clause(home).Subject)
+	for i := 1; i < len(p.at) && len(given) > 0 && !source.Row; i++ {
+		t, verb := &p.said.Terms[i], p.at[i-1]
+		if t.Clause != c || t.Class != sentence.Name || t.Lead != "by" || p.inSource(i, home.source) || verb == nowhere {
+			continue
+		}
+		if verb.source == home.source && !passive(source, verb.term) && !p.repeated(place{home.source, given[0].From}) && !p.oneName(t, &source.Terms[given[0].From]) {
+			return absent(`says of "%s" what the source says of "%s"`, p.said.Quote(p.said.NameAt(i)), source.Quote(given[0]))
+		}
+	}
+	return nil
+}
+
+// oneName reports whether a context has two words in one name, as "Lena" and "Marsh" in "Lena Marsh".
+func (p *pairing) oneName(a, b *sentence.Term) bool {
+	for _, c := range p.contexts {
+		for k := range c.Terms {
+			if name := c.NameAt(k); c.Terms[k].Same(a) && slices.ContainsFunc(c.Terms[name.From:name.To], func(t sentence.Term) bool { return t.Same(b) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// checkParty refuses "Norfield is the Customer" when a title has the one and a sentence merely uses the other.
+func (p *pairing) checkParty(c int, home place) *fault {
+	said, source := names(p.said, p.said.Clauses[c].Subject), p.sources[home.source]
+	if len(said) != 1 || said[0].To == len(p.at) || source.Row || p.inSource(said[0].From, home.source) {
+		return nil
+	}
+	role := p.said.NameAt(said[0].To)
+	at := p.at[role.From]
+	if role.To < len(p.at) && p.said.Terms[role.To].Clause == c || at.source != home.source || p.said.Terms[role.From].Lead != "" ||
+		!joinedBy(p.said, role.From, "is", "was") || p.term(at).Class != sentence.Name || auxiliaryBefore(source, at.term) || p.clause(at).Pronoun && len(source.Terms) == role.To-role.From {
+		return nil
+	}
+	return absent(`the source does not say that "%s" is "%s"`, p.said.Quote(said[0]), p.said.Quote(role))
 }
 
 // joinedBy reports whether one of some words or marks stands between term k and the term before.

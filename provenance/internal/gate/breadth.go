@@ -19,7 +19,7 @@ func (p *pairing) narrowing(i int, at place) int {
 	}
 	reach := source.Markers[m].Reach
 	if k := at.term - 1; reach.Has(k) && t.Joined && source.Terms[k].Class == sentence.Word && !said.Joined && (i == 0 || p.at[i-1] != nowhere) &&
-		(source.Markers[m].Kind == sentence.No || !t.Verb && !source.Terms[k].Verb) {
+		(source.Markers[m].Kind == sentence.No || !t.Verb && !source.Terms[k].Verb || isParticiple(source, k)) {
 		return k
 	}
 	k := at.term + 1
@@ -28,6 +28,12 @@ func (p *pairing) narrowing(i int, at place) int {
 		return k
 	}
 	return -1
+}
+
+// isParticiple reports whether term k is the "paid" of "entitled to paid leave".
+func isParticiple(s *sentence.Sentence, k int) bool {
+	from := s.Terms[k].From
+	return s.Tokens[from].Past && s.Tokens.Is(from-1, "to", "for", "any", "a", "an", "the")
 }
 
 var arithmetic = sync.OnceValue(func() *regexp.Regexp {

@@ -84,7 +84,7 @@ func judge(statement string, evidence []Evidence) Judgement {
 	j.Used = p.used()
 	// A statement about something else is not contradicted, so those checks come first.
 	for _, check := range []func() *fault{
-		p.checkNames, p.checkSubjects, p.checkFigures, p.checkPeriods, p.checkNegations, p.checkOpposites,
+		p.checkNames, p.checkSubjects, p.checkFigures, p.checkColumns, p.checkPeriods, p.checkNegations, p.checkOpposites,
 		p.checkRoles, p.checkHedges, p.checkQualifiers, p.checkConditions, p.checkSubstitutes, p.checkCoverage,
 		p.checkOmissions, p.checkParticles, p.checkOrder, p.checkAttribution,
 	} {

@@ -15,7 +15,7 @@ func (p *pairing) checkOmissions() *fault {
 		if at == nowhere {
 			continue
 		}
-		for _, omitted := range []func(int, place) int{p.modifier, p.part, p.relative, p.possession, p.complement, p.threshold, p.branch, p.operand, p.narrowing} {
+		for _, omitted := range []func(int, place) int{p.modifier, p.part, p.relative, p.possession, p.complement, p.margin, p.threshold, p.branch, p.operand, p.narrowing} {
 			if k := omitted(i, at); k >= 0 && !p.repeated(place{at.source, k}) {
 				return absent(`does not keep "%s"`, p.sources[at.source].Quote(sentence.Reach{From: min(k, at.term), To: max(k, at.term) + 1}))
 			}
@@ -190,6 +190,9 @@ func (p *pairing) complement(i int, at place) int {
 	if counted(source, at.term) >= 0 {
 		next++
 	}
+	if next < len(source.Terms) && isSum(f) && source.Tokens.Is(f.To, "plus") {
+		return next
+	}
 	if next >= len(source.Terms) || source.Terms[next].Clause != p.term(at).Clause {
 		return -1
 	}
@@ -197,11 +200,34 @@ func (p *pairing) complement(i int, at place) int {
 	switch adjacent := t.From == source.Terms[next-1].To; {
 	case t.Lead == "per" && source.Tokens.Is(source.Terms[next-1].To, "per") && t.Class != sentence.Period && !p.saysEach(i):
 	case adjacent && f.Kind == figure.Duration && (spelled == "before" || spelled == "prior" || spelled == "ago") && !p.says("advance", "ahead"):
+	case addsTo(source, at.term, next):
 	case adjacent && source.Tokens.Is(t.To, "than") && !p.saysChange():
 	default:
 		return -1
 	}
 	return next
+}
+
+func isSum(f *figure.Figure) bool {
+	return f != nil && (f.Kind == figure.Amount || f.Kind == figure.Percentage)
+}
+
+// addsTo reports whether figure k is only a difference from what follows it at next: "4% above the base rate", "£500 before tax".
+func addsTo(s *sentence.Sentence, k, next int) bool {
+	after := s.Terms[k].To
+	rate := slices.ContainsFunc(s.Tokens[after:min(after+8, len(s.Tokens))], func(t lex.Token) bool { return t.Lower == "rate" })
+	return isSum(s.Terms[k].Figure) && s.Terms[next].Figure == nil &&
+		(s.Tokens.Is(after, "above", "below") && next+1 < len(s.Terms) && s.Terms[next+1].Clause == s.Terms[k].Clause || s.Tokens.Is(after, "over") && rate ||
+			s.Tokens.Is(after, "before", "after") && s.Tokens.Is(after+1, "tax", "taxes", "vat"))
+}
+
+// margin returns the "4%" of "interest at 4% above the base rate", where the statement goes straight on to the base rate.
+func (p *pairing) margin(i int, at place) int {
+	source, k := p.sources[at.source], at.term+1
+	if k+1 < len(source.Terms) && i+1 < len(p.at) && addsTo(source, k, k+1) && p.at[i+1].source == at.source && p.at[i+1].term > k && !p.says("above", "below", "over") {
+		return k
+	}
+	return -1
 }
 
 func (p *pairing) says(words ...string) bool { return has(p.said, words...) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
@@ -50,7 +51,7 @@ func (p *pairing) asserts(source int, scope sentence.Reach) bool {
 	})
 }
 
-// checkStanding refuses what the source has struck out, or lists as still to be done.
+// checkStanding refuses what the source has struck out, or lists as rejected or as still to be done.
 func (p *pairing) checkStanding() *fault {
 	for _, at := range p.at {
 		if at == nowhere || p.sources[at.source].Row {
@@ -60,12 +61,27 @@ func (p *pairing) checkStanding() *fault {
 		if struck(source.Text, source.Tokens[p.term(at).From].Start) && !strings.Contains(p.said.Text, "~~") {
 			return absent(`the source has struck out "%s"`, p.spelling(at))
 		}
+		if label := discardedAs(source); label != "" && !p.repeated(place{at.source, 0}) && !slices.ContainsFunc(p.said.Markers, func(m sentence.Marker) bool { return m.Kind.Negates() }) {
+			return absent(`states what the source lists under "%s"`, label)
+		}
 		open := strings.HasPrefix(strings.TrimLeft(source.Text, "-*+ "), "[ ]")
 		if open && !p.says("to", "will", "must", "should", "yet", "still", "open", "task") && !strings.Contains(p.said.Text, "[ ]") {
 			return absent("states what the source lists as still to do")
 		}
 	}
 	return nil
+}
+
+// discardedAs returns the "Rejected ideas" of "Rejected ideas: use MongoDB", or "".
+func discardedAs(s *sentence.Sentence) string {
+	const longest = 6 // tokens
+	colon := slices.IndexFunc(s.Tokens[:min(len(s.Tokens), longest+1)], func(t lex.Token) bool { return t.Lower == ":" })
+	discards := s.Tokens.Is(0, "rejected", "discarded", "abandoned", "cancelled", "canceled", "excluded", "exclusions", "myth", "myths") ||
+		s.Tokens.Is(0, "non", "out") && s.Tokens.Is(2, "goal", "goals", "scope")
+	if colon < 0 || !discards {
+		return ""
+	}
+	return s.Text[s.Tokens[0].Start:s.Tokens[colon-1].End]
 }
 
 // struck reports whether an offset lies in markdown's ~~strike-through~~, which may have opened in an earlier sentence.

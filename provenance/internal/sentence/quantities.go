@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
@@ -63,11 +64,27 @@ func (r *reader) readFigure(ts lex.Tokens, f *figure.Figure) (end int) {
 		bound = Above
 	}
 	if bound == Exact && f.Kind != figure.Date && !f.Label && !f.Weak {
-		bound, r.implied = r.implied, Exact
+		bound, r.implied = cmp.Or(r.implied, r.sharedLimit(f)), Exact
 	}
 	r.next.Figure, r.next.Bound = f, bound
 	r.add(Quantity, f.Value, f.Extent)
 	return f.To + n
+}
+
+// sharedLimit returns the bound that the second figure of "the limit is £180 in London and £100 elsewhere" takes from the first.
+func (r *reader) sharedLimit(f *figure.Figure) Bound {
+	c := &r.Clauses[r.clause]
+	if c.first != len(r.Terms) || r.clause == 0 || c.opener != afterAnd && c.opener != afterComma || c.finite || r.Row {
+		return Exact
+	}
+	before := r.Terms[r.Clauses[r.clause-1].first:]
+	for _, t := range before {
+		if t.Figure != nil && t.Figure.Like(f) && t.Figure.Unit == f.Unit &&
+			slices.ContainsFunc(r.Terms, func(u Term) bool { return u.Class == Limit && u.Bound == t.Bound }) {
+			return t.Bound
+		}
+	}
+	return Exact
 }
 
 func (r *reader) addLimit(e entry, words figure.Extent) {

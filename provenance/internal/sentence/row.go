@@ -2,7 +2,9 @@ package sentence
 
 import (
 	"encoding/csv"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
 	"github.com/ibid-wiki/ibid/provenance/internal/lex"
@@ -54,7 +56,7 @@ func (r *reader) readRow(row, header string) {
 		if i < len(headings) && strings.TrimSpace(cell) != "" {
 			heading = headings[i]
 		}
-		heading, cell = moveUnit(heading, cell)
+		heading, cell = moveUnit(heading, spellOut(cell))
 		add(heading)
 		add(cell)
 	}
@@ -72,12 +74,31 @@ func (r *reader) readRow(row, header string) {
 		r.next, r.Clauses[r.clause].verbAt = Term{Opens: true}, len(r.Terms)
 		value := len(r.Terms)
 		r.read(spans[i+1])
+		r.Cells = append(r.Cells, Cell{Reach{first, value}, Reach{value, len(r.Terms)}})
 		if i == 0 {
 			for k := value; k < len(r.Terms); k++ {
 				r.Clauses[0].Subject = append(r.Clauses[0].Subject, k)
 			}
 		}
 	}
+}
+
+var (
+	denials = lex.Set("false n ✗ ✘ × ❌ ☐ 否")
+	// loss is how accounts write a negative amount.
+	loss = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\((\p{Sc} ?[\d.,]+\pL{0,2}|\d+[.,][\d.,]+)\)$`) })
+)
+
+// spellOut puts a spreadsheet's conventions in the words of prose: FALSE is "no", and "(£40)" is "-£40".
+func spellOut(cell string) string {
+	cell = strings.TrimSpace(cell)
+	if denials[strings.ToLower(cell)] {
+		return "no"
+	}
+	if strings.HasPrefix(cell, "(") {
+		return loss().ReplaceAllString(cell, "-$1")
+	}
+	return cell
 }
 
 // moveUnit gives a bare number the unit in its heading: "Weight (kg)" and "12" become "Weight" and "12 kg".

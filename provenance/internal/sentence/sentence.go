@@ -17,7 +17,11 @@ type Sentence struct {
 	Clauses []Clause
 	Markers []Marker
 	Row     bool
+	Cells   []Cell // of a row
 }
+
+// Cell is the terms of one cell of a row, and those of its column's heading.
+type Cell struct{ Heading, Value Reach }
 
 // Class is the sort of a term.
 type Class uint8

@@ -161,6 +161,8 @@ func impliedCondition(ts lex.Tokens, i int) (MarkerKind, bool) {
 	switch {
 	case ts.Is(i, "where"):
 		return If, i == 0 && later(",") || ts.Is(i-1, "cases") || !ts.Is(i-1, ",") && later("exceeds", "under", "over") && later("is", "are", "exceeds")
+	case ts.Is(i, "provided", "providing") && !ts.Is(i+1, "that"):
+		return If, opensClause(ts, i+1)
 	case ts.Is(i, "除"):
 		return Unless, ts.At(i-1).Kind == lex.Mark && !ts.Is(i+1, "了", "此", "非") && later("外")
 	}
@@ -168,6 +170,24 @@ func impliedCondition(ts lex.Tokens, i int) (MarkerKind, bool) {
 		return ts.Is(k, "all", "every", "everyone", "everybody", "everything", "any", "anyone", "anything")
 	}
 	return Unless, ts.Is(i, "but") && !ts.Is(i-1, ",") && (every(i-1) && !ts.At(i+1).Past || every(i-2) && !ts.At(i+1).Past && !ts.Is(i+1, "not", "it", "is", "has", "does"))
+}
+
+// opensClause reports whether a subject and a verb in the present start at token i: "their manager agrees", but not "a home for birds".
+func opensClause(ts lex.Tokens, i int) bool {
+	const longestSubject = 4
+	for k := i; k < i+longestSubject && ts.At(k).Kind == lex.Letters; k++ {
+		e, _ := known().phrases.Match(ts, k)
+		if e.role != plainWord && e.role != article && e.role != pronoun && (e.role != marker || e.marker != No) {
+			return false
+		}
+		next := ts.At(k + 1)
+		verb := known().verbs[known().sense(next.Stem)] || ts.Is(k+1, "agree", "agrees", "approve", "approves", "consent", "consents")
+		singular := strings.HasSuffix(next.Lower, "s") != (strings.HasSuffix(ts[k].Lower, "s") || ts.Is(k, "they", "you", "we"))
+		if e.role != article && (ts.Is(k+1, "is", "are", "has", "have", "does", "do", "can") || verb && singular && !next.Past) {
+			return true
+		}
+	}
+	return false
 }
 
 // inName reports whether a capital makes part of a name of what is otherwise a function word: "Plan A", "Theresa May".

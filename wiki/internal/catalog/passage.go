@@ -242,6 +242,9 @@ func (c Claim) checked() (text, header string) {
 	if c.Kind == chunk.Row {
 		return c.Quote(), c.Header()
 	}
+	if c.Header() == "" {
+		return c.underHeading(prose.RunOn("", c.Quote())), ""
+	}
 	return prose.RunOn(c.Header(), c.Quote()), ""
 }
 
