@@ -11,6 +11,9 @@ type Statement struct {
 	About  []string
 	Source string // anything that tells one source from another
 	Title  string // its source's
+	// Contract, if two statements have the same, says that their sources are a contract and its amendments.
+	// Their roles, such as "the Supplier", then stand for the same parties.
+	Contract string
 }
 
 // Relation is how two statements stand to each other.

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -35,6 +36,15 @@ func (w *Workspace) readDrifted(ctx context.Context, s *catalog.Source, data []b
 	return drift.Read(ctx, strings.TrimPrefix(s.Path, "raw/"), data, chunk.Options{Encoding: s.Encoding, PDFEngine: w.settings.PDFEngine})
 }
 
+// changedAtOrigin reports whether the file that a source was copied from is there, and is no longer the same.
+func changedAtOrigin(s *catalog.Source) bool {
+	if !followed(s) {
+		return false
+	}
+	hash, err := hashFile(s.Origin)
+	return err == nil && hash != cmp.Or(s.OriginHash, s.Hash)
+}
+
 // editedOut reports whether a claim's file in raw/ no longer has it. files keeps what has
 // been read, by path, so that each file is read once and changed is told of it once.
 func (w *Workspace) editedOut(ctx context.Context, claim catalog.Claim, files map[string]*drift.File, changed func(message string)) bool {
@@ -44,6 +54,8 @@ func (w *Workspace) editedOut(ctx context.Context, claim catalog.Claim, files ma
 		var how string
 		if now, how = w.drifted(ctx, s); now != nil {
 			changed(s.Path + " " + how)
+		} else if changedAtOrigin(s) {
+			changed(s.Origin + " has changed since it was ingested; run `ibid ingest`")
 		}
 		files[s.Path] = now
 	}

@@ -86,7 +86,7 @@ func (q *inquiry) suspects(ctx context.Context, claims []catalog.Claim, vectors 
 					if !dispute.HasFigure(other) || slices.ContainsFunc(known, paired) {
 						continue
 					}
-					if detail, cosine := dispute.Reworded(claim, other); detail != "" {
+					if detail, cosine := dispute.Reworded(c, claim, other); detail != "" {
 						suspects = append(suspects, suspect{i, other, detail, cosine})
 					}
 				}

@@ -101,7 +101,7 @@ func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []Rev
 		first, second, _ := strings.Cut(id, "-")
 		for _, a := range c.ClaimsByID(first) {
 			for _, b := range c.ClaimsByID(second) {
-				if detail, _ := dispute.Reworded(a, b); detail != "" {
+				if detail, _ := dispute.Reworded(c, a, b); detail != "" {
 					groups = append(groups, w.disputes(c).Between(a, b, detail))
 				}
 			}

@@ -206,11 +206,22 @@ func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding ve
 			result.Reason = ours + " says so, and supersedes " + theirs + ", which says otherwise"
 		case !slices.ContainsFunc(finding.Claims, stands):
 			result.Verdict, result.Reason = Contradicted, ours+" says so, but "+theirs+" supersedes it: "+differs
+		case v.endsTimeline(c, finding.Claims[0], against):
+			result.Reason = ours + " says so, and is the latest of a series in which " + theirs + " says otherwise"
 		default:
 			result.Verdict, result.Reason = Contradicted, "the sources disagree: "+ours+" says so and "+theirs+" does not: "+differs
 		}
 	}
 	result.Citations = citationsOfAll(slices.Concat(finding.Claims, against))
+}
+
+// endsTimeline reports whether a claim is in a timeline, and later than all that speaks against it.
+func (v *verifier) endsTimeline(c *catalog.Catalog, claim catalog.Claim, against []catalog.Claim) bool {
+	return slices.ContainsFunc(v.disputes(c).Of(claim), func(g *dispute.Group) bool {
+		return g.Timeline && !slices.ContainsFunc(against, func(other catalog.Claim) bool {
+			return g.StateOf(other.Ref()) == "" || g.Precedence(claim, other) >= 0
+		})
+	})
 }
 
 // citationsOfAll cites claims and their tables' headers, each once. It is never nil.

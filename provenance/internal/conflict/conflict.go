@@ -14,6 +14,7 @@ type Statement struct {
 	Text, Header  string
 	About         []string
 	Source, Title string
+	Contract      string
 }
 
 // Relation is how two statements stand to each other.
@@ -42,6 +43,9 @@ const (
 
 // Compare relates two statements.
 func Compare(first, second Statement, closeness Closeness) (Relation, string) {
+	if first.Contract != "" && first.Contract == second.Contract {
+		first.Title, second.Title = first.Contract, first.Contract
+	}
 	a, b := recall(first), recall(second)
 	if a == nil || b == nil || !sameSubject(a, b, closeness > Unknown) || !sameMatter(a, b, closeness) {
 		return Unrelated, ""
@@ -76,7 +80,7 @@ func Compare(first, second Statement, closeness Closeness) (Relation, string) {
 
 // sameSubject reports whether the two speak of one thing.
 func sameSubject(a, b *reading, reworded bool) bool {
-	if a.Source != b.Source && (a.roles || b.roles) {
+	if a.Source != b.Source && (a.roles || b.roles) && (a.Contract == "" || a.Contract != b.Contract) {
 		return false
 	}
 	onlyA, onlyB := without(a.names, b.words), without(b.names, a.words)

@@ -17,7 +17,7 @@ var (
 func recall(s Statement) *reading {
 	slot := &recent[maphash.String(seed, s.Text)%uint64(len(recent))]
 	r := slot.Load()
-	if r == nil || r.Statement.Text != s.Text || r.Statement.Header != s.Header || r.Source != s.Source || r.Title != s.Title || !slices.Equal(r.About, s.About) {
+	if r == nil || r.Statement.Text != s.Text || r.Statement.Header != s.Header || r.Source != s.Source || r.Title != s.Title || r.Contract != s.Contract || !slices.Equal(r.About, s.About) {
 		if r = read(s); r != nil {
 			slot.Store(r)
 		}

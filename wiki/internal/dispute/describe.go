@@ -43,9 +43,11 @@ func (g *Group) Message() string {
 }
 
 func differing(a, b catalog.Claim) string {
-	_, detail := provenance.Compare(statementOf(a), statementOf(b))
-	if detail == "" {
-		detail, _ = Reworded(a, b)
+	first, second := statementOf(a), statementOf(b)
+	_, detail := provenance.Compare(first, second)
+	if detail == "" { // they are known to be of one matter, whatever their titles and wording
+		first.Contract, second.Contract = "same", "same"
+		_, detail = provenance.CompareParaphrased(first, second)
 	}
 	return detail
 }

@@ -106,7 +106,7 @@ func (f *finder) compare(a, b catalog.Claim) bool {
 		return false
 	}
 	f.compared[refs] = true
-	d, ok := Compare(a, b)
+	d, ok := Compare(f.Catalog, a, b)
 	if ok {
 		f.found = append(f.found, d)
 		f.disputed[d.A] = append(f.disputed[d.A], d)
@@ -117,39 +117,31 @@ func (f *finder) compare(a, b catalog.Claim) bool {
 
 // Compare returns the dispute between two claims and reports whether there is one.
 // Values with dates of their own are a series only if they come from sources of different dates.
-func Compare(a, b catalog.Claim) (catalog.Dispute, bool) {
+func Compare(c *catalog.Catalog, a, b catalog.Claim) (catalog.Dispute, bool) {
 	if a.Quote() == b.Quote() {
 		return catalog.Dispute{}, false
 	}
 	if catalog.CompareClaims(a, b) > 0 {
 		a, b = b, a
 	}
-	relation, detail := provenance.Compare(statementOf(a), statementOf(b))
+	relation, detail := provenance.Compare(statementsOf(c, a, b))
+	relation = relate(c, a, b, relation)
 	return catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail},
 		relation == provenance.Conflicts || relation == provenance.Succeeds && compareDates(a.Source().Date, b.Source().Date) != 0
 }
 
 // Reworded says what differs between two claims, or "" if they do not conflict.
 // That holds only if their vectors, given the same figure, have at least the cosine that it returns.
-func Reworded(a, b catalog.Claim) (detail string, cosine float32) {
+func Reworded(c *catalog.Catalog, a, b catalog.Claim) (detail string, cosine float32) {
 	const sharingAWord, sharingNone = 0.68, 0.88
-	relation, detail := provenance.CompareParaphrased(statementOf(a), statementOf(b))
-	if relation != provenance.Conflicts {
+	relation, detail := provenance.CompareParaphrased(statementsOf(c, a, b))
+	if relation != provenance.Conflicts || Apart(c, a, b) {
 		return "", 1
 	}
-	if relation, _ := provenance.CompareReworded(statementOf(a), statementOf(b)); relation == provenance.Conflicts {
+	if relation, _ := provenance.CompareReworded(statementsOf(c, a, b)); relation == provenance.Conflicts {
 		return detail, sharingAWord
 	}
 	return detail, sharingNone
-}
-
-// statementOf leaves out a title that is only a file's name: two notes.md are not about one thing.
-func statementOf(claim catalog.Claim) provenance.Statement {
-	statement := claim.Statement()
-	if claim.Source().Untitled {
-		statement.Title = ""
-	}
-	return statement
 }
 
 // HasFigure reports whether a claim holds a figure.
@@ -174,7 +166,7 @@ func AmongNeighbours(c *catalog.Catalog, chunks []uint32) (disputes []catalog.Di
 					if provenance.Similarity(claim.Quote(), other.Quote()) < leastSimilarity {
 						continue
 					}
-					if d, ok := Compare(claim, other); ok {
+					if d, ok := Compare(c, claim, other); ok {
 						disputes = append(disputes, d)
 					}
 				}

@@ -8,6 +8,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/offer"
 )
 
@@ -183,7 +184,7 @@ func Opposition(c *catalog.Catalog, statement string, supporting, candidates []c
 			}
 		}
 		for _, other := range candidates {
-			if relation, _ := provenance.CompareReworded(claim.Statement(), other.Statement()); relation == provenance.Conflicts {
+			if relation, _ := provenance.CompareReworded(claim.Statement(), other.Statement()); relation == provenance.Conflicts && !dispute.Apart(c, claim, other) {
 				add(claim, other)
 			}
 		}

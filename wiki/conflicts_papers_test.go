@@ -1,0 +1,76 @@
+package wiki
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestWhatKindOfPaperDecidesAConflict(t *testing.T) {
+	contract := func(title, date, supplier, fee string) string {
+		return title + "\n\nThis document is made on " + date + ` between Harbor Ltd (the "Customer") and ` + supplier + ` (the "Supplier").` +
+			"\n\n1. Fees. " + fee + "he Customer shall pay the Supplier £" + date[len(date)-4:] + " per month. The parties agree to this agreement.\n"
+	}
+	agreement := contract("Services Agreement", "12 February 2024", "Norfield Ltd", "T")
+	const prices = "Item,Price\nPallet wrap,"
+	for _, c := range []struct{ name, a, first, b, second, want string }{
+		{"an amendment", "a.txt", agreement, "b.txt", contract("AMENDMENT NO. 1", "15 January 2025", "Norfield Ltd", "With effect from 1 March 2025, t"), "conflict: £2024 per month against £2025 per month"},
+		{"another's amendment", "a.txt", agreement, "b.txt", contract("First Amendment", "15 January 2025", "Birch Ltd", "T"), ""},
+		{"another contract", "a.txt", agreement, "b.txt", contract("Cleaning Agreement", "15 January 2025", "Norfield Ltd", "T"), ""},
+		{"datelines", "a.md", "# Travel Policy\nDate: 2024-01-10\n\nWine is not reimbursed.\n", "b.md", "# Travel Policy\nDate: 2025-03-03\n\nWine is not reimbursed.\n", ""},
+		{"two suppliers", "Alder prices.csv", prices + "£12.50\n", "Birch prices.csv", prices + "£11.00\n", ""},
+		{"two folders", "alder/prices.csv", prices + "£12.50\n", "birch/prices.csv", prices + "£11.00\n", ""},
+		{"two editions", "prices Jan draft.csv", prices + "£12.50\n", "prices March final.csv", prices + "£11.00\n", "conflict: £12.50 against £11.00"},
+		{"two invoices", "a.txt", "Invoice 1001\nDate: 3 March 2025\n\nThe total due to Packwell Ltd is £420.\n", "b.txt", "Invoice 1002\nDate: 3 March 2025\n\nThe total due to Packwell Ltd is £615.\n", ""},
+		{"one invoice", "a.md", "# Invoice No. A-7\n\nThe total due to Packwell Ltd is £420.\n", "b.md", "# Invoice No. A-7\n\nThe total due to Packwell Ltd is £615.\n", "conflict: £420 against £615"},
+		{"minutes", "2025-01-04.md", "# Ops\n\nThe meeting closed at 11:30am. The next meeting is on 4 February 2025. Leeds shipped 120 orders this week.\n",
+			"2025-02-04.md", "# Ops\n\nThe meeting closed at 12:30pm. The next meeting is on 4 March 2025. Leeds shipped 220 orders this week.\n", "timeline: 120, then 220"},
+	} {
+		w, _ := reviewWorkspace(t, map[string]string{c.a: c.first, c.b: c.second})
+		var got []string
+		for _, item := range reviewList(t, w, false) {
+			got = append(got, item.Kind+": "+item.Message)
+		}
+		if strings.Join(got, "; ") != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestVerifyReadsAStatementInItsPaper(t *testing.T) {
+	policy := func(date, limit string) string {
+		return "# Travel Policy\nDate: " + date + "\n\nThe hotel limit in London is " + limit + " per night.\n"
+	}
+	w, _ := reviewWorkspace(t, map[string]string{
+		"a.md": policy("2024-01-10", "£150"), "b.md": policy("2025-03-03", "£180"), "c.md": policy("2025-09-03", "£200"),
+		"cover.md": "# Cover\n\n## Not covered\n\n- Parking fines\n\n## Rejected ideas\n\n- Use MongoDB for the ledger.\n\n## Covered\n\n- Broken windows\n",
+		"1.txt":    "Invoice 1001\n\nThe total due to Packwell Ltd is £420.\n", "2.txt": "Invoice 1002\n\nThe total due to Packwell Ltd is £615.\n",
+	})
+	for statement, want := range map[string]string{
+		"The hotel limit in London is £200 per night.": Supported, "The hotel limit in London is £180 per night.": Contradicted,
+		"Parking fines are covered.": Contradicted, "Parking fines are not covered.": Supported, "Broken windows are covered.": Supported,
+		"The ledger uses MongoDB.": Unsupported, "The total due to Packwell Ltd is £420.": Supported,
+	} {
+		if got := must(w.Verify(t.Context(), statement, VerifyOptions{}))(t)[0]; got.Verdict != want {
+			t.Errorf("%s: got %s (%s), want %s", statement, got.Verdict, got.Reason, want)
+		}
+	}
+}
+
+func TestAnAnswerWarnsThatItsOriginHasChanged(t *testing.T) {
+	w, docs := reviewWorkspace(t, map[string]string{"a.md": "Probation lasts six months.\n"})
+	warnings := func() string {
+		return strings.Join(must(w.Query(t.Context(), "How long does probation last?", QueryOptions{}))(t).Warnings, "; ")
+	}
+	if got := warnings(); got != "" {
+		t.Errorf("before the change: %s", got)
+	}
+	writeFiles(t, docs, map[string]string{"a.md": "Probation lasts three months.\n"})
+	if got := warnings(); !strings.HasSuffix(got, "a.md has changed since it was ingested; run `ibid ingest`") {
+		t.Errorf("after the change: %s", got)
+	}
+	if err := os.Remove(filepath.Join(docs, "a.md")); err != nil || warnings() != "" {
+		t.Errorf("raw/ holds a copy, so an origin may go: %v %s", err, warnings())
+	}
+}
