@@ -10,6 +10,8 @@ import (
 var blockTags = newWordSet(`p div li ul ol dl dt dd table thead tbody tfoot caption details summary blockquote
 	section article aside header footer nav figure figcaption center hr h1 h2 h3 h4 h5 h6`)
 
+var struckTags = newWordSet("del s strike")
+
 func isKnownTag(raw string) bool {
 	return strings.HasPrefix(raw, "<!--") || atom.Lookup([]byte(leadingWord(strings.TrimLeft(raw, "</")))) != 0
 }
@@ -63,6 +65,11 @@ func (m *markdownReader) htmlBlock(span Span) {
 			name, _ := z.TagName()
 			opens := kind == html.StartTagToken
 			switch tag := string(name); {
+			case struckTags.has(tag): // a quote cannot leave the text out, so it shows the marks
+				if words.empty() {
+					words.Start = token.Start
+				}
+				words.End = token.End
 			case tag == "tr":
 				flush()
 				inRow = opens

@@ -27,6 +27,7 @@ func TestMarkdownStructure(t *testing.T) {
 		{"footnotes", "A.[^1] B is.\n\n[^1]: One\n[^2]: Two", "A.[^1] B is.\n[^1]: One\n[^2]: Two"},
 		{"html", "<h1 align=center>T</h1>\n<p>It is <b>big</b>. Yes.</p>\n<table><tr><th>A</th></tr><tr><td>1</td></tr></table>\n\n<script>a. B</script>",
 			"# T\nIt is <b>big</b>. ¦ Yes.\nrows: A ¦ 1 ^A\ncode: a. B"},
+		{"struck html", "## Fee <del>£30</del> £20\n<p><s>We deliver.</s></p>", "# Fee £20\n<s>We deliver.</s>"},
 		{"contents", "# T\n## Contents\n- a\n## B\nText.", "# T\n## Contents (apparatus)\na\n## B\nText."},
 		{"prose between rules", "---\nIt costs 5 pounds.\n\n---\nMore.", "It costs 5 pounds.\nMore."},
 		{"past the nesting limit", strings.Repeat("> ", maxNesting+1) + "Deep.", "> Deep."},

@@ -65,6 +65,8 @@ func TestHTML(t *testing.T) {
 	for _, c := range []struct{ name, page, want string }{
 		{"inline", `<p>Pay <a href="http://x.test/">2*3_a</a> &lt;b&gt; of 10<sup>6</sup>.<script>no()</script><span hidden>No.</span>`, "Pay 2*3_a <b> of 10⁶."},
 		{"main", `<div>Cookies.</div><main><h1>A</h1><p>One.<h2>B<a href="#b">¶</a></h2><ol><li>Two<li><p>Three</ol></main>`, "A: One.\nA/B: Two\nA/B: Three"},
+		{"struck", `<p>It costs <del>£30</del> <ins>£20</ins>.<p><s>No.</s><strike>No.</strike><span style="text-decoration: line-through">No.</span>`, "It costs £20."},
+		{"struck cell", `<table><tr><th>old<th>new<tr><td style="text-decoration:line-through">30<td>20</table>`, "{| old | new |} |  | 20 |"},
 		{"listing", "<pre>a. B\n  c</pre>", "a. B\n  c"},
 		{"table", `<table><tr><th>k<th>v<tr><td rowspan=2>a<td>1<tr><td>2</table>`, "{| k | v |} | a | 1 |\n{| k | v |} | a | 2 |"},
 		{"form as table", `<table><tr><td>Supplier<td>Alder<tr><td>Term<td>30</table>`, "| Supplier | Alder |\n| Term | 30 |"},

@@ -42,7 +42,7 @@ var contractParts = map[string]string{
 
 var contractBody = para(`<w:pStyle w:val="Kop1"/>`, "Payment") +
 	`<w:p><w:pPr><w:numPr><w:ilvl w:val="1"/><w:numId w:val="1"/></w:numPr></w:pPr>` + run("Pay in ") +
-	`<w:del><w:r><w:delText>30</w:delText></w:r></w:del><w:ins>` + run("45") + `</w:ins><w:moveFrom>` + run("moved") + `</w:moveFrom>` +
+	`<w:r><w:rPr><w:strike/></w:rPr><w:t>60</w:t></w:r><w:del><w:r><w:delText>30</w:delText></w:r></w:del><w:ins>` + run("45") + `</w:ins><w:moveFrom>` + run("moved") + `</w:moveFrom>` +
 	`<w:r><w:footnoteReference w:id="7"/><w:instrText>PAGEREF</w:instrText></w:r>` + run(" days.") + `</w:p>` +
 	para(`<w:pStyle w:val="Kop1"/>`, "Prices") + para(`<w:rPr><w:del/></w:rPr>`, "Two halves ") + para("", "are joined.") +
 	"<w:tbl>" + wordRow("Item", "Size", "Price") + wordRow("Carton", "A5", "12") + wordRow("", "A4", "14") +

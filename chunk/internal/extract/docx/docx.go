@@ -203,7 +203,7 @@ func (r *reader) runs(text *strings.Builder, parent *element, raised bool) {
 		switch e.Name {
 		case "pPr", "rPr", "del", "moveFrom", "Fallback", "rt":
 		case "r":
-			if !isOn(e.Child("rPr", "vanish")) {
+			if !isOn(e.Child("rPr", "vanish")) && !isOn(e.Child("rPr", "strike")) && !isOn(e.Child("rPr", "dstrike")) {
 				r.runs(text, e, raised || value(e, "rPr", "vertAlign") == "superscript")
 			}
 		case "sup": // of an equation

@@ -192,6 +192,7 @@ func (b *book) readPage(file string) error {
 		return err
 	}
 	prune(root, isInvisible)
+	clearStruck(root)
 	b.walker.enter = func(n *html.Node) func() { return b.enter(file, n) }
 	b.walker.blocks(root)
 	return nil

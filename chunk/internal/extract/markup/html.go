@@ -60,6 +60,7 @@ func ReadHTML(source string) (*flow.Text, error) {
 		return nil, err
 	}
 	prune(root, isSiteFurniture)
+	clearStruck(root)
 	var article readability.Article
 	if isCheapToScore(root) {
 		// A page that the library cannot score is read whole.

@@ -54,6 +54,18 @@ func isInvisible(n *html.Node) bool {
 		attr(n, "epub:type") == "pagebreak" || attr(n, "role") == "doc-pagebreak"
 }
 
+// clearStruck empties the elements whose text is deleted or struck out. They stay, as a cell holds its column.
+func clearStruck(n *html.Node) {
+	struck := isElement(n, "del", "s", "strike") || strings.Contains(attr(n, "style"), "line-through")
+	for _, child := range slices.Collect(n.ChildNodes()) {
+		if struck {
+			n.RemoveChild(child)
+		} else {
+			clearStruck(child)
+		}
+	}
+}
+
 func isBlock(n *html.Node) bool {
 	return headingLevel(n) > 0 || isElement(n, "p", "div", "li", "td", "th", "tr", "ul", "ol", "dl", "dt", "dd", "pre", "table",
 		"caption", "blockquote", "section", "article", "main", "header", "footer", "aside", "nav", "figure", "figcaption",
