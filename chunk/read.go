@@ -45,6 +45,9 @@ func Read(ctx context.Context, name string, data []byte, options Options) (*Docu
 	if len(data) > MaxFileSize {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MB; split it into smaller files", MaxFileSize>>20)
 	}
+	if strings.EqualFold(path.Ext(name), ".eml") {
+		return readMail(name, data, options.Encoding)
+	}
 	if doc, ok, err := extract(ctx, name, data, options); ok || err != nil {
 		return doc, err
 	}
@@ -55,8 +58,8 @@ func Read(ctx context.Context, name string, data []byte, options Options) (*Docu
 	if err != nil {
 		return nil, err
 	}
-	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
-		return nil, fmt.Errorf("the file has more lines than the limit of %d; split it into smaller files", maxLines)
+	if err := checkLines(text); err != nil {
+		return nil, err
 	}
 	if trimmed(text, Span{0, len(text)}).empty() {
 		return nil, errors.New("the file has no text, only white space")
@@ -68,6 +71,13 @@ func Read(ctx context.Context, name string, data []byte, options Options) (*Docu
 		return readCode(name, text), nil
 	}
 	return readPlain(name, text), nil
+}
+
+func checkLines(text string) error {
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
+		return fmt.Errorf("the file has more lines than the limit of %d; split it into smaller files", maxLines)
+	}
+	return nil
 }
 
 func isMarkdown(name string) bool {

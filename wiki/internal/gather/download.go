@@ -97,6 +97,7 @@ var extensions = map[string][]string{
 	"text/tab-separated-values": {".tsv"},
 	"text/vtt":                  {".vtt"},
 	"application/x-subrip":      {".srt"},
+	"message/rfc822":            {".eml"},
 	"application/json":          {".json"},
 	"application/pdf":           {".pdf"},
 	"application/epub+zip":      {".epub"},

@@ -85,6 +85,19 @@ func ReadHTML(source string) (*flow.Text, error) {
 	return text, nil
 }
 
+// PlainText returns all the visible text of a page that has no site around it.
+func PlainText(source string) (string, error) {
+	root, err := parse(source, false)
+	if err != nil {
+		return "", err
+	}
+	prune(root, isInvisible)
+	clearStruck(root)
+	var w walker
+	w.blocks(root)
+	return w.out.Text().Body, nil
+}
+
 func isCheapToScore(root *html.Node) bool {
 	work := 0
 	for n := range root.Descendants() {
