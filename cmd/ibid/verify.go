@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -71,6 +72,9 @@ func (in *invocation) verify() ([]wiki.Verification, error) {
 	}
 	if file != "" && err == nil {
 		return nil, usagef("verify takes a text or --file, not both")
+	}
+	if file == "" && !slices.ContainsFunc(in.Args().Slice(), func(arg string) bool { return arg != "-" && !exists(arg) }) {
+		return nil, usagef("%s is a path, not a statement; to check what it holds, run `ibid verify --file %[1]s`", in.Args().First())
 	}
 	w, err := in.open()
 	if err != nil {
