@@ -168,6 +168,7 @@ func (r *ingest) all(ctx context.Context) error {
 	}
 	if err == nil {
 		err = r.take(ctx, found.inputs)
+		r.reportEncodings()
 	}
 	if err == nil {
 		err = r.dropVanished(found)

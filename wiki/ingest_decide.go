@@ -1,7 +1,6 @@
 package wiki
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -29,19 +27,11 @@ func (t *intake) decide(c *catalog.Catalog, in *input) {
 		t.decideKnown(in)
 	}
 	in.copy.Title, in.copy.Date = cmp.Or(t.given.Title, in.copy.Title), cmp.Or(t.given.Date, in.copy.Date)
-	if encoding := cmp.Or(t.given.Encoding, in.encoding); encoding != "" && !plainUTF8(in.data) {
-		if named := t.given.Encoding != "" && !t.found.everything; named || in.copy.Encoding == "" {
-			in.copy.Encoding = encoding
-		}
-	}
+	t.decideEncoding(in)
 	if in.outcome == updated && in.copy == in.old.Copy {
 		in.outcome = unchanged
 	}
 }
-
-// plainUTF8 reports whether data reads the same whatever encoding is named.
-// UTF-16 is known by its NULs, and ISO-2022 by its escapes.
-func plainUTF8(data []byte) bool { return utf8.Valid(data) && !bytes.ContainsAny(data, "\x00\x1b") }
 
 // decideKnown weighs three versions: the one last recorded, the copy in raw/ and the origin.
 func (t *intake) decideKnown(in *input) {

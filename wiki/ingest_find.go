@@ -57,7 +57,9 @@ func (r *ingest) find(ctx context.Context) (*found, error) {
 	}
 	for _, arg := range r.options.Paths {
 		var err error
-		if _, missing := os.Lstat(arg); missing == nil || !gather.IsURL(arg) {
+		if address, bare := gather.BareAddress(arg); bare {
+			err = r.findRemote(ctx, f, address)
+		} else if _, missing := os.Lstat(arg); missing == nil || !gather.IsURL(arg) {
 			err = r.findLocal(ctx, f, arg)
 		} else {
 			err = r.findRemote(ctx, f, arg)
@@ -152,9 +154,13 @@ func (r *ingest) findUnder(ctx context.Context, f *found, name string, root jour
 		return nil
 	}
 	folder, commit := filepath.Base(root.Origin), gather.Commit(root.Origin)
+	inherited, err := r.encodingsAbove(root.Origin)
+	if err != nil {
+		return err
+	}
 	for _, file := range files {
 		f.inputs = append(f.inputs, &input{
-			name: file.Path, file: file.Path, size: int(file.Size), commit: commit, encoding: root.Encoding,
+			name: file.Path, file: file.Path, size: int(file.Size), commit: commit, encoding: root.Encoding, inherited: inherited, inLocalFolder: true,
 			origin: filepath.Join(root.Origin, filepath.FromSlash(file.Rel)), want: rawPath(folder, file.Rel),
 		})
 	}

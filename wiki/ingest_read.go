@@ -47,6 +47,9 @@ type input struct {
 	named    bool // by itself, not by way of its folder
 	commit   string
 	encoding string // of its folder
+	// inherited are the encodings that earlier runs gave its folder and those above, which are known if inLocalFolder.
+	inherited     []string
+	inLocalFolder bool
 	// formerOrigins are where it was before its folder and the workspace moved.
 	formerOrigins []string
 
@@ -85,7 +88,8 @@ type intake struct {
 	// spelling holds the new files that were found in raw/, by their path in lower case.
 	spelling map[string]string
 
-	found *found
+	found     *found
+	encodings encodingNews
 	// history is the whole journal of versions, if it has been read.
 	history journal.History
 	// removals are by origin, and removedHashes holds their contents.
@@ -273,7 +277,7 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 
 // isPlaceholder reports whether a file is empty on purpose, as __init__.py is. An empty document is more likely a mishap.
 func isPlaceholder(name string, data []byte) bool {
-	documents := []string{".md", ".markdown", ".txt", ".pdf", ".docx", ".epub", ".html", ".htm", ".csv", ".tsv", ".vtt", ".srt"}
+	documents := []string{".md", ".markdown", ".txt", ".pdf", ".docx", ".epub", ".html", ".htm", ".csv", ".tsv", ".vtt", ".srt", ".eml"}
 	return len(bytes.TrimSpace(data)) == 0 && !slices.Contains(documents, strings.ToLower(extension(name)))
 }
 

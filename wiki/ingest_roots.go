@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +35,17 @@ func (r *ingest) knownRoot(origin string) (journal.Root, error) {
 		r.roots = append(r.roots, root)
 	}
 	return root, err
+}
+
+// encodingsAbove returns the encodings that earlier runs gave a folder and those that hold it.
+func (r *ingest) encodingsAbove(folder string) (encodings []string, err error) {
+	roots, err := r.known()
+	for _, root := range roots {
+		if below, err := filepath.Rel(cmp.Or(r.movedTo(root), root.Origin), folder); err == nil && filepath.IsLocal(below) && root.Encoding != "" {
+			encodings = append(encodings, root.Encoding)
+		}
+	}
+	return encodings, err
 }
 
 func (r *ingest) recordRoots() error {

@@ -107,7 +107,7 @@ func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, er
 			return in.rehearse(options)
 		}
 	}
-	created, err := wiki.Init(dir)
+	fresh, err := initWorkspace(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -116,11 +116,17 @@ func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, er
 	}
 	for _, path := range options.Paths {
 		folder, _ := filepath.Abs(path)
-		if inside, err := filepath.Rel(folder, in.workspace.Dir()); created && err == nil && filepath.IsLocal(inside) {
+		if inside, err := filepath.Rel(folder, in.workspace.Dir()); fresh != nil && err == nil && filepath.IsLocal(inside) {
 			in.status.Notice(fmt.Sprintf("the new workspace %s is inside %s; ibid leaves it out, but you may want it in .gitignore, or elsewhere with -C", dir, path))
 		}
 	}
-	return in.ingestInto(in.workspace, options)
+	report, err := in.ingestInto(in.workspace, options)
+	if fresh != nil && err == nil && len(report.Failed) > 0 && len(report.Sources) == 0 {
+		err, in.workspace = in.workspace.Close(), nil
+		report.Pages, report.NewPages = []string{}, []string{}
+		fresh.discard()
+	}
+	return report, err
 }
 
 // rehearse reports on an ingest without leaving a new workspace behind.

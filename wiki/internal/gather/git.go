@@ -51,6 +51,25 @@ func Clone(ctx context.Context, url, dir string) (name, commit string, err error
 	return repositoryName(url), Commit(dir), nil
 }
 
+// BareAddress returns the address from which to clone a folder, if that is a bare repository.
+func BareAddress(dir string) (address string, bare bool) {
+	abs, err := filepath.Abs(dir)
+	if err != nil || !isBare(dir, holds(dir)) {
+		return "", false
+	}
+	// git decodes percent signs, and needs nothing else escaped.
+	return "file:///" + strings.ReplaceAll(strings.TrimPrefix(filepath.ToSlash(abs), "/"), "%", "%25"), true
+}
+
+// isBare knows a repository's own folder as git does.
+func isBare(dir string, has func(name string) bool) bool {
+	if !has("HEAD") || !has("objects") || !has("refs") {
+		return false
+	}
+	head := readTrimmed(filepath.Join(dir, "HEAD"))
+	return strings.HasPrefix(head, "ref: refs/") || commitID.MatchString(head)
+}
+
 // remote spells an address as git wants it.
 func remote(url string) string {
 	if forgeURL.MatchString(url) && !schemeURL.MatchString(url) {

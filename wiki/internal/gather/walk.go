@@ -129,6 +129,10 @@ func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
 		w.skip(dir, "an ibid workspace")
 		return nil
 	}
+	if isBare(dir, has) {
+		w.skip(dir, "a bare git repository; ingest it by name to have it cloned")
+		return nil
+	}
 	rules = rules.enter(dir, len(place), has, w.opt.NoGitIgnore)
 	place = append(slices.Clip(place), "")
 	for _, e := range entries {
