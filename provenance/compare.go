@@ -52,7 +52,7 @@ func CompareParaphrased(a, b Statement) (Relation, string) {
 }
 
 // MatterKeys returns hashes of what s speaks of, less its figures and negations: one for
-// a plain sentence, up to four for one with figures, none for a fragment or dialogue. Statements
+// a plain sentence, up to five for one with figures, none for a fragment or dialogue. Statements
 // that conflict nearly always share a key, and others seldom do. Only Text and Header are read.
 func MatterKeys(s Statement) []uint32 { return conflict.Keys(s.Text, s.Header) }
 

@@ -36,6 +36,8 @@ func TestCompare(t *testing.T) {
 		{"Alder Packaging invoices are due net 30.", "From 1 February 2025, Alder Packaging invoices are due net 45.", conflicts, "net 30 against net 45"},
 		{"Orvalin includes an [example project][9] that shows this.", "Orvalin includes an [example project][8] that shows this.", agrees, ""},
 		{"The Kessock plant opened in 1987.[3]", "The Kessock plant opened in 1978.[^12]", conflicts, "1987 against 1978"},
+		{"Kessock Council (the lower house of the old island assembly) sets harbour dues and has 60 members.", "Kessock Council sets harbour dues and has 58 members.", conflicts, "60 against 58"},
+		{"Terms :: The fee (for members of the club) is £5.", "Terms :: The fee is £8.", unrelated, ""},
 		{"Terms :: Facsimile: (416)-865-0904", "Terms :: Facsimile No.: 954/761-1033", unrelated, ""},
 		{"Kessock Lane has a speed limit of 55 mph (89 km/h).", "Kessock Lane has a speed limit of 50 mph.", conflicts, "55 mph against 50 mph"},
 		{"Alder Packaging invoices are due in 30 days.", "Alder Packaging invoices are due in 30 months.", conflicts, "30 days against 30 months"},

@@ -46,7 +46,13 @@ func Compare(first, second Statement, closeness Closeness) (Relation, string) {
 	if first.Contract != "" && first.Contract == second.Contract {
 		first.Title, second.Title = first.Contract, first.Contract
 	}
-	a, b := recall(first), recall(second)
+	if relation, what := compare(recall(first), recall(second), closeness); relation != Unrelated {
+		return relation, what
+	}
+	return compareWithoutAsides(first, second, closeness)
+}
+
+func compare(a, b *reading, closeness Closeness) (Relation, string) {
 	if a == nil || b == nil || !sameSubject(a, b, closeness > Unknown) || !sameMatter(a, b, closeness) {
 		return Unrelated, ""
 	}

@@ -21,7 +21,18 @@ const bands = 3
 
 // Keys returns a hash of the statement's set of words and, when it has figures,
 // min-hash bands of two words each, which survive a little rewording.
+// One with figures and brackets also has the hash of its words outside them.
 func Keys(text, header string) []uint32 {
+	keys := keysOf(text, header)
+	if bare := withoutAsides(text, header); len(keys) > 1 && bare != "" {
+		if others := keysOf(bare, ""); len(others) > 1 && others[0] != keys[0] {
+			keys = append(keys, others[0])
+		}
+	}
+	return keys
+}
+
+func keysOf(text, header string) []uint32 {
 	if header == "" && exclaims(text) {
 		return nil
 	}
