@@ -50,6 +50,8 @@ func TestCheckSmallWords(t *testing.T) { checkStatements(t, "testdata/small_word
 
 func TestCheckOfficeDocuments(t *testing.T) { checkStatements(t, "testdata/office.txt") }
 
+func TestCheckRestrictions(t *testing.T) { checkStatements(t, "testdata/restrictions.txt") }
+
 func checkStatements(t *testing.T, path string) {
 	var (
 		evidence []provenance.Evidence

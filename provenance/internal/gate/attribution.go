@@ -13,7 +13,7 @@ func (p *pairing) checkAttribution() *fault {
 		if home == nowhere {
 			continue
 		}
-		for _, check := range []func(int, place) *fault{p.checkApposition, p.checkPronoun, p.checkDeclared, p.checkDoer, p.checkParty} {
+		for _, check := range []func(int, place) *fault{p.checkApposition, p.checkPronoun, p.checkDeclared, p.checkDoer, p.checkBystander, p.checkParty} {
 			if f := check(c, home); f != nil {
 				return f
 			}
@@ -57,6 +57,22 @@ func (p *pairing) checkDoer(c int, home place) *fault {
 		}
 	}
 	return nil
+}
+
+// checkBystander refuses "placebo reduced the risk" for "the drug reduced the risk compared with placebo".
+func (p *pairing) checkBystander(c int, home place) *fault {
+	source, ours, theirs := p.sources[home.source], p.said.Clauses[c].Subject, p.clause(home).Subject
+	if len(ours) == 0 || len(theirs) == 0 || source.Row || p.clause(home).Pronoun || ours[len(ours)-1]+1 == len(p.at) {
+		return nil
+	}
+	last := ours[len(ours)-1]
+	doer, verb := p.at[last], p.at[last+1]
+	if !p.together(doer, verb) || !p.together(verb, home) || !p.said.Terms[last+1].Verb || doer.term < verb.term || len(p.matches[last]) > 1 ||
+		passive(p.said, last+1) || passive(source, verb.term) || lead(source, doer.term) == "" || p.inContext(last) ||
+		slices.ContainsFunc(theirs, func(k int) bool { return p.repeated(place{home.source, k}) }) {
+		return nil
+	}
+	return absent(`says of "%s" what the source says of "%s"`, p.saying(last), p.spelling(place{home.source, theirs[len(theirs)-1]}))
 }
 
 // oneName reports whether a context has two words in one name, as "Lena" and "Marsh" in "Lena Marsh".

@@ -86,7 +86,7 @@ func judge(statement string, evidence []Evidence) Judgement {
 	for _, check := range []func() *fault{
 		p.checkNames, p.checkSubjects, p.checkFigures, p.checkColumns, p.checkPeriods, p.checkNegations, p.checkOpposites,
 		p.checkRoles, p.checkHedges, p.checkQualifiers, p.checkConditions, p.checkSubstitutes, p.checkCoverage,
-		p.checkOmissions, p.checkParticles, p.checkOrder, p.checkAttribution,
+		p.checkOmissions, p.checkRestrictions, p.checkParticles, p.checkOrder, p.checkAttribution,
 	} {
 		if f := check(); f != nil {
 			j.Reason, j.Contradicted = f.reason, f.opposed && p.sameMatter()

@@ -31,7 +31,7 @@ func withholds(s *sentence.Sentence, k int) (scope sentence.Reach, withheld bool
 		if s.Tokens.Is(link, "is", "was") {
 			link++
 		}
-		if s.Tokens.Is(link, "that", "to") {
+		if s.Tokens.Is(link, "that", "to") || link > t.To && s.Terms[k+1].Figure != nil && s.Tokens.Is(t.From, "target", "goal", "aim") {
 			return scope, true
 		}
 	}

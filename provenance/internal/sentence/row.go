@@ -71,7 +71,8 @@ func (r *reader) readRow(row, header string) {
 				r.Terms[k].Class = Word
 			}
 		}
-		r.next, r.Clauses[r.clause].verbAt = Term{Opens: true}, len(r.Terms)
+		// A heading such as "From" leads to its value.
+		r.next, r.Clauses[r.clause].verbAt = Term{Opens: true, Lead: r.next.Lead}, len(r.Terms)
 		value := len(r.Terms)
 		r.read(spans[i+1])
 		r.Cells = append(r.Cells, Cell{Reach{first, value}, Reach{value, len(r.Terms)}})
