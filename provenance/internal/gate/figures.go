@@ -188,6 +188,10 @@ func tie(s *sentence.Sentence, term, at int) float64 {
 	if t.Clause != f.Clause {
 		weight = 0.25
 	}
+	// In "$50 million against a budget of $80 million" the budget is the second figure's.
+	if next := term + 1; term > at && t.Opens && next < len(s.Terms) && s.Terms[next].Lead == "of" && s.Terms[next].Figure != nil && s.Terms[next].Figure.Like(f.Figure) {
+		weight *= 0.3
+	}
 	if t.Clause == f.Clause || subject {
 		floor = 0.12
 	}

@@ -42,7 +42,7 @@ var (
 	privative = lex.Set(`former formerly ex vice deputy assistant acting interim honorary fake forged counterfeit false falsely wrongly
 		wrongfully mock pseudo quasi semi anti almost nearly virtually average median potential prospective hypothetical`)
 	// provisional words make a figure other than the one that holds: the old limit, the estimated cost.
-	provisional = lex.Set("old previous original estimated provisional draft target budgeted")
+	provisional = lex.Set("old previous original estimated provisional draft target budgeted top peak")
 	// regional words make another place of a name: New York is not York.
 	regional = lex.Set("new north south east west northern southern eastern western upper lower")
 )
@@ -72,7 +72,7 @@ func (p *pairing) modifier(i int, at place) int {
 	case t.Han && (spelled == "副" || spelled == "伪"), t.Han && source.Tokens.Is(t.From-2, "差", "几") && source.Tokens.Is(t.From-1, "点", "乎"):
 	case privative[spelled] && (t.Class == sentence.Word || before.Class == t.Class || t.Class == sentence.Name && before.Class == sentence.Word):
 	case provisional[spelled] && t.Class != sentence.Name && source.Tokens.Is(before.From-1, "the", "its", "our", "their") && before.Lead == "" && len(p.said.Figures) > 0 &&
-		(spelled != "old" || p.says("is", "are")):
+		(spelled != "old" && spelled != "top" || p.says("is", "are")):
 	case regional[spelled] && before.Class == sentence.Name && t.Class == sentence.Name && before.From > 0:
 	case before.Figure != nil && before.Figure.Ordinal() && before.Figure.Value != "#1" && superlative(word(source, at.term)):
 	case spelled == "every" && t.Figure != nil && !p.said.Tokens.Is(p.said.Terms[i].From-1, "each", "per"):

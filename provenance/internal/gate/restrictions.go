@@ -15,7 +15,7 @@ func (p *pairing) checkRestrictions() *fault {
 		if at == nowhere || p.sources[at.source].Row {
 			continue
 		}
-		for _, omitted := range []func(int, place) int{p.subgroup, p.schedule, p.origin} {
+		for _, omitted := range []func(int, place) int{p.subgroup, p.schedule, p.origin, p.field, p.undoing} {
 			if k := omitted(i, at); k >= 0 && !p.repeated(place{at.source, k}) {
 				return absent(`does not keep "%s"`, p.sources[at.source].Quote(sentence.Reach{From: min(k, at.term), To: max(k, at.term) + 1}))
 			}
@@ -44,7 +44,8 @@ func (p *pairing) subgroup(i int, at place) int {
 	spelled := word(p.said, i)
 	plural := strings.HasSuffix(spelled, "s") && p.said.Tokens[said.From].Stem != spelled
 	general := said.From == 0 && plural || said.From == 1 && p.said.Tokens.Is(0, "each", "every", "any", "all")
-	exclusive := plural && said.Lead != "" && said.Lead == lead(source, at.term) && source.Tokens.Is(t.To, "only")
+	exclusive := plural && said.Lead != "" && said.Lead == lead(source, at.term) && source.Tokens.Is(t.To, "only") ||
+		i > 0 && said.Lead == "of" && p.said.Terms[i-1].Figure != nil && p.said.Terms[i-1].Figure.Kind == figure.Percentage
 	if !general && !exclusive || t.Figure != nil || t.Han || t.Verb || spelled != word(source, at.term) || isPast(source) ||
 		p.marked(i, sentence.Often) || len(p.at) == i+1 && !exclusive {
 		return -1
@@ -98,6 +99,30 @@ func (p *pairing) origin(i int, at place) int {
 	return k
 }
 
+// field returns the "outside London" of "the largest bank outside London", where the statement stops at "bank".
+func (p *pairing) field(i int, at place) int {
+	source, k := p.sources[at.source], at.term+1
+	if i == 0 || i < len(p.at)-1 || !p.said.Terms[i].Joined || k == len(source.Terms) || source.Terms[k].Clause != p.term(at).Clause || source.Terms[k].Listed ||
+		len(link(source, at.term, k)) > 0 && source.Terms[k].Lead == "" || p.isSubject(i) {
+		return -1
+	}
+	if before := word(p.said, i-1); (superlative(before) || before == "first" || before == "last") && p.said.Tokens.Is(p.said.Terms[i-1].From-1, "the") {
+		return k
+	}
+	return -1
+}
+
+var undoes = lex.Set("removes removed waives waived cancels cancelled canceled abolishes abolished withdrew withdrawn revokes revoked scrapped dropped drops")
+
+// undoing returns the "waived" of "the fee was waived for 2024", where the statement has only "was" or "has" for it.
+func (p *pairing) undoing(i int, at place) int {
+	k := at.term - 1
+	if k >= 0 && i > 0 && undoes[word(p.sources[at.source], k)] && p.at[i-1] == (place{at.source, k - 1}) && joinedBy(p.said, i, "is", "are", "was", "were", "has", "have", "had") {
+		return k
+	}
+	return -1
+}
+
 // lostWord returns a small word of the source that limits the term at, and that the statement lacks.
 func (p *pairing) lostWord(i int, at place) string {
 	source, t := p.sources[at.source], p.term(at)
@@ -115,6 +140,14 @@ func (p *pairing) lostWord(i int, at place) string {
 			limits = over || token.Lower != "before" && t.To <= k && negated(source, at.term) && negated(p.said, i) && !p.says("before", "until", "till")
 		case "one":
 			limits = t.Figure != nil && t.Figure.Unit == "" && t.Figure.Kind == figure.Number && t.From == k+2 && source.Tokens.Is(k+1, "in") && !p.says("1")
+		case "together", "combined", "jointly", "collectively":
+			limits = t.Figure != nil && t.Figure.Kind != figure.Date && p.dropsPartner(at)
+		case "from", "start", "starts", "starting":
+			floor := token.Lower != "from" && source.Tokens.Is(k+1, "at") && t.From == k+2 ||
+				t.From == k+1 && source.Tokens.Is(k-1, "cost", "costs", "priced", "available", "start", "starts", "starting")
+			limits = floor && t.Figure != nil && t.Figure.Kind == figure.Amount && p.said.Terms[i].Bound == sentence.Exact && !p.says("from", "start", "starts", "starting")
+		case "due":
+			limits = t.From == k+2 && source.Tokens.Is(k+1, "to") && source.Tokens.Is(k-1, "was", "were") && !p.said.Terms[i].Opens && p.said.Terms[i].Joined
 		case "against":
 			limits = t.From == k+1 && strings.HasSuffix(word(source, at.term), "ing") && source.Tokens.At(k-1).Kind == lex.Letters && !negated(p.said, i)
 		case "除":
@@ -127,6 +160,13 @@ func (p *pairing) lostWord(i int, at place) string {
 		}
 	}
 	return ""
+}
+
+// dropsPartner reports whether the statement leaves out one of the names that the source lists as a figure's subject.
+func (p *pairing) dropsPartner(at place) bool {
+	source := p.sources[at.source]
+	partners := names(source, p.clause(at).Subject)
+	return len(partners) > 1 && slices.ContainsFunc(partners, func(name sentence.Reach) bool { return !p.repeated(place{at.source, name.From}) })
 }
 
 // checkChange refuses "cut the risk to 20%" for "by 20%", and "up from" for "down from".

@@ -35,6 +35,9 @@ func withholds(s *sentence.Sentence, k int) (scope sentence.Reach, withheld bool
 			return scope, true
 		}
 	}
+	if s.Tokens.Is(t.From, "considering", "contemplating") && t.From > 0 && s.Tokens.Is(t.To, "a", "an") {
+		return scope, true
+	}
 	for g := k + 1; averting(t.Sense) && g < min(scope.To, k+5) && s.Terms[g].Clause == t.Clause; g++ {
 		if strings.HasSuffix(word(s, g), "ing") && (s.Terms[g].From == t.To || s.Tokens.Is(s.Terms[g].From-1, "of", "from", "with")) {
 			return sentence.Reach{From: g, To: scope.To}, true
