@@ -16,8 +16,8 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/graph"
-	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/syntax"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/syntax"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 

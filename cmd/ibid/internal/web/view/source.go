@@ -9,7 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/syntax"
+	"github.com/ibid-wiki/ibid/internal/syntax"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 

@@ -1,5 +1,5 @@
-// Package syntax finds the comments, strings, numbers and keywords of code, for
-// colouring. It reads any fragment of a file, and costs nothing at start-up.
+// Package syntax finds the comments, strings, numbers and keywords of code, to colour
+// it or to tell code from text. It reads any fragment of a file, and costs nothing at start-up.
 package syntax
 
 import (
