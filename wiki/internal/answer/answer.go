@@ -28,12 +28,19 @@ const (
 func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) (claims []catalog.Claim, caveats []string, err error) {
 	hits = withRivals(hits)
 	sentences, chain, err := rank(ctx, engine, hits)
-	if err != nil || len(sentences) == 0 || !says(hits, chain, sentences) {
+	if err != nil || len(sentences) == 0 {
 		return nil, nil, err
 	}
+	q := hits[0].Reading.Question
+	declared, err := values(engine, hits)
+	if err != nil || !says(hits, chain, sentences) {
+		return withValues(q, declared, nil), nil, err
+	}
 	caveats = thinMatch(chain, sentences)
-	claims = choose(aboutTheNamed(sentences, chain), chain)
-	return claims, append(respellings(hits[0].Reading.Question, claims), caveats...), nil
+	if claims = choose(aboutTheNamed(sentences, chain), chain); len(declared) > 0 {
+		claims, caveats = withValues(q, declared, claims), nil
+	}
+	return claims, append(respellings(q, claims), caveats...), nil
 }
 
 func choose(sentences []*sentence, chain []*walk.Hit) []catalog.Claim {

@@ -2,8 +2,10 @@ package walk
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -218,11 +220,25 @@ func (r *Reading) Sentences() []Sentence {
 			r.title = append(r.title, retrieve.Terms(r.passage.Dated())...)
 		}
 		for i, claim := range r.passage.Claims() {
-			terms := retrieve.Terms(claim.Header() + " " + claim.Quote())
+			terms := retrieve.Terms(claim.Header() + " " + withoutKeyword(claim))
 			r.sentences[i] = Sentence{Terms: terms, Cover: r.Question.CoverOf(terms), Phrases: r.Question.phrases(terms)}
 		}
 	}
 	return r.sentences
+}
+
+// defaultKeyword matches the "default" of an export, of a switch and of a method in Java.
+var defaultKeyword = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)\bexport default\b|^\s*(public )?default( +[\w<]|:\s*$| *->)`)
+})
+
+// withoutKeyword returns a claim's quote without the keyword "default", which is not what a question means by the word.
+func withoutKeyword(claim catalog.Claim) string {
+	quote := claim.Quote()
+	if claim.Source().Format != chunk.SourceCode || claim.Kind == chunk.Comment || !strings.Contains(quote, "default") {
+		return quote
+	}
+	return defaultKeyword().ReplaceAllStringFunc(quote, func(found string) string { return strings.Replace(found, "default", "", 1) })
 }
 
 // Title returns the cover of the passage's title and headings.
