@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -33,13 +34,24 @@ type Page struct {
 	Markdown string `json:"markdown"`
 }
 
-// Page returns a page by its path, title or alias, or by the name of its source.
+// Page returns a page by its path, title or alias, or by the name of its source or of a declaration that it holds.
+// A notice tells of any other that the name may mean.
 func (w *Workspace) Page(name string) (*Page, error) {
 	result := &Page{}
 	err := w.view(func(c *catalog.Catalog) error {
 		p, err := w.findPage(c, name)
-		if err != nil {
+		var holder *catalog.Page
+		// In code, case counts: parseOptions is not the type ParseOptions.
+		if err != nil || strings.HasPrefix(p.Key, catalog.PackageKey) && p.Title != name && strings.EqualFold(p.Title, name) {
+			holder = w.pageDeclaring(c, name)
+		}
+		switch {
+		case holder != nil:
+			p = holder
+		case err != nil:
 			return err
+		default:
+			w.noticeNamesakes(c, name, p)
 		}
 		result.PageInfo = describePage(p)
 		if data, err := disk.Read(w.file(p.Path())); err == nil {
@@ -53,6 +65,47 @@ func (w *Workspace) Page(name string) (*Page, error) {
 	file := pagefile.Parse(result.Markdown)
 	result.Aliases = append(append([]string{}, file.Aliases...), file.Own.Aliases...)
 	return result, err
+}
+
+// noticeNamesakes tells of the other pages with the name by which a page was found.
+func (w *Workspace) noticeNamesakes(c *catalog.Catalog, name string, found *catalog.Page) {
+	var others []string
+	for p := range c.PagesNamed(name) {
+		if p.Key != found.Key && (p.Type != "source" || found.Type == "source") { // a subject's page links to the source about it
+			others = append(others, p.Path())
+		}
+	}
+	if len(others) > 0 {
+		w.notice("this is %s; %q also names %s", found.Path(), name, firstFew(others))
+	}
+}
+
+// pageDeclaring returns the page that holds the declaration of an identifier, or nil.
+func (w *Workspace) pageDeclaring(c *catalog.Catalog, identifier string) *catalog.Page {
+	if strings.ContainsAny(identifier, " /") {
+		return nil
+	}
+	declared := page.Declarations(c, strings.TrimSuffix(identifier, "()"))
+	if len(declared) == 0 {
+		return nil
+	}
+	var places []string
+	for _, d := range declared {
+		places = append(places, d.Place())
+	}
+	p := declared[0].Page(c)
+	if p != nil {
+		w.notice("%s is declared at %s; this is %s", identifier, firstFew(places), p.Path())
+	}
+	return p
+}
+
+func firstFew(items []string) string {
+	const listed = 5
+	if len(items) > listed {
+		items = append(items[:listed], display.Count(len(items)-listed, "other"))
+	}
+	return md.Series(items)
 }
 
 // findPage returns the page that a user means by name.

@@ -160,7 +160,7 @@ func TestPagesOfCode(t *testing.T) {
 	pageHas(t, w, "wiki/topics/docs/store.md", "> Package store keeps values by key.", "## Types", "`const MaxKey = 1 << 10`", "`const Padding = \"a  b\"`",
 		"## Uses\n\n`errors`\n", "## Used by\n\n[docs/web](web.md)\n")
 	pageHas(t, w, "Overview", "## Packages", "```mermaid\ngraph LR\n", `p1["docs/store"]`, "p2[\"docs/web\"]\n  p2 --> p1\n```")
-	if _, err := w.Page("Fake"); err == nil {
+	if p := must(w.Page("Fake"))(t); p.Type != "source" {
 		t.Error("a test's type has a page")
 	}
 }

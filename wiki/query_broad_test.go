@@ -48,7 +48,6 @@ func TestBroadQuestions(t *testing.T) {
 		{question: "Who is the pilot of the ferry?"},
 		{question: "Who is Ingram's friend?"},
 		{question: "Who uses flour?"},
-		{question: "What calls Serve()?"},
 		{question: "What is the employer of Tom Reed?"},
 		{question: "What is Tom Reed worried about?"},
 		{question: "What are the main themes of Hamlet?"},

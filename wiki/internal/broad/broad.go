@@ -3,7 +3,6 @@ package broad
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ type Reply struct {
 	Pages []*catalog.Page
 	// Warning, if any, says which of several things the question was taken to mean.
 	Warning string
-	// Missing says that the question is about a chapter that the book does not have.
+	// Missing says that the question has no answer, for the reason in Warning, and must not go on to the search.
 	Missing bool
 }
 
@@ -47,8 +46,8 @@ func (q Question) Answer(c *catalog.Catalog, scope map[uint32]bool) (reply Reply
 			reply = a.themes(r.names[0])
 		case relation:
 			reply = a.relation(a.subject(r.names[0]), a.subject(r.names[1]))
-		case usage:
-			reply = a.uses(r.names[0])
+		case usage, calls:
+			reply = a.uses(r)
 		case identity:
 			reply = a.identity(a.subject(r.names[0]))
 		}
@@ -127,38 +126,12 @@ func (a asker) sources() (sources []*catalog.Source) {
 	return sources[:min(len(sources), sourcesRead)]
 }
 
-// document returns the one source that a name means, or nil. "The book" is the
-// source that is far longer than any other.
-func (a asker) document(name string) *catalog.Source {
-	sources := a.sources()
-	if all, one := meansAll(name); all {
-		if len(sources) == 1 || one && len(sources) > 1 && sources[0].Size > 4*sources[1].Size {
-			return sources[0]
-		}
-		return nil
-	}
-	for _, p := range a.named(name) {
-		if part := a.Part(p.Key); part != nil && part.Up == nil {
-			return part.Source
-		}
-	}
-	key := subject.Key(name)
-	for _, s := range sources {
-		base := path.Base(s.Path)
-		short, _, _ := strings.Cut(strings.ReplaceAll(s.Title, ";", ":"), ":")
-		if key != "" && (strings.EqualFold(base, name) || strings.EqualFold(subject.Key(short), key) || subject.Key(strings.TrimSuffix(base, path.Ext(base))) == key) {
-			return s
-		}
-	}
-	return nil
-}
-
 func (a asker) summary(name string) Reply {
 	if s := a.document(name); s != nil && s.Format != chunk.SourceCode {
 		return a.aboutSource(s)
 	}
 	if all, one := meansAll(name); all && !one {
-		return a.overview()
+		return a.overview(name)
 	}
 	if parts := a.chapters(name); len(parts) > 0 {
 		reply := a.summarise(parts[0])
@@ -174,7 +147,7 @@ func (a asker) summary(name string) Reply {
 	if p := a.subject(name); p != nil {
 		return a.profile(p, summaryClaims)
 	}
-	return Reply{}
+	return a.whichDocument(name)
 }
 
 // chapters returns the sections that a name such as "chapter 3 of book two", or a section's title, may mean.
@@ -241,32 +214,6 @@ func (a asker) aboutSource(s *catalog.Source) Reply {
 	return reply
 }
 
-// overview answers for all the sources in scope: from a README, then the main packages and topics, else from each main source.
-func (a asker) overview() Reply {
-	reply := a.themes("")
-	if s := a.readme(); s != nil {
-		reply.Claims = append(page.Opening(a.Catalog, s), reply.Claims...)
-		reply.Pages = append(reply.Pages, a.Page(s.PageKey()))
-	}
-	return reply
-}
-
-// readme returns the README in the folder of the longest source, or the outermost above it.
-func (a asker) readme() (found *catalog.Source) {
-	sources := a.sources()
-	if len(sources) == 0 {
-		return nil
-	}
-	for folder := path.Dir(sources[0].Path); folder != "."; folder = path.Dir(folder) {
-		for s := range a.Sources(folder + "/readme") {
-			if a.Index.Allows(s.First) && path.Dir(s.Path) == folder && (found == nil || len(s.Path) < len(found.Path)) {
-				found = s
-			}
-		}
-	}
-	return found
-}
-
 // themes answers with the leading claim of each main topic, or of each main subject of one source.
 func (a asker) themes(name string) (reply Reply) {
 	var pages []*catalog.Page
@@ -283,10 +230,10 @@ func (a asker) themes(name string) (reply Reply) {
 		pages = page.Themes(a.Catalog)
 		reply.Pages = append(reply.Pages, a.Page(page.OverviewKey))
 	default:
-		return reply
+		return a.whichDocument(name)
 	}
 	for _, p := range pages {
-		if claims := page.Main(a.Catalog, p, 1); len(claims) > 0 && len(reply.Claims) < summaryClaims {
+		if claims := page.Gist(a.Catalog, p); len(claims) > 0 && len(reply.Claims) < summaryClaims {
 			reply.Claims, reply.Pages = append(reply.Claims, claims...), append(reply.Pages, p)
 		}
 	}
@@ -294,7 +241,7 @@ func (a asker) themes(name string) (reply Reply) {
 	if len(reply.Claims) < enough && all {
 		for _, s := range a.sources() {
 			if len(reply.Claims) < summaryClaims {
-				reply.Claims = append(reply.Claims, page.Summary(a.Catalog, a.Whole(s), 1)...)
+				reply.Claims = append(reply.Claims, page.GistOfSource(a.Catalog, s)...)
 			}
 		}
 	}

@@ -20,12 +20,15 @@ const (
 	relation
 	identity
 	usage
+	calls
 )
 
 // reading is one way to take a question: what it asks, and of which things.
 type reading struct {
 	intent intent
 	names  []string
+	// marked says that the question writes a name as code, in backticks or with brackets.
+	marked bool
 }
 
 type form struct {
@@ -69,10 +72,14 @@ var forms = sync.OnceValue(func() (all []form) {
 		`what (?:connects|links) (.+) (?:and|to|with) (.+)`,
 		`(.+?)[和与跟同](.+?)(?:之间)?(?:是什么关系|有什么关系|有何关系|的关系(?:是什么|如何|怎么样|怎样)?)`)
 	const identifier = "`?([A-Za-z_$][\\w$]*(?:(?:\\.|::)[A-Za-z_$][\\w$]*)*)(?:\\(\\))?`?"
-	add(usage,
-		`(?:who|what|which (?:code|functions?|methods?)) (?:calls?|uses?|references?) `+identifier,
-		`where (?:is|are) `+identifier+` (?:called|used|referenced)(?: from)?`,
-		`(?:`+what+` |list |find |show )?(?:the |all )?(?:callers|uses|usages) of `+identifier)
+	asksOfCode := func(intent intent, does, done, doers string) {
+		add(intent,
+			`(?:who|what|which (?:code|functions?|methods?)) (?:`+does+`) `+identifier,
+			`where (?:is|are) `+identifier+` (?:`+done+`)(?: from)?`,
+			`(?:`+what+` |list |find |show )?(?:the |all )?(?:`+doers+`) of `+identifier)
+	}
+	asksOfCode(calls, `calls?|invokes?`, `called|invoked`, `callers`)
+	asksOfCode(usage, `uses?|references?`, `used|referenced`, `uses|usages`)
 	add(identity, `(?:who|what)(?: is|'s| was) (.+)`, `(.+?)是(?:谁|什么人?)`, `(?:谁是|什么是)(.+)`)
 	return all
 })
@@ -94,7 +101,7 @@ func Read(question string) (readings Question, ok bool) {
 			for i := range groups {
 				groups[i] = strings.Trim(groups[i], " \"'“”`《》「」")
 			}
-			readings = append(readings, reading{f.intent, groups[1:]})
+			readings = append(readings, reading{f.intent, groups[1:], strings.Contains(question, "`") || strings.Contains(question, "()")})
 		}
 	}
 	return readings, len(readings) > 0
@@ -111,10 +118,15 @@ var wholes = map[string]bool{
 
 // meansAll reports whether a name is "this book", "these notes" or the like, and whether it is singular.
 func meansAll(name string) (all, oneDocument bool) {
+	oneDocument, all = wholes[nounOf(name)]
+	return all, oneDocument
+}
+
+// nounOf returns the "book" of "This book".
+func nounOf(name string) string {
 	name = strings.ToLower(name)
 	for _, pointer := range []string{"this ", "these ", "the ", "my ", "whole ", "这本", "这部", "这个", "这篇", "这些", "本"} {
 		name = strings.TrimPrefix(name, pointer)
 	}
-	oneDocument, all = wholes[name]
-	return all, oneDocument
+	return name
 }

@@ -3,8 +3,6 @@ package broad
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,37 +10,52 @@ import (
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
-// uses answers "What calls X?" with a statement from each declaration that names an identifier, tests last.
+// uses answers "What calls X?" or "What uses X?" with a statement from each declaration that does.
 // It goes by the name alone, so of "Server.Close" it finds the Close of every type.
-func (a asker) uses(identifier string) (reply Reply) {
+func (a asker) uses(r reading) Reply {
 	const chunksRead = 2000
-	name := identifier[strings.LastIndexAny(identifier, ".:")+1:]
+	qualifier, name := page.LastName(r.names[0])
+	// A plain word may be no identifier: "Who uses the pool?"
+	isCode := r.marked || qualifier != "" || strings.ContainsAny(name, "_$") || name[1:] != strings.ToLower(name[1:]) && name != strings.ToUpper(name)
+	declared := page.Declarations(a.Catalog, name)
 	chunks := a.Index.Every(retrieve.Terms(name))
-	pattern := regexp.MustCompile(`(^|[^\w$])` + regexp.QuoteMeta(name) + `($|[^\w$])`)
-	declared := map[uint32][]chunk.Declaration{}
-	seen := map[string]bool{}
+	refs := newReferences(a.Catalog, name, declared)
+	inProse, spelled := false, false
 	for _, id := range chunks[:min(len(chunks), chunksRead)] {
-		if a.Source(a.Index.Entry(id).Source).Format != chunk.SourceCode {
-			continue
-		}
 		p := a.Passage(id)
-		if _, read := declared[p.Source.ID]; !read {
-			declared[p.Source.ID] = slices.DeleteFunc(slices.Clone(a.Code(p.Source).Declarations), func(d chunk.Declaration) bool { return d.Name != name })
-		}
-		user := p.Source.Path + "\n" + p.Context()
-		for _, claim := range p.Claims() {
-			declares := func(d chunk.Declaration) bool { return d.Signature.Start < claim.End && claim.Start < d.Signature.End }
-			if claim.Kind != chunk.Comment && !seen[user] && pattern.MatchString(claim.Quote()) && !slices.ContainsFunc(declared[p.Source.ID], declares) {
-				seen[user], reply.Claims = true, append(reply.Claims, claim)
-			}
+		spelled = spelled || strings.Contains(strings.ToLower(p.Context()+p.Text), strings.ToLower(name))
+		if p.Source.Format == chunk.SourceCode {
+			refs.read(p)
+		} else {
+			inProse = true
 		}
 	}
-	// A name that no file declares may be an ordinary word: "Who uses the pool?"
-	if !slices.ContainsFunc(slices.Collect(maps.Values(declared)), func(found []chunk.Declaration) bool { return len(found) > 0 }) {
+	switch {
+	case len(declared) == 0 && !isCode && (inProse || len(refs.calls) == 0 && len(chunks) > 0):
 		return Reply{}
+	case r.intent == calls && len(refs.calls) > 0:
+		return a.users(refs.calls, "call "+name)
+	case len(refs.all) > 0:
+		reply := a.users(refs.all, "name "+name)
+		if r.intent == calls {
+			reply.Warning = strings.TrimSuffix(fmt.Sprintf("nothing calls %s by name, so the quotes are its other uses; %s", name, reply.Warning), "; ")
+		}
+		return reply
+	case len(chunks) > chunksRead, inProse && !isCode && r.intent != calls:
+		return Reply{}
+	case len(declared) > 0:
+		return Reply{Missing: true, Warning: fmt.Sprintf("%s is declared at %s, and no other code names it", name, declared[0].Place())}
+	case !spelled && slices.ContainsFunc(a.sources(), func(s *catalog.Source) bool { return s.Format == chunk.SourceCode }):
+		return Reply{Missing: true, Warning: fmt.Sprintf("no source names %s", name)}
 	}
+	return Reply{}
+}
+
+// users quotes the first of the claims in each declaration, tests last. deed says what they all do.
+func (a asker) users(claims []catalog.Claim, deed string) (reply Reply) {
 	// Imports stand outside any declaration.
 	later := func(claim catalog.Claim) int {
 		if a.Index.Entry(claim.Passage.ID).Minor {
@@ -50,10 +63,16 @@ func (a asker) uses(identifier string) (reply Reply) {
 		}
 		return 1 - min(1, len(claim.Passage.Headings()))
 	}
-	slices.SortFunc(reply.Claims, func(x, y catalog.Claim) int { return cmp.Or(later(x)-later(y), catalog.CompareClaims(x, y)) })
+	slices.SortFunc(claims, func(x, y catalog.Claim) int { return cmp.Or(later(x)-later(y), catalog.CompareClaims(x, y)) })
+	seen := map[string]bool{}
+	for _, claim := range claims {
+		if user := claim.Source().Path + "\n" + claim.Passage.Context(); !seen[user] {
+			seen[user], reply.Claims = true, append(reply.Claims, claim)
+		}
+	}
 	if found := len(reply.Claims); found > summaryClaims {
 		reply.Claims = reply.Claims[:summaryClaims]
-		reply.Warning = fmt.Sprintf("these are %d of at least %s that name %s; narrow them with --source", summaryClaims, display.Count(found, "place"), name)
+		reply.Warning = fmt.Sprintf("these are %d of at least %s that %s; narrow them with --source", summaryClaims, display.Count(found, "place"), deed)
 	}
 	for _, claim := range reply.Claims {
 		reply.Pages = append(reply.Pages, a.Page(claim.Source().PageKey()))

@@ -60,7 +60,7 @@ func definitionOf(c *catalog.Catalog, mentions []catalog.Mention) (catalog.Claim
 	if best == nil {
 		return catalog.Claim{}, false
 	}
-	return bestClaim(c, *best), true
+	return pastDecoration(c, bestClaim(c, *best))
 }
 
 // Definition returns the sentence that says what a page's subject is, if a source has one.

@@ -23,17 +23,21 @@ const (
 func mainTopics(c *catalog.Catalog) (topics, packages []*catalog.Page) {
 	const read = 120
 	for _, p := range Heaviest(c, "topics", read) {
-		if p.Package() != "" {
-			packages = append(packages, p)
-		} else {
+		if p.Package() == "" {
 			topics = append(topics, p)
+		} else if !isHidden(p.Package()) {
+			packages = append(packages, p)
 		}
 	}
 	return topics[:min(len(topics), topicsInOverview)], packages[:min(len(packages), packagesInOverview)]
 }
 
+// isHidden reports whether a folder in raw/ lies in one such as .github, which holds the settings of tools.
+// The folder that was ingested may itself have such a name.
+func isHidden(folder string) bool { return strings.Contains(strings.TrimPrefix(folder, "raw/"), "/.") }
+
 func planOverview(c *catalog.Catalog) *catalog.Page {
-	if c.PageCount("topics") == count(c.Page(OverviewKey) != nil) {
+	if topics, packages := mainTopics(c); len(topics)+len(packages) == 0 {
 		return nil
 	}
 	return &catalog.Page{Key: OverviewKey, Name: "topics/overview", Type: "topic", Title: "Overview", Description: "The main topics of this wiki"}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -34,6 +35,13 @@ func Themes(c *catalog.Catalog) []*catalog.Page {
 	return append(packages, subjects...)
 }
 
+// MainCode returns the main packages and then the main types, heaviest first.
+func MainCode(c *catalog.Catalog) []*catalog.Page {
+	_, packages := mainTopics(c)
+	types := slices.DeleteFunc(Heaviest(c, "entities", 2*topicsInOverview), func(p *catalog.Page) bool { return prefixOf(p.Key) != catalog.PackageKey })
+	return append(packages, types...)
+}
+
 // MainSubjects returns the pages of up to n subjects that a source speaks of most.
 func MainSubjects(c *catalog.Catalog, s *catalog.Source, n int) []*catalog.Page {
 	counts := map[*catalog.Page]int{}
@@ -50,7 +58,26 @@ func Opening(c *catalog.Catalog, s *catalog.Source) []catalog.Claim {
 	if s.First == s.Last {
 		return nil
 	}
-	return runFrom(c, opening(c, s), runSentences-1)
+	return slices.DeleteFunc(runFrom(c, opening(c, s), runSentences-1), isDecoration)
+}
+
+// Gist returns the claim, if any, that stands for a page among others. Only its own comment speaks for a package or a type.
+func Gist(c *catalog.Catalog, p *catalog.Page) []catalog.Claim {
+	if prefixOf(p.Key) != catalog.PackageKey {
+		return slices.DeleteFunc(Main(c, p, 1), isDecoration)
+	}
+	if doc, ok := Definition(c, p); ok && doc.Kind == chunk.Comment {
+		return []catalog.Claim{doc}
+	}
+	return nil
+}
+
+// GistOfSource is Gist for a source. No one sentence speaks for a file of code or settings, or for a licence.
+func GistOfSource(c *catalog.Catalog, s *catalog.Source) []catalog.Claim {
+	if s.Format == chunk.SourceCode || isHidden(folderOf(s)) || c.Outline(s).Sections[0].Apparatus {
+		return nil
+	}
+	return slices.DeleteFunc(Summary(c, c.Whole(s), 1), isDecoration)
 }
 
 // InContext puts before each claim that opens with "He" or the like the sentences that say who that is.

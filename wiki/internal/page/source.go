@@ -57,12 +57,20 @@ func planSource(c *catalog.Catalog, key string) *catalog.Page {
 
 // opening returns the first full sentence of a source, passing over letterheads and the like.
 func opening(c *catalog.Catalog, s *catalog.Source) catalog.Claim {
+	const chunksRead = 8 // badges can fill several
 	claims := claimsIn(c, s.First, min(s.Last, s.First+2))
+	for id := s.First + 2; id < min(s.Last, s.First+chunksRead) && slices.ContainsFunc(claimsIn(c, id-2, id), isDecoration); id++ {
+		claims = append(claims, claimsIn(c, id, id+1)...)
+	}
 	at := slices.IndexFunc(claims, func(claim catalog.Claim) bool {
-		text := claim.Quote()
-		isSentence := len(text) >= 15 && (strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")) || len(text) >= 60 && text != strings.ToUpper(text)
+		text := visible(claim)
+		isSentence := len(text) >= 15 && (strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")) || len(text) >= 60 && text != strings.ToUpper(text) ||
+			strings.Contains(text, " is a ") || strings.Contains(text, " is an ")
 		return isSentence && !isCode(claim) && !isHeading(claim) && !c.Index.Entry(claim.Passage.ID).Minor
 	})
+	if at < 0 {
+		at = slices.IndexFunc(claims, func(claim catalog.Claim) bool { return !isDecoration(claim) })
+	}
 	return claims[max(at, 0)]
 }
 
