@@ -34,7 +34,9 @@ func (p *pairing) checkRestrictions() *fault {
 func isPast(s *sentence.Sentence) bool {
 	return has(s, "was", "were", "had", "did") || !has(s, "is", "are", "may", "must", "shall", "can", "will") &&
 		!slices.ContainsFunc(s.Terms, func(t sentence.Term) bool { return t.Verb && !s.Tokens[t.From].Past }) &&
-		slices.ContainsFunc(s.Terms, func(t sentence.Term) bool { return t.Verb && (t.From+1 == len(s.Tokens) || !s.Tokens.Is(t.To, "after", "before")) })
+		slices.ContainsFunc(s.Terms, func(t sentence.Term) bool {
+			return t.Verb && (t.From+1 == len(s.Tokens) || !s.Tokens.Is(t.To, "after", "before"))
+		})
 }
 
 // subgroup returns the "full-time" of "full-time employees get 25 days" or the "3pm" of "orders placed after 3pm ship",
