@@ -109,7 +109,7 @@ type Code struct {
 // Declaration is one named thing that a source file defines.
 type Declaration struct {
 	Span             // doc comment to closing brace
-	Kind      string // package, type, func, method, field, const or var
+	Kind      string // package, namespace, type, func, method, field, const, var, or alias for a member type
 	Name      string
 	Owner     string // the type that a method or field belongs to
 	Exported  bool

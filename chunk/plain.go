@@ -1,7 +1,6 @@
 package chunk
 
 import (
-	"path"
 	"strconv"
 	"strings"
 )
@@ -23,10 +22,7 @@ type plainReader struct {
 // good evidence, and stays a sentence too if it holds a figure or a statement.
 func readPlain(name, text string) *Document {
 	p := plainReader{structure: newStructure(Plain, text)}
-	switch strings.ToLower(strings.TrimSuffix(path.Base(name), ".txt")) {
-	case "license", "licence", "copying":
-		p.doc.Sections[0].Apparatus = true
-	}
+	p.doc.Sections[0].Apparatus = isLicenceFile(name)
 	all := plainBlocks(p.text)
 	start, end := gutenbergBody(p.text, all)
 	if start > 0 {

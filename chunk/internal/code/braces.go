@@ -61,6 +61,9 @@ func (r *reader) readBraces() {
 		r.rustModuleDoc()
 	}
 	r.items(0, len(r.tokens), scope{})
+	if r.syntax == scriptSyntax {
+		r.settleScript()
+	}
 }
 
 func (r *reader) items(i, end int, in scope) {
@@ -215,6 +218,26 @@ func (r *reader) declare(it item, d Declaration, signatureEnd int) Declaration {
 	d.Uses = r.uses(it.head, signatureEnd, usesEnd, d)
 	r.Declarations = append(r.Declarations, d)
 	return d
+}
+
+// namespace records that an item lies in the named scope. It must come before the item's own declarations.
+func (r *reader) namespace(it item, name string) {
+	if name != "" {
+		whole, _ := r.documented(r.span(it.first, it.end))
+		r.Declarations = append(r.Declarations, Declaration{Span: whole, Kind: kindNamespace, Name: name})
+	}
+}
+
+// dotted joins the words from first to end with dots.
+func (r *reader) dotted(first, end int) string {
+	var words []string
+	for i := first; i < end; {
+		if r.is(i, word) {
+			words = append(words, r.at(i))
+		}
+		i = max(r.skip(i), r.skipAngles(i, end))
+	}
+	return strings.Join(words, ".")
 }
 
 // function records a function, or a method if it has an owner. A bare prototype

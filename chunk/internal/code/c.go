@@ -132,7 +132,9 @@ func (r *reader) cItem(it item, in *scope) {
 	case it.body > 0 && k == it.body: // extern "C"
 		r.inside(it.body, in.inner(in.owner, in.public))
 	case it.body > 0 && (keyword == "namespace" || r.at(k+1) == "namespace"):
-		r.Language = "cpp"
+		if r.Language = "cpp"; !r.hasModifier(it, "inline") {
+			r.namespace(it, r.dotted(r.find(k, it.body, "namespace")+1, it.body))
+		}
 		r.inside(it.body, in.inner("", false))
 	case r.aggregate(it) >= 0:
 		r.cAggregate(it, *in, exported)
@@ -142,7 +144,7 @@ func (r *reader) cItem(it item, in *scope) {
 			name = r.at(paren - 1)
 		}
 		if name != "" && in.owner != "" {
-			r.value(it, *in, kindField, name, exported)
+			r.value(it, *in, kindAlias, name, exported)
 		} else if it.body = 0; name != "" {
 			r.typeWith(it, *in, name, exported, nil)
 		}
@@ -181,9 +183,23 @@ func (r *reader) cFunction(it item, in scope, exported bool) {
 	if r.at(start-1) == "::" {
 		if i := r.beforeAngles(start-2, it.keyword); r.is(i, word) {
 			owner = r.at(i)
+			r.namespace(it, r.qualifier(i, it.keyword))
 		}
 	}
 	r.function(it, in, owner, name, exported)
+}
+
+// qualifier returns "a.b" for the name at i in "a::b::name".
+func (r *reader) qualifier(i, first int) string {
+	start := i
+	for start-2 >= first && r.at(start-1) == "::" && r.tokens[start-2].end == r.tokens[start-1].start {
+		before := r.beforeAngles(start-2, first)
+		if !r.is(before, word) {
+			break
+		}
+		start = before
+	}
+	return r.dotted(start, i)
 }
 
 // beforeAngles steps back from the ">" at i to the name before its "<".
@@ -203,10 +219,10 @@ func (r *reader) beforeAngles(i, first int) int {
 
 func (r *reader) cAggregate(it item, in scope, exported bool) {
 	k := r.aggregate(it)
-	keyword, name := r.at(k), ""
+	keyword, name, qualifier := r.at(k), "", ""
 	for i := k + 1; i < it.body && r.at(i) != ":" && r.at(i) != "<"; i = r.skip(i) {
 		if text := r.at(i); r.is(i, word) && !cAggregates[text] && text != "final" && r.at(i+1) != "(" {
-			name = text
+			name, qualifier = text, r.qualifier(i, k+1)
 		}
 	}
 	isTypedef, declarator := r.at(it.keyword) == "typedef", ""
@@ -227,6 +243,7 @@ func (r *reader) cAggregate(it item, in scope, exported bool) {
 	}
 	switch first := len(r.Declarations); {
 	case name != "":
+		r.namespace(it, qualifier)
 		r.typeWith(it, in, name, exported, members)
 	case keyword == "enum":
 		name = in.owner

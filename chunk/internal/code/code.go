@@ -39,6 +39,9 @@ const (
 	kindField   = "field"
 	kindConst   = "const"
 	kindVar     = "var"
+	kindAlias   = "alias" // a type's own name for another type
+	// A namespace has only a name and an extent, which tell apart the types of one name.
+	kindNamespace = "namespace"
 )
 
 // Declaration is one named thing. Doc includes the comment's markers; Doc and

@@ -2,6 +2,7 @@ package code
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -110,14 +111,14 @@ func AppendParagraphs(out []Paragraph, unmarked string, comment Span) []Paragrap
 			tagged = strings.HasPrefix(line, "@example")
 		}
 		inExample := open && last.Example
-		if line == "" || !fenced && !inExample && !strings.ContainsFunc(line, isWordRune) {
+		if line == "" || !fenced && !inExample && saysNothing(line) {
 			open = false
 			continue
 		}
 		if margin < 0 || column < margin {
 			margin = column
 		}
-		item := startsItem(line, column > margin)
+		item := startsItem(line, column > margin) || isHeading(line)
 		example := fenced || tagged || strings.HasPrefix(line, ">>>") || inExample && strings.HasPrefix(unmarked[last.Start:], ">>>")
 		if !example && column >= margin+3 && last != nil {
 			introduced := !open && !item && (last.Example || unmarked[last.End-1] == ':')
@@ -129,9 +130,22 @@ func AppendParagraphs(out []Paragraph, unmarked string, comment Span) []Paragrap
 		} else {
 			out = append(out, Paragraph{span, example})
 		}
-		open = true
+		open = example || !isHeading(line)
 	}
 	return out
+}
+
+var onlyMarkup = regexp.MustCompile(`^(\s*(</?(?i:br|p|ul|ol|li|hr|blockquote) ?/?>|\{?@inherit[dD]oc\}?))+$`)
+
+// saysNothing reports whether a line is a rule, a bare tag of HTML or a pointer to an inherited comment.
+func saysNothing(line string) bool {
+	return !strings.ContainsFunc(line, isWordRune) || strings.IndexByte("<{@", line[0]) >= 0 && onlyMarkup.MatchString(line)
+}
+
+// isHeading recognises markdown's "# Examples".
+func isHeading(line string) bool {
+	title, found := strings.CutPrefix(strings.TrimLeft(line, "#"), " ")
+	return found && isCapitalised(title)
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -21,12 +22,14 @@ func (r *reader) readPython() {
 		r.addModuleDoc(doc)
 	}
 	p.suite(lines, scope{})
+	p.dropStubs()
 	r.Comments = append(r.Comments, p.docstrings...)
 }
 
 type pythonReader struct {
 	*reader
 	docstrings []Comment // kept apart until the end, since Comments must stay sorted
+	stubs      []int     // the declarations marked @overload
 }
 
 // docstring returns the string that opens a suite, if one does.
@@ -101,11 +104,28 @@ func (p *pythonReader) definition(it item, body []pythonLine, in scope) {
 	if doc := p.docstring(body); doc.End > 0 {
 		p.Declarations[index].Doc = doc
 	}
+	if p.find(it.first, it.head, "overload") < it.head {
+		p.stubs = append(p.stubs, index)
+	}
 	p.addSection(d.Span, d.title())
 	if d.Kind == kindType && in.depth < maxNesting {
 		p.suite(body, in.inner(name, true))
 		p.inheritUses(index)
 	}
+}
+
+// dropStubs leaves a function that has @overload stubs to the implementation after them, if there is one.
+func (p *pythonReader) dropStubs() {
+	implemented := false
+	for n, i := range slices.Backward(p.stubs) {
+		isLast := n+1 == len(p.stubs) || p.stubs[n+1] != i+1
+		stub := &p.Declarations[i]
+		implemented = (isLast || implemented) && i+1 < len(p.Declarations) && p.Declarations[i+1].title() == stub.title()
+		if implemented {
+			p.Heads, stub.Kind = append(p.Heads, stub.Signature), ""
+		}
+	}
+	p.Declarations = slices.DeleteFunc(p.Declarations, func(d Declaration) bool { return d.Kind == "" })
 }
 
 func (p *pythonReader) assignment(it item, in scope) {

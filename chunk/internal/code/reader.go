@@ -8,14 +8,16 @@ import (
 // its ranges are half-open.
 type reader struct {
 	lexer
-	modules map[string]bool // the names that imports bring in
+	modules map[string]bool   // the names that imports bring in
+	exports map[string]bool   // the names that a script exports apart from their declarations
+	roots   map[string]string // in Rust, the first element of the path that brought in each name
 }
 
 // maxNesting bounds how deep types and namespaces are looked into.
 const maxNesting = 12
 
 func newReader(f *File, s syntax) *reader {
-	r := &reader{lexer: lexer{File: f, syntax: s}, modules: map[string]bool{}}
+	r := &reader{lexer: lexer{File: f, syntax: s}, modules: map[string]bool{}, exports: map[string]bool{}, roots: map[string]string{}}
 	r.lex()
 	f.findLicence(len(f.text))
 	return r

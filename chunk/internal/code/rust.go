@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -25,6 +26,11 @@ func (r *reader) rustItem(it item, in scope) {
 		for stop < it.end && r.at(stop) != "as" && (r.is(stop, word) || r.at(stop) == "::") {
 			stop++
 		}
+		for i := k + 2; i < it.end && in.depth == 0; i++ {
+			if r.is(i, word) && r.at(i+1) != "as" {
+				r.roots[r.at(i)] = name
+			}
+		}
 		r.importing(it.first, it.end, strings.Trim(r.joined(k+1, stop), ":"))
 	case keyword == "extern":
 		r.importing(it.first, it.end, r.at(k+2))
@@ -47,7 +53,7 @@ func (r *reader) rustItem(it item, in scope) {
 		}
 		r.value(it, in, kindVar, name, exported)
 	case keyword == "type" && in.owner != "":
-		r.value(it, in, kindField, name, exported)
+		r.value(it, in, kindAlias, name, exported)
 	case keyword == "struct", keyword == "union", keyword == "type":
 		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, false), kindField) })
 	case keyword == "enum":
@@ -60,7 +66,7 @@ func (r *reader) rustItem(it item, in scope) {
 // rustModule reads "mod name". Unit tests share their file with the code they
 // test, so they are set apart here: they rank low and declare nothing.
 func (r *reader) rustModule(it item, in scope) {
-	if it.body == 0 {
+	if r.roots[r.at(it.keyword+1)] = "self"; it.body == 0 {
 		r.importing(it.first, it.end, "self::"+r.at(it.keyword+1))
 		return
 	}
@@ -68,6 +74,7 @@ func (r *reader) rustModule(it item, in scope) {
 	isTest := strings.Contains(r.joined(it.first, it.head), "cfg(test)")
 	r.Sections = append(r.Sections, Section{Span: whole, Title: "mod " + r.at(it.keyword+1), Apparatus: isTest})
 	declared, imports := len(r.Declarations), len(r.Imports)
+	r.namespace(it, r.at(it.keyword+1))
 	r.inside(it.body, in.inner("", false))
 	if isTest {
 		for _, path := range r.Imports[imports:] {
@@ -77,20 +84,31 @@ func (r *reader) rustModule(it item, in scope) {
 	}
 }
 
+var (
+	rustOwnRoots  = set(`crate self super`)
+	rustLibraries = set(`std core alloc`)
+)
+
 // rustImpl reads "impl Trait for Type". Its head goes with its first method.
+// Another crate's type keeps a qualifier, lest io::Error pass for this crate's Error.
 func (r *reader) rustImpl(it item, in scope) {
-	owner, isTrait := "", false
+	root, owner, isTrait := "", "", false
 	for i := it.keyword + 1; i < it.body && r.at(i) != "where"; {
 		switch text := r.at(i); {
 		case text == "<":
 			i = r.skipAngles(i, it.body)
 			continue
 		case text == "for":
-			owner, isTrait = "", true
+			root, owner, isTrait = "", "", true
 		case r.is(i, word) && text != "mut" && text != "dyn" && (owner == "" || r.at(i-1) == "::"):
-			owner = text
+			root, owner = cmp.Or(root, text), text
 		}
 		i = r.skip(i)
+	}
+	if from := r.roots[root]; root == owner && rustLibraries[from] {
+		owner = from + "." + owner
+	} else if root != owner && !rustOwnRoots[root] && !rustOwnRoots[from] {
+		owner = root + "." + owner
 	}
 	whole, _ := r.documented(r.span(it.first, it.end))
 	head := r.span(it.head, it.body)

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,7 @@ func (r *reader) scriptItem(it item, in scope) {
 	switch path := r.importedPath(it); {
 	case path != "":
 		r.importing(it.first, it.end, path)
+	case r.exportList(it, in):
 	case keyword == "function" || keyword == "*":
 		r.function(it, in, "", name, exported)
 	case it.body > 0 && (keyword == "class" || keyword == "interface"):
@@ -51,6 +53,7 @@ func (r *reader) scriptItem(it item, in scope) {
 	case it.body > 0 && keyword == "enum":
 		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, true), kindConst) })
 	case it.body > 0 && (keyword == "namespace" || keyword == "module" || keyword == "global"):
+		r.namespace(it, r.dotted(k+1, it.body))
 		r.inside(it.body, in.inner("", exported))
 	case named && keyword == "type":
 		if r.opens(it.assign+1, "{") && r.skip(it.assign+1) == r.lessSemicolon(it) {
@@ -62,6 +65,8 @@ func (r *reader) scriptItem(it item, in scope) {
 		if keyword == "const" {
 			kind = kindConst
 		}
+		targets := r.targets(&it)
+		exported = exported || slices.ContainsFunc(targets, isExport)
 		if !r.assignedDefinition(it, in, "", name, exported) && !r.unwrap(it, in) {
 			r.value(it, in, kind, name, exported)
 		}
@@ -93,25 +98,6 @@ func (r *reader) importedPath(it item) string {
 		return unquote(from + 1)
 	}
 	return unquote(it.head + 1)
-}
-
-// scriptAssignment reads "exports.name = ..." and "Type.prototype.name = ...".
-func (r *reader) scriptAssignment(it item, in scope) bool {
-	if it.assign == 0 || !r.is(it.assign-1, word) || it.assign-it.head > 7 {
-		return false
-	}
-	target, name := r.joined(it.head, it.assign), r.at(it.assign-1)
-	if target == "module.exports" {
-		name = r.moduleName()
-		if i := r.skipModifiers(it.assign+1, it.end); (r.at(i) == "class" || r.at(i) == "function") && r.is(i+1, word) && r.at(i+1) != "extends" {
-			name = r.at(i + 1)
-		}
-	}
-	owner := ""
-	if r.at(it.assign-3) == "prototype" && it.assign-5 >= it.head {
-		owner = r.at(it.assign - 5)
-	}
-	return r.assignedDefinition(it, in, owner, name, owner != "" || strings.Contains(target, "exports"))
 }
 
 // assignedDefinition records the item if its value is a function or a class.

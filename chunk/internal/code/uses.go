@@ -106,7 +106,7 @@ func (r *reader) inheritUses(index int) {
 	owner := &r.Declarations[index]
 	uses := useList{owner.Uses}
 	for _, member := range r.Declarations[index+1:] {
-		if member.Owner == owner.Name && (member.Kind == kindField || member.Kind == kindConst) {
+		if member.Owner == owner.Name && (member.Kind == kindField || member.Kind == kindConst || member.Kind == kindAlias) {
 			for _, name := range member.Uses {
 				uses.add(name)
 			}

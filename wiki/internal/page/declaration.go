@@ -23,12 +23,37 @@ const (
 type declaration struct {
 	*chunk.Declaration
 	source *catalog.Source
+	// module is what a name is unique in: a Go package, or else the file's stem.
+	module  string
+	imports []string
+	// scope joins with dots the names of the namespaces and types around it.
+	scope  string
+	inside bool // it lies within its owner
+	// documented is another declaration of the same thing, which has the comment that this one lacks.
+	documented *declaration
+	label      string // of a type in a list
+}
+
+func (d declaration) hasDoc() bool { return d.Doc.End > d.Doc.Start }
+
+// head returns a declaration's signature on one line.
+func (d declaration) head(c *catalog.Catalog) string {
+	return prose.Signature(c.Slice(d.source, d.Signature), d.source.Language)
+}
+
+// isHandWritten reports whether a mention is outside tests and generated code. One among a file's imports is minor too.
+func isHandWritten(c *catalog.Catalog, m catalog.Mention) bool {
+	if !m.Minor {
+		return true
+	}
+	code := c.Code(c.Source(m.Source))
+	return code != nil && !code.Secondary
 }
 
 // filesOf returns the files that make some mentions, by path, without tests and generated code.
 func filesOf(c *catalog.Catalog, mentions []catalog.Mention) (files []*catalog.Source) {
 	for _, m := range perSource(mentions) {
-		if !m.Minor && len(files) < filesRead {
+		if len(files) < filesRead && (!m.Minor || m.Key == catalog.PackageKey+folderOf(c.Source(m.Source)) && isHandWritten(c, m)) {
 			files = append(files, c.Source(m.Source))
 		}
 	}
@@ -36,11 +61,32 @@ func filesOf(c *catalog.Catalog, mentions []catalog.Mention) (files []*catalog.S
 	return files
 }
 
+// declarationsIn returns what some files declare, less their namespaces.
 func declarationsIn(c *catalog.Catalog, files ...*catalog.Source) (all []declaration) {
 	for _, s := range files {
-		if code := c.Code(s); code != nil {
-			for i := range code.Declarations {
-				all = append(all, declaration{&code.Declarations[i], s})
+		code := c.Code(s)
+		if code == nil {
+			continue
+		}
+		module := stem(s)
+		if s.Language == "go" {
+			module = code.Package
+		}
+		var around []declaration
+		for i := range code.Declarations {
+			d := declaration{Declaration: &code.Declarations[i], source: s, module: module, imports: code.Imports}
+			for len(around) > 0 && around[len(around)-1].End <= d.Start {
+				around = around[:len(around)-1]
+			}
+			if len(around) > 0 {
+				outer := around[len(around)-1]
+				d.scope, d.inside = outer.qualified(), outer.Kind == "type" && outer.Name == d.Owner
+			}
+			if d.Kind == "type" || d.Kind == "namespace" {
+				around = append(around, d)
+			}
+			if d.Kind != "namespace" {
+				all = append(all, d)
 			}
 		}
 	}
@@ -62,13 +108,10 @@ func claimsAt(c *catalog.Catalog, s *catalog.Source, span chunk.Span, most int) 
 	return claims
 }
 
-// selection is what a list of declarations holds: those of one kind and owner.
-// A name that several files declare, as for different systems, comes once unless its values may differ.
-func selection(all []declaration, kind, owner string) (chosen []declaration) {
-	seen := map[string]bool{}
+func ofKind(all []declaration, kind string) (chosen []declaration) {
 	for _, d := range all {
-		if d.Kind == kind && (d.Owner == owner || kind == "type") && (!seen[d.Name] || kind == "const") {
-			seen[d.Name], chosen = true, append(chosen, d)
+		if d.Kind == kind {
+			chosen = append(chosen, d)
 		}
 	}
 	return chosen
@@ -76,7 +119,7 @@ func selection(all []declaration, kind, owner string) (chosen []declaration) {
 
 // declarations lists declarations under a heading, each with the first sentence
 // of its comment. With onlyExported it only counts the others.
-func (w *writer) declarations(heading string, all []declaration, onlyExported bool) {
+func (w *writer) declarations(heading func(string), title string, all []declaration, onlyExported bool) {
 	listed := slices.DeleteFunc(slices.Clone(all), func(d declaration) bool { return onlyExported && !d.Exported })
 	if len(listed) == 0 {
 		return
@@ -92,7 +135,8 @@ func (w *writer) declarations(heading string, all []declaration, onlyExported bo
 	if left := len(listed) - most; left > 0 {
 		items = append(items, "and "+display.Count(left, "other"))
 	}
-	w.list(heading, items)
+	heading(title)
+	w.paragraph("- " + strings.Join(items, "\n- "))
 	if hidden := len(all) - len(listed); hidden > 0 {
 		w.paragraph("Left out as not exported: " + display.Count(hidden, "other") + ".")
 	}
@@ -101,35 +145,32 @@ func (w *writer) declarations(heading string, all []declaration, onlyExported bo
 // declared writes a declaration for a list. A type leads to its page, and all else to its line.
 func (w *writer) declared(d declaration) string {
 	item := md.Code(d.Name)
-	if p := w.c.Page(catalog.PackageKey + folderOf(d.source) + ":" + d.Name); d.Kind == "type" && p != nil {
-		item = w.link(p)
+	if p := w.c.Page(catalog.PackageKey + folderOf(d.source) + ":" + d.Name); d.Kind == "type" && d.isNotable() && p != nil {
+		item = w.linkAs(d.label, p)
 		w.linked[p.Key] = true
 	} else if head := claimsAt(w.c, d.source, d.Signature, 1); len(head) > 0 {
-		item = w.linkRaw(md.Code(signature(w.c.Slice(d.source, d.Signature))), head[0])
+		item = w.linkRaw(md.Code(prose.Clip(d.head(w.c), signatureLength)), head[0])
 		w.show(head[0])
 	}
-	if doc := claimsAt(w.c, d.source, d.Doc, 1); len(doc) > 0 && !isCode(doc[0]) {
-		item += ": " + w.inline(doc[0])
+	if gist := w.gist(d); gist != "" {
+		item += ": " + gist
 	}
 	return item
-}
-
-// signature takes the padding out of a declaration's head and leaves its value as it is.
-func signature(code string) string {
-	value := ""
-	if at := strings.IndexAny(code, "\"'`"); at >= 0 {
-		code, value = code[:at+1], code[at+1:]
-	}
-	return prose.Clip(prose.Unwrap(code)+value, signatureLength)
 }
 
 // api lists what some files declare outside their types.
 func (w *writer) api(all []declaration) {
 	onlyExported := slices.ContainsFunc(all, func(d declaration) bool { return d.Exported && d.Owner == "" && d.Kind != "package" })
-	types := selection(all, "type", "")
-	slices.SortStableFunc(types, func(a, b declaration) int { return strings.Compare(a.Name, b.Name) })
-	w.declarations("Types", types, onlyExported)
-	w.declarations("Functions", selection(all, "func", ""), onlyExported)
-	w.declarations("Constants", selection(all, "const", ""), onlyExported)
-	w.declarations("Variables", selection(all, "var", ""), onlyExported)
+	types := typesIn(w.c, all)
+	slices.SortStableFunc(types, func(a, b *namedType) int { return strings.Compare(a.Name, b.Name) })
+	listed := make([]declaration, len(types))
+	for i, label := range labels(types) {
+		listed[i] = types[i].declaration
+		listed[i].label = label
+	}
+	w.declarations(w.heading, "Types", listed, onlyExported)
+	free := slices.DeleteFunc(slices.Clone(all), func(d declaration) bool { return d.Owner != "" })
+	w.declarations(w.heading, "Functions", distinct(w.c, ofKind(free, "func")), onlyExported)
+	w.declarations(w.heading, "Constants", distinct(w.c, ofKind(free, "const")), onlyExported)
+	w.declarations(w.heading, "Variables", distinct(w.c, ofKind(free, "var")), onlyExported)
 }

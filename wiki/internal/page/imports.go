@@ -23,6 +23,29 @@ func asImport(s *catalog.Source, imported string) string {
 	return imported
 }
 
+// isSibling reports whether an import in s leads to one of the files of its own folder.
+func isSibling(s *catalog.Source, imported string, files []*catalog.Source) bool {
+	var module string
+	switch family(s) {
+	case "c":
+		return slices.ContainsFunc(files, func(other *catalog.Source) bool { return strings.HasSuffix(other.Path, "/"+imported) })
+	case "rust":
+		root, rest, _ := strings.Cut(imported, "::")
+		if root != "crate" && root != "self" && root != "super" {
+			return false
+		}
+		if module, _, _ = strings.Cut(rest, "::"); module == "" || module != strings.ToLower(module) { // an item of the root
+			module = "lib"
+		}
+	case "python": // within a package, "import json" is never its own json.py
+		if slices.ContainsFunc(files, func(other *catalog.Source) bool { return stem(other) == "__init__" }) {
+			return false
+		}
+		module = imported
+	}
+	return module != "" && slices.ContainsFunc(files, func(other *catalog.Source) bool { return other.Language == s.Language && stem(other) == module })
+}
+
 // splitName splits "PREFIX:WHERE:Name" after its prefix.
 func splitName(key, prefix string) (where, name string) {
 	key = strings.TrimPrefix(key, prefix)

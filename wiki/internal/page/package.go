@@ -18,22 +18,38 @@ func folderOf(s *catalog.Source) string { return path.Dir(s.Path) }
 // planCode plans the page of a package or a type. Tests, vendored and generated code get none.
 func planCode(c *catalog.Catalog, key string) *catalog.Page {
 	mentions := c.Mentions(key)
-	main := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Minor })
-	at := slices.IndexFunc(main, func(m catalog.Mention) bool { return m.Notable })
-	if at < 0 || c.Canonical(key) != key {
+	if !slices.ContainsFunc(mentions, func(m catalog.Mention) bool { return m.Notable }) || c.Canonical(key) != key {
 		return nil
 	}
+	main := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Minor })
 	p := &catalog.Page{Key: key, Weight: len(main), Sources: len(perSource(main))}
-	if doc, ok := definitionOf(c, main); ok {
-		p.Description = describe(doc)
-	}
-	if folder := folderOf(c.Source(main[at].Source)); key == catalog.PackageKey+folder {
-		return planPackage(c, p, folder, filesOf(c, main))
+	if folder := folderOf(c.Source(mentions[0].Source)); key == catalog.PackageKey+folder {
+		return planPackage(c, p, folder, mentions)
 	}
 	return planType(c, p, main)
 }
 
-func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, files []*catalog.Source) *catalog.Page {
+// packageDoc returns the comment that describes a package, if it has one.
+func packageDoc(c *catalog.Catalog, mentions []catalog.Mention) (declaration, bool) {
+	if definition, ok := definitionOf(c, mentions); ok {
+		if docs := ofKind(declarationsIn(c, definition.Source()), "package"); len(docs) > 0 {
+			return docs[0], true
+		}
+	}
+	return declaration{}, false
+}
+
+func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, mentions []catalog.Mention) *catalog.Page {
+	mentions = slices.DeleteFunc(perSource(mentions), func(m catalog.Mention) bool { return !isHandWritten(c, m) })
+	if p.Sources = len(mentions); p.Sources == 0 {
+		return nil
+	}
+	if d, ok := packageDoc(c, mentions); ok {
+		if summary, ok := summaryOf(docOf(c, d)); ok {
+			p.Description = describe(summary)
+		}
+	}
+	files := filesOf(c, mentions)
 	p.Type, p.Title, p.Name = "topic", strings.TrimPrefix(folder, "raw/"), "topics/"+slugs(folder)
 	if folder == "raw" { // files that were ingested one by one
 		p.Title, p.Name = "Code", "topics/code"
@@ -41,7 +57,9 @@ func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, files []*ca
 	for _, s := range files {
 		for _, named := range c.Outline(s).Subjects {
 			if imported, ok := strings.CutPrefix(named.Key, importKey); ok {
-				p.Imports = append(p.Imports, asImport(s, imported))
+				if !isSibling(s, imported, files) {
+					p.Imports = append(p.Imports, asImport(s, imported))
+				}
 			} else if named.Key == p.Key && p.Aliases == nil && named.Title != p.Title && named.Title != "raw" {
 				p.Aliases = []string{named.Title}
 			}
@@ -60,12 +78,8 @@ func (w *writer) codePackage() {
 	files := filesOf(w.c, mentions)
 	all := declarationsIn(w.c, files...)
 	w.writtenLead()
-	if doc, ok := definitionOf(w.c, mentions); ok {
-		for _, d := range all {
-			if d.source == doc.Source() && d.Kind == "package" {
-				w.quote(claimsAt(w.c, d.source, d.Doc, docClaims/2)...)
-			}
-		}
+	if d, ok := packageDoc(w.c, mentions); ok {
+		w.doc(d, docClaims/2)
 	}
 	text := "A package of " + display.Count(w.page.Sources, "file") + " in " + md.Code(w.page.Package())
 	if others := len(perSource(mentions)) - w.page.Sources; others > 0 {
@@ -116,9 +130,9 @@ func (w *writer) codeFile(s *catalog.Source) bool {
 		return true
 	}
 	if all[0].Kind == "package" {
-		w.quote(claimsAt(w.c, s, all[0].Doc, docClaims)...)
+		w.doc(all[0], docClaims)
 	}
 	w.api(all)
-	w.declarations("Methods", slices.DeleteFunc(all, func(d declaration) bool { return d.Kind != "method" }), true)
+	w.declarations(w.heading, "Methods", distinct(w.c, ofKind(all, "method")), true)
 	return true
 }

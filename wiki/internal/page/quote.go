@@ -31,6 +31,10 @@ func (w *writer) quoteWith(text func(catalog.Claim) string, claims []catalog.Cla
 		}
 		blocks, claims = append(blocks, w.block(text, claims[:n])), claims[n:]
 	}
+	w.blockQuote(blocks)
+}
+
+func (w *writer) blockQuote(blocks []string) {
 	if len(blocks) > 0 {
 		quoted := "> " + strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\n", "\n> ")
 		w.paragraph(strings.ReplaceAll(quoted, "\n> \n", "\n>\n"))

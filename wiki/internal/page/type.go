@@ -10,69 +10,97 @@ import (
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 const usersListed = 24
 
-// declarationOf returns the declaration of the type with a key, from the file that documents it best.
-func declarationOf(c *catalog.Catalog, key string, mentions []catalog.Mention) (declaration, bool) {
+// typesAt returns the types that go by a key, and of them those that a page shows.
+func typesAt(c *catalog.Catalog, key string, mentions []catalog.Mention) (all, shown []*namedType) {
 	_, name := splitName(key, catalog.PackageKey)
-	for _, m := range perSource(mentions) {
-		if !m.Notable {
-			continue
-		}
-		for _, d := range declarationsIn(c, c.Source(m.Source)) {
-			if d.Kind == "type" && d.Name == name {
-				return d, true
-			}
-		}
-	}
-	return declaration{}, false
+	defining := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Role != subject.Definition })
+	all = typesIn(c, slices.DeleteFunc(declarationsIn(c, filesOf(c, defining)...), func(d declaration) bool { return d.Name != name }))
+	return all, slices.DeleteFunc(slices.Clone(all), func(t *namedType) bool { return !t.isNotable() })
 }
 
 func planType(c *catalog.Catalog, p *catalog.Page, mentions []catalog.Mention) *catalog.Page {
-	d, ok := declarationOf(c, p.Key, mentions)
-	if !ok {
+	_, types := typesAt(c, p.Key, mentions)
+	if len(types) == 0 {
 		return nil
 	}
+	d := types[0].declaration
 	folder := "entities/"
 	if dir := folderOf(d.source); dir != "raw" {
 		folder, p.Aliases = folder+slugs(dir)+"/", []string{path.Base(dir) + "." + d.Name}
 	}
-	if !d.Exported { // so that "server" never takes the name of "Server"
+	if !slices.ContainsFunc(types, func(t *namedType) bool { return t.Exported }) { // so that "server" never takes the name of "Server"
 		folder += "unexported/"
 	}
 	p.Type, p.Title, p.Name = "entity", d.Name, folder+md.Slug(d.Name)
+	if len(types) > 1 {
+		p.Description = display.Count(len(types), "type") + " of this name: " + prose.Clip(strings.Join(labels(types), ", "), descriptionLength)
+	} else if doc, ok := summaryOf(docOf(c, d)); ok {
+		p.Description = describe(doc)
+	} else {
+		p.Description = prose.Clip(d.head(c), descriptionLength)
+	}
 	return p
 }
 
-// codeType writes the page of a type.
+// codeType writes the page of a type. Types that share a name and a folder each get a section of it.
 func (w *writer) codeType() {
 	mentions := ranked(w.c, w.page.Key)
-	d, ok := declarationOf(w.c, w.page.Key, mentions)
-	if !ok {
+	rivals, types := typesAt(w.c, w.page.Key, mentions)
+	if len(types) == 0 {
 		return
 	}
-	w.writtenLead()
-	w.quote(claimsAt(w.c, d.source, d.Doc, docClaims)...)
-	head := d.Signature
-	if d.source.Language == "sql" {
-		head.End = d.End
-	}
-	w.quote(w.unshown(claimsAt(w.c, d.source, head, docClaims))...)
-	where := "A type declared in " + w.linkSource(d.source)
-	if p := w.c.Page(catalog.PackageKey + folderOf(d.source)); p != nil {
-		where += ", in " + w.link(p)
-	}
-	w.paragraph(where + ".")
-	w.writtenClaims()
 	all := declarationsIn(w.c, filesOf(w.c, mentions)...)
-	w.declarations("Fields", selection(all, "field", d.Name), d.Exported)
-	w.declarations("Constants", append(selection(all, "const", d.Name), constantsOf(w.c, all, d.Name, mentions)...), d.Exported)
-	w.declarations("Methods", selection(all, "method", d.Name), d.Exported)
+	giveMembers(rivals, all)
+	in := ""
+	if p := w.c.Page(catalog.PackageKey + folderOf(types[0].source)); p != nil {
+		in = ", in " + w.link(p)
+	}
+	if t := types[0]; len(types) == 1 {
+		w.writtenLead()
+		w.typeHead(t, in)
+		w.writtenClaims()
+		if len(rivals) == 1 {
+			t.members = append(t.members, constantsOf(w.c, all, t.Name, mentions)...)
+		}
+		w.members(t, w.heading)
+	} else {
+		w.paragraph(display.Count(len(types), "different type") + " have this name" + in + ".")
+		for i, label := range labels(types)[:min(len(types), declarationsListed)] {
+			w.heading(md.Escape(label))
+			w.typeHead(types[i], "")
+			w.members(types[i], w.subheading)
+		}
+		w.writtenClaims()
+	}
+	if len(rivals) > 1 { // a use does not say which of them it means
+		w.row("The name is used by", w.users(mentions))
+		return
+	}
 	w.row("Uses", w.links(typesUsed(w.c, w.page, mentions)))
 	w.row("Used by", w.users(mentions))
+}
+
+// typeHead writes a type's comment, its signature and where it is declared.
+func (w *writer) typeHead(t *namedType, in string) {
+	w.doc(t.declaration, docClaims)
+	head := t.Signature
+	if t.source.Language == "sql" {
+		head.End = t.End
+	}
+	w.quote(w.unshown(claimsAt(w.c, t.source, head, docClaims))...)
+	w.paragraph("A type declared in " + w.linkSource(t.source) + in + ".")
+}
+
+func (w *writer) members(t *namedType, heading func(string)) {
+	for _, list := range []struct{ title, kind string }{{"Fields", "field"}, {"Member types", "alias"}, {"Constants", "const"}, {"Methods", "method"}} {
+		w.declarations(heading, list.title, distinct(w.c, ofKind(t.members, list.kind)), t.Exported)
+	}
 }
 
 // constantsOf returns the constants that name a type, and those after them that repeat their value, as Go's do.

@@ -5,11 +5,12 @@ import (
 	"strings"
 )
 
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
 // Code lines up a quote of code. Its first line was cut after the indent, so the others lose as much:
 // what they have in common, less one level if they lie inside what the first line opens.
 func Code(quote string) string {
 	lines := strings.Split(Lines(quote), "\n")
-	indentOf := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	common, second := math.MaxInt, ""
 	for _, line := range lines[1:] {
 		if strings.TrimSpace(line) == "" {

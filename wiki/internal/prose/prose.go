@@ -69,11 +69,6 @@ func Lines(code string) string { return lineEnds.Replace(code) }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Comment unwraps a sentence of a comment, without the marks that start its lines.
-func Comment(text string) string {
-	return Unwrap(dropLineMarks(text, "///<", "//!<", "///", "//!", "//", "#:", "##", "#", "--", "* ", ";;", "; ", "%%", "% "))
-}
-
 func dropLineMarks(text string, marks ...string) string {
 	lines := strings.Split(Lines(text), "\n")
 	for i := 1; i < len(lines); i++ {

@@ -104,6 +104,7 @@ func (c *coder) declare(d chunk.Declaration) {
 	switch {
 	case d.Kind == "package":
 		c.Subjects[c.pkg].Home = c.Subjects[c.pkg].Home || d.Doc.End > d.Doc.Start && !c.doc.Code.Secondary && c.speaksForFolder(d)
+	case d.Kind == "namespace":
 	case d.Kind == "type":
 		s := &c.Subjects[c.symbol(d.Name)]
 		s.Kind = Type
@@ -162,7 +163,24 @@ func (c *coder) describe(d chunk.Declaration) {
 // speaksForFolder tells the doc comment of a package, or of its __init__.py or lib.rs, from that of one module in it.
 func (c *coder) speaksForFolder(d chunk.Declaration) bool {
 	module := strings.TrimSuffix(c.doc.Title, path.Ext(c.doc.Title))
-	return d.Name != module || d.Name == path.Base(c.folder) || c.doc.Code.Language == "go"
+	if c.doc.Code.Language == "go" {
+		return module == "doc" || c.introducesPackage(d)
+	}
+	return d.Name != module || d.Name == path.Base(c.folder)
+}
+
+// introducesPackage tells a Go package's doc comment from a remark on the file that stands in its place.
+func (c *coder) introducesPackage(d chunk.Declaration) bool {
+	words := strings.Fields(strings.ToLower(c.doc.Text[d.Doc.Start:min(d.Doc.End, d.Doc.Start+80)]))
+	for i, word := range words {
+		switch word = strings.Trim(word, `/*.,:"`); {
+		case word == "package", word == strings.ToLower(d.Name), word == strings.ToLower(path.Base(c.folder)):
+			return true
+		case strings.Contains(word, "://"), word == "file" && i > 0 && words[i-1] == "this":
+			return false
+		}
+	}
+	return d.Name == "main" // a command goes by any name
 }
 
 // packageDocCost ranks a comment that merely precedes a file's package clause below one that names the package.

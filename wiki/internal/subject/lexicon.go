@@ -42,10 +42,11 @@ const (
 	office
 	initialism
 	imperative
+	change
 )
 
 var classNames = strings.Fields(`function common calendar demonym label honorific rank feminine corporate abbreviation
-	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming office initialism imperative`)
+	particle head determiner preposition pronoun copula auxiliary speech doubt classNoun german backward facility paperwork legal verb trait naming office initialism imperative change`)
 
 //go:embed words.txt
 var wordsFile string

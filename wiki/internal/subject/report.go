@@ -114,6 +114,8 @@ func (f *finder) titleOf(n *name) string {
 func (f *finder) isNotable(n *name, count int) bool {
 	least := 5 + min(f.length/120000, 5)
 	switch {
+	case f.doc.Sections[0].Apparatus:
+		return false
 	case n.home && f.length < bookLength:
 		return n == f.home && (n.defined || strings.ContainsFunc(n.key, isNameRune)) && (n.certain || count > 1 || n.defined)
 	case n.kind == Local:

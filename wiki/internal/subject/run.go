@@ -158,6 +158,7 @@ func (s *scanner) mayBeName(r run) bool {
 		case w.shape == capitals && r.len() == 1:
 			isShouted := base.asLower > 0 && len(w.text) > 3 || w.class&(calendar|common|honorific|rank|corporate) != 0
 			return !isShouted && (w.class&function == 0 || w.text == "US" || w.text == "WHO")
+		case r.len() == 1 && w.class&change != 0:
 		case r.len() == 1 && strings.HasSuffix(w.text, "ed") && strings.HasPrefix(s.text[s.tokens[i].end:], " by "):
 		case r.len() == 1 && base.text != singular(base.text) && classOf(singular(base.text))&rank != 0:
 		case w.class&(function|calendar|demonym|honorific|rank|corporate|abbreviation) == 0:
