@@ -57,7 +57,7 @@ type Section struct {
 	Title  string // one line of plain text; empty for Sections[0]
 	Parent int    // index into Sections; -1 for Sections[0]
 	// Apparatus marks text that is about the work rather than part of it: a
-	// table of contents, an index, a licence. It is searchable but ranks low.
+	// table of contents, an index, a licence, a test's data. It is searchable but ranks low.
 	Apparatus bool
 }
 

@@ -57,7 +57,6 @@ type markdownReader struct {
 // readMarkdown reads CommonMark with tables, frontmatter and wikilinks.
 func readMarkdown(name, text string) (*Document, error) {
 	m := markdownReader{structure: newStructure(Markdown, text)}
-	m.doc.Sections[0].Apparatus = isLicenceFile(name)
 	m.base = readFrontmatter(m.doc, m.text)
 	if trimmed(text, Span{m.base, len(text)}).empty() {
 		return nil, errors.New("the file has no text, only frontmatter")

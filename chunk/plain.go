@@ -22,7 +22,6 @@ type plainReader struct {
 // good evidence, and stays a sentence too if it holds a figure or a statement.
 func readPlain(name, text string) *Document {
 	p := plainReader{structure: newStructure(Plain, text)}
-	p.doc.Sections[0].Apparatus = isLicenceFile(name)
 	all := plainBlocks(p.text)
 	start, end := gutenbergBody(p.text, all)
 	if start > 0 {

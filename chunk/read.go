@@ -36,6 +36,14 @@ type Options struct {
 // that states none. Errors give the cause but not the name. Read is safe for
 // concurrent use.
 func Read(ctx context.Context, name string, data []byte, options Options) (*Document, error) {
+	doc, err := read(ctx, name, data, options)
+	if err == nil {
+		setAside(name, doc)
+	}
+	return doc, err
+}
+
+func read(ctx context.Context, name string, data []byte, options Options) (*Document, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -81,3 +81,21 @@ func TestPagesAreNotMadeOfAProjectsPaperwork(t *testing.T) {
 		}
 	}
 }
+
+func TestPagesAreMadeOfResultsButNotOfTestData(t *testing.T) {
+	const text = "Orla Finch is a baker in Leeds. Orla Finch bakes 300 loaves a day.\n"
+	for name, want := range map[string]bool{
+		"tests/orla.txt": true, "fixtures/orla.txt": true, "expected.txt": true, "tests/unexpected-results.txt": true,
+		"a/testdata/orla.md": false, "test/output-golden-lin.txt": false, "tests/fixtures/orla.txt": false, "orla.golden": false,
+	} {
+		found := must(pagesOf(t, map[string]string{name: text}).Pages(PageFilter{Type: "entity"}))(t)
+		if got := len(found) > 0; got != want {
+			t.Errorf("%s gives the pages %v", name, found)
+		}
+	}
+}
+
+func TestPagesNameAMethodThatUsesATypeOnce(t *testing.T) {
+	w := pagesOf(t, map[string]string{"py/shop.py": "class Coin:\n    pass\n\nclass Till:\n    def add(self, coin: Coin):\n        pass\n"})
+	pageHas(t, w, "wiki/entities/docs/py/coin.md", "## Used by", "[`Till.add`]")
+}

@@ -58,13 +58,15 @@ var languages = []language{
 	{"groovy", noSyntax, slashes, ".groovy .gradle jenkinsfile"},
 	{"haskell", noSyntax, "--", ".hs"},
 	{"hcl", noSyntax, "# // /*", ".tf .hcl"},
-	{"ini", noSyntax, "# ;", ".ini .cfg .conf .properties .editorconfig"},
+	{"ini", noSyntax, "# ;", ".ini .cfg .conf .properties .editorconfig .pc .la .desktop .service"},
 	{"json", noSyntax, slashes, ".json .jsonc .json5 .jsonl .ndjson .ipynb .map"},
 	{"julia", noSyntax, "#", ".jl"},
 	{"kotlin", noSyntax, slashes, ".kt .kts"},
 	{"lisp", noSyntax, ";", ".lisp .el .scm .rkt"},
 	{"lua", noSyntax, "--", ".lua"},
-	{"makefile", noSyntax, "#", ".mk .mak makefile gnumakefile justfile makefile.am makefile.in"},
+	{"m4", noSyntax, "#", ".m4 .ac"},
+	{"makefile", noSyntax, "#", ".mk .mak makefile gnumakefile justfile makefile.am"},
+	{"meson", noSyntax, "#", "meson.build meson_options.txt"},
 	{"nix", noSyntax, "# /*", ".nix"},
 	{"objectivec", noSyntax, slashes, ".m .mm"},
 	{"ocaml", noSyntax, "", ".ml .mli"},
@@ -99,7 +101,7 @@ var languageByFile = func() map[string]language {
 }()
 
 func languageOf(name string) language {
-	base := strings.ToLower(path.Base(name))
+	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".in") // a build's template is in the language of its output
 	if lang, ok := languageByFile[base]; ok {
 		return lang
 	}

@@ -8,7 +8,8 @@ import (
 func TestLanguage(t *testing.T) {
 	for name, want := range map[string]string{
 		"a/b.go": "go", "A.PY": "python", "x.d.ts": "typescript", "asm_amd64.S": "asm", "a/Makefile": "makefile", "Dockerfile.dev": "dockerfile",
-		"CMakeLists.txt": "cmake", "go.mod": "gomod", "notes.txt": "", "a.md": "", "a.html": "", "a.csv": "", "README": "", "a.go/LICENSE": "",
+		"CMakeLists.txt": "cmake", "go.mod": "gomod", "till.pc.in": "ini", "config.h.in": "c", "Makefile.in": "makefile",
+		"notes.txt": "", "a.md": "", "a.html": "", "a.csv": "", "README": "", "a.go/LICENSE": "",
 	} {
 		if got := languageOf(name).name; got != want {
 			t.Errorf("languageOf(%q) = %q, want %q", name, got, want)

@@ -122,13 +122,7 @@ func (d *Draft) findMatters() {
 
 // Comparable reports whether the passage's claims can conflict with others. Code and apparatus cannot.
 func (p *Passage) Comparable() bool {
-	return p.Source.Format != chunk.SourceCode && !p.Outline.Sections[p.Section].Apparatus && !isFixture(p.Source.Path)
-}
-
-// isFixture reports whether a source lies in a codebase's test data, which asserts nothing. The folder that was ingested does not count.
-func isFixture(source string) bool {
-	_, inside, _ := strings.Cut(strings.TrimPrefix(source, "raw/"), "/")
-	return strings.Contains("/"+inside, "/testdata/") || strings.Contains("/"+inside, "/__fixtures__/")
+	return p.Source.Format != chunk.SourceCode && !p.Outline.Sections[p.Section].Apparatus
 }
 
 // Matters returns the keys under which the passage's claims meet those they may conflict with.

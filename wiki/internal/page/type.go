@@ -103,6 +103,18 @@ func (w *writer) members(t *namedType, heading func(string)) {
 	}
 }
 
+// declarationAt names the declaration that holds a passage. A method's heading already has its type's name.
+func declarationAt(p *catalog.Passage) string {
+	headings := p.Headings()
+	var names []string
+	for i, heading := range headings {
+		if i+1 == len(headings) || !strings.HasPrefix(headings[i+1], heading+".") {
+			names = append(names, heading)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
 // constantsOf returns the constants that name a type, and those after them that repeat their value, as Go's do.
 func constantsOf(c *catalog.Catalog, all []declaration, name string, mentions []catalog.Mention) (constants []declaration) {
 	naming := map[uint32][]chunk.Span{}
@@ -168,7 +180,7 @@ func (w *writer) users(own []catalog.Mention) (links []string) {
 		if len(uses) == 0 { // only a comment names it
 			continue
 		}
-		name := cmp.Or(strings.Join(p.Headings(), "."), p.Source.Title)
+		name := cmp.Or(declarationAt(p), p.Source.Title)
 		if strings.HasPrefix(m.Key, useKey) {
 			if to := pageOf(w.c, p.Outline.Subject(m.Key), p); to == nil || to.Key != w.page.Key {
 				continue
