@@ -56,6 +56,13 @@ func TestPagesShowCommentsWithoutTheirMarkup(t *testing.T) {
 	pageHas(t, w, "wiki/entities/docs/rs/till.md", "> ```rust\n> let till = Till::new();\n> till.open();\n> ```")
 }
 
+func TestPagesKeepTheLinesOfACommentsIndentedBlock(t *testing.T) {
+	w := pagesOf(t, map[string]string{
+		"till.h": "// A Till stores these:\n//\n//   Opening time\n//   Coins held\n//\n// It is locked at night, as is\n//   the shop.\nclass Till {\n};\n",
+	})
+	pageHas(t, w, "wiki/entities/docs/till.md", "> Opening time\n> Coins held\n", "It is locked at night, as is the shop.")
+}
+
 func TestPagesOfAPackageCountItsFilesAndNotItsOwnImports(t *testing.T) {
 	w := pagesOf(t, map[string]string{
 		"till/till.go":    "// This file holds the type.\n\npackage till\n\ntype Till int\n",

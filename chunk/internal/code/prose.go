@@ -120,7 +120,7 @@ func AppendParagraphs(out []Paragraph, unmarked string, comment Span) []Paragrap
 		}
 		item := startsItem(line, column > margin) || isHeading(line)
 		example := fenced || tagged || strings.HasPrefix(line, ">>>") || inExample && strings.HasPrefix(unmarked[last.Start:], ">>>")
-		if !example && column >= margin+3 && last != nil {
+		if !example && column >= margin+2 && last != nil {
 			introduced := !open && !item && (last.Example || unmarked[last.End-1] == ':')
 			example = inExample || introduced || !item && strings.Contains(indent, " \t") && !open
 		}
