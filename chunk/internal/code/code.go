@@ -72,9 +72,9 @@ type Section struct {
 
 const importsTitle = "Imports"
 
-// Parse outlines a file for which Language(name) is not empty.
+// Parse outlines a file that Is takes for code.
 func Parse(name, text string) *File {
-	lang := cmp.Or(languageOf(name), unlisted)
+	lang := cmp.Or(languageIn(name, text), unlisted)
 	f := &File{Language: lang.name, name: name, text: text}
 	minified := (lang.syntax == scriptSyntax || lang.name == "css") && isMinified(text)
 	switch {

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -58,7 +59,7 @@ var languages = []language{
 	{"groovy", noSyntax, slashes, ".groovy .gradle jenkinsfile"},
 	{"haskell", noSyntax, "--", ".hs"},
 	{"hcl", noSyntax, "# // /*", ".tf .hcl"},
-	{"ini", noSyntax, "# ;", ".ini .cfg .conf .properties .editorconfig .pc .la .desktop .service"},
+	{"ini", noSyntax, "# ;", ".ini .cfg .conf .properties .editorconfig .pc .la .desktop .service codeowners"},
 	{"json", noSyntax, slashes, ".json .jsonc .json5 .jsonl .ndjson .ipynb .map"},
 	{"julia", noSyntax, "#", ".jl"},
 	{"kotlin", noSyntax, slashes, ".kt .kts"},
@@ -76,7 +77,7 @@ var languages = []language{
 	{"protobuf", noSyntax, slashes, ".proto"},
 	{"python", noSyntax, "#", ".pyx .pxd .bzl .bazel .gyp .gypi"},
 	{"r", noSyntax, "#", ".r"},
-	{"ruby", noSyntax, "#", ".rb .rake .gemspec rakefile gemfile vagrantfile"},
+	{"ruby", noSyntax, "#", ".rb .rake .gemspec rakefile gemfile vagrantfile brewfile podfile"},
 	{"scala", noSyntax, slashes, ".scala .sbt"},
 	{"shell", noSyntax, "#", ".sh .bash .zsh .ksh .fish .awk .bashrc .zshrc"},
 	{"solidity", noSyntax, slashes, ".sol"},
@@ -86,7 +87,7 @@ var languages = []language{
 	{"verilog", noSyntax, slashes, ".v .sv"},
 	{"vue", noSyntax, "// /* <!--", ".vue"},
 	{"xml", noSyntax, "<!--", ".xml .xsd .xsl .plist .csproj"},
-	{"yaml", noSyntax, "#", ".yaml .yml"},
+	{"yaml", noSyntax, "#", ".yaml .yml owners owners_aliases"},
 	{"zig", noSyntax, "//", ".zig"},
 }
 
@@ -116,12 +117,35 @@ var unlisted = language{name: "text", comments: slashes + " #"}
 
 var proseExtensions = set(".txt .text .rst .adoc .asciidoc .org .tex .log .eml")
 
-// Is reports whether a file is code: by its name, or else because most of its
-// first lines are comments or end in a bracket or a semicolon.
+// shebang finds the interpreter, less its version, on a script's first line.
+var shebang = regexp.MustCompile(`^\x{FEFF}?#! ?/(?:\S*/)?(?:env(?: +(?:-\S+|\w+=\S*))* +(?:\S*/)?)?([a-zA-Z]+)`)
+
+// extensionByInterpreter has the interpreters that are not named as their files' extension is.
+var extensionByInterpreter = map[string]string{
+	"python": "py", "pypy": "py", "uv": "py", "node": "js", "nodejs": "js", "deno": "ts", "bun": "ts", "dash": "sh", "ash": "sh", "gawk": "awk",
+	"perl": "pl", "ruby": "rb", "make": "mk", "Rscript": "r", "julia": "jl", "pwsh": "ps1",
+}
+
+// languageIn is languageOf, but also knows a script by its first line, and a dot file for settings.
+func languageIn(name, text string) language {
+	if lang := languageOf(name); lang.name != "" || proseExtensions[strings.ToLower(path.Ext(name))] {
+		return lang
+	}
+	if match := shebang.FindStringSubmatch(text); match != nil {
+		return cmp.Or(languageByFile["."+cmp.Or(extensionByInterpreter[match[1]], match[1])], unlisted)
+	}
+	if strings.HasPrefix(path.Base(name), ".") {
+		return unlisted
+	}
+	return language{}
+}
+
+// Is reports whether a file is code: by its name or first line, or else because
+// most of its first lines are comments or end in a bracket or a semicolon.
 func Is(name, text string) bool {
 	const read, fewest = 200, 8 // lines
 	extension := strings.ToLower(path.Ext(name))
-	if listed := languageOf(name).name != ""; listed || extension == "" || proseExtensions[extension] {
+	if listed := languageIn(name, text).name != ""; listed || extension == "" || proseExtensions[extension] {
 		return listed
 	}
 	lines, coded := 0, 0

@@ -32,6 +32,27 @@ func TestCodeWithAnUnlistedExtension(t *testing.T) {
 	}
 }
 
+func TestScriptsAndSettingsWithoutAnExtension(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"bin/deploy", "#!/bin/bash -e\n", "shell"},
+		{"bin/deploy", "\uFEFF#! /bin/sh\r\n", "shell"},
+		{"manage", "#!/usr/bin/env python3.11\n", "python"},
+		{"cli", "#!/usr/bin/env -S NO_COLOR=1 node --no-warnings\n", "javascript"},
+		{"form.cgi", "#!/usr/local/bin/perl -w\n", "perl"},
+		{"dial", "#!/usr/bin/expect\n", "text"},
+		{"a.rb", "#!/bin/sh\n", "ruby"},
+		{"a/.go-version", "1.26\n", "text"},
+		{"OWNERS", "# Who approves\n", "yaml"},
+		{"howto.txt", "#!/bin/sh opens a script.\n", ""},
+		{".notes.txt", "We met.\n", ""},
+		{"NOTES", "#! Read this first\n", ""},
+	} {
+		if got := languageIn(c.name, c.text).name; got != c.want || Is(c.name, c.text) != (c.want != "") {
+			t.Errorf("%s with %q is %q, want %q", c.name, c.text, got, c.want)
+		}
+	}
+}
+
 func TestSecondary(t *testing.T) {
 	for _, tt := range []struct {
 		name, text string
