@@ -134,7 +134,7 @@ func languageIn(name, text string) language {
 	if match := shebang.FindStringSubmatch(text); match != nil {
 		return cmp.Or(languageByFile["."+cmp.Or(extensionByInterpreter[match[1]], match[1])], unlisted)
 	}
-	if strings.HasPrefix(path.Base(name), ".") {
+	if _, file := path.Split(name); strings.HasPrefix(file, ".") {
 		return unlisted
 	}
 	return language{}

@@ -46,6 +46,7 @@ func TestScriptsAndSettingsWithoutAnExtension(t *testing.T) {
 		{"howto.txt", "#!/bin/sh opens a script.\n", ""},
 		{".notes.txt", "We met.\n", ""},
 		{"NOTES", "#! Read this first\n", ""},
+		{"", "We met.\n", ""},
 	} {
 		if got := languageIn(c.name, c.text).name; got != c.want || Is(c.name, c.text) != (c.want != "") {
 			t.Errorf("%s with %q is %q, want %q", c.name, c.text, got, c.want)
