@@ -75,6 +75,8 @@ func read(ctx context.Context, name string, data []byte, options Options) (*Docu
 	switch {
 	case isMarkdown(name):
 		return readMarkdown(name, text)
+	case strings.EqualFold(path.Ext(name), ".rst"), strings.HasSuffix(name, ".rst.txt"):
+		return readRST(name, text), nil
 	case code.Is(name, text):
 		return readCode(name, text), nil
 	}

@@ -156,6 +156,7 @@ var textPieces = []string{
 	"\n", "\n", "\n", "\n\n", "\n\n", "\n\n\n\n", " ", "    ", "\t", "§", "§ ", "The § is §. ", "Mr. § ", "“§!” said §. ", "§。", "曰：“§？”",
 	"# ", "## §\n", "> ", "- ", "1. ", "7.1 ", "(a) ", "---\n", "===\n", "```\n", "| § | § |\n", "|---|---|\n", "§   §\n", "[[§]]", "...",
 	"CHAPTER 1\n", "BOOK ONE: §\n", "第一回 §\n", "CONTENTS\n", "2. Term. ", "PAYMENT TERMS\n", "SELECT § FROM t;\n", "(", ")", "é",
+	".. ", "\n.. note:: ", "\n.. code:: sh\n", "\n.. py:class:: §\n   :a: §\n", "::\n", "^^^\n", ">>> ",
 	"It was a long day, and the § went on for many hours after that; ", strings.Repeat("then § and, ", 60),
 }
 
@@ -177,7 +178,7 @@ func randomText(r *rand.Rand) (text string, words []string) {
 func TestNoWordIsLost(t *testing.T) {
 	for seed := range int64(1500) {
 		text, words := randomText(rand.New(rand.NewSource(seed)))
-		for _, name := range []string{"a.md", "a.txt"} {
+		for _, name := range []string{"a.md", "a.txt", "a.rst"} {
 			doc := readText(t, name, text)
 			kept := doc.Title + sketch(doc)
 			for _, word := range words {
@@ -202,7 +203,7 @@ func TestLineEndingsAndBOMChangeNothing(t *testing.T) {
 		if seed%5 == 0 {
 			text = "---\ntitle: \"A: b\"\ndate: 2024-03-15\naliases:\n  - c\n---\n" + text
 		}
-		for _, name := range []string{"a.md", "a.txt"} {
+		for _, name := range []string{"a.md", "a.txt", "a.rst"} {
 			want := summary(readText(t, name, text))
 			for _, ending := range []string{"\r\n", "\r"} {
 				variant := byteOrderMark + strings.ReplaceAll(text, "\n", ending)
@@ -223,7 +224,7 @@ var repeatedUnits = []string{
 
 func TestRepetitiveInput(t *testing.T) {
 	for _, unit := range repeatedUnits {
-		for _, name := range []string{"a.md", "a.txt"} {
+		for _, name := range []string{"a.md", "a.txt", "a.rst"} {
 			readText(t, name, strings.Repeat(unit, 20_000/len(unit)))
 		}
 	}
@@ -237,7 +238,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("---\ntitle: [a\naliases: 'b'\ndate: 3 May 2024\n---\n<h1>T</h1>\n<table><tr><th>a<tr><td>1</table>\n\n# *a* [b](c)\n\n1987. x")
 	f.Add("Title\nBy A\n\nThis Agreement is dated 1/13/2024.\n\nSection 1. Term. It\n\n第一条 期限\n\nARTICLE IV\nx")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"a.md", "a.txt"} {
+		for _, name := range []string{"a.md", "a.txt", "a.rst"} {
 			if doc, err := Read(context.Background(), name, []byte(text), Options{}); err == nil {
 				checkStructure(t, doc)
 			}

@@ -63,6 +63,14 @@ func TestPagesKeepTheLinesOfACommentsIndentedBlock(t *testing.T) {
 	pageHas(t, w, "wiki/entities/docs/till.md", "> Opening time\n> Coins held\n", "It is locked at night, as is the shop.")
 }
 
+func TestPagesShowRSTWithoutItsMarkupAndLinkNoPartOfAnIdentifier(t *testing.T) {
+	w := pagesOf(t, map[string]string{
+		"kessock.md": "# Kessock\n\nKessock is a gateway for tills.\n",
+		"orla.rst":   "Orla Finch\n==========\n\nOrla Finch is a baker who sets ``Kessock_PORT`` for :ref:`Kessock <gateway>` each day.\n",
+	})
+	pageHas(t, w, "wiki/entities/orla-finch.md", "sets Kessock_PORT for [Kessock](kessock.md) each day.")
+}
+
 func TestPagesOfAPackageCountItsFilesAndNotItsOwnImports(t *testing.T) {
 	w := pagesOf(t, map[string]string{
 		"till/till.go":    "// This file holds the type.\n\npackage till\n\ntype Till int\n",

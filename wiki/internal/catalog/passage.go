@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -233,6 +234,9 @@ func (c Claim) OwnText() string { return c.unwrap(c.Quote()) }
 func (c Claim) unwrap(text string) string {
 	if c.Source().Format == chunk.Markdown {
 		return prose.Markdown(text)
+	}
+	if name := strings.TrimSuffix(c.Source().Path, ".txt"); strings.EqualFold(path.Ext(name), ".rst") {
+		return prose.RST(text)
 	}
 	return prose.Unwrap(text)
 }

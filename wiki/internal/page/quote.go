@@ -140,8 +140,9 @@ func findName(text, name string) chunk.Span {
 			break
 		}
 		start, end := at+n, at+n+len(name)
-		if !(joins(utf8.DecodeLastRuneInString(text[:start])) && joins(utf8.DecodeRuneInString(name))) &&
-			!(joins(utf8.DecodeRuneInString(text[end:])) && joins(utf8.DecodeLastRuneInString(name))) {
+		// An underscore joins the parts of an identifier; before or after a word it is emphasis.
+		if !(joins(utf8.DecodeLastRuneInString(strings.TrimSuffix(text[:start], "_"))) && joins(utf8.DecodeRuneInString(name))) &&
+			!(joins(utf8.DecodeRuneInString(strings.TrimPrefix(text[end:], "_"))) && joins(utf8.DecodeLastRuneInString(name))) {
 			return chunk.Span{Start: start, End: end}
 		}
 		at = end

@@ -97,6 +97,19 @@ func Markdown(text string) string {
 	return text
 }
 
+var rstMarks = sync.OnceValue(func() *regexp.Regexp {
+	// A literal; a role or a link, with or without a target after its words; bold text.
+	return regexp.MustCompile("``(.+?)``|(?:(?::[\\w.+-]+)+:)?`~?([^`]+?)(?: <[^`]+>)?`_{0,2}" + `|\*\*([^*]+)\*\*`)
+})
+
+// RST unwraps a sentence of reStructuredText and keeps the words of its literals, roles, links and bold text.
+func RST(text string) string {
+	if text = Unwrap(text); strings.HasSuffix(text, "::") {
+		text = text[:len(text)-1]
+	}
+	return rstMarks().ReplaceAllString(text, "$1$2$3")
+}
+
 var itemMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`) })
 
 // OpensItem reports whether a line starts with a bullet or a number, as a list's item does.
