@@ -13,6 +13,7 @@ func TestWhatKindOfPaperDecidesAConflict(t *testing.T) {
 			"\n\n1. Fees. " + fee + "he Customer shall pay the Supplier £" + date[len(date)-4:] + " per month. The parties agree to this agreement.\n"
 	}
 	agreement := contract("Services Agreement", "12 February 2024", "Norfield Ltd", "T")
+	const timeout, introduced = "Kessock Gateway closes an idle connection after ", "This policy was introduced in Kessock Gateway version "
 	const prices = "Item,Price\nPallet wrap,"
 	for _, c := range []struct{ name, a, first, b, second, want string }{
 		{"an amendment", "a.txt", agreement, "b.txt", contract("AMENDMENT NO. 1", "15 January 2025", "Norfield Ltd", "With effect from 1 March 2025, t"), "conflict: £2024 per month against £2025 per month"},
@@ -24,6 +25,15 @@ func TestWhatKindOfPaperDecidesAConflict(t *testing.T) {
 		{"two editions", "prices Jan draft.csv", prices + "£12.50\n", "prices March final.csv", prices + "£11.00\n", "conflict: £12.50 against £11.00"},
 		{"two invoices", "a.txt", "Invoice 1001\nDate: 3 March 2025\n\nThe total due to Packwell Ltd is £420.\n", "b.txt", "Invoice 1002\nDate: 3 March 2025\n\nThe total due to Packwell Ltd is £615.\n", ""},
 		{"one invoice", "a.md", "# Invoice No. A-7\n\nThe total due to Packwell Ltd is £420.\n", "b.md", "# Invoice No. A-7\n\nThe total due to Packwell Ltd is £615.\n", "conflict: £420 against £615"},
+		{"two releases", "CHANGELOG.md", "# Changes\n\n## 1.2\n\nKessock Gateway now requires OpenSSL 3.2 to build.\n\n## 1.1\n\nKessock Gateway now requires OpenSSL 3.1 to build.\n", "b.md", "None.", ""},
+		{"two release notes", "a.md", "# Gateway 1.1 release notes\n\n" + timeout + "30 seconds.", "b.md", "# Gateway 1.2 release notes\n\n" + timeout + "60 seconds.", ""},
+		{"a history", "a.md", "# History\n\n## v1.1.0\n\n" + timeout + "30 seconds.\n\n## v1.2.0 (beta)\n\n" + timeout + "60 seconds.", "b.md", "None.", ""},
+		{"a release and the manual", "CHANGELOG.md", "## 1.1\n\n" + timeout + "30 seconds.", "b.md", timeout + "60 seconds.", "conflict: 30 seconds against 60 seconds"},
+		{"numbered sections", "a.md", "## 3.1 Changes\n\n" + timeout + "30 seconds.", "b.md", "## 4.2 Changes\n\n" + timeout + "60 seconds.", "conflict: 30 seconds against 60 seconds"},
+		{"two identifiers", "READ_WAIT.md", "# READ_WAIT\n\n" + timeout + "30 seconds.", "SEND_WAIT.md", "# SEND_WAIT\n\n" + timeout + "60 seconds.", ""},
+		{"two files' names", "call_notes.md", timeout + "30 seconds.", "site_visit.md", timeout + "60 seconds.", "conflict: 30 seconds against 60 seconds"},
+		{"two entries", "a.md", "# KG01\n\n" + introduced + "2.6.", "b.md", "# KG02\n\n" + introduced + "3.4.", ""},
+		{"one entry", "a.md", "# KG01\n\n" + introduced + "2.6.", "b.md", "# KG01 draft\n\n" + introduced + "3.4.", "conflict: 2.6 against 3.4"},
 		{"minutes", "2025-01-04.md", "# Ops\n\nThe meeting closed at 11:30am. The next meeting is on 4 February 2025. Leeds shipped 120 orders this week.\n",
 			"2025-02-04.md", "# Ops\n\nThe meeting closed at 12:30pm. The next meeting is on 4 March 2025. Leeds shipped 220 orders this week.\n", "timeline: 120, then 220"},
 	} {

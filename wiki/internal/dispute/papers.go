@@ -85,7 +85,13 @@ func Apart(c *catalog.Catalog, a, b catalog.Claim) bool {
 
 // relate corrects the rule's relation for what each claim's source is.
 func relate(c *catalog.Catalog, a, b catalog.Claim, relation provenance.Relation) provenance.Relation {
-	if relation != provenance.Conflicts || a.Source().ID == b.Source().ID {
+	if relation != provenance.Conflicts {
+		return relation
+	}
+	if ofTwoReleases(a, b) || ofTwoEntries(a, b) {
+		return provenance.Unrelated
+	}
+	if a.Source().ID == b.Source().ID {
 		return relation
 	}
 	both := func(is func(catalog.Claim) bool) bool { return is(a) && is(b) }
