@@ -24,8 +24,8 @@ type analyzer struct{ words map[string][]string }
 var analyzers = sync.Pool{New: func() any { return &analyzer{words: map[string][]string{}} }}
 
 // Each calls emit with the terms of text, in order. Words are folded and
-// stemmed; camelCase and snake_case give the whole and its parts; Chinese,
-// Japanese and Korean give each character and each pair.
+// stemmed; camelCase and snake_case give the whole and its parts; C++ and C#
+// give the letter and a term of their own; Chinese, Japanese and Korean give each character and each pair.
 func Each(text string, emit func(term string)) {
 	a := analyzers.Get().(*analyzer)
 	defer analyzers.Put(a)
@@ -45,12 +45,24 @@ func Each(text string, emit func(term string)) {
 			for _, term := range a.terms(text[i : i+min(size, longestWord)]) {
 				emit(term)
 			}
+			if size == 1 && !isDigit(r) && hasLanguageSuffix(text[i+1:]) {
+				emit(strings.ToLower(text[i : i+2]))
+			}
 			before = 0
 		case r != '\n' && r != '\r': // a wrapped line does not end a Chinese word
 			before = 0
 		}
 		i += size
 	}
+}
+
+// hasLanguageSuffix reports whether what follows a letter makes it a name such as C++ or F#.
+func hasLanguageSuffix(rest string) bool {
+	if after, ok := strings.CutPrefix(rest, "#"); ok {
+		next, _ := utf8.DecodeRuneInString(after)
+		return !isWordRune(next)
+	}
+	return strings.HasPrefix(rest, "++")
 }
 
 func runeAt(text string, i int) (rune, int) {
