@@ -13,6 +13,7 @@ var (
 	// A folder named "tests" may as well hold a laboratory's results, so it takes a second sign.
 	fixturePath = regexp.MustCompile(`(?i)/(testdata|test_data|__fixtures__|__snapshots__)/|\.(golden|snap)$` +
 		`|/(tests?|__tests__|spec)/(.*[/_.-])?(fixtures?|golden|goldens|snapshots?|expected)[/_.-]`)
+	formPath = regexp.MustCompile(`(?i)(^|/)(issue|pull_request|merge_request)_templates?(/|\.md$)`)
 )
 
 // isLicenceFile recognises the file in which a project keeps its licence, as
@@ -28,7 +29,7 @@ func isFixture(name string) bool {
 
 // setAside marks a whole document as apparatus if its name says that it is.
 func setAside(name string, doc *Document) {
-	if doc.Code == nil && (isLicenceFile(name) || isFixture(name)) {
+	if doc.Code == nil && (isLicenceFile(name) || isFixture(name) || formPath.MatchString(name)) {
 		for i := range doc.Sections {
 			doc.Sections[i].Apparatus = true
 		}

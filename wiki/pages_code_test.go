@@ -84,10 +84,11 @@ func TestPagesOfAPackageCountItsFilesAndNotItsOwnImports(t *testing.T) {
 
 func TestPagesAreNotMadeOfAProjectsPaperwork(t *testing.T) {
 	files := map[string]string{
-		"OWNERS":         "# See Kubernetes Governance\n\napprovers:\n  - orla # Orla Finch\n",
-		"bin/deploy":     "#!/bin/sh\n\n# Deploy Kessock Gateway\n\nscp gateway host:\n",
-		"LICENSE-APACHE": "Apache License\n\n" + strings.Repeat("\"Derivative Works\" shall mean any work that is based on the Work. The Licensor grants Derivative Works to You.\n\n", 6),
-		"CHANGELOG.md":   "# Changelog\n\n" + strings.Repeat("## 1.0\n\n- parser: Fixed a crash in the lexer.\n- cli: Added a flag for colour.\n\n", 8),
+		"OWNERS":                        "# See Kubernetes Governance\n\napprovers:\n  - orla # Orla Finch\n",
+		"bin/deploy":                    "#!/bin/sh\n\n# Deploy Kessock Gateway\n\nscp gateway host:\n",
+		".github/ISSUE_TEMPLATE/bug.md": "---\ntitle: Kessock Bug Title\n---\nKessock Bug Title goes here.\n",
+		"LICENSE-APACHE":                "Apache License\n\n" + strings.Repeat("\"Derivative Works\" shall mean any work that is based on the Work. The Licensor grants Derivative Works to You.\n\n", 6),
+		"CHANGELOG.md":                  "# Changelog\n\n" + strings.Repeat("## 1.0\n\n- parser: Fixed a crash in the lexer.\n- cli: Added a flag for colour.\n\n", 8),
 	}
 	for _, title := range []string{"Changes", "Release notes", "Contributing", "Authors", "News", "Installation", "Usage", "Troubleshooting"} {
 		files[title+".md"] = "# " + title + "\n\nThere is little to say here.\n"
