@@ -36,20 +36,27 @@ func Choose(ctx context.Context, engine walk.Engine, hits []walk.Hit) (claims []
 	if err != nil || !says(hits, chain, sentences) {
 		return withValues(q, declared, nil), nil, err
 	}
+	opening, err := openingAskedFor(engine, hits)
+	if err != nil {
+		return nil, nil, err
+	}
 	caveats = thinMatch(chain, sentences)
-	if claims = choose(aboutTheNamed(sentences, chain), chain); len(declared) > 0 {
+	if claims = choose(opening, aboutTheNamed(sentences, chain), chain); len(declared) > 0 {
 		claims, caveats = withValues(q, declared, claims), nil
 	}
 	return claims, append(respellings(q, claims), caveats...), nil
 }
 
-func choose(sentences []*sentence, chain []*walk.Hit) []catalog.Claim {
-	if len(chain) == 1 {
+func choose(opening []catalog.Claim, sentences []*sentence, chain []*walk.Hit) []catalog.Claim {
+	if len(chain) == 1 && opening == nil {
 		if claims := whole(sentences[0]); claims != nil {
 			return claims
 		}
 	}
 	var chosen selection
+	for _, claim := range opening {
+		chosen.add(claim)
+	}
 	chosen.add(sentences[0].Claim)
 	if declaration, ok := valueOf(sentences[0].Claim); ok {
 		chosen.add(declaration)
