@@ -17,7 +17,7 @@ var manual = sync.OnceValue(func() (p struct{ changelog, history, version, relea
 	p.history = regexp.MustCompile(`(?i)\b(history|changes|news|releases?)\b`)
 	p.version = regexp.MustCompile(`\d+(\.\d+)+`)
 	p.release = regexp.MustCompile(`(?i)^\[?(v|version |release )?\d+\.\d+\.\d+\S*\]?($| [-–—(])`)
-	p.identifier = regexp.MustCompile(`^[\w<>.:]*[\pL>]_[\pL<][\w<>.:()]*$`)
+	p.identifier = regexp.MustCompile(`^([\w<>.:]*[\pL>]_[\pL<][\w<>.:]*|(new )?[\w.:]*[\pL]\w*\(([^s].*|s.+)?\))$`)
 	p.itself = regexp.MustCompile(`^\W*This (policy|feature|function|method|class|module|command|option|flag|property|variable|setting|parameter|field|endpoint)\b`)
 	p.edition = regexp.MustCompile(`^v?\d+$`)
 	return p
@@ -42,18 +42,29 @@ func releaseOf(p *catalog.Passage) string {
 	return ""
 }
 
-// ofTwoEntries reports whether two claims are each about their own page of a reference: the pages
-// are titled by different identifiers, or both claims open as "This option" does under unlike titles.
+// ofTwoEntries reports whether two claims are each about their own entry of a reference: they stand
+// under different identifiers, or both open as "This option" does under unlike titles.
 func ofTwoEntries(a, b catalog.Claim) bool {
+	if ours, theirs := entryOf(a.Passage), entryOf(b.Passage); ours != "" && theirs != "" {
+		return ours != theirs
+	}
 	first, second := a.Source(), b.Source()
-	if first.Untitled || second.Untitled || first.Title == second.Title {
-		return false
-	}
-	if manual().identifier.MatchString(first.Title) && manual().identifier.MatchString(second.Title) {
-		return true
-	}
-	return manual().itself.MatchString(a.Quote()) && manual().itself.MatchString(b.Quote()) &&
+	return !first.Untitled && !second.Untitled && manual().itself.MatchString(a.Quote()) && manual().itself.MatchString(b.Quote()) &&
 		hasOwnWord(first.Title, second.Title) && hasOwnWord(second.Title, first.Title)
+}
+
+// entryOf returns the nearest identifier, such as READ_WAIT or till.open(key), that heads a passage, or "". "Fee(s)" is none.
+func entryOf(p *catalog.Passage) string {
+	for _, heading := range slices.Backward(p.Headings()) {
+		if manual().identifier.MatchString(heading) {
+			name, _, _ := strings.Cut(heading, "(")
+			return name
+		}
+	}
+	if !p.Source.Untitled && manual().identifier.MatchString(p.Source.Title) {
+		return p.Source.Title
+	}
+	return ""
 }
 
 // hasOwnWord reports whether a title has a word that another lacks, other than the mark of an edition.

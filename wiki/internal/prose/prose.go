@@ -83,7 +83,9 @@ func dropLineMarks(text string, marks ...string) string {
 }
 
 var inlineMarks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[([^\]\[]+)\]\([^()\s]*\)|\*\*([^*]+)\*\*|` + "`([^`]+)`")
+	// "[1][note 2]" is two notes, so only an empty label marks a link by reference.
+	const words, target = "(?:`([^`]+)`|([^\\]\\[]+))", `(?:\([^()\s]*\)|\[\])`
+	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[` + words + `\]` + target + `|\*\*([^*]+)\*\*|` + "`([^`]+)`")
 })
 
 // Markdown unwraps a sentence of markdown and keeps the words of its links, bold text and code.
@@ -92,7 +94,7 @@ func Markdown(text string) string {
 		text = dropLineMarks(text, ">")
 	}
 	if text = Unwrap(text); strings.ContainsAny(text, "[*`") {
-		return inlineMarks().ReplaceAllString(text, "$1$2$3$4")
+		return inlineMarks().ReplaceAllString(text, "$1$2$3$4$5")
 	}
 	return text
 }

@@ -15,6 +15,7 @@ func TestProse(t *testing.T) {
 		{Code("a = 1\n      b = 2"), "a = 1\nb = 2"},
 		{Code("def f():\n  return 1"), "def f():\n  return 1"},
 		{Markdown("See [[Atlas|the plan]], **net 30** and [this](a.md)."), "See the plan, net 30 and this."},
+		{Markdown("See [`till.open`][], [`a`](a.md) and [the shop][].[1][note 2]"), "See till.open, a and the shop.[1][note 2]"},
 		{RST("Set ``a`b`` in :py:func:`~till.open`, **not** :ref:`the\nshop <shop>` or `here <https://a.example>`_::"), "Set a`b in till.open, not the shop or here:"},
 		{RST(":variable:`FLAGS_<LANG>` is 2*3"), "FLAGS_<LANG> is 2*3"},
 		{Row("| Item | Price |", `| A\|B | $0.37 |`), "Item: A|B; Price: $0.37"},
