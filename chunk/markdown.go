@@ -3,6 +3,7 @@ package chunk
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -171,7 +172,7 @@ func (m *markdownReader) paragraphs(n ast.Node) {
 	m.lines = m.lines[:0]
 	for i := range n.Lines().Len() {
 		segment := n.Lines().At(i)
-		if span := trimmed(m.text, Span{m.base + segment.Start, m.base + segment.Stop}); !span.empty() {
+		if span := trimmed(m.text, Span{m.base + segment.Start, m.base + segment.Stop}); !span.empty() && !isLocalDefinition(span.of(m.text)) {
 			m.lines = append(m.lines, line{Span: span})
 		}
 	}
@@ -195,6 +196,11 @@ func (m *markdownReader) paragraphs(n ast.Node) {
 		}
 	}
 }
+
+var localDefinition = regexp.MustCompile(`^\[[^^].*\]: (#\pL\S*|[\w./-]+\.(md|html)(#\S*)?)$`)
+
+// isLocalDefinition recognises a line that only says which heading or neighbouring file a link leads to.
+func isLocalDefinition(line string) bool { return line[0] == '[' && localDefinition.MatchString(line) }
 
 // isBareReference recognises a link definition, or a paragraph that opens and
 // ends with images, such as a row of badges.

@@ -24,6 +24,7 @@ func TestMarkdownStructure(t *testing.T) {
 		{"no-break space", "#\u00A0A\nText.", "# A\nText."},
 		{"callout", "> [!note] Budget\n> It is small.", "[!note] Budget\nIt is small."},
 		{"formula", "So:\n$$\nx = 1. Y\n$$\nDone.", "So:\ncode: $$ x = 1. Y $$\nDone."},
+		{"link definitions", "A.\n\n[`a.b()`]: #ab\n[c]: ../c.md#d\n[e]: https://e.example\n\n[Ann]: #1\n\n[^1]: a.md", "A.\ncode: [e]: https://e.example\n[Ann]: #1\n[^1]: a.md"},
 		{"footnotes", "A.[^1] B is.\n\n[^1]: One\n[^2]: Two", "A.[^1] B is.\n[^1]: One\n[^2]: Two"},
 		{"html", "<h1 align=center>T</h1>\n<p>It is <b>big</b>. Yes.</p>\n<table><tr><th>A</th></tr><tr><td>1</td></tr></table>\n\n<script>a. B</script>",
 			"# T\nIt is <b>big</b>. ¦ Yes.\nrows: A ¦ 1 ^A\ncode: a. B"},
