@@ -40,30 +40,6 @@ func whole(best *sentence) []catalog.Claim {
 	return nil
 }
 
-// openingAskedFor returns the first sentence of a source, or nil, when the question is what that source's title is.
-// A reference's entry says so at once, often without the name: "Specifies the build type."
-func openingAskedFor(engine walk.Engine, hits []walk.Hit) (opening []catalog.Claim, err error) {
-	q := hits[0].Reading.Question
-	at := slices.IndexFunc(hits, func(hit walk.Hit) bool {
-		return !hit.Source.Untitled && slices.Equal(q.Terms, retrieve.Terms(hit.Source.Title)) && !hidesAny(&hit)
-	})
-	if at < 0 || !strings.HasPrefix(strings.ToLower(q.Text), "what") {
-		return nil, nil
-	}
-	err = engine.View(func(c *catalog.Catalog, _ walk.Index) error {
-		if first := c.Passage(hits[at].Source.First); first != nil && !c.Index.Entry(first.ID).Minor {
-			for _, claim := range first.Claims() {
-				if claim.Kind == chunk.Prose && strings.HasSuffix(claim.OwnText(), ".") {
-					opening = []catalog.Claim{claim}
-					break
-				}
-			}
-		}
-		return nil
-	})
-	return opening, err
-}
-
 func hidesAny(hit *walk.Hit) bool {
 	return slices.ContainsFunc(hit.Reading.Sentences(), func(s walk.Sentence) bool { return s.Hidden })
 }
