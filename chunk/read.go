@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/code"
+	"github.com/ibid-wiki/ibid/internal/rst"
 )
 
 // MaxFileSize is the size in bytes of the largest file that Read accepts.
@@ -75,7 +76,7 @@ func read(ctx context.Context, name string, data []byte, options Options) (*Docu
 	switch {
 	case isMarkdown(name):
 		return readMarkdown(name, text)
-	case strings.EqualFold(path.Ext(name), ".rst"), strings.HasSuffix(name, ".rst.txt"):
+	case rst.Is(name):
 		return readRST(name, text), nil
 	case code.Is(name, text):
 		return readCode(name, text), nil

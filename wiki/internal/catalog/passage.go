@@ -3,12 +3,12 @@ package catalog
 import (
 	"cmp"
 	"iter"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/rst"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
@@ -235,7 +235,7 @@ func (c Claim) unwrap(text string) string {
 	if c.Source().Format == chunk.Markdown {
 		return prose.Markdown(text)
 	}
-	if name := strings.TrimSuffix(c.Source().Path, ".txt"); strings.EqualFold(path.Ext(name), ".rst") {
+	if rst.Is(c.Source().Path) {
 		return prose.RST(text)
 	}
 	return prose.Unwrap(text)
