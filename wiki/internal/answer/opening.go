@@ -22,7 +22,8 @@ func openingAskedFor(engine walk.Engine, hits []walk.Hit) (opening []catalog.Cla
 	for _, hit := range hits {
 		ofSource := !hit.Source.Untitled && asked(hit.Source.Title)
 		name, _, isCall := strings.Cut(hit.Outline.Sections[hit.Section].Title, "(")
-		if hidesAny(&hit) || !ofSource && (!isCall || strings.Contains(name, " ") || !asked(name)) {
+		ofFunction := isCall && !strings.Contains(name, " ") && asked(name)
+		if !(ofSource || ofFunction) || hidesAny(&hit) {
 			continue
 		}
 		err = engine.View(func(c *catalog.Catalog, _ walk.Index) error {

@@ -12,14 +12,14 @@ import (
 
 // Software's manuals say the same of release after release and of entry after entry, with another figure each time.
 
-var manual = sync.OnceValue(func() (p struct{ changelog, history, version, release, identifier, itself, edition *regexp.Regexp }) {
+var manual = sync.OnceValue(func() (p struct{ changelog, history, version, release, identifier, itself, number *regexp.Regexp }) {
 	p.changelog = regexp.MustCompile(`(?i)change[ _-]?log|release[ _-]?notes|what['’]?s[ _-]?new|(version|release) history|更新日志|更新日誌`)
 	p.history = regexp.MustCompile(`(?i)\b(history|changes|news|releases?)\b`)
 	p.version = regexp.MustCompile(`\d+(\.\d+)+`)
 	p.release = regexp.MustCompile(`(?i)^\[?(v|version |release )?\d+\.\d+\.\d+\S*\]?($| [-–—(])`)
 	p.identifier = regexp.MustCompile(`^([\w<>.:]*[\pL>]_[\pL<][\w<>.:]*|(new )?[\w.:]*[\pL]\w*\(([^s].*|s.+)?\))$`)
 	p.itself = regexp.MustCompile(`^\W*This (policy|feature|function|method|class|module|command|option|flag|property|variable|setting|parameter|field|endpoint)\b`)
-	p.edition = regexp.MustCompile(`^v?\d+$`)
+	p.number = regexp.MustCompile(`^v?\d+$`)
 	return p
 })
 
@@ -74,6 +74,6 @@ func hasOwnWord(title, other string) bool {
 	}
 	theirs := words(other)
 	return slices.ContainsFunc(words(title), func(word string) bool {
-		return !slices.Contains(theirs, word) && !manual().edition.MatchString(word) && !patterns().edition.MatchString(word)
+		return !slices.Contains(theirs, word) && !manual().number.MatchString(word) && !patterns().edition.MatchString(word)
 	})
 }
