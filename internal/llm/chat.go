@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,9 @@ type Request struct {
 	Schema json.RawMessage
 	// MaxTokens limits the reply, thinking apart. 0 leaves the limit to the server.
 	MaxTokens int
+	// Afford, if set, is asked before each reply is requested, with what the request
+	// has cost so far plus the most that this reply may, thinking included. Its error ends the request.
+	Afford func(tokens int) error
 }
 
 // JSON asks the model at temperature 0 and stores its reply in the value that
@@ -48,6 +52,11 @@ func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error)
 	var total Usage
 	d, model := c.knownDialect(), c.endpoint.Model
 	for reminded := false; ; {
+		if req.Afford != nil {
+			if err := req.Afford(total.Tokens() + d.limit(req)); err != nil {
+				return total, err
+			}
+		}
 		var r reply
 		if r, d, err = c.chat(ctx, req, d); err != nil {
 			return total, c.explain(err)
@@ -64,8 +73,8 @@ func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error)
 			return total, nil
 		case r.declined:
 			return total, failure(ErrBadReply, "%q declined to reply to this text; try another model", model)
-		case r.cutOff && r.thought && !d.thinks && req.MaxTokens > 0:
-			d.thinks = true
+		case r.cutOff && req.MaxTokens > 0 && d.roomAfter(r) > d.thinking:
+			d.thinking = d.roomAfter(r)
 			c.learn(d)
 		case r.cutOff:
 			return total, failure(ErrCutOff, "the reply from %q was cut off after %d tokens; %s", model, r.usage.CompletionTokens, c.endpoint.contextAdvice())
@@ -84,7 +93,7 @@ type reply struct {
 	usage     Usage
 	promptCut bool // the server dropped part of the prompt
 	cutOff    bool // the token limit ended the reply
-	thought   bool // some of the tokens went on thinking
+	thinking  int  // the tokens that went on thinking
 	declined  bool
 }
 
@@ -94,15 +103,16 @@ func (c *Client) chat(ctx context.Context, req Request, d dialect) (reply, diale
 	for {
 		sent := d.request(c.endpoint.Model, req)
 		var resp openai.ChatCompletionResponse
+		var extra extraFields
 		err := c.retry(ctx, func(ctx context.Context) (err error) {
-			resp, err = c.api(transport{zeroTemperature: !d.noTemperature}).CreateChatCompletion(ctx, sent)
+			resp, err = c.api(transport{zeroTemperature: !d.noTemperature, extra: &extra}).CreateChatCompletion(ctx, sent)
 			return err
 		})
 		if err == nil {
 			accepted := d
 			accepted.schemaInPrompt = false // worth its tokens only once it has helped
 			c.learn(accepted)
-			return c.readReply(sent, resp), d, nil
+			return c.readReply(sent, resp, extra), d, nil
 		}
 		var f *fault
 		if !errors.As(err, &f) {
@@ -116,7 +126,14 @@ func (c *Client) chat(ctx context.Context, req Request, d dialect) (reply, diale
 	}
 }
 
-func (c *Client) readReply(sent openai.ChatCompletionRequest, resp openai.ChatCompletionResponse) reply {
+// extraFields are those of a completion that go-openai drops.
+type extraFields struct {
+	Choices []struct {
+		Message struct{ Reasoning string } // the thoughts, from Ollama and vLLM
+	}
+}
+
+func (c *Client) readReply(sent openai.ChatCompletionRequest, resp openai.ChatCompletionResponse, extra extraFields) reply {
 	var choice openai.ChatCompletionChoice
 	if len(resp.Choices) > 0 {
 		choice = resp.Choices[0]
@@ -133,10 +150,11 @@ func (c *Client) readReply(sent openai.ChatCompletionRequest, resp openai.ChatCo
 	if key := c.endpoint.secret(); len(key) >= shortestRealKey {
 		r.text = strings.ReplaceAll(r.text, key, "[key]") // replies are written to files
 	}
-	// Servers that keep thoughts apart do so under various names; an empty reply at the limit gives them away.
-	details := resp.Usage.CompletionTokensDetails
-	r.thought = choice.Message.ReasoningContent != "" || (details != nil && details.ReasoningTokens > 0) ||
-		thinkTag.MatchString(r.text) || strings.TrimSpace(r.text) == ""
+	thoughts := choice.Message.ReasoningContent
+	if len(extra.Choices) > 0 {
+		thoughts = cmp.Or(thoughts, extra.Choices[0].Message.Reasoning)
+	}
+	r.usage.CompletionTokens, r.thinking = written(resp.Usage, thoughts, r.text)
 
 	estimate := 0
 	for _, m := range sent.Messages {
@@ -146,8 +164,24 @@ func (c *Client) readReply(sent openai.ChatCompletionRequest, resp openai.ChatCo
 	if r.usage.PromptTokens <= 0 {
 		r.usage.PromptTokens = estimate
 	}
-	if r.usage.CompletionTokens <= 0 {
-		r.usage.CompletionTokens = EstimateTokens(choice.Message.ReasoningContent + r.text)
-	}
 	return r
+}
+
+// written returns the tokens that a model wrote, and how many of them were thoughts.
+func written(usage openai.Usage, thoughts, text string) (all, thinking int) {
+	all, thinking = usage.CompletionTokens, EstimateTokens(thoughts)
+	if hidden := usage.TotalTokens - usage.PromptTokens - all; hidden > 0 && usage.PromptTokens > 0 {
+		all, thinking = all+hidden, hidden // Gemini counts them only in the total
+	}
+	if details := usage.CompletionTokensDetails; details != nil {
+		thinking = max(thinking, details.ReasoningTokens)
+	}
+	if all <= 0 || all < thinking/2 { // not counted, or counted without the thoughts
+		all = thinking + EstimateTokens(text)
+	}
+	// An empty reply gives away thoughts that the server shows in no other way.
+	if thinking == 0 && (thinkTag.MatchString(text) || strings.TrimSpace(text) == "") {
+		thinking = max(all, 1)
+	}
+	return all, thinking
 }

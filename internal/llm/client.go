@@ -24,7 +24,7 @@ const (
 )
 
 // attempts is how often a call is made while it fails in one way. Other faults are final.
-var attempts = map[faultKind]int{throttled: 8, failing: 5, timedOut: 2, unreachable: 2}
+var attempts = map[faultKind]int{throttled: 8, failing: 5, timedOut: 2, unreachable: 2, dailyQuota: 2}
 
 // Options tune a Client. The zero value suits most servers. Announce and Warn
 // are never called at the same time.

@@ -8,9 +8,12 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 )
 
-// thinkingTokens is added to the limit of a model that thinks before it
-// replies, because servers count its thoughts against that limit.
-const thinkingTokens = 4096
+// One of these is added to the limit of a model that thinks before it replies,
+// because servers count its thoughts against that limit.
+const (
+	thinkingTokens     = 4096
+	longThinkingTokens = 16384
+)
 
 // A format is a way of asking for JSON, from the most binding to the least.
 type format int
@@ -30,16 +33,46 @@ type dialect struct {
 	completionTokens bool // max_completion_tokens in place of max_tokens
 	noTemperature    bool
 	noSystemRole     bool
-	thinks           bool
+	noBounds         bool // a schema may not limit lengths and numbers
+	thinking         int  // tokens of room for thoughts
 }
 
 func firstDialect(model string) dialect {
 	// go-openai knows OpenAI's reasoning models: it will not send them max_tokens.
 	reasons := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1}) != nil
-	return dialect{completionTokens: reasons, noTemperature: reasons, thinks: reasons}
+	if reasons {
+		return dialect{completionTokens: true, noTemperature: true, thinking: thinkingTokens}
+	}
+	return dialect{}
 }
 
+// roomAfter is the room for thoughts to give once a reply has been cut off.
+func (d dialect) roomAfter(r reply) int {
+	switch {
+	case r.thinking > thinkingTokens*3/4:
+		return longThinkingTokens
+	case r.thinking > 0:
+		return thinkingTokens
+	}
+	return d.thinking
+}
+
+// limit is the most tokens that the model may write, or 0 if that is left to the server.
+func (d dialect) limit(req Request) int {
+	if req.MaxTokens <= 0 {
+		return 0
+	}
+	return req.MaxTokens + d.thinking
+}
+
+// bounds finds, in a compact schema, the limits on lengths and numbers, each with one comma.
+// Cutting them from the text keeps the order of the properties, which servers write in.
+var bounds = regexp.MustCompile(`,` + bound + `|` + bound + `,?`)
+
+const bound = `"(?:min|max)(?:Items|Length|imum)":[-\d.]+`
+
 var (
+	saysNoBounds     = regexp.MustCompile(`(min|max)(items|length|imum)|too many states`)
 	saysNotStrict    = regexp.MustCompile(`strict|additionalproperties|'required'`)
 	saysNoSystemRole = regexp.MustCompile(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
 )
@@ -56,6 +89,8 @@ func (d dialect) concede(f *fault, hasSchema bool) (dialect, bool) {
 		d.noTemperature = true
 	case !d.noSystemRole && saysNoSystemRole.MatchString(words):
 		d.noSystemRole = true
+	case hasSchema && d.format <= looseSchema && !d.noBounds && saysNoBounds.MatchString(words):
+		d.noBounds = true
 	case hasSchema && d.format == strictSchema && saysNotStrict.MatchString(words):
 		d.format = looseSchema
 	// Not every server says what it objects to, and the format is the likeliest cause.
@@ -73,11 +108,14 @@ func (d dialect) concede(f *fault, hasSchema bool) (dialect, bool) {
 func (d dialect) request(model string, req Request) openai.ChatCompletionRequest {
 	out := openai.ChatCompletionRequest{Model: model}
 	sendsSchema := len(req.Schema) > 0 && d.format <= looseSchema
-	if sendsSchema {
+	if schema := req.Schema; sendsSchema {
+		if d.noBounds {
+			schema = bounds.ReplaceAll(schema, nil)
+		}
 		out.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
-				Name: cmp.Or(req.SchemaName, "reply"), Schema: req.Schema, Strict: d.format == strictSchema,
+				Name: cmp.Or(req.SchemaName, "reply"), Schema: schema, Strict: d.format == strictSchema,
 			},
 		}
 	} else if d.format <= jsonObject {
@@ -99,11 +137,7 @@ func (d dialect) request(model string, req Request) openai.ChatCompletionRequest
 	}
 	out.Messages = append(out.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleUser, Content: user})
 
-	limit := max(req.MaxTokens, 0)
-	if limit > 0 && d.thinks {
-		limit += thinkingTokens
-	}
-	if d.completionTokens {
+	if limit := d.limit(req); d.completionTokens {
 		out.MaxCompletionTokens = limit
 	} else {
 		out.MaxTokens = limit //nolint:staticcheck // Ollama knows no other
@@ -127,7 +161,8 @@ func (c *Client) learn(d dialect) {
 		completionTokens: old.completionTokens || d.completionTokens,
 		noTemperature:    old.noTemperature || d.noTemperature,
 		noSystemRole:     old.noSystemRole || d.noSystemRole,
-		thinks:           old.thinks || d.thinks,
+		noBounds:         old.noBounds || d.noBounds,
+		thinking:         max(old.thinking, d.thinking),
 	}
 	c.mu.Unlock()
 	if old.format < jsonObject && d.format >= jsonObject {

@@ -20,6 +20,7 @@ type Endpoint struct {
 
 	key           *string // a pointer, so that no fmt verb reaches the key
 	needsKey      bool    // the server is known to refuse calls without a key
+	apiVersion    string  // of an address in Azure's dated form
 	ollama        bool
 	fromWorkspace bool // only ibid.toml names the address
 }
@@ -47,9 +48,9 @@ func Resolve(name string, env func(string) string, workspaceBaseURL string) (End
 	case e.ollama:
 		e.BaseURL, err = ollamaBaseURL(setting("OLLAMA_HOST"))
 	case setting("OPENAI_BASE_URL") != "":
-		e.BaseURL, err = cleanBaseURL(setting("OPENAI_BASE_URL"), "OPENAI_BASE_URL")
+		err = e.setAddress(setting("OPENAI_BASE_URL"), "OPENAI_BASE_URL")
 	case strings.TrimSpace(workspaceBaseURL) != "":
-		e.BaseURL, err = cleanBaseURL(workspaceBaseURL, "the base URL in ibid.toml")
+		err = e.setAddress(workspaceBaseURL, "the base URL in ibid.toml")
 		e.fromWorkspace = e.BaseURL != openAIBaseURL
 	case provider == "openai":
 		e.BaseURL = openAIBaseURL
@@ -68,6 +69,27 @@ func Resolve(name string, env func(string) string, workspaceBaseURL string) (End
 		e.key = &key
 	}
 	return e, nil
+}
+
+// setAddress takes a base URL, or an address as Azure's portal gives it: with a
+// query of api-version alone, and with or without a deployment.
+func (e *Endpoint) setAddress(address, setting string) (err error) {
+	base, query, _ := strings.Cut(strings.TrimSpace(address), "?")
+	if values, err := url.ParseQuery(query); err == nil && len(values) == 1 && values.Get("api-version") != "" {
+		address, e.apiVersion = base, values.Get("api-version")
+	}
+	if e.BaseURL, err = cleanBaseURL(address, setting); err != nil || e.apiVersion == "" {
+		return err
+	}
+	e.BaseURL = strings.TrimSuffix(strings.TrimSuffix(e.BaseURL, "/embeddings"), "/responses")
+	if path := e.url().Path; path == "" || path == "/openai" {
+		e.BaseURL = strings.TrimSuffix(e.BaseURL, path) + "/openai/deployments/" + url.PathEscape(e.Model)
+	}
+	return nil
+}
+
+func (e Endpoint) azure() bool {
+	return e.apiVersion != "" || strings.HasSuffix(e.url().Hostname(), ".azure.com")
 }
 
 // cleanBaseURL never quotes the address in an error, as it may hold a secret.

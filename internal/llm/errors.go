@@ -58,13 +58,20 @@ func (c *Client) explain(err error) error {
 		return failure(ErrFatal, "%s refused access (%s); %s", host, said, e.keyAdvice())
 	case noQuota:
 		return failure(ErrFatal, "the account at %s is out of quota (%s); add credit or name another model", host, said)
+	case dailyQuota:
+		return failure(ErrFatal, "the account at %s has used its quota for the day (%s); carry on tomorrow, raise the quota or name another model", host, said)
 	case unknownModel:
 		advice := "check the model's name"
 		if e.ollama {
 			advice = "fetch it with ollama pull"
+		} else if e.azure() || strings.Contains(f.message, "deployment") {
+			advice = "on Azure, give the name of your deployment in place of the model's, in the address too if it has one"
 		}
 		return failure(ErrFatal, "%s does not serve the model %q (%s); %s", host, e.Model, said, advice)
 	case notAnAPI:
+		if e.azure() {
+			return failure(ErrFatal, "%s has no such API or api-version (%s); set %s to %s://%s/openai/v1", e.BaseURL, said, e.addressSetting(), e.url().Scheme, host)
+		}
 		return failure(ErrFatal, "%s does not answer as an OpenAI-compatible server (%s); check %s, which usually ends in /v1", e.BaseURL, said, e.addressSetting())
 	case redirected:
 		return failure(ErrFatal, "%s redirects to %s, and nothing was sent there; if you trust that address, put it in %s", host, c.quote(f.message), e.addressSetting())

@@ -24,6 +24,7 @@ const (
 	notAnAPI                      // something else answers at the address
 	badKey                        // wrong, missing or not allowed
 	noQuota                       // waiting will not help
+	dailyQuota                    // waiting helps only if the day is about to end
 	unknownModel                  // the server lacks the model
 	tooLong                       // for the model's context or the server's batch
 	filtered                      // by the provider's content policy
@@ -47,7 +48,7 @@ func (f *fault) Error() string { return "the model server failed" }
 var (
 	saysNoQuota      = regexp.MustCompile(`insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit|arrearage`)
 	saysBadKey       = regexp.MustCompile(`(invalid|incorrect|missing|valid)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid)|authentication_error|unauthorized`)
-	saysUnknownModel = regexp.MustCompile(`model_not_found|(unknown|invalid|no such) model|not a valid model|\bmodels?\b.{0,120}(not found|not exist)`)
+	saysUnknownModel = regexp.MustCompile(`model_not_found|deploymentnotfound|(unknown|invalid|no such) model|not a valid model|\bmodels?\b.{0,120}(not found|not exist)`)
 	saysTooLong      = regexp.MustCompile(`context[_ ](length|size|window)|(prompt|input|request)[^.]{0,30} too (long|large)|too many tokens|input (length|token count)|tokens per request`)
 	saysFiltered     = regexp.MustCompile(`content[_ ](filter|policy|management policy|exists risk)|data_inspection_failed`)
 	saysGarbled      = regexp.MustCompile(`failed to parse input at pos|does not match the expected|json_validate_failed|failed to generate json`)
@@ -75,6 +76,16 @@ func replyFault(resp *http.Response, body []byte) *fault {
 		f.status = code
 	}
 	f.kind = classify(f.status, strings.ToLower(report.Message+" "+report.Type+" "+string(report.Code)))
+	for _, detail := range report.Details {
+		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil && delay >= 0 && !f.asksToWait {
+			f.retryAfter, f.asksToWait = delay+time.Second, true // it is rounded down
+		}
+		for _, violation := range detail.Violations {
+			if f.kind == throttled && strings.Contains(violation.QuotaID, "PerDay") {
+				f.kind = dailyQuota
+			}
+		}
+	}
 	return f
 }
 
@@ -114,6 +125,11 @@ type errorReport struct {
 	Message string          `json:"message"`
 	Type    string          `json:"type"`
 	Code    json.RawMessage `json:"code"`
+	// Details are Google's, which sends no Retry-After.
+	Details []struct {
+		RetryDelay string
+		Violations []struct{ QuotaID string }
+	} `json:"details"`
 }
 
 // readErrorReport reads the shapes that servers give their errors. isError

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"sync/atomic"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -30,11 +31,16 @@ var httpClient = &http.Client{
 type transport struct {
 	// go-openai omits a zero temperature, and servers then use their own default.
 	zeroTemperature bool
+	// extra, if set, is filled from a response that is a result.
+	extra *extraFields
+
+	endpoint Endpoint
 }
 
 func (c *Client) api(t transport) *openai.Client {
 	config := openai.DefaultConfig(c.endpoint.secret())
 	config.BaseURL = c.endpoint.BaseURL
+	t.endpoint = c.endpoint
 	config.HTTPClient = t
 	return openai.NewClientWithConfig(config)
 }
@@ -56,6 +62,12 @@ func (t transport) Do(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	out.Header = req.Header
+	if e := t.endpoint; e.apiVersion != "" {
+		out.URL.RawQuery = url.Values{"api-version": {e.apiVersion}}.Encode()
+		if e.key != nil {
+			out.Header.Set("Api-Key", e.secret()) // Azure's dated API reads a key only here
+		}
+	}
 
 	resp, err := httpClient.Do(out)
 	if err != nil {
@@ -76,6 +88,9 @@ func (t transport) Do(req *http.Request) (*http.Response, error) {
 		return nil, &fault{kind: notAnAPI, message: "the response is not a JSON object"}
 	case !json.Valid(reply):
 		return nil, &fault{kind: failing, message: "a damaged response"}
+	}
+	if t.extra != nil {
+		_ = json.Unmarshal(reply, t.extra) // a field of another type stays empty
 	}
 	read := *resp
 	read.Body = io.NopCloser(bytes.NewReader(reply))

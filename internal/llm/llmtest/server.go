@@ -31,10 +31,10 @@ const (
 
 // Request is a call that the server received.
 type Request struct {
-	Path   string
-	Header http.Header
-	Body   []byte
-	Model  string
+	Path, Query string
+	Header      http.Header
+	Body        []byte
+	Model       string
 
 	System, User string
 	Format       string // "json_schema", "json_object" or ""
@@ -204,7 +204,7 @@ func readRequest(r *http.Request) (Request, error) {
 		return Request{}, err
 	}
 	req := Request{
-		Path: r.URL.Path, Header: r.Header.Clone(), Body: body, Model: wire.Model, Inputs: wire.Input,
+		Path: r.URL.Path, Query: r.URL.RawQuery, Header: r.Header.Clone(), Body: body, Model: wire.Model, Inputs: wire.Input,
 		Format: wire.Format.Type, SchemaName: wire.Format.JSONSchema.Name, Schema: wire.Format.JSONSchema.Schema,
 		MaxTokens: cmp.Or(wire.MaxTokens, wire.MaxCompletionTokens),
 	}

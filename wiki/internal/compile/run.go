@@ -81,29 +81,36 @@ func (r *Run) locked(do func()) {
 // Beyond its upper limit, the reply could pass the 4,096 tokens that many models write at most.
 func packTokens(context int) int { return min(max(context/4, windowTokens), 3200) }
 
-// ask makes one call, unless it could overrun the budget, and adds its cost to account.
+// ask makes one request, as far as it cannot overrun the budget, and adds its cost to account.
 func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage) (answer reply, spent int, err error) {
 	prompt := promptTokens(request)
 	request.MaxTokens = max(min(request.MaxTokens, r.Context*19/20-prompt), 2*statementTokens)
-	most, allowed := prompt+request.MaxTokens, false
-	fits := func() bool { return r.Budget == 0 || r.Reading.Tokens()+r.Leading.Tokens()+r.reserved+most <= r.Budget }
-	r.locked(func() {
-		if r.settled.L == nil {
-			r.settled.L = &r.mutex
+	held := 0 // this request's part of r.reserved
+	request.Afford = func(tokens int) (err error) {
+		most := prompt + tokens
+		fits := func() bool {
+			return r.Budget == 0 || r.Reading.Tokens()+r.Leading.Tokens()+r.reserved-held+most <= r.Budget
 		}
-		for !fits() && r.reserved > 0 {
-			r.settled.Wait() // the calls in flight may cost less than they could
-		}
-		if allowed = fits(); allowed {
-			r.reserved += most
-		}
-	})
-	if !allowed {
-		return answer, 0, errBudget
+		r.locked(func() {
+			if r.settled.L == nil {
+				r.settled.L = &r.mutex
+			}
+			// The calls in flight may cost less than they could. Only a request that
+			// holds nothing waits for them, so that no two wait for each other.
+			for !fits() && held == 0 && r.reserved > 0 {
+				r.settled.Wait()
+			}
+			if !fits() {
+				err = errBudget
+				return
+			}
+			r.reserved, held = r.reserved-held+most, most
+		})
+		return err
 	}
 	usage, err := r.Client.JSON(ctx, request, &answer)
 	r.locked(func() {
-		r.reserved -= most
+		r.reserved -= held
 		account.Add(usage)
 		r.settled.Broadcast()
 	})
