@@ -20,6 +20,9 @@ type Options = hub.Options
 // ErrNotCached reports that the model would have to be downloaded, and downloads are off.
 var ErrNotCached = hub.ErrNotCached
 
+// ErrDenied reports that the hub wants a token for the model, or another one.
+var ErrDenied = hub.ErrDenied
+
 // Model is safe for concurrent use. A text's result does not depend on the texts that it is sent with.
 type Model struct {
 	name      string

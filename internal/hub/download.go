@@ -1,20 +1,19 @@
 package hub
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha1" //nolint:gosec // Git names small files by SHA-1.
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -39,74 +38,195 @@ func (r *Repo) download(ctx context.Context, file string) (string, error) {
 	if path, err := r.cached(file); !errors.Is(err, ErrNotCached) {
 		return path, err
 	}
-	path, err := r.fetch(ctx, file)
+	path, err := r.retry(ctx, file)
 	if err != nil {
 		return "", fmt.Errorf("download %s: %w", file, err)
 	}
 	return path, nil
 }
 
+const (
+	// attempts is how often a download is tried while it gets no further.
+	attempts = 4
+	// longestPause is the longest wait that a server is granted. Work can go on without the model.
+	longestPause = 30 * time.Second
+)
+
+// passing is a failure that another try may not meet.
+type passing struct {
+	error
+	pause   time.Duration // that the server asked for
+	reached int64         // the bytes on disk, if this try added some
+}
+
+func (p passing) Unwrap() error { return p.error }
+
+func (r *Repo) retry(ctx context.Context, file string) (string, error) {
+	var furthest int64
+	for failures := 1; ; failures++ {
+		path, err := r.fetch(ctx, file)
+		var p passing
+		if !errors.As(err, &p) {
+			return path, err
+		}
+		if p.reached > furthest {
+			failures, furthest = 1, p.reached
+		}
+		if failures == attempts || p.pause > longestPause {
+			return "", err
+		}
+		select {
+		case <-time.After(max(p.pause, r.firstPause<<(failures-1))):
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+}
+
+// fetch makes one try, which carries on from what earlier ones left.
 func (r *Repo) fetch(parent context.Context, file string) (string, error) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
 	watchdog := time.AfterFunc(r.connectTimeout, cancel)
 	defer watchdog.Stop()
 	alive := func() { watchdog.Reset(r.stallTimeout) }
-	explain := func(err error) error {
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) {
+		connected.Store(true)
+		alive()
+	}})
+	// Someone who is offline, or has waited for a silent server, is not kept waiting again.
+	explain := func(err error, reached int64) error {
 		if parent.Err() != nil {
 			return parent.Err()
 		}
 		if ctx.Err() != nil {
 			err = errors.New("the server is not responding")
 		}
-		return fmt.Errorf("%w; check the network and try again, set HF_ENDPOINT to a mirror, or name a local folder", err)
+		err = fmt.Errorf("%w; check the network and try again, set HF_ENDPOINT to a mirror, or name a local folder", err)
+		if reached > 0 || connected.Load() && ctx.Err() == nil {
+			return passing{error: err, reached: reached}
+		}
+		return err
 	}
 
 	revision := r.revision()
-	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { alive() }}
 	address := r.endpoint + (&url.URL{Path: "/" + r.name + "/resolve/" + revision + "/" + file}).EscapedPath()
-	ctx = httptrace.WithClientTrace(ctx, trace)
 	// Some mirrors give the commit and the checksum only in answer to HEAD.
-	head, err := request(ctx, http.MethodHead, address)
+	head, err := r.request(ctx, http.MethodHead, address, 0)
 	if err != nil {
-		return "", explain(err)
+		return "", explain(err, 0)
 	}
 	head.Body.Close()
+	if busy(head) {
+		return "", r.checkStatus(head, revision, file)
+	}
 	alive()
-	resp, err := request(ctx, http.MethodGet, address) //nolint:bodyclose // Closed by the defer below.
+	commit, checksum := identify(head)
+	part := r.partialOf(file, checksum, head)
+	before := part.size()
+	resp, err := r.request(ctx, http.MethodGet, address, before) //nolint:bodyclose // Closed by the defer below.
 	if err != nil {
-		return "", explain(err)
+		return "", explain(err, 0)
 	}
 	defer resp.Body.Close()
+	resumed := resp.StatusCode == http.StatusPartialContent && strings.HasPrefix(resp.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", before))
+	if !resumed && (resp.StatusCode == http.StatusPartialContent || resp.StatusCode == http.StatusRequestedRangeNotSatisfiable) {
+		part.discard()
+		return "", explain(errors.New("the server cannot carry on where the download stopped"), 0)
+	}
 	if err := r.checkStatus(resp, revision, file); err != nil {
 		return "", err
 	}
-
-	commit, checksum := identify(head)
 	if revision == "main" && commit != "" && !r.holds(revision) {
 		revision = commit
-		if err := r.store(filepath.Join(r.dir, "refs", "main"), strings.NewReader(commit)); err != nil {
+		if err := r.store(filepath.Join(r.dir, "refs", "main"), commit); err != nil {
 			return "", err
 		}
 	}
-	body := &checkedBody{resp: resp, want: checksum, sum: newHash(checksum, max(head.ContentLength, resp.ContentLength)), explain: explain}
+
+	body := &watchedBody{Reader: resp.Body}
+	if resumed {
+		body.done = before
+	}
+	total := resp.ContentLength
+	if total >= 0 {
+		total += body.done
+	}
 	body.progress = func(done int64) {
 		if r.opt.Progress != nil {
-			r.opt.Progress(file, done, resp.ContentLength)
+			r.opt.Progress(file, done, total)
 		}
 		alive()
 	}
+	if err := part.write(body, resumed); body.broken != nil && part.size() > before {
+		return "", explain(body.broken, part.size())
+	} else if body.broken != nil {
+		return "", explain(body.broken, 0)
+	} else if err != nil {
+		return "", err
+	}
+	if err := part.check(checksum); err != nil {
+		part.discard()
+		return "", explain(err, 0)
+	}
 	path := filepath.Join(r.dir, "snapshots", revision, file)
-	return path, r.store(path, body)
+	return path, move(part.path, path)
 }
 
-func request(ctx context.Context, method, address string) (*http.Response, error) {
+// client takes the token off a request that leaves the hub. net/http would
+// leave it on for a subdomain or another port, where the hub keeps its storage.
+var client = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	if len(via) >= 10 {
+		return errors.New("too many redirects")
+	}
+	if !sameServer(next.URL, via[0].URL) {
+		next.Header.Del("Authorization")
+	}
+	return nil
+}}
+
+func sameServer(a, b *url.URL) bool { return a.Scheme == b.Scheme && a.Host == b.Host }
+
+// request asks for a file from a byte on.
+func (r *Repo) request(ctx context.Context, method, address string, from int64) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {
 		return nil, err
 	}
 	req.Header.Set("Accept-Encoding", "identity") // keeps the size and the checksum meaningful
-	return http.DefaultClient.Do(req)
+	if from > 0 {
+		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
+	}
+	if r.token != "" {
+		req.Header.Set("Authorization", "Bearer "+r.token)
+	}
+	resp, err := client.Do(req)
+	if err == nil && resp.StatusCode == http.StatusUnauthorized && r.token != "" {
+		resp.Body.Close()
+		r.token = "" // an expired token must not bar a public model
+		return r.request(ctx, method, address, from)
+	}
+	return resp, err
+}
+
+func busy(resp *http.Response) bool {
+	return resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode >= 500 && resp.StatusCode != http.StatusNotImplemented
+}
+
+// resetIn finds the seconds in the hub's RateLimit header, as in `"resolvers";r=0;t=55`.
+var resetIn = regexp.MustCompile(`;\s*r=0;\s*t=(\d+)`)
+
+func pauseAskedFor(h http.Header) time.Duration {
+	seconds := h.Get("Retry-After")
+	if at, err := http.ParseTime(seconds); err == nil {
+		return time.Until(at)
+	}
+	if match := resetIn.FindStringSubmatch(h.Get("RateLimit")); match != nil {
+		seconds = cmp.Or(seconds, match[1])
+	}
+	pause, _ := time.ParseDuration(seconds + "s") // 0 if it asks for none
+	return pause
 }
 
 // holds reports whether any file of a revision is cached.
@@ -119,7 +239,7 @@ func (r *Repo) holds(revision string) bool {
 func (r *Repo) checkStatus(resp *http.Response, revision, file string) error {
 	host := resp.Request.URL.Host
 	switch resp.StatusCode {
-	case http.StatusOK:
+	case http.StatusOK, http.StatusPartialContent:
 		if strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") {
 			return fmt.Errorf("%s sent a web page; sign in to the network, or check HF_ENDPOINT", host)
 		}
@@ -128,14 +248,18 @@ func (r *Repo) checkStatus(resp *http.Response, revision, file string) error {
 		if !r.holds(revision) {
 			return missingError(host + " has no such model or file; check the name")
 		}
-		if err := r.store(filepath.Join(r.dir, ".no_exist", revision, file), strings.NewReader("")); err != nil {
+		if err := r.store(filepath.Join(r.dir, ".no_exist", revision, file), ""); err != nil {
 			return err
 		}
 		return missingError("the model has no " + file)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return fmt.Errorf("%s answered %d; check the name, and if the model is private, download it and name its folder", host, resp.StatusCode)
+		return fmt.Errorf("%s answered %d; %w", host, resp.StatusCode, ErrDenied)
 	}
-	return fmt.Errorf("%s answered %d %s; try again later", host, resp.StatusCode, http.StatusText(resp.StatusCode))
+	err := fmt.Errorf("%s answered %d %s; try again later", host, resp.StatusCode, http.StatusText(resp.StatusCode))
+	if busy(resp) {
+		return passing{error: err, pause: pauseAskedFor(resp.Header)}
+	}
+	return err
 }
 
 // identify reads the commit and the file's checksum from the hub's own
@@ -154,62 +278,23 @@ func identify(resp *http.Response) (commit, checksum string) {
 	return commit, strings.Trim(checksum, `"`)
 }
 
-// newHash returns the hash that a checksum of this length was made with, or nil.
-func newHash(checksum string, size int64) hash.Hash {
-	switch {
-	case len(checksum) == 2*sha256.Size:
-		return sha256.New()
-	case len(checksum) == 2*sha1.Size && size >= 0:
-		sum := sha1.New() //nolint:gosec // See the import.
-		fmt.Fprintf(sum, "blob %d\x00", size)
-		return sum
-	}
-	return nil
-}
-
-// checkedBody reports progress, and fails at its end if the checksum differs.
+// watchedBody reports progress, and tells a broken connection from a failure to write.
 // net/http fails a body that is shorter than its stated size.
-type checkedBody struct {
-	resp     *http.Response
-	sum      hash.Hash
-	want     string
+type watchedBody struct {
+	io.Reader
 	done     int64
 	progress func(done int64)
-	explain  func(error) error
+	broken   error
 }
 
-func (b *checkedBody) Read(p []byte) (int, error) {
-	n, err := b.resp.Body.Read(p)
+func (b *watchedBody) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
 	if n > 0 {
 		b.done += int64(n)
 		b.progress(b.done)
-		if b.sum != nil {
-			b.sum.Write(p[:n])
-		}
 	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return n, b.explain(err)
-	}
-	if err != nil && b.sum != nil && hex.EncodeToString(b.sum.Sum(nil)) != b.want {
-		return n, b.explain(errors.New("the file does not match its checksum"))
+	if !errors.Is(err, io.EOF) {
+		b.broken = err
 	}
 	return n, err
-}
-
-// store makes path appear whole or not at all. The lock is held, so one
-// temporary name serves, and the next run overwrites what a crash left.
-func (r *Repo) store(path string, content io.Reader) error {
-	temp, err := os.Create(filepath.Join(r.dir, "download.partial"))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = io.Copy(temp, content)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }

@@ -14,6 +14,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -24,6 +26,9 @@ import (
 
 // ErrNotCached reports that a file would have to be downloaded, and downloads are off.
 var ErrNotCached = errors.New("not downloaded yet")
+
+// ErrDenied reports that the hub will not give out a model, or admit that it has one.
+var ErrDenied = errors.New("check the name, and if the model is private or gated, set HF_TOKEN to a token that may read it")
 
 var (
 	modelName  = regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*$`)
@@ -36,6 +41,8 @@ type Options struct {
 	Progress func(file string, done, total int64)
 	// CachedOnly forbids downloads, as HF_HUB_OFFLINE does.
 	CachedOnly bool
+	// Anonymous withholds HF_TOKEN.
+	Anonymous bool
 }
 
 // Repo is one model's set of files. It is not safe for concurrent use, but
@@ -45,9 +52,10 @@ type Repo struct {
 	dir      string // the user's folder, or the model's folder in the cache
 	local    bool
 	endpoint string
+	token    string // for the endpoint alone
 	opt      Options
 
-	connectTimeout, stallTimeout time.Duration
+	connectTimeout, stallTimeout, firstPause time.Duration
 }
 
 // Open takes a folder that exists or a Hugging Face name. It makes no network call.
@@ -65,31 +73,39 @@ func Open(nameOrFolder string, opt Options) (*Repo, error) {
 	if slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE"))) {
 		opt.CachedOnly = true
 	}
-	return &Repo{
+	r := &Repo{
 		name:           nameOrFolder,
 		dir:            filepath.Join(cache, "models--"+strings.ReplaceAll(nameOrFolder, "/", "--")),
 		endpoint:       strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"),
 		opt:            opt,
 		connectTimeout: 5 * time.Second,
 		stallTimeout:   30 * time.Second,
-	}, nil
+		firstPause:     500 * time.Millisecond,
+	}
+	if !opt.Anonymous && confidential(r.endpoint) {
+		r.token = strings.TrimSpace(os.Getenv("HF_TOKEN"))
+	}
+	return r, nil
 }
 
+// confidential reports whether what is sent to an address is hidden from the network.
+func confidential(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "https" || u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+}
+
+// cacheDir expands a leading "~", which no shell has done for a value in quotes or in an agent's settings.
 func cacheDir() (string, error) {
-	if dir := os.Getenv("HF_HUB_CACHE"); dir != "" {
+	dir := filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), "~/.cache"), "huggingface")
+	dir = filepath.Clean(cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(cmp.Or(os.Getenv("HF_HOME"), dir), "hub")))
+	if first, _, _ := strings.Cut(dir, string(filepath.Separator)); first != "~" {
 		return dir, nil
-	}
-	if dir := os.Getenv("HF_HOME"); dir != "" {
-		return filepath.Join(dir, "hub"), nil
-	}
-	if dir := os.Getenv("XDG_CACHE_HOME"); dir != "" {
-		return filepath.Join(dir, "huggingface", "hub"), nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("find the model cache: %w; set HF_HOME to a folder", err)
 	}
-	return filepath.Join(home, ".cache", "huggingface", "hub"), nil
+	return filepath.Join(home, dir[1:]), nil
 }
 
 // File returns the local path of a file, named with forward slashes, and
@@ -101,8 +117,10 @@ func (r *Repo) File(ctx context.Context, file string) (string, error) {
 	}
 	if r.local {
 		path := filepath.Join(r.dir, file)
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return "", missingError("the folder has no " + file)
+		} else if err == nil && !info.Mode().IsRegular() { // a pipe or a device would be read for ever
+			return "", fmt.Errorf("%s is not an ordinary file; name a folder that holds the model's own files", path)
 		}
 		return path, nil
 	}

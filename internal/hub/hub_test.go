@@ -37,6 +37,7 @@ func serve(t *testing.T, handler http.HandlerFunc) (*httptest.Server, *atomic.In
 	t.Setenv("HF_HOME", t.TempDir())
 	t.Setenv("HF_HUB_CACHE", "")
 	t.Setenv("HF_HUB_OFFLINE", "")
+	t.Setenv("HF_TOKEN", "")
 	return server, &requests
 }
 
@@ -66,6 +67,7 @@ func open(t *testing.T, name string, opt Options) *Repo {
 	if err != nil {
 		t.Fatal(err)
 	}
+	repo.firstPause = time.Millisecond
 	return repo
 }
 
