@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/urfave/cli/v2"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/agent"
@@ -30,7 +30,7 @@ func runMCP(in *invocation, w *wiki.Workspace) error {
 	if in.out.IsTerminal() {
 		in.status.Notice("waiting for an MCP client on standard input; `ibid mcp --help` says how to connect one, and Ctrl-C stops")
 	}
-	err := agent.NewServer(w, in.Bool("read-only"), versionText()).Run(in.Context.Context, &mcp.StdioTransport{})
+	err := agent.NewServer(w, in.Bool("read-only"), versionText()).Run(in.Context.Context, agent.Lines(os.Stdin, os.Stdout))
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

@@ -35,6 +35,7 @@ func NewServer(w *wiki.Workspace, readOnly bool, version string) *mcp.Server {
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
+	server.AddReceivingMiddleware(nullIsAbsent)
 	t := tools{w}
 	t.addAsking(server)
 	t.addReading(server)
@@ -95,6 +96,42 @@ func schemaOf[In any]() *jsonschema.Schema {
 	}
 	plain(schema)
 	return schema
+}
+
+// nullIsAbsent drops the arguments that are null, which is how many clients leave one out.
+func nullIsAbsent(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
+			call.Params.Arguments = withoutNulls(call.Params.Arguments)
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// withoutNulls takes the null members from every object in a value. A null value gives nil.
+func withoutNulls(data json.RawMessage) json.RawMessage {
+	var value any
+	if json.Unmarshal(data, &value) != nil || value == nil {
+		return nil
+	}
+	var prune func(any)
+	prune = func(value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				prune(item)
+			}
+		case map[string]any:
+			for name, member := range value {
+				if prune(member); member == nil {
+					delete(value, name)
+				}
+			}
+		}
+	}
+	prune(value)
+	data, _ = json.Marshal(value) // it was just decoded
+	return data
 }
 
 // encode writes JSON in which <, > and & stay as they are, so that quoted code reads as code.
