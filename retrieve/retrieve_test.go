@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 )
 
@@ -32,7 +33,7 @@ func TestTerms(t *testing.T) {
 
 // indexOf indexes each text as a chunk of its own source.
 func indexOf(t testing.TB, texts []string) ledger.File {
-	file := ledger.File(filepath.Join(t.TempDir(), "ledger"))
+	file := ledger.File{Root: disktest.Root(t, t.TempDir()), Name: "ledger"}
 	if err := file.Create(); err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ import (
 
 // Vectors is the folder of one embedder's vectors. They are kept by the hash
 // of their text, so a text is embedded once, whatever chunk it becomes.
-type Vectors string
+type Vectors vecfile.Folder
 
 // VectorKey is the key that the vector of a text is kept under.
 func VectorKey(text string) uint64 {
@@ -28,7 +28,7 @@ func (v Vectors) Append(keys []uint64, vectors [][]float32) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	return vecfile.Append(string(v), keys, vectors)
+	return vecfile.Append(vecfile.Folder(v), keys, vectors)
 }
 
 // Space joins an index to its vectors. It is valid within the index's
@@ -42,7 +42,7 @@ type Space struct {
 
 // Space opens the vectors in v.
 func (x *Index) Space(v Vectors) (*Space, error) {
-	file, err := vecfile.Open(string(v))
+	file, err := vecfile.Open(vecfile.Folder(v))
 	return &Space{index: x, file: file}, err
 }
 
@@ -185,7 +185,7 @@ func (v Vectors) Erase(slots []uint32) error {
 	if len(slots) == 0 {
 		return nil
 	}
-	return vecfile.Erase(string(v), slots)
+	return vecfile.Erase(vecfile.Folder(v), slots)
 }
 
 // Similarity is the cosine between query and a chunk, and whether the chunk has a vector.

@@ -16,6 +16,7 @@ import (
 	"github.com/philippgille/chromem-go"
 
 	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve/internal/vecfile"
 )
@@ -66,7 +67,7 @@ func BenchmarkOpenAndSearchAgainstPersistentChromem(b *testing.B) {
 		}
 		keys[i], documents[i] = uint64(i+1), chromem.Document{ID: strconv.Itoa(i), Embedding: vectors[i]}
 	}
-	folder, theirFolder := Vectors(b.TempDir()), b.TempDir()
+	folder, theirFolder := Vectors{Root: disktest.Root(b, b.TempDir()), Name: "."}, b.TempDir()
 	check(b, folder.Append(keys, vectors))
 	file := embeddedIndex(b, folder, keys)
 	noEmbedder := func(context.Context, string) ([]float32, error) { return nil, errors.New("no embedder") }
@@ -98,11 +99,12 @@ func BenchmarkOpenAndSearchAgainstPersistentChromem(b *testing.B) {
 // default embedder's vectors in the folder IBID_VECTORS, for the first 100
 // questions of the file IBID_QUESTIONS.
 func BenchmarkRecallOfTheShortlist(b *testing.B) {
-	folder := Vectors(os.Getenv("IBID_VECTORS"))
+	dir := os.Getenv("IBID_VECTORS")
 	data, err := os.ReadFile(os.Getenv("IBID_QUESTIONS"))
-	if err != nil || folder == "" {
+	if err != nil || dir == "" {
 		b.Skip("set IBID_VECTORS and IBID_QUESTIONS")
 	}
+	folder := Vectors{Root: disktest.Root(b, dir), Name: "."}
 	var questions []string
 	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More() && len(questions) < 100; {
 		var line struct{ Question string }
@@ -114,7 +116,7 @@ func BenchmarkRecallOfTheShortlist(b *testing.B) {
 	defer model.Close()
 	queries, err := model.Embed(b.Context(), questions)
 	check(b, err)
-	stored, err := vecfile.Open(string(folder))
+	stored, err := vecfile.Open(vecfile.Folder(folder))
 	check(b, err)
 	defer stored.Close()
 	file := embeddedIndex(b, folder, stored.Keys())

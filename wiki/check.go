@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func (w *Workspace) Check(ctx context.Context, options CheckOptions) (*CheckRepo
 func (i *inspection) all(ctx context.Context) error {
 	settled := true // pages and files are expected to disagree while work is unfinished
 	for _, work := range []struct{ file, name string }{{rebuildingFile, "a rebuild"}, {removingFile, "a removal"}} {
-		if !gone(i.file(work.file)) {
+		if !i.root.Gone(work.file) {
 			i.found("interrupted", "", cureIngest+", which finishes it", "%s was interrupted", work.name)
 			settled = false
 		}
@@ -199,7 +198,7 @@ func (i *inspection) checkRecorded(history journal.History, indexed bool) error 
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(history)) {
-		if !journal.Latest(history[path]).Ended() && inRaw(path) && gone(i.file(path)) {
+		if !journal.Latest(history[path]).Ended() && inRaw(path) && i.root.Gone(path) {
 			i.found(missingSource, path, cureRebuild+"; if that finds no copy, put it back or give it up with `ibid rm --force`", "%s is missing", path)
 		}
 	}
@@ -221,7 +220,7 @@ func (i *inspection) checkSources(ctx context.Context) error {
 }
 
 func (i *inspection) checkSource(ctx context.Context, s *catalog.Source) (*Problem, error) {
-	data := readRegular(i.file(s.Path))
+	data := i.readKept(s.Path)
 	switch {
 	case data == nil:
 		return &Problem{missingSource, s.Path, s.Path + " is missing or cannot be read", cureRebuild + " to restore it, or `ibid rm` to withdraw it"}, nil
@@ -243,8 +242,11 @@ func (i *inspection) checkSource(ctx context.Context, s *catalog.Source) (*Probl
 
 // checkUnread looks for files in raw/ that are not sources.
 func (i *inspection) checkUnread(ctx context.Context) error {
-	if gone(i.file("raw")) {
+	if i.root.Gone("raw") {
 		return nil
+	}
+	if err := i.root.Enter("raw"); err != nil {
+		return err
 	}
 	files, _, err := gather.Walk(ctx, i.file("raw"), gather.Options{Workspace: i.dir, NoGitIgnore: true})
 	known := map[string]bool{}
@@ -260,14 +262,14 @@ func (i *inspection) checkUnread(ctx context.Context) error {
 }
 
 func (i *inspection) checkHistory(ctx context.Context) error {
-	entries, _ := os.ReadDir(i.file(historyFolder)) // absent until a source changes
+	entries, _ := i.root.ReadDir(historyFolder) // absent until a source changes
 	for _, entry := range entries {
 		path := historyFolder + "/" + entry.Name()
 		want, _, _ := strings.Cut(entry.Name(), ".")
 		if len(want) != len(hashOf(nil)) || strings.HasSuffix(path, textSuffix) || ctx.Err() != nil {
 			continue
 		}
-		if hash, err := hashFile(i.file(path)); err != nil || hash != want {
+		if hash, err := i.hashKept(path); err != nil || hash != want {
 			i.found("history-damaged", path, "restore it from git or delete it", "%s is not the version that it is named for", path)
 		}
 	}

@@ -24,7 +24,7 @@ func TestCheckFindsEachKindOfDamageAndItsCureWorks(t *testing.T) {
 	mustBeSound(t, sound)
 	page := must(sound.Page("Port Ellery"))(t).Path
 	first := func(folder string) string { return slices.Min(slices.Collect(maps.Keys(filesUnder(t, sound, folder)))) }
-	vectors := filepath.ToSlash(must(filepath.Rel(sound.dir, string(sound.vectors())))(t))
+	vectors := sound.vectors().Name
 
 	type damage func(t *testing.T, w *Workspace)
 	remove := func(path string) damage {
@@ -109,14 +109,14 @@ func TestAnyLedgerCanBeCheckedAndRebuilt(t *testing.T) {
 	sound, _ := harbour(t, Options{})
 	random := rand.New(rand.NewPCG(3, 4))
 	size := os.Getpagesize()
-	pages := len(bytes.TrimRight([]byte(contentOf(t, string(sound.ledger))), "\x00")) / size
+	pages := len(bytes.TrimRight([]byte(contentOf(t, sound.ledger.String())), "\x00")) / size
 	for page := range pages {
 		w := copyWorkspace(t, sound)
-		data := []byte(contentOf(t, string(w.ledger)))
+		data := []byte(contentOf(t, w.ledger.String()))
 		for at := page*size + random.IntN(2)*random.IntN(200); at < (page+1)*size; at++ {
 			data[at] = byte(random.Uint32())
 		}
-		noError(t, os.WriteFile(string(w.ledger), data, 0o644))
+		noError(t, os.WriteFile(w.ledger.String(), data, 0o644))
 		must(w.Check(t.Context(), CheckOptions{Deep: true}))(t)
 		mustRebuild(t, w)
 		sameWiki(t, w, sound)
@@ -125,7 +125,7 @@ func TestAnyLedgerCanBeCheckedAndRebuilt(t *testing.T) {
 
 func TestTruncatedVectorsAreFilledInByIngest(t *testing.T) {
 	w, _ := harbour(t, embeddingAt(llmtest.New(t, nil)))
-	clean, file := copyWorkspace(t, w), filepath.Join(string(w.vectors()), "vectors")
+	clean, file := copyWorkspace(t, w), filepath.Join(w.file(w.vectors().Name), "vectors")
 	for _, size := range []int{len(contentOf(t, file)) - 1, 40, 7, 0} {
 		noError(t, os.Truncate(file, int64(size)))
 		if hits := must(w.Search(t.Context(), "dredging", SearchOptions{}))(t); len(hits) == 0 || must(w.Status())(t).Pending == 0 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compile"
@@ -46,12 +45,12 @@ func (w *Workspace) Compile(ctx context.Context, options CompileOptions) (report
 }
 
 func (w *Workspace) writtenStore() compile.Store {
-	return compile.Store{Ledger: w.ledger, Journal: w.journal, Scratch: w.scratch()}
+	return compile.Store{Ledger: w.ledger, Journal: w.journal}
 }
 
 // guidance reads SCHEMA.md, which may be missing.
 func (w *Workspace) guidance() (compile.Guidance, error) {
-	schema, err := disk.Read(w.file("SCHEMA.md"))
+	schema, err := w.root.Read("SCHEMA.md")
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
@@ -19,7 +18,7 @@ func (w *Workspace) policy() catalog.Policy {
 
 // wanted returns the schema, and what the ledger should record as applied.
 func (w *Workspace) wanted() (schema decision.Schema, applied catalog.Applied, err error) {
-	text, err := disk.Read(w.file("SCHEMA.md"))
+	text, err := w.root.Read("SCHEMA.md")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return schema, applied, err
 	}
@@ -128,7 +127,7 @@ func (w *writer) forgetDecisions(sources []*catalog.Source) error {
 		return files
 	})
 	for _, file := range files {
-		err = errors.Join(err, disk.Remove(string(w.journal), file))
+		err = errors.Join(err, w.journal.Delete(file))
 	}
 	return err
 }

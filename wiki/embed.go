@@ -3,7 +3,6 @@ package wiki
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
@@ -50,13 +49,13 @@ func (w *Workspace) updateSpace(write func(*catalog.Catalog, *retrieve.Space)) e
 
 // eachSpace runs read with the vectors of every embedder that the workspace has kept for itself.
 func (w *Workspace) eachSpace(read func(retrieve.Vectors, *catalog.Catalog, *retrieve.Space)) error {
-	folders, _ := os.ReadDir(w.file(".ibid/vectors")) // absent until something is embedded
+	folders, _ := w.root.ReadDir(".ibid/vectors") // absent until something is embedded
 	return w.view(func(c *catalog.Catalog) error {
 		for _, folder := range folders {
 			if !folder.IsDir() {
 				continue
 			}
-			vectors := retrieve.Vectors(w.file(".ibid/vectors/" + folder.Name()))
+			vectors := retrieve.Vectors{Root: w.root, Name: ".ibid/vectors/" + folder.Name()}
 			space, err := c.Index.Space(vectors)
 			if err != nil {
 				return err

@@ -1,7 +1,6 @@
 package wiki
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -30,7 +29,7 @@ func (r *ingest) commit(inputs []*input) error {
 }
 
 func (r *ingest) store(inputs, drafted []*input) error {
-	files := disk.Batch{Scratch: r.scratch()}
+	files := r.root.Batch()
 	for _, in := range inputs {
 		if in.draft != nil && in.old != nil && in.old.Hash != in.hash {
 			if err := r.keepVersion(&files, in.old); err != nil {
@@ -41,9 +40,9 @@ func (r *ingest) store(inputs, drafted []*input) error {
 			continue
 		}
 		if in.copyData != nil && in.copyHash != in.old.Hash { // a version that never reached the ledger
-			files.Add(r.file(historyPath(in.copyHash, in.old.Path)), in.copyData)
+			files.Add(historyPath(in.copyHash, in.old.Path), in.copyData)
 		}
-		files.Add(r.file(in.copy.Path), in.data)
+		files.Add(in.copy.Path, in.data)
 	}
 	for _, in := range drafted {
 		if err := r.journalVersion(&files, in); err != nil {
@@ -55,8 +54,8 @@ func (r *ingest) store(inputs, drafted []*input) error {
 	}
 	for _, in := range drafted {
 		var err error
-		if in.moved() && !sameFile(r.file(in.old.Path), r.file(in.copy.Path)) {
-			err = disk.Remove(r.file("raw"), r.file(in.old.Path))
+		if in.moved() && !r.root.Same(in.old.Path, in.copy.Path) {
+			err = r.root.Remove("raw", in.old.Path)
 		} else if in.returns {
 			err = journal.Removals.Forget(r.journal, in.origin)
 		}
@@ -72,23 +71,16 @@ func (in *input) moved() bool { return in.old != nil && in.old.Path != in.copy.P
 // journalVersion stages the events about an input that the journal lacks.
 func (r *ingest) journalVersion(files *disk.Batch, in *input) error {
 	if !in.journalled() {
-		journal.Versions.Add(r.journal, files, in.copy.Path, &journal.Version{Copy: in.copy})
+		journal.Versions.Add(files, in.copy.Path, &journal.Version{Copy: in.copy})
 	} else if in.moved() {
 		if events, err := journal.Versions.About(r.journal, in.old.Path); err != nil || len(events) == 0 || journal.Latest(events).Ended() {
 			return err
 		}
 	}
 	if in.moved() {
-		journal.Versions.Add(r.journal, files, in.old.Path, &journal.Version{Copy: in.old.Copy, MovedTo: in.copy.Path})
+		journal.Versions.Add(files, in.old.Path, &journal.Version{Copy: in.old.Copy, MovedTo: in.copy.Path})
 	}
 	return nil
-}
-
-// sameFile reports whether two paths are one file, as they are on a disk that ignores case.
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, other := os.Stat(b)
-	return err == nil && other == nil && os.SameFile(first, second)
 }
 
 // index puts the drafts of inputs in the ledger, in place of their older versions.
@@ -164,10 +156,10 @@ const textSuffix = ".text"
 // longer holds it, its text stands in.
 func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
 	name := historyPath(s.Hash, s.Path)
-	if _, err := os.Lstat(w.file(name)); err == nil {
+	if _, err := w.root.Lstat(name); err == nil {
 		return nil
 	}
-	data, err := os.ReadFile(w.file(s.Path))
+	data, err := w.root.Read(s.Path)
 	if err != nil || hashOf(data) != s.Hash {
 		text, err := catalog.Get(w.ledger, func(c *catalog.Catalog) string { return c.Text(s) })
 		if err != nil {
@@ -177,7 +169,7 @@ func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
 			name += textSuffix
 		}
 	}
-	files.Add(w.file(name), data)
+	files.Add(name, data)
 	return nil
 }
 
@@ -238,28 +230,28 @@ func isOrAre(n int) string {
 // lost reports whether a source was deleted from raw/, or from a folder that is
 // itself still there. A missing folder may only be an unplugged disk.
 func (r *ingest) lost(s *catalog.Source) bool {
-	return gone(r.file(s.Path)) || followed(s) && gone(s.Origin) && !gone(filepath.Dir(s.Origin))
+	return r.root.Gone(s.Path) || followed(s) && gone(s.Origin) && !gone(filepath.Dir(s.Origin))
 }
 
 func (r *ingest) prune(sources []*catalog.Source) error {
-	files := disk.Batch{Scratch: r.scratch()}
+	files := r.root.Batch()
 	for _, s := range sources {
 		if err := r.keepVersion(&files, s); err != nil {
 			return err
 		}
 		last := s.Copy
-		if edited, err := os.ReadFile(r.file(s.Path)); err == nil && hashOf(edited) != s.Hash {
+		if edited, err := r.root.Read(s.Path); err == nil && hashOf(edited) != s.Hash {
 			last.Hash = hashOf(edited)
-			files.Add(r.file(historyPath(last.Hash, s.Path)), edited)
+			files.Add(historyPath(last.Hash, s.Path), edited)
 		}
-		journal.Versions.Add(r.journal, &files, s.Path, &journal.Version{Copy: last, Pruned: true})
+		journal.Versions.Add(&files, s.Path, &journal.Version{Copy: last, Pruned: true})
 	}
 	if err := files.Commit(); err != nil {
 		return err
 	}
 	var paths []string
 	for _, s := range sources {
-		if err := disk.Remove(r.file("raw"), r.file(s.Path)); err != nil {
+		if err := r.root.Remove("raw", s.Path); err != nil {
 			return err
 		}
 		paths = append(paths, s.Path)

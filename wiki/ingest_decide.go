@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -76,7 +75,7 @@ func editedCopy(last journal.Copy, hash string) journal.Copy {
 func (t *intake) decideDropped(c *catalog.Catalog, in *input) {
 	lower := strings.ToLower(in.want)
 	if t.taken[lower] || t.handled[lower] {
-		if in.end(repeated, ""); t.spelling[lower] != "" && !sameFile(t.file(t.spelling[lower]), in.file) {
+		if in.end(repeated, ""); t.spelling[lower] != "" && !t.root.Same(t.spelling[lower], in.want) {
 			in.end(failed, caseClash+t.spelling[lower])
 		}
 		return
@@ -97,10 +96,10 @@ func (t *intake) decideDropped(c *catalog.Catalog, in *input) {
 		}
 	}
 	for s := range c.SourcesHolding(in.hash) {
-		if t.accounted[s.ID] || recorded && in.copy.RenamedFrom != s.Path || !recorded && !gone(t.file(s.Path)) {
+		if t.accounted[s.ID] || recorded && in.copy.RenamedFrom != s.Path || !recorded && !t.root.Gone(s.Path) {
 			continue
 		}
-		if hash, err := hashFile(t.file(s.Path)); err == nil && hash != s.Hash {
+		if hash, err := t.hashKept(s.Path); err == nil && hash != s.Hash {
 			continue
 		}
 		if t.succeed(in, s); !recorded {
@@ -169,7 +168,7 @@ func (t *intake) left(s *catalog.Source) bool {
 	if t.found.origins[s.Origin] || !t.found.covers(s) && (!followed(s) || !gone(s.Origin)) {
 		return false
 	}
-	hash, err := hashFile(t.file(s.Path))
+	hash, err := t.hashKept(s.Path)
 	return err != nil || hash == s.Hash // an edited copy must not be lost
 }
 
@@ -193,7 +192,7 @@ func (t *intake) place(c *catalog.Catalog, in *input) {
 		if holder != nil && holder != in.old {
 			in.copy.Path = holder.Path
 		}
-		info, err := os.Lstat(t.file(in.copy.Path))
+		info, err := t.root.Lstat(in.copy.Path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			in.displace(holder)
@@ -202,7 +201,7 @@ func (t *intake) place(c *catalog.Catalog, in *input) {
 			in.end(failed, fmt.Sprintf("it cannot be stored as %s (%v); rename it", in.copy.Path, errors.Unwrap(err)))
 			return
 		case info.Mode().IsRegular():
-			if hash, err := hashFile(t.file(in.copy.Path)); err == nil && hash == in.hash {
+			if hash, err := t.hashKept(in.copy.Path); err == nil && hash == in.hash {
 				in.displace(holder)
 				in.copyHash = in.hash
 				return

@@ -17,6 +17,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
@@ -124,21 +125,14 @@ func (r *ingest) findLocal(ctx context.Context, f *found, arg string) error {
 	if err != nil {
 		return err
 	}
-	if inside, err := filepath.Rel(withoutLinks(r.file("raw")), withoutLinks(origin)); err == nil && filepath.IsLocal(inside) {
-		return r.findInRaw(ctx, f, filepath.Join(r.file("raw"), inside))
+	if inside, ok := r.withinRaw(origin); ok {
+		return r.findInRaw(ctx, f, inside)
 	}
 	root, err := r.knownRoot(origin)
 	if err != nil {
 		return err
 	}
 	return r.findUnder(ctx, f, arg, root)
-}
-
-func withoutLinks(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		return target
-	}
-	return file
 }
 
 // findUnder lists a file or a folder on this machine. name is how the user wrote it.
@@ -171,8 +165,26 @@ func (r *ingest) findUnder(ctx context.Context, f *found, name string, root jour
 	return nil
 }
 
-func (r *ingest) findInRaw(ctx context.Context, f *found, root string) error {
-	files, _, err := r.walk(ctx, root, gather.Options{Exclude: r.options.Exclude, NoGitIgnore: true})
+// withinRaw returns the path in the workspace of a file that is in raw/, or is reached through it.
+func (w *Workspace) withinRaw(file string) (string, bool) {
+	raw := filepath.Join(withoutLinks(w.dir), "raw")
+	for above, rest := file, ""; above != filepath.Dir(above); above, rest = filepath.Dir(above), filepath.Join(filepath.Base(above), rest) {
+		if inside, err := filepath.Rel(raw, filepath.Join(withoutLinks(above), rest)); err == nil && filepath.IsLocal(inside) {
+			return path.Join("raw", filepath.ToSlash(inside)), true
+		}
+	}
+	return "", false
+}
+
+// findInRaw lists the files at a path of the workspace, which is raw or lies in it.
+func (r *ingest) findInRaw(ctx context.Context, f *found, top string) error {
+	if err := r.root.Enter(top); errors.Is(err, disk.ErrLink) && top != "raw" {
+		r.report.Skipped = append(r.report.Skipped, FileProblem{top, "a link"})
+		return nil
+	} else if err != nil {
+		return err
+	}
+	files, _, err := r.walk(ctx, r.file(top), gather.Options{Exclude: r.options.Exclude, NoGitIgnore: true})
 	for _, file := range files {
 		inside, _ := filepath.Rel(r.dir, file.Path)
 		at := filepath.ToSlash(inside)
@@ -194,7 +206,7 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 		}
 		return err
 	}
-	checkout := filepath.Join(r.scratch(), settings.FolderFor(origin))
+	checkout := r.file(path.Join(scratchFolder, settings.FolderFor(origin)))
 	folder, commit, err := gather.Clone(ctx, address, checkout)
 	if err != nil {
 		return err
@@ -220,11 +232,6 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 // followed reports whether a source's origin is a file on this machine.
 func followed(s *catalog.Source) bool { return s.Host == thisHost() && filepath.IsAbs(s.Origin) }
 
-func gone(file string) bool {
-	_, err := os.Lstat(file)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
 // findKnown lists the folders and files that were ingested before, then raw/.
 func (r *ingest) findKnown(ctx context.Context, f *found) error {
 	roots, err := r.known()
@@ -244,8 +251,8 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 			r.report.Failed = append(r.report.Failed, failure(root.Origin, err))
 		}
 	}
-	if !gone(r.file("raw")) {
-		err = r.findInRaw(ctx, f, r.file("raw"))
+	if !r.root.Gone("raw") {
+		err = r.findInRaw(ctx, f, "raw")
 	}
 	if err != nil {
 		return err
@@ -266,7 +273,7 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 					adrift = append(adrift, s)
 				}
 			}
-			if followed(s) && unknown[s.Path] == nil && gone(r.file(s.Path)) {
+			if followed(s) && unknown[s.Path] == nil && r.root.Gone(s.Path) {
 				copyless = append(copyless, s)
 			}
 			delete(unknown, s.Path)
@@ -278,7 +285,7 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 			display.Count(len(adrift), "source"), adrift[0].Path, adrift[0].Origin)
 	}
 	if len(copyless) > 0 { // one that was renamed in raw/ must not be copied in again
-		holding, renamed := byHash(slices.Collect(maps.Values(unknown))), map[string]bool{}
+		holding, renamed := r.byHash(slices.Collect(maps.Values(unknown))), map[string]bool{}
 		for _, s := range copyless {
 			renamed[s.Origin] = holding[s.Hash] != nil
 		}
@@ -287,11 +294,11 @@ func (r *ingest) findKnown(ctx context.Context, f *found) error {
 	return err
 }
 
-// byHash reads the inputs' files and returns those that can be read by their hash.
-func byHash(inputs []*input) map[string]*input {
+// byHash reads inputs that are in raw/ and returns those that can be read by their hash.
+func (w *Workspace) byHash(inputs []*input) map[string]*input {
 	holding := map[string]*input{}
 	for _, in := range inputs {
-		if hash, err := hashFile(in.file); err == nil {
+		if hash, err := w.hashKept(in.want); err == nil {
 			holding[hash] = in
 		}
 	}

@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -119,22 +116,6 @@ func (t *intake) prepare(f *found) error {
 	return nil
 }
 
-func hashFile(name string) (string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)[:16]), err
-}
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16])
-}
-
 func (t *intake) read(ctx context.Context, inputs []*input) error {
 	each := func(do func(*input) error) error {
 		return parallel.Each(ctx, len(inputs), func(i int) error { return cmp.Or(do(inputs[i]), ctx.Err()) })
@@ -172,14 +153,14 @@ func (t *intake) identify(c *catalog.Catalog, in *input) {
 	}
 	otherCase := in.inRaw && in.old != nil && in.old.Path != in.want
 	switch {
-	case otherCase && !gone(t.file(in.old.Path)) && !sameFile(t.file(in.old.Path), in.file):
+	case otherCase && !t.root.Gone(in.old.Path) && !t.root.Same(in.old.Path, in.want):
 		in.end(failed, caseClash+in.old.Path)
 	case in.inRaw && t.handled[strings.ToLower(in.want)], in.origin != "" && t.taken[in.origin], in.old != nil && t.claimed[in.old.ID]:
 		in.end(repeated, "")
 	case in.old != nil:
 		t.claimed[in.old.ID], t.accounted[in.old.ID] = true, !in.inRaw
 		t.handled[strings.ToLower(in.old.Path)] = true
-		if otherCase && !gone(t.file(in.old.Path)) {
+		if otherCase && !t.root.Gone(in.old.Path) {
 			in.want = in.old.Path
 		}
 	}
@@ -200,7 +181,12 @@ func (t *intake) load(in *input) error {
 	}
 	if in.file != "" {
 		var err error
-		if in.data, err = os.ReadFile(in.file); err != nil {
+		if in.inRaw {
+			in.data, err = t.root.Read(in.want)
+		} else {
+			in.data, err = os.ReadFile(in.file)
+		}
+		if err != nil {
 			in.end(failed, fmt.Sprintf("it cannot be read: %v", cmp.Or(errors.Unwrap(err), err)))
 			return nil
 		}
@@ -213,7 +199,7 @@ func (t *intake) load(in *input) error {
 	if in.inRaw {
 		in.copyHash = in.hash
 	} else if in.old != nil {
-		if data, err := os.ReadFile(t.file(in.old.Path)); err == nil {
+		if data, err := t.root.Read(in.old.Path); err == nil {
 			in.copyData, in.copyHash = data, hashOf(data)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
@@ -52,9 +51,9 @@ func (r *ingest) recordRoots() error {
 	if r.options.DryRun {
 		return nil
 	}
-	batch := disk.Batch{Scratch: r.scratch()}
+	batch := r.root.Batch()
 	for _, root := range r.roots {
-		journal.Roots.Add(r.journal, &batch, root.Origin, &root)
+		journal.Roots.Add(&batch, root.Origin, &root)
 	}
 	return batch.Commit()
 }

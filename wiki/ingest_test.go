@@ -218,7 +218,7 @@ func TestGivenDateAndEncodingAreRemembered(t *testing.T) {
 	writeFiles(t, docs, map[string]string{"latin.txt": "The caf\xe9 opens at 8.", "later.txt": "Cr\xe8me costs \x802."})
 	wantTally(t, mustIngest(t, w), [5]int{1, 1, 1, 0, 0})
 	wantTally(t, ingestWith(t, w, IngestOptions{Encoding: "koi8-r"}), [5]int{0, 0, 3, 0, 0})
-	noError(t, os.Remove(string(w.ledger)))
+	noError(t, os.Remove(w.ledger.String()))
 	mustRebuild(t, w)
 	if s, text, err := w.Text("latin.txt"); err != nil || text != "The café opens at 8." || s.Date != "2024-03" || s.Title != "Hours" {
 		t.Errorf("got %+v, %q, %v", s, text, err)
@@ -363,7 +363,7 @@ func TestNewerFormatsAreRefused(t *testing.T) {
 
 	newer = copyWorkspace(t, w)
 	for record := range journal.Roots.All(newer.journal) {
-		replaceIn(t, record.File, `"format":1`, `"format":2`)
+		replaceIn(t, newer.file(record.File), `"format":1`, `"format":2`)
 	}
 	refused(newer)
 

@@ -2,17 +2,12 @@ package wiki
 
 import (
 	"embed"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
-
-	"github.com/ibid-wiki/ibid/internal/disk"
-	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
@@ -25,47 +20,55 @@ const gitAttributes = "/raw/** -text\n/.ibid/history/** -text\n/log.md merge=uni
 
 // Init makes dir a workspace and reports whether it had to. It changes nothing in an existing one.
 func Init(dir string) (created bool, err error) {
-	w := &Workspace{dir: dir}
-	exists := func(path string) bool {
-		_, err := os.Lstat(w.file(path))
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	if _, err := os.Stat(w.file(settingsFile)); err == nil {
+	if _, err := os.Lstat(filepath.Join(dir, settingsFile)); err == nil {
 		return false, nil
 	}
+	unmade := func(err error) error { return fmt.Errorf("make a workspace: %w; choose another folder with -C", err) }
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return false, unmade(err)
+	}
+	w, err := at(dir)
+	if err != nil {
+		return false, unmade(err)
+	}
+	defer w.Close()
+	exists := func(path string) bool { return !w.root.Gone(path) }
 	for _, folder := range []string{".ibid", "raw", "wiki"} {
-		if err := os.MkdirAll(w.file(folder), 0o755); err != nil {
-			return false, fmt.Errorf("make a workspace: %w; choose another folder with -C", err)
+		if err := w.root.MkdirAll(folder); err != nil {
+			return false, unmade(err)
 		}
 	}
-	lock := flock.New(filepath.Join(dir, ".ibid", "init.lock"))
-	if err := lock.Lock(); err != nil {
+	lock, err := w.root.Lock(".ibid/init.lock")
+	if err == nil {
+		err = lock.Lock()
+	}
+	if err != nil {
 		return false, err
 	}
 	defer lock.Close()
 	if exists(settingsFile) {
 		return false, nil
 	}
-	if !exists(".ibid/ledger") && !exists(".ibid/journal") {
-		if err := ledger.File(w.file(".ibid/ledger")).Create(); err != nil {
+	if !exists(ledgerFile) && !exists(journal.Folder) {
+		if err := w.ledger.Create(); err != nil {
 			return false, err
 		}
 	}
-	batch := disk.Batch{Scratch: w.scratch()}
+	batch := w.root.Batch()
 	add := func(path string, data []byte) {
 		if !exists(path) {
-			batch.Add(w.file(path), data)
+			batch.Add(path, data)
 		}
 	}
 	for _, name := range []string{"SCHEMA.md", "AGENTS.md"} {
 		data, _ := templates.ReadFile("templates/" + name)
 		add(name, data)
 	}
-	add("log.md", []byte("# Log\n"))
+	add("log.md", []byte(logHeading))
 	add("wiki/index.md", []byte(pagefile.Seal("---\ntype: index\ntitle: \"Index\"\n---\n# Index\n\n0 pages from 0 sources, which make 0 claims.\n")))
 	add(".ibid/.gitignore", []byte("# The rest is made again by `ibid rebuild`.\n/*\n!/.gitignore\n!/journal/\n!/history/\n"))
-	if theirs, _ := os.ReadFile(w.file(".gitattributes")); !strings.Contains(string(theirs), gitAttributes) {
-		batch.Add(w.file(".gitattributes"), []byte(strings.TrimLeft(string(theirs)+"\n"+gitAttributes, "\n")))
+	if theirs, _ := w.root.Read(".gitattributes"); !strings.Contains(string(theirs), gitAttributes) {
+		batch.Add(".gitattributes", []byte(strings.TrimLeft(string(theirs)+"\n"+gitAttributes, "\n")))
 	}
 	add(settingsFile, settings.Template) // last, as it is what marks a workspace
 	return true, batch.Commit()

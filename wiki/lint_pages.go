@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -91,7 +89,7 @@ func (l *linter) doubtful(s *survey, pages []*catalog.Page) (doubted []*catalog.
 		return all
 	})
 	for i, fingerprint := range published {
-		data, _ := disk.Read(l.file(pages[i].Path())) // surveyPage reports a file that cannot be read
+		data, _ := l.root.Read(pages[i].Path()) // surveyPage reports a file that cannot be read
 		if catalog.FingerprintOf(string(data)) == fingerprint {
 			s.unchanged = append(s.unchanged, pages[i].Path())
 		} else {
@@ -129,7 +127,7 @@ func (l *linter) surveyPage(s *survey, p *catalog.Page, body string) error {
 	report := func(kind, severity, message string) {
 		s.found = append(s.found, Finding{Kind: kind, Severity: severity, Message: message, Page: p.Path(), Fixable: true, owe: p.Key})
 	}
-	data, err := disk.Read(l.file(p.Path()))
+	data, err := l.root.Read(p.Path())
 	if errors.Is(err, fs.ErrNotExist) {
 		if !l.behind {
 			report("missing-page", severityError, "the page's file is gone")
@@ -169,7 +167,7 @@ func (l *linter) surveyPage(s *survey, p *catalog.Page, body string) error {
 // surveyOthers reads the markdown under wiki/ that is no page in the ledger: the index, and the strays, which it returns.
 func (l *linter) surveyOthers(s *survey, known map[string]*catalog.Page) (strays map[string]pagefile.File, err error) {
 	strays, l.fileNames = map[string]pagefile.File{}, map[string]bool{}
-	err = fs.WalkDir(os.DirFS(l.dir), "wiki", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(l.root, "wiki", func(name string, entry fs.DirEntry, err error) error {
 		l.fileNames[strings.ToLower(strings.TrimSuffix(path.Base(name), ".md"))] = true
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
@@ -181,7 +179,7 @@ func (l *linter) surveyOthers(s *survey, known map[string]*catalog.Page) (strays
 		case !entry.Type().IsRegular() || path.Ext(name) != ".md" || known[name] != nil:
 			return nil
 		}
-		data, err := disk.Read(l.file(name))
+		data, err := l.root.Read(name)
 		file := pagefile.Parse(string(data))
 		if s.follow(name, file.Body+"\n"+file.Own.Notes); isIndex(name) {
 			return err
@@ -209,7 +207,7 @@ func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays ma
 	}
 	for _, target := range slices.Sorted(maps.Keys(s.linked)) {
 		// A page or a source that is gone is reported once, and not at each link to it.
-		if known[target] != nil || !gone(l.file(target)) {
+		if known[target] != nil || !l.root.Gone(target) {
 			continue
 		}
 		for _, from := range s.linked[target] {
@@ -224,7 +222,7 @@ func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays ma
 	if l.behind {
 		return
 	}
-	if len(l.pages) > 0 && gone(l.file("wiki/index.md")) {
+	if len(l.pages) > 0 && l.root.Gone("wiki/index.md") {
 		l.add(Finding{Kind: "missing-page", Severity: severityError, Page: "wiki/index.md", Message: "the index is gone", Fixable: true, owe: l.pages[0].Key})
 		return
 	}
@@ -232,7 +230,7 @@ func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays ma
 	reached := sync.OnceValue(func() map[string]bool { return l.targetsOf(s.unchanged) })
 	linksTo := func(name string) bool { return len(s.linked[name]) > 0 || reached()[name] }
 	for _, p := range l.pages {
-		if !linksTo(p.Path()) && !gone(l.file(p.Path())) {
+		if !linksTo(p.Path()) && !l.root.Gone(p.Path()) {
 			l.add(Finding{Kind: "orphan", Severity: severityWarning, Page: p.Path(), Message: "neither the index nor any page links to it", Fixable: true, owe: p.Key})
 		}
 	}
@@ -250,7 +248,7 @@ func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays ma
 func (l *linter) targetsOf(names []string) map[string]bool {
 	targets := map[string]bool{}
 	for _, name := range names {
-		data, _ := disk.Read(l.file(name)) // a file that has gone meanwhile links to nothing
+		data, _ := l.root.Read(name) // a file that has gone meanwhile links to nothing
 		for _, target := range md.Targets(name, string(data)) {
 			targets[target] = true
 		}
@@ -259,16 +257,16 @@ func (l *linter) targetsOf(names []string) map[string]bool {
 }
 
 func (l *linter) notesOf(name string) string {
-	data, _ := os.ReadFile(l.file(name)) // a file that has gone meanwhile has none
+	data, _ := l.root.Read(name) // a file that has gone meanwhile has none
 	return pagefile.Parse(string(data)).Own.Notes
 }
 
 // removeLeftover deletes a file that no page owns, unless someone has written in it.
 func (w *writer) removeLeftover(name string) error {
 	owner, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Page { return c.PageAt(name) })
-	data, _ := disk.Read(w.file(name)) // a file that cannot be read counts as edited
+	data, _ := w.root.Read(name) // a file that cannot be read counts as edited
 	if err != nil || owner != nil || !leftover(pagefile.Parse(string(data))) {
 		return err
 	}
-	return disk.Remove(w.file("wiki"), w.file(name))
+	return w.root.Remove("wiki", name)
 }

@@ -125,7 +125,7 @@ func (l *linter) checkJournal(ctx context.Context) error {
 		if statements := addedStatements(ctx, pagefile.Parse(record.Event.Content).Body, body); len(statements) > 0 && body != "" {
 			message += fmt.Sprintf(" (“%s”)", prose.Clip(strings.Join(statements, " "), 200))
 		}
-		l.add(Finding{Kind: "edit", Severity: severityWarning, Page: record.Event.Path, Message: message + "; copy what you want from " + l.within(record.File) + " to the Notes, then delete that file"})
+		l.add(Finding{Kind: "edit", Severity: severityWarning, Page: record.Event.Path, Message: message + "; copy what you want from " + record.File + " to the Notes, then delete that file"})
 	}
 	notes := map[string]journal.Record[journal.Note]{}
 	for record, err := range journal.Notes.All(l.journal) {
@@ -140,7 +140,7 @@ func (l *linter) checkJournal(ctx context.Context) error {
 		}
 		for _, key := range slices.Sorted(maps.Keys(notes)) {
 			if record := notes[key]; record.Event.Notes != "" && c.Page(key) == nil {
-				l.add(Finding{Kind: "orphan", Severity: severityNote, Message: fmt.Sprintf("the Notes on %q have no page now; they are kept in %s", key, l.within(record.File))})
+				l.add(Finding{Kind: "orphan", Severity: severityNote, Message: fmt.Sprintf("the Notes on %q have no page now; they are kept in %s", key, record.File)})
 			}
 		}
 		return nil
@@ -148,7 +148,3 @@ func (l *linter) checkJournal(ctx context.Context) error {
 }
 
 // within turns a path on disk into a slash path within the workspace.
-func (l *linter) within(file string) string {
-	inside, _ := filepath.Rel(l.dir, file)
-	return filepath.ToSlash(inside)
-}

@@ -122,9 +122,9 @@ func (w *Workspace) reranker(ctx context.Context) *retrieve.Reranker {
 
 // vectors is where the embedder's vectors are kept. Each model has its own folder.
 func (w *Workspace) vectors() retrieve.Vectors {
-	top := w.file(".ibid")
-	if w.options.CacheDir != "" {
-		top = w.options.CacheDir
+	folder := settings.FolderFor(w.settings.Embedder)
+	if w.cache != nil {
+		return retrieve.Vectors{Root: w.cache, Name: folder}
 	}
-	return retrieve.Vectors(filepath.Join(top, "vectors", settings.FolderFor(w.settings.Embedder)))
+	return retrieve.Vectors{Root: w.root, Name: ".ibid/vectors/" + folder}
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
@@ -54,7 +53,7 @@ func (w *Workspace) Page(name string) (*Page, error) {
 			w.noticeNamesakes(c, name, p)
 		}
 		result.PageInfo = describePage(p)
-		if data, err := disk.Read(w.file(p.Path())); err == nil {
+		if data, err := w.root.Read(p.Path()); err == nil {
 			result.Markdown = string(data)
 		} else { // an ingest has yet to write it
 			content := page.Render(c, p)

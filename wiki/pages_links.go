@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -50,7 +49,7 @@ func (w *Workspace) Links(page string) (*Links, error) {
 
 // markdownOf returns a page's text, from its file if an ingest has written that.
 func (w *Workspace) markdownOf(c *catalog.Catalog, p *catalog.Page) string {
-	if data, err := disk.Read(w.file(p.Path())); err == nil {
+	if data, err := w.root.Read(p.Path()); err == nil {
 		return string(data)
 	}
 	return page.Render(c, p).Body

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -20,9 +19,9 @@ import (
 // drifted returns what a source's file in raw/ says now, and how it came to
 // differ from what was ingested. It returns nil if it does not differ.
 func (w *Workspace) drifted(ctx context.Context, s *catalog.Source) (now *drift.File, how string) {
-	data, err := os.ReadFile(w.file(s.Path))
+	data, err := w.root.Read(s.Path)
 	switch {
-	case err != nil && gone(w.file(s.Path)):
+	case err != nil && w.root.Gone(s.Path):
 		return &drift.File{}, "has been deleted since it was ingested; restore it, or run `ibid ingest --prune`"
 	case err != nil:
 		return &drift.File{}, fmt.Sprintf("cannot be checked (%v); make it readable", err)

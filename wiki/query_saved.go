@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -97,14 +96,14 @@ func sentencesWithin(c *catalog.Catalog, citation Citation) (claims []catalog.Cl
 func (w *writer) replaceAnswer(key string, event journal.Answer) error {
 	earlier := journal.AnswerFiles(w.journal, key)
 	if len(event.Sentences) > 0 {
-		files := disk.Batch{Scratch: w.scratch()}
-		journal.Answers.Add(w.journal, &files, key, &event)
+		files := w.root.Batch()
+		journal.Answers.Add(&files, key, &event)
 		if err := files.Commit(); err != nil {
 			return err
 		}
 	}
 	for _, file := range earlier {
-		if err := disk.Remove(string(w.journal), file); err != nil {
+		if err := w.journal.Delete(file); err != nil {
 			return err
 		}
 	}

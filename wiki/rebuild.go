@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
@@ -49,7 +46,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	if damage := w.journal.Damage(); len(damage) > 0 {
 		return nil, damage[0]
 	}
-	if err := disk.Write(w.scratch(), w.file(rebuildingFile), nil); err != nil {
+	if err := w.root.Write(rebuildingFile, nil); err != nil {
 		return nil, err
 	}
 	report := &RebuildReport{Restored: []string{}, Problems: []Problem{}}
@@ -59,7 +56,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	}
 	// Vectors that survive are attached first, so that no page is written twice.
 	early := func(context.Context) error { return nil }
-	if !gone(string(w.vectors())) {
+	if vectors := w.vectors(); !vectors.Root.Gone(vectors.Name) {
 		early = w.embed
 	}
 	err = inTurn(ctx,
@@ -69,7 +66,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 		},
 		run.derive, early, w.publish,
 		func(ctx context.Context) error { return w.notePages(w.site().Sweep(ctx)) },
-		func(context.Context) error { return disk.Remove(w.file(".ibid"), w.file(rebuildingFile)) },
+		func(context.Context) error { return w.root.Remove(".ibid", rebuildingFile) },
 		w.resumeRemoval, w.embed, w.publish,
 	)
 	if err == nil {
@@ -89,7 +86,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 func (w *writer) removed() []string {
 	paths := []string{}
 	for _, path := range sortedSet(w.changes.Removed) {
-		if gone(w.file(path)) {
+		if w.root.Gone(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -112,24 +109,24 @@ func (w *Workspace) salvage(read func(*catalog.Catalog)) (err error) {
 // reindex reads every source into a new ledger and puts that in the old one's place.
 func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, error) {
 	aside := &Workspace{
-		dir: w.dir, options: w.options, settings: w.settings, journal: w.journal,
-		ledger: ledger.File(filepath.Join(w.scratch(), "ledger")),
+		dir: w.dir, root: w.root, options: w.options, settings: w.settings, journal: w.journal,
+		ledger: ledger.File{Root: w.root, Name: scratchFolder + "/ledger"},
 	}
-	if err := errors.Join(os.MkdirAll(w.scratch(), 0o755), os.MkdirAll(w.file("raw"), 0o755)); err != nil {
+	if err := errors.Join(w.root.MkdirAll(scratchFolder), w.root.MkdirAll("raw")); err != nil {
 		return nil, err
 	}
 	if err := aside.ledger.Create(); err != nil {
 		return nil, err
 	}
 	run, found := newIngest(&writer{Workspace: aside}, IngestOptions{}), &found{}
-	if err := run.findInRaw(ctx, found, w.file("raw")); err != nil {
+	if err := run.findInRaw(ctx, found, "raw"); err != nil {
 		return nil, err
 	}
 	history, err := w.journal.History()
 	if err != nil {
 		return nil, err
 	}
-	mend := &mending{writer: w, history: history, report: report, files: disk.Batch{Scratch: w.scratch()}}
+	mend := &mending{writer: w, history: history, report: report, files: w.root.Batch()}
 	inputs, err := mend.raw(found.inputs)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package wiki
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +44,7 @@ func (m *mending) raw(walked []*input) ([]*input, error) {
 				unknown = append(unknown, in)
 			}
 		}
-		holding := byHash(unknown)
+		holding := m.byHash(unknown)
 		for _, path := range missing {
 			m.retrieve(journal.Latest(m.history[path]).Copy, holding)
 		}
@@ -54,7 +53,7 @@ func (m *mending) raw(walked []*input) ([]*input, error) {
 		return nil, err
 	}
 	for _, path := range doubles {
-		if err := disk.Remove(m.file("raw"), m.file(path)); err != nil {
+		if err := m.root.Remove("raw", path); err != nil {
 			return nil, err
 		}
 	}
@@ -75,13 +74,13 @@ func (m *mending) list(walked []*input) {
 	for path, events := range m.history {
 		if !inRaw(path) {
 			delete(m.history, path)
-		} else if info, err := os.Lstat(m.file(path)); err == nil && info.Mode().IsRegular() && !journal.Latest(events).Ended() {
+		} else if info, err := m.root.Lstat(path); err == nil && info.Mode().IsRegular() && !journal.Latest(events).Ended() {
 			m.have(path, int(info.Size()))
 			spelling[strings.ToLower(path)] = path
 		}
 	}
 	for _, in := range walked {
-		if known := spelling[strings.ToLower(in.want)]; known != in.want && (known == "" || !sameFile(m.file(known), in.file)) {
+		if known := spelling[strings.ToLower(in.want)]; known != in.want && (known == "" || !m.root.Same(known, in.want)) {
 			m.present[in.want] = in
 		}
 	}
@@ -95,7 +94,7 @@ func (m *mending) passOverRemoval() error {
 	}
 	leaving := map[string]bool{}
 	for _, file := range pending.Events {
-		leaving[m.file(file)] = true
+		leaving[file] = true
 	}
 	maps.DeleteFunc(m.history, func(_ string, events []journal.Record[journal.Version]) bool {
 		return leaving[events[len(events)-1].File]
@@ -126,9 +125,9 @@ func (m *mending) consultLedger() {
 		if len(m.history[path]) == 0 {
 			m.note(journal.Version{Copy: s.Copy})
 		}
-		if hash, err := hashFile(m.file(path)); err == nil && hash != s.Hash && gone(m.file(historyPath(s.Hash, path))) {
+		if hash, err := m.hashKept(path); err == nil && hash != s.Hash && m.root.Gone(historyPath(s.Hash, path)) {
 			if data := m.indexedFile(s); data != nil {
-				m.files.Add(m.file(historyPath(s.Hash, path)), data)
+				m.files.Add(historyPath(s.Hash, path), data)
 			}
 		}
 	}
@@ -143,7 +142,7 @@ func (m *mending) indexedFile(s *catalog.Source) (data []byte) {
 }
 
 func (m *mending) note(event journal.Version) {
-	journal.Versions.Add(m.journal, &m.files, event.Path, &event)
+	journal.Versions.Add(&m.files, event.Path, &event)
 	m.history[event.Path] = append(m.history[event.Path], journal.Record[journal.Version]{Event: event})
 }
 
@@ -158,7 +157,7 @@ func (m *mending) finishMoves() (doubles []string) {
 		if !fresh || m.present[from] == nil || left.Hash != arrival.Hash || left.MovedTo != path && (left.Ended() || left.Time.After(arrival.Time)) {
 			continue
 		}
-		if hash, err := hashFile(m.file(from)); err != nil || hash != arrival.Hash || sameFile(m.file(from), m.file(path)) {
+		if hash, err := m.hashKept(from); err != nil || hash != arrival.Hash || m.root.Same(from, path) {
 			continue
 		}
 		if !left.Ended() {
@@ -181,28 +180,19 @@ func (m *mending) retrieve(lost journal.Copy, holding map[string]*input) {
 		delete(holding, lost.Hash)
 		return
 	}
-	candidates := [][]byte{readRegular(m.file(historyPath(lost.Hash, lost.Path))), m.indexedFile(m.indexed[lost.Path])}
+	candidates := [][]byte{m.readKept(historyPath(lost.Hash, lost.Path)), m.indexedFile(m.indexed[lost.Path])}
 	if followed(&catalog.Source{Copy: lost}) {
 		candidates = append(candidates, readRegular(lost.Origin))
 	}
 	for _, data := range candidates {
-		if hashOf(data) == lost.Hash && gone(m.file(lost.Path)) {
-			m.files.Add(m.file(lost.Path), data)
+		if hashOf(data) == lost.Hash && m.root.Gone(lost.Path) {
+			m.files.Add(lost.Path, data)
 			m.have(lost.Path, len(data))
 			m.report.Restored = append(m.report.Restored, lost.Path)
 			return
 		}
 	}
 	m.report.Problems = append(m.report.Problems, m.lostSource(m.history[lost.Path]))
-}
-
-// readRegular returns a regular file's content, or nil. Opening a pipe would hang.
-func readRegular(file string) []byte {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := os.ReadFile(file)
-	return data
 }
 
 // lostSource describes a source of whose last version no copy was found.
@@ -213,7 +203,7 @@ func (w *Workspace) lostSource(events []journal.Record[journal.Version]) Problem
 		Cure: "put it back or ingest it again; `ibid rm --force` gives it up",
 	}
 	for _, record := range slices.Backward(events) {
-		if earlier := historyPath(record.Event.Hash, path); !gone(w.file(earlier)) {
+		if earlier := historyPath(record.Event.Hash, path); !w.root.Gone(earlier) {
 			problem.Message += "; " + earlier + " is an earlier one"
 			break
 		}

@@ -22,7 +22,7 @@ func TestRebuildRestoresFromTheHistory(t *testing.T) {
 	}
 	replaceIn(t, filepath.Join(docs, "ellery.md"), "north", "south")
 	mustIngest(t, w)
-	noError(t, errors.Join(os.RemoveAll(docs), os.Remove(string(w.ledger)), os.Remove(w.file("raw/docs/tern.md")), os.Remove(w.file("raw/docs/ellery.md"))))
+	noError(t, errors.Join(os.RemoveAll(docs), os.Remove(w.ledger.String()), os.Remove(w.file("raw/docs/tern.md")), os.Remove(w.file("raw/docs/ellery.md"))))
 	report := must(w.Rebuild(t.Context()))(t)
 	if !slices.Equal(report.Restored, []string{"raw/docs/tern.md"}) || contentOf(t, w.file("raw/docs/tern.md")) != harbourDocs()["tern.md"] {
 		t.Errorf("restored %v", report.Restored)
@@ -192,7 +192,7 @@ func TestIngestGitAddress(t *testing.T) {
 		t.Errorf("source = %+v", s)
 	}
 	wantTally(t, ingestWith(t, w, IngestOptions{Paths: []string{address}, Prune: true}), [5]int{1, 1, 0, 1, 1})
-	if s := must(w.Sources("docs/tern"))(t)[0]; s.Commit != second || !gone(w.scratch()) {
+	if s := must(w.Sources("docs/tern"))(t)[0]; s.Commit != second || !gone(w.file(scratchFolder)) {
 		t.Errorf("source = %+v, or the checkout remains", s)
 	}
 	mustBeSound(t, w)

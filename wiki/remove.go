@@ -210,7 +210,7 @@ func (w *writer) removable(c *catalog.Catalog, history journal.History, name str
 
 // onlyCopy reports whether removing a source would destroy content that ibid knows of nowhere else.
 func (w *Workspace) onlyCopy(s journal.Copy) bool {
-	hash, err := hashFile(w.file(s.Path))
+	hash, err := w.hashKept(s.Path)
 	if err != nil {
 		hash = s.Hash
 	}

@@ -7,12 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
@@ -57,8 +55,7 @@ func (r *removal) trace(w *writer, history journal.History) {
 	r.Versions = slices.Clone(r.Sources)
 	for _, s := range r.Sources {
 		for _, record := range history.Lineage(s.Path) {
-			inside, _ := filepath.Rel(w.dir, record.File)
-			r.Events, r.Versions, ours[record.File] = append(r.Events, filepath.ToSlash(inside)), append(r.Versions, record.Event.Copy), true
+			r.Events, r.Versions, ours[record.File] = append(r.Events, record.File), append(r.Versions, record.Event.Copy), true
 		}
 	}
 	for _, version := range r.Versions {
@@ -71,7 +68,7 @@ func (r *removal) trace(w *writer, history journal.History) {
 			}
 		}
 	}
-	entries, _ := os.ReadDir(w.file(historyFolder)) // absent until a source changes
+	entries, _ := w.root.ReadDir(historyFolder) // absent until a source changes
 	for _, entry := range entries {
 		if hash, _, _ := strings.Cut(entry.Name(), "."); hashes[hash] {
 			r.History = append(r.History, historyFolder+"/"+entry.Name())
@@ -89,9 +86,9 @@ func (r *removal) trace(w *writer, history journal.History) {
 // until its end, so those that only the ledger holds go to the history first.
 func (r *removal) begin(w *writer) error {
 	sources, err := catalog.Get(w.ledger, r.indexed)
-	files := disk.Batch{Scratch: w.scratch()}
+	files := w.root.Batch()
 	for _, s := range sources {
-		if hash, _ := hashFile(w.file(s.Path)); hash != s.Hash && err == nil {
+		if hash, _ := w.hashKept(s.Path); hash != s.Hash && err == nil {
 			err = w.keepVersion(&files, s)
 		}
 	}
@@ -102,13 +99,13 @@ func (r *removal) begin(w *writer) error {
 	if err != nil {
 		return err
 	}
-	files.Add(w.file(removingFile), data)
+	files.Add(removingFile, data)
 	return files.Commit()
 }
 
 // pendingRemoval returns the removal that was interrupted, or nil.
 func (w *Workspace) pendingRemoval() (*removal, error) {
-	data, err := os.ReadFile(w.file(removingFile))
+	data, err := w.root.Read(removingFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -155,7 +152,7 @@ func (r *removal) carryOut(ctx context.Context, w *writer) error {
 	}{{".ibid/journal", r.Events}, {historyFolder, r.History}, {"raw", r.Report.Sources}} {
 		for _, path := range group.paths {
 			if err == nil {
-				err = disk.Remove(w.file(group.top), w.file(path))
+				err = w.root.Remove(group.top, path)
 			}
 		}
 	}
@@ -166,7 +163,7 @@ func (r *removal) carryOut(ctx context.Context, w *writer) error {
 	if err := w.log("rm", display.Count(len(paths), "source"), paths[:min(len(paths), loggedSingly)]...); err != nil {
 		return err
 	}
-	return disk.Remove(w.file(".ibid"), w.file(removingFile))
+	return w.root.Remove(".ibid", removingFile)
 }
 
 func (r *removal) withdraw(w *writer) error {
@@ -214,7 +211,7 @@ func (r *removal) withdraw(w *writer) error {
 
 // eraseUnusedVectors keeps, of every embedder's vectors, only those of the chunks that remain.
 func (w *writer) eraseUnusedVectors(ctx context.Context) error {
-	if gone(w.file(".ibid/vectors")) {
+	if w.root.Gone(".ibid/vectors") {
 		return nil
 	}
 	keep := map[uint64]bool{}
@@ -250,10 +247,10 @@ func (r *removal) keepOut(w *writer) error {
 			}
 		}
 	}
-	files := disk.Batch{Scratch: w.scratch()}
+	files := w.root.Batch()
 	for _, s := range r.Sources {
 		if s.Origin != "" && !gather.IsURL(s.Origin) {
-			journal.Removals.Add(w.journal, &files, s.Origin, &journal.Removal{Origin: s.Origin, Path: s.Path, Hash: cmp.Or(s.OriginHash, s.Hash)})
+			journal.Removals.Add(&files, s.Origin, &journal.Removal{Origin: s.Origin, Path: s.Path, Hash: cmp.Or(s.OriginHash, s.Hash)})
 		}
 	}
 	return files.Commit()

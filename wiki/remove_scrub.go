@@ -5,13 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
@@ -39,7 +36,7 @@ func (r *removal) wording(ctx context.Context, w *writer) (*redact.Wording, erro
 			if strings.HasSuffix(file, textSuffix) {
 				name += ".txt"
 			}
-			if doc, err := chunk.Read(ctx, name, readRegular(w.file(file)), w.readOptions(version)); err == nil {
+			if doc, err := chunk.Read(ctx, name, w.readKept(file), w.readOptions(version)); err == nil {
 				addDocument(wording, catalog.NewDraft(version, doc), doc.Text)
 			}
 		}
@@ -85,7 +82,7 @@ func (r *removal) scrubJournal(ctx context.Context, w *writer, dryRun bool) erro
 	if err != nil {
 		return err
 	}
-	files := disk.Batch{Scratch: w.scratch()}
+	files := w.root.Batch()
 	for _, record := range edits {
 		if cut := wording.Cut(record.Event.Content); cut != record.Event.Content {
 			if record.Event.Content, r.Report.Edits = cut, r.Report.Edits+1; !dryRun {
@@ -111,8 +108,7 @@ func (r *removal) scrubJournal(ctx context.Context, w *writer, dryRun bool) erro
 	}
 	return w.view(func(c *catalog.Catalog) error {
 		for _, key := range quoting {
-			inside, _ := filepath.Rel(w.dir, notes[key][len(notes[key])-1].File)
-			where := filepath.ToSlash(inside)
+			where := notes[key][len(notes[key])-1].File
 			if p := c.Page(key); p != nil {
 				where = p.Path()
 			}
@@ -124,7 +120,7 @@ func (r *removal) scrubJournal(ctx context.Context, w *writer, dryRun bool) erro
 
 // scrubLog takes the sources' titles out of the entries that record their ingest.
 func (r *removal) scrubLog(w *writer) error {
-	data, err := os.ReadFile(w.file("log.md"))
+	data, err := w.root.Read("log.md")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -142,7 +138,7 @@ func (r *removal) scrubLog(w *writer) error {
 		}
 	}
 	if text := strings.Join(lines, ""); text != string(data) {
-		return disk.Write(w.scratch(), w.file("log.md"), []byte(text))
+		return w.root.Write("log.md", []byte(text))
 	}
 	return nil
 }

@@ -62,9 +62,9 @@ func TestRemoveLeavesNoWordBehind(t *testing.T) {
 	}
 	noError(t, w.eachSpace(func(vectors retrieve.Vectors, c *catalog.Catalog, _ *retrieve.Space) {
 		chunks, _ := c.Index.Size()
-		keys := slices.Collect(slices.Chunk([]byte(contentOf(t, filepath.Join(string(vectors), "keys"))), 8))
+		keys := slices.Collect(slices.Chunk([]byte(contentOf(t, filepath.Join(w.file(vectors.Name), "keys"))), 8))
 		if keys = slices.DeleteFunc(keys, func(key []byte) bool { return string(key) == string(make([]byte, 8)) }); len(keys) != chunks {
-			t.Errorf("%s holds %d vectors for %d chunks", vectors, len(keys), chunks)
+			t.Errorf("%s holds %d vectors for %d chunks", vectors.Name, len(keys), chunks)
 		}
 	}))
 	wantEmbedded(t, w, 0)
@@ -195,7 +195,7 @@ func TestRemoveAndRebuildWithModelText(t *testing.T) {
 		if len(filesHolding(t, w, "currently hides marzipan")) == 0 {
 			t.Fatal("the model wrote nothing")
 		}
-		noError(t, os.Remove(string(w.ledger)))
+		noError(t, os.Remove(w.ledger.String()))
 		mustRebuild(t, w)
 		sameFiles(t, filesUnder(t, w, "wiki"), before)
 		if pruned {

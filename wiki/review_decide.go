@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
@@ -86,7 +85,7 @@ func (w *Workspace) Decide(ctx context.Context, d Decision) (*DecisionReport, er
 
 // record journals and logs a decision.
 func (w *writer) record(event journal.Decision) (decided []Ruling, err error) {
-	batch := disk.Batch{Scratch: w.scratch()}
+	batch := w.root.Batch()
 	var together []journal.Entry
 	for i := range event.Entries {
 		e := &event.Entries[i]
@@ -95,10 +94,10 @@ func (w *writer) record(event journal.Decision) (decided []Ruling, err error) {
 			continue
 		}
 		// A merge holds names, so it gets a file that can be deleted with their source.
-		journal.Decisions.Add(w.journal, &batch, journal.DecisionSubject, &journal.Decision{By: event.By, Why: event.Why, Entries: []journal.Entry{*e}})
+		journal.Decisions.Add(&batch, journal.DecisionSubject, &journal.Decision{By: event.By, Why: event.Why, Entries: []journal.Entry{*e}})
 	}
 	if len(together) > 0 {
-		journal.Decisions.Add(w.journal, &batch, journal.DecisionSubject, &journal.Decision{By: event.By, Why: event.Why, Entries: together})
+		journal.Decisions.Add(&batch, journal.DecisionSubject, &journal.Decision{By: event.By, Why: event.Why, Entries: together})
 	}
 	if err := batch.Commit(); err != nil {
 		return nil, err

@@ -180,7 +180,7 @@ func TestDecisionsSurviveEditsRenamesAndRebuild(t *testing.T) {
 
 func reviewRebuild(t *testing.T, w *Workspace) {
 	t.Helper()
-	if err := os.Remove(string(w.ledger)); err != nil {
+	if err := os.Remove(w.ledger.String()); err != nil {
 		t.Fatal(err)
 	}
 	must(w.Rebuild(t.Context()))(t)

@@ -120,16 +120,17 @@ func (r *round) considerCopy(ctx context.Context, change follow.Change, s *catal
 	if change.Kind == follow.Ignored {
 		return nil
 	}
+	name := path.Join("raw", change.Rel)
 	if s != nil {
 		r.watch.followIfLone([]*catalog.Source{s}) // another process may have ingested it
 		_, disputed := r.watch.failures[s.Origin]
-		if hash, err := hashFile(change.Path); err == nil && hash == s.Hash && !disputed && s.Path == path.Join("raw", change.Rel) {
+		if hash, err := r.hashKept(name); err == nil && hash == s.Hash && !disputed && s.Path == name {
 			return nil
 		}
 		r.tangled = r.tangled || followed(s)
 	}
-	if !gone(change.Path) {
-		return r.findInRaw(ctx, &r.found, change.Path)
+	if !r.root.Gone(name) {
+		return r.findInRaw(ctx, &r.found, name)
 	}
 	if s != nil && r.lost(s) {
 		r.missing = append(r.missing, s)

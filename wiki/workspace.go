@@ -9,13 +9,19 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
-const settingsFile = "ibid.toml"
+const (
+	settingsFile = "ibid.toml"
+	ledgerFile   = ".ibid/ledger"
+	// scratchFolder holds unfinished files. Each writer empties it.
+	scratchFolder = ".ibid/tmp"
+)
 
 // The errors that a caller may want to tell apart, with errors.Is.
 var (
@@ -23,6 +29,8 @@ var (
 	ErrNoWorkspace = errors.New("no workspace")
 	// ErrNotFound means that no source, page or claim goes by a name.
 	ErrNotFound = errors.New("not found")
+	// ErrLink means that a path in the workspace is, or leads through, a symbolic link.
+	ErrLink = disk.ErrLink
 	// ErrInvalid means that an argument or option is wrong as written.
 	ErrInvalid = errors.New("invalid argument")
 )
@@ -73,7 +81,10 @@ type Progress struct {
 
 // Workspace is a folder with sources, a wiki and a ledger.
 type Workspace struct {
-	dir      string
+	dir  string
+	root *disk.Root
+	// cache holds the vectors if Options.CacheDir is set.
+	cache    *disk.Root
 	options  Options
 	settings settings.Settings
 	ledger   ledger.File
@@ -97,21 +108,59 @@ func Locate(dir string) string {
 
 // Open opens the workspace in dir. It loads no model and reads only the settings.
 func Open(dir string, options Options) (*Workspace, error) {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
+	w, err := at(dir)
+	if err == nil {
+		w.options = options
+		if err = cmp.Or(w.loadSettings(), w.openCache()); err != nil {
+			_ = w.Close()
+		}
 	}
-	w := &Workspace{dir: absolute, options: options}
-	w.ledger, w.journal = ledger.File(w.file(".ibid/ledger")), journal.Journal(w.file(".ibid/journal"))
-	var unknown []string
-	if w.settings, unknown, err = settings.Load(w.file(settingsFile)); errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, disk.ErrLink) {
 		return nil, fmt.Errorf("%w in %s; make one with `ibid ingest PATH`, or name one with -C", ErrNoWorkspace, dir)
 	} else if err != nil {
 		return nil, err
 	}
+	return w, nil
+}
+
+// at opens the folder of a workspace, whatever it holds.
+func at(dir string) (*Workspace, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	root, err := disk.Open(absolute, scratchFolder)
+	if err != nil {
+		return nil, err
+	}
+	return &Workspace{dir: absolute, root: root, ledger: ledger.File{Root: root, Name: ledgerFile}, journal: journal.Journal{Root: root}}, nil
+}
+
+func (w *Workspace) openCache() (err error) {
+	if w.options.CacheDir == "" {
+		return nil
+	}
+	folder := filepath.Join(w.options.CacheDir, "vectors")
+	if err = os.MkdirAll(folder, 0o755); err == nil {
+		w.cache, err = disk.Open(folder, "")
+	}
+	return err
+}
+
+// loadSettings reads ibid.toml, and puts the options over it.
+func (w *Workspace) loadSettings() error {
+	text, err := w.root.Read(settingsFile)
+	if err != nil {
+		return err
+	}
+	var unknown []string
+	if w.settings, unknown, err = settings.Load(w.file(settingsFile), string(text)); err != nil {
+		return err
+	}
 	for _, key := range unknown {
 		w.notice("%s has no setting %q; check its spelling", settingsFile, key)
 	}
+	options := w.options
 	s := &w.settings
 	s.Embedder, s.Reranker = cmp.Or(options.Embedder, s.Embedder, off), cmp.Or(options.Reranker, s.Reranker, off)
 	s.AnswerModel = cmp.Or(options.AnswerModel, options.Model, s.AnswerModel, s.Model, off)
@@ -119,23 +168,23 @@ func Open(dir string, options Options) (*Workspace, error) {
 	if w.options.Getenv == nil {
 		w.options.Getenv = os.Getenv
 	}
-	return w, nil
+	return nil
 }
 
 // off names no model.
 const off = "none"
 
-// Close releases the models that the workspace has loaded.
-func (w *Workspace) Close() error { return w.models.close() }
+// Close releases the workspace's folder and the models that it has loaded.
+func (w *Workspace) Close() error {
+	err := errors.Join(w.models.close(), w.root.Close())
+	if w.cache != nil {
+		err = errors.Join(err, w.cache.Close())
+	}
+	return err
+}
 
 // Dir returns the workspace's folder, as an absolute path.
 func (w *Workspace) Dir() string { return w.dir }
-
-// file turns a slash path within the workspace into a path on disk.
-func (w *Workspace) file(path string) string { return filepath.Join(w.dir, filepath.FromSlash(path)) }
-
-// scratch holds unfinished files. Each writer empties it.
-func (w *Workspace) scratch() string { return w.file(".ibid/tmp") }
 
 func (w *Workspace) view(read func(*catalog.Catalog) error) error {
 	return catalog.View(w.ledger, read)

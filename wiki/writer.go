@@ -10,13 +10,15 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/fault"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
 )
+
+// holderFile says who is writing.
+const holderFile = ".ibid/writer"
 
 // writerPatience is how long a second writer waits for the first.
 const writerPatience = 10 * time.Minute
@@ -39,7 +41,7 @@ func (w *Workspace) write(ctx context.Context, job string, do func(*writer) erro
 }
 
 func (w *writer) resume(ctx context.Context) error {
-	if !gone(w.file(rebuildingFile)) {
+	if !w.root.Gone(rebuildingFile) {
 		w.notice("finishing a rebuild that was interrupted")
 		_, err := w.rebuild(ctx)
 		return err
@@ -52,15 +54,18 @@ func (w *writer) resume(ctx context.Context) error {
 
 // lock runs do while no other writer can, whatever state the workspace is in.
 func (w *Workspace) lock(ctx context.Context, job string, do func(*writer) error) error {
-	if err := os.MkdirAll(w.file(".ibid"), 0o755); err != nil {
+	if err := w.root.MkdirAll(".ibid"); err != nil {
 		return err
 	}
-	lock, holderFile := flock.New(w.file(".ibid/writer.lock"), flock.SetPermissions(0o644)), w.file(".ibid/writer")
+	lock, err := w.root.Lock(".ibid/writer.lock")
+	if err != nil {
+		return fmt.Errorf("lock the workspace for writing: %w", err)
+	}
 	defer lock.Close()
 	if taken, err := lock.TryLock(); err != nil {
 		return fmt.Errorf("lock the workspace for writing: %w", err)
 	} else if !taken {
-		holder, err := os.ReadFile(holderFile)
+		holder, err := w.root.Read(holderFile)
 		if err != nil {
 			holder = []byte("another ibid")
 		}
@@ -72,13 +77,15 @@ func (w *Workspace) lock(ctx context.Context, job string, do func(*writer) error
 		}
 	}
 	holder := fmt.Sprintf("ibid %s (pid %d, since %s)", job, os.Getpid(), time.Now().Format(time.TimeOnly))
-	_ = os.WriteFile(holderFile, []byte(holder), 0o644) // a courtesy to whoever waits
-	defer os.Remove(holderFile)
-	if err := os.RemoveAll(w.scratch()); err != nil {
+	if file, err := w.root.OpenFile(holderFile, os.O_CREATE|os.O_TRUNC|os.O_WRONLY); err == nil { // a courtesy to whoever waits
+		_, _ = file.WriteString(holder)
+		_ = file.Close()
+	}
+	defer func() { _, _ = w.root.RemoveAll(scratchFolder), w.root.RemoveAll(holderFile) }()
+	if err := w.root.RemoveAll(scratchFolder); err != nil {
 		return err
 	}
-	defer os.RemoveAll(w.scratch())
-	err := do(&writer{Workspace: w})
+	err = do(&writer{Workspace: w})
 	if errors.Is(err, syscall.ENOSPC) {
 		return fmt.Errorf("%w; nothing is lost, so free some space and run the command again", err)
 	}
@@ -87,7 +94,7 @@ func (w *Workspace) lock(ctx context.Context, job string, do func(*writer) error
 
 func (w *Workspace) site() publish.Site {
 	return publish.Site{
-		Root: w.dir, Scratch: w.scratch(), Ledger: w.ledger, Journal: w.journal,
+		Root: w.root, Ledger: w.ledger, Journal: w.journal,
 		Progress: func(done, total int) { w.progress("writing", "pages", done, total) },
 	}
 }
@@ -117,6 +124,8 @@ func sortedSet(list []string) []string {
 	return slices.Compact(append([]string{}, slices.Sorted(slices.Values(list))...))
 }
 
+const logHeading = "# Log\n"
+
 // log appends an entry to log.md. details are lines of plain text.
 func (w *writer) log(action, title string, details ...string) error {
 	if err := fault.At("log"); err != nil {
@@ -127,8 +136,11 @@ func (w *writer) log(action, title string, details ...string) error {
 	for _, line := range details {
 		entry.WriteString("- " + md.Escape(line) + "\n")
 	}
-	file, err := os.OpenFile(w.file("log.md"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
-	if err != nil {
+	file, err := w.root.OpenFile("log.md", os.O_APPEND|os.O_CREATE|os.O_WRONLY)
+	if errors.Is(err, disk.ErrLink) {
+		w.notice("log.md was a symbolic link, which ibid does not follow inside a workspace; a new log has taken its place")
+		return w.root.Write("log.md", []byte(logHeading+entry.String()))
+	} else if err != nil {
 		return err
 	}
 	_, err = file.WriteString(entry.String())

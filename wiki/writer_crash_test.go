@@ -121,7 +121,7 @@ func TestEachWriteStepMayFail(t *testing.T) {
 				}
 				t.Logf("step %d: %s", n, step)
 				if n%3 == 0 && name != "rebuild" { // the ledger is lost as well
-					noError(t, os.Remove(string(w.ledger)))
+					noError(t, os.Remove(w.ledger.String()))
 					mustRebuild(t, w)
 					recovers(t, w, rebuilt, name)
 				} else {
@@ -136,7 +136,7 @@ func TestInterruptedWorkIsFinishedByTheNextWriter(t *testing.T) {
 	for _, name := range []string{"rm", "rebuild"} {
 		w, docs := harbour(t, Options{})
 		if name == "rebuild" {
-			noError(t, os.Remove(string(w.ledger)))
+			noError(t, os.Remove(w.ledger.String()))
 		}
 		failingFrom(t, 4, func() error { return operations[name](t.Context(), w) })
 		if _, err := w.Status(); name == "rebuild" && (err == nil || !strings.Contains(err.Error(), "ibid rebuild")) {

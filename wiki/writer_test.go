@@ -42,7 +42,7 @@ func TestAdditionsOutliveEverything(t *testing.T) {
 		}},
 		{"removal and return", remove},
 		{"the loss of the ledger and the pages", func() {
-			noError(t, errors.Join(os.Remove(string(w.ledger)), os.RemoveAll(w.file("wiki"))))
+			noError(t, errors.Join(os.Remove(w.ledger.String()), os.RemoveAll(w.file("wiki"))))
 			mustRebuild(t, w)
 		}},
 	} {

@@ -1,14 +1,16 @@
-// Package disk writes files so that a crash leaves either the old content or the new.
+// Package disk keeps file access within one folder, and writes files so that a
+// crash leaves either the old content or the new.
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
+	"path"
 	"runtime"
 	"slices"
 	"strconv"
@@ -21,25 +23,29 @@ import (
 // Batch writes files aside, then moves them into place in the order given.
 // It shares one flush among them where the system allows.
 type Batch struct {
-	// Scratch is a folder on the same disk for unfinished files.
+	root *Root
+	// Scratch is the folder for unfinished files.
 	Scratch string
 	staged  []staged
 	err     error
 }
 
-type staged struct{ aside, path string }
+type staged struct{ aside, name string }
+
+// Batch returns an empty batch.
+func (r *Root) Batch() Batch { return Batch{root: r, Scratch: r.Scratch} }
 
 // Add stages a file. Commit reports any failure.
-func (b *Batch) Add(path string, data []byte) {
+func (b *Batch) Add(name string, data []byte) {
 	if b.err != nil {
 		return
 	}
-	aside, err := stage(b.Scratch, data)
+	aside, err := b.root.stage(b.Scratch, data)
 	if err != nil {
-		b.err = fmt.Errorf("write %s: %w", path, err)
+		b.err = fmt.Errorf("write %s: %w", name, err)
 		return
 	}
-	b.staged = append(b.staged, staged{aside, path})
+	b.staged = append(b.staged, staged{aside, name})
 }
 
 // Commit makes the staged files durable at their paths and empties the batch.
@@ -51,82 +57,82 @@ func (b *Batch) Commit() error {
 		asides[i] = file.aside
 	}
 	if err == nil {
-		err = flush(asides)
+		err = b.root.flush(asides)
 	}
 	for _, file := range files {
 		if err == nil {
-			err = move(file.aside, file.path)
-			folders[filepath.Dir(file.path)] = true
+			err = b.root.move(file.aside, file.name)
+			folders[path.Dir(file.name)] = true
 		}
 		if err != nil {
-			_ = os.Remove(file.aside)
+			_ = b.root.root.Remove(file.aside)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	_ = flush(slices.Collect(maps.Keys(folders))) // Windows and some network disks cannot flush a folder
+	_ = b.root.flush(slices.Collect(maps.Keys(folders))) // Windows and some network disks cannot flush a folder
 	return nil
 }
 
 // Write writes one file durably.
-func Write(scratch, path string, data []byte) error {
-	b := Batch{Scratch: scratch}
-	b.Add(path, data)
+func (r *Root) Write(name string, data []byte) error {
+	b := r.Batch()
+	b.Add(name, data)
 	return b.Commit()
 }
 
 // Replace writes one file whole, without waiting for the disk. It suits files
 // that can be made again.
-func Replace(scratch, path string, data []byte) error {
-	aside, err := stage(scratch, data)
+func (r *Root) Replace(name string, data []byte) error {
+	aside, err := r.stage(r.Scratch, data)
 	if err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
+		return fmt.Errorf("write %s: %w", name, err)
 	}
-	if err = move(aside, path); err != nil {
-		_ = os.Remove(aside)
+	if err = r.move(aside, name); err != nil {
+		_ = r.root.Remove(aside)
 	}
 	return err
 }
 
 // Remove deletes a file, if it exists, and the folders below top that this leaves empty.
-func Remove(top, path string) error {
-	if err := fault.At("file remove"); err != nil {
+func (r *Root) Remove(top, name string) error {
+	if err := cmp.Or(fault.At("file remove"), r.Enter(path.Dir(name))); err != nil {
 		return err
 	}
-	if err := Patiently(func() error { return os.Remove(path) }); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := Patiently(func() error { return r.root.Remove(name) }); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for folder := filepath.Dir(path); len(folder) > len(top) && os.Remove(folder) == nil; {
-		folder = filepath.Dir(folder)
+	for folder := path.Dir(name); len(folder) > len(top) && r.root.Remove(folder) == nil; {
+		folder = path.Dir(folder)
 	}
 	return nil
 }
 
-func stage(scratch string, data []byte) (string, error) {
+func (r *Root) stage(scratch string, data []byte) (string, error) {
 	if err := fault.At("file write"); err != nil {
 		return "", err
 	}
-	aside := filepath.Join(scratch, strconv.FormatUint(rand.Uint64(), 36))
-	err := withFolder(aside, func() error { return os.WriteFile(aside, data, 0o644) })
+	aside := path.Join(scratch, strconv.FormatUint(rand.Uint64(), 36))
+	err := r.withFolder(aside, func() error { return r.root.WriteFile(aside, data, 0o644) })
 	if err != nil {
-		_ = os.Remove(aside)
+		_ = r.root.Remove(aside)
 	}
 	return aside, err
 }
 
-func move(from, to string) error {
+func (r *Root) move(from, to string) error {
 	if err := fault.At("file rename"); err != nil {
 		return err
 	}
-	return withFolder(to, func() error { return Patiently(func() error { return os.Rename(from, to) }) })
+	return r.withFolder(to, func() error { return Patiently(func() error { return r.root.Rename(from, to) }) })
 }
 
 // Move renames a file that is already on the disk over another, durably.
-func Move(from, to string) error {
-	err := move(from, to)
+func (r *Root) Move(from, to string) error {
+	err := r.move(from, to)
 	if err == nil {
-		_ = flush([]string{filepath.Dir(to)})
+		_ = r.flush([]string{path.Dir(to)})
 	}
 	return err
 }
@@ -145,24 +151,27 @@ func Patiently(change func() error) error {
 	}
 }
 
-// withFolder runs create, making path's folder if that is what it lacks.
-func withFolder(path string, create func() error) error {
+// withFolder runs create, making name's folder if that is what it lacks.
+func (r *Root) withFolder(name string, create func() error) error {
+	if err := r.Enter(path.Dir(name)); err != nil {
+		return err
+	}
 	err := create()
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+		if err = r.MkdirAll(path.Dir(name)); err == nil {
 			err = create()
 		}
 	}
 	return err
 }
 
-func flushEach(paths []string) error {
+func (r *Root) flushEach(names []string) error {
 	mode := os.O_RDONLY
 	if runtime.GOOS == "windows" {
 		mode = os.O_RDWR
 	}
-	for _, path := range paths {
-		file, err := os.OpenFile(path, mode, 0)
+	for _, name := range names {
+		file, err := r.root.OpenFile(name, mode, 0)
 		if err != nil {
 			return err
 		}
@@ -171,13 +180,4 @@ func flushEach(paths []string) error {
 		}
 	}
 	return nil
-}
-
-// Read reads a file, but treats a symbolic link as no file: a workspace may be
-// a clone of someone else's, and its links may lead anywhere.
-func Read(path string) ([]byte, error) {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return nil, &fs.PathError{Op: "read the link", Path: path, Err: fs.ErrNotExist}
-	}
-	return os.ReadFile(path)
 }

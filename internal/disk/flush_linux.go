@@ -1,17 +1,15 @@
 package disk
 
 import (
-	"os"
-
 	"golang.org/x/sys/unix"
 )
 
 // flush syncs a few files one by one, and many with one call for their file system.
-func flush(paths []string) error {
-	if len(paths) <= 32 {
-		return flushEach(paths)
+func (r *Root) flush(names []string) error {
+	if len(names) <= 32 {
+		return r.flushEach(names)
 	}
-	file, err := os.Open(paths[0])
+	file, err := r.root.Open(names[0])
 	if err != nil {
 		return err
 	}

@@ -2,4 +2,4 @@
 
 package disk
 
-func flush(paths []string) error { return flushEach(paths) }
+func (r *Root) flush(names []string) error { return r.flushEach(names) }

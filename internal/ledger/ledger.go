@@ -19,7 +19,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
@@ -53,8 +52,14 @@ const (
 	writing
 )
 
-// File is the path of a ledger. It holds nothing open.
-type File string
+// File is the place of a ledger. It does not hold the ledger open.
+type File struct {
+	Root *disk.Root
+	Name string
+}
+
+// String is the ledger's path on disk.
+func (f File) String() string { return f.Root.Path(f.Name) }
 
 // Create puts an empty ledger in the file's place.
 func (f File) Create() error {
@@ -77,10 +82,13 @@ func (f File) Compact() error {
 
 // replace builds a ledger aside and renames it into place.
 func (f File) replace(fill func(*bolt.DB) error) error {
-	aside := string(f) + ".new"
-	_ = os.Remove(aside) // left by a crash
-	defer os.Remove(aside)
-	db, err := bolt.Open(aside, 0o644, &bolt.Options{Timeout: patience})
+	aside := File{f.Root, f.Name + ".new"}
+	_ = f.Root.RemoveAll(aside.Name) // left by a crash
+	defer func() { _ = f.Root.RemoveAll(aside.Name) }()
+	db, err := bolt.Open(aside.String(), 0o644, &bolt.Options{
+		Timeout:  patience,
+		OpenFile: func(_ string, flag int, _ os.FileMode) (*os.File, error) { return f.Root.OpenFile(aside.Name, flag) },
+	})
 	if err != nil {
 		return fmt.Errorf("create the ledger: %w", err)
 	}
@@ -88,15 +96,15 @@ func (f File) replace(fill func(*bolt.DB) error) error {
 	if err := errors.Join(fill(db), db.Close(), fault.At("ledger replace")); err != nil {
 		return err
 	}
-	return f.Adopt(File(aside))
+	return f.Adopt(aside)
 }
 
 // Adopt moves a finished ledger into this one's place. Readers see the old or the new.
 func (f File) Adopt(finished File) error {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	defer f.queue(ctx, false).Close() // Windows cannot rename over a file until its readers have left
-	return disk.Move(string(finished), string(f))
+	defer f.queue(ctx, false)() // Windows cannot rename over a file until its readers have left
+	return f.Root.Move(finished.Name, f.Name)
 }
 
 // Check reads the whole ledger and fails if its structure is unsound.
@@ -210,33 +218,37 @@ func raisedByDamage(cause any) bool {
 	}
 }
 
-// opening holds a mutex for each File, so that one process has one goroutine at a time in its queue.
+// opening holds a mutex for each ledger's path, so that one process has one goroutine at a time in its queue.
 var opening sync.Map
 
 func (f File) open(mode access) (db opened, err error) {
-	switch info, err := os.Stat(string(f)); {
+	switch info, err := f.Root.Lstat(f.Name); {
 	case errors.Is(err, fs.ErrNotExist):
 		return db, ErrMissing
-	case err == nil && info.Size() == 0:
+	case err != nil:
+		return db, fmt.Errorf("open the ledger: %w", err)
+	case !info.Mode().IsRegular():
+		return db, fmt.Errorf("%w (it is a link or a folder)", ErrDamaged)
+	case info.Size() == 0:
 		return db, fmt.Errorf("%w (it is empty)", ErrDamaged)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	turn, _ := opening.LoadOrStore(f, new(sync.Mutex))
+	turn, _ := opening.LoadOrStore(f.String(), new(sync.Mutex))
 	turn.(*sync.Mutex).Lock()
 	defer turn.(*sync.Mutex).Unlock()
-	if queue := f.queue(ctx, mode != writing); mode == writing {
-		defer queue.Close()
+	if leave := f.queue(ctx, mode != writing); mode == writing {
+		defer leave()
 	} else {
-		queue.Close() // a reader only passes through, or readers that overlap would never let a writer queue
+		leave() // a reader only passes through, or readers that overlap would never let a writer queue
 	}
 
 	for {
 		// bbolt retries its lock every 50 ms; a timeout below that makes it try once.
-		db.DB, err = bolt.Open(string(f), 0o644, &bolt.Options{
+		db.DB, err = bolt.Open(f.String(), 0o644, &bolt.Options{
 			ReadOnly: mode != writing, PreLoadFreelist: mode == checking, Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType,
-			OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-				db.file, err = os.OpenFile(name, flag, mode)
+			OpenFile: func(_ string, flag int, _ os.FileMode) (_ *os.File, err error) {
+				db.file, err = f.Root.OpenFile(f.Name, flag)
 				return db.file, err
 			},
 		})
@@ -255,13 +267,17 @@ func (f File) open(mode access) (db opened, err error) {
 	}
 }
 
-// queue waits for a turn to open the file. Close what it returns.
-func (f File) queue(ctx context.Context, shared bool) *flock.Flock {
-	queue := flock.New(string(f)+".queue", flock.SetPermissions(0o644))
+// queue waits for a turn to open the file, which lasts until leave is called.
+// Only fairness depends on it, so it does without a lock that a read-only disk refuses.
+func (f File) queue(ctx context.Context, shared bool) (leave func()) {
+	queue, err := f.Root.Lock(f.Name + ".queue")
+	if err != nil {
+		return func() {}
+	}
 	join := queue.TryLockContext
 	if shared {
 		join = queue.TryRLockContext
 	}
-	_, _ = join(ctx, time.Millisecond) // only fairness depends on it, and a read-only disk refuses it
-	return queue
+	_, _ = join(ctx, time.Millisecond)
+	return func() { _ = queue.Close() }
 }

@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"path/filepath"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 )
 
 func filled(t *testing.T) File {
 	t.Helper()
-	f := File(filepath.Join(t.TempDir(), "ledger"))
+	f := File{Root: disktest.Root(t, t.TempDir()), Name: "ledger"}
 	if err := f.View(func(*Tx) error { return nil }); !errors.Is(err, ErrMissing) {
 		t.Fatalf("before Create: %v", err)
 	}
@@ -32,7 +33,7 @@ func TestCompactDropsDeletedBytes(t *testing.T) {
 		tx.Drop("words")
 		return nil
 	}), f.Compact(), f.Check())
-	if data, _ := os.ReadFile(string(f)); err != nil || bytes.Contains(data, []byte("secret")) {
+	if data, _ := os.ReadFile(f.String()); err != nil || bytes.Contains(data, []byte("secret")) {
 		t.Errorf("the text remains, or: %v", err)
 	}
 }
@@ -64,8 +65,8 @@ func TestDamageIsAnErrorAndLeavesNoLock(t *testing.T) {
 		"zeroed":    func(data []byte) []byte { return append(data[:2*size], make([]byte, len(data)-2*size)...) },
 	} {
 		f := filled(t)
-		data, _ := os.ReadFile(string(f))
-		if err := os.WriteFile(string(f), damage(data), 0o644); err != nil {
+		data, _ := os.ReadFile(f.String())
+		if err := os.WriteFile(f.String(), damage(data), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		nothing := func(*Tx) error { return nil }

@@ -3,16 +3,16 @@ package postings
 import (
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 )
 
 func TestIndexMatchesAMapThroughWritesRemovalsAndMerges(t *testing.T) {
-	file := ledger.File(filepath.Join(t.TempDir(), "ledger"))
+	file := ledger.File{Root: disktest.Root(t, t.TempDir()), Name: "ledger"}
 	if err := file.Create(); err != nil {
 		t.Fatal(err)
 	}

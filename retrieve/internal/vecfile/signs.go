@@ -3,9 +3,6 @@ package vecfile
 import (
 	"encoding/binary"
 	"math/bits"
-	"path/filepath"
-
-	"github.com/ibid-wiki/ibid/internal/disk"
 )
 
 // A sign says on which side of the mean a vector lies in one dimension.
@@ -36,7 +33,7 @@ func signsOf(vector, mean []float32) []uint64 {
 
 // updateSigns adds the signs of the slots after the first keep. Each time the
 // file has doubled it takes the mean again and starts over.
-func updateSigns(dir string, keep int) error {
+func updateSigns(dir Folder, keep int) error {
 	f, err := Open(dir)
 	if err != nil {
 		return err
@@ -55,11 +52,13 @@ func updateSigns(dir string, keep int) error {
 	if err := f.Close(); err != nil {
 		return err
 	}
-	path := filepath.Join(dir, "signs")
 	if keep == 0 {
-		return disk.Write(dir, path, data)
+		batch := dir.Root.Batch()
+		batch.Scratch = dir.Name // the workspace's own is emptied by its writer, which this need not be
+		batch.Add(dir.file("signs"), data)
+		return batch.Commit()
 	}
-	return writeAt(path, f.signHeader()+keep*8*f.signWords(), data)
+	return dir.writeAt("signs", f.signHeader()+keep*8*f.signWords(), data)
 }
 
 func (f *File) mean() []float32 {

@@ -17,11 +17,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
-	"github.com/gofrs/flock"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/fault"
@@ -36,6 +35,17 @@ const (
 
 var le = binary.LittleEndian
 
+// Folder is where the files are.
+type Folder struct {
+	Root *disk.Root
+	Name string
+}
+
+// String is the folder's path on disk.
+func (dir Folder) String() string { return dir.Root.Path(dir.Name) }
+
+func (dir Folder) file(name string) string { return path.Join(dir.Name, name) }
+
 // File is a read-only view of the slots that existed when it was opened.
 // Slots are numbered from 1.
 type File struct {
@@ -48,12 +58,12 @@ type File struct {
 }
 
 // Open maps the files in dir. Missing or unrecognisable files hold no slots.
-func Open(dir string) (*File, error) {
+func Open(dir Folder) (*File, error) {
 	f := &File{}
 	var errs [3]error
-	f.vectors, errs[0] = mapFile(filepath.Join(dir, "vectors"))
-	f.keys, errs[1] = mapFile(filepath.Join(dir, "keys"))
-	f.signs, errs[2] = mapFile(filepath.Join(dir, "signs"))
+	f.vectors, errs[0] = dir.mapFile("vectors")
+	f.keys, errs[1] = dir.mapFile("keys")
+	f.signs, errs[2] = dir.mapFile("signs")
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
@@ -68,8 +78,8 @@ func Open(dir string) (*File, error) {
 	return f, nil
 }
 
-func mapFile(path string) (mmap.MMap, error) {
-	file, err := os.Open(path)
+func (dir Folder) mapFile(name string) (mmap.MMap, error) {
+	file, err := dir.Root.OpenFile(dir.file(name), os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -110,7 +120,7 @@ func (f *File) Vector(slot uint32) []float32 {
 func (f *File) Keys() []uint64 { return view[uint64](f.keys, int(f.Slots)) }
 
 // Append adds vectors durably. Other processes may be appending too.
-func Append(dir string, keys []uint64, vectors [][]float32) error {
+func Append(dir Folder, keys []uint64, vectors [][]float32) error {
 	return change(dir, func(slots int, dimensions int) error {
 		var data []byte
 		at := headerSize + slots*4*dimensions
@@ -118,7 +128,7 @@ func Append(dir string, keys []uint64, vectors [][]float32) error {
 			at, dimensions = 0, len(vectors[0])
 			data = le.AppendUint32(le.AppendUint32([]byte(magic), format), uint32(dimensions))
 			data = append(data, rand.Text()[:headerSize-len(data)]...)
-			if err := disk.Remove(dir, filepath.Join(dir, "signs")); err != nil {
+			if err := dir.Root.Remove(dir.Name, dir.file("signs")); err != nil {
 				return err
 			}
 		}
@@ -130,13 +140,13 @@ func Append(dir string, keys []uint64, vectors [][]float32) error {
 		}
 		keyData, _ := binary.Append(nil, le, keys)
 		// What lies past the last whole slot must not be taken for part of the new ones.
-		if err := errors.Join(shorten(filepath.Join(dir, "keys"), slots*8), shorten(filepath.Join(dir, "vectors"), at)); err != nil {
+		if err := errors.Join(dir.shorten("keys", slots*8), dir.shorten("vectors", at)); err != nil {
 			return err
 		}
-		if err := writeAt(filepath.Join(dir, "vectors"), at, data); err != nil {
+		if err := dir.writeAt("vectors", at, data); err != nil {
 			return err
 		}
-		if err := writeAt(filepath.Join(dir, "keys"), slots*8, keyData); err != nil {
+		if err := dir.writeAt("keys", slots*8, keyData); err != nil {
 			return err
 		}
 		return updateSigns(dir, slots)
@@ -145,10 +155,10 @@ func Append(dir string, keys []uint64, vectors [][]float32) error {
 
 // Erase overwrites slots with zeros. Keys go first, so that no text is ever
 // given a vector that is half erased.
-func Erase(dir string, slots []uint32) error {
+func Erase(dir Folder, slots []uint32) error {
 	return change(dir, func(_ int, dimensions int) error {
 		blank := func(name string, header, size int) error {
-			return edit(filepath.Join(dir, name), func(file *os.File) (err error) {
+			return dir.edit(name, func(file *os.File) (err error) {
 				for _, slot := range slots {
 					if _, err = file.WriteAt(make([]byte, size), int64(header+int(slot-1)*size)); err != nil {
 						break
@@ -167,12 +177,15 @@ func Erase(dir string, slots []uint32) error {
 	})
 }
 
-func change(dir string, do func(slots, dimensions int) error) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+func change(dir Folder, do func(slots, dimensions int) error) error {
+	if err := dir.Root.MkdirAll(dir.Name); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	if err := lock.Lock(); err != nil {
+	lock, err := dir.Root.Lock(dir.file("lock"))
+	if err == nil {
+		err = lock.Lock()
+	}
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
@@ -187,25 +200,27 @@ func change(dir string, do func(slots, dimensions int) error) error {
 	return do(slots, f.Dimensions)
 }
 
-func shorten(path string, size int) error {
-	if info, err := os.Stat(path); err == nil && info.Size() > int64(size) {
-		return disk.Patiently(func() error { return os.Truncate(path, int64(size)) })
+func (dir Folder) shorten(name string, size int) error {
+	if info, err := dir.Root.Lstat(dir.file(name)); err == nil && info.Size() > int64(size) {
+		return dir.edit(name, func(file *os.File) error {
+			return disk.Patiently(func() error { return file.Truncate(int64(size)) })
+		})
 	}
 	return nil
 }
 
-func writeAt(path string, offset int, data []byte) error {
-	return edit(path, func(file *os.File) error {
+func (dir Folder) writeAt(name string, offset int, data []byte) error {
+	return dir.edit(name, func(file *os.File) error {
 		_, err := file.WriteAt(data, int64(offset))
 		return err
 	})
 }
 
-func edit(path string, write func(*os.File) error) error {
+func (dir Folder) edit(name string, write func(*os.File) error) error {
 	if err := fault.At("vector write"); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
+	file, err := dir.Root.OpenFile(dir.file(name), os.O_WRONLY|os.O_CREATE)
 	if err != nil {
 		return err
 	}

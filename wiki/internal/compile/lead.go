@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -76,8 +75,8 @@ func (s Store) SaveLead(t *LeadTask, by journal.Writing, outcomes []*Outcome) (s
 
 func (s Store) saveLead(t *LeadTask, lead *journal.Lead) error {
 	lead.Page, lead.Basis, lead.Sources = t.Page.Key, t.basis.Hash, t.sourceTags()
-	batch := disk.Batch{Scratch: s.Scratch}
-	journal.Leads.Add(s.Journal, &batch, lead.Page, lead)
+	batch := s.Journal.Root.Batch()
+	journal.Leads.Add(&batch, lead.Page, lead)
 	if err := batch.Commit(); err != nil {
 		return err
 	}

@@ -3,11 +3,8 @@ package compile
 import (
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -23,7 +20,6 @@ const (
 type Store struct {
 	Ledger  ledger.File
 	Journal journal.Journal
-	Scratch string
 }
 
 func (s Store) update(write func(*catalog.Catalog)) error {
@@ -35,10 +31,8 @@ func (s Store) update(write func(*catalog.Catalog)) error {
 
 // Used reports whether a model has ever been used in the workspace.
 func (s Store) Used() (bool, error) {
-	for _, kind := range []string{string(journal.Readings), string(journal.Leads)} {
-		if _, err := os.Stat(filepath.Join(string(s.Journal), kind)); err == nil {
-			return true, nil
-		}
+	if journal.Readings.Used(s.Journal) || journal.Leads.Used(s.Journal) {
+		return true, nil
 	}
 	return catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return c.Windowed() > 0 })
 }
@@ -143,7 +137,7 @@ func (s Store) lineage(source *catalog.Source) (tags []string, err error) {
 
 // SaveReading journals what came of a task's windows, then files it.
 func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) error {
-	batch := disk.Batch{Scratch: s.Scratch}
+	batch := s.Journal.Root.Batch()
 	var readings []*journal.Reading
 	for _, w := range task.Pack {
 		r := &journal.Reading{Writing: by, Window: w.ID, Source: catalog.SourceTag(task.Claims[0].Source().Path)}
@@ -157,7 +151,7 @@ func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) 
 				r.Statements = append(r.Statements, o.Statement)
 			}
 		}
-		journal.Readings.Add(s.Journal, &batch, w.ID, r)
+		journal.Readings.Add(&batch, w.ID, r)
 		readings = append(readings, r)
 	}
 	if err := batch.Commit(); err != nil {
@@ -264,7 +258,7 @@ func (s Store) forgetLead(lead *journal.Lead) error {
 	records, err := journal.Leads.About(s.Journal, lead.Page)
 	for _, record := range records {
 		if err == nil && record.Event.Basis == lead.Basis && slices.Equal(record.Event.Sources, lead.Sources) {
-			err = disk.Remove(string(s.Journal), record.File)
+			err = s.Journal.Delete(record.File)
 		}
 	}
 	return err

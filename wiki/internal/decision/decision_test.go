@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
@@ -43,9 +43,10 @@ func TestWhatHolds(t *testing.T) {
 		"a circle":        {[]journal.Entry{merge("1", "a", "b"), merge("2", "b", "c"), merge("3", "c", "a")}, "map[] map[a:c b:c]"},
 		"opposite merges": {[]journal.Entry{merge("1", "a", "b"), merge("2", "b", "a")}, "map[] map[]"},
 	} {
-		j, batch := journal.Journal(t.TempDir()), disk.Batch{Scratch: t.TempDir()}
+		j := journal.Journal{Root: disktest.Root(t, t.TempDir())}
+		batch := j.Root.Batch()
 		for _, e := range c.entries {
-			journal.Decisions.Add(j, &batch, journal.DecisionSubject, &journal.Decision{Entries: []journal.Entry{e}})
+			journal.Decisions.Add(&batch, journal.DecisionSubject, &journal.Decision{Entries: []journal.Entry{e}})
 		}
 		if err := batch.Commit(); err != nil {
 			t.Fatal(err)

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -33,9 +34,17 @@ func loadModels(ctx context.Context, cache string) (*models, error) {
 	if err != nil {
 		return nil, err
 	}
+	folder := filepath.Join(cache, "vectors")
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return nil, err
+	}
+	root, err := disk.Open(folder, "")
+	if err != nil {
+		return nil, err
+	}
 	crossEncoder, err := bert.Load(ctx, settings.DefaultReranker, bert.Options{})
 	return &models{
-		embedder: embedder, vectors: retrieve.Vectors(filepath.Join(cache, "vectors", settings.FolderFor(settings.DefaultEmbedder))),
+		embedder: embedder, vectors: retrieve.Vectors{Root: root, Name: settings.FolderFor(settings.DefaultEmbedder)},
 		reranker: &retrieve.Reranker{Model: crossEncoder, CacheFile: filepath.Join(cache, "scores", settings.FolderFor(settings.DefaultReranker))},
 	}, err
 }
@@ -76,7 +85,11 @@ type set struct {
 }
 
 func loadSet(dir, questions string, m *models) (*set, error) {
-	s := &set{name: filepath.Base(filepath.Dir(questions)), ledger: ledger.File(filepath.Join(dir, ".ibid", "ledger")), models: m}
+	root, err := disk.Open(dir, "")
+	if err != nil {
+		return nil, err
+	}
+	s := &set{name: filepath.Base(filepath.Dir(questions)), ledger: ledger.File{Root: root, Name: ".ibid/ledger"}, models: m}
 	data, err := os.ReadFile(questions)
 	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
 		var q question

@@ -3,7 +3,6 @@ package journal
 import (
 	"hash/fnv"
 	"io/fs"
-	"os"
 )
 
 // Answers are about a saved answer's page key; the latest holds.
@@ -44,7 +43,7 @@ type Anchor struct {
 // AnswersMark changes whenever a file of Answers comes or goes, and is 0 when
 // there is none. It reads only their names.
 func AnswersMark(j Journal) (int, error) {
-	names, err := fs.Glob(os.DirFS(string(j)), string(Answers)+"/*/*.json")
+	names, err := fs.Glob(j.Root, Folder+"/"+string(Answers)+"/*/*.json")
 	if len(names) == 0 {
 		return 0, err
 	}
@@ -57,8 +56,8 @@ func AnswersMark(j Journal) (int, error) {
 
 // AnswerFiles returns the files of the events about a key, damaged or not.
 func AnswerFiles(j Journal, key string) (files []string) {
-	folder, prefix := Answers.place(j, key)
-	for record := range Answers.read(folder, prefix) {
+	folder, prefix := Answers.place(key)
+	for record := range Answers.read(j, folder, prefix) {
 		if record.File != folder {
 			files = append(files, record.File)
 		}

@@ -3,7 +3,6 @@ package journal
 import (
 	"errors"
 	"io/fs"
-	"os"
 )
 
 // Decisions are all about DecisionSubject, so that one folder lists them.
@@ -40,8 +39,8 @@ type Entry struct {
 
 // DecisionFiles names the files of the decisions without reading them.
 func (j Journal) DecisionFiles() (names []string, err error) {
-	folder, _ := Decisions.place(j, DecisionSubject)
-	files, err := os.ReadDir(folder)
+	folder, _ := Decisions.place(DecisionSubject)
+	files, err := j.Root.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

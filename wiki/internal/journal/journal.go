@@ -18,8 +18,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
+	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,8 +32,14 @@ import (
 // Format is the version of the events' layout.
 const Format = 1
 
-// Journal is the path of a journal's folder.
-type Journal string
+// Folder is where a workspace keeps its journal.
+const Folder = ".ibid/journal"
+
+// Journal is the journal of the workspace at Root.
+type Journal struct{ Root *disk.Root }
+
+// Delete removes the file of an event.
+func (j Journal) Delete(file string) error { return j.Root.Remove(Folder, file) }
 
 // Stamp is the part that every event has. Add fills it.
 type Stamp struct {
@@ -67,18 +72,18 @@ func now() time.Time {
 	return t
 }
 
-func (k Kind[T]) place(j Journal, subject string) (folder, prefix string) {
+func (k Kind[T]) place(subject string) (folder, prefix string) {
 	prefix = digest.Hex(16, subject)
-	return filepath.Join(string(j), string(k), prefix[:2]), prefix
+	return path.Join(Folder, string(k), prefix[:2]), prefix
 }
 
 // Add stages an event about subject in b.
-func (k Kind[T]) Add(j Journal, b *disk.Batch, subject string, event *T) {
+func (k Kind[T]) Add(b *disk.Batch, subject string, event *T) {
 	stamp := any(event).(Event).stamp()
 	*stamp = Stamp{Format: Format, Time: now()}
-	folder, prefix := k.place(j, subject)
+	folder, prefix := k.place(subject)
 	name := prefix + "-" + strconv.FormatInt(stamp.Time.UnixMicro(), 36) + "-" + strings.ToLower(rand.Text()[:4]) + ".json"
-	b.Add(filepath.Join(folder, name), encode(event))
+	b.Add(path.Join(folder, name), encode(event))
 }
 
 func encode(event any) []byte {
@@ -91,7 +96,10 @@ func encode(event any) []byte {
 	return data.Bytes()
 }
 
-// Record is an event and the file that holds it.
+// Used reports whether an event of this kind was ever written.
+func (k Kind[T]) Used(j Journal) bool { return !j.Root.Gone(path.Join(Folder, string(k))) }
+
+// Record is an event and the file that holds it, by its path within the workspace.
 type Record[T any] struct {
 	File  string
 	Event T
@@ -99,9 +107,9 @@ type Record[T any] struct {
 
 // About returns the events about subject, oldest first.
 func (k Kind[T]) About(j Journal, subject string) ([]Record[T], error) {
-	folder, prefix := k.place(j, subject)
+	folder, prefix := k.place(subject)
 	var records []Record[T]
-	for record, err := range k.read(folder, prefix) {
+	for record, err := range k.read(j, folder, prefix) {
 		if err != nil {
 			return nil, err
 		}
@@ -114,8 +122,8 @@ func (k Kind[T]) About(j Journal, subject string) ([]Record[T], error) {
 // A file that cannot be read yields an error, and the rest follow.
 func (k Kind[T]) All(j Journal) iter.Seq2[Record[T], error] {
 	return func(yield func(Record[T], error) bool) {
-		top := filepath.Join(string(j), string(k))
-		folders, err := os.ReadDir(top)
+		top := path.Join(Folder, string(k))
+		folders, err := j.Root.ReadDir(top)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(Record[T]{File: top}, err) {
 			return
 		}
@@ -123,7 +131,7 @@ func (k Kind[T]) All(j Journal) iter.Seq2[Record[T], error] {
 			if !folder.IsDir() {
 				continue
 			}
-			for record, err := range k.read(filepath.Join(top, folder.Name()), "") {
+			for record, err := range k.read(j, path.Join(top, folder.Name()), "") {
 				if !yield(record, err) {
 					return
 				}
@@ -132,9 +140,9 @@ func (k Kind[T]) All(j Journal) iter.Seq2[Record[T], error] {
 	}
 }
 
-func (k Kind[T]) read(folder, prefix string) iter.Seq2[Record[T], error] {
+func (k Kind[T]) read(j Journal, folder, prefix string) iter.Seq2[Record[T], error] {
 	return func(yield func(Record[T], error) bool) {
-		files, err := os.ReadDir(folder)
+		files, err := j.Root.ReadDir(folder)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(Record[T]{File: folder}, err) {
 			return
 		}
@@ -143,16 +151,16 @@ func (k Kind[T]) read(folder, prefix string) iter.Seq2[Record[T], error] {
 			if name := file.Name(); !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, ".json") || name[0] == '.' {
 				continue
 			}
-			record := Record[T]{File: filepath.Join(folder, file.Name())}
-			if err := load(record.File, any(&record.Event).(Event)); !yield(record, err) {
+			record := Record[T]{File: path.Join(folder, file.Name())}
+			if err := j.load(record.File, any(&record.Event).(Event)); !yield(record, err) {
 				return
 			}
 		}
 	}
 }
 
-func load(file string, into Event) error {
-	data, err := os.ReadFile(file)
+func (j Journal) load(file string, into Event) error {
+	data, err := j.Root.Read(file)
 	if err != nil {
 		return err
 	}
@@ -171,8 +179,9 @@ func load(file string, into Event) error {
 
 // Forget deletes the events about subject.
 func (k Kind[T]) Forget(j Journal, subject string) error {
-	for record := range k.read(k.place(j, subject)) {
-		if err := disk.Remove(string(j), record.File); err != nil {
+	folder, prefix := k.place(subject)
+	for record := range k.read(j, folder, prefix) {
+		if err := j.Delete(record.File); err != nil {
 			return err
 		}
 	}
@@ -185,7 +194,7 @@ func (Kind[T]) Rewrite(b *disk.Batch, record Record[T]) { b.Add(record.File, enc
 
 // Damage returns an error for each event, of any kind, that cannot be read.
 func (j Journal) Damage() (problems []error) {
-	kinds, err := os.ReadDir(string(j))
+	kinds, err := j.Root.ReadDir(Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return []error{err}
 	}

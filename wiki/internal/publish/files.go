@@ -32,7 +32,7 @@ func (s Site) noted() (noted, error) {
 
 // read returns a page's file, or "" if there is none.
 func (s Site) read(path string) (string, error) {
-	data, err := disk.Read(s.file(path))
+	data, err := s.Root.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
@@ -47,7 +47,7 @@ func (s Site) keep(key, path, content, next string, notes noted, changes *Change
 	}
 	found := pagefile.Parse(content)
 	owner := cmp.Or(found.Key, key) // after a git merge, another page's file may lie here
-	batch := disk.Batch{Scratch: s.Scratch}
+	batch := s.Root.Batch()
 	if found.Edited && !found.Within(next) {
 		if err := s.setAside(&batch, owner, path, content, changes); err != nil {
 			return journal.Own{}, err
@@ -58,7 +58,7 @@ func (s Site) keep(key, path, content, next string, notes noted, changes *Change
 		own = pagefile.Merge(notes[owner], own)
 	}
 	if !pagefile.Same(own, notes[owner]) {
-		journal.Notes.Add(s.Journal, &batch, owner, &journal.Note{Page: owner, Own: own})
+		journal.Notes.Add(&batch, owner, &journal.Note{Page: owner, Own: own})
 	}
 	if owner != key {
 		own = notes[key]
@@ -70,7 +70,7 @@ func (s Site) keep(key, path, content, next string, notes noted, changes *Change
 func (s Site) setAside(batch *disk.Batch, key, path, content string, changes *Changes) error {
 	earlier, err := journal.Edits.About(s.Journal, key)
 	if !slices.ContainsFunc(earlier, func(r journal.Record[journal.Edit]) bool { return r.Event.Content == content }) {
-		journal.Edits.Add(s.Journal, batch, key, &journal.Edit{Page: key, Path: path, Content: content})
+		journal.Edits.Add(batch, key, &journal.Edit{Page: key, Path: path, Content: content})
 	}
 	changes.SetAside = append(changes.SetAside, path)
 	return err
@@ -108,7 +108,7 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 		if _, err := s.keep(retired[path], path, content, "", notes, &changes); err != nil {
 			return changes, err
 		}
-		if err := disk.Remove(s.file("wiki"), s.file(path)); err != nil {
+		if err := s.Root.Remove("wiki", path); err != nil {
 			return changes, err
 		}
 		if content != "" {
@@ -206,7 +206,7 @@ func (s Site) write(r rendered, notes noted, changes *Changes) error {
 // put writes a part of the index. It has no Notes, so any change to it is set aside.
 func (s Site) put(path, old, text string, changes *Changes) error {
 	if text = pagefile.Seal(text); old != "" && old != text && pagefile.Broken(old, text) {
-		batch := disk.Batch{Scratch: s.Scratch}
+		batch := s.Root.Batch()
 		if err := errors.Join(s.setAside(&batch, path, path, old, changes), batch.Commit()); err != nil {
 			return err
 		}
@@ -219,7 +219,7 @@ func (s Site) replace(path, old, text string, changes *Changes) error {
 	if text == old {
 		return nil
 	}
-	if err := disk.Replace(s.Scratch, s.file(path), []byte(text)); err != nil {
+	if err := s.Root.Replace(path, []byte(text)); err != nil {
 		return err
 	}
 	changes.Written = append(changes.Written, path)

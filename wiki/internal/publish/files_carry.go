@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
@@ -30,7 +29,7 @@ func (s Site) carry(keys []string, notes noted, changes *Changes) error {
 	if err != nil || len(renamed) == 0 {
 		return err
 	}
-	batch := disk.Batch{Scratch: s.Scratch}
+	batch := s.Root.Batch()
 	for _, key := range slices.Sorted(maps.Keys(notes)) {
 		kind, rest, _ := strings.Cut(key, ":")
 		for end := len(rest); end > 0 && !pagefile.Same(notes[key], journal.Own{}); end = strings.LastIndexAny(rest[:end], ":#\x00") {
@@ -41,8 +40,8 @@ func (s Site) carry(keys []string, notes noted, changes *Changes) error {
 					return err
 				}
 				notes[moved], notes[key] = pagefile.Merge(own, notes[key]), journal.Own{}
-				journal.Notes.Add(s.Journal, &batch, moved, &journal.Note{Page: moved, Own: notes[moved]})
-				journal.Notes.Add(s.Journal, &batch, key, &journal.Note{Page: key})
+				journal.Notes.Add(&batch, moved, &journal.Note{Page: moved, Own: notes[moved]})
+				journal.Notes.Add(&batch, key, &journal.Note{Page: key})
 			}
 		}
 	}
@@ -64,5 +63,5 @@ func (s Site) vacate(key string, notes noted, changes *Changes) (journal.Own, er
 	if err != nil {
 		return own, err
 	}
-	return own, disk.Remove(s.file("wiki"), s.file(p.Path()))
+	return own, s.Root.Remove("wiki", p.Path())
 }

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
@@ -24,7 +22,7 @@ func (s Site) Each(ctx context.Context, visit func(path, content string)) error 
 // survey is Each with a step that runs on every core.
 func survey[T any](ctx context.Context, s Site, digest func(content string) T, visit func(path string, digested T)) error {
 	var paths []string
-	err := fs.WalkDir(os.DirFS(s.Root), "wiki", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(s.Root, "wiki", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && entry.Name()[0] == '.' { // an editor's own
 			return fs.SkipDir
 		} else if err == nil && entry.Type().IsRegular() && strings.HasSuffix(path, ".md") {
@@ -71,7 +69,7 @@ func (s Site) Harvest(ctx context.Context) (changes Changes, err error) {
 	if err != nil {
 		return changes, err
 	}
-	batch := disk.Batch{Scratch: s.Scratch}
+	batch := s.Root.Batch()
 	var doubled []string
 	for key, files := range owns {
 		var own journal.Own
@@ -81,7 +79,7 @@ func (s Site) Harvest(ctx context.Context) (changes Changes, err error) {
 			}
 		}
 		if !pagefile.Same(own, notes[key]) {
-			journal.Notes.Add(s.Journal, &batch, key, &journal.Note{Page: key, Own: own})
+			journal.Notes.Add(&batch, key, &journal.Note{Page: key, Own: own})
 		}
 	}
 	if err := batch.Commit(); err != nil {
@@ -95,12 +93,12 @@ func (s Site) discard(paths []string) (changes Changes, err error) {
 	slices.Sort(paths)
 	for _, path := range paths {
 		content, err := s.read(path)
-		batch := disk.Batch{Scratch: s.Scratch}
+		batch := s.Root.Batch()
 		if f := pagefile.Parse(content); err == nil && f.Edited {
 			err = errors.Join(s.setAside(&batch, f.Key, path, content, &changes), batch.Commit())
 		}
 		if err == nil {
-			err = disk.Remove(s.file("wiki"), s.file(path))
+			err = s.Root.Remove("wiki", path)
 		}
 		if err != nil {
 			return changes, err
@@ -185,7 +183,7 @@ func (s Site) Audit(ctx context.Context, deep bool) (audit Audit, err error) {
 func (s Site) ignoringCase(unseen map[string]string, strays []string) (missing, stray []string) {
 	found := map[string]bool{}
 	for path := range unseen {
-		if info, err := os.Stat(s.file(path)); err == nil && info.Size() > 0 {
+		if info, err := s.Root.Lstat(path); err == nil && info.Size() > 0 {
 			found[strings.ToLower(path)] = true
 		} else {
 			missing = append(missing, path)

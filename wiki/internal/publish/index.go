@@ -5,14 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"sort"
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
@@ -111,17 +109,17 @@ func (s Site) sweep(folder string, all []shelf) (present map[string]bool, err er
 	for _, one := range all {
 		present[one.path()] = false
 	}
-	entries, _ := os.ReadDir(s.file("wiki/index/" + folder)) // absent until the folder is large
+	entries, _ := s.Root.ReadDir("wiki/index/" + folder) // absent until the folder is large
 	for _, entry := range entries {
 		path := "wiki/index/" + folder + "/" + entry.Name()
 		if _, wanted := present[path]; wanted {
 			present[path] = true
-		} else if err := disk.Remove(s.file("wiki"), s.file(path)); err != nil {
+		} else if err := s.Root.Remove("wiki", path); err != nil {
 			return nil, err
 		}
 	}
 	if len(all) == 0 && len(entries) > 0 {
-		err = disk.Remove(s.file("wiki"), s.file("wiki/index/"+folder+".md"))
+		err = s.Root.Remove("wiki", "wiki/index/"+folder+".md")
 	}
 	return present, err
 }

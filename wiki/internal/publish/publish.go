@@ -4,11 +4,11 @@ package publish
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -18,9 +18,9 @@ import (
 
 // Site is a workspace as publishing sees it. The caller must be its writer.
 type Site struct {
-	Root, Scratch string
-	Ledger        ledger.File
-	Journal       journal.Journal
+	Root    *disk.Root
+	Ledger  ledger.File
+	Journal journal.Journal
 	// Progress may be called from any goroutine, but not from two at once.
 	Progress func(done, total int)
 }
@@ -37,8 +37,6 @@ func (c *Changes) Add(later Changes) {
 	c.Written, c.Created = append(c.Written, later.Written...), append(c.Created, later.Created...)
 	c.Removed, c.SetAside = append(c.Removed, later.Removed...), append(c.SetAside, later.SetAside...)
 }
-
-func (s Site) file(path string) string { return filepath.Join(s.Root, filepath.FromSlash(path)) }
 
 // Publish plans and writes the pages that are owed, then the index. If it is
 // interrupted they stay owed.

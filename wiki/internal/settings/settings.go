@@ -60,13 +60,13 @@ const (
 	Ranked   = "ranked"
 )
 
-// Load reads a settings file over the defaults. It also returns the keys that it does not know.
-func Load(path string) (s Settings, unknown []string, err error) {
+// Load reads the settings file at path, which holds text, over the defaults. It also returns the keys that it does not know.
+func Load(path, text string) (s Settings, unknown []string, err error) {
 	s = Settings{
 		Format: Format, Embedder: DefaultEmbedder, Reranker: DefaultReranker, ContextTokens: 4096,
 	}
 	s.Conflicts.Policy = KeepBoth
-	meta, err := toml.DecodeFile(path, &s)
+	meta, err := toml.Decode(text, &s)
 	switch {
 	case s.Format > Format:
 		return s, nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, s.Format, Format, ledger.ErrNewer)

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -99,12 +98,12 @@ func (t tools) findPage(name string) (*wiki.Page, error) {
 
 // indexPage reads the index or one of its parts, which are files and not pages of the ledger.
 func (t tools) indexPage(link string) (*wiki.Page, error) {
-	root, err := os.OpenRoot(filepath.Join(t.workspace.Dir(), "wiki"))
+	file, err := t.workspace.OpenFile("wiki/" + link + ".md")
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
-	data, err := root.ReadFile(link + ".md")
+	defer file.Close()
+	data, err := io.ReadAll(file)
 	return &wiki.Page{PageInfo: wiki.PageInfo{Path: "wiki/" + link + ".md", Type: "index", Title: "Index"}, Aliases: []string{}, Markdown: string(data)}, err
 }
 

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/wiki"
@@ -18,30 +16,19 @@ const IndexPath = "wiki/index.md"
 // The reasons for which Open refuses.
 var (
 	ErrNoFile   = errors.New("there is no such file in the workspace")
-	ErrNotPlain = errors.New("symbolic links and special files are not shown")
+	ErrNotPlain = errors.New("symbolic links are not shown")
 )
 
 // Open opens a plain file of a workspace by its slash path. It follows no
 // symbolic link, since one could lead out of the workspace or into .ibid/.
 func Open(w *wiki.Workspace, name string) (*os.File, error) {
-	root, err := os.OpenRoot(w.Dir())
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	if !fs.ValidPath(name) || os.PathSeparator != '/' && strings.ContainsRune(name, os.PathSeparator) {
+	file, err := w.OpenFile(name)
+	if errors.Is(err, wiki.ErrLink) {
+		return nil, fmt.Errorf("%s: %w", name, ErrNotPlain)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, ErrNoFile)
 	}
-	at := ""
-	for part := range strings.SplitSeq(name, "/") {
-		at = path.Join(at, part)
-		if info, err := root.Lstat(at); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, ErrNoFile)
-		} else if at == name && !info.Mode().IsRegular() || at != name && !info.IsDir() {
-			return nil, fmt.Errorf("%s: %w", at, ErrNotPlain)
-		}
-	}
-	return root.Open(name)
+	return file, nil
 }
 
 // Read returns the content of a file that Open allows.
