@@ -13,9 +13,9 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
+	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // outcome is what becomes of an input.
@@ -191,8 +191,8 @@ func (t *intake) load(in *input) error {
 			return nil
 		}
 	}
-	if gather.Secret(in.data) {
-		in.end(skipped, "a private key")
+	if reason := secret.Store(in.want, in.data); reason != "" {
+		in.end(skipped, reason)
 		return nil
 	}
 	in.hash = hashOf(in.data)

@@ -84,19 +84,41 @@ func readRules(path, origin string, base int) []rule {
 
 // ignoreRules are the rules in force in one folder, strongest list first.
 // Within a list the last match decides.
-type ignoreRules struct{ flags, ibid, git []rule }
+type ignoreRules struct {
+	flags     []rule
+	scoped    []scope
+	ibid, git []rule
+}
+
+// match returns the rule that decides about place, or nil.
+func (rs ignoreRules) match(place []string, isDir bool) *rule {
+	if r := lastMatch(rs.flags, place, isDir); r != nil {
+		return r
+	}
+	for _, scope := range rs.scoped {
+		if r := scope.match(place, isDir); r != nil {
+			return r
+		}
+	}
+	if r := lastMatch(rs.ibid, place, isDir); r != nil {
+		return r
+	}
+	return lastMatch(rs.git, place, isDir)
+}
+
+func lastMatch(rules []rule, place []string, isDir bool) *rule {
+	for i := len(rules) - 1; i >= 0; i-- {
+		if rules[i].matches(place, isDir) {
+			return &rules[i]
+		}
+	}
+	return nil
+}
 
 // reason says which rule ignores place, or "" if none does.
 func (rs ignoreRules) reason(place []string, isDir bool) string {
-	for _, list := range [][]rule{rs.flags, rs.ibid, rs.git} {
-		for i := len(list) - 1; i >= 0; i-- {
-			if r := &list[i]; r.matches(place, isDir) {
-				if r.negate {
-					return ""
-				}
-				return r.reason
-			}
-		}
+	if r := rs.match(place, isDir); r != nil && !r.negate {
+		return r.reason
 	}
 	return ""
 }

@@ -3,15 +3,19 @@
 package gather
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // File is a regular file to ingest.
@@ -33,6 +37,11 @@ type Options struct {
 	// Exclude holds patterns in gitignore syntax, relative to the root. They
 	// outrank .ibidignore, which outranks git's ignore files.
 	Exclude []string
+	// Scoped holds patterns that belong to other folders, or to the root. They
+	// rank between Exclude and .ibidignore.
+	Scoped []Exclusion
+	// KeepSecrets lets stores of credentials through.
+	KeepSecrets bool
 	// Workspace is the absolute path of the workspace being written. It is
 	// never walked into, and need not exist yet.
 	Workspace string
@@ -55,6 +64,7 @@ func Walk(ctx context.Context, root string, opt Options) (files []File, skipped 
 		return nil, nil, fmt.Errorf("%s: %w", root, cause(err))
 	}
 	w := walker{ctx: ctx, opt: opt, root: resolve(root)}
+	w.rootName = lastNames(w.root)
 	if opt.Workspace != "" {
 		w.workspace, _ = os.Stat(opt.Workspace)
 	}
@@ -69,6 +79,10 @@ func Walk(ctx context.Context, root string, opt Options) (files []File, skipped 
 	rules, place := inheritedRules(w.root, opt.NoGitIgnore)
 	w.depth = len(place)
 	rules.flags = parseRules(opt.Exclude, "--exclude", w.depth)
+	rules.scoped = scopeRules(opt.Scoped, w.root, w.depth)
+	if reason := w.store(root, "/"); reason != "" {
+		return nil, []Skip{{Path: root, Reason: reason}}, nil
+	}
 	if err := w.folder(root, place, rules); err != nil {
 		return nil, nil, err
 	}
@@ -81,6 +95,7 @@ type walker struct {
 	ctx       context.Context
 	opt       Options
 	root      string      // absolute, links resolved
+	rootName  string      // its last names
 	depth     int         // of the root below its repository's top
 	workspace fs.FileInfo // nil when there is none on disk
 	files     []File
@@ -98,8 +113,8 @@ func (w *walker) fail(path string, err error) {
 func (w *walker) loneFile(path string, info fs.FileInfo, exclude []rule) {
 	name := filepath.Base(path)
 	reason := ignoreRules{flags: exclude}.reason([]string{name}, false)
-	if reason == "" && isCredential(w.root) {
-		reason = reasonCredential
+	if reason == "" {
+		reason = w.store(path, "") // by the name of a link's target
 	}
 	if reason != "" {
 		w.skip(path, reason)
@@ -151,8 +166,10 @@ func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
 		case e.Type()&fs.ModeSymlink != 0:
 			w.skip(path, w.describeLink(path))
 		case e.IsDir():
-			if reason := unwantedFolder(name); reason != "" {
+			if reason := w.store(path, "/"+w.rel(place)+"/"); reason != "" {
 				w.skip(path, reason)
+			} else if isLitterFolder(name) {
+				w.skip(path, reasonLitter)
 			} else if err := w.folder(path, place, rules); err != nil {
 				return err
 			}
@@ -160,17 +177,49 @@ func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
 			if info, err := e.Info(); err != nil {
 				w.fail(path, err)
 			} else {
-				w.file(path, strings.Join(place[w.depth:], "/"), info)
+				w.file(path, w.rel(place), info)
 			}
 		}
 	}
 	return nil
 }
 
+func (w *walker) rel(place []string) string { return strings.Join(place[w.depth:], "/") }
+
+// store says why the file or folder at path is a store of credentials, if it is
+// one. below is its slash path from the root on, and ends in a slash for a folder.
+func (w *walker) store(path, below string) string {
+	if w.opt.KeepSecrets || secret.Store(w.rootName+below, nil) == "" {
+		return ""
+	}
+	return secret.Store(w.rootName+below, readStart(path, 16)) // which may clear the name
+}
+
+// lastNames returns the end of a path: enough to know a store of credentials
+// by, and too little for one far above to hide a whole project.
+func lastNames(path string) string {
+	names := strings.Split(filepath.ToSlash(path), "/")
+	return strings.Join(names[max(0, len(names)-3):], "/")
+}
+
+// readStart returns the first n bytes of a regular file, or as many as can be read.
+func readStart(path string, n int64) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, n))
+	return data
+}
+
 func (w *walker) file(path, rel string, info fs.FileInfo) {
 	if info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0 {
 		w.skip(path, "a device, pipe or socket")
-	} else if reason := unwantedFile(path); reason != "" {
+	} else if reason := cmp.Or(w.store(path, "/"+rel), unwantedFile(path)); reason != "" {
 		w.skip(path, reason)
 	} else {
 		w.files = append(w.files, File{Path: path, Rel: rel, Size: info.Size(), ModTime: info.ModTime()})

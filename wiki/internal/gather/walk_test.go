@@ -75,6 +75,12 @@ func TestWalk(t *testing.T) {
 			want: "credentials.go env.go id_rsa_test.go lock.go",
 			skipped: map[string]string{".env.local": "secrets", "prod.env": "secrets", "tls.KEY": "key", ".ssh": "key", "a.PNG": "binary",
 				"go.sum": "lock", "Cargo.lock": "lock", "~$x.docx": "editor", ".DS_Store": "system", ".obsidian": "editor"}},
+		{name: "stores of credentials", tree: []string{".bash_history", ".dev.vars", ".config/gh/hosts.yml", ".config/git/config", "talk.key=PK\x03\x04", "history.md"},
+			want:    ".config/git/config history.md talk.key",
+			skipped: map[string]string{".bash_history": "history", ".dev.vars": "environment", ".config/gh": "credentials"}},
+		{name: "a store as root", tree: []string{".aws/config"}, root: ".aws", skipped: map[string]string{".": "credentials"}},
+		{name: "a store as root, known by its parent", tree: []string{".config/gh/hosts.yml"}, root: ".config/gh", skipped: map[string]string{".": "credentials"}},
+		{name: "stores kept", tree: []string{".aws/config", ".env"}, opt: Options{KeepSecrets: true}, want: ".aws/config .env"},
 		{name: "workspace inside", tree: workspace, want: "c.md", skipped: map[string]string{"w": "workspace"}},
 		{name: "workspace being made", tree: []string{"w/log.md", "c.md"}, opt: Options{Workspace: "w"}, want: "c.md", skipped: map[string]string{"w": "workspace"}},
 		{name: "raw", tree: workspace, root: "w/raw", opt: Options{Workspace: "w"}, want: "a.md wiki/b.md"},
@@ -181,28 +187,6 @@ func TestWalkAgreesWithGit(t *testing.T) {
 			func(name string) bool { return strings.HasSuffix(name, ".gitignore") })
 		if got, _ := walked(t, dir, Options{}); got != strings.Join(want, " ") {
 			t.Fatalf("%q:\n got %s\nwant %s", ignores, got, strings.Join(want, " "))
-		}
-	}
-}
-
-func TestSecret(t *testing.T) {
-	key := func(kind string) string { return "-----BEGIN " + kind + "-----\nAAAA\n-----END " + kind + "-----\n" }
-	for text, want := range map[string]bool{
-		key("PRIVATE KEY"):                                                        true,
-		"\ufeff\r\n" + key("RSA PRIVATE KEY"):                                     true,
-		key("PGP PRIVATE KEY BLOCK"):                                              true,
-		key("CERTIFICATE") + key("PRIVATE KEY"):                                   true,
-		"Bag Attributes\n    localKeyID: 01\n" + key("PRIVATE KEY"):               true,
-		"PuTTY-User-Key-File-3: ssh-ed25519\n":                                    true,
-		`{"type": "service_account", "private_key": "-----BEGIN PRIVATE KEY-----`: true,
-		key("CERTIFICATE"):                                                        false,
-		key("PUBLIC KEY"):                                                         false,
-		"const k = `\n" + key("PRIVATE KEY") + "`":                                false,
-		"# Keys\n\n" + key("PRIVATE KEY"):                                         false,
-		"":                                                                        false,
-	} {
-		if Secret([]byte(text)) != want {
-			t.Errorf("Secret(%q) is %v", text, !want)
 		}
 	}
 }

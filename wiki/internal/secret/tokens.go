@@ -1,0 +1,130 @@
+package secret
+
+import (
+	_ "embed"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:generate go run generate.go
+
+// tokenRules holds the rules of Betterleaks, which has the MIT licence, a pattern to a line.
+//
+//go:embed tokens.jsonl
+var tokenRules string
+
+// pattern finds secrets by a regular expression, which is compiled when a text first has one of its keywords.
+type pattern struct {
+	Name     string
+	Keywords []string
+	Pattern  string
+	Group    int      // that holds the secret; 0 for the first that matched, or else the whole match
+	Entropy  float64  // the least that the secret has, in bits a byte
+	Except   []string // patterns for what is no secret
+
+	// needs, if set, is something that the keyword's line must hold.
+	needs string
+	// accept, if set, judges a match in place of Entropy and Except.
+	accept func(value string) bool
+
+	once   sync.Once
+	regexp *regexp.Regexp
+	except []*regexp.Regexp
+}
+
+func tokens() (rules []*pattern) {
+	for line := range strings.Lines(tokenRules) {
+		rule := new(pattern)
+		if err := json.Unmarshal([]byte(line), rule); err != nil {
+			panic(err)
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+func (p *pattern) compile() {
+	p.regexp = regexp.MustCompile(p.Pattern)
+	for _, except := range p.Except {
+		p.except = append(p.except, regexp.MustCompile(except))
+	}
+}
+
+func (p *pattern) accepts(value string) bool {
+	if p.accept != nil {
+		return p.accept(value)
+	}
+	return entropy(value) >= p.Entropy && !readsAsWords(value) && !strings.Contains(value, "xxxxxxxx") &&
+		!slices.ContainsFunc(p.except, func(except *regexp.Regexp) bool { return except.MatchString(value) })
+}
+
+// How far from its keyword a match may start and end, and the longest value.
+const reachBack, reachOn, longestValue = 160, 240, 16 << 10
+
+// search matches the pattern around a keyword: on its line and, for a token, the next.
+func (p *pattern) search(s *scan, at int) {
+	if at < s.patternsRead[p] {
+		return
+	}
+	line := s.lineAfter(at, reachOn)
+	if !strings.Contains(line, p.needs) {
+		return
+	}
+	start, end := at-len(s.lineBefore(at, reachBack)), at+len(line)
+	if s.patternsRead[p] = min(end, at+reachOn/2); p.accept == nil && isSpace(s.at(end)) {
+		end = s.nextLine(end)
+		end += len(s.lineAfter(end, reachOn))
+	}
+	for limit := end + longestValue; end < limit && isTokenByte(s.at(end)); {
+		end++
+	}
+	window := s.text[start:end]
+	if p.accept == nil && !holdsToken(window) {
+		return
+	}
+	p.once.Do(p.compile)
+	for _, match := range p.regexp.FindAllStringSubmatchIndex(window, -1) {
+		group := p.Group
+		for g := 1; group == 0 && 2*g < len(match); g++ {
+			if match[2*g] < match[2*g+1] {
+				group = g
+			}
+		}
+		from, to := match[2*group], match[2*group+1]
+		for from < to && isEdge(window[from]) {
+			from++
+		}
+		for from < to && isEdge(window[to-1]) {
+			to--
+		}
+		if from < to && p.accepts(window[from:to]) {
+			s.add(start+from, start+to, p.Name)
+		}
+	}
+}
+
+// isEdge reports whether a byte that a pattern took in stands beside the value.
+func isEdge(c byte) bool { return isSpace(c) || isQuote(c) || c == '\\' }
+
+func isTokenByte(c byte) bool {
+	return isBase64(c) || c == '_' || c == '-' || c == '.' || c == '=' || c == '~'
+}
+
+// holdsToken reports whether text has a run that could be a token. Most code
+// and prose have none, which spares running a pattern over them.
+func holdsToken(text string) bool {
+	const shortest = 12
+	start := 0
+	for i := range len(text) + 1 {
+		if i == len(text) || !isTokenByte(text[i]) {
+			if i-start >= shortest && !readsAsWords(text[start:i]) {
+				return true
+			}
+			start = i + 1
+		}
+	}
+	return false
+}

@@ -1,0 +1,209 @@
+package secret
+
+import (
+	"encoding/base64"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// lazy compiles a pattern on first use, so that commands that do not ingest pay nothing.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	// hole is where a template or a shell puts a value in.
+	hole = lazy(`[$#%]?\{\{.*|[$#%]\{.*|\{%.*|<[%?].*|\$\([a-zA-Z_][\w.-]*[ )].*|\$\(?[a-zA-Z_][\w:]*\)?|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d]*[svdqxw]\b|` +
+		`\\\(\w.*\)|^<.*>$|^\[.*\]$|^\{.*\}$|^@\w+@$|^__\w+__$|^[:@?][a-zA-Z_]+$`)
+	// elsewhere says where a value is kept.
+	elsewhere = lazy(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
+		`^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|gpg|age|html|md|png|py|go|js)(?:#.*)?$`)
+	// term is a word of the trade that has a digit in it.
+	term = lazy(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
+		`\d+(?:-\d+)?\+?-[a-z-]+|\d+(?:\.\d+)+|\d{4}-\d\d-\d\d\S*|\d+(?:px|em|ms|[smhd]|st|nd|rd|th)|[12]fa|1password)$`)
+
+	// nonValues fill the place of a value: types, states and instructions.
+	nonValues = set(`true false yes no on off null nil none undefined empty blank unset unknown n/a tbd tbc todo required optional mandatory
+		string str text bytes byte bool boolean int integer number char any object array list dict map varchar securestring secretstr sensitive
+		enabled disabled default auto prompt ask hidden masked redacted removed filtered encrypted hashed unchanged same set supported
+		inherit include omit read write value bcrypt scrypt plain plaintext cleartext bitwarden lastpass keepass keychain vault
+		password passwd passphrase pass pwd token key apikey changeme example placeholder bearer basic ok valid invalid incorrect wrong missing expired failed`)
+	// standIns mark a value that the reader is to replace.
+	standIns = []string{"your", "changeme", "change_me", "change-me", "replace", "placeholder", "redacted", "example", "xxxx", "****", "...", "…", "••", "_here", "-here"}
+	// grammar holds the words that make a run of words a sentence and not a passphrase.
+	grammar = set(`a an the is are was be not no of to for in on at by or and if as with from your this that it must should can will may
+		please enter use see ask same than least characters`)
+	secretNouns = set(`password passwords passwd pass pwd pw passphrase secret secrets key token credentials credential creds auth apikey`)
+)
+
+// admits reports whether a literal given to the label is a secret.
+func (l label) admits(value string) bool {
+	switch {
+	case l.proof == digitsValue:
+		return isDigits(value) && len(value) >= 4 && len(value) <= 8
+	case isBasicAuth(value):
+		return true
+	case l.proof == randomValue && !isRandom(value), l.proof == mixedValue && (!isMixed(value) || len(value) < 8), !isLiteral(value), l.echoedBy(value):
+		return false
+	case strings.ContainsAny(value, " \t"):
+		return isPassphrase(value)
+	case l.rule != rulePassword && len(value) < 6:
+		return false
+	case l.proof == randomValue && len(l.words) == 1 && l.rule == ruleKey:
+		return !uuid().MatchString(value)
+	}
+	return !strings.ContainsFunc(value, isForeign) || isMixed(value) // a translation of the word
+}
+
+var uuid = lazy(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+func isForeign(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+
+// isLiteral reports whether a value stands for itself, and is no reference, type or placeholder.
+func isLiteral(value string) bool {
+	lowered := strings.ToLower(value)
+	switch {
+	case len(value) < 4, strings.Trim(lowered, lowered[:1]) == "", nonValues[strings.Trim(lowered, "()*_.!?:")], term().MatchString(value),
+		!strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
+		return false
+	case strings.Contains(lowered, "xxxxxxxx"):
+		return false
+	case slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(lowered, standIn) }) &&
+		(!isMixed(value) || hasAnySuffix(lowered, "xxx", "***", "...", "…") || strings.Contains(value, "...") || strings.HasPrefix(lowered, "redacted")):
+		return false
+	case elsewhere().MatchString(value) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
+		return false
+	}
+	holes := hole().FindAllStringIndex(value, -1)
+	if len(holes) == 0 {
+		return true
+	}
+	// Pa$$w0rd and generated passwords have what looks like a hole by chance.
+	first := value[holes[0][0]:holes[0][1]]
+	byChance := holes[0][0] > 0 && isAlnum(value[holes[0][0]-1]) || strings.Contains(value, "$$") || first[0] == '$' && !isConstantName(first[1:]) && !readsAsWords(value)
+	return byChance && !strings.Contains(value, "{") && isMixed(value) && first[0] != '%' || isRandom(hole().ReplaceAllString(value, ""))
+}
+
+// echoedBy reports whether a value is itself a name, as in PASSWORD_KEY = "db.password".
+func (l label) echoedBy(value string) bool {
+	if !isIdentifier(value) {
+		return false
+	}
+	nouns, others := 0, 0
+	for _, word := range words(value) {
+		switch word = strings.ToLower(word); {
+		case secretNouns[word]:
+			nouns++
+		case isDigit(word[0]) && !isConstantName(value):
+			return false
+		case !slices.Contains(l.words, word):
+			others++
+		}
+	}
+	if nouns > 0 && (isConstantName(value) || strings.ContainsAny(value, "./:")) {
+		return true
+	}
+	return others == 0 && (nouns > 0 || len(words(value)) > 1) || nouns > 0 && others == 1 && l.rule == rulePassword && !strings.Contains(strings.ToLower(value), "secret")
+}
+
+func isIdentifier(value string) bool {
+	return !strings.ContainsFunc(value, func(r rune) bool {
+		return r > unicode.MaxASCII || !isWordByte(byte(r)) && !strings.ContainsRune("-./:", r)
+	})
+}
+
+func isConstantName(value string) bool {
+	return value != "" && !isDigit(value[0]) && !strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || !isWordByte(byte(r)) || isLower(byte(r)) })
+}
+
+// isPassphrase tells several words that are a secret from a message about one.
+func isPassphrase(value string) bool {
+	fields := strings.Fields(value)
+	if len(fields) > 24 || value != strings.TrimSpace(value) || strings.ContainsAny(value, `:,.?()<>{}[]=%\"'`) || strings.ContainsFunc(value, isForeign) {
+		return false
+	}
+	mixed := false
+	for _, field := range fields {
+		if word := strings.ToLower(field); grammar[word] || secretNouns[word] && word != "secret" || word != "secret" && nonValues[word] || word == "passe" || !isAlnum(field[0]) {
+			return false
+		}
+		mixed = mixed || isMixed(field)
+	}
+	return mixed || len(fields) >= 3 && value == strings.ToLower(value)
+}
+
+func isDigits(value string) bool { return value != "" && strings.Trim(value, "0123456789") == "" }
+
+// isMixed reports whether a value is one run that no language has as a word: a
+// long number, letters with digits or symbols, or letters at random.
+func isMixed(value string) bool {
+	if len(value) < 4 || strings.ContainsAny(value, " \t\r\n") {
+		return false
+	}
+	letters := strings.ContainsFunc(value, unicode.IsLetter)
+	return isDigits(value) || letters && (strings.ContainsAny(value, "0123456789") || strings.ContainsAny(strings.Trim(value, "!*&@#$"), "!@#$%^&*+~")) || isRandom(value)
+}
+
+// isRandom reports whether a value looks generated.
+func isRandom(value string) bool {
+	const shortest = 16
+	return len(value) >= shortest && !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII || r == '\\' }) &&
+		strings.ContainsFunc(value, unicode.IsLetter) && entropy(value) >= 3 && !readsAsWords(value)
+}
+
+// readsAsWords reports whether most of a value is words that can be spoken, as an identifier is.
+func readsAsWords(value string) bool {
+	spoken, all, hex := 0, 0, true
+	for i := 0; i < len(value); {
+		end := wordEnd(value, i)
+		if word := value[i:end]; isAlnum(word[0]) {
+			all += len(word)
+			hex = hex && strings.Trim(word, "0123456789abcdefABCDEF") == ""
+			if isSpoken(word) {
+				spoken += len(word)
+			}
+		}
+		i = end
+	}
+	return !hex && spoken*10 >= all*6
+}
+
+func isSpoken(word string) bool {
+	vowels, consonants := 0, 0
+	for i := range len(word) {
+		if strings.IndexByte("aeiouy", lower[word[i]]) >= 0 {
+			vowels, consonants = vowels+1, 0
+		} else if consonants++; consonants > 4 {
+			return false
+		}
+	}
+	return len(word) >= 3 && vowels*5 >= len(word) && (len(word) > 3 || !isUpper(word[1]))
+}
+
+// entropy is Shannon's, in bits a byte.
+func entropy(value string) (bits float64) {
+	var counts [256]int32
+	for i := range len(value) {
+		counts[value[i]]++
+	}
+	for _, count := range counts {
+		if count > 0 {
+			share := float64(count) / float64(len(value))
+			bits -= share * math.Log2(share)
+		}
+	}
+	return bits
+}
+
+// isBasicAuth reports whether a value is user:password in base64.
+func isBasicAuth(value string) bool {
+	if len(value) < 12 || len(value)%4 != 0 {
+		return false
+	}
+	plain, err := base64.StdEncoding.DecodeString(value)
+	return err == nil && slices.Index(plain, ':') > 0 && !slices.ContainsFunc(plain, func(c byte) bool { return c < ' ' || c > '~' || c == '{' })
+}
