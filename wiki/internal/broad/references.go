@@ -3,6 +3,7 @@ package broad
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -23,11 +24,14 @@ type references struct {
 	all, calls []catalog.Claim
 
 	word *regexp.Regexp
-	// The declarations of the file, and the places in the section, that were read last.
-	source       *catalog.Source
-	declarations []chunk.Declaration
-	section      int
-	places       []place
+	// The file, and the places in the section, that were read last.
+	source *catalog.Source
+	// functions are the file's, and furthest[i] is the last End among functions[:i+1].
+	functions []*chunk.Declaration
+	furthest  []int
+	own       []chunk.Span // the signatures that declare the name
+	section   int
+	places    []place
 }
 
 // place is where a name is referred to.
@@ -57,7 +61,7 @@ func (r *references) read(p *catalog.Passage) {
 		return
 	}
 	if r.source != p.Source {
-		r.source, r.declarations, r.section = p.Source, r.Code(p.Source).Declarations, -1
+		r.open(p.Source)
 	}
 	if r.section != p.Section {
 		r.section, r.places = p.Section, r.placesIn(p.Outline.Sections[p.Section].Span)
@@ -73,6 +77,22 @@ func (r *references) read(p *catalog.Passage) {
 			r.calls = append(r.calls, claim)
 		}
 	}
+}
+
+func (r *references) open(s *catalog.Source) {
+	r.source, r.section, r.functions, r.furthest, r.own = s, -1, nil, nil, nil
+	code, end := r.Code(s), 0
+	for i := range code.Declarations {
+		d := &code.Declarations[i]
+		if d.Name == r.name {
+			r.own = append(r.own, d.Signature)
+		}
+		if d.Kind == "func" || d.Kind == "method" {
+			end = max(end, d.End)
+			r.functions, r.furthest = append(r.functions, d), append(r.furthest, end)
+		}
+	}
+	slices.SortFunc(r.own, func(a, b chunk.Span) int { return a.End - b.End })
 }
 
 // placesIn reads a whole section, as a string or a local variable may begin before the passage.
@@ -119,13 +139,14 @@ func (r *references) declaredAs(kinds ...string) bool {
 
 // around returns the innermost function at an offset, or nil, and whether the name is being declared there.
 func (r *references) around(at int) (function *chunk.Declaration, own bool) {
-	for i, d := range r.declarations {
-		own = own || d.Name == r.name && d.Signature.Start <= at && at < d.Signature.End
-		if (d.Kind == "func" || d.Kind == "method") && d.Start <= at && at < d.End {
-			function = &r.declarations[i]
+	next := sort.Search(len(r.own), func(i int) bool { return r.own[i].End > at })
+	own = next < len(r.own) && r.own[next].Start <= at
+	for i := sort.Search(len(r.functions), func(i int) bool { return r.functions[i].Start > at }) - 1; i >= 0 && r.furthest[i] > at; i-- {
+		if r.functions[i].End > at {
+			return r.functions[i], own
 		}
 	}
-	return function, own
+	return nil, own
 }
 
 // interpolated reports whether text, which ends inside a string, ends in code set into it: ${…}, #{…}, or {…} in an f-string.

@@ -101,9 +101,9 @@ func (c *Catalog) Write(b *Batch) {
 	for _, d := range b.drafts {
 		s := d.Source
 		c.Tx.Store(sourceTable, ledger.Key(s.ID), s)
-		c.Tx.Store(outlineTable, ledger.Key(s.ID), d.Outline)
+		c.storeShared(outlineTable, s.ID, d.Outline)
 		if d.doc.Code != nil {
-			c.Tx.Store(codeTable, ledger.Key(s.ID), codeRecord(d.doc.Code))
+			c.storeShared(codeTable, s.ID, &Code{Code: *d.doc.Code})
 		}
 		provenance.StoreText(c.Tx, s.ID, d.doc.Text)
 		for _, p := range d.Passages {
@@ -168,9 +168,9 @@ func (c *Catalog) Remove(s *Source) {
 		delete(c.passages, id)
 	}
 	provenance.Withdraw(c.Tx, s.ID, s.First, s.Last)
-	for _, table := range []ledger.Table{sourceTable, outlineTable, codeTable} {
-		c.Tx.Delete(table, ledger.Key(s.ID))
-	}
+	c.Tx.Delete(sourceTable, ledger.Key(s.ID))
+	c.deleteShared(outlineTable, s.ID)
+	c.deleteShared(codeTable, s.ID)
 	for _, l := range s.lookups() {
 		if bytes.Equal(c.Tx.Get(l.table, l.key), l.value) {
 			c.Tx.Delete(l.table, l.key)

@@ -19,6 +19,7 @@ type Catalog struct {
 	names    *postings.Index
 	sources  map[uint32]*Source
 	outlines map[uint32]*Outline
+	code     map[uint32]*Code
 	passages map[uint32]*Passage
 	pages    map[string]*Page
 	same     map[string]string
@@ -28,7 +29,7 @@ type Catalog struct {
 func open(tx *ledger.Tx) *Catalog {
 	c := &Catalog{
 		Tx: tx, Index: retrieve.Open(tx),
-		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, passages: map[uint32]*Passage{},
+		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, code: map[uint32]*Code{}, passages: map[uint32]*Passage{},
 		pages: map[string]*Page{}, same: map[string]string{}, matters: map[uint32][]Matter{},
 	}
 	c.names = postings.Open(tx, "names", c.Index.Has)

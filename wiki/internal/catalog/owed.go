@@ -70,10 +70,8 @@ func (p *Passage) PageKeys() []string {
 			keys = append(keys, about.Key)
 		}
 	}
-	for _, about := range p.Outline.Subjects {
-		if about.Home {
-			keys = append(keys, about.Key)
-		}
+	for _, home := range p.Outline.Homes() {
+		keys = append(keys, home.Key)
 	}
 	return keys
 }

@@ -211,7 +211,7 @@ func (c *Catalog) SetPage(key string, p *Page) (moved []string) {
 		names = append(names, p.Name)
 	}
 	for _, name := range slices.Compact(names) {
-		for i, rival := range slices.Collect(c.pagesIn(slotTable, slotPrefix(name))) {
+		for i, rival := range c.claimants(name, p) {
 			if rival.suffixed == (i > 0) {
 				continue
 			}
@@ -227,6 +227,20 @@ func (c *Catalog) SetPage(key string, p *Page) (moved []string) {
 		c.Tx.Put(retiredTable, []byte(old.Path()), []byte(key))
 	}
 	return moved
+}
+
+// claimants returns, in order, the pages that may gain or lose a name when p
+// comes or goes: the first two that want it, and p if it does.
+func (c *Catalog) claimants(name string, p *Page) (pages []*Page) {
+	for rival := range c.pagesIn(slotTable, slotPrefix(name)) {
+		if pages = append(pages, rival); len(pages) == 2 {
+			break
+		}
+	}
+	if p != nil && p.Name == name && !slices.Contains(pages, p) {
+		pages = append(pages, p)
+	}
+	return pages
 }
 
 func (c *Catalog) countPage(p *Page, sign int) {

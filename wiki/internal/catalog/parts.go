@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 	"iter"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -46,77 +47,99 @@ func wholeOf(s *Source, o *Outline) *Part {
 // Whole returns the root of a source's tree.
 func (c *Catalog) Whole(s *Source) *Part { return wholeOf(s, c.Outline(s)) }
 
-// Parts returns the parts that p is divided into, if it is long enough to have any.
-func (p *Part) Parts() []Part {
-	n, parts := p.division()
-	return slices.AppendSeq(make([]Part, 0, n), parts)
+// division is how a part is divided: into some chapters, or else into equal stretches.
+type division struct {
+	whole    *Part
+	n        int
+	chapters []int
 }
 
-// division counts and yields the parts that p is divided into.
-func (p *Part) division() (int, iter.Seq[Part]) {
+func (p *Part) division() division {
 	size := p.End - p.Start
 	if size < dividedFrom || p.Source.Format == chunk.SourceCode || p.Source.Format == chunk.Table {
-		return 0, p.stretches(0)
+		return division{}
 	}
 	for parent := p.Section; parent >= 0; {
-		n, last := 0, Part{}
-		for last = range p.chapters(parent) {
-			n++
-		}
+		chapters := p.Outline.sections().chapters[parent]
+		n := len(chapters)
 		if n > 1 && n <= maxChapters && size/n >= smallestMean {
-			return n, p.chapters(parent)
+			return division{p, n, chapters}
 		}
-		if n != 1 || last.End-last.Start <= size*3/4 {
+		if n != 1 {
 			break
 		}
-		parent = last.Section // one heading spans nearly all of it, as a title does
-	}
-	n := 0
-	if size >= cutFrom {
-		n = min(size/stretchSize, maxStretches)
-	}
-	return n, p.stretches(n)
-}
-
-// chapters yields the sections just below one.
-func (p *Part) chapters(parent int) iter.Seq[Part] {
-	return func(yield func(Part) bool) {
-		sections := p.Outline.Sections
-		for i := parent + 1; i < len(sections) && sections[i].Start < p.End; i++ {
-			if s := &sections[i]; s.Parent == parent && !s.Apparatus && !yield(Part{s.Span, s.Title, p, p.Source, p.Outline, i}) {
-				return
-			}
-		}
-	}
-}
-
-// stretches yields p cut into n equal parts.
-func (p *Part) stretches(n int) iter.Seq[Part] {
-	return func(yield func(Part) bool) {
-		for i, size := 0, p.End-p.Start; i < n; i++ {
-			span := chunk.Span{Start: p.Start + size*i/n, End: p.Start + size*(i+1)/n}
-			if !yield(Part{span, "Stretch " + strconv.Itoa(i+1), p, p.Source, p.Outline, -1}) {
-				return
-			}
-		}
-	}
-}
-
-// below returns the first of p's parts that fits, or nil.
-func (p *Part) below(fits func(Part) bool) (found *Part) {
-	_, parts := p.division()
-	for part := range parts {
-		if fits(part) {
-			found = new(Part)
-			*found = part
+		if only := p.Outline.Sections[chapters[0]]; only.End-only.Start <= size*3/4 {
 			break
 		}
+		parent = chapters[0] // one heading spans nearly all of it, as a title does
 	}
-	return found
+	if size < cutFrom {
+		return division{}
+	}
+	return division{whole: p, n: min(size/stretchSize, maxStretches)}
 }
 
-func checksum(title string) string {
-	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(title))), 36)
+func (d division) span(i int) chunk.Span {
+	p := d.whole
+	if d.chapters != nil {
+		return p.Outline.Sections[d.chapters[i]].Span
+	}
+	size := p.End - p.Start
+	return chunk.Span{Start: p.Start + size*i/d.n, End: p.Start + size*(i+1)/d.n}
+}
+
+func (d division) part(i int) Part {
+	p := d.whole
+	if d.chapters != nil {
+		return Part{d.span(i), p.Outline.Sections[d.chapters[i]].Title, p, p.Source, p.Outline, d.chapters[i]}
+	}
+	return Part{d.span(i), "Stretch " + strconv.Itoa(i+1), p, p.Source, p.Outline, -1}
+}
+
+// after returns the index of the first part that ends after an offset, or n.
+func (d division) after(offset int) int {
+	return sort.Search(d.n, func(i int) bool { return d.span(i).End > offset })
+}
+
+// at returns the part that has a level, or nil.
+func (d division) at(level string) *Part {
+	from, to := 0, d.n
+	if d.chapters != nil {
+		o := d.whole.Outline
+		from, _ = slices.BinarySearch(d.chapters, o.sections().sectionAt[placeInTree{o.Sections[d.chapters[0]].Parent, level}])
+		to = min(from+1, d.n)
+	}
+	for i := from; i < to; i++ {
+		if part := d.part(i); part.level() == level {
+			return new(part)
+		}
+	}
+	return nil
+}
+
+// Parts returns the parts that p is divided into, if it is long enough to have any.
+func (p *Part) Parts() []Part {
+	d := p.division()
+	parts := make([]Part, d.n)
+	for i := range parts {
+		parts[i] = d.part(i)
+	}
+	return parts
+}
+
+// Beside yields the parts before (-1) or after (+1) p within the part above, nearest first.
+func (p *Part) Beside(step int) iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		d := p.Up.division()
+		for i := d.after(p.Start) + step; i >= 0 && i < d.n && yield(d.part(i)); {
+			i += step
+		}
+	}
+}
+
+// levelOf names a part by its title and by how many before it have that title too.
+func levelOf(title string, namesakes int) string {
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(title))), 36) + "-" + strconv.Itoa(namesakes)
 }
 
 // PageKey is the key of the part's page.
@@ -133,13 +156,10 @@ func (p *Part) PageKey() string {
 
 // level tells a part from those beside it.
 func (p Part) level() string {
-	namesakes := 0
-	for i := range max(p.Section, 0) {
-		if s := &p.Outline.Sections[i]; s.Parent == p.Outline.Sections[p.Section].Parent && s.Title == p.Title {
-			namesakes++
-		}
+	if p.Section < 0 {
+		return levelOf(p.Title, 0)
 	}
-	return checksum(p.Title) + "-" + strconv.Itoa(namesakes)
+	return p.Outline.sections().levels[p.Section]
 }
 
 // Part returns the part with a source's or a section's key, or nil.
@@ -156,8 +176,7 @@ func (c *Catalog) Part(key string) *Part {
 	}
 	part := c.Whole(s)
 	for _, level := range levels {
-		sum, _, _ := strings.Cut(level, "-")
-		if part = part.below(func(p Part) bool { return checksum(p.Title) == sum && p.level() == level }); part == nil {
+		if part = part.division().at(level); part == nil {
 			return nil
 		}
 	}
@@ -167,11 +186,12 @@ func (c *Catalog) Part(key string) *Part {
 // Part returns the smallest part that the passage starts in.
 func (p *Passage) Part() *Part {
 	for part := wholeOf(p.Source, p.Outline); ; {
-		below := part.below(func(below Part) bool { return below.Start <= p.Start && p.Start < below.End })
-		if below == nil {
+		d := part.division()
+		i := d.after(p.Start)
+		if i == d.n || d.span(i).Start > p.Start {
 			return part
 		}
-		part = below
+		part = new(d.part(i))
 	}
 }
 

@@ -3,7 +3,6 @@ package catalog
 import (
 	"iter"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -11,13 +10,12 @@ import (
 	"github.com/ibid-wiki/ibid/internal/row"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 const (
 	sourceTable  ledger.Table = "sources"  // id: Source
 	outlineTable ledger.Table = "outlines" // id: Outline
-	codeTable    ledger.Table = "code"     // id: chunk.Code
+	codeTable    ledger.Table = "code"     // id: Code
 	pathTable    ledger.Table = "paths"    // path in lower case: id
 	originTable  ledger.Table = "origins"  // hash of the origin: id
 	hashTable    ledger.Table = "hashes"   // start of the content's hash, id
@@ -65,81 +63,6 @@ func (s *Source) Under(prefix string) bool {
 		s.Origin != "" && strings.HasPrefix(s.Origin, prefix) || path.Base(s.Path) == prefix
 }
 
-// Outline is the structure of a source and what it is about.
-type Outline struct {
-	Sections []chunk.Section
-	Subjects []subject.Subject
-	// Aliases are the other names that its frontmatter declares.
-	Aliases    []string
-	Pages      int // of a PDF
-	BlankPages []int
-}
-
-func codeSpan(c *row.Coder, s *chunk.Span, base int) {
-	c.Offset(&s.Start, base)
-	c.Offset(&s.End, s.Start)
-}
-
-// Fields implements row.Record.
-func (o *Outline) Fields(c *row.Coder) {
-	row.List(c, &o.Sections, func(s *chunk.Section) {
-		codeSpan(c, &s.Span, 0)
-		row.String(c, &s.Title)
-		c.Offset(&s.Parent, 0)
-		c.Flags(&s.Apparatus)
-	})
-	row.List(c, &o.Subjects, func(s *subject.Subject) {
-		row.String(c, &s.Title)
-		c.Usually(&s.Key, strings.ToLower(s.Title))
-		c.Strings(&s.Aliases)
-		row.Uint(c, &s.Kind)
-		c.Flags(&s.Home, &s.Notable, &s.Unsure)
-		row.Uint(c, &s.Count)
-	})
-	c.Strings(&o.Aliases)
-	row.Uint(c, &o.Pages)
-	row.List(c, &o.BlankPages, func(n *int) { row.Uint(c, n) })
-}
-
-// Headings returns the titles from the top of the source down to a section.
-func (o *Outline) Headings(section int) (titles []string) {
-	for ; section > 0 && section < len(o.Sections); section = min(o.Sections[section].Parent, section-1) {
-		if title := o.Sections[section].Title; title != "" {
-			titles = append(titles, title)
-		}
-	}
-	slices.Reverse(titles)
-	return titles
-}
-
-// Subject returns the subject with a key, or nil.
-func (o *Outline) Subject(key string) *subject.Subject {
-	for i := range o.Subjects {
-		if o.Subjects[i].Key == key {
-			return &o.Subjects[i]
-		}
-	}
-	return nil
-}
-
-func codeRecord(code *chunk.Code) row.Func {
-	return func(c *row.Coder) {
-		row.String(c, &code.Language)
-		row.String(c, &code.Package)
-		c.Strings(&code.Imports)
-		c.Flags(&code.Secondary)
-		row.List(c, &code.Declarations, func(d *chunk.Declaration) {
-			codeSpan(c, &d.Span, 0)
-			row.String(c, &d.Kind)
-			row.String(c, &d.Name)
-			row.String(c, &d.Owner)
-			c.Flags(&d.Exported)
-			codeSpan(c, &d.Doc, d.Start)
-			codeSpan(c, &d.Signature, d.Start)
-		})
-	}
-}
-
 // Source returns the source with an id, or nil.
 func (c *Catalog) Source(id uint32) *Source {
 	return remember(c.sources, id, func() *Source {
@@ -182,26 +105,6 @@ func (c *Catalog) Sources(prefix string) iter.Seq[*Source] {
 			}
 		}
 	}
-}
-
-// Outline returns a source's outline.
-func (c *Catalog) Outline(s *Source) *Outline {
-	return remember(c.outlines, s.ID, func() *Outline {
-		o := &Outline{}
-		if !c.Tx.Load(outlineTable, ledger.Key(s.ID), o) {
-			c.Tx.Damaged("%s has no outline", s.Path)
-		}
-		return o
-	})
-}
-
-// Code returns the declarations of a source file, without their Uses, or nil.
-func (c *Catalog) Code(s *Source) *chunk.Code {
-	code := &chunk.Code{}
-	if !c.Tx.Load(codeTable, ledger.Key(s.ID), codeRecord(code)) {
-		return nil
-	}
-	return code
 }
 
 // Text returns the whole text of a source.

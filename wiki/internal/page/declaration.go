@@ -61,36 +61,43 @@ func filesOf(c *catalog.Catalog, mentions []catalog.Mention) (files []*catalog.S
 	return files
 }
 
-// declarationsIn returns what some files declare, less their namespaces.
-func declarationsIn(c *catalog.Catalog, files ...*catalog.Source) (all []declaration) {
+// declarationOf returns a file's i'th declaration.
+func declarationOf(s *catalog.Source, code *catalog.Code, i int) declaration {
+	d := declaration{Declaration: &code.Declarations[i], source: s, module: stem(s), imports: code.Imports}
+	if s.Language == "go" {
+		d.module = code.Package
+	}
+	if at := code.Outer(i); at >= 0 {
+		outer := declarationOf(s, code, at)
+		d.scope, d.inside = outer.qualified(), outer.Kind == "type" && outer.Name == d.Owner
+	}
+	return d
+}
+
+// chosenIn returns the declarations that choose picks from each of some files.
+func chosenIn(c *catalog.Catalog, files []*catalog.Source, choose func(*catalog.Code) []int) (chosen []declaration) {
 	for _, s := range files {
-		code := c.Code(s)
-		if code == nil {
-			continue
-		}
-		module := stem(s)
-		if s.Language == "go" {
-			module = code.Package
-		}
-		var around []declaration
-		for i := range code.Declarations {
-			d := declaration{Declaration: &code.Declarations[i], source: s, module: module, imports: code.Imports}
-			for len(around) > 0 && around[len(around)-1].End <= d.Start {
-				around = around[:len(around)-1]
-			}
-			if len(around) > 0 {
-				outer := around[len(around)-1]
-				d.scope, d.inside = outer.qualified(), outer.Kind == "type" && outer.Name == d.Owner
-			}
-			if d.Kind == "type" || d.Kind == "namespace" {
-				around = append(around, d)
-			}
-			if d.Kind != "namespace" {
-				all = append(all, d)
+		if code := c.Code(s); code != nil {
+			indexes := choose(code)
+			chosen = slices.Grow(chosen, len(indexes))
+			for _, i := range indexes {
+				chosen = append(chosen, declarationOf(s, code, i))
 			}
 		}
 	}
-	return all
+	return chosen
+}
+
+// declarationsIn returns what some files declare, less their namespaces.
+func declarationsIn(c *catalog.Catalog, files ...*catalog.Source) []declaration {
+	return chosenIn(c, files, func(code *catalog.Code) (indexes []int) {
+		for i := range code.Declarations {
+			if code.Declarations[i].Kind != "namespace" {
+				indexes = append(indexes, i)
+			}
+		}
+		return indexes
+	})
 }
 
 // claimsAt returns up to most of the claims that overlap a span of a source.

@@ -101,12 +101,31 @@ func labels(types []*namedType) []string {
 }
 
 // giveMembers gives each field, constant and method to the one among namesakes that it belongs to.
-func giveMembers(namesakes []*namedType, all []declaration) {
-	for _, d := range all {
-		if d.Owner == namesakes[0].Name && d.Kind != "type" {
-			if t := ownerOf(d, namesakes); t != nil {
-				t.members = append(t.members, d)
+func giveMembers(namesakes []*namedType, members []declaration) {
+	called, declaring := map[string][]*namedType{}, map[*catalog.Source]bool{}
+	for _, t := range namesakes {
+		for _, part := range t.parts {
+			if same := called[part.qualified()]; len(same) == 0 || same[len(same)-1] != t {
+				called[part.qualified()] = append(same, t)
 			}
+			declaring[part.source] = true
+		}
+	}
+	for _, d := range members {
+		if d.Kind == "type" {
+			continue
+		}
+		// A file may have thousands of a name, such as Builder. Those in the member's own scope are asked first.
+		likely := called[d.scope]
+		if !d.inside {
+			likely = typesWith(called[dotted(d.scope, d.Owner)], func(part declaration) bool { return part.source == d.source || !declaring[d.source] })
+		}
+		t := ownerOf(d, likely)
+		if t == nil && !d.inside {
+			t = ownerOf(d, namesakes)
+		}
+		if t != nil {
+			t.members = append(t.members, d)
 		}
 	}
 }

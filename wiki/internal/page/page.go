@@ -81,10 +81,8 @@ func Of(c *catalog.Catalog, claim catalog.Claim) (pages []*catalog.Page) {
 		add(c.PageOf(s.Key))
 	}
 	if isShort(claim.Source()) {
-		for _, s := range claim.Passage.Outline.Subjects {
-			if s.Home {
-				add(c.PageOf(s.Key))
-			}
+		for _, home := range claim.Passage.Outline.Homes() {
+			add(c.PageOf(home.Key))
 		}
 	}
 	add(c.Page(claim.Passage.Part().PageKey()))

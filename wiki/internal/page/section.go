@@ -122,10 +122,8 @@ func (w *writer) navigation(part *catalog.Part) {
 // adjacent returns the page of the part before (-1) or after (+1) this one, looking further up at either end.
 func (w *writer) adjacent(part *catalog.Part, step int) *catalog.Page {
 	for ; part.Up != nil; part = part.Up {
-		parts := part.Up.Parts()
-		at := slices.IndexFunc(parts, func(other catalog.Part) bool { return other.Span == part.Span })
-		for at += step; at >= 0 && at < len(parts); at += step {
-			if p := w.c.Page(parts[at].PageKey()); p != nil {
+		for other := range part.Beside(step) {
+			if p := w.c.Page(other.PageKey()); p != nil {
 				return p
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -20,7 +21,7 @@ const usersListed = 24
 func typesAt(c *catalog.Catalog, key string, mentions []catalog.Mention) (all, shown []*namedType) {
 	_, name := splitName(key, catalog.PackageKey)
 	defining := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Role != subject.Definition })
-	all = typesIn(c, slices.DeleteFunc(declarationsIn(c, filesOf(c, defining)...), func(d declaration) bool { return d.Name != name }))
+	all = typesIn(c, chosenIn(c, filesOf(c, defining), func(code *catalog.Code) []int { return code.Named(name) }))
 	return all, slices.DeleteFunc(slices.Clone(all), func(t *namedType) bool { return !t.isNotable() })
 }
 
@@ -55,8 +56,8 @@ func (w *writer) codeType() {
 	if len(types) == 0 {
 		return
 	}
-	all := declarationsIn(w.c, filesOf(w.c, mentions)...)
-	giveMembers(rivals, all)
+	files := filesOf(w.c, mentions)
+	giveMembers(rivals, chosenIn(w.c, files, func(code *catalog.Code) []int { return code.Owned(types[0].Name) }))
 	in := ""
 	if p := w.c.Page(catalog.PackageKey + folderOf(types[0].source)); p != nil {
 		in = ", in " + w.link(p)
@@ -66,7 +67,7 @@ func (w *writer) codeType() {
 		w.typeHead(t, in)
 		w.writtenClaims()
 		if len(rivals) == 1 {
-			t.members = append(t.members, constantsOf(w.c, all, t.Name, mentions)...)
+			t.members = append(t.members, constantsOf(w.c, files, t.Name, mentions)...)
 		}
 		w.members(t, w.heading)
 	} else {
@@ -116,24 +117,39 @@ func declarationAt(p *catalog.Passage) string {
 }
 
 // constantsOf returns the constants that name a type, and those after them that repeat their value, as Go's do.
-func constantsOf(c *catalog.Catalog, all []declaration, name string, mentions []catalog.Mention) (constants []declaration) {
+func constantsOf(c *catalog.Catalog, files []*catalog.Source, name string, mentions []catalog.Mention) (constants []declaration) {
 	naming := map[uint32][]chunk.Span{}
 	for _, m := range mentions[:min(len(mentions), mentionsWeighed)] {
 		if m.Role == subject.Named && !m.Minor {
 			naming[m.Source] = append(naming[m.Source], c.Passage(m.Chunk).Span)
 		}
 	}
-	inRun := false
-	for _, d := range all {
-		near := slices.ContainsFunc(naming[d.source.ID], func(span chunk.Span) bool { return span.Start < d.End && d.Start < span.End })
-		if d.Kind != "const" || d.Owner != "" || !near && !inRun {
-			inRun = false
-			continue
+	for _, s := range files {
+		if code := c.Code(s); code != nil && len(naming[s.ID]) > 0 {
+			constants = append(constants, constantsNear(c, s, code, name, naming[s.ID])...)
 		}
-		head := c.Slice(d.source, d.Signature)
-		typed, _, valued := strings.Cut(head, "=")
-		if inRun = findName(typed, name).End > 0 || strings.Contains(head, "= "+name+"(") || inRun && !valued; inRun {
-			constants = append(constants, d)
+	}
+	return constants
+}
+
+// constantsNear is constantsOf for one file, given the spans that name the type.
+func constantsNear(c *catalog.Catalog, s *catalog.Source, code *catalog.Code, name string, spans []chunk.Span) (constants []declaration) {
+	slices.SortFunc(spans, func(a, b chunk.Span) int { return a.Start - b.Start })
+	all, at, inRun := code.Constants(), 0, false
+	for _, span := range spans {
+		if first := sort.Search(len(all), func(i int) bool { return code.Declarations[all[i]].End > span.Start }); first > at {
+			at, inRun = first, false
+		}
+		for ; at < len(all); at++ {
+			d := declarationOf(s, code, all[at])
+			if inRun = inRun && all[at-1] == all[at]-1; !inRun && d.Start >= span.End {
+				break
+			}
+			head := c.Slice(s, d.Signature)
+			typed, _, valued := strings.Cut(head, "=")
+			if inRun = findName(typed, name).End > 0 || strings.Contains(head, "= "+name+"(") || inRun && !valued; inRun {
+				constants = append(constants, d)
+			}
 		}
 	}
 	return constants

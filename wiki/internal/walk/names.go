@@ -147,9 +147,9 @@ func (s *search) namesIn(d *candidate) [][]name {
 				add(name{key: about.Key, text: d.Cut(at.Name), start: at.Name.Start - claim.Start})
 			}
 		}
-		for i := 0; claim.Index == 0 && i < len(d.Outline.Subjects); i++ {
-			if about := &d.Outline.Subjects[i]; about.Home {
-				add(name{key: about.Key, text: about.Title})
+		if claim.Index == 0 {
+			for _, home := range d.Outline.Homes() {
+				add(name{key: home.Key, text: home.Title})
 			}
 		}
 		d.names = append(d.names, names)

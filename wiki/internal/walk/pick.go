@@ -179,9 +179,9 @@ func (s *search) take(o option, belief float64) bool {
 		}
 		d.via = s.withPage(d.via, o.link.key)
 	case d.named != nil:
-		for _, about := range d.Outline.Subjects {
-			if about.Home && d.via == nil {
-				d.via = s.withPage(nil, about.Key)
+		for _, home := range d.Outline.Homes() {
+			if d.via == nil {
+				d.via = s.withPage(nil, home.Key)
 			}
 		}
 	}
