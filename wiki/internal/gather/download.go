@@ -72,6 +72,9 @@ func download(ctx context.Context, address string, limit int64, patience time.Du
 	if err != nil {
 		return "", nil, explain(err)
 	}
+	if isLFSPointer(data) {
+		return "", nil, errors.New("the server sent a Git LFS pointer, not the file itself; " + cloneForLFS)
+	}
 	return fileName(req.URL, resp.Header, data), data, nil
 }
 

@@ -1,9 +1,11 @@
 package gather
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	neturl "net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +13,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // Clone makes dir a shallow checkout of the repository's default branch, or
@@ -44,7 +49,7 @@ func Clone(ctx context.Context, url, dir string) (name, commit string, err error
 		{"checkout", "--quiet", "--force", "--detach", "refs/ibid/latest"},
 		{"clean", "--quiet", "-ffdx"},
 	} {
-		if err := git(ctx, dir, args); err != nil {
+		if err := git(ctx, dir, remote(url), args); err != nil {
 			return "", "", fmt.Errorf("clone %s: %w", shown, err)
 		}
 	}
@@ -88,7 +93,8 @@ func repositoryName(url string) string {
 // would point our commands at the user's own repository.
 var hookVariables = set(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX`)
 
-func git(ctx context.Context, dir string, args []string) error {
+// git runs one step of cloning an address.
+func git(ctx context.Context, dir, address string, args []string) error {
 	// Files keep the repository's bytes, and a stalled server ends the fetch.
 	settings := []string{
 		"--git-dir", filepath.Join(dir, ".git"), "--work-tree", dir,
@@ -111,12 +117,35 @@ func git(ctx context.Context, dir string, args []string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	said, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-	if said == "" {
-		said = err.Error()
-	}
 	return fmt.Errorf("git %s says %q; check that git can clone this address without asking for a password",
-		args[0], Redact(strings.TrimSpace(strings.TrimPrefix(said, "fatal: "))))
+		args[0], cmp.Or(gitSays(string(out), address), err.Error()))
+}
+
+// gitSays puts git's output on one line, without credentials. The cause may be
+// on any of its lines: ssh's warnings come first, and git's summary last.
+func gitSays(out, address string) string {
+	const mostLines = 30
+	out = Redact(out)
+	if u, err := neturl.Parse(address); err == nil && u.User != nil && strings.HasPrefix(u.Scheme, "http") {
+		credential, set := u.User.Password() // which a server may repeat
+		if !set {
+			credential = u.User.Username()
+		}
+		if len(credential) >= 4 {
+			out = strings.ReplaceAll(out, credential, redacted)
+		}
+	}
+	var lines []string
+	for line := range strings.FieldsFuncSeq(secret.Mask(out, secret.Find("git.log", out)), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "fatal: "))
+		if strings.ContainsFunc(strings.TrimPrefix(line, "remote:"), unicode.IsLetter) { // not a banner's border
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > mostLines {
+		lines = slices.Replace(lines, mostLines/2, len(lines)-mostLines/2, "...")
+	}
+	return strings.Join(lines, " ")
 }
 
 var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
@@ -88,22 +89,29 @@ type ignoreRules struct {
 	flags     []rule
 	scoped    []scope
 	ibid, git []rule
+	// above is git's rule for a folder that was entered only for the tracked files in it.
+	above      *rule
+	repository *repository // nil outside one
+	submodules []string
 }
 
-// match returns the rule that decides about place, or nil.
-func (rs ignoreRules) match(place []string, isDir bool) *rule {
+// match returns the rule that decides about place, or nil, and whether it is git's.
+func (rs ignoreRules) match(place []string, isDir bool) (r *rule, gits bool) {
 	if r := lastMatch(rs.flags, place, isDir); r != nil {
-		return r
+		return r, false
 	}
 	for _, scope := range rs.scoped {
 		if r := scope.match(place, isDir); r != nil {
-			return r
+			return r, false
 		}
 	}
 	if r := lastMatch(rs.ibid, place, isDir); r != nil {
-		return r
+		return r, false
 	}
-	return lastMatch(rs.git, place, isDir)
+	if rs.above != nil {
+		return rs.above, true
+	}
+	return lastMatch(rs.git, place, isDir), true
 }
 
 func lastMatch(rules []rule, place []string, isDir bool) *rule {
@@ -115,16 +123,24 @@ func lastMatch(rules []rule, place []string, isDir bool) *rule {
 	return nil
 }
 
-// reason says which rule ignores place, or "" if none does.
-func (rs ignoreRules) reason(place []string, isDir bool) string {
-	if r := rs.match(place, isDir); r != nil && !r.negate {
-		return r.reason
+// judge says which rule ignores place, or "" if none does, and returns the rules
+// for what lies below it. As in git, git's rules do not hide what is tracked.
+func (rs ignoreRules) judge(place []string, isDir bool) (reason string, below ignoreRules) {
+	r, gits := rs.match(place, isDir)
+	switch {
+	case r == nil || r.negate:
+		rs.above = nil
+	case gits && rs.repository.mode(place) != filemode.Empty:
+		rs.above = r
+	default:
+		reason = r.reason
 	}
-	return ""
+	return reason, rs
 }
 
-// enter adds the ignore files of dir, which lies at the given depth.
-func (rs ignoreRules) enter(dir string, depth int, has func(string) bool, noGit bool) ignoreRules {
+// enter adds the ignore files of dir, which lies at place.
+func (rs ignoreRules) enter(dir string, place []string, has func(string) bool, noGit bool) ignoreRules {
+	depth := len(place)
 	if has(".ibidignore") {
 		rs.ibid = slices.Concat(rs.ibid, readRules(filepath.Join(dir, ".ibidignore"), ".ibidignore", depth))
 	}
@@ -133,7 +149,11 @@ func (rs ignoreRules) enter(dir string, depth int, has func(string) bool, noGit 
 	}
 	if has(".git") { // a repository owes nothing to the one around it
 		_, common := gitFolders(dir)
+		rs.above, rs.repository = nil, &repository{top: dir, depth: depth}
 		rs.git = readRules(filepath.Join(common, "info", "exclude"), ".git/info/exclude", depth)
+	}
+	if has(".gitmodules") {
+		rs.submodules = slices.Concat(rs.submodules, readSubmodules(dir, place))
 	}
 	if has(".gitignore") {
 		rs.git = slices.Concat(rs.git, readRules(filepath.Join(dir, ".gitignore"), ".gitignore", depth))
@@ -153,9 +173,9 @@ func inheritedRules(root string, noGit bool) (ignoreRules, []string) {
 	rel, _ := below(dir, root)
 	place := strings.Split(rel, "/")
 	for depth, name := range place {
-		rules = rules.enter(dir, depth, holds(dir), noGit)
-		if rules.reason(place[:depth+1], true) != "" {
-			rules = ignoreRules{}
+		rules = rules.enter(dir, place[:depth], holds(dir), noGit)
+		if r, _ := rules.match(place[:depth+1], true); r != nil && !r.negate {
+			rules.ibid, rules.git = nil, nil
 		}
 		dir = filepath.Join(dir, name)
 	}

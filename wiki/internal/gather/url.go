@@ -8,16 +8,15 @@ import (
 
 var (
 	schemeURL = regexp.MustCompile(`(?i)^(https?|ssh|git|file|git\+(https?|ssh|file))://`)
-	scpURL    = regexp.MustCompile(`^(git@[\w.-]+:\S+|\w[\w.-]*@[\w.-]+:\S+\.git/?)$`)
-	forgeURL  = regexp.MustCompile(`(?i)^(https?://([^/@]+@)?)?(www\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|git\.sr\.ht)/[\w.~-]+/[\w.-]+/?$`)
-
-	userInfo    = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
-	secretParam = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|key|sig|auth|pwd|jwt)=)[^&#\s'"]*`)
+	// scpURL is git's [user@]host:path. A host of one letter is a drive, and a file's name may hold a
+	// colon, so the user is git, or the path ends in .git, or it has a folder and the host a user or a dot.
+	scpURL   = regexp.MustCompile(`^(git@[\w.-]+:\S.*|(\w[\w.-]*@)?\w[\w.-]+:/?[\w~.-][^:@\\]*\.git(/.*)?|(\w[\w.-]*@\w[\w.-]*|\w[\w-]*(\.[\w-]+)+):/?([a-zA-Z_~][\w.-]*/)+[\w.-].*)$`)
+	forgeURL = regexp.MustCompile(`(?i)^(https?://([^/@]+@)?)?(www\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|git\.sr\.ht)/[\w.~-]+/[\w.-]+/?$`)
 )
 
 // IsURL reports whether arg is an address, of a page or a repository, rather
-// than a path. Ask IsGitURL to tell which. A bare "github.com/owner/repo" can
-// also be a folder, so look on disk first.
+// than a path. Ask IsGitURL to tell which. "github.com/owner/repo" and
+// "host:repo.git" can also be folders, so look on disk first.
 func IsURL(arg string) bool {
 	return schemeURL.MatchString(arg) || IsGitURL(arg)
 }
@@ -33,20 +32,6 @@ func IsGitURL(arg string) bool {
 		return err == nil && strings.HasSuffix(strings.TrimSuffix(u.Path, "/"), ".git")
 	}
 	return scheme != ""
-}
-
-// Redact returns an address, or a message that quotes some, without user names,
-// passwords and tokens. An ssh address keeps its user, which it needs.
-func Redact(address string) string {
-	address = userInfo.ReplaceAllStringFunc(address, func(found string) string {
-		scheme, user, _ := strings.Cut(found, "://")
-		if !strings.HasSuffix(strings.ToLower(scheme), "ssh") {
-			return scheme + "://"
-		}
-		user, _, _ = strings.Cut(strings.TrimSuffix(user, "@"), ":")
-		return scheme + "://" + user + "@"
-	})
-	return secretParam.ReplaceAllString(address, "${1}REDACTED")
 }
 
 var reservedName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)

@@ -11,10 +11,11 @@ import (
 
 func TestKindOfAddress(t *testing.T) {
 	for kind, args := range map[string][]string{
-		"path": {"docs", "repo.git", "a/b", `C:\docs`, "notes@home:1.md", "-", "http.md", "./github.com/a/b"},
+		"path": {"docs", "repo.git", "a/b", `C:\docs`, "notes@home:1.md", "-", "http.md", "./github.com/a/b", "C:team/repo.git", "C:/team/repo.git", "./host:team/repo.git", "notes:2024/a.md", "example.com:8080/a", "ext::sh.git", "-oX:a/b.git"},
 		"page": {"https://example.com/a/b", "HTTP://example.com", "https://github.com/a", "https://github.com/a/b/blob/main/c.md", "https://example.com/?q=a.git"},
 		"git": {"https://example.com/a.git/", "git@example.com:a/b", "ssh://example.com/a", "git://example.com/a", "file:///a",
-			"git+https://example.com/a", "https://github.com/a/b", "codeberg.org/a/b.c"},
+			"git+https://example.com/a", "https://github.com/a/b", "codeberg.org/a/b.c",
+			"host:team/repo.git", "host:repo.git/", "host:/srv/repo.git", "me@host:team/repo", "git.example.com:team/repo"},
 	} {
 		for _, arg := range args {
 			if IsURL(arg) != (kind != "path") || IsGitURL(arg) != (kind == "git") {

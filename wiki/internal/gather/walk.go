@@ -112,7 +112,7 @@ func (w *walker) fail(path string, err error) {
 
 func (w *walker) loneFile(path string, info fs.FileInfo, exclude []rule) {
 	name := filepath.Base(path)
-	reason := ignoreRules{flags: exclude}.reason([]string{name}, false)
+	reason, _ := ignoreRules{flags: exclude}.judge([]string{name}, false)
 	if reason == "" {
 		reason = w.store(path, "") // by the name of a link's target
 	}
@@ -148,7 +148,12 @@ func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
 		w.skip(dir, "a bare git repository; ingest it by name to have it cloned")
 		return nil
 	}
-	rules = rules.enter(dir, len(place), has, w.opt.NoGitIgnore)
+	if len(entries) == 0 {
+		if reason := w.absentSubmodule(place, rules); reason != "" {
+			w.skip(dir, reason)
+		}
+	}
+	rules = rules.enter(dir, place, has, w.opt.NoGitIgnore)
 	place = append(slices.Clip(place), "")
 	for _, e := range entries {
 		name := e.Name()
@@ -157,7 +162,7 @@ func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
 		}
 		path := filepath.Join(dir, name)
 		place[len(place)-1] = name
-		reason := rules.reason(place, e.IsDir())
+		reason, inside := rules.judge(place, e.IsDir())
 		switch {
 		case inWorkspace && isOwnFile(name):
 			w.skip(path, "part of the ibid workspace")
@@ -170,7 +175,7 @@ func (w *walker) folder(dir string, place []string, rules ignoreRules) error {
 				w.skip(path, reason)
 			} else if isLitterFolder(name) {
 				w.skip(path, reasonLitter)
-			} else if err := w.folder(path, place, rules); err != nil {
+			} else if err := w.folder(path, place, inside); err != nil {
 				return err
 			}
 		default:
@@ -220,6 +225,8 @@ func (w *walker) file(path, rel string, info fs.FileInfo) {
 	if info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0 {
 		w.skip(path, "a device, pipe or socket")
 	} else if reason := cmp.Or(w.store(path, "/"+rel), unwantedFile(path)); reason != "" {
+		w.skip(path, reason)
+	} else if reason := w.pointer(path, info.Size()); reason != "" {
 		w.skip(path, reason)
 	} else {
 		w.files = append(w.files, File{Path: path, Rel: rel, Size: info.Size(), ModTime: info.ModTime()})
