@@ -202,7 +202,7 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 	if !gather.IsGitURL(address) {
 		name, data, err := gather.Download(ctx, address, chunk.MaxFileSize)
 		if err == nil {
-			f.inputs = append(f.inputs, &input{name: origin, data: data, size: len(data), origin: origin, want: rawPath(name), named: true})
+			f.addPage(address, name, data)
 		}
 		return err
 	}
