@@ -34,7 +34,7 @@ type CheckReport struct {
 
 // Problem is one piece of damage.
 type Problem struct {
-	// Kind is "ledger-missing", "ledger-damaged", "journal-damaged",
+	// Kind is "ledger-missing", "ledger-outdated", "ledger-damaged", "journal-damaged",
 	// "journal-differs", "history-damaged", "vectors-damaged", "interrupted",
 	// "source-missing", "source-changed", "source-unread", "page-missing",
 	// "page-stray", "page-conflicted", "page-edited" or "page-stale".
@@ -97,9 +97,11 @@ func (i *inspection) all(ctx context.Context) error {
 	owed, err := i.checkLedger(ctx)
 	switch {
 	case errors.Is(err, ledger.ErrMissing):
-		i.found("ledger-missing", ".ibid/ledger", cureRebuild, "the ledger is missing, as it is in a new git clone")
+		i.found("ledger-missing", ledgerFile, cureRebuild, "the ledger is missing, as it is in a new git clone")
+	case errors.Is(err, ledger.ErrOutdated):
+		i.found("ledger-outdated", ledgerFile, cureRebuild, "the ledger was made by another version of ibid")
 	case errors.Is(err, ledger.ErrDamaged):
-		i.found("ledger-damaged", ".ibid/ledger", cureRebuild, "the ledger is damaged%s", strings.TrimPrefix(err.Error(), ledger.ErrDamaged.Error()))
+		i.found("ledger-damaged", ledgerFile, cureRebuild, "the ledger is damaged%s", strings.TrimPrefix(err.Error(), ledger.ErrDamaged.Error()))
 	case err != nil:
 		return err
 	case owed > 0 && settled:

@@ -50,6 +50,7 @@ func Init(dir string) (created bool, err error) {
 		return false, nil
 	}
 	if !exists(ledgerFile) && !exists(journal.Folder) {
+		w.ledger.Makers = w.makers()
 		if err := w.ledger.Create(); err != nil {
 			return false, err
 		}

@@ -93,14 +93,16 @@ func (w *writer) removed() []string {
 	return paths
 }
 
-// salvage is view for a ledger that may be damaged in any way.
+// salvage is view for a ledger that may be outdated, or damaged in any way.
 func (w *Workspace) salvage(read func(*catalog.Catalog)) (err error) {
 	defer func() {
 		if recover() != nil {
 			err = fmt.Errorf("%w (its records make no sense)", ledger.ErrDamaged)
 		}
 	}()
-	return w.view(func(c *catalog.Catalog) error {
+	anyAge := w.ledger
+	anyAge.Makers = ""
+	return catalog.View(anyAge, func(c *catalog.Catalog) error {
 		read(c)
 		return nil
 	})
@@ -110,7 +112,7 @@ func (w *Workspace) salvage(read func(*catalog.Catalog)) (err error) {
 func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, error) {
 	aside := &Workspace{
 		dir: w.dir, root: w.root, options: w.options, settings: w.settings, journal: w.journal,
-		ledger: ledger.File{Root: w.root, Name: scratchFolder + "/ledger"},
+		ledger: ledger.File{Root: w.root, Name: scratchFolder + "/ledger", Makers: w.ledger.Makers},
 	}
 	if err := errors.Join(w.root.MkdirAll(scratchFolder), w.root.MkdirAll("raw")); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package wiki
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -106,14 +107,25 @@ func Locate(dir string) string {
 	}
 }
 
-// Open opens the workspace in dir. It loads no model and reads only the settings.
+// Open opens the workspace in dir. It loads no model. If another version of ibid
+// made the ledger, Open makes that and the pages again, which takes as long as Rebuild.
 func Open(dir string, options Options) (*Workspace, error) {
+	return OpenContext(context.Background(), dir, options)
+}
+
+// OpenContext is Open, but gives up when ctx ends. The next Open carries on.
+func OpenContext(ctx context.Context, dir string, options Options) (*Workspace, error) {
 	w, err := at(dir)
 	if err == nil {
 		w.options = options
-		if err = cmp.Or(w.loadSettings(), w.openCache()); err != nil {
-			_ = w.Close()
-		}
+		err = cmp.Or(w.loadSettings(), w.openCache())
+	}
+	if err == nil {
+		w.ledger.Makers = w.makers()
+		err = w.upgrade(ctx)
+	}
+	if err != nil && w != nil {
+		_ = w.Close()
 	}
 	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, disk.ErrLink) {
 		return nil, fmt.Errorf("%w in %s; make one with `ibid ingest PATH`, or name one with -C", ErrNoWorkspace, dir)

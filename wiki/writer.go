@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/fault"
+	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
@@ -40,16 +42,25 @@ func (w *Workspace) write(ctx context.Context, job string, do func(*writer) erro
 	})
 }
 
+// resume brings the ledger in line with all that happened without it.
 func (w *writer) resume(ctx context.Context) error {
-	if !w.root.Gone(rebuildingFile) {
-		w.notice("finishing a rebuild that was interrupted")
-		_, err := w.rebuild(ctx)
+	var reason string
+	switch err := w.view(func(*catalog.Catalog) error { return nil }); {
+	case errors.Is(err, ledger.ErrOutdated):
+		reason = "another version of ibid, or another pdf_engine, made this workspace's ledger; making it and the pages again, with no model call"
+	case !w.root.Gone(rebuildingFile):
+		reason = "finishing a rebuild that was interrupted"
+	case err != nil:
 		return err
+	default:
+		return w.resumeRemoval(ctx)
 	}
-	if err := w.view(func(*catalog.Catalog) error { return nil }); err != nil {
-		return err
+	w.notice("%s", reason)
+	report, err := w.rebuild(ctx)
+	if err == nil && len(report.Problems) > 0 {
+		w.notice("%s; `ibid check` lists %s", report.Problems[0].Message, display.Count(len(report.Problems), "such problem"))
 	}
-	return w.resumeRemoval(ctx)
+	return err
 }
 
 // lock runs do while no other writer can, whatever state the workspace is in.

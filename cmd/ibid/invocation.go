@@ -77,7 +77,7 @@ func (in *invocation) options() wiki.Options {
 
 func (in *invocation) open() (w *wiki.Workspace, err error) {
 	if in.workspace == nil {
-		in.workspace, err = wiki.Open(in.dir(), in.options())
+		in.workspace, err = wiki.OpenContext(in.Context.Context, in.dir(), in.options())
 	}
 	return in.workspace, err
 }

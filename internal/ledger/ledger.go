@@ -7,6 +7,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ import (
 )
 
 // Format is the version of the ledger's layout.
-const Format = 1
+const Format = 2
 
 const (
 	patience   = 2 * time.Minute
@@ -39,6 +40,8 @@ var (
 	ErrMissing = errors.New("the ledger is missing, as it is in a new git clone; run `ibid rebuild` to restore it from raw/ and the journal")
 	// ErrDamaged means that the ledger cannot be trusted.
 	ErrDamaged = errors.New("the ledger is damaged; run `ibid rebuild` to restore it from raw/ and the journal")
+	// ErrOutdated means that the ledger has an earlier format, or other makers than the File names.
+	ErrOutdated = errors.New("the ledger was made by another version of ibid; run `ibid rebuild` to make it again")
 	// ErrNewer means that a later release wrote the file.
 	ErrNewer = errors.New("written by a newer ibid; upgrade ibid to open it")
 )
@@ -56,6 +59,9 @@ const (
 type File struct {
 	Root *disk.Root
 	Name string
+	// Makers names the versions of what fills the ledger. One that records others is
+	// outdated. A File that names none can read a ledger of any age, to salvage from it.
+	Makers string
 }
 
 // String is the ledger's path on disk.
@@ -67,6 +73,7 @@ func (f File) Create() error {
 		return db.Update(func(btx *bolt.Tx) error {
 			tx := newTx(btx)
 			tx.SetCount("format", Format)
+			tx.Put(counts, makersKey, []byte(f.Makers))
 			return tx.err
 		})
 	})
@@ -82,7 +89,7 @@ func (f File) Compact() error {
 
 // replace builds a ledger aside and renames it into place.
 func (f File) replace(fill func(*bolt.DB) error) error {
-	aside := File{f.Root, f.Name + ".new"}
+	aside := File{Root: f.Root, Name: f.Name + ".new"}
 	_ = f.Root.RemoveAll(aside.Name) // left by a crash
 	defer func() { _ = f.Root.RemoveAll(aside.Name) }()
 	db, err := bolt.Open(aside.String(), 0o644, &bolt.Options{
@@ -114,7 +121,7 @@ func (f File) Check() error {
 	}
 	return f.with(checking, func(db *bolt.DB) error {
 		return db.View(func(btx *bolt.Tx) error {
-			return run(btx, func(tx *Tx) error {
+			return f.run(btx, func(tx *Tx) error {
 				tx.check()
 				return nil
 			})
@@ -125,7 +132,7 @@ func (f File) Check() error {
 // View runs read in a read-only transaction. Transactions must not nest.
 func (f File) View(read func(*Tx) error) error {
 	return f.with(reading, func(db *bolt.DB) error {
-		return db.View(func(btx *bolt.Tx) error { return run(btx, read) })
+		return db.View(func(btx *bolt.Tx) error { return f.run(btx, read) })
 	})
 }
 
@@ -138,25 +145,33 @@ func (f File) Update(write func(*Tx) error) error {
 	// a panic there would leave the file locked. So a reader tries both first.
 	for _, mode := range []access{reading, checking} {
 		err := f.with(mode, func(db *bolt.DB) error {
-			return db.View(func(btx *bolt.Tx) error { return run(btx, func(*Tx) error { return nil }) })
+			return db.View(func(btx *bolt.Tx) error { return f.run(btx, func(*Tx) error { return nil }) })
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return f.with(writing, func(db *bolt.DB) error {
-		return db.Update(func(btx *bolt.Tx) error { return run(btx, write) })
+		return db.Update(func(btx *bolt.Tx) error { return f.run(btx, write) })
 	})
 }
 
-func run(btx *bolt.Tx, do func(*Tx) error) error {
+func (f File) run(btx *bolt.Tx, do func(*Tx) error) (err error) {
 	tx := newTx(btx)
-	switch format := tx.Count("format"); {
+	switch format := tx.format; {
 	case format > Format:
 		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", btx.DB().Path(), format, Format, ErrNewer)
-	case format == 0:
+	case format <= 0:
 		return fmt.Errorf("%w (it states no format)", ErrDamaged)
+	case f.Makers != "" && (format < Format || string(tx.Get(counts, makersKey)) != f.Makers):
+		return cmp.Or(tx.err, ErrOutdated)
 	}
+	// What follows a damaged record may make no sense, and the damage is the cause to report.
+	defer func() {
+		if tx.err != nil && recover() != nil {
+			err = tx.err
+		}
+	}()
 	if err := do(tx); tx.err == nil {
 		return err
 	}

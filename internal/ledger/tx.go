@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"iter"
 
 	bolt "go.etcd.io/bbolt"
@@ -19,16 +18,23 @@ type Table string
 
 const counts Table = "counts"
 
+var makersKey = []byte("makers")
+
 // Tx is a transaction, for one goroutine. Its methods return no errors: the
 // first failure is kept, and View or Update returns it. Bytes that it returns
-// expire with it, and bytes given to it must not change until it ends.
+// expire with it, and keys given to it must not change until it ends.
 type Tx struct {
 	bolt    *bolt.Tx
 	buckets map[Table]*bolt.Bucket
+	format  int
 	err     error
 }
 
-func newTx(btx *bolt.Tx) *Tx { return &Tx{bolt: btx, buckets: map[Table]*bolt.Bucket{}} }
+func newTx(btx *bolt.Tx) *Tx {
+	tx := &Tx{bolt: btx, buckets: map[Table]*bolt.Bucket{}}
+	tx.format = tx.Count("format") // read without its checksum, as every version must be able to
+	return tx
+}
 
 // Fail makes the transaction fail with err, unless err is nil.
 func (tx *Tx) Fail(err error) {
@@ -42,7 +48,7 @@ func (tx *Tx) Damaged(format string, args ...any) {
 	tx.Fail(fmt.Errorf("%w (%s)", ErrDamaged, fmt.Sprintf(format, args...)))
 }
 
-// check walks bbolt's own structure and fails the transaction if it is unsound.
+// check walks every value and bbolt's own structure, and fails the transaction if one is unsound.
 func (tx *Tx) check() {
 	// bbolt checks on a goroutine of its own, where a bad address would end the
 	// process. Reading everything here first turns that into an error.
@@ -51,8 +57,8 @@ func (tx *Tx) check() {
 			return fmt.Errorf("%w (%q is not a table)", ErrDamaged, name)
 		}
 		return b.ForEach(func(key, value []byte) error {
-			_ = crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
-			return nil
+			_ = sum(key, tx.unsealed(Table(name), key, value))
+			return tx.err
 		})
 	}))
 	if tx.err != nil {
@@ -83,7 +89,7 @@ func (tx *Tx) bucket(t Table, create bool) *bolt.Bucket {
 // Get returns the value at key, or nil.
 func (tx *Tx) Get(t Table, key []byte) []byte {
 	if b := tx.bucket(t, false); b != nil {
-		return b.Get(key)
+		return tx.unsealed(t, key, b.Get(key))
 	}
 	return nil
 }
@@ -91,7 +97,7 @@ func (tx *Tx) Get(t Table, key []byte) []byte {
 // Put sets the value at key. Many puts are fastest in key order.
 func (tx *Tx) Put(t Table, key, value []byte) {
 	if b := tx.bucket(t, true); b != nil {
-		tx.Fail(b.Put(key, value))
+		tx.Fail(b.Put(key, sealed(key, value)))
 	}
 }
 
@@ -142,7 +148,10 @@ func (tx *Tx) Store(t Table, key []byte, r row.Record) { tx.Put(t, key, row.Enco
 // Seek returns the first entry at or after key, or nils.
 func (tx *Tx) Seek(t Table, key []byte) (found, value []byte) {
 	if b := tx.bucket(t, false); b != nil {
-		return b.Cursor().Seek(key)
+		found, value = b.Cursor().Seek(key)
+		if value = tx.unsealed(t, found, value); tx.err == nil {
+			return found, value
+		}
 	}
 	return nil, nil
 }
@@ -156,8 +165,10 @@ func (tx *Tx) From(t Table, start []byte) iter.Seq2[[]byte, []byte] {
 			return
 		}
 		c := b.Cursor()
-		for key, value := c.Seek(start); key != nil && yield(key, value); {
-			key, value = c.Next()
+		for key, value := c.Seek(start); key != nil; key, value = c.Next() {
+			if value = tx.unsealed(t, key, value); tx.err != nil || !yield(key, value) {
+				return
+			}
 		}
 	}
 }
