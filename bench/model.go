@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 
 	"github.com/BurntSushi/toml"
@@ -15,7 +16,7 @@ import (
 const defaultContextTokens = 16_000
 
 // connect finds the named model's server, before anything is built. Nothing is sent.
-func (r *run) connect(context.Context) error {
+func (r *run) connect(ctx context.Context) error {
 	name := cmp.Or(r.AnswerModel, r.Model)
 	if name == "none" {
 		return nil
@@ -24,6 +25,12 @@ func (r *run) connect(context.Context) error {
 		BaseURL string `toml:"base_url"`
 	}
 	if r.corpus != nil { // a user's workspace, whose text must go where its settings say
+		if err := r.corpus.CheckTrust(ctx, name); errors.Is(err, wiki.ErrUntrusted) {
+			r.Notice(err.Error())
+			return nil
+		} else if err != nil {
+			return err
+		}
 		if _, err := toml.DecodeFile(filepath.Join(r.corpus.Dir(), "ibid.toml"), &own); err != nil {
 			return err
 		}
@@ -34,6 +41,7 @@ func (r *run) connect(context.Context) error {
 	}
 	r.client = llm.New(endpoint, llm.Options{
 		Announce: func(host string) { r.Notice("the bench is sending text to " + host + " for " + endpoint.Model) }, Warn: r.Notice,
+		Timeout: r.Timeout,
 	})
 	return nil
 }

@@ -1,10 +1,12 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -30,18 +32,29 @@ const smallestContext = 1024
 // Compile has the workspace's model read the sources and write statements and
 // leads, each of which passes the gate or is left out. What was paid for is
 // kept if the run ends early; the report is then returned beside the error.
-func (w *Workspace) Compile(ctx context.Context, options CompileOptions) (report *CompileReport, err error) {
+// Other writers are not kept waiting for the model. It fails with ErrUntrusted if that may not be called.
+func (w *Workspace) Compile(ctx context.Context, options CompileOptions) (*CompileReport, error) {
 	if options.DryRun {
 		return w.estimateCompile(ctx, options)
 	}
 	if w.settings.Model == off {
 		return nil, invalid("no model is named; set IBID_MODEL to openai:NAME or ollama:NAME, or `model` in %s", settingsFile)
 	}
-	err = w.write(ctx, "compile", func(writer *writer) error {
-		report, err = writer.compile(ctx, options)
-		return err
-	})
-	return report, err
+	work := &modelWork{Workspace: w, job: "compile"}
+	for waited := false; ; waited = true {
+		report, taken, err := work.compile(ctx, options, "")
+		if !taken {
+			return report, err
+		}
+		if !waited {
+			w.notice("waiting for an earlier run, which has %s reading this workspace", w.settings.Model)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
 }
 
 func (w *Workspace) writtenStore() compile.Store {
@@ -90,37 +103,73 @@ func (w *Workspace) newRun(options CompileOptions) (run *compile.Run, err error)
 	return run, err
 }
 
-func (w *writer) compile(ctx context.Context, options CompileOptions) (*CompileReport, error) {
-	run, err := w.newRun(options)
+// compile runs the model, unless its shift is taken: then it leaves a request, as shift.run does.
+func (m *modelWork) compile(ctx context.Context, options CompileOptions, leave string) (report *CompileReport, taken bool, err error) {
+	client, err := m.client(ctx, m.settings.Model)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	if run.Client, err = w.client(w.settings.Model); err != nil {
-		return nil, err
-	}
-	before := len(w.changes.Written)
-	// Leads are written for the pages that exist, so the statements are published first.
-	for _, step := range []func(context.Context) error{run.Restore, run.ReadWindows, w.publish, run.WriteLeads, w.publish} {
-		if err = step(ctx); err != nil {
-			break
+	var run *compile.Run
+	before := len(m.changes.Written)
+	taken, err = shift{m.Workspace, m.settings.Model}.run(leave, func(request string) (err error) {
+		if request != "" { // from an ingest, which asks for all that is unread
+			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, compile.Scope{}, CompileOptions{}
+			run.Failed, run.LeadsFailed = 0, 0 // they are tried again
+			return m.readAndWrite(ctx, run, options)
 		}
+		// The writer comes first, as it finishes whatever was interrupted.
+		err = m.store(ctx, func(*writer) (err error) {
+			run, err = m.newRun(options)
+			return err
+		})
+		if err != nil {
+			run = nil
+			return err
+		}
+		run.Client, run.AsWriter = client, func(do func() error) error {
+			return m.store(ctx, func(*writer) error {
+				// A rebuild may have dropped the windows. What was paid for is saved even after Ctrl-C.
+				if err := run.Restore(context.WithoutCancel(ctx)); err != nil {
+					return err
+				}
+				return do()
+			})
+		}
+		return m.readAndWrite(ctx, run, options)
+	})
+	if run == nil {
+		return nil, taken, err
 	}
-	var unpublished error
+	report = newCompileReport(run, err)
+	var unsaved error
 	if compile.ModelAtFault(err) {
-		unpublished = w.publish(ctx)
+		unsaved = m.store(ctx, func(w *writer) error { return w.publish(ctx) })
 	}
-	report := newCompileReport(run, err)
-	report.Pages = sortedSet(w.changes.Written[before:])
-	if unsaved := errors.Join(unpublished, w.logCompile(report)); unsaved != nil {
-		return report, unsaved
+	if report.Pages = sortedSet(m.changes.Written[before:]); report.Usage.Calls > 0 {
+		unsaved = errors.Join(unsaved, m.store(ctx, func(w *writer) error { return w.logCompile(report) }))
 	}
-	return report, err
+	return report, false, cmp.Or(unsaved, err)
+}
+
+func (m *modelWork) readAndWrite(ctx context.Context, run *compile.Run, options CompileOptions) error {
+	restore := func(ctx context.Context) error {
+		return m.store(ctx, func(*writer) error { return run.Restore(ctx) })
+	}
+	publish := func(ctx context.Context) error {
+		return m.store(ctx, func(w *writer) error { return w.publish(ctx) })
+	}
+	// A scope is a set of chunks, which other writers may have replaced or removed.
+	rescope := func(context.Context) (err error) {
+		if run.Scope, err = m.compileScope(options.Source, options.Section); errors.Is(err, ErrNotFound) {
+			run.Scope, err = compile.Nothing(), nil
+		}
+		return err
+	}
+	// Leads are written for the pages that exist, so the statements are published first.
+	return inTurn(ctx, restore, rescope, run.ReadWindows, publish, rescope, run.WriteLeads, publish)
 }
 
 func (w *writer) logCompile(r *CompileReport) error {
-	if r.Usage.Calls == 0 {
-		return nil
-	}
 	details := []string{
 		fmt.Sprintf("%s read, %d left; %s written", display.Count(r.Windows.Read, "window"), r.Windows.Left, display.Count(len(r.Leads), "lead")),
 		fmt.Sprintf("%s accepted, %d repaired, %d refused", display.Count(r.Statements.Accepted, "sentence"), r.Statements.Repaired, r.Statements.Refused),
@@ -141,17 +190,25 @@ func (w *writer) restoreWritten(ctx context.Context) error {
 
 // compileAfterIngest has the model, if one is named, read what it has not yet
 // read. A model that cannot be used does not fail the ingest.
-func (w *writer) compileAfterIngest(ctx context.Context, options IngestOptions, ingested *IngestReport) error {
-	if w.settings.Model == off || options.NoCompile {
-		return nil
+func (m *modelWork) compileAfterIngest(ctx context.Context, options IngestOptions) (*CompileReport, error) {
+	if m.settings.Model == off || options.NoCompile {
+		return nil, nil
 	}
-	report, err := w.compile(ctx, CompileOptions{Budget: options.Budget, Hold: options.Hold})
-	if report != nil {
-		ingested.Compiled, ingested.Usage = report, report.Usage
+	leave, then := again, "and will take the new sources too"
+	if options.Budget != 0 { // which the other run would not keep to
+		leave, then = "", "so the new sources are left for `ibid compile`"
+	} else if options.Hold {
+		leave = againHeld
 	}
-	if compile.ModelAtFault(err) {
-		w.notice("%v; the sources are in, and `ibid compile` carries on", err)
-		return nil
+	report, taken, err := m.compile(ctx, CompileOptions{Budget: options.Budget, Hold: options.Hold}, leave)
+	switch {
+	case taken:
+		m.warn("an earlier run has %s reading, %s", m.settings.Model, then)
+	case m.goWithout(m.settings.Model, err):
+		m.warnings, err = append(m.warnings, err.Error()), nil
+	case compile.ModelAtFault(err):
+		m.warn("%v; the sources are in, and `ibid compile` carries on", err)
+		err = nil
 	}
-	return err
+	return report, err
 }

@@ -143,7 +143,7 @@ func (w *Workspace) estimateCompile(ctx context.Context, options CompileOptions)
 	}
 	speed, atOnce := localSpeed, 1
 	if w.settings.Model != off {
-		client, err := w.client(w.settings.Model)
+		client, err := w.newClient(w.settings.Model, 0)
 		if err != nil {
 			return nil, err
 		}

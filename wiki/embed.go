@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -83,26 +84,23 @@ func (w *Workspace) eraseVectors(choose func(*catalog.Catalog, *retrieve.Space) 
 	return err
 }
 
-// embed gives each chunk its vector, then finds its neighbours. Without an
-// embedder it leaves both for a later run.
+// embed gives each chunk whose text was embedded before its vector, then finds
+// its neighbours. It calls no model: embedMissing does, once the writer has gone.
 func (w *writer) embed(ctx context.Context) error {
 	if w.settings.Embedder == off {
 		return nil
 	}
-	var missing []uint32
-	intact := false
-	err := w.viewSpace(func(_ *catalog.Catalog, space *retrieve.Space) error {
-		missing, intact = space.Missing(), space.Intact()
-		return nil
-	})
-	if err == nil && !intact { // another embedder, or a file that was cut short
-		err = w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
-			space.Adopt()
-			c.ForgetNeighbours(missing)
-		})
+	if err := w.adoptVectors(); err != nil {
+		return err
 	}
-	if err == nil && len(missing) > 0 {
-		err = w.embedChunks(ctx, missing)
+	if vectors := w.vectors(); vectors.Root.Gone(vectors.Name) {
+		return nil
+	}
+	missing, err := w.missingVectors()
+	for chunks := range slices.Chunk(missing, embedBatch) {
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			err = w.attach(chunks, nil)
+		}
 	}
 	if err != nil {
 		return err
@@ -110,93 +108,173 @@ func (w *writer) embed(ctx context.Context) error {
 	return w.locate(ctx)
 }
 
-// embedChunks embeds in batches. If the embedder cannot be had, the chunks
-// whose text was embedded before still get their vectors.
-func (w *writer) embedChunks(ctx context.Context, missing []uint32) error {
-	done, unreadable, available := 0, 0, true
+func (w *Workspace) missingVectors() (chunks []uint32, err error) {
+	err = w.viewSpace(func(_ *catalog.Catalog, space *retrieve.Space) error {
+		chunks = space.Missing()
+		return nil
+	})
+	return chunks, err
+}
+
+// adoptVectors starts afresh with the chunks whose vectors were another embedder's, or in a file that was cut short.
+func (w *writer) adoptVectors() error {
+	intact := false
+	err := w.viewSpace(func(_ *catalog.Catalog, space *retrieve.Space) error {
+		intact = space.Intact()
+		return nil
+	})
+	if err != nil || intact {
+		return err
+	}
+	return w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
+		missing := space.Missing()
+		space.Adopt()
+		c.ForgetNeighbours(missing)
+	})
+}
+
+// embedMissing has the embedder give a vector to each chunk that lacks one. If
+// it cannot be had or fails, they are left for a later run.
+func (m *modelWork) embedMissing(ctx context.Context) error {
+	if m.settings.Embedder == off {
+		return nil
+	}
+	if missing, err := m.missingVectors(); err != nil || len(missing) == 0 {
+		return err
+	}
+	taken, err := shift{m.Workspace, "embedder " + m.settings.Embedder}.run(again, func(string) error {
+		model, err := m.embedder(ctx)
+		if model == nil || err != nil {
+			return err
+		}
+		if err = m.embedWith(ctx, model); err != nil && !embedderAtFault(err) {
+			return err
+		}
+		return cmp.Or(m.store(ctx, func(w *writer) error { return inTurn(ctx, w.locate, w.publish) }), err)
+	})
+	switch {
+	case taken:
+		m.warn("an earlier run is still embedding, and will take the new text too; until then keywords find it")
+	case embedderAtFault(err):
+		m.warn("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
+		return nil
+	}
+	return err
+}
+
+func embedderAtFault(err error) bool {
+	return errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBadReply)
+}
+
+func (m *modelWork) embedWith(ctx context.Context, model *embedder) error {
+	missing, err := m.missingVectors()
+	if err != nil {
+		return err
+	}
+	done, unreadable := 0, 0
 	for chunks := range slices.Chunk(missing, embedBatch) {
-		keys, texts := make([]uint64, len(chunks)), map[uint64]string{}
-		var lacking []uint64
-		err := w.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) error {
-			for i, id := range chunks {
-				if p := c.Passage(id); p != nil {
-					text := p.Embedded()
-					keys[i] = retrieve.VectorKey(text)
-					texts[keys[i]] = text
-				}
-			}
-			lacking = space.Lacks(keys)
-			return ctx.Err()
-		})
-		if err == nil && len(lacking) > 0 && available {
-			var model *embedder
-			if model, err = w.embedder(ctx); model != nil && err == nil {
-				w.progress("embedding", "chunks", done, len(missing))
-				var skipped int
-				skipped, err = w.appendVectors(ctx, model, lacking, texts)
-				unreadable += skipped
-			}
-			if available = model != nil && err == nil; available {
-				lacking = nil
-			} else if errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBadReply) {
-				w.notice("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
-				err = nil
-			}
-		}
-		if err == nil {
-			err = w.attach(chunks, keys, lacking)
-		}
+		m.progress("embedding", "chunks", done, len(missing))
+		batch, err := m.batchOf(chunks)
 		if err != nil {
 			return err
 		}
-		done += len(chunks)
+		vectors, skipped, err := model.vectorsFor(ctx, batch)
+		if err != nil {
+			return err
+		}
+		err = m.store(ctx, func(w *writer) error {
+			if err := w.adoptVectors(); err != nil {
+				return err
+			}
+			return w.attach(chunks, vectors)
+		})
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		done, unreadable = done+len(chunks), unreadable+skipped
 	}
-	w.progress("embedding", "chunks", done, len(missing))
+	m.progress("embedding", "chunks", done, len(missing))
 	if unreadable*4 > len(missing) {
-		w.notice("the embedder cannot read the script of %d of these %d chunks, so only keywords find them; set IBID_EMBEDDER=%s to search them by meaning",
+		m.warn("the embedder cannot read the script of %d of these %d chunks, so only keywords find them; set IBID_EMBEDDER=%s to search them by meaning",
 			unreadable, len(missing), multilingualEmbedder)
 	}
 	return nil
 }
 
-// attach gives chunks the vectors with their keys, other than those that the file lacks.
-func (w *writer) attach(chunks []uint32, keys, lacking []uint64) error {
-	var ready []uint32
-	var readyKeys []uint64
-	for i, key := range keys {
-		if !slices.Contains(lacking, key) {
-			ready, readyKeys = append(ready, chunks[i]), append(readyKeys, key)
+// chunkBatch is some chunks as they stand at one moment.
+type chunkBatch struct {
+	chunks []uint32
+	keys   []uint64 // of each chunk's text
+	texts  map[uint64]string
+	// lacking are the keys that have no vector, each once.
+	lacking []uint64
+}
+
+// batchOf reads those of some chunks that still exist.
+func (w *Workspace) batchOf(chunks []uint32) (batch chunkBatch, err error) {
+	batch.texts = map[uint64]string{}
+	err = w.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) error {
+		for _, id := range chunks {
+			if p := c.Passage(id); p != nil {
+				text := p.Embedded()
+				key := retrieve.VectorKey(text)
+				batch.chunks, batch.keys, batch.texts[key] = append(batch.chunks, id), append(batch.keys, key), text
+			}
+		}
+		batch.lacking = space.Lacks(batch.keys)
+		return nil
+	})
+	return batch, err
+}
+
+// vectorsFor embeds the texts that a batch lacks vectors for. One in a script
+// that the model cannot read gets zeros, which match nothing; it returns how many did.
+func (e *embedder) vectorsFor(ctx context.Context, batch chunkBatch) (vectors map[uint64][]float32, unreadable int, err error) {
+	vectors = map[uint64][]float32{}
+	var keys []uint64
+	var texts []string
+	for _, key := range batch.lacking {
+		if e.reads(batch.texts[key]) {
+			keys, texts = append(keys, key), append(texts, batch.texts[key])
+		} else {
+			vectors[key] = make([]float32, e.local.Dim())
 		}
 	}
-	if len(ready) == 0 {
-		return nil
+	unreadable = len(vectors)
+	embedded, err := e.embedChunks(ctx, texts)
+	for i, vector := range embedded {
+		vectors[keys[i]] = vector
+	}
+	return vectors, unreadable, err
+}
+
+// attach gives chunks the vectors of their text, from the file or from fresh.
+// It reads the chunks again, so the vector of text that has gone is never stored.
+func (w *writer) attach(chunks []uint32, fresh map[uint64][]float32) error {
+	batch, err := w.batchOf(chunks)
+	if err != nil {
+		return err
+	}
+	var added, readyKeys []uint64
+	var vectors [][]float32
+	for _, key := range batch.lacking {
+		if fresh[key] != nil {
+			added, vectors = append(added, key), append(vectors, fresh[key])
+		}
+	}
+	var ready []uint32
+	for i, key := range batch.keys {
+		if fresh[key] != nil || !slices.Contains(batch.lacking, key) {
+			ready, readyKeys = append(ready, batch.chunks[i]), append(readyKeys, key)
+		}
+	}
+	if err := w.vectors().Append(added, vectors); err != nil || len(ready) == 0 {
+		return err
 	}
 	return w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
 		space.Attach(ready, readyKeys)
 		c.AwaitNeighbours(ready)
 	})
-}
-
-// appendVectors embeds and stores the texts with these keys. One in a script
-// that the model cannot read gets zeros, which match nothing; it returns how many did.
-func (w *writer) appendVectors(ctx context.Context, model *embedder, keys []uint64, texts map[uint64]string) (unreadable int, err error) {
-	var readable []string
-	var ordered, rest []uint64
-	for _, key := range keys {
-		if model.reads(texts[key]) {
-			ordered, readable = append(ordered, key), append(readable, texts[key])
-		} else {
-			rest = append(rest, key)
-		}
-	}
-	vectors, err := model.embed(ctx, readable)
-	if err != nil {
-		return 0, err
-	}
-	for range rest {
-		vectors = append(vectors, make([]float32, model.local.Dim()))
-	}
-	return len(rest), w.vectors().Append(append(ordered, rest...), vectors)
 }
 
 // locate finds the neighbours of newly embedded chunks in the vector index, and

@@ -40,6 +40,11 @@ type IngestOptions struct {
 	Hold bool
 	// Budget, if not zero, stops the model after about so many tokens.
 	Budget int
+	// Later, if set, limits the wait for models to Options.Timeout. What is unfinished by then
+	// goes on until ctx ends or the workspace is closed, and Later is told what came of it.
+	Later func(*IngestReport)
+
+	patience time.Duration // if set, a shorter wait than that
 }
 
 // File is a named content.
@@ -68,6 +73,8 @@ type IngestReport struct {
 	// Compiled says what the model did, if one was named.
 	Compiled *CompileReport `json:"compiled,omitempty"`
 	Usage    Usage          `json:"usage"`
+	// Warnings say what kept a model from its work.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // FileProblem names a file and why it did not go in.
@@ -113,6 +120,9 @@ func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) (*IngestR
 		report = &run.report
 		return run.all(ctx)
 	})
+	if err == nil && !options.DryRun {
+		err = w.useModels(ctx, options, report)
+	}
 	return report, err
 }
 
@@ -227,16 +237,10 @@ func (r *ingest) take(ctx context.Context, inputs []*input) error {
 	return group.Wait()
 }
 
-// finish does all that follows from new chunks. Pages come before vectors and
-// the model, so that the wiki can be used while those run.
+// finish does all that follows from new chunks and needs no model. useModels
+// does the rest, once the wiki can be used and other writers can have their turn.
 func (r *ingest) finish(ctx context.Context) error {
-	err := inTurn(ctx,
-		r.derive,
-		r.publish,
-		r.embed,
-		func(ctx context.Context) error { return r.compileAfterIngest(ctx, r.options, &r.report) },
-		r.publish,
-	)
+	err := inTurn(ctx, r.derive, r.embed, r.publish)
 	if err != nil {
 		return err
 	}

@@ -27,8 +27,8 @@ Write them in the language of the quotes. Reply in JSON: {"questions": ["..."]}`
 
 // proposeQuestions asks the model once what is worth asking. If the call fails, the report goes without.
 func (w *Workspace) proposeQuestions(ctx context.Context, report *LintReport) error {
-	client, err := w.client(w.settings.Model)
-	if err != nil {
+	client, err := w.optionalClient(ctx, w.settings.Model)
+	if client == nil {
 		return err
 	}
 	var lines []string
@@ -56,8 +56,12 @@ func (w *Workspace) proposeQuestions(ctx context.Context, report *LintReport) er
 		Questions []string `json:"questions"`
 	}
 	request := llm.Request{System: questionsPrompt, User: strings.Join(lines, "\n"), SchemaName: "questions", Schema: json.RawMessage(questionsSchema), MaxTokens: 600}
-	usage, err := client.JSON(ctx, request, &reply)
-	if report.Usage = Usage(usage); err != nil && ctx.Err() == nil {
+	err = client.Within(ctx, w.timeout(), func(ctx context.Context) error {
+		usage, err := client.JSON(ctx, request, &reply)
+		report.Usage = Usage(usage)
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
 		w.notice("%v; no questions are proposed", err)
 	}
 	for _, question := range reply.Questions {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/answer"
@@ -92,6 +93,7 @@ type inquiry struct {
 	question string
 	options  QueryOptions
 	engine   walk.Engine
+	began    time.Time
 
 	// hits are the best passages, and claims the sentences chosen from them.
 	hits   []walk.Hit
@@ -126,7 +128,7 @@ func (w *Workspace) Query(ctx context.Context, question string, options QueryOpt
 func (w *Workspace) inquire(ctx context.Context, question string, options QueryOptions) (*inquiry, error) {
 	options.Mode = cmp.Or(options.Mode, ModeHybrid)
 	engine, err := w.engine(ctx, question, options.Scope, options.Mode)
-	return &inquiry{Workspace: w, question: question, options: options, engine: engine, answer: &Answer{
+	return &inquiry{Workspace: w, question: question, options: options, engine: engine, began: time.Now(), answer: &Answer{
 		Question: question, Sentences: []Sentence{}, Conflicts: []Conflict{}, Pages: []string{},
 		Nearest: []Hit{}, Rows: []Row{}, Refused: []Refusal{}, Warnings: []string{},
 	}}, err

@@ -2,8 +2,11 @@ package wiki
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"time"
 
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
@@ -24,13 +27,26 @@ func (q *inquiry) writeProse(ctx context.Context) error {
 	if q.settings.AnswerModel == off || q.options.QuotesOnly {
 		return nil
 	}
-	client, err := q.client(q.settings.AnswerModel)
-	if err != nil {
+	// What the embedder may have taken of the timeout is no longer to be had.
+	limit := q.timeout()
+	if onServer(q.settings.Embedder) {
+		limit -= min(time.Since(q.began), q.embedderShare())
+	}
+	client, err := q.client(ctx, q.settings.AnswerModel)
+	if errors.Is(err, ErrUntrusted) {
+		q.warnOnce(err.Error())
+		return nil
+	} else if err != nil {
 		return err
 	}
 	model := compose.Writer{Client: client, ContextTokens: q.settings.ContextTokens, Search: q.searchAgain}
-	draft, usage, err := model.Write(ctx, q.question, q.claims, sentencesOf(q.hits))
-	q.answer.Usage = Usage(usage)
+	var draft compose.Draft
+	err = client.Within(ctx, limit, func(ctx context.Context) (err error) {
+		var usage llm.Usage
+		draft, usage, err = model.Write(ctx, q.question, q.claims, sentencesOf(q.hits))
+		q.answer.Usage = Usage(usage)
+		return err
+	})
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

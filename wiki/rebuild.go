@@ -36,6 +36,11 @@ func (w *Workspace) Rebuild(ctx context.Context) (report *RebuildReport, err err
 		report, err = writer.rebuild(ctx)
 		return err
 	})
+	if err == nil {
+		work := &modelWork{Workspace: w, job: "rebuild"}
+		err = work.embedMissing(ctx)
+		report.Pages = sortedSet(append(report.Pages, work.changes.Written...))
+	}
 	return report, err
 }
 
@@ -55,19 +60,15 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 		return nil, err
 	}
 	// Vectors that survive are attached first, so that no page is written twice.
-	early := func(context.Context) error { return nil }
-	if vectors := w.vectors(); !vectors.Root.Gone(vectors.Name) {
-		early = w.embed
-	}
 	err = inTurn(ctx,
 		func(ctx context.Context) error { return w.notePages(w.site().Harvest(ctx)) },
 		func(context.Context) error {
 			return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unsound() })
 		},
-		run.derive, early, w.publish,
+		run.derive, w.embed, w.publish,
 		func(ctx context.Context) error { return w.notePages(w.site().Sweep(ctx)) },
 		func(context.Context) error { return w.root.Remove(".ibid", rebuildingFile) },
-		w.resumeRemoval, w.embed, w.publish,
+		w.resumeRemoval, w.publish,
 	)
 	if err == nil {
 		err = w.view(func(c *catalog.Catalog) error {

@@ -91,7 +91,7 @@ func (w *Workspace) verifyAll(ctx context.Context, results []Verification, optio
 		return nil, err
 	}
 	if name := w.settings.AnswerModel; name != off && !options.RulesOnly {
-		if v.model, err = w.client(name); err != nil {
+		if v.model, err = w.optionalClient(ctx, name); err != nil {
 			return nil, err
 		}
 	}
@@ -168,12 +168,19 @@ func (v *verifier) passages(ctx context.Context, results []Verification) (found 
 	})
 }
 
-// ask lets the model judge. If it fails, the rule's finding stands.
+// ask lets the model judge. If it fails, the rule's finding stands. A
+// model that is late or unavailable is asked no more, so it costs one timeout.
 func (v *verifier) ask(ctx context.Context, result *Verification, candidates []catalog.Claim, byRule verify.Finding) (verify.Finding, error) {
-	finding, usage, err := verify.Ask(ctx, v.model, v.settings.ContextTokens, result.Text, candidates, byRule)
-	if result.Usage = Usage(usage); err != nil && ctx.Err() == nil {
+	var finding verify.Finding
+	err := v.model.Within(ctx, v.timeout(), func(ctx context.Context) (err error) {
+		var usage llm.Usage
+		finding, usage, err = verify.Ask(ctx, v.model, v.settings.ContextTokens, result.Text, candidates, byRule)
+		result.Usage = Usage(usage)
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
 		v.notice("%v; going on by rule alone", err)
-		if errors.Is(err, llm.ErrFatal) {
+		if errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) {
 			v.model = nil
 		}
 	}

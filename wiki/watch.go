@@ -44,6 +44,8 @@ type watch struct {
 	roots    []journal.Root
 	// failures holds the reason last reported for each file.
 	failures map[string]string
+	// late holds the reports of models that an ingest did not wait for.
+	late chan *IngestReport
 }
 
 // Watch ingests what has changed, then keeps the wiki up to date with raw/ and
@@ -60,7 +62,7 @@ func (w *Workspace) Watch(ctx context.Context, options WatchOptions) error {
 		return err
 	}
 	defer follower.Close()
-	run := &watch{Workspace: w, WatchOptions: options, follower: follower, failures: map[string]string{}}
+	run := &watch{Workspace: w, WatchOptions: options, follower: follower, failures: map[string]string{}, late: make(chan *IngestReport, 16)}
 	if err := run.loop(ctx); ctx.Err() == nil {
 		return err
 	}
@@ -95,6 +97,7 @@ func (r *watch) loop(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		r.tellLate()
 		switch {
 		case missed || trouble != nil && (len(changes) > 0 || time.Now().After(retry)):
 			report, err = r.Ingest(ctx, r.ingestOptions())
@@ -133,7 +136,9 @@ func (r *watch) next(ctx context.Context) (changes []follow.Change, missed bool,
 	return r.follower.Changes(ctx)
 }
 
-func (r *watch) ingestOptions() IngestOptions { return IngestOptions{Prune: r.Prune, Hold: !r.NoHold} }
+func (r *watch) ingestOptions() IngestOptions {
+	return IngestOptions{Prune: r.Prune, Hold: !r.NoHold, Later: r.later, patience: watchPatience}
+}
 
 // followRoots follows the ingested folders and raw/.
 func (r *watch) followRoots() error {

@@ -47,6 +47,9 @@ func (r *watch) ingestChanges(ctx context.Context, changes []follow.Change) (rep
 	})
 	if err == nil {
 		r.forgetMended(changes, report)
+		if len(report.Sources)+report.Removed > 0 {
+			err = r.useModels(ctx, r.ingestOptions(), report)
+		}
 	}
 	return report, err
 }

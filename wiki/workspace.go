@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
@@ -61,6 +62,15 @@ type Options struct {
 	// Model and AnswerModel are "openai:NAME", "ollama:NAME", a name served at
 	// OPENAI_BASE_URL, or "none".
 	Model, AnswerModel string
+	// Timeout limits the whole wait for a model's answer, after which the quotes are
+	// given; 0 means ibid.toml's, else a minute. If set, it also limits each call
+	// that compiles or embeds sources, which otherwise may take several minutes.
+	Timeout time.Duration
+	// Confirm, if set, is asked at most once, when text would first go to a host
+	// that only ibid.toml names and that file is not trusted. True is as good as Trust.
+	Confirm func(ctx context.Context, host string, named []Setting) bool
+	// ConfigDir is where trust is kept. "" means the folder "ibid" in os.UserConfigDir.
+	ConfigDir string
 	// CacheDir, if set, keeps vectors and reranker scores for several workspaces to share.
 	CacheDir string
 	// Getenv reads OPENAI_API_KEY, OPENAI_BASE_URL and OLLAMA_HOST. Nil means os.Getenv.
@@ -91,6 +101,7 @@ type Workspace struct {
 	ledger   ledger.File
 	journal  journal.Journal
 	models   models
+	trust    trust
 
 	reporting sync.Mutex
 }
@@ -173,7 +184,11 @@ func (w *Workspace) loadSettings() error {
 		w.notice("%s has no setting %q; check its spelling", settingsFile, key)
 	}
 	options := w.options
+	if options.Timeout < 0 {
+		return invalid("the timeout must not be negative, as %s is", options.Timeout)
+	}
 	s := &w.settings
+	w.trust.named, s.Timeout = namedIn(*s), cmp.Or(settings.Timeout(options.Timeout), s.Timeout)
 	s.Embedder, s.Reranker = cmp.Or(options.Embedder, s.Embedder, off), cmp.Or(options.Reranker, s.Reranker, off)
 	s.AnswerModel = cmp.Or(options.AnswerModel, options.Model, s.AnswerModel, s.Model, off)
 	s.Model = cmp.Or(options.Model, s.Model, off)

@@ -19,18 +19,23 @@ func mcpCommand() *cli.Command {
 		Description: "An agent's program starts it. `ibid serve` offers the same tools over HTTP, at /mcp.\n\n" + examples(
 			"claude mcp add ibid -- ibid mcp -C ~/wikis/contracts", "codex mcp add ibid -- ibid mcp -C ~/wikis/contracts --read-only"),
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "read-only", DisableDefaultText: true, Usage: "offer no tools that write"}},
-		Action: inWorkspace(runMCP),
+		Action: action(runMCP),
 	}
 }
 
-func runMCP(in *invocation, w *wiki.Workspace) error {
+func runMCP(in *invocation) (err error) {
 	if in.NArg() > 0 {
 		return usagef("mcp takes no arguments; name the workspace with -C %s", in.Args().First())
+	}
+	options := in.options()
+	options.Confirm = nil // standard input is the client's
+	if in.workspace, err = wiki.Open(in.dir(), options); err != nil {
+		return err
 	}
 	if in.out.IsTerminal() {
 		in.status.Notice("waiting for an MCP client on standard input; `ibid mcp --help` says how to connect one, and Ctrl-C stops")
 	}
-	err := agent.NewServer(w, in.Bool("read-only"), versionText()).Run(in.Context.Context, agent.Lines(os.Stdin, os.Stdout))
+	err = agent.NewServer(in.workspace, in.Bool("read-only"), versionText()).Run(in.Context.Context, agent.Lines(os.Stdin, os.Stdout))
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

@@ -23,7 +23,7 @@ func modelCommands() []*cli.Command {
 			&cli.BoolFlag{Name: "hold", Usage: "keep what the model writes off the pages until \"ibid review\" approves it"},
 		},
 		Action: inWorkspace(runCompile),
-	}}
+	}, trustCommand()}
 }
 
 func runCompile(in *invocation, w *wiki.Workspace) error {

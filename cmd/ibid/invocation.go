@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -21,8 +23,20 @@ func commonFlags() []cli.Flag {
 		&cli.StringFlag{Category: category, Name: "reranker", EnvVars: []string{"IBID_RERANKER"}, Usage: "a Hugging Face `NAME`, a folder or none"},
 		&cli.StringFlag{Category: category, Name: "model", EnvVars: []string{"IBID_MODEL"}, Usage: "the chat model: openai:NAME, ollama:NAME, a `NAME` at OPENAI_BASE_URL, or none"},
 		&cli.StringFlag{Category: category, Name: "answer-model", EnvVars: []string{"IBID_ANSWER_MODEL"}, Usage: "the `NAME` of another model for answers"},
+		&cli.GenericFlag{Category: category, Name: "timeout", EnvVars: []string{"IBID_TIMEOUT"}, Value: new(timeout), DefaultText: "60s", Usage: "the longest `TIME` to wait for a model's answer; if given, also for each call of compile"},
 	}
 }
+
+// timeout is the value of --timeout, and 0 if that is not given.
+type timeout time.Duration
+
+func (t *timeout) Set(text string) error {
+	parsed, err := llm.ParseTimeout(text)
+	*t = timeout(parsed)
+	return err
+}
+
+func (t *timeout) String() string { return time.Duration(*t).String() }
 
 // invocation is one run of a command: its flags, its output and its workspace.
 type invocation struct {
@@ -70,6 +84,7 @@ func (in *invocation) options() wiki.Options {
 	return wiki.Options{
 		Embedder: in.String("embedder"), Reranker: in.String("reranker"),
 		Model: in.String("model"), AnswerModel: in.String("answer-model"),
+		Timeout: time.Duration(*in.Generic("timeout").(*timeout)), Confirm: in.confirmTrust,
 		Notice:   in.status.Notice,
 		Progress: func(p wiki.Progress) { in.status.Progress(p.Stage, p.Unit, p.Done, p.Total) },
 	}

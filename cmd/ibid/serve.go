@@ -78,6 +78,12 @@ func runServe(in *invocation) error {
 	if in.workspace, err = wiki.Open(in.dir(), options); err != nil {
 		return err
 	}
+	// A question about trust is put now, so that no request waits for the terminal.
+	if err := in.workspace.CheckTrust(in.Context.Context); errors.Is(err, wiki.ErrUntrusted) {
+		in.status.Notice(err.Error())
+	} else if err != nil {
+		return err
+	}
 	config.MCP = agent.Handler(in.workspace, config.ReadOnly, versionText())
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {

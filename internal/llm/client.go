@@ -51,6 +51,7 @@ type Client struct {
 	announce     sync.Once
 	warning      sync.Mutex
 	failedInARow atomic.Int32
+	hasAnswered  atomic.Bool
 
 	mu        sync.Mutex // guards what has been learned about the server
 	dialect   dialect
@@ -114,6 +115,7 @@ func (c *Client) retry(ctx context.Context, send func(context.Context) error) er
 		f := c.attempt(ctx, send)
 		if f == nil {
 			c.failedInARow.Store(0)
+			c.hasAnswered.Store(true)
 			return nil
 		}
 		if err := ctx.Err(); err != nil {
@@ -126,6 +128,9 @@ func (c *Client) retry(ctx context.Context, send func(context.Context) error) er
 		pause := pauses.NextBackOff()
 		if f.asksToWait {
 			pause = f.retryAfter
+		}
+		if deadline, limited := ctx.Deadline(); limited && pause > time.Until(deadline) {
+			return f
 		}
 		c.warn("%s: %s; trying again in %s", c.endpoint.Host(), c.describe(f), pause.Round(time.Second))
 		if err := c.opt.Sleep(ctx, pause); err != nil {

@@ -18,11 +18,12 @@ type Endpoint struct {
 	Model   string // the name that the server knows
 	BaseURL string
 
-	key           *string // a pointer, so that no fmt verb reaches the key
-	needsKey      bool    // the server is known to refuse calls without a key
-	apiVersion    string  // of an address in Azure's dated form
-	ollama        bool
-	fromWorkspace bool // only ibid.toml names the address
+	key             *string // a pointer, so that no fmt verb reaches the key
+	needsKey        bool    // the server is known to refuse calls without a key
+	apiVersion      string  // of an address in Azure's dated form
+	ollama          bool
+	fromEnvironment bool // OPENAI_BASE_URL names the address
+	fromWorkspace   bool // only ibid.toml names the address
 }
 
 // Resolve finds the server for a model name, without contacting it.
@@ -49,6 +50,7 @@ func Resolve(name string, env func(string) string, workspaceBaseURL string) (End
 		e.BaseURL, err = ollamaBaseURL(setting("OLLAMA_HOST"))
 	case setting("OPENAI_BASE_URL") != "":
 		err = e.setAddress(setting("OPENAI_BASE_URL"), "OPENAI_BASE_URL")
+		e.fromEnvironment = true
 	case strings.TrimSpace(workspaceBaseURL) != "":
 		err = e.setAddress(workspaceBaseURL, "the base URL in ibid.toml")
 		e.fromWorkspace = e.BaseURL != openAIBaseURL
@@ -123,6 +125,32 @@ func ollamaBaseURL(address string) (string, error) {
 		return "", err
 	}
 	return strings.TrimSuffix(base, "/v1") + "/v1", nil
+}
+
+// NeedsTrust reports whether calling the model would send text somewhere on the
+// word of ibid.toml alone. userNamed says that the model's name is the user's own.
+func (e Endpoint) NeedsTrust(userNamed bool) bool {
+	switch {
+	case e.fromEnvironment:
+		return false
+	case e.ollama:
+		return !userNamed && (!e.Local() || e.ollamaCloud())
+	}
+	return e.fromWorkspace || !userNamed || !strings.HasPrefix(e.Name, "openai:")
+}
+
+// ollamaCloud reports whether Ollama passes the model's calls on to its makers, as for "gpt-oss:120b-cloud".
+func (e Endpoint) ollamaCloud() bool {
+	name := strings.ToLower(e.Model)
+	return e.ollama && (strings.HasSuffix(name, ":cloud") || strings.HasSuffix(name, "-cloud"))
+}
+
+// Destination is where text ends up, for a person who must agree to that.
+func (e Endpoint) Destination() string {
+	if e.ollamaCloud() {
+		return "Ollama's cloud"
+	}
+	return e.Host()
 }
 
 // String names the model and its host.

@@ -84,7 +84,10 @@ func (c *Client) explain(err error) error {
 	case refused:
 		return failure(c.escalate(ErrBadReply), "%s refused the request (%s); check that %q is the right kind of model", host, said, e.Model)
 	case timedOut:
-		return failure(c.escalate(ErrUnavailable), "%s gave no reply within %s; allow a longer timeout or use a smaller model", host, c.opt.Timeout)
+		if !c.hasAnswered.Load() { // nothing suggests that another prompt would fare better
+			return c.late(errors.Join(ErrUnavailable, ErrFatal), c.opt.Timeout)
+		}
+		return c.late(c.escalate(ErrUnavailable), c.opt.Timeout)
 	case throttled:
 		if f.retryAfter > longestWait {
 			return failure(ErrFatal, "%s asks for a pause of %s (%s); try again after that", host, f.retryAfter, said)

@@ -57,6 +57,16 @@ func (t *LeadTask) wanted() bool {
 		(len(t.basis.Claims) >= claimsForLead || len(t.sourceTags()) > 1) && !t.onlyListings()
 }
 
+// current reports whether the page's lead would still be written from the same quotes of the same sources.
+func (t *LeadTask) current(c *catalog.Catalog) bool {
+	p := c.Page(t.Page.Key)
+	if p == nil {
+		return false
+	}
+	now := &LeadTask{basis: page.BasisOf(c, p)}
+	return now.basis.Hash == t.basis.Hash && slices.Equal(now.sourceTags(), t.sourceTags())
+}
+
 // onlyListings reports whether the page has nothing but signatures to write from.
 func (t *LeadTask) onlyListings() bool {
 	return !slices.ContainsFunc(t.Claims, func(claim catalog.Claim) bool { return claim.Kind == chunk.Prose || claim.Kind == chunk.Comment })

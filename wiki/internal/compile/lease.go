@@ -20,8 +20,10 @@ const (
 )
 
 // ID names the task's windows and their source. It holds in any process, for as long as they are unchanged.
-func (t *Task) ID() string {
-	return fmt.Sprintf("%s-%d-%s", t.Pack[0].ID, len(t.Pack), seal(t.Claims[0].Source(), t.Pack))
+func (t *Task) ID() string { return taskID(t.Claims[0].Source(), t.Pack) }
+
+func taskID(s *catalog.Source, pack Pack) string {
+	return fmt.Sprintf("%s-%d-%s", pack[0].ID, len(pack), seal(s, pack))
 }
 
 func seal(s *catalog.Source, pack Pack) string {
@@ -34,6 +36,19 @@ func seal(s *catalog.Source, pack Pack) string {
 
 // FindTask returns the task with an ID, or nil.
 func FindTask(c *catalog.Catalog, id string) *Task {
+	if pack := findPack(c, id); pack != nil {
+		return NewTask(c, pack)
+	}
+	return nil
+}
+
+// wanted reports whether a task's windows are still as they were, and unread.
+func (t *Task) wanted(c *catalog.Catalog) bool {
+	pack := findPack(c, t.ID())
+	return slices.ContainsFunc(pack, func(w catalog.Window) bool { return len(c.Readings(w.ID)) == 0 })
+}
+
+func findPack(c *catalog.Catalog, id string) Pack {
 	var first, sealed string
 	var count int
 	if _, err := fmt.Sscanf(strings.ReplaceAll(id, "-", " "), "%s %d %s", &first, &count, &sealed); err != nil {
@@ -51,7 +66,7 @@ func FindTask(c *catalog.Catalog, id string) *Task {
 			}
 		}
 		if seal(source, pack) == sealed {
-			return NewTask(c, pack)
+			return pack
 		}
 	}
 	return nil

@@ -38,6 +38,9 @@ type Run struct {
 	Context, Budget int
 	Progress        func(stage, unit string, done, total int)
 	Notice          func(format string, args ...any)
+	// AsWriter runs do as the workspace's writer. A run is that only while it stores
+	// something, so the sources may change whenever it waits for the model.
+	AsWriter func(do func() error) error
 
 	Tally
 
@@ -206,22 +209,35 @@ func (r *Run) each(ctx context.Context, n int, do func(i int) error) error {
 // ReadWindows has the model read the unread windows in scope.
 func (r *Run) ReadWindows(ctx context.Context) error {
 	unread := func(c *catalog.Catalog) []catalog.Window { return slices.Collect(r.Scope.unread(c)) }
-	windows, err := catalog.Get(r.Ledger, unread)
-	if err != nil {
+	var windows []catalog.Window
+	var all []Pack
+	var ids []string
+	err := r.AsWriter(func() (err error) {
+		if windows, err = catalog.Get(r.Ledger, unread); err != nil {
+			return err
+		}
+		var found []*journal.Reading
+		if windows, found, err = r.unjournalled(windows); err == nil && len(found) > 0 {
+			err = r.fileReadings(found)
+		}
+		if all = packs(windows, packTokens(r.Context)); err != nil {
+			return err
+		}
+		return catalog.View(r.Ledger, func(c *catalog.Catalog) error {
+			for _, pack := range all {
+				ids = append(ids, taskID(c.Source(pack[0].Source), pack))
+			}
+			return nil
+		})
+	})
+	if r.WindowsLeft = 0; err != nil || len(windows) == 0 {
 		return err
 	}
-	windows, found, err := r.unjournalled(windows)
-	if err == nil && len(found) > 0 {
-		err = r.fileReadings(found)
-	}
-	if err != nil || len(windows) == 0 {
-		return err
-	}
-	all := packs(windows, packTokens(r.Context))
+	before := r.Read
 	r.Progress("compiling", "windows", 0, len(windows))
 	err = r.each(ctx, len(all), func(i int) error {
-		t, err := catalog.Get(r.Ledger, func(c *catalog.Catalog) *Task { return NewTask(c, all[i]) })
-		if err != nil {
+		t, err := catalog.Get(r.Ledger, func(c *catalog.Catalog) *Task { return FindTask(c, ids[i]) })
+		if t == nil || err != nil {
 			return err
 		}
 		// A source's allowance is shared by its first call and its last, which may be short.
@@ -232,7 +248,7 @@ func (r *Run) ReadWindows(ctx context.Context) error {
 			}
 		}
 		err = r.readPack(ctx, t, extra, 0)
-		r.locked(func() { r.Progress("compiling", "windows", r.Read+r.Failed, len(windows)) })
+		r.locked(func() { r.Progress("compiling", "windows", r.Read-before+r.Failed, len(windows)) })
 		return err
 	})
 	left, unlisted := catalog.Get(r.Ledger, unread)
@@ -242,6 +258,9 @@ func (r *Run) ReadWindows(ctx context.Context) error {
 
 // readPack reads and saves a task's windows, fewer at a time if need be.
 func (r *Run) readPack(ctx context.Context, t *Task, extra, replyTokens int) error {
+	if wanted, err := catalog.Get(r.Ledger, t.wanted); !wanted {
+		return err
+	}
 	outcomes, replyTokens, err := r.read(ctx, t, extra, replyTokens, halvings)
 	if smallerMayWork(err) && len(t.Pack) > 1 {
 		for _, half := range t.halves() {
@@ -255,13 +274,19 @@ func (r *Run) readPack(ctx context.Context, t *Task, extra, replyTokens int) err
 		first := t.Claims[0]
 		return r.failed(fmt.Sprintf("%s from line %d", first.Source().Path, first.Line), err, &r.Failed)
 	}
-	r.locked(func() {
-		if err = r.SaveReading(t, r.By, outcomes); err == nil {
+	return r.AsWriter(func() error {
+		if wanted, err := catalog.Get(r.Ledger, t.wanted); !wanted {
+			return err
+		}
+		if err := r.SaveReading(t, r.By, outcomes); err != nil {
+			return err
+		}
+		r.locked(func() {
 			r.Read += len(t.Pack)
 			r.count(outcomes, "")
-		}
+		})
+		return nil
 	})
-	return err
 }
 
 // read gets a task's statements, gated and repaired. A single window is halved
@@ -282,7 +307,9 @@ func (r *Run) read(ctx context.Context, t *Task, extra, replyTokens, halvingsLef
 	}
 	if err == nil {
 		outcomes := Judge(t.Claims, answer.drafts(known, 2*t.mostStatements()))
-		r.repair(ctx, t.Claims, outcomes, costPerToken*t.sourceTokens()+extra-spent, &r.Reading)
+		if wanted, _ := catalog.Get(r.Ledger, t.wanted); wanted { // else withdrawn text would be sent again
+			r.repair(ctx, t.Claims, outcomes, costPerToken*t.sourceTokens()+extra-spent, &r.Reading)
+		}
 		return outcomes, 0, nil
 	}
 	if replyTokens = 0; errors.Is(err, llm.ErrCutOff) {
@@ -310,17 +337,25 @@ func (r *Run) read(ctx context.Context, t *Task, extra, replyTokens, halvingsLef
 
 // WriteLeads has the model write the lead of each page in scope whose main claims changed.
 func (r *Run) WriteLeads(ctx context.Context) error {
-	due, err := r.dueLeads(ctx, r.Scope, r.Guidance)
+	var due []dueLead
+	err := r.AsWriter(func() (err error) {
+		due, err = r.dueLeads(ctx, r.Scope, r.Guidance)
+		return err
+	})
 	if r.LeadsLeft = len(due); err != nil || r.OutOfBudget {
 		return err
 	}
 	return r.each(ctx, len(due), func(i int) error {
 		r.locked(func() { r.Progress("writing", "leads", len(due)-r.LeadsLeft+r.LeadsFailed, len(due)) })
-		t, err := r.unwrittenLead(due[i].key)
+		var t *LeadTask
+		err := r.AsWriter(func() (err error) {
+			t, err = r.unwrittenLead(due[i].key)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		if t == nil {
+		if t == nil || !t.wanted() {
 			r.locked(func() { r.LeadsLeft-- })
 			return nil
 		}
@@ -338,16 +373,23 @@ func (r *Run) writeLead(ctx context.Context, t *LeadTask) error {
 		return r.failed("the lead of "+t.Page.Path(), err, &r.LeadsFailed)
 	}
 	outcomes := Judge(t.Claims, answer.drafts(nil, 2*leadSentences))
-	r.repair(ctx, t.Claims, outcomes, r.Context, &r.Leading)
-	r.locked(func() {
-		var text string
-		if text, err = r.SaveLead(t, r.By, outcomes); err != nil {
-			return
+	if current, _ := catalog.Get(r.Ledger, t.current); current {
+		r.repair(ctx, t.Claims, outcomes, r.Context, &r.Leading)
+	}
+	return r.AsWriter(func() error {
+		if current, err := catalog.Get(r.Ledger, t.current); !current {
+			return err
 		}
-		r.LeadsLeft--
-		if r.count(outcomes, t.Page.Path()); text != "" && text != t.Current {
-			r.Leads = append(r.Leads, ChangedLead{t.Page.Path(), text, t.Current})
+		text, err := r.SaveLead(t, r.By, outcomes)
+		if err != nil {
+			return err
 		}
+		r.locked(func() {
+			r.LeadsLeft--
+			if r.count(outcomes, t.Page.Path()); text != "" && text != t.Current {
+				r.Leads = append(r.Leads, ChangedLead{t.Page.Path(), text, t.Current})
+			}
+		})
+		return nil
 	})
-	return err
 }

@@ -17,10 +17,13 @@ type Scope struct {
 	chunks [][2]uint32
 }
 
+// Nothing is the empty scope.
+func Nothing() Scope { return Scope{chunks: [][2]uint32{}} }
+
 // NewScope covers some sources or, if section is not empty, those of their
 // sections whose heading holds its words. It reports whether that is anything.
 func NewScope(c *catalog.Catalog, sources []*catalog.Source, section string) (Scope, bool) {
-	scope, wanted := Scope{chunks: [][2]uint32{}}, headingWords(section)
+	scope, wanted := Nothing(), headingWords(section)
 	for _, s := range sources {
 		if section == "" {
 			scope.chunks = append(scope.chunks, [2]uint32{s.First, s.Last})

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/BurntSushi/toml"
 
 	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
@@ -24,15 +26,16 @@ var Template []byte
 
 // Settings mirrors ibid.toml, which documents each field.
 type Settings struct {
-	Format        int    `toml:"format"`
-	Embedder      string `toml:"embedder"`
-	Reranker      string `toml:"reranker"`
-	Model         string `toml:"model"`
-	AnswerModel   string `toml:"answer_model"`
-	BaseURL       string `toml:"base_url"`
-	ContextTokens int    `toml:"context_tokens"`
-	Parallel      int    `toml:"parallel"`
-	PDFEngine     string `toml:"pdf_engine"`
+	Format        int     `toml:"format"`
+	Embedder      string  `toml:"embedder"`
+	Reranker      string  `toml:"reranker"`
+	Model         string  `toml:"model"`
+	AnswerModel   string  `toml:"answer_model"`
+	BaseURL       string  `toml:"base_url"`
+	ContextTokens int     `toml:"context_tokens"`
+	Parallel      int     `toml:"parallel"`
+	Timeout       Timeout `toml:"timeout"`
+	PDFEngine     string  `toml:"pdf_engine"`
 	Conflicts     struct {
 		Policy  string   `toml:"policy"`
 		Ranking []string `toml:"ranking"`
@@ -40,6 +43,16 @@ type Settings struct {
 	Review struct {
 		Hold bool `toml:"hold"`
 	} `toml:"review"`
+}
+
+// Timeout is written as "90s", "5m" or a number of seconds. It is 0 if it is not set.
+type Timeout time.Duration
+
+// UnmarshalTOML implements toml.Unmarshaler.
+func (t *Timeout) UnmarshalTOML(value any) error {
+	timeout, err := llm.ParseTimeout(fmt.Sprint(value))
+	*t = Timeout(timeout)
+	return err
 }
 
 // The models that a workspace uses unless told otherwise.

@@ -30,7 +30,8 @@ func (s *server) ingest(r *http.Request) (*wiki.IngestReport, error) {
 		return nil, refuse(http.StatusBadRequest, "%w; send files as multipart/form-data, as `curl -F file=@notes.md` does", err)
 	}
 	defer s.Activity.begin()()
-	return s.w.Ingest(s.life, wiki.IngestOptions{Files: files})
+	// A slow model works on after the reply, and its pages appear when it is done.
+	return s.w.Ingest(s.life, wiki.IngestOptions{Files: files, Later: func(*wiki.IngestReport) {}})
 }
 
 func uploaded(r *http.Request) (files []wiki.File, err error) {

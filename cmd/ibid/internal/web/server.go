@@ -39,7 +39,8 @@ type server struct {
 	w *wiki.Workspace
 	// life ends when the server stops. Writes follow it and not their request, so that closing a tab cuts none short.
 	life context.Context
-	// uploads admits one upload at a time, as each is held in memory.
+	// uploads admits few uploads at a time, as each is held in memory: one may
+	// be waiting for the embedder and one for the chat model while a third goes in.
 	uploads chan struct{}
 }
 
@@ -48,7 +49,7 @@ func Handler(ctx context.Context, w *wiki.Workspace, config Config) http.Handler
 	if config.Activity == nil {
 		config.Activity = &Activity{}
 	}
-	s := &server{Config: config, w: w, life: ctx, uploads: make(chan struct{}, 1)}
+	s := &server{Config: config, w: w, life: ctx, uploads: make(chan struct{}, 3)}
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"/":                             s.unknown,
