@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // link is how a name is tied to what follows it.
@@ -14,6 +12,7 @@ type link int
 const (
 	assigned link = iota // by = or :, or as an element or attribute
 	argument             // by a space, after an option or a directive
+	compared             // by == or ||, after which only a string is a value
 	beside               // by a comma, a bracket or "is", which tie other things too
 )
 
@@ -27,24 +26,22 @@ type mention struct {
 var (
 	// operator ties a name to a value, past the quotes, brackets, emphasis or tag that close the name, and past a type.
 	operator = lazy(`^(?:\\?["'\x60]|&quot;|[\])*_]|</(?:b|strong|em|code|span|label)>|\[\d*\]| \([^()\n]{1,30}\))*[ \t]*` +
-		`(?:(?::[ \t]*[&\w][\w.\[\]<>|?' ]{0,30}? | (?:\[\]byte|string|As String) )=|:=|=>|[?!=]?==?|:-|:|：|＝|<-|\|\||\?\?|or |->|→)(?:\*\*|__|</\w+>)?`)
+		`(?:(?::[ \t]*[&\w][\w.\[\]<>|?' ]{0,30}? | (?:\[\]byte|string|As String) )=|:=|=>|\??=|:-|:|：|＝|<-|->|→)(?:\*\*|__|</\w+>)?`)
+	// comparison tests a variable against a string, or falls back on one.
+	comparison = lazy(`^["'\])]*[ \t]*(?:[!=]==?|\|\||\?\?|or )`)
 	// valueField follows a name that is itself the value of a field, or the label of a block.
 	valueField = lazy(`^(?:["']?(?:</\w+>)?(?:[\s,>]|\w+="[^"\n]*" )*(?:["']?(?i:value)["']? ?[:=]|<(?:string|value|param-value)>)|"\s*\{[^{}]*?\bdefault\s*=|:?</t[dh]>\s*<td[^<>]*>)`)
 	// element ends an opening tag.
-	element = lazy(`^(?: [^<>\n]*)?>(?:<!\[CDATA\[)?`)
+	element = lazy(`^"?(?: [^<>\n]*[^/<>\n])?>(?:<!\[CDATA\[)?`)
 	// phrase leads from a name to its value in a sentence.
-	phrase = lazy(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,]{1,40}){1,5}?)?` +
-		`(?::|,? (?:is|was|to|ist|lautet|est|es|é|[-–—])(?: (?:now|still|currently|just|set to))?:?\s| (?:has been |was |is )?(?:changed|reset|set) to\s)|[是为為は])`)
+	phrase = lazy(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,\[\]]{1,40}){1,5}?)?` +
+		`(?::(?:\*\*)?\s|,? (?:is|was|to|ist|lautet|est|es|é|[-–—])(?: (?:now|still|currently|just|set to))?:?\s| (?:has been |was |is )?(?:changed|reset|set) to\s)|[是为為は])`)
 	// directive stands before a name that takes its value after a space.
-	directive = lazy(`(?:^\s*(?:ENV|ARG|#\s*define|setenv|setx|set(?: -\w+)*)\s+|\bconfig set |\bconfigure set )$`)
+	directive = lazy(`(?:^\s*(?:ENV|ARG|[#%]\s*define|setenv|setx|set(?: -\w+)*)\s+|\bconfig set |\bconfigure set )$`)
 	// opening comes before a literal: emphasis, a scheme of authorisation, a conversion, or the prefix of a string.
-	opening = lazy(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\(|ConvertTo-SecureString )?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
-	// expression is the start of code that yields a value.
-	expression = lazy(`^[&*!(]*(?:[a-zA-Z_]+\d{0,3}(?:\.|::|->))*(?:[a-z_]+[a-zA-Z_]*|(?:[A-Z][a-z]+)+|[A-Z_]+)\d{0,3}[(\[<]|^[&*!]+[a-zA-Z_][a-zA-Z_.:-]*\W*$|^[(\[{<]`)
+	opening = lazy(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
 	// account names whose password a nearby "pass" is.
 	account = lazy(`(?i)(?:user(?:name)?|login|email|account|host)["'*]*\s*(?:=|:[\s"'*])`)
-	// member is a field of a variable.
-	member = lazy(`^[a-zA-Z_]\w*(?:(?:\.|::|->)[a-zA-Z_]\w*)+$`)
 )
 
 func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c == '.' }
@@ -72,10 +69,15 @@ func (s *scan) readName(at int) {
 		}
 		m.label = classify(s.withKind(m), func() bool { return account().MatchString(s.ahead(max(0, m.start-100), 200)) })
 	}
-	if m.rule == "" {
+	if s.translations && m.proof == anyValue {
+		m.proof = mixedValue
+	}
+	if m.rule == "" || m.text == "PASS" && s.at(m.end) == ':' && !account().MatchString(s.ahead(max(0, m.start-40), 80)) { // as a test's log has it
 		return
 	}
-	m.before = s.lineBefore(m.start, 200)
+	if m.before = s.lineBefore(m.start, 200); strings.HasSuffix(m.before, "://") {
+		return // a user or a host
+	}
 	if m.proof != randomValue || s.format == table {
 		s.readTable(m)
 	}
@@ -87,11 +89,12 @@ func (s *scan) readName(at int) {
 // withKind returns a name with the word before it, if that says what kind of key it is: "API key".
 func (s *scan) withKind(m mention) string {
 	start := m.start - 1
-	for s.at(m.start-1) == ' ' && isLetter(s.at(start-1)) && m.start-start < 16 {
+	for s.at(m.start-1) == ' ' && (isLetter(s.at(start-1)) || s.at(start-1) == '-') && m.start-start < 16 {
 		start--
 	}
-	if kind := strings.ToLower(s.text[max(start, 0):max(m.start-1, 0)]); m.end-m.start <= len("token") && (keyKinds[kind] || openKinds[kind]) {
-		return s.text[start:m.end]
+	kind := strings.ToLower(strings.ReplaceAll(s.text[max(start, 0):max(m.start-1, 0)], "-", ""))
+	if m.end-m.start <= len("phrase") && (keyKinds[kind] || openKinds[kind]) {
+		return kind + " " + s.text[m.start:m.end]
 	}
 	return s.text[m.start:m.end]
 }
@@ -107,24 +110,27 @@ func (s *scan) readLink(m mention) {
 	if inTag && !strings.Contains(s.ahead(m.end, longestValue/16), "</"+strings.TrimPrefix(m.before[strings.LastIndexByte(m.before, '<'):], "<")+s.text[m.start:m.end]) {
 		return // <password> stands for one
 	}
-	if inTag && tried(element, assigned) || tried(valueField, assigned) || tried(operator, assigned) {
+	if (inTag || hasAnySuffix(m.before, ` name="`, ` key="`) && s.format == settings) && tried(element, assigned) || tried(valueField, assigned) || tried(comparison, compared) || tried(operator, assigned) {
 		return
 	}
-	next := s.skip(m.end, " \t")
+	next, comma := s.skip(m.end, " \t"), s.skip(m.end, ` "'`)
+	isVerb, isFirst := strings.EqualFold(m.text, "pass"), hasAnySuffix(strings.TrimRight(m.before, ` "'`), "(", "[", "{")
 	switch c := s.at(m.end); {
-	case isQuote(c) && s.at(m.end+1) == ',' && strings.HasSuffix(m.before, "("+string(c)) && isConstantName(m.text):
-		s.readValue(m, m.end+2, argument)
-	case isQuote(c) && s.at(m.end+1) == ',' && isQuote(s.at(s.skip(m.end+2, " "))):
-		s.readValue(m, m.end+2, beside)
-	case c == '(' && isQuote(s.at(m.end+1)):
+	case s.at(comma) == ',' && isQuote(s.at(s.skip(comma+1, " "))):
+		if isConstantName(m.text) && (!isQuote(c) || isFirst && strings.Contains(m.before, "(")) { // define("DB_PASSWORD", "…")
+			s.readValue(m, comma+1, argument)
+		} else if isQuote(c) && isFirst && (m.proof != randomValue || len(m.words) > 1) {
+			s.readValue(m, comma+1, beside)
+		}
+	case c == '(' && isQuote(s.at(m.end+1)) && (slices.Contains(m.words, "set") || slices.Contains(m.words, "with") || s.at(m.start) == '.' || len(m.words) == 1):
 		s.readValue(m, m.end+1, beside)
-	case (s.format != code || isQuoted(m.before)) && tried(phrase, beside):
+	case (s.format != code || isQuoted(m.before)) && (!isVerb || strings.HasPrefix(after, " is ")) && tried(phrase, beside):
 	case next == m.end:
 	case strings.HasPrefix(m.text, "-") && s.at(next) != '-', directive().MatchString(m.before),
 		s.format == settings && strings.TrimSpace(m.before) == "" && m.proof == anyValue,
 		m.text == "PASSWORD" && s.at(next) == '\'':
 		s.readValue(m, next, argument)
-	case m.rule == rulePassword && m.proof != randomValue && !strings.EqualFold(m.text, "pass") && (s.format != code || isQuoted(m.before)):
+	case m.rule == rulePassword && m.proof != randomValue && !isVerb && (s.format != code || isQuoted(m.before)):
 		s.readValue(m, next, beside)
 	}
 }
@@ -136,6 +142,8 @@ func isQuoted(before string) bool {
 		strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1 || strings.Count(before, "`")%2 == 1
 }
 
+const base64URL = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/=_-"
+
 var closers = map[string]string{"“": "”", "‘": "’", "「": "」"}
 
 // readValue adds the value that starts at or after at, and reports whether it is a secret.
@@ -146,11 +154,17 @@ func (s *scan) readValue(m mention, at int, how link) bool {
 			return false
 		}
 	}
+	if first := s.skip(at, " "); how == assigned && s.format != prose && s.readList(m, first) {
+		return true
+	}
 	open := opening().FindStringSubmatchIndex(s.ahead(at, 80))
 	start, end := at+open[1], 0
 	if open[2] >= 0 {
 		start, end = s.quotedValue(start, s.text[at+open[2]:at+open[3]])
-		if s.format != prose && s.at(start-1) == '`' && s.format != code { // a shell runs it
+		if quote := s.ahead(end, 1); s.ahead(end+1, 3) == ", "+quote && s.format == code && how == assigned && isSecondTarget(m.before) && isSpace(s.at(m.end)) {
+			start, end = s.quotedValue(end+4, quote)
+		}
+		if s.format == settings && s.at(start-1) == '`' { // a shell runs it
 			return false
 		}
 		if value := s.text[start:end]; how == beside && !isMixed(value) && (s.format != prose || m.rule != rulePassword || !strings.Contains(s.text[m.end:at], " is")) {
@@ -161,11 +175,44 @@ func (s *scan) readValue(m mention, at int, how link) bool {
 	} else {
 		end = s.bareValue(m, at, start, how)
 	}
-	if start == end || !m.admits(s.text[start:end]) {
+	if value := s.text[start:end]; strings.Trim(value, "x") == "" || !m.admits(value) {
 		return false
 	}
 	s.add(start, end, m.rule)
+	s.nameRead = end
 	return true
+}
+
+// readList adds the strings in the brackets that open at at: several secrets, or one over several lines.
+func (s *scan) readList(m mention, at int) (found bool) {
+	if c := s.at(at); c != '(' && c != '[' && (c != '{' || !slices.Contains(m.words, "passwords")) {
+		return false
+	}
+	for at = s.skip(at+1, " \t\r\n"); isQuote(s.at(at)); {
+		start, end := s.quotedValue(at+1, s.text[at:at+1])
+		if start == end {
+			break
+		}
+		if value := s.text[start:end]; s.at(end+1) != ':' && isMixed(value) && m.admits(value) {
+			s.add(start, end, m.rule)
+			found = true
+		}
+		at = s.skip(end+1, ",:+ \t\r\n")
+	}
+	s.nameRead = max(s.nameRead, at)
+	return found
+}
+
+// passOver leaves the names in a long run unread, each of which would read the rest of it again.
+func (s *scan) passOver(start, end int) {
+	if end-start > 1024 {
+		s.nameRead = max(s.nameRead, end)
+	}
+}
+
+// isSecondTarget reports whether a name after this is the second of two that are assigned at once.
+func isSecondTarget(before string) bool {
+	return strings.HasSuffix(before, ", ") && strings.Count(before, ",") == 1 && !strings.ContainsAny(before, "([{=:")
 }
 
 // quotedValue returns the inside of a string that opens before start. It is
@@ -178,86 +225,23 @@ func (s *scan) quotedValue(start int, quote string) (int, int) {
 	}
 	line := s.lineAfter(start, longestValue)
 	for i := 0; i < len(line); i++ {
-		if strings.HasPrefix(line[i:], quote) {
+		if quote == "'" && strings.HasPrefix(line[i:], "''") && i > 0 { // as YAML and SQL escape it
+			i++
+		} else if strings.HasPrefix(line[i:], quote) {
 			value := line[:i]
 			joins := i > 0 && (strings.ContainsAny(value[:1], `"'`) || strings.ContainsAny(value[:1], "+.,;)]}&") && strings.ContainsAny(value[i-1:], "+.,([{:=&") && !isRandom(value))
 			if joins || isAlnum(s.at(start+i+len(quote))) {
 				break
 			}
+			s.passOver(start, start+i)
 			return start, start + i
 		}
 		if line[i] == '\\' {
 			i++
 		}
 	}
+	if first := strings.TrimSuffix(line, `\`); strings.TrimLeft(first, base64URL) == "" && isRandom(first) { // a string that goes on below
+		return start, start + len(first)
+	}
 	return start, start
-}
-
-// bareValue returns the end of a value without quotes, or start if what stands
-// there is code or prose. The link to it ends at linkEnd.
-func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
-	inText := s.format == prose || s.format == code || strings.Contains(m.before, "# ")
-	inElement := s.at(linkEnd-1) == '>' && s.at(linkEnd-2) != '=' && s.at(linkEnd-2) != '-' || s.at(linkEnd-1) == '['
-	if s.format == code && !isQuoted(m.before) && !inElement {
-		return start
-	}
-	tight := start == m.end+1 && s.at(m.end) == '=' // as shells, addresses and connection strings have it
-	stops := ""
-	switch last := s.at(m.start - 1); {
-	case strings.HasSuffix(m.before, "${"):
-		stops, inText = "}", false
-	case inElement:
-		stops, inText = "<]", false
-	case tight && (last == '?' || last == '&'):
-		stops, inText = "&#)<", false
-	case tight && (last == ';' || strings.Contains(m.before, ";") || strings.Contains(s.lineAfter(start, 80), ";") && !isConstantName(m.text)):
-		stops, inText = ";<", false
-	case s.format == table || strings.Contains(m.before, "{") || s.format == settings && s.at(m.end) == '"':
-		stops = ",}"
-	}
-	line := s.lineAfter(start, longestValue)
-	end := 0
-	for end < len(line) {
-		r, size := utf8.DecodeRuneInString(line[end:])
-		if unicode.IsSpace(r) || r >= 0x2000 || strings.ContainsRune(stops, r) || r == '`' || r == '"' ||
-			r == '\'' && strings.Contains(m.before, "'") || r == '\\' && (s.format == code || strings.Contains(m.before, `"`)) || strings.HasPrefix(line[end:], "</") || strings.HasPrefix(line[end:], "<br") {
-			break
-		}
-		end += size
-	}
-	value, rest := line[:end], strings.TrimSpace(line[end:])
-	if inText || how == beside {
-		value = strings.TrimRight(value, ".,;:)*?")
-	} else {
-		value = strings.TrimRight(value, ";,")
-	}
-	if expression().MatchString(value) && !(isRandom(value) && !hasAnySuffix(line[:end], ")", "]", ">", "(", "[", ",", ";")) ||
-		inText && member().MatchString(value) && !isRandom(value) && readsAsWords(value) && !isDigit(value[len(value)-1]) {
-		return start
-	}
-	alone := len(value) == end && (rest == "" || rest[0] == '#' || rest == `\` || stops != "" && strings.Contains(stops, line[end:end+1]))
-	leads := len(strings.Fields(m.before)) <= 3 && !strings.HasPrefix(strings.TrimSpace(m.before), ":")
-	switch {
-	case how == beside && s.at(start-1) == ' ' && start == m.end+1: // "password hunter2" has only a space to show for it
-		if !isMixed(value) || len(value) < 7 || isDigits(value) || strings.ContainsAny(value, "=/:") || m.proof == digitsValue && !isDigits(value) {
-			return start
-		}
-	case isMixed(value) && (how != beside || !strings.ContainsAny(strings.TrimRight(value, "="), "=<")):
-	case how == beside || s.format == code && stops == "":
-		return start
-	case how == argument && isConstantName(value): // --password PASSWORD
-		return start
-	case tight && (!inText || isConstantName(m.text) || strings.HasPrefix(m.text, "-")), how == argument && (!inText || alone) && strings.HasPrefix(m.text, "-"), !inText && alone:
-	case inText && alone && leads && s.at(linkEnd-1) != '=' && (m.rule == rulePassword || len(m.words) > 1) && !strings.Contains(value, "_"):
-	case how == assigned && leads && (inElement || !inText || len(strings.Fields(line)) >= 4 && m.rule == rulePassword):
-		whole, _, _ := strings.Cut(line, " #")
-		whole, _, _ = strings.Cut(whole, "</")
-		if whole = strings.TrimSpace(whole); strings.Contains(whole, " ") {
-			return start + len(whole)
-		}
-		return start
-	default:
-		return start
-	}
-	return start + len(value)
 }

@@ -18,9 +18,9 @@ const (
 var (
 	codeExtensions = set(`.go .py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .java .kt .kts .scala .groovy .gradle
 		.c .h .cc .cpp .cxx .hpp .hh .m .mm .cs .fs .vb .rs .swift .dart .zig .rb .rake .php .pl .pm .lua .r .jl .ex .exs .erl .hs
-		.clj .sql .tf .hcl .bicep .nix .proto .graphql .prisma .s .ipynb`)
+		.ps1 .clj .sql .tf .hcl .bicep .nix .proto .graphql .prisma .s .ipynb`)
 	settingsExtensions = set(`.yml .yaml .json .jsonc .json5 .jsonl .toml .ini .cfg .cnf .conf .config .properties .env .xml .plist
-		.sh .bash .zsh .fish .ksh .bat .cmd .ps1 .mk .service .dockerfile .http .j2 .tpl .nmconnection`)
+		.sh .bash .zsh .fish .ksh .bat .cmd .mk .service .dockerfile .http .j2 .tpl .nmconnection`)
 	settingsNames = set(`dockerfile containerfile makefile procfile config`)
 )
 
@@ -40,6 +40,10 @@ func formatOf(name string) format {
 	}
 	return prose
 }
+
+var translationPath = lazy(`(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?|values-[\w-]+)/|(?:^|/)messages\w*\.\w+$|\.(?:po|resx|strings|arb|xlf)$`)
+
+func holdsTranslations(name string) bool { return translationPath().MatchString(name) }
 
 func set(words string) map[string]bool {
 	m := map[string]bool{}

@@ -42,7 +42,7 @@ type rule struct {
 var (
 	// covered are the rules that take in more than the value, or that need the
 	// expression language. Package secret finds those secrets by name and place.
-	covered = regexp.MustCompile(`^(generic-|curl-|private-key$|mongodb-connection-string$)`)
+	covered = regexp.MustCompile(`^(generic-|curl-|gcp-(service|application)-|private-key$)|-(connection-string|sensitive-url)$`)
 	// public are the rules for what identifies an account and does not open it.
 	public = regexp.MustCompile(`-id$|-pub(lic)?-(api-)?key$`)
 

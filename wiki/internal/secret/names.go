@@ -27,17 +27,17 @@ type label struct {
 var foreignPasswords = []string{"contraseña", "mot de passe", "lösenord", "hasło", "şifre", "пароль", "Пароль", "密码", "密碼", "口令", "密钥", "パスワード", "비밀번호"}
 
 // nameKeywords are parts of every name that classify knows.
-var nameKeywords = append([]string{"pass", "pwd", "psw", "psk", "_pw", "-pw", ".pw", "pw:", "pw=", "pw ", `pw"`, "pw'", "kennwort", "wachtwoord", "senha",
-	"secret", "key", "token", "auth", "cred", "salt", "pin"}, foreignPasswords...)
+var nameKeywords = append([]string{"pass", "pwd", "psw", "pssw", "pasw", "bearer", "psk", "_pw", "-pw", ".pw", "pw:", "pw=", "pw ", `pw"`, "pw'", "kennwort", "wachtwoord", "senha",
+	"secret", "key", "token", "auth", "cred", "salt", "pin", "phrase"}, foreignPasswords...)
 
 var (
 	// keyKinds make a key or a token one that opens something.
 	keyKinds = set(`api access secret private signing sign encryption encrypt crypto cipher master auth app application client consumer
 		account admin root service license licence shared preshared hmac jwt aes bearer refresh session bot oauth personal deploy webhook
-		subscription wifi wpa network security recovery product activation`)
+		subscription wifi wpa network security recovery seed product activation`)
 	// openKinds make it one that does not.
 	openKinds = set(`public pub publishable site host primary foreign cache sort partition row idempotency object page next continuation
-		cursor sync i18n translation gpg pgp issue project`)
+		cursor csrf xsrf sync i18n translation gpg pgp issue project`)
 	// aspects follow a name to speak of something other than the secret: password_file, tokenURL.
 	aspects = set(`id ids name names file files path dir url uri endpoint ref arn version type kind hash hashed hasher hashers digest sha checksum
 		fingerprint algo algorithm method scheme encryption encoder encoding format regex regexp re pattern chars characters charset alphabet
@@ -48,6 +48,8 @@ var (
 		default old new confirm confirmation`)
 	// accountKinds show that the "pass" which they stand before is a password.
 	accountKinds = []string{"require", "key", "rabbit", "mongo", "postgres", "proxy", "api", "user", "login", "host", "db", "sql", "mail", "smtp", "imap", "ftp", "ssh", "ldap", "redis", "admin", "root", "auth", "wifi", "account", "store"}
+	// shortPassword is "password" with letters left out.
+	shortPassword = lazy(`^p(?:a?ss?)?wo?r?d?$`)
 	// passWords are the English words that end in "pass".
 	passWords = set(`bypass compass encompass surpass trespass overpass underpass lowpass highpass bandpass onepass multipass subpass getpass askpass lastpass sshpass`)
 )
@@ -73,9 +75,10 @@ func classify(name string, nearAccount func() bool) label {
 			continue
 		}
 		if slices.ContainsFunc(l.words[i+1:], func(word string) bool { return !variants[word] }) {
-			if l.proof++; l.proof > randomValue {
+			if word == "pass" || word == "psk" || l.proof >= randomValue && l.rule != ruleToken {
 				l.rule = ""
 			}
+			l.proof = min(l.proof+1, randomValue)
 		}
 		break
 	}
@@ -84,26 +87,27 @@ func classify(name string, nearAccount func() bool) label {
 
 func classifyWord(before, word string, nearAccount func() bool) (rule string, needs proof) {
 	switch {
-	case hasAnySuffix(word, "password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "senha", "psk"):
+	case hasAnySuffix(word, "password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "senha", "psk"),
+		strings.HasPrefix(word, "p") && shortPassword().MatchString(word), word == "rootpw", word == "bindpw":
 		return rulePassword, anyValue
-	case hasAnySuffix(word, "pass", "pwd", "pswd") && !passWords[word] || word == "pw" || word == "psw" || word == "rootpw" || word == "bindpw":
+	case hasAnySuffix(word, "pass", "pwd") && !passWords[word]:
 		if slices.ContainsFunc(accountKinds, func(kind string) bool { return strings.Contains(before+word, kind) }) || nearAccount() {
 			return rulePassword, anyValue
-		} else if word == "pass" {
-			return rulePassword, randomValue
 		}
 		return rulePassword, mixedValue
-	case strings.HasSuffix(word, "secret"):
+	case word == "phrase" && (before == "recovery" || before == "seed"):
+		return rulePassword, anyValue
+	case strings.HasSuffix(word, "secret") && before != "existing": // which names one that Kubernetes holds
 		return ruleSecret, anyValue
 	case word == "passwords" || word == "secrets" || word == "credentials" || word == "credential" || word == "creds":
 		return ruleSecret, mixedValue
-	case word == "auth" || word == "authorization" || word == "salt":
+	case word == "auth" || word == "authorization" || word == "bearer" || word == "salt":
 		return ruleSecret, randomValue
 	case word == "pin":
 		return rulePassword, digitsValue
 	}
 	for _, noun := range []string{ruleKey, ruleToken} {
-		kind, isNoun := strings.CutSuffix(word, noun)
+		kind, isNoun := strings.CutSuffix(strings.TrimSuffix(word, "s"), noun)
 		if kind != "" && !keyKinds[kind] || !isNoun {
 			continue
 		}
@@ -113,6 +117,10 @@ func classifyWord(before, word string, nearAccount func() bool) (rule string, ne
 		switch {
 		case openKinds[kind]:
 			return "", 0
+		case strings.HasSuffix(word, "s") && !keyKinds[kind]:
+			return "", 0
+		case strings.HasSuffix(word, "s"):
+			return noun, randomValue
 		case kind == "secret" || kind == "api":
 			return noun, anyValue
 		case keyKinds[kind]:

@@ -22,9 +22,18 @@ var places = []*pattern{
 	{Name: rulePassword, Keywords: []string{"mysql", "mariadb"}, needs: " -p", accept: isPassword, Pattern: `\b(?:mysql|mariadb)[\w-]*` + options + `-p` + shellWord},
 	{Name: rulePassword, Keywords: []string{"sshpass", " login ", "mongo", "redis-cli", "sqlcmd"}, needs: " -", accept: isPassword,
 		Pattern: `\b(?:sshpass -p ?|(?:(?:docker|podman|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import))` + options + `-p |redis-cli` + options + `-a |sqlcmd` + options + `-P )` + shellWord},
+	{Name: rulePassword, Keywords: []string{"chpasswd", "htpasswd", " pass:", "securestring", "/user:"}, accept: isPassword,
+		Pattern: `:([^\s"':]+)["']? *\| *(?:sudo )?chpasswd|\bhtpasswd -\w*b\w* (?:\S+ )?\S+ ` + shellWord + `$|-pass(?:in|out|word)? pass:` + shellWord +
+			`|ConvertTo-SecureString (?:-String )?` + stringArg + `|\bnet use .*/user:\S+ ([^\s/*]\S*)`},
+	{Name: rulePassword, Keywords: []string{"credentials", "creds", "login", "/pass"}, needs: ":", accept: isOddPassword,
+		Pattern: `(?i)\b(?:credentials|creds|login|user(?:name)?/pass(?:word)?)\**:\** +\x60?[\w.@-]+\x60?(?: / |:)\x60?([^\s\x60/][^\s\x60]*[^\s\x60.,)])`},
+	{Name: ruleToken, Keywords: []string{"cookie:"}, accept: isToken, Pattern: `(?i)\b\w*(?:session|sess|sid)\w*=([^\s;"']+)`},
 	{Name: rulePassword, Keywords: []string{"-u ", "--user"}, needs: ":", accept: isCurlPassword,
 		Pattern: `(?:\bcurl` + options + `|^\s+)(?:-u|--user)[ =](?:"[^\s:"]+:([^"\n]+)"|'[^\s:']+:([^'\n]+)'|[^\s:"']+:([^\s"'\x60]+))`},
-	{Name: rulePassword, Keywords: []string{"identified "}, accept: isPassword, Pattern: `(?i)\bidentified (?:with \w+ )?by ` + stringArg},
+	{Name: rulePassword, Keywords: []string{"identified "}, accept: isPassword, Pattern: `(?:\bIDENTIFIED (?:WITH \w+ )?BY |\b(?:(?:create|alter) user|grant) .* identified (?:with \w+ )?by )` + stringArg},
+	{Name: "password-hash", Keywords: []string{"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2"}, accept: isRandom,
+		Pattern: `\$(?:2[aby]|[156y]|apr1|argon2\w+)\$(?:[\w=,./+]+\$)+([\w./+]{22,})`},
+	{Name: ruleToken, Keywords: []string{"webhook"}, needs: "/", accept: isToken, Pattern: `://[^\s"'<>]*/(?i:(?:incoming)?webhooks?)/(?:\d+/)?([\w/-]{24,})`},
 	{Name: rulePassword, Keywords: []string{"login(", "auth(", "auth=(", "auth = (", "authenticate(", "authentication(", "credential(", "credentials(", "userpassword("}, accept: isPassword,
 		Pattern: `(?i)(?:\b(?:login|authenticate|auth ?= ?)|(?:basic|digest)_?auth|passwordauthentication|(?:network|password|plain|basic|aws)credentials?|userpassword)\(` + otherArg + `, ?` + stringArg},
 	{Name: rulePassword, Keywords: []string{"getconnection(", "plainauth(", "mysql"}, needs: "(", accept: isPassword,
@@ -32,6 +41,10 @@ var places = []*pattern{
 }
 
 func isPassword(value string) bool { return label{rule: rulePassword}.admits(value) }
+
+func isOddPassword(value string) bool {
+	return !isDigits(value) && label{rule: rulePassword, proof: mixedValue}.admits(value)
+}
 
 func isToken(value string) bool { return label{rule: ruleToken, proof: randomValue}.admits(value) }
 

@@ -5,7 +5,7 @@
 // read further. A secret is known by one of three things:
 //
 //   - its shape, by the rules of Betterleaks (tokens.go), or a PEM header (pem.go);
-//   - the name that it is given (names.go, assign.go, tables.go, yaml.go);
+//   - the name that it is given (names.go), in a statement (assign.go, bare.go), a table (tables.go) or YAML (yaml.go);
 //   - its place in an address, a command or a call (places.go).
 //
 // For the last two, values.go tells a value from a reference, a placeholder or prose.
@@ -33,8 +33,8 @@ const maskByte = 'x'
 func Find(name, text string) []Secret {
 	var all []Secret
 	// A mask can change how its line reads, so look again until nothing is new.
-	for format := formatOf(name); ; {
-		s := scan{text: text, format: format}
+	for {
+		s := scan{text: text, format: formatOf(name), translations: holdsTranslations(name)}
 		s.run()
 		if len(s.found) == 0 {
 			return all
@@ -81,8 +81,9 @@ func merge(found []Secret) []Secret {
 			continue
 		}
 		last := &merged[len(merged)-1]
-		if next.Rule != last.Rule && (last.Rule == rulePrivateKey || next.Rule != rulePrivateKey && isGeneral(last.Rule)) {
-			last.Rule = next.Rule // a private key's mask is partial, so it cannot stand for another's
+		outgrowsKey := last.Rule == rulePrivateKey && next.End > last.End // whose mask is partial
+		if outgrowsKey || isGeneral(last.Rule) && next.Rule != rulePrivateKey {
+			last.Rule = next.Rule
 		}
 		last.End = max(last.End, next.End)
 	}
@@ -106,10 +107,13 @@ func isGeneral(rule string) bool {
 type scan struct {
 	text   string
 	format format
-	found  []Secret
+	// translations says that the text gives an interface's words, where "password" has a caption for its value.
+	translations bool
+	found        []Secret
+
 	// Each of these is how far a kind of search has read, which keeps the pass linear.
-	patternsRead                                          map[*pattern]int
-	nameRead, tableRead, keyRead, blockRead, manifestRead int
+	patternsRead                                                        map[*pattern]int
+	nameRead, tableRead, keyRead, prefixedRead, blockRead, manifestRead int
 }
 
 // trigger is called with the offset of a keyword.
@@ -117,9 +121,16 @@ type trigger func(s *scan, at int)
 
 var triggers = sync.OnceValue(func() *index[trigger] {
 	keywords := new(index[trigger])
+	addPrefix := func(prefix string) {
+		keywords.add(prefix, func(s *scan, at int) { s.readPrefixed(at, at+len(prefix)) })
+	}
+	addPrefix("sk-") // which many issuers share, so that no rule has it by itself
 	for _, p := range slices.Concat(tokens(), places) {
 		for _, keyword := range p.Keywords {
 			keywords.add(keyword, p.search)
+			if p.accept == nil && hasAnySuffix(keyword, "_", "-") {
+				addPrefix(keyword)
+			}
 		}
 	}
 	for _, keyword := range nameKeywords {
@@ -150,7 +161,7 @@ func (s *scan) findRepeats() {
 	seen := map[string]bool{}
 	for _, secret := range s.found {
 		value := s.text[secret.Start:secret.End]
-		if len(seen) < most && len(value) >= shortest && !seen[value] && isMixed(value) && !isDigits(value) {
+		if len(seen) < most && len(value) >= shortest && !seen[value] && isMixed(value) && !isDigits(value) && !(isCompound(value) && strings.ContainsAny(value, "_./=:")) {
 			seen[value] = true
 			values.add(value, secret)
 		}
@@ -160,7 +171,8 @@ func (s *scan) findRepeats() {
 	}
 	values.each(s.text, func(at int, first Secret) {
 		end := at + first.End - first.Start
-		if at != first.Start && s.text[at:end] == s.text[first.Start:first.End] && !isWordByte(s.at(at-1)) && !isWordByte(s.at(end)) {
+		if at != first.Start && s.text[at:end] == s.text[first.Start:first.End] && !isWordByte(s.at(at-1)) && !isWordByte(s.at(end)) &&
+			(s.format != code || isQuoted(s.lineBefore(at, 200))) {
 			s.add(at, end, first.Rule)
 		}
 	})

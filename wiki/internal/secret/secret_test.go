@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"io/fs"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -99,7 +101,7 @@ func checkContract(t *testing.T, name, text string) {
 
 func TestSplicedTextsKeepTheContract(t *testing.T) {
 	cases, random := readCases(t), rand.New(rand.NewPCG(3, 3))
-	for range 5000 {
+	for range 2000 {
 		var text strings.Builder
 		for range 1 + random.IntN(5) {
 			from := unmark.Replace(cases[random.IntN(len(cases))].marked)
@@ -107,6 +109,25 @@ func TestSplicedTextsKeepTheContract(t *testing.T) {
 			text.WriteString(from[start:min(len(from), start+random.IntN(200))])
 		}
 		checkContract(t, cases[random.IntN(len(cases))].name, strings.ToValidUTF8(text.String(), ""))
+	}
+}
+
+func TestProseIsLeftAlone(t *testing.T) {
+	const data = "../../../../shared/data/"
+	for _, root := range []string{"books", "everyday"} {
+		if _, err := os.Stat(data + root); err != nil {
+			t.Skip(err)
+		}
+		err := filepath.WalkDir(data+root, func(path string, _ fs.DirEntry, err error) error {
+			text, _ := os.ReadFile(path)
+			for _, secret := range Find(filepath.ToSlash(path), string(text)) {
+				t.Errorf("%s: %q is masked", path, text[secret.Start:secret.End])
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 

@@ -18,11 +18,12 @@ func (s *scan) readTable(m mention) {
 	}
 	start := m.start - len(s.lineBefore(m.start, longestRow))
 	line := s.lineAfter(start, longestRow)
-	s.tableRead = max(start+len(line), m.start+longestRow*(len(line)/longestRow))
-	if s.readInsert(start, line) || s.format == code {
+	s.tableRead = start + len(line)
+	if s.readInsert(start, line) || s.format == code || strings.HasSuffix(m.before, ">") && s.readHTMLTable(m) {
 		return
 	}
-	if strings.HasSuffix(m.before, ">") && s.readHTMLTable(m) {
+	if len(line) == longestRow {
+		s.tableRead = m.start + longestRow
 		return
 	}
 	delimiter := s.delimiterOf(line)
@@ -84,7 +85,7 @@ func (s *scan) labels(header []cell, line string) []label {
 	labels := make([]label, len(header))
 	for i, c := range header {
 		caption, _, _ := strings.Cut(strings.TrimRight(s.textOf(c), ":："), " (")
-		if len(caption) <= 40 && len(strings.Fields(caption)) <= 4 && !strings.ContainsAny(caption, "=:") {
+		if len(caption) <= 40 && len(strings.Fields(caption)) <= 4 && !strings.ContainsAny(caption, "=:.(){}\"") {
 			labels[i] = classifyCaption(caption, ofAccounts)
 		}
 	}

@@ -57,8 +57,11 @@ func (p *pattern) accepts(value string) bool {
 	if p.accept != nil {
 		return p.accept(value)
 	}
-	return entropy(value) >= p.Entropy && !readsAsWords(value) && !strings.Contains(value, "xxxxxxxx") &&
-		!slices.ContainsFunc(p.except, func(except *regexp.Regexp) bool { return except.MatchString(value) })
+	return entropy(value) >= p.Entropy && !readsAsWords(value) && !strings.Contains(value, "xxxxxxxx") && !p.excepts(value)
+}
+
+func (p *pattern) excepts(value string) bool {
+	return slices.ContainsFunc(p.except, func(except *regexp.Regexp) bool { return except.MatchString(value) })
 }
 
 // How far from its keyword a match may start and end, and the longest value.
@@ -81,28 +84,68 @@ func (p *pattern) search(s *scan, at int) {
 	for limit := end + longestValue; end < limit && isTokenByte(s.at(end)); {
 		end++
 	}
+	if end > at+longestValue {
+		s.patternsRead[p] = end - reachOn
+	}
 	window := s.text[start:end]
 	if p.accept == nil && !holdsToken(window) {
 		return
 	}
 	p.once.Do(p.compile)
 	for _, match := range p.regexp.FindAllStringSubmatchIndex(window, -1) {
-		group := p.Group
-		for g := 1; group == 0 && 2*g < len(match); g++ {
-			if match[2*g] < match[2*g+1] {
-				group = g
-			}
+		from, to := p.value(window, match)
+		if from == to || !p.accepts(window[from:to]) {
+			continue
 		}
-		from, to := match[2*group], match[2*group+1]
-		for from < to && isEdge(window[from]) {
-			from++
-		}
-		for from < to && isEdge(window[to-1]) {
-			to--
-		}
-		if from < to && p.accepts(window[from:to]) {
+		if p.accept != nil {
 			s.add(start+from, start+to, p.Name)
+		} else if !s.inBase64Line(start+from, start+to) {
+			s.add(start+from, s.tokenEnd(start+to), p.Name)
 		}
+	}
+}
+
+// value returns where a match has its secret.
+func (p *pattern) value(window string, match []int) (from, to int) {
+	group := p.Group
+	for g := 1; group == 0 && 2*g < len(match); g++ {
+		if match[2*g] < match[2*g+1] {
+			group = g
+		}
+	}
+	from, to = match[2*group], match[2*group+1]
+	for from < to && isEdge(window[from]) {
+		from++
+	}
+	for from < to && isEdge(window[to-1]) {
+		to--
+	}
+	return from, to
+}
+
+// inBase64Line reports whether a range is a part of a line of encoded data, where any prefix occurs by chance.
+func (s *scan) inBase64Line(start, end int) bool {
+	rest := s.lineBefore(start, 80) + s.lineAfter(end, 80)
+	return rest != "" && !strings.ContainsFunc(rest+s.text[start:end], func(r rune) bool { return r > 0x7f || !isBase64(byte(r)) })
+}
+
+// tokenEnd returns the end of the token that goes on at i. Issuers lengthen their tokens, and no tail may be left.
+func (s *scan) tokenEnd(i int) int {
+	for limit := i + longestValue; i < limit && (isWordByte(s.at(i)) || (s.at(i) == '-' || s.at(i) == '.') && isWordByte(s.at(i+1))); {
+		i++
+	}
+	return i
+}
+
+// readPrefixed adds a token that starts as a rule's tokens do, though it has another length or alphabet.
+func (s *scan) readPrefixed(at, afterPrefix int) {
+	if at < s.prefixedRead || isWordByte(s.at(at-1)) || s.at(at-1) == '-' {
+		return
+	}
+	s.prefixedRead = s.tokenEnd(afterPrefix)
+	tail := s.text[afterPrefix:s.prefixedRead]
+	if len(tail) >= 20 && tail != strings.ToLower(tail) && tail != strings.ToUpper(tail) && strings.ContainsAny(tail, "0123456789") && isToken(tail) {
+		s.add(at, s.prefixedRead, ruleToken)
 	}
 }
 
@@ -119,7 +162,7 @@ func holdsToken(text string) bool {
 	const shortest = 12
 	start := 0
 	for i := range len(text) + 1 {
-		if i == len(text) || !isTokenByte(text[i]) {
+		if i == len(text) || !isTokenByte(text[i]) && text[i] != ':' {
 			if i-start >= shortest && !readsAsWords(text[start:i]) {
 				return true
 			}

@@ -17,14 +17,14 @@ func lazy(pattern string) func() *regexp.Regexp {
 
 var (
 	// hole is where a template or a shell puts a value in.
-	hole = lazy(`[$#%]?\{\{.*|[$#%]\{.*|\{%.*|<[%?].*|\$\([a-zA-Z_][\w.-]*[ )].*|\$\(?[a-zA-Z_][\w:]*\)?|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d]*[svdqxw]\b|` +
-		`\\\(\w.*\)|^<.*>$|^\[.*\]$|^\{.*\}$|^@\w+@$|^__\w+__$|^[:@?][a-zA-Z_]+$`)
+	hole = lazy(`[$#%]?\{\{.*|[$#%]\{.*|\{%.*|<[%?].*|\$\([a-zA-Z_][\w.-]*[ )].*|\$\(?[a-zA-Z_][\w:]*\)?|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d\[\]]*[svdqxw]\b|` +
+		`\\\(\w.*\)|^<.*>$|^&(?:lt|#\w+);.*|^\[.*\]$|^\{.*\}$|^@\w+@$|^__\w+__$|^[:@?][a-zA-Z_]+$`)
 	// elsewhere says where a value is kept.
 	elsewhere = lazy(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
 		`^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|gpg|age|html|md|png|py|go|js)(?:#.*)?$`)
 	// term is a word of the trade that has a digit in it.
-	term = lazy(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
-		`\d+(?:-\d+)?\+?-[a-z-]+|\d+(?:\.\d+)+|\d{4}-\d\d-\d\d\S*|\d+(?:px|em|ms|[smhd]|st|nd|rd|th)|[12]fa|1password)$`)
+	term = lazy(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|ipv|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
+		`\d+(?:-\d+)?\+?-[a-z-]+|v?\d+(?:\.\d+){2}-[\w.-]+|\d+(?:\.\d+)+|\d{4}-\d\d-\d\d\S*|\d+(?:px|em|ms|[smhd]|st|nd|rd|th)|0x[0-9a-f]{1,8}|[12]fa|1password)$`)
 
 	// nonValues fill the place of a value: types, states and instructions.
 	nonValues = set(`true false yes no on off null nil none undefined empty blank unset unknown n/a tbd tbc todo required optional mandatory
@@ -37,7 +37,7 @@ var (
 	// grammar holds the words that make a run of words a sentence and not a passphrase.
 	grammar = set(`a an the is are was be not no of to for in on at by or and if as with from your this that it must should can will may
 		please enter use see ask same than least characters`)
-	secretNouns = set(`password passwords passwd pass pwd pw passphrase secret secrets key token credentials credential creds auth apikey`)
+	secretNouns = set(`password passwords passwd pass pwd pw psk passphrase secret secrets key token credentials credential creds auth apikey`)
 )
 
 // admits reports whether a literal given to the label is a secret.
@@ -47,7 +47,9 @@ func (l label) admits(value string) bool {
 		return isDigits(value) && len(value) >= 4 && len(value) <= 8
 	case isBasicAuth(value):
 		return true
-	case l.proof == randomValue && !isRandom(value), l.proof == mixedValue && (!isMixed(value) || len(value) < 8), !isLiteral(value), l.echoedBy(value):
+	case l.proof == randomValue && !isRandom(value),
+		l.proof == mixedValue && !(isMixed(value) && len(value) >= 8) && !(l.isKeyOrToken() && isRunTogether(value)),
+		!isLiteral(value), l.echoedBy(value):
 		return false
 	case strings.ContainsAny(value, " \t"):
 		return isPassphrase(value)
@@ -56,10 +58,18 @@ func (l label) admits(value string) bool {
 	case l.proof == randomValue && len(l.words) == 1 && l.rule == ruleKey:
 		return !uuid().MatchString(value)
 	}
-	return !strings.ContainsFunc(value, isForeign) || isMixed(value) // a translation of the word
+	translated := strings.ContainsFunc(value, isForeign) && !isMixed(value) || strings.HasPrefix(value, `\u`) || strings.HasPrefix(value, `\x`)
+	return !translated
 }
 
 var uuid = lazy(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+func (l label) isKeyOrToken() bool { return l.rule == ruleKey || l.rule == ruleToken }
+
+// isRunTogether reports whether a value is words with nothing between them, as people make up keys and never names.
+func isRunTogether(value string) bool {
+	return len(value) >= 10 && !strings.ContainsFunc(value, func(r rune) bool { return r < 'a' || r > 'z' }) && !predicate().MatchString(strings.TrimSuffix(value, "token"))
+}
 
 func isForeign(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
 
@@ -78,6 +88,9 @@ func isLiteral(value string) bool {
 	case elsewhere().MatchString(value) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
 		return false
 	}
+	if !strings.ContainsAny(value, `$#%{<[\@_:?&`) {
+		return true
+	}
 	holes := hole().FindAllStringIndex(value, -1)
 	if len(holes) == 0 {
 		return true
@@ -93,21 +106,24 @@ func (l label) echoedBy(value string) bool {
 	if !isIdentifier(value) {
 		return false
 	}
-	nouns, others := 0, 0
+	nouns, others, numbered := 0, 0, false
 	for _, word := range words(value) {
 		switch word = strings.ToLower(word); {
 		case secretNouns[word]:
 			nouns++
-		case isDigit(word[0]) && !isConstantName(value):
-			return false
+		case isDigit(word[0]):
+			numbered = true
 		case !slices.Contains(l.words, word):
 			others++
 		}
 	}
-	if nouns > 0 && (isConstantName(value) || strings.ContainsAny(value, "./:")) {
+	if nouns > 0 && (isConstantName(value) || strings.ContainsAny(value, "./:") || hasPrefixFold(value, "x-")) {
 		return true
 	}
-	return others == 0 && (nouns > 0 || len(words(value)) > 1) || nouns > 0 && others == 1 && l.rule == rulePassword && !strings.Contains(strings.ToLower(value), "secret")
+	if numbered {
+		return others == 0 && l.rule != rulePassword && len(words(value)) > 2
+	}
+	return others == 0 && (nouns > 0 || len(words(value)) > 1) || nouns > 0 && others == 1 && !strings.Contains(strings.ToLower(value), "secret")
 }
 
 func isIdentifier(value string) bool {
@@ -133,7 +149,7 @@ func isPassphrase(value string) bool {
 		}
 		mixed = mixed || isMixed(field)
 	}
-	return mixed || len(fields) >= 3 && value == strings.ToLower(value)
+	return mixed || value == strings.ToLower(value)
 }
 
 func isDigits(value string) bool { return value != "" && strings.Trim(value, "0123456789") == "" }
@@ -150,18 +166,38 @@ func isMixed(value string) bool {
 
 // isRandom reports whether a value looks generated.
 func isRandom(value string) bool {
-	const shortest = 16
-	return len(value) >= shortest && !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII || r == '\\' }) &&
-		strings.ContainsFunc(value, unicode.IsLetter) && entropy(value) >= 3 && !readsAsWords(value)
+	const shortest, shortestWithDigits = 16, 12
+	return (len(value) >= shortest || len(value) >= shortestWithDigits && strings.ContainsAny(value, "0123456789")) && !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII || r == '\\' }) &&
+		strings.ContainsFunc(value, unicode.IsLetter) && entropy(value) >= min(3, math.Log2(float64(len(value)))-1.5) && !readsAsWords(value) && !isCompound(value) &&
+		!strings.Contains(value, "XYZabc") && !strings.Contains(value, "xyzABC") // an alphabet
+}
+
+// isCompound reports whether a value is words, abbreviations and numbers, joined
+// as names are: PKCS7_ISSUER, ed25519.PublicKey.
+func isCompound(value string) bool {
+	parts, spoken := 0, false
+	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("_-./=:*[]", r) }) {
+		pieces, asWords := words(part), readsAsWords(part)
+		if len(strings.Join(pieces, "")) < len(part) || !asWords && (len(pieces) > 3 || len(part) > 10) {
+			return false
+		}
+		parts, spoken = parts+1, spoken || asWords && len(part) > 3
+	}
+	return parts > 1 && spoken
 }
 
 // readsAsWords reports whether most of a value is words that can be spoken, as an identifier is.
 func readsAsWords(value string) bool {
-	spoken, all, hex := 0, 0, true
+	spoken, all, breaks, innerNumbers, hex := 0, 0, 0, 0, true
 	for i := 0; i < len(value); {
 		end := wordEnd(value, i)
 		if word := value[i:end]; isAlnum(word[0]) {
-			all += len(word)
+			if all += len(word); i > 0 && isAlnum(value[i-1]) {
+				breaks++
+				if isDigit(value[i-1]) && (isLower(word[0]) || isUpper(word[len(word)-1])) {
+					innerNumbers++
+				}
+			}
 			hex = hex && strings.Trim(word, "0123456789abcdefABCDEF") == ""
 			if isSpoken(word) {
 				spoken += len(word)
@@ -169,7 +205,7 @@ func readsAsWords(value string) bool {
 		}
 		i = end
 	}
-	return !hex && spoken*10 >= all*6
+	return !hex && spoken*10 >= all*6 && breaks*4 <= all && innerNumbers < 2
 }
 
 func isSpoken(word string) bool {
