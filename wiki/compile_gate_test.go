@@ -45,7 +45,7 @@ func lyingWriter(n int, sentence string) (statements []scriptedStatement) {
 	return statements
 }
 
-var compileFootnote = regexp.MustCompile(`\[\^\d+\]`)
+var compileFootnote = regexp.MustCompile(`\[\^\w+\]`)
 
 // quotedLines returns the block quotes of a page, without footnote marks.
 func quotedLines(page string) (lines []string) {
@@ -235,7 +235,7 @@ func TestCompileJoinsRepeatedStatements(t *testing.T) {
 		return scriptedReply([]scriptedStatement{{Sentences: []int{1}, Text: text, Repeats: "A"}})
 	})
 	mustIngest(t, w, docsFolder(t, map[string]string{"a.md": "At present, Corvid Press has 40 printers.\n", "b.md": "In all, Corvid Press has forty printers.\n"}))
-	if page := compiledPage(t, w, "Corvid Press"); !regexp.MustCompile(`## Key points\n\n- Corvid Press has [^\n]*\[\^\d\]\[\^\d\]\n\n`).MatchString(page) {
+	if page := compiledPage(t, w, "Corvid Press"); !regexp.MustCompile(`## Key points\n\n- Corvid Press has [^\n]*\[\^\w+\]\[\^\w+\]\n\n`).MatchString(page) {
 		t.Errorf("want one point with two footnotes on\n%s", page)
 	}
 }

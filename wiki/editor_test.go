@@ -106,7 +106,7 @@ func TestEditorWritesLeads(t *testing.T) {
 	}
 	holding := compileSettings(t, w, "[review]\nhold = true")
 	submit(holding, "From 1 February 2025, invoices from Alder Packaging are due net 45.")
-	compiledContains(t, compiledPage(t, w, "Alder Packaging"), "# Alder Packaging\n\n"+lead+"[^1]")
+	compiledContains(t, compiledPage(t, w, "Alder Packaging"), "# Alder Packaging\n\n"+lead+"[^")
 	if items := must(w.Review(t.Context(), ReviewFilter{Kind: "text"}))(t); len(items) != 1 || !strings.Contains(items[0].Diff, lead) {
 		t.Errorf("review: %+v", items)
 	}

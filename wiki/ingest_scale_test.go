@@ -62,7 +62,7 @@ func TestFortyContractsKeepTheirOwnTerms(t *testing.T) {
 		t.Errorf("%d conflicts", report.Conflicts)
 	}
 	for path, content := range filesUnder(t, w, "wiki") {
-		if page := pagefile.Parse(content); (page.Title == "Receiving Party" || page.Title == "Agreement") && len(page.Sources) > 1 {
+		if page := pagefile.Parse(content); (page.Title == "Receiving Party" || page.Title == "Agreement") && len(page.SourcePaths()) > 1 {
 			t.Errorf("%s merges %v", path, page.Sources)
 		}
 	}

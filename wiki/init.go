@@ -66,7 +66,7 @@ func Init(dir string) (created bool, err error) {
 		add(name, data)
 	}
 	add("log.md", []byte(logHeading))
-	add("wiki/index.md", []byte(pagefile.Seal("---\ntype: index\ntitle: \"Index\"\n---\n# Index\n\n0 pages from 0 sources, which make 0 claims.\n")))
+	add("wiki/index.md", []byte(pagefile.Seal(pagefile.IndexFrontmatter+"# Index\n\n0 pages from 0 sources, which make 0 claims.\n")))
 	add(".ibid/.gitignore", []byte("# The rest is made again by `ibid rebuild`.\n/*\n!/.gitignore\n!/journal/\n!/history/\n"))
 	if theirs, _ := w.root.Read(".gitattributes"); !strings.Contains(string(theirs), gitAttributes) {
 		batch.Add(".gitattributes", []byte(strings.TrimLeft(string(theirs)+"\n"+gitAttributes, "\n")))

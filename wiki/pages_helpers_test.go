@@ -16,6 +16,7 @@ import (
 	mdtext "github.com/yuin/goldmark/text"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -57,17 +58,32 @@ func pageLacks(t *testing.T, w *Workspace, name string, parts ...string) {
 }
 
 // pagesAreSound parses every page as GitHub would. Its frontmatter is YAML,
-// each link leads to a file, each footnote is used, and it holds no HTML, image or rule.
+// each link leads to a file, each footnote is used and has its entry in sources, and it holds no HTML, image or rule.
 func pagesAreSound(t *testing.T, w *Workspace) {
 	t.Helper()
 	parser := goldmark.New(goldmark.WithExtensions(gfm.GFM, gfm.Footnote)).Parser()
 	for name, content := range filesUnder(t, w, "wiki") {
 		front, body, _ := strings.Cut(strings.TrimPrefix(content, "---\n"), "\n---\n")
-		var head struct{ Type, Title string }
-		if err := yaml.Unmarshal([]byte(front), &head); err != nil || head.Type == "" || head.Title == "" {
+		var head struct {
+			Type, Title string
+			Version     string `yaml:"okf_version"`
+			Sources     []struct{ ID, Resource string }
+		}
+		isFront := name == "wiki/index.md"
+		if err := yaml.Unmarshal([]byte(front), &head); err != nil || isFront != (head.Type == "") || isFront != (head.Title == "") || isFront != (head.Version == "0.2") {
 			t.Fatalf("%s has bad frontmatter (%v):\n%s", name, err, front)
 		}
-		if file := pagefile.Parse(content); head.Type != "index" && (file.Edited || file.Own.Notes != "") {
+		resources := map[string]string{}
+		for _, s := range head.Sources {
+			file := path.Join(path.Dir(name), s.Resource)
+			if _, err := os.Stat(w.file(file)); err != nil || !strings.HasPrefix(file, "raw/") || resources[s.ID] != "" {
+				t.Fatalf("%s has the source %+v: %v", name, s, err)
+			}
+			if s.ID != "" {
+				resources[s.ID] = file
+			}
+		}
+		if file := pagefile.Parse(content); !isIndex(name) && (file.Edited || file.Own.Notes != "") {
 			t.Fatalf("%s does not read back as ibid's own:\n%s", name, content)
 		}
 		if strings.ContainsAny(content, "\x1b\r\u202e") {
@@ -87,6 +103,9 @@ func pagesAreSound(t *testing.T, w *Workspace) {
 				}
 			case *extended.Footnote:
 				footnotes++
+				if file := resources[string(node.Ref)]; file == "" || !strings.Contains(string(node.FirstChild().Lines().Value([]byte(body))), "]("+md.Relative(name, file)) {
+					t.Fatalf("the footnote %s of %s does not link to its source, %q", node.Ref, name, file)
+				}
 			case *ast.Link:
 				target := must(url.Parse(string(node.Destination)))(t)
 				if _, err := os.Stat(w.file(path.Join(path.Dir(name), target.Path))); err != nil || target.Scheme != "" {
@@ -95,7 +114,7 @@ func pagesAreSound(t *testing.T, w *Workspace) {
 			}
 			return ast.WalkContinue, nil
 		})
-		if defined := strings.Count(body, "\n[^"); titles != 1 || footnotes != defined {
+		if defined := strings.Count(body, "\n[^"); titles != 1 || footnotes != defined || footnotes != len(resources) {
 			t.Fatalf("%s has %d titles, and uses %d of %d footnotes:\n%s", name, titles, footnotes, defined, body)
 		}
 	}

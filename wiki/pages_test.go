@@ -105,7 +105,7 @@ func TestPagesOfABook(t *testing.T) {
 	pageHas(t, w, "Ingram", "# Ingram\n\n> Ingram was the pilot of the ferry. He had worked", "appears in ", "### [CHAPTER ",
 		"## Where to read more", "## Appears with", "(tamsin.md)", "[Around Ingram](../topics/around-ingram.md)", "Not shown: ", ", CHAPTER 1. At Sea")
 	pageLacks(t, w, "Ingram", "> He ", "Penhale")
-	pageHas(t, w, "crossing.txt", "Read in full", "## Contents", "- [CHAPTER 1. ", "”[^1]\n", "- [CHAPTER 24. ", "## Names")
+	pageHas(t, w, "crossing.txt", "Read in full", "## Contents", "- [CHAPTER 1. ", "”[^", "- [CHAPTER 24. ", "## Names")
 	pageHas(t, w, "wiki/sources/docs/crossing/chapter-2-at-sea.md",
 		"Up: [THE LONG CROSSING](../crossing.md)", "Previous: [CHAPTER 1.", "Next: [CHAPTER 3.", "## Main passages", "Oriel")
 	pageHas(t, w, "Around Oriel", "## [")

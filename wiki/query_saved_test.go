@@ -65,7 +65,7 @@ func savedWithdraw(t *testing.T, w *Workspace, path string) {
 
 func TestSavedAnswerIsListedReplacedAndNeverEvidence(t *testing.T) {
 	w, _ := savedFerry(t)
-	savedPageSays(t, w, savedProse+"[^1]", savedQuote, "raw/docs/ferry.md", "test-model")
+	savedPageSays(t, w, savedProse+"[^", savedQuote, "raw/docs/ferry.md", "test-model")
 	if !strings.Contains(filesUnder(t, w, "wiki")["wiki/index.md"], "answers/how-many") || !strings.Contains(filesUnder(t, w, "log.md")["log.md"], "query | "+savedQuestion) {
 		t.Error("the answer is not in the index and the log")
 	}

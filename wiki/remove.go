@@ -140,25 +140,12 @@ func (w *writer) planRemoval(ctx context.Context, names []string) (*removal, err
 	}
 	plan.trace(w, history)
 	err = w.site().Each(ctx, func(path, content string) {
-		if cites(content, copies) {
+		if pagefile.Cites(content, func(path string) bool { return copies[path].Path != "" }) {
 			plan.Report.Pages = append(plan.Report.Pages, path)
 		}
 	})
 	slices.Sort(plan.Report.Pages)
 	return plan, err
-}
-
-// cites reports whether a page's file lists one of the sources.
-func cites(content string, sources map[string]journal.Copy) bool {
-	for line := range strings.Lines(content) {
-		if list, ok := strings.CutPrefix(line, "sources:"); ok {
-			if strings.TrimSpace(list) == "" || strings.Contains(list, `\`) { // as an editor writes it, or with escapes
-				return slices.ContainsFunc(pagefile.Parse(content).Sources, func(path string) bool { return sources[path].Path != "" })
-			}
-			return slices.ContainsFunc(strings.Split(list, `"`), func(path string) bool { return sources[path].Path != "" })
-		}
-	}
-	return false
 }
 
 // removable returns the sources that a user means by name, and the folder in raw/ if it is one.

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -66,6 +67,9 @@ func runShow(in *invocation, w *wiki.Workspace) error {
 		*wiki.Page
 		Claims []wiki.Claim `json:"claims"`
 	}{page, claims}, func() {
+		if in.out.IsTerminal() {
+			page.Markdown = view.Brief(page.Markdown)
+		}
 		in.out.Line(term.Plain, "%s", page.Markdown)
 		in.out.Line(term.Bold, "All claims (%d)", len(claims))
 		in.printClaims(claims)

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 // Content is the part of a page that ibid writes.
 type Content struct {
 	Aliases []string
-	// Sources are the paths of the sources that it cites.
-	Sources []string
+	// Sources has an entry for each footnote, then for each other source that it rests on.
+	Sources []pagefile.Source
 	// Body is markdown, from the title to the last footnote.
 	Body string
 	// Shown lists the claims that a reader sees on it.

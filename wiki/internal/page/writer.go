@@ -11,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
@@ -30,6 +31,8 @@ type writer struct {
 	body, footnotes strings.Builder
 	aliases         []string
 	notes           map[note]string // the marks given so far
+	labels          map[string]int  // how many of them each claim id has
+	cited           []pagefile.Source
 	shown           map[catalog.Ref]bool
 	order           []catalog.Ref
 	sources         map[string]bool
@@ -45,7 +48,7 @@ type note struct {
 
 func newWriter(c *catalog.Catalog, p *catalog.Page) *writer {
 	w := &writer{
-		c: c, page: p, path: p.Path(), aliases: p.Aliases, notes: map[note]string{}, shown: map[catalog.Ref]bool{},
+		c: c, page: p, path: p.Path(), aliases: p.Aliases, notes: map[note]string{}, labels: map[string]int{}, shown: map[catalog.Ref]bool{},
 		sources: map[string]bool{}, linked: map[string]bool{p.Key: true},
 	}
 	w.body.Grow(2048)
@@ -55,8 +58,14 @@ func newWriter(c *catalog.Catalog, p *catalog.Page) *writer {
 
 func (w *writer) content() Content {
 	w.body.WriteString(w.footnotes.String())
+	for _, s := range w.cited {
+		delete(w.sources, s.Path())
+	}
+	for _, file := range slices.Sorted(maps.Keys(w.sources)) {
+		w.cited = append(w.cited, pagefile.SourceOf("", w.path, file))
+	}
 	return Content{
-		Aliases: w.aliases, Sources: slices.Sorted(maps.Keys(w.sources)), Shown: w.order,
+		Aliases: w.aliases, Sources: w.cited, Shown: w.order,
 		Body: strings.TrimRight(w.body.String(), "\n") + "\n",
 	}
 }
@@ -158,8 +167,13 @@ func (w *writer) footnote(claims []catalog.Claim, length int) string {
 	if mark, ok := w.notes[id]; ok {
 		return mark
 	}
-	mark := "[^" + strconv.Itoa(len(w.notes)+1) + "]"
-	w.notes[id] = mark
+	// A label is the id of the first claim, so it stays when other footnotes come and go.
+	label := first.ID()
+	if w.labels[label]++; w.labels[label] > 1 {
+		label += "_" + strconv.Itoa(w.labels[label])
+	}
+	mark := "[^" + label + "]"
+	w.notes[id], w.cited = mark, append(w.cited, pagefile.SourceOf(label, w.path, first.Source().Path))
 	quote := ""
 	for _, claim := range claims {
 		if w.show(claim); utf8.RuneCountInString(quote) <= length {

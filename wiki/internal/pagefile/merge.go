@@ -136,7 +136,7 @@ func (f File) Within(settled string) bool {
 
 var (
 	// markup is what differs when the same words are written among other pages.
-	markup = regexp.MustCompile(`\[\^\d+\]:?|\]\([^)]*\)|[\[\]]`)
+	markup = regexp.MustCompile(`\[\^\w+\]:?|\]\([^)]*\)|[\[\]]`)
 	counts = regexp.MustCompile(`\d[\d,]* \p{Ll}+`)
 )
 

@@ -17,6 +17,7 @@ package pagefile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,8 @@ type File struct {
 	// Key is the page's key in the ledger. A file without one is not a page of ibid's.
 	Key                      string
 	Type, Title, Description string
-	Aliases, Sources         []string
+	Aliases                  []string
+	Sources                  []Source
 	Body                     string
 	Own                      journal.Own
 	// Edited reports that Parse found a change outside Own.
@@ -51,7 +53,7 @@ type File struct {
 
 // checksum ignores white space, which editors and git change unasked.
 func (f File) checksum() string {
-	return digest.Hex(sumDigits, f.Type, f.Title, f.Description, strings.Join(f.Sources, "\n"), strings.Join(strings.Fields(f.Body), " "))
+	return digest.Hex(sumDigits, f.Type, f.Title, f.Description, summed(f.Sources), strings.Join(strings.Fields(f.Body), " "))
 }
 
 // String returns the file's text.
@@ -70,7 +72,7 @@ func (f File) String() string {
 	b.WriteString("---\ntype: " + f.Type + "\ntitle: " + strconv.Quote(f.Title) + "\ndescription: " + strconv.Quote(f.Description) + "\n")
 	list("aliases", f.Aliases, f.Own.Aliases)
 	list("tags", []string{f.Type}, f.Own.Tags)
-	list("sources", f.Sources, nil)
+	writeSources(&b, f.Sources)
 	mark := f.checksum()
 	for _, alias := range f.Aliases {
 		if !slices.Contains(f.Own.Aliases, alias) {
@@ -115,6 +117,7 @@ func plain(text string) string {
 func parse(text string) (f File) {
 	mark := ""
 	if front, rest, found := strings.Cut(text, "\n---\n"); found && strings.HasPrefix(front, "---\n") {
+		front, f.Sources, _ = cutSources(front)
 		mark, f.Key, _ = strings.Cut(f.readFrontmatter(front), " ")
 		text = rest
 	}
@@ -157,9 +160,15 @@ func notesHeadings(text string) (offsets []int) {
 	return offsets
 }
 
+// firstFootnote matches a label of ibid's: a claim's id or, from an earlier release, 1.
+var firstFootnote = regexp.MustCompile(`\n\[\^(?:[0-9a-f]{12}|1)\]: `)
+
 // likelyNotes picks the first heading after ibid's first footnote, as footnotes end the body.
 func likelyNotes(text string, headings []int) int {
-	footnotes := strings.Index(text, "\n[^1]: ")
+	footnotes := 0
+	if at := firstFootnote.FindStringIndex(text); at != nil {
+		footnotes = at[0]
+	}
 	return headings[max(0, slices.IndexFunc(headings, func(at int) bool { return at > footnotes }))]
 }
 
@@ -197,7 +206,7 @@ func (f *File) readFrontmatter(front string) (mark string) {
 		case "aliases":
 			f.Aliases = append(f.Aliases, values(value)...)
 		case "sources":
-			f.Sources = values(value)
+			f.Sources = append(f.Sources, readSources(value)...)
 		case "tags":
 			tags = append(tags, values(value)...)
 		default:

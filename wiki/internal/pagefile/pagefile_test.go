@@ -10,9 +10,10 @@ import (
 
 func sample() File {
 	return File{
-		Key: "source:raw/a \"b\".md", Type: "source", Title: "A: \"b\"\a", Description: "测试", Aliases: []string{"Ab"}, Sources: []string{"raw/a.md"},
-		Body: "# A\n\n## Notes\n\n> A section of the source.[^1]\n\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n```\n\n[^1]: It has 3 claims.\n",
-		Own:  journal.Own{Notes: "Mine.\n\n## Notes\n\nMore.", Tags: []string{"todo"}, Aliases: []string{"Bee"}, Frontmatter: "rating: 5\n"},
+		Key: "source:raw/a \"b\".md", Type: "source", Title: "A: \"b\"\a", Description: "测试", Aliases: []string{"Ab"},
+		Sources: []Source{SourceOf("1", "wiki/sources/a.md", "raw/a.md")},
+		Body:    "# A\n\n## Notes\n\n> A section of the source.[^1]\n\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n```\n\n[^1]: It has 3 claims.\n",
+		Own:     journal.Own{Notes: "Mine.\n\n## Notes\n\nMore.", Tags: []string{"todo"}, Aliases: []string{"Bee"}, Frontmatter: "rating: 5\n"},
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 // index.md lists a small folder whole. Of a large one it lists the main pages
@@ -174,7 +175,7 @@ func listing(from string, p *catalog.Page) string {
 func front(c *catalog.Catalog) string {
 	var b strings.Builder
 	sources, claims := c.Totals()
-	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", heading("Index"), display.Count(c.PageCount(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
+	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", pagefile.IndexFrontmatter+"# Index\n\n", display.Count(c.PageCount(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
 	if overview := c.Page(page.OverviewKey); overview != nil {
 		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
 	}

@@ -36,7 +36,7 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 		return statements(doc, func(provenance.Pointer) bool { return true }), nil
 	}
 	text := prose.Lines(doc.Text)
-	if strings.HasPrefix(text, indexOpening) {
+	if pagefile.IsIndex(text) { // a list of pages asserts nothing of its own
 		return nil, nil
 	}
 	bare, marked := withoutFootnotes(text)
@@ -53,10 +53,7 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 	return statements(doc, asserted(doc, text, page, marked)), nil
 }
 
-// indexOpening starts the lists of pages that ibid writes, which assert nothing of their own.
-const indexOpening = "---\ntype: index\ntitle: \""
-
-// listedQuote is how those pages list a quote, alone or after a link to its chapter.
+// listedQuote is how pages list a quote, alone or after a link to its chapter.
 var listedQuote = regexp.MustCompile(`(?m)^(?:-|\d+\.) (?:\[[^“\n]*: )?“(.*)”$`)
 
 // asserted tells a text's statements from its furniture. On a page that is

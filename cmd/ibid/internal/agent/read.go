@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -61,7 +62,7 @@ func (t tools) readPage(_ context.Context, in pageInput) (result pageResult, err
 	if result.Page, err = t.findPage(strings.TrimSpace(in.Name)); err != nil {
 		return result, err
 	}
-	text := result.Markdown
+	text := view.Brief(result.Markdown)
 	if in.Offset < 0 || in.Offset > len(text) {
 		return result, fmt.Errorf("offset %d is outside the page's %d bytes; leave it out to start again", in.Offset, len(text))
 	}

@@ -43,8 +43,9 @@ type Report struct {
 // page is a page or a part of the index, as it was when the export read it.
 type page struct {
 	wiki.Page
-	links []string
-	cited []wiki.Citation
+	links   []string
+	sources []source
+	cited   []wiki.Citation
 }
 
 type exporter struct {
@@ -148,7 +149,7 @@ func (e *exporter) readPage(path string) (*page, error) {
 		return nil, err
 	}
 	document := view.Parse(read.Path, read.Markdown)
-	p := &page{Page: *read, links: document.Pages}
+	p := &page{Page: *read, links: document.Pages, sources: sourcesOf(read.Path, document)}
 	p.Title = cmp.Or(p.Title, document.Title)
 	if e.Site {
 		if p.cited, err = e.w.Cite(document.Places); err != nil {
@@ -160,9 +161,7 @@ func (e *exporter) readPage(path string) (*page, error) {
 
 // writeLLMs writes llms.txt, as llmstxt.org describes it, and the markdown that it lists.
 func (e *exporter) writeLLMs(ctx context.Context) error {
-	err := e.each(ctx, "writing markdown", len(e.pages), func(i int) error {
-		return e.out.writeText(e.pages[i].Path, view.Body(e.pages[i].Markdown))
-	})
+	err := e.each(ctx, "writing markdown", len(e.pages), func(i int) error { return e.writeMarkdown(e.pages[i]) })
 	if err != nil {
 		return err
 	}

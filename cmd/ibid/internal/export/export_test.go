@@ -9,8 +9,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -20,6 +23,26 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// wantOpenKnowledge checks a file's frontmatter against the Open Knowledge Format.
+func wantOpenKnowledge(t *testing.T, w *wiki.Workspace, name, text string) {
+	t.Helper()
+	head, body, _ := strings.Cut(text, "\n---\n")
+	var front frontmatter
+	err := yaml.Unmarshal([]byte(head), &front)
+	if isIndex := name == "wiki/index.md"; err != nil || isIndex && head != "---\nokf_version: \"0.2\"" || !isIndex && front.Type == "" {
+		t.Fatalf("%s opens with %q: %v", name, head, err)
+	}
+	for _, label := range regexp.MustCompile(`(?m)^\[\^(\w+)\]: `).FindAllStringSubmatch(body, -1) {
+		at := slices.IndexFunc(front.Sources, func(s source) bool { return s.ID == label[1] })
+		if at < 0 {
+			t.Fatalf("%s has no source %s", name, label[1])
+		}
+		if _, err := os.Stat(filepath.Join(w.Dir(), path.Dir(name), front.Sources[at].Resource)); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }
 
 func TestSiteStandsAlone(t *testing.T) {
@@ -46,6 +69,9 @@ func TestSiteStandsAlone(t *testing.T) {
 		text := string(must(fs.ReadFile(site, name)))
 		if strings.Contains(text, top) || strings.Contains(text, vendors) {
 			t.Errorf("%s holds a path of this machine", name)
+		}
+		if path.Ext(name) == ".md" {
+			wantOpenKnowledge(t, w, name, text)
 		}
 		if path.Ext(name) != ".html" && name != "llms.txt" {
 			return nil

@@ -4,6 +4,7 @@ import (
 	"html"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,9 @@ type Heading struct {
 	ID, Title string
 }
 
+// Footnote is a footnote's label and the file in raw/ that it first links to.
+type Footnote struct{ Label, Source string }
+
 // Document is a page's markdown, parsed.
 type Document struct {
 	// Title is the first heading, and Outline those below it.
@@ -35,6 +39,8 @@ type Document struct {
 	Pages []string
 	// Places are its links into raw/, in order, for Workspace.Cite to complete.
 	Places []wiki.Citation
+	// Footnotes are those that hold such a link.
+	Footnotes []Footnote
 
 	path        string
 	source      []byte
@@ -55,6 +61,18 @@ func Body(markdown string) string {
 		markdown = rest
 	}
 	return strings.TrimSuffix(strings.TrimRight(markdown, " \n"), "\n## Notes") + "\n"
+}
+
+// sourceEntries matches the entries of the frontmatter's sources, as ibid writes them.
+var sourceEntries = regexp.MustCompile(`(?m)^sources:\n(?:  - \{.*\}\n)+`)
+
+// Brief returns a page's file without the sources in its frontmatter, which
+// take a line for each footnote and tell a reader nothing that the footnotes do not.
+func Brief(markdown string) string {
+	if at := sourceEntries.FindStringIndex(markdown); at != nil && at[0] < strings.Index(markdown, "\n---\n") {
+		return markdown[:at[0]] + markdown[at[1]:]
+	}
+	return markdown
 }
 
 // Parse reads the page at a path of the workspace.
@@ -113,7 +131,7 @@ func (d *Document) addLink(n *ast.Link) {
 	}
 	if note := footnoteOf(n); note != nil {
 		if _, taken := d.placeOfNote[note.Index]; !taken {
-			d.placeOfNote[note.Index] = len(d.Places)
+			d.placeOfNote[note.Index], d.Footnotes = len(d.Places), append(d.Footnotes, Footnote{string(note.Ref), file})
 		}
 	}
 	d.placeOf[n], d.Places = len(d.Places), append(d.Places, place)

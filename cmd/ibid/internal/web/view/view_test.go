@@ -77,3 +77,11 @@ func TestSnippet(t *testing.T) {
 		}
 	}
 }
+
+func TestBriefDropsOnlyTheFrontmattersSources(t *testing.T) {
+	const sources, body = "sources:\n  - {id: \"a1\", resource: \"../../raw/a.md\"}\n", "rating: 5\n---\n# A\n\n"
+	const brief = "---\ntype: entity\n" + body + sources
+	if got := Brief("---\ntype: entity\n" + sources + body + sources); got != brief || Brief(brief) != brief {
+		t.Errorf("got %q, then %q", got, Brief(got))
+	}
+}
