@@ -75,8 +75,8 @@ func (s *scan) readName(at int) {
 	if m.rule == "" || m.text == "PASS" && s.at(m.end) == ':' && !account().MatchString(s.ahead(max(0, m.start-40), 80)) { // as a test's log has it
 		return
 	}
-	if m.before = s.lineBefore(m.start, 200); strings.HasSuffix(m.before, "://") {
-		return // a user or a host
+	if m.before = s.lineBefore(m.start, 200); s.isInPath(m) {
+		return
 	}
 	if m.proof != randomValue || s.format == table {
 		s.readTable(m)
@@ -84,6 +84,12 @@ func (s *scan) readName(at int) {
 	if m.proof != randomValue || holdsToken(s.ahead(m.end, 120)) {
 		s.readLink(m)
 	}
+}
+
+// isInPath reports whether a name is one part of an address, an ARN or a quoted type, and so names no value.
+func (s *scan) isInPath(m mention) bool {
+	return strings.HasSuffix(m.before, "://") || strings.HasSuffix(m.before, "::") && isQuote(s.at(m.end)) ||
+		s.at(m.start-1) == ':' && s.at(m.end) == ':' && strings.Contains(m.before, "arn:")
 }
 
 // withKind returns a name with the word before it, if that says what kind of key it is: "API key".

@@ -13,7 +13,7 @@ var (
 	// member is a field of a variable.
 	member = lazy(`^[a-zA-Z_]\w*(?:(?:\.|::|->)[a-zA-Z_]\w*)*(?:\.|::|->)\w*[a-zA-Z]$`)
 	// valueEnd is a tag, an entity, the next parameter or the next statement.
-	valueEnd = lazy(`</|<br|&(?:[lr][sd]quo|quot|lt|gt|nbsp);|&[a-z_]{2,}=|;[a-z]+[.(]`)
+	valueEnd = lazy(`</|<br|&(?:[lr][sd]quo|quot|lt|gt|nbsp);|&[a-z_]{2,}=|,[A-Za-z_]{3,}=|;[a-z]+[.(]`)
 	// predicate is a word that says something about a password, by its ending: it is "required", or "unusable".
 	predicate   = lazy(`(?:ed|ing|ble|ive|[ae]nt|al|[ao]ry|ous|ct|ure|[aeiou]te|ic|ly|id|ful|less|ar|ong|own|[tsk]en|ere|ique|lex|ete|ault|word|ter|ger|ior|ough|ain|ise)$`)
 	mailAddress = lazy(`^[\w.+-]+@[\w-]+(?:\.[a-z]+)+$`)
@@ -76,12 +76,12 @@ func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
 
 // fieldEnds returns the bytes that end a value where its name stands, besides a space.
 func (s *scan) fieldEnds(b bare, inElement bool) string {
-	switch previous := s.at(b.start - 1); {
+	switch {
 	case strings.HasSuffix(b.before, "${"):
 		return "}"
 	case inElement:
 		return "<]"
-	case b.tight && (previous == '?' || previous == '&'):
+	case b.tight && hasAnySuffix(b.before, "?", "&", "&amp;"):
 		return "&#)<"
 	case b.tight && !strings.Contains(b.text, ".") &&
 		(strings.Contains(b.before, ";") || strings.Contains(b.line[:min(80, len(b.line))], ";") && !isConstantName(b.text)):
@@ -108,7 +108,7 @@ func (s *scan) runEnd(b bare, stops string) (end int) {
 		}
 		end += size
 	}
-	if run := b.line[:end]; s.format != settings && strings.ContainsAny(run, "<&;") {
+	if run := b.line[:end]; s.format != settings && strings.ContainsAny(run, "<&;,") {
 		if next := valueEnd().FindStringIndex(run); next != nil {
 			return next[0]
 		}

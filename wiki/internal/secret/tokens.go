@@ -99,7 +99,7 @@ func (p *pattern) search(s *scan, at int) {
 		}
 		if p.accept != nil {
 			s.add(start+from, start+to, p.Name)
-		} else if !s.inBase64Line(start+from, start+to) {
+		} else if !s.inBase64Line(start+from, start+to) && !s.isDigest(start+from) {
 			s.add(start+from, s.tokenEnd(start+to), p.Name)
 		}
 	}
@@ -129,6 +129,11 @@ func (s *scan) inBase64Line(start, end int) bool {
 	return rest != "" && !strings.ContainsFunc(rest+s.text[start:end], func(r rune) bool { return r > 0x7f || !isBase64(byte(r)) })
 }
 
+var digestName = lazy(`(?i)\b(?:sha\d+|md5|h1)[=:-][\w+/-]*$`)
+
+// isDigest reports whether at lies in a checksum, which may start as a token does by chance.
+func (s *scan) isDigest(at int) bool { return digestName().MatchString(s.lineBefore(at, 100)) }
+
 // tokenEnd returns the end of the token that goes on at i. Issuers lengthen their tokens, and no tail may be left.
 func (s *scan) tokenEnd(i int) int {
 	for limit := i + longestValue; i < limit && (isWordByte(s.at(i)) || (s.at(i) == '-' || s.at(i) == '.') && isWordByte(s.at(i+1))); {
@@ -144,7 +149,7 @@ func (s *scan) readPrefixed(at, afterPrefix int) {
 	}
 	s.prefixedRead = s.tokenEnd(afterPrefix)
 	tail := s.text[afterPrefix:s.prefixedRead]
-	if len(tail) >= 20 && tail != strings.ToLower(tail) && tail != strings.ToUpper(tail) && strings.ContainsAny(tail, "0123456789") && isToken(tail) {
+	if len(tail) >= 20 && tail != strings.ToLower(tail) && tail != strings.ToUpper(tail) && strings.ContainsAny(tail, "0123456789") && isToken(tail) && !s.isDigest(at) {
 		s.add(at, s.prefixedRead, ruleToken)
 	}
 }

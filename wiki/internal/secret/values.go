@@ -55,8 +55,8 @@ func (l label) admits(value string) bool {
 		return isPassphrase(value)
 	case l.rule != rulePassword && len(value) < 6:
 		return false
-	case l.proof == randomValue && len(l.words) == 1 && l.rule == ruleKey:
-		return !uuid().MatchString(value)
+	case l.proof == randomValue && uuid().MatchString(value): // which mostly identifies: key, lockToken
+		return isConstantName(l.text) || len(l.words) == 1 && l.rule != ruleKey
 	}
 	translated := strings.ContainsFunc(value, isForeign) && !isMixed(value) || strings.HasPrefix(value, `\u`) || strings.HasPrefix(value, `\x`)
 	return !translated
