@@ -2,59 +2,72 @@ package provenance
 
 import "github.com/ibid-wiki/ibid/provenance/internal/conflict"
 
-// Statement is a source sentence or table row, with what is needed to compare it with another.
-type Statement struct {
-	Text   string
-	Header string // of a table row
-	// About holds the folded keys of the names that it is about, or its source's
-	// subject when it names nobody. It may be empty.
-	About  []string
-	Source string // anything that tells one source from another
-	Title  string // its source's
-	// Contract, if two statements have the same, says that their sources are a contract and its amendments.
-	// Their roles, such as "the Supplier", then stand for the same parties.
-	Contract string
-}
-
-// Relation is how two statements stand to each other.
-type Relation uint8
+type (
+	// Statement is a source's sentence or table row, with its headings and its Document.
+	Statement = conflict.Statement
+	// Document is what the conflict rule needs of a source.
+	Document = conflict.Document
+	// Reading is a Statement made ready for comparing.
+	Reading = conflict.Reading
+	// Verdict is how two statements stand to each other, and what differs.
+	Verdict = conflict.Verdict
+	// Revision is a Verdict on a statement of one document and its counterpart in another.
+	Revision = conflict.Revision
+	// Relation is how two statements stand to each other.
+	Relation = conflict.Relation
+	// MatterKey is a hash under which statements, or documents, meet those that they may disagree with.
+	MatterKey = conflict.Key
+	// KeyKind says what the holders of a MatterKey have in common.
+	KeyKind = conflict.KeyKind
+)
 
 // The relations between two statements.
 const (
-	// Unrelated: they are about different subjects or matters, or both may hold.
-	Unrelated = Relation(conflict.Unrelated)
-	// Agrees: they say the same, perhaps in other spellings.
-	Agrees = Relation(conflict.Agrees)
-	// Conflicts: same subject and matter, and one figure differs or one negates the other.
-	Conflicts = Relation(conflict.Conflicts)
-	// Succeeds: same subject and matter, and both the values and their dates differ.
-	Succeeds = Relation(conflict.Succeeds)
+	// Unrelated: both may hold, or nothing shows that they are about one thing and one period.
+	Unrelated = conflict.Unrelated
+	// Conflicts: same thing, period and matter, and a figure differs or one negates the other.
+	Conflicts = conflict.Conflicts
+	// Succeeds: same thing and matter, and both the value and its date differ.
+	Succeeds = conflict.Succeeds
 )
 
-// Compare relates two statements, in either order, and says what differs: "net 30 against net 45".
-func Compare(a, b Statement) (Relation, string) {
-	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), conflict.Unknown)
-	return Relation(relation), what
+// The kinds of MatterKey.
+const (
+	SameWords    = conflict.SameWords
+	SomeWords    = conflict.SomeWords
+	SameName     = conflict.SameName
+	SameDocument = conflict.SameDocument
+)
+
+// OpeningLength is how many statements a Document's Opening returns at most.
+const OpeningLength = conflict.OpeningLength
+
+// ReadStatement returns nil for a statement that cannot conflict with any other. The functions here accept that.
+func ReadStatement(s Statement) *Reading { return conflict.Read(s) }
+
+// Compare relates two statements, in either order, by what they say for themselves.
+func Compare(a, b *Reading) Verdict { return conflict.Compare(a, b) }
+
+// Related reports whether Revisions could find anything in two documents. It reads only their openings.
+func Related(a, b *Document) bool { return conflict.Related(a, b) }
+
+// Revisions compares all the statements of two documents, if these are versions of
+// one document, a contract and its amendment, or titled with the same name.
+func Revisions(a, b []Statement) []Revision { return conflict.Revisions(a, b) }
+
+// Believe relates two statements that a model has found to disagree. It takes the
+// model's word for what they mean, but not for whom and when they are about.
+func Believe(a, b *Reading) Verdict { return conflict.Believe(a, b) }
+
+// Difference says what differs between two statements that are known to be of one
+// matter, as "net 30 against net 45", or "" if nothing does. They need no Document.
+func Difference(a, b Statement) string {
+	return conflict.Difference(conflict.Read(a), conflict.Read(b))
 }
 
-// CompareReworded is Compare for two statements that an embedder has found close in
-// meaning. They need share only their subject and a word of what is said of it.
-func CompareReworded(a, b Statement) (Relation, string) {
-	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), conflict.Close)
-	return Relation(relation), what
-}
-
-// CompareParaphrased is Compare for two statements that an embedder has found all
-// but the same in meaning. They need share only their subject.
-func CompareParaphrased(a, b Statement) (Relation, string) {
-	relation, what := conflict.Compare(conflict.Statement(a), conflict.Statement(b), conflict.Alike)
-	return Relation(relation), what
-}
-
-// MatterKeys returns hashes of what s speaks of, less its figures and negations: one for
-// a plain sentence, up to five for one with figures, none for a fragment or dialogue. Statements
-// that conflict nearly always share a key, and others seldom do. Only Text and Header are read.
-func MatterKeys(s Statement) []uint32 { return conflict.Keys(s.Text, s.Header) }
+// MatterKeys returns the keys of a sentence, none if it does not stand alone, and a hash of its
+// figures and negations. Two that Compare relates nearly always share a key and differ in that hash.
+func MatterKeys(text string) (keys []MatterKey, value uint32) { return conflict.Keys(text) }
 
 // Similarity returns how alike two texts are in their words and word order, from 0 to 1.
 // A ten-word sentence with one word changed scores about 0.87. It reads the first 16 KB of each.

@@ -8,25 +8,41 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 )
 
-// statement reads "text", or "title :: text" for one whose source has a subject.
-func statement(source, s string) provenance.Statement {
-	title, text, ok := strings.Cut(s, " :: ")
-	if !ok {
-		return provenance.Statement{Text: s, Source: source, Title: source}
+// document makes a source of some statements. A row is written "header\nrow".
+func document(path, title, date string, texts ...string) (statements []provenance.Statement) {
+	d := &provenance.Document{Path: path, Title: title, Date: date, Opening: func() []provenance.Statement { return statements }}
+	for i, text := range texts {
+		s := provenance.Statement{Text: text, Document: d, Index: i}
+		if header, row, ok := strings.Cut(text, "\n|"); ok {
+			s.Header, s.Text = header, "|"+row
+		}
+		if strings.Contains(text, "青松物流") {
+			s.Names = []string{"青松物流"}
+		}
+		statements = append(statements, s)
 	}
-	return provenance.Statement{Text: text, Source: source, Title: title, About: []string{strings.ToLower(title)}}
+	return statements
 }
 
-func shareKey(a, b provenance.Statement) bool {
-	return slices.ContainsFunc(provenance.MatterKeys(a), func(k uint32) bool { return slices.Contains(provenance.MatterKeys(b), k) })
+// reading reads "text", or "title :: text" for one whose source has a title and opens by using it.
+func reading(path, date, s string) *provenance.Reading {
+	title, text, ok := strings.Cut(s, " :: ")
+	if !ok {
+		return provenance.ReadStatement(document(path, "", date, s)[0])
+	}
+	return provenance.ReadStatement(document(path, title, date, "Here is "+title+".", text)[1])
+}
+
+func shareKey(a, b *provenance.Reading) bool {
+	ours, first := provenance.MatterKeys(a.Statement.Text)
+	theirs, second := provenance.MatterKeys(b.Statement.Text)
+	return first != second && slices.ContainsFunc(ours, func(k provenance.MatterKey) bool { return slices.Contains(theirs, k) })
 }
 
 func TestCompare(t *testing.T) {
 	const (
 		unrelated = provenance.Unrelated
-		agrees    = provenance.Agrees
 		conflicts = provenance.Conflicts
-		succeeds  = provenance.Succeeds
 	)
 	for _, c := range []struct {
 		a, b string
@@ -34,7 +50,7 @@ func TestCompare(t *testing.T) {
 		what string
 	}{
 		{"Alder Packaging invoices are due net 30.", "From 1 February 2025, Alder Packaging invoices are due net 45.", conflicts, "net 30 against net 45"},
-		{"Orvalin includes an [example project][9] that shows this.", "Orvalin includes an [example project][8] that shows this.", agrees, ""},
+		{"Orvalin includes an [example project][9] that shows this.", "Orvalin includes an [example project][8] that shows this.", unrelated, ""},
 		{"The Kessock plant opened in 1987.[3]", "The Kessock plant opened in 1978.[^12]", conflicts, "1987 against 1978"},
 		{"Kessock Council (the lower house of the old island assembly) sets harbour dues and has 60 members.", "Kessock Council sets harbour dues and has 58 members.", conflicts, "60 against 58"},
 		{"Terms :: The fee (for members of the club) is £5.", "Terms :: The fee is £8.", unrelated, ""},
@@ -48,17 +64,16 @@ func TestCompare(t *testing.T) {
 		{"Alder is liable for port delays.", "Alder isn't liable for port delays.", conflicts, "liable against isn't liable"},
 		{"Birch Freight gives no early-payment discount.", "Birch Freight gives an early-payment discount.", conflicts, "no early against early"},
 		{"Alder Packaging :: Alder Packaging invoices are due net 30.", "Alder Packaging Ltd. :: Alder Packaging Ltd. invoices are due net 45.", conflicts, "net 30 against net 45"},
-		{"Oban :: The population was 310.", "Oban :: The population was 365.", conflicts, "310 against 365"},
 		{"The old copper boiler heats 40 litres of water.", "The old copper boiler heats 60 litres of water.", conflicts, "40 litres against 60 litres"},
 		{"The Orvalin trial enrolled healthy adults (n = 30).", "The Orvalin trial enrolled healthy adults (n = 45).", conflicts, "30 against 45"},
 		{"Table 3: The Kessock plant runs 3 shifts.", "Table 3: The Kessock plant runs 2 shifts.", conflicts, "3 against 2"},
 		{"Alder sets retries = 3 for uploads.", "Alder sets retries = 5 for uploads.", conflicts, "3 against 5"},
 		{"青松物流 :: 青松物流的貨款應在三十天內付清。", "青松物流 :: 青松物流的货款应在45天内付清。", conflicts, "三十天 against 45天"},
 
-		{"The liability of Alder Packaging is capped at $1,250,000 per year.", "The liability of Alder Packaging\nLimited remains capped at $1.25 million per year.", agrees, ""},
-		{"The Alder warranty lasts 12 months.", "The Alder warranty lasts one year.", agrees, ""},
-		{"The Kessock plant opened in 1987.", "The Kessock plant opened on 3 May 1987.", agrees, ""},
-		{"Birch Freight carried 310 loads in 2023.", "Birch Freight carried 365 loads in 2024.", succeeds, "310 against 365, 2023 against 2024"},
+		{"The liability of Alder Packaging is capped at $1,250,000 per year.", "The liability of Alder Packaging\nLimited remains capped at $1.25 million per year.", unrelated, ""},
+		{"The Alder warranty lasts 12 months.", "The Alder warranty lasts one year.", unrelated, ""},
+		{"The Kessock plant opened in 1987.", "The Kessock plant opened on 3 May 1987.", unrelated, ""},
+		{"Birch Freight carried 310 loads in 2023.", "Birch Freight carried 365 loads in 2024.", unrelated, ""},
 
 		{"Alder Packaging invoices are due net 30.", "Birch Freight invoices are due net 60.", unrelated, ""},
 		{"Birch Freight carried 310 loads in 2023.", "Birch Freight carried 310 loads in 2024.", unrelated, ""},
@@ -91,100 +106,124 @@ func TestCompare(t *testing.T) {
 		{"Exhibit (d)(10)", "Exhibit (d)(5)", unrelated, ""},
 		{"", "", unrelated, ""},
 	} {
-		a, b := statement("a", c.a), statement("b", c.b)
-		got, what := provenance.Compare(a, b)
-		if back, _ := provenance.Compare(b, a); got != c.want || back != c.want || what != c.what {
-			t.Errorf("%s | %s: got %d (%d turned round) %q, want %d %q", c.a, c.b, got, back, what, c.want, c.what)
+		a, b := reading("a", "", c.a), reading("b", "", c.b)
+		got, back := provenance.Compare(a, b), provenance.Compare(b, a)
+		if got.Cosine > 0 && c.want == unrelated {
+			continue // an embedder has the last word
 		}
-		if c.want != unrelated && !shareKey(a, b) {
+		if got.Relation != c.want || back.Relation != c.want || got.Detail != c.what || got.Cosine > 0 {
+			t.Errorf("%s | %s: got %v (%v turned round), want %d %q", c.a, c.b, got, back, c.want, c.what)
+		} else if c.want != unrelated && !shareKey(a, b) {
 			t.Errorf("%s | %s: no shared key", c.a, c.b)
 		}
 	}
 }
 
-func TestCompareWithinOneSource(t *testing.T) {
-	const header = "| Item | Unit price |"
-	for _, c := range []struct {
-		a, b, header string
-		want         provenance.Relation
-	}{
-		{"Alder invoices are due net 30.", "Alder invoices are due net 45.", "", provenance.Conflicts},
-		{"(a) Alder gives notice within 30 days.", "(b) Alder gives notice within 45 days.", "", provenance.Unrelated},
-		{"Xd k=0", "Xd k=1", "", provenance.Unrelated},
-		{"Abbildung 4.18: Beweis zu Satz 4.8", "Abbildung 4.19: Beweis zu Satz 4.8", "", provenance.Unrelated},
-		{"Prince Andrew replied.", "Prince Andrew did not reply.", "", provenance.Unrelated},
-		{"| Carton A4 | $0.42 |", "| Carton A4 | $0.37 |", header, provenance.Unrelated},
-	} {
-		a, b := statement("a", c.a), statement("a", c.b)
-		a.Header, b.Header = c.header, c.header
-		if got, _ := provenance.Compare(a, b); got != c.want {
-			t.Errorf("%s | %s: got %d, want %d", c.a, c.b, got, c.want)
-		}
-	}
-}
-
-func TestCompareRows(t *testing.T) {
-	row := func(source, text string) provenance.Statement {
-		return provenance.Statement{Text: text, Header: "| Item | Unit price |", Source: source}
-	}
-	for text, want := range map[string]provenance.Relation{
-		"| Carton A4 | $0.45 |": provenance.Conflicts,
-		"| Carton A4 | $.42 |":  provenance.Agrees,
-		"| Carton A5 | $0.37 |": provenance.Unrelated,
-	} {
-		if got, _ := provenance.Compare(row("a", "| Carton A4 | $0.42 |"), row("b", text)); got != want {
-			t.Errorf("%s: got %d, want %d", text, got, want)
-		}
-	}
-}
-
-func TestCompareReworded(t *testing.T) {
-	a := statement("a", "Alder Packaging invoices are due in 30 days.")
-	for text, want := range map[string]provenance.Relation{
-		"Bills from Alder Packaging must be settled within 45 days.":                         provenance.Conflicts,
-		"Customers have 45 days to clear what Alder Packaging has billed them.":              provenance.Conflicts,
-		"Alder Packaging expects its money no later than 45 days after sending a bill.":      provenance.Conflicts,
-		"Bills from Birch Freight must be settled within 45 days.":                           provenance.Unrelated,
-		"Alder Packaging invoices can be disputed for 90 days.":                              provenance.Unrelated,
-		"Alder Packaging delivers cartons in 45 days.":                                       provenance.Unrelated,
-		"Bills from Alder Packaging carry a charge of 2%.":                                   provenance.Unrelated,
-		"Tidewater Foods may deduct 2% from an Alder Packaging invoice paid within 10 days.": provenance.Unrelated,
-	} {
-		b := statement("b", text)
-		got, _ := provenance.CompareReworded(a, b)
-		if back, _ := provenance.CompareReworded(b, a); got != want || back != want {
-			t.Errorf("%s: got %d (%d turned round), want %d", text, got, back, want)
-		}
-	}
-}
-
-func TestCompareParaphrased(t *testing.T) {
+func TestCompareAcrossDates(t *testing.T) {
 	for _, c := range []struct {
 		a, b string
 		want provenance.Relation
 	}{
-		{"The Kessock plant employs 240 people.", "The Kessock plant has 310 workers.", provenance.Conflicts},
-		{"The Kessock plant employs 240 people.", "The Oban plant has 310 workers.", provenance.Unrelated},
-		{"The Kessock plant opened in 1987.", "The Kessock plant closed in 2002.", provenance.Unrelated},
-		{"Birch Freight charges a late fee of $40.", "Birch Freight charges a setup fee of $90.", provenance.Unrelated},
-		{"The Orwell bridge is 1,287 metres long.", "The Orwell bridge is 43 metres high.", provenance.Unrelated},
+		{"Alder Packaging employs 240 people.", "Alder Packaging employs 310 people.", provenance.Conflicts},
+		{"Alder Packaging shipped 240 cartons.", "Alder Packaging shipped 310 cartons.", provenance.Unrelated},
+		{"Alder Packaging has 240 orders this week.", "Alder Packaging has 310 orders this week.", provenance.Unrelated},
+		{"Alder Packaging shipped 240 cartons in 2020.", "Alder Packaging shipped 310 cartons in 2020.", provenance.Conflicts},
+		{"Alder Packaging shipped 240 cartons in 2020.", "Alder Packaging shipped 310 cartons in 2021.", provenance.Succeeds},
+		{"Alder Packaging shipped 240 cartons in 2020.", "Alder Packaging shipped 310 cartons.", provenance.Unrelated},
+		{"We shipped 240 cartons to Tidewater Foods in 2020.", "We shipped 310 cartons to Tidewater Foods in 2021.", provenance.Unrelated},
+		{"Net cash used in financing activities was $4 million in 2020.", "Net cash used in financing activities was $9 million in 2021.", provenance.Unrelated},
+		{"The Kessock plant opened in 1987.", "The Kessock plant opened in 1978.", provenance.Conflicts},
+		{"The Kessock safety audit covers the period to 31 March 2023.", "The Kessock safety audit covers the period to 31 March 2025.", provenance.Unrelated},
 	} {
-		if got, _ := provenance.CompareParaphrased(statement("a", c.a), statement("b", c.b)); got != c.want {
-			t.Errorf("%s | %s: got %d, want %d", c.a, c.b, got, c.want)
+		if got := provenance.Compare(reading("a", "2023-04-01", c.a), reading("b", "2025-04-01", c.b)); got.Relation != c.want {
+			t.Errorf("%s | %s: got %v, want %d", c.a, c.b, got, c.want)
 		}
 	}
 }
 
-func TestMatterKeys(t *testing.T) {
-	for text, want := range map[string]int{
-		"Cartons are made at the Kessock plant.": 1,
-		"The Kessock plant opened in 1987.":      4,
-		"Yes.":                                   0,
-		"Chapter 12":                             0,
-		"“Where is the white whale?” he asked.":  0,
+func TestCompareWithinOneSource(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want provenance.Relation
+	}{
+		{"Alder Packaging invoices are due net 30.", "Alder Packaging invoices are due net 45.", provenance.Conflicts},
+		{"(a) Alder Packaging gives notice within 30 days.", "(b) Alder Packaging gives notice within 45 days.", provenance.Unrelated},
+		{"Prince Andrew replied.", "Prince Andrew did not reply.", provenance.Unrelated},
+		{"Prince Andrew rode 3 miles.", "Prince Andrew rode 5 miles.", provenance.Unrelated},
+		{"| Item | Price |\n| Carton A4 | $0.42 |", "| Item | Price |\n| Carton A4 | $0.37 |", provenance.Unrelated},
 	} {
-		if got := provenance.MatterKeys(provenance.Statement{Text: text}); len(got) != want {
-			t.Errorf("%s: got %d keys, want %d", text, len(got), want)
+		s := document("a", "", "", c.a, c.b)
+		if got := provenance.Compare(provenance.ReadStatement(s[0]), provenance.ReadStatement(s[1])); got.Relation != c.want {
+			t.Errorf("%s | %s: got %v, want %d", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func TestRevisions(t *testing.T) {
+	const header = "| Item | Unit price | Least order |\n"
+	version := func(path, text string) []provenance.Statement {
+		return document(path, "Terms", "", "Cartons are made of card.", "Orders are taken by phone.", text, "Prices exclude tax.")
+	}
+	for _, c := range []struct{ a, b, want string }{
+		{"We deliver within 3 days.", "We deliver within 5 days.", "3 days against 5 days"},
+		{"The Tenant is liable for repairs.", "The Tenant is not liable for repairs.", "liable against not liable"},
+		{"It weighs 4 kg and costs £12.", "It weighs 5 kg and costs £14.", "4 kg against 5 kg"},
+		{header + "| Carton A4 | $0.42 | 500 |", header + "| Carton A4 | $0.45 | 500 |", "$0.42 against $0.45"},
+		{header + "| Carton A4 | $0.42 | 500 |", header + "| Carton A4 | $.42 | 500 |", ""},
+		{header + "| Carton A4 | $0.42 | 500 |", header + "| Carton A5 | $0.37 | 500 |", ""},
+		{header + "| 101 | $0.42 | 500 |", header + "| 102 | $0.37 | 500 |", ""},
+		{"Version: 1.2", "Version: 1.3", ""},
+		{"10:00:01 The pool has 8 threads.", "10:00:01 The pool has 2 threads.", ""},
+		{"We pay Ada Stone £40.", "We pay Ben Okoro £45.", ""},
+	} {
+		got := ""
+		for _, r := range provenance.Revisions(version("a", c.a), version("b", c.b)) {
+			got += r.Detail
+		}
+		if got != c.want {
+			t.Errorf("%s | %s: got %q, want %q", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+func TestRewordingsAreLeftToAnEmbedder(t *testing.T) {
+	const due, employs = "Alder Packaging invoices are due in 30 days.", "The Kessock plant employs 240 people."
+	for _, c := range []struct {
+		a, b    string
+		suspect bool
+	}{
+		{due, "Bills from Alder Packaging must be settled within 45 days.", true},
+		{due, "Customers have 45 days to clear what Alder Packaging has billed them.", true},
+		{due, "Bills from Birch Freight must be settled within 45 days.", false},
+		{due, "Bills from Alder Packaging carry a charge of 2%.", false},
+		{due, "Tidewater Foods may deduct 2% from an Alder Packaging invoice paid within 10 days.", false},
+		{employs, "The Kessock plant has 310 workers.", true},
+		{employs, "The Oban plant has 310 workers.", false},
+		{"The Kessock plant opened in 1987.", "The Kessock plant closed in 2002.", false},
+		{"Birch Freight charges a late fee of $40.", "Birch Freight charges a setup fee of $90.", false},
+		{"The Orwell bridge is 1,287 metres long.", "The Orwell bridge is 43 metres high.", false},
+	} {
+		a, b := reading("a", "", c.a), reading("b", "", c.b)
+		if got := provenance.Compare(a, b); (got.Relation == provenance.Conflicts) != c.suspect || c.suspect && !shareKey(a, b) {
+			t.Errorf("%s | %s: got %v", c.a, c.b, got)
+		}
+	}
+}
+
+func TestOnlyWholeSentencesHaveKeys(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Cartons are made at the Kessock plant.": true,
+		"The Kessock plant opened in 1987.":      true,
+		"We opened the Kessock plant in 1987.":   false,
+		"Chapter 12":                             false,
+		"Created: 30-Sep-2015":                   false,
+		"Fixes issue 96.":                        false,
+		"running 8 tests":                        false,
+		"2025-03-01 10:00:01 INFO Billing Service started with 8 workers.": false,
+		"“Where is the white whale?” he asked.":                            false,
+	} {
+		if keys, _ := provenance.MatterKeys(text); (len(keys) > 0) != want {
+			t.Errorf("%s: got %d keys", text, len(keys))
 		}
 	}
 }

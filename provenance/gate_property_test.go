@@ -175,10 +175,12 @@ func checkPromises(t *testing.T, said, source, header string) {
 			t.Errorf("%q against %q: %+v", said, source, j)
 		}
 	}
-	a, b := provenance.Statement{Text: said, Source: "a"}, provenance.Statement{Text: source, Header: header, Source: "b"}
-	provenance.MatterKeys(b)
-	there, _ := provenance.CompareReworded(a, b)
-	if back, _ := provenance.CompareReworded(b, a); there != back {
+	ours, theirs := document("a", "Terms", "", said), document("b", "Terms", "", source)
+	theirs[0].Header = header
+	provenance.MatterKeys(source)
+	provenance.Revisions(ours, theirs)
+	a, b := provenance.ReadStatement(ours[0]), provenance.ReadStatement(theirs[0])
+	if there, back := provenance.Compare(a, b).Relation, provenance.Compare(b, a).Relation; there != back {
 		t.Errorf("%q and %q: relation %d one way and %d the other", said, source, there, back)
 	}
 }
@@ -229,7 +231,7 @@ func benchmarkBook(b *testing.B, each func(sentence string)) {
 }
 
 func BenchmarkMatterKeysBook(b *testing.B) {
-	benchmarkBook(b, func(s string) { provenance.MatterKeys(provenance.Statement{Text: s}) })
+	benchmarkBook(b, func(s string) { provenance.MatterKeys(s) })
 }
 
 func BenchmarkFiguresBook(b *testing.B) { benchmarkBook(b, func(s string) { provenance.Figures(s) }) }

@@ -21,7 +21,7 @@ type Conflict struct {
 	Sides     []Side     `json:"sides"`
 	// Open is false once a person or the policy has settled it.
 	Open bool `json:"open"`
-	// Suspected marks sentences that are worded differently and that only a query found to be close in meaning.
+	// Suspected marks sentences that are worded differently and that the embedder found close in meaning.
 	Suspected bool `json:"suspected,omitempty"`
 	// Resolution is the latest decision on it, if any.
 	Resolution *Ruling `json:"resolution,omitempty"`

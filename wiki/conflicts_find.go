@@ -1,70 +1,46 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
 
-// comparedCount is the first chunk whose claims have not been compared with those before them.
-const comparedCount = "compared"
-
-// findDisputes compares each new claim with the earlier ones that share a
-// matter key. fresh holds the keys of the chunks from firstFresh on; those of
-// an interrupted run are worked out again.
-func (w *writer) findDisputes(ctx context.Context, fresh []catalog.Matter, firstFresh uint32) error {
-	var compared, next uint32
-	err := w.view(func(c *catalog.Catalog) error {
-		compared, next = max(uint32(c.Tx.Count(comparedCount)), 1), c.Index.Next()
-		for id := compared; id < min(firstFresh, next); id++ {
-			if p := c.Passage(id); p != nil {
-				for _, m := range p.Matters() {
-					fresh = append(fresh, catalog.Matter{Key: m.Key, Chunk: id})
+// findDisputes compares anew the claims and sources under each key that a source has brought or taken away.
+func (w *writer) findDisputes(ctx context.Context) error {
+	const keysPerView = 8192
+	stale, err := catalog.Get(w.ledger, (*catalog.Catalog).StaleMatters)
+	if err != nil || len(stale) == 0 {
+		return err
+	}
+	type finding struct {
+		key      provenance.MatterKey
+		disputes []catalog.Dispute
+	}
+	parts := slices.Collect(slices.Chunk(stale, keysPerView))
+	findings := make([][]finding, len(parts))
+	err = parallel.Each(ctx, len(parts), func(i int) error {
+		return w.view(func(c *catalog.Catalog) error {
+			finder := dispute.NewFinder(c)
+			for _, key := range parts[i] {
+				if disputes := finder.Find(key); len(disputes) > 0 || c.HasDisputes(key) {
+					findings[i] = append(findings[i], finding{key, disputes})
 				}
 			}
-		}
-		return nil
-	})
-	if err != nil || compared == next {
-		return err
-	}
-	slices.SortFunc(fresh, func(a, b catalog.Matter) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Chunk, b.Chunk)) })
-	var groups [][]catalog.Matter
-	for len(fresh) > 0 {
-		n := min(len(fresh), 8192)
-		for n < len(fresh) && fresh[n].Key == fresh[n-1].Key { // one matter is one group's work
-			n++
-		}
-		groups, fresh = append(groups, fresh[:n]), fresh[n:]
-	}
-	var mutex sync.Mutex
-	var disputes []catalog.Dispute
-	err = parallel.Each(ctx, len(groups), func(i int) error {
-		found, err := catalog.Get(w.ledger, func(c *catalog.Catalog) []catalog.Dispute { return dispute.Find(c, groups[i]) })
-		mutex.Lock()
-		defer mutex.Unlock()
-		disputes = append(disputes, found...)
-		return err
+			return nil
+		})
 	})
 	if err != nil {
 		return err
 	}
 	return w.update(func(c *catalog.Catalog) {
-		for _, d := range disputes {
-			c.AddDispute(d)
+		for _, f := range slices.Concat(findings...) {
+			c.SetDisputes(f.key, f.disputes)
 		}
-		c.Tx.SetCount(comparedCount, int(next))
+		c.Compared()
 	})
-}
-
-// compareNeighbours compares the claims of chunks with those of their nearest neighbours by meaning.
-func compareNeighbours(c *catalog.Catalog, chunks []uint32) {
-	for _, d := range dispute.AmongNeighbours(c, chunks) {
-		c.AddDispute(d)
-	}
 }

@@ -22,7 +22,8 @@ func TestWhatKindOfPaperDecidesAConflict(t *testing.T) {
 		{"datelines", "a.md", "# Travel Policy\nDate: 2024-01-10\n\nWine is not reimbursed.\n", "b.md", "# Travel Policy\nDate: 2025-03-03\n\nWine is not reimbursed.\n", ""},
 		{"two suppliers", "Alder prices.csv", prices + "£12.50\n", "Birch prices.csv", prices + "£11.00\n", ""},
 		{"two folders", "alder/prices.csv", prices + "£12.50\n", "birch/prices.csv", prices + "£11.00\n", ""},
-		{"two editions", "prices Jan draft.csv", prices + "£12.50\n", "prices March final.csv", prices + "£11.00\n", "conflict: £12.50 against £11.00"},
+		{"two months", "prices Jan.csv", prices + "£12.50\nTape,£1\n", "prices March.csv", prices + "£11.00\nTape,£1\n", ""},
+		{"two editions", "prices draft.csv", prices + "£12.50\n", "prices final.csv", prices + "£11.00\n", "conflict: £12.50 against £11.00"},
 		{"two invoices", "a.txt", "Invoice 1001\nDate: 3 March 2025\n\nThe total due to Packwell Ltd is £420.\n", "b.txt", "Invoice 1002\nDate: 3 March 2025\n\nThe total due to Packwell Ltd is £615.\n", ""},
 		{"one invoice", "a.md", "# Invoice No. A-7\n\nThe total due to Packwell Ltd is £420.\n", "b.md", "# Invoice No. A-7\n\nThe total due to Packwell Ltd is £615.\n", "conflict: £420 against £615"},
 		{"two releases", "CHANGELOG.md", "# Changes\n\n## 1.2\n\nKessock Gateway now requires OpenSSL 3.2 to build.\n\n## 1.1\n\nKessock Gateway now requires OpenSSL 3.1 to build.\n", "b.md", "None.", ""},
@@ -38,7 +39,7 @@ func TestWhatKindOfPaperDecidesAConflict(t *testing.T) {
 		{"two entries", "a.md", "# KG01\n\n" + introduced + "2.6.", "b.md", "# KG02\n\n" + introduced + "3.4.", ""},
 		{"one entry", "a.md", "# KG01\n\n" + introduced + "2.6.", "b.md", "# KG01 draft\n\n" + introduced + "3.4.", "conflict: 2.6 against 3.4"},
 		{"minutes", "2025-01-04.md", "# Ops\n\nThe meeting closed at 11:30am. The next meeting is on 4 February 2025. Leeds shipped 120 orders this week.\n",
-			"2025-02-04.md", "# Ops\n\nThe meeting closed at 12:30pm. The next meeting is on 4 March 2025. Leeds shipped 220 orders this week.\n", "timeline: 120, then 220"},
+			"2025-02-04.md", "# Ops\n\nThe meeting closed at 12:30pm. The next meeting is on 4 March 2025. Leeds shipped 220 orders this week.\n", ""},
 	} {
 		w, _ := reviewWorkspace(t, map[string]string{c.a: c.first, c.b: c.second})
 		var got []string

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,8 +35,24 @@ func (w *Workspace) unapplied() (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	applied, err := catalog.Get(w.ledger, (*catalog.Catalog).Applied)
-	return applied.Fingerprint != "" && applied.Fingerprint != wanted.Fingerprint, err
+	return catalog.Get(w.ledger, func(c *catalog.Catalog) bool {
+		applied := c.Applied().Fingerprint
+		return applied != "" && applied != wanted.Fingerprint || c.Tx.Count(decidingCount) > 0 && len(c.Owed()) > 0
+	})
+}
+
+// decidingCount is 1 from when a review applies decisions to the ledger until it has written their pages.
+// Pages that an ingest owes are not a review's to wait for.
+const decidingCount = "deciding"
+
+// publishDecisions is publish, such that the next review finishes it if it is interrupted.
+func (w *writer) publishDecisions(ctx context.Context) error {
+	mark := func(n int) func(context.Context) error {
+		return func(context.Context) error {
+			return w.update(func(c *catalog.Catalog) { c.Tx.SetCount(decidingCount, n) })
+		}
+	}
+	return inTurn(ctx, mark(1), w.publish, mark(0))
 }
 
 // applyDecisions brings the ledger in line with the glossary, the conflict policy and people's decisions.

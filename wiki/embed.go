@@ -105,6 +105,9 @@ func (w *writer) embed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := w.judgeSuspects(nil); err != nil {
+		return err
+	}
 	return w.locate(ctx)
 }
 
@@ -313,7 +316,6 @@ func (w *writer) locate(ctx context.Context) error {
 				}
 			}
 			c.Owe(owed)
-			compareNeighbours(c, chunks)
 			c.Located(chunks)
 		})
 		if err != nil {

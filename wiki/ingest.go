@@ -98,8 +98,7 @@ type ingest struct {
 
 	known      func() ([]journal.Root, error) // the folders of earlier runs
 	roots      []journal.Root                 // to record
-	matters    []catalog.Matter
-	firstChunk uint32 // the first that this run added
+	firstChunk uint32                         // the first that this run added
 	logged     []*catalog.Source
 }
 
@@ -257,7 +256,7 @@ func (r *ingest) derive(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := r.findDisputes(ctx, r.matters, r.firstChunk); err != nil {
+	if err := r.findDisputes(ctx); err != nil {
 		return err
 	}
 	return inTurn(ctx, r.restoreWritten, r.restoreAnswers)

@@ -108,7 +108,7 @@ func (r *ingest) index(drafted []*input) error {
 	if err != nil {
 		return err
 	}
-	r.matters, r.firstChunk = append(r.matters, batch.Matters...), min(r.firstChunk, drafted[0].draft.Source.First)
+	r.firstChunk = min(r.firstChunk, drafted[0].draft.Source.First)
 	for _, in := range drafted[:min(len(drafted), loggedSingly-len(r.logged))] {
 		r.logged = append(r.logged, in.draft.Source)
 	}

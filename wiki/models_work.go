@@ -112,7 +112,7 @@ func (s shift) run(leave string, work func(request string) error) (taken bool, e
 func (w *Workspace) modelsOn(ctx context.Context, options IngestOptions) (*IngestReport, error) {
 	work := &modelWork{Workspace: w, job: "ingest"}
 	report := &newIngest(&writer{Workspace: w}, options).report
-	err := work.embedMissing(ctx)
+	err := inTurn(ctx, work.embedMissing, work.examineSuspects)
 	if err == nil {
 		report.Compiled, err = work.compileAfterIngest(ctx, options)
 	}

@@ -152,16 +152,15 @@ func (q *inquiry) addConflicts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	reworded, err := q.rewordedConflicts(ctx, groups)
 	f := q.freshness()
-	for _, g := range append(groups, reworded...) {
+	for _, g := range groups {
 		g.Sides = slices.DeleteFunc(g.Sides, func(side dispute.Side) bool { return f.drop(ctx, side.Claim) })
 		if len(g.Sides) > 1 {
 			q.answer.Conflicts = append(q.answer.Conflicts, describeConflict(g))
 			q.addSides(g)
 		}
 	}
-	return err
+	return nil
 }
 
 // addSides puts a group's sides together where its first chosen claim is. What

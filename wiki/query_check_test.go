@@ -87,20 +87,6 @@ func TestACodebasesTestDataRaisesNoConflict(t *testing.T) {
 	}
 }
 
-func TestVectorsFindAConflictWhoseWordsHashApart(t *testing.T) {
-	docs := docsFolder(t, map[string]string{
-		"a.md": "Alder Packaging delivers printed cartons to the Kessock warehouse within 12 days.\n",
-		"b.md": "Alder Packaging always brings printed cartons to the Kessock warehouse within 15 days.\n",
-	})
-	for want, options := range []Options{{}, embeddingAt(llmtest.New(t, nil))} {
-		w := newWorkspace(t, options)
-		mustIngest(t, w, docs)
-		if got := must(w.Status())(t).Conflicts; got != want {
-			t.Errorf("with the embedder %q: %d conflicts, want %d", options.Embedder, got, want)
-		}
-	}
-}
-
 func TestARewordedContradictionNeedsTheEmbedder(t *testing.T) {
 	server := llmtest.New(t, nil)
 	meanings := strings.NewReplacer("Customers have", "invoices are", "to clear what", "due in", "has billed them", "")

@@ -38,7 +38,7 @@ func (w *Workspace) Rebuild(ctx context.Context) (report *RebuildReport, err err
 	})
 	if err == nil {
 		work := &modelWork{Workspace: w, job: "rebuild"}
-		err = work.embedMissing(ctx)
+		err = inTurn(ctx, work.embedMissing, work.examineSuspects)
 		report.Pages = sortedSet(append(report.Pages, work.changes.Written...))
 	}
 	return report, err

@@ -139,7 +139,7 @@ func (w *writer) resumeRemoval(ctx context.Context) error {
 func (r *removal) carryOut(ctx context.Context, w *writer) error {
 	err := inTurn(ctx,
 		func(context.Context) error { return r.withdraw(w) },
-		w.restoreWritten, w.restoreAnswers, w.publish,
+		w.findDisputes, w.restoreWritten, w.restoreAnswers, w.publish,
 		func(context.Context) error { return w.update(func(c *catalog.Catalog) { c.Settle(true) }) },
 		func(context.Context) error { return w.ledger.Compact() },
 		w.eraseUnusedVectors,

@@ -52,11 +52,11 @@ type ReviewItem struct {
 var itemKinds = []string{decision.OfConflict, decision.OfTimeline, decision.OfText, decision.OfMerge}
 
 // Review lists what waits for a person, most-linked first. If the glossary, the
-// policy or the journal's decisions have changed, it first brings the pages up to date.
+// policy or the journal's decisions have changed, or a decision was interrupted, it first brings the pages up to date.
 func (w *Workspace) Review(ctx context.Context, filter ReviewFilter) ([]ReviewItem, error) {
 	behind, err := w.unapplied()
 	if err == nil && behind {
-		err = w.write(ctx, "review", func(writer *writer) error { return writer.publish(ctx) })
+		err = w.write(ctx, "review", func(writer *writer) error { return writer.publishDecisions(ctx) })
 	}
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (w *Workspace) reviewItems(book *decision.Book, filter ReviewFilter) ([]Rev
 	}
 	var items []ReviewItem
 	err = w.view(func(c *catalog.Catalog) (err error) {
-		items = slices.Concat(w.conflictItems(c, filter.IDs), w.textItems(c, book, filter), mergeItems(c, twins))
+		items = slices.Concat(w.conflictItems(c), w.textItems(c, book, filter), mergeItems(c, twins))
 		items, err = w.selectItems(c, withDecisions(c, items, book), filter)
 		return err
 	})
@@ -94,21 +94,10 @@ func (item *ReviewItem) setPage(p *catalog.Page) {
 	}
 }
 
-// conflictItems lists the ledger's conflicts, and those among ids that a query found.
-func (w *Workspace) conflictItems(c *catalog.Catalog, ids []string) (items []ReviewItem) {
-	groups := w.disputes(c).All()
-	for _, id := range ids {
-		first, second, _ := strings.Cut(id, "-")
-		for _, a := range c.ClaimsByID(first) {
-			for _, b := range c.ClaimsByID(second) {
-				if detail, _ := dispute.Reworded(c, a, b); detail != "" {
-					groups = append(groups, w.disputes(c).Between(a, b, detail))
-				}
-			}
-		}
-	}
+// conflictItems lists the ledger's conflicts and timelines.
+func (w *Workspace) conflictItems(c *catalog.Catalog) (items []ReviewItem) {
 	listed := map[string]bool{}
-	for _, g := range groups {
+	for _, g := range w.disputes(c).All() {
 		if listed[g.ID] {
 			continue
 		}

@@ -73,7 +73,7 @@ func (w *Workspace) Decide(ctx context.Context, d Decision) (*DecisionReport, er
 		if report.Decided, err = writer.record(event); err != nil {
 			return err
 		}
-		if err := writer.publish(ctx); err != nil {
+		if err := writer.publishDecisions(ctx); err != nil {
 			return err
 		}
 		report.Pages, report.RemovedPages = writer.written(), sortedSet(writer.changes.Removed)

@@ -131,7 +131,7 @@ func (v *verifier) batch(ctx context.Context, results []Verification) error {
 	return v.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		for i := range results {
 			if results[i].Verdict == "" {
-				v.conclude(c, &results[i], findings[i], candidates[i])
+				v.conclude(c, &results[i], findings[i])
 			}
 		}
 		return nil
@@ -198,12 +198,12 @@ func (v *verifier) ifStillThere(ctx context.Context, finding verify.Finding) ver
 }
 
 // conclude records a finding, unless the sources disagree on it: then it says so and cites both sides.
-func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding verify.Finding, candidates []catalog.Claim) {
+func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding verify.Finding) {
 	result.Verdict, result.Reason = finding.Verdict, finding.Reason
 	var against []catalog.Claim
 	var differs string
 	if finding.Verdict == Supported {
-		against, differs = verify.Opposition(c, result.Text, finding.Claims, candidates)
+		against, differs = verify.Opposition(c, result.Text, finding.Claims)
 	}
 	if result.Disputed = len(against) > 0; result.Disputed {
 		stands := func(claim catalog.Claim) bool { return v.stateOf(c, claim) != dispute.Superseded }

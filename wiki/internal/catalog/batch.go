@@ -14,14 +14,12 @@ import (
 
 // Batch gathers the drafts of one commit outside any transaction.
 type Batch struct {
-	// Matters pairs each matter key of the batch with its chunk.
-	Matters []Matter
-
 	drafts     []*Draft
 	nextSource uint32
 	nextChunk  uint32
 	chunks     retrieve.Batch
 	names      postings.Batch
+	matterKeys []uint32
 }
 
 // NewBatch starts a batch. No other batch may be written before it.
@@ -119,6 +117,7 @@ func (c *Catalog) Write(b *Batch) {
 	c.Tx.SetCount("last source", int(b.nextSource)-1)
 	c.Index.Write(&b.chunks)
 	c.names.Write(&b.names)
+	c.markStale(b.matterKeys)
 	c.Owe(owed)
 }
 
@@ -152,6 +151,7 @@ func (c *Catalog) tally(s *Source, o *Outline, sign int) {
 func (c *Catalog) Remove(s *Source) {
 	outline := c.Outline(s)
 	owed := pageKeys(s, outline)
+	c.dropMatters(s)
 	for id := s.First; id < s.Last; id++ {
 		for _, other := range append(c.dropNeighbours(id), c.dropDisputes(id)...) {
 			if other >= s.First && other < s.Last {

@@ -8,6 +8,7 @@ package catalog
 import (
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/postings"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
@@ -24,6 +25,8 @@ type Catalog struct {
 	pages    map[string]*Page
 	same     map[string]string
 	matters  map[uint32][]Matter
+
+	documents map[uint32]*provenance.Document
 }
 
 func open(tx *ledger.Tx) *Catalog {
@@ -31,6 +34,7 @@ func open(tx *ledger.Tx) *Catalog {
 		Tx: tx, Index: retrieve.Open(tx),
 		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, code: map[uint32]*Code{}, passages: map[uint32]*Passage{},
 		pages: map[string]*Page{}, same: map[string]string{}, matters: map[uint32][]Matter{},
+		documents: map[uint32]*provenance.Document{},
 	}
 	c.names = postings.Open(tx, "names", c.Index.Has)
 	return c

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
@@ -10,7 +9,11 @@ import (
 )
 
 const (
-	disputeTable   ledger.Table = "disputes"  // each dispute twice, keyed by one side's Ref and then the other's
+	// disputeTable has each dispute twice, keyed by one side's Ref, the other's, and the matter key
+	// under which it was found. A pair that was found under several is in dispute while any is left.
+	disputeTable   ledger.Table = "disputes"
+	pairTable      ledger.Table = "pairs"     // matter key, Ref, Ref: what SetDisputes last had
+	suspectTable   ledger.Table = "suspects"  // the same, for those that wait for an embedder
 	unweighedTable ledger.Table = "unweighed" // the Refs whose disputes changed since their standing was recorded
 	standingTable  ledger.Table = "standings" // Ref: Standing
 
@@ -29,14 +32,29 @@ type Dispute struct {
 	Relation provenance.Relation
 	// Detail says what differs: "net 30 against net 45".
 	Detail string
+	// Key is the one under which the claims met, or 0 if a model brought them together.
+	Key provenance.MatterKey
+	// Suspected says that the claims are worded differently, so that it takes an embedder to pair them.
+	Suspected bool
 }
 
-func (d *Dispute) key() []byte { return ledger.Key(d.A.Chunk, d.A.Index, d.B.Chunk, d.B.Index) }
+func (d *Dispute) key() []byte {
+	return ledger.Key(d.A.Chunk, d.A.Index, d.B.Chunk, d.B.Index, uint32(d.Key))
+}
+
+func (d *Dispute) pairKey() []byte {
+	return ledger.Key(uint32(d.Key), d.A.Chunk, d.A.Index, d.B.Chunk, d.B.Index)
+}
+
+func pairAt(key []byte) Dispute {
+	return Dispute{Key: provenance.MatterKey(ledger.KeyPart(key, 0)), A: refAt(key, 1), B: refAt(key, 3)}
+}
 
 // Fields implements row.Record.
 func (d *Dispute) Fields(c *row.Coder) {
 	row.Uint(c, &d.Relation)
 	row.String(c, &d.Detail)
+	c.Flags(&d.Suspected)
 }
 
 func (d Dispute) mirrored() Dispute {
@@ -44,60 +62,114 @@ func (d Dispute) mirrored() Dispute {
 	return d
 }
 
-// AddDispute records a dispute, owes its pages, and reports whether it is new.
-func (c *Catalog) AddDispute(d Dispute) bool {
-	a, b := c.Passage(d.A.Chunk), c.Passage(d.B.Chunk)
-	if a == nil || b == nil || d.A == d.B || c.Tx.Get(disputeTable, d.key()) != nil {
-		return false
+// AddDispute records a dispute.
+func (c *Catalog) AddDispute(d Dispute) {
+	if !c.Index.Has(d.A.Chunk) || !c.Index.Has(d.B.Chunk) || d.A == d.B || c.Tx.Get(disputeTable, d.key()) != nil {
+		return
 	}
 	for _, side := range []Dispute{d, d.mirrored()} {
 		c.Tx.Store(disputeTable, side.key(), &side)
 		c.Tx.Put(unweighedTable, side.A.key(), []byte{})
 	}
-	c.Owe(append(c.quoting(a), c.quoting(b)...))
-	return true
 }
 
-// quoting returns the keys of the pages that may quote a passage, as their own or as a related one.
-func (c *Catalog) quoting(p *Passage) []string {
-	keys := p.PageKeys()
-	for _, id := range c.ListedBy(p.ID) {
-		if other := c.Passage(id); other != nil {
-			keys = append(keys, other.PageKeys()...)
+func (c *Catalog) deleteDispute(d Dispute) {
+	for _, side := range []Dispute{d, d.mirrored()} {
+		c.Tx.Delete(disputeTable, side.key())
+		c.Tx.Put(unweighedTable, side.A.key(), []byte{})
+	}
+}
+
+// HasDisputes reports whether SetDisputes was last given any for a key.
+func (c *Catalog) HasDisputes(key provenance.MatterKey) bool {
+	for range c.Tx.Scan(pairTable, ledger.Key(uint32(key))) {
+		return true
+	}
+	return false
+}
+
+// SetDisputes replaces the disputes that were found under a key. A new one that is Suspected waits among the Suspects.
+func (c *Catalog) SetDisputes(key provenance.MatterKey, disputes []Dispute) {
+	gone := map[string]bool{}
+	for pair := range c.Tx.Scan(pairTable, ledger.Key(uint32(key))) {
+		gone[string(pair)] = true
+	}
+	for _, d := range disputes {
+		pair := d.pairKey()
+		if gone[string(pair)] {
+			delete(gone, string(pair))
+		} else if c.Tx.Put(pairTable, pair, []byte{}); d.Suspected {
+			c.Tx.Put(suspectTable, pair, []byte{})
+		} else {
+			c.AddDispute(d)
 		}
 	}
-	return keys
+	for pair := range gone {
+		c.Tx.Delete(pairTable, []byte(pair))
+		c.Tx.Delete(suspectTable, []byte(pair))
+		c.deleteDispute(pairAt([]byte(pair)))
+	}
+}
+
+// Suspects returns the pairs that wait for an embedder. Only their sides and Key are set.
+func (c *Catalog) Suspects() (suspects []Dispute) {
+	for pair := range c.Tx.From(suspectTable, nil) {
+		suspects = append(suspects, pairAt(pair))
+	}
+	return suspects
+}
+
+// Examined takes a pair off the Suspects.
+func (c *Catalog) Examined(d Dispute) { c.Tx.Delete(suspectTable, d.pairKey()) }
+
+// OweQuoting owes the pages that may quote some chunks, as their own or as related ones.
+func (c *Catalog) OweQuoting(chunks []uint32) {
+	var keys []string
+	seen := map[uint32]bool{}
+	for _, chunk := range chunks {
+		for _, id := range append(c.ListedBy(chunk), chunk) {
+			if p := c.Passage(id); p != nil && !seen[id] {
+				keys, seen[id] = append(keys, p.PageKeys()...), true
+			}
+		}
+	}
+	c.Owe(keys)
 }
 
 // Disputes yields the disputes whose side A lies in the chunks first to last-1.
 // One with both sides there comes twice.
 func (c *Catalog) Disputes(first, last uint32) iter.Seq[Dispute] {
+	return c.disputesFrom(ledger.Key(first), func(a Ref) bool { return a.Chunk < last })
+}
+
+// DisputesOf yields the disputes whose side A is a claim.
+func (c *Catalog) DisputesOf(ref Ref) iter.Seq[Dispute] {
+	return c.disputesFrom(ref.key(), func(a Ref) bool { return a == ref })
+}
+
+// disputesFrom yields each pair once, as it was found under the least key.
+func (c *Catalog) disputesFrom(start []byte, while func(a Ref) bool) iter.Seq[Dispute] {
 	return func(yield func(Dispute) bool) {
-		for key, data := range c.Tx.From(disputeTable, ledger.Key(first)) {
+		var last Dispute
+		for key, data := range c.Tx.From(disputeTable, start) {
 			d := Dispute{A: refAt(key, 0), B: refAt(key, 2)}
-			if d.A.Chunk >= last || !c.Tx.Decode(disputeTable, data, &d) || !yield(d) {
+			if d.A == last.A && d.B == last.B {
+				continue
+			}
+			if last = d; !while(d.A) || !c.Tx.Decode(disputeTable, data, &d) || !yield(d) {
 				return
 			}
 		}
 	}
 }
 
-// DisputesOf returns the disputes whose side A is a claim.
-func (c *Catalog) DisputesOf(ref Ref) (disputes []Dispute) {
-	for key, data := range c.Tx.Scan(disputeTable, ref.key()) {
-		if d := (Dispute{A: ref, B: refAt(key, 2)}); c.Tx.Decode(disputeTable, data, &d) {
-			disputes = append(disputes, d)
-		}
-	}
-	return disputes
-}
-
 func (c *Catalog) dropDisputes(chunk uint32) (others []uint32) {
-	for _, d := range slices.Collect(c.Disputes(chunk, chunk+1)) {
-		for _, side := range []Dispute{d, d.mirrored()} {
-			c.Tx.Delete(disputeTable, side.key())
-			c.Tx.Put(unweighedTable, side.A.key(), []byte{})
-		}
+	var disputes []Dispute
+	for key := range c.Tx.Scan(disputeTable, ledger.Key(chunk)) {
+		disputes = append(disputes, Dispute{A: refAt(key, 0), B: refAt(key, 2), Key: provenance.MatterKey(ledger.KeyPart(key, 4))})
+	}
+	for _, d := range disputes {
+		c.deleteDispute(d)
 		others = append(others, d.B.Chunk)
 	}
 	return others
@@ -128,12 +200,12 @@ func (s *Standing) Fields(c *row.Coder) {
 	c.Flags(&s.Counted)
 }
 
-// SetStanding records a claim's standing, and owes its pages if they would now read otherwise.
-func (c *Catalog) SetStanding(ref Ref, relation provenance.Relation, now Standing) {
+// SetStanding records a claim's standing, and reports whether its pages would now read otherwise.
+func (c *Catalog) SetStanding(ref Ref, relation provenance.Relation, now Standing) bool {
 	key := append(ref.key(), byte(relation))
 	var old Standing
 	if c.Tx.Load(standingTable, key, &old); old == now {
-		return
+		return false
 	}
 	if now.Shown == "" {
 		c.Tx.Delete(standingTable, key)
@@ -145,9 +217,7 @@ func (c *Catalog) SetStanding(ref Ref, relation provenance.Relation, now Standin
 	} else if old.Counted && !now.Counted {
 		c.Tx.AddCount(openCount, -1)
 	}
-	if p := c.Passage(ref.Chunk); p != nil && old.Shown != now.Shown {
-		c.Owe(c.quoting(p))
-	}
+	return old.Shown != now.Shown
 }
 
 // OpenConflicts counts the claims whose Standing is Counted.

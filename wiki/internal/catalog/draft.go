@@ -1,13 +1,11 @@
 package catalog
 
 import (
-	"context"
 	"path"
 	"strings"
 	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
@@ -103,40 +101,4 @@ func (d *Draft) findSubjects() {
 		pointer := &d.Passages[at].Pointers[m.Sentence-d.doc.Chunks[at].First]
 		pointer.About = append(pointer.About, provenance.About{Subject: m.Subject, Name: m.Span, Role: uint8(m.Role), Rank: m.Rank})
 	}
-}
-
-func (d *Draft) findMatters() {
-	d.matters = make([][]Matter, len(d.Passages))
-	find := func(i int) error {
-		d.matters[i] = d.Passages[i].Matters()
-		return nil
-	}
-	if len(d.doc.Text) > large {
-		_ = parallel.Each(context.Background(), len(d.Passages), find) // find never fails
-		return
-	}
-	for i := range d.Passages {
-		_ = find(i)
-	}
-}
-
-// Comparable reports whether the passage's claims can conflict with others. Code and apparatus cannot.
-func (p *Passage) Comparable() bool {
-	return p.Source.Format != chunk.SourceCode && !p.Outline.Sections[p.Section].Apparatus
-}
-
-// Matters returns the keys under which the passage's claims meet those they may conflict with.
-func (p *Passage) Matters() (matters []Matter) {
-	if !p.Comparable() {
-		return nil
-	}
-	for i, pointer := range p.Pointers {
-		if pointer.Kind != chunk.Prose && pointer.Kind != chunk.Row {
-			continue
-		}
-		for _, key := range provenance.MatterKeys(p.Claim(i).Statement()) {
-			matters = append(matters, Matter{Key: key, Chunk: p.ID, sentence: i})
-		}
-	}
-	return matters
 }

@@ -16,7 +16,7 @@ const (
 	aliasTerm    = "a" // the key of another form of a name; the value is the subject's index
 	declaredTerm = "d" // as aliasTerm, for an alias in frontmatter
 	claimTerm    = "c" // the first digits of a claim's id
-	matterTerm   = "k" // a key from provenance.MatterKeys; the value is 1 + the sentence that has it, or 0 for several
+	matterTerm   = "k" // a provenance.MatterKey; see addMatters
 
 	claimDigits = 4
 )

@@ -280,16 +280,6 @@ func (c Claim) Evidence() provenance.Evidence {
 	return provenance.Evidence{Text: text, Header: header, Context: strings.Join(context, "\n")}
 }
 
-// Statement presents the claim to the conflict rule.
-func (c Claim) Statement() provenance.Statement {
-	text, header := c.checked()
-	statement := provenance.Statement{Text: text, Header: header, Source: c.Source().Path, Title: c.Source().Title}
-	for s := range c.Subjects() {
-		statement.About = append(statement.About, s.Key)
-	}
-	return statement
-}
-
 // CompareClaims orders claims by source path, then by place.
 func CompareClaims(a, b Claim) int {
 	return cmp.Or(cmp.Compare(a.Source().Path, b.Source().Path), cmp.Compare(a.Start, b.Start))

@@ -27,7 +27,7 @@ func raiseFlag(c *catalog.Catalog, s *catalog.Written, other catalog.Claim) {
 		if catalog.CompareClaims(a, b) > 0 {
 			a, b = b, a
 		}
-		if relation, detail := relate(a, b); relation == provenance.Conflicts || relation == provenance.Succeeds {
+		if relation, detail := relate(c, a, b); relation == provenance.Conflicts {
 			if detail == "" {
 				detail = "flagged by " + s.Author
 			}
@@ -38,16 +38,16 @@ func raiseFlag(c *catalog.Catalog, s *catalog.Written, other catalog.Claim) {
 
 // relate believes a model that two claims disagree unless they are plainly
 // unrelated: about different things or times, or with hardly a word in common.
-func relate(a, b catalog.Claim) (provenance.Relation, string) {
+func relate(c *catalog.Catalog, a, b catalog.Claim) (provenance.Relation, string) {
 	if a.ID() == b.ID() || !a.Passage.Comparable() || !b.Passage.Comparable() {
 		return provenance.Unrelated, ""
 	}
-	if relation, detail := provenance.CompareReworded(a.Statement(), b.Statement()); relation != provenance.Unrelated {
-		return relation, detail
-	}
-	ours, theirs := datesIn(a), datesIn(b)
-	if !meet(keysOf(a, subject.Implied), keysOf(b, subject.Implied)) || apart(keysOf(a, subject.Topic), keysOf(b, subject.Topic)) || apart(ours, theirs) {
+	verdict := provenance.Believe(c.Reading(a), c.Reading(b))
+	if verdict.Relation == provenance.Unrelated || !meet(keysOf(a, subject.Implied), keysOf(b, subject.Implied)) {
 		return provenance.Unrelated, ""
+	}
+	if verdict.Detail != "" {
+		return verdict.Relation, verdict.Detail
 	}
 	said, other := matter(a), matter(b)
 	shared := 0
@@ -67,8 +67,6 @@ func meet(a, b []string) bool {
 	return slices.ContainsFunc(a, func(key string) bool { return slices.Contains(b, key) })
 }
 
-func apart(a, b []string) bool { return len(a) > 0 && len(b) > 0 && !meet(a, b) }
-
 // keysOf returns the keys of the subjects that a claim bears on at least as closely as role.
 func keysOf(claim catalog.Claim, role subject.Role) (keys []string) {
 	for s, about := range claim.Subjects() {
@@ -77,15 +75,6 @@ func keysOf(claim catalog.Claim, role subject.Role) (keys []string) {
 		}
 	}
 	return keys
-}
-
-func datesIn(claim catalog.Claim) (dates []string) {
-	for _, f := range provenance.Figures(claim.Quote()) {
-		if f.Kind == provenance.Date {
-			dates = append(dates, f.Value)
-		}
-	}
-	return dates
 }
 
 // matter returns a claim's content words, less the names of its subjects.

@@ -18,12 +18,12 @@ func (g *Group) Message() string {
 	sides := g.Sides[max(0, len(g.Sides)-valuesNamed):]
 	var values []string
 	for i := 1; i < len(sides); i++ {
-		before, after, found := strings.Cut(differing(sides[i-1].Claim, sides[i].Claim), against)
+		before, after, found := strings.Cut(provenance.Difference(sides[i-1].Statement(), sides[i].Statement()), against)
 		if !found {
 			continue
 		}
-		if g.Relation == provenance.Succeeds { // the dates follow the values
-			after, _, _ = strings.Cut(after, ", ")
+		if more := strings.Index(after, against); more >= 0 { // the dates follow the values
+			after, _, _ = strings.Cut(after[:more], ", ")
 		}
 		for _, value := range []string{before, after} {
 			if g.Timeline || !slices.Contains(values, value) {
@@ -40,16 +40,6 @@ func (g *Group) Message() string {
 		values[0] = "… " + values[0]
 	}
 	return strings.Join(slices.Compact(values), ", then ")
-}
-
-func differing(a, b catalog.Claim) string {
-	first, second := statementOf(a), statementOf(b)
-	_, detail := provenance.Compare(first, second)
-	if detail == "" { // they are known to be of one matter, whatever their titles and wording
-		first.Contract, second.Contract = "same", "same"
-		_, detail = provenance.CompareParaphrased(first, second)
-	}
-	return detail
 }
 
 // Decided says who made a ruling, when and why: "by dana on 2025-02-01: the amendment is signed".

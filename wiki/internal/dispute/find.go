@@ -4,174 +4,178 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
 const (
-	// rivalsCompared bounds the work for a matter that thousands of sources speak of.
-	rivalsCompared = 16
-	// Sentences of neighbouring chunks that are less alike in wording are not compared.
-	leastSimilarity = 0.4
+	// Up to allPairs claims with one key are each compared with each. More are each compared with a few anchors.
+	allPairs = 16
+	anchors  = 4
 )
 
-// Comparable returns the claims of a passage that can conflict with others.
-func Comparable(p *catalog.Passage) []catalog.Claim {
-	if p == nil || !p.Comparable() {
+// mostValues is, by kind of key, how many different values may stand under one. A wording with
+// more is a form that many fill in, and two words, a name or a title with more say nothing of the matter.
+var mostValues = [...]int{provenance.SameWords: 64, provenance.SomeWords: 8, provenance.SameName: 6, provenance.SameDocument: 16}
+
+// Finder finds disputes within one transaction.
+type Finder struct {
+	c         *catalog.Catalog
+	readings  map[catalog.Ref]*provenance.Reading
+	texts     map[uint32]*wholeText
+	revisions map[[2]uint32][]catalog.Dispute // two sources may share several keys
+}
+
+// NewFinder returns a Finder that reads c.
+func NewFinder(c *catalog.Catalog) *Finder {
+	return &Finder{c, map[catalog.Ref]*provenance.Reading{}, map[uint32]*wholeText{}, map[[2]uint32][]catalog.Dispute{}}
+}
+
+// Find returns the disputes among all that have a key. They depend on who has
+// it now, and not on who came first. Its cost grows no faster than their number.
+func (f *Finder) Find(key provenance.MatterKey) (disputes []catalog.Dispute) {
+	matters := f.c.SameMatter(key)
+	if !contested(matters, mostValues[key.Kind()]) {
 		return nil
 	}
-	return slices.DeleteFunc(p.Claims(), func(claim catalog.Claim) bool { return claim.Kind != chunk.Prose && claim.Kind != chunk.Row })
-}
-
-// finder is one run of Find.
-type finder struct {
-	*catalog.Catalog
-	compared map[[2]catalog.Ref]bool           // a pair may share several keys
-	disputed map[catalog.Ref][]catalog.Dispute // what this run found, by side A
-	spread   map[string]bool                   // the ids of the claims whose repeats have been compared
-	found    []catalog.Dispute
-}
-
-// Find compares the claims that have each of some matters with the earlier ones
-// that have it too. The matters are sorted; one that a chunk has twice comes twice.
-func Find(c *catalog.Catalog, matters []catalog.Matter) []catalog.Dispute {
-	f := finder{
-		Catalog: c, compared: map[[2]catalog.Ref]bool{},
-		disputed: map[catalog.Ref][]catalog.Dispute{}, spread: map[string]bool{},
+	if key.Kind() == provenance.SameDocument {
+		disputes = f.amongSources(matters)
+	} else {
+		disputes = f.amongClaims(matters, key.Kind() == provenance.SameName)
 	}
-	var sharing []catalog.Matter
-	for i, m := range matters {
-		if i > 0 && m == matters[i-1] {
-			continue
-		}
-		if i == 0 || m.Key != matters[i-1].Key {
-			sharing = c.SameMatter(m.Key)
-		}
-		at, stored := slices.BinarySearchFunc(sharing, m.Chunk, func(other catalog.Matter, chunk uint32) int { return cmp.Compare(other.Chunk, chunk) })
-		if repeats := i+1 < len(matters) && m == matters[i+1]; !stored || at == 0 && !repeats {
-			continue
-		}
-		var rivals []catalog.Claim
-		for _, earlier := range sharing[max(0, at-rivalsCompared):at] {
-			rivals = append(rivals, c.ClaimsOf(earlier)...)
-		}
-		for _, claim := range c.ClaimsOf(sharing[at]) {
-			for _, other := range rivals[max(0, len(rivals)-4*rivalsCompared):] { // a table's rows may all share a key
-				f.meet(claim, other, len(sharing) > rivalsCompared)
-			}
-			rivals = append(rivals, claim)
-		}
-	}
-	return f.found
-}
-
-// meet compares a new claim with an earlier one. In a crowded matter not every
-// pair is compared, so a dispute is also passed on to the claims that repeat its sides.
-func (f *finder) meet(claim, earlier catalog.Claim, crowded bool) {
-	switch {
-	case !crowded:
-		f.compare(claim, earlier)
-	case f.compare(claim, earlier):
-		f.passOn(earlier, claim)
-		f.passOn(claim, earlier)
-	case f.disputed[claim.Ref()] == nil && claim.Quote() == earlier.Quote():
-		disputes := append(f.DisputesOf(earlier.Ref()), f.disputed[earlier.Ref()]...)
-		for _, d := range disputes[:min(len(disputes), rivalsCompared)] {
-			if rival, ok := f.Claim(d.B); ok {
-				f.compare(claim, rival)
-			}
-		}
-	}
-}
-
-// passOn compares a rival with those repeats of a claim that are in no dispute yet.
-func (f *finder) passOn(claim, rival catalog.Claim) {
-	id := claim.ID()
-	if f.spread[id] {
-		return
-	}
-	f.spread[id] = true
-	for _, repeat := range f.ClaimsByID(id) {
-		if f.disputed[repeat.Ref()] == nil && repeat.Passage.Comparable() && len(f.DisputesOf(repeat.Ref())) == 0 {
-			f.compare(repeat, rival)
-		}
-	}
-}
-
-// compare reports whether two claims are in a dispute that had not been found.
-func (f *finder) compare(a, b catalog.Claim) bool {
-	refs := [2]catalog.Ref{a.Ref(), b.Ref()}
-	if f.compared[refs] {
-		return false
-	}
-	f.compared[refs] = true
-	d, ok := Compare(f.Catalog, a, b)
-	if ok {
-		f.found = append(f.found, d)
-		f.disputed[d.A] = append(f.disputed[d.A], d)
-		f.disputed[d.B] = append(f.disputed[d.B], catalog.Dispute{A: d.B, B: d.A})
-	}
-	return ok
-}
-
-// Compare returns the dispute between two claims and reports whether there is one.
-// Values with dates of their own are a series only if they come from sources of different dates.
-func Compare(c *catalog.Catalog, a, b catalog.Claim) (catalog.Dispute, bool) {
-	if a.Quote() == b.Quote() {
-		return catalog.Dispute{}, false
-	}
-	if catalog.CompareClaims(a, b) > 0 {
-		a, b = b, a
-	}
-	relation, detail := provenance.Compare(statementsOf(c, a, b))
-	relation = relate(c, a, b, relation)
-	return catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail},
-		relation == provenance.Conflicts || relation == provenance.Succeeds && compareDates(a.Source().Date, b.Source().Date) != 0
-}
-
-// Reworded says what differs between two claims, or "" if they do not conflict.
-// That holds only if their vectors, given the same figure, have at least the cosine that it returns.
-func Reworded(c *catalog.Catalog, a, b catalog.Claim) (detail string, cosine float32) {
-	const sharingAWord, sharingNone = 0.68, 0.88
-	relation, detail := provenance.CompareParaphrased(statementsOf(c, a, b))
-	if relation != provenance.Conflicts || Apart(c, a, b) {
-		return "", 1
-	}
-	if relation, _ := provenance.CompareReworded(statementsOf(c, a, b)); relation == provenance.Conflicts {
-		return detail, sharingAWord
-	}
-	return detail, sharingNone
-}
-
-// HasFigure reports whether a claim holds a figure.
-func HasFigure(claim catalog.Claim) bool { return len(provenance.Figures(claim.Quote())) > 0 }
-
-// AmongNeighbours compares the figures of some chunks with those of the chunks
-// nearest in meaning. It finds the restatements that share no matter key.
-func AmongNeighbours(c *catalog.Catalog, chunks []uint32) (disputes []catalog.Dispute) {
-	cache := map[uint32][]catalog.Claim{}
-	figured := func(id uint32) []catalog.Claim {
-		claims, ok := cache[id]
-		if !ok {
-			claims = slices.DeleteFunc(Comparable(c.Passage(id)), func(claim catalog.Claim) bool { return !HasFigure(claim) })
-			cache[id] = claims
-		}
-		return claims
-	}
-	for _, id := range chunks {
-		for _, claim := range figured(id) {
-			for _, near := range c.Neighbours(id) {
-				for _, other := range figured(near.Chunk) {
-					if provenance.Similarity(claim.Quote(), other.Quote()) < leastSimilarity {
-						continue
-					}
-					if d, ok := Compare(c, claim, other); ok {
-						disputes = append(disputes, d)
-					}
-				}
-			}
-		}
+	for i := range disputes {
+		disputes[i].Key = key
 	}
 	return disputes
+}
+
+// contested reports whether some places give more than one value, and no more than most.
+func contested(matters []catalog.Matter, most int) bool {
+	var values []uint16
+	for _, m := range matters {
+		if m.Value == catalog.Mixed || !slices.Contains(values, m.Value) {
+			if values = append(values, m.Value); len(values) > most {
+				return false
+			}
+		}
+	}
+	return len(values) > 1 || slices.Contains(values, catalog.Mixed)
+}
+
+// holder is something that has a key, and a hash of what it says.
+type holder[T any] struct {
+	of    T
+	value uint16
+}
+
+// eachPair calls meet for the pairs to compare among holders, which are oldest first: all
+// that differ in value or, if there are many, each with the newest holders of a few values.
+func eachPair[T any](holders []holder[T], meet func(a, b T)) {
+	var chosen []int
+	for i, h := range slices.Backward(holders) {
+		repeats := slices.ContainsFunc(chosen, func(k int) bool { return holders[k].value == h.value })
+		for _, k := range chosen {
+			if holders[k].value != h.value {
+				meet(h.of, holders[k].of)
+			}
+		}
+		if len(holders) <= allPairs || !repeats && len(chosen) < anchors {
+			chosen = append(chosen, i)
+		}
+	}
+}
+
+func bySourceAge(a, b *catalog.Source) int {
+	return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.Path, b.Path))
+}
+
+// amongClaims compares sentences. Rewordings are sought under one kind of key only, so that each is embedded once.
+func (f *Finder) amongClaims(matters []catalog.Matter, reworded bool) (disputes []catalog.Dispute) {
+	type saying struct {
+		source uint32
+		quote  string
+	}
+	var holders []holder[catalog.Claim]
+	said := map[saying]bool{}
+	for _, m := range matters {
+		claims, values := f.c.ClaimsOf(m)
+		for i, claim := range claims {
+			holders, said[saying{claim.Source().ID, claim.Quote()}] = append(holders, holder[catalog.Claim]{claim, values[i]}), true
+		}
+	}
+	slices.SortFunc(holders, func(a, b holder[catalog.Claim]) int {
+		return cmp.Or(bySourceAge(a.of.Source(), b.of.Source()), cmp.Compare(a.of.Start, b.of.Start))
+	})
+	eachPair(holders, func(a, b catalog.Claim) {
+		if catalog.CompareClaims(a, b) > 0 {
+			a, b = b, a
+		}
+		// Whether two sentences that one source has side by side disagree is judged there.
+		if ours, theirs := a.Source().ID, b.Source().ID; ours != theirs && (said[saying{ours, b.Quote()}] || said[saying{theirs, a.Quote()}]) {
+			return
+		}
+		if v := provenance.Compare(f.reading(a), f.reading(b)); v.Relation != provenance.Unrelated && (v.Cosine == 0 || reworded) {
+			disputes = append(disputes, catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Detail: v.Detail, Suspected: v.Cosine > 0})
+		}
+	})
+	return disputes
+}
+
+func (f *Finder) reading(claim catalog.Claim) *provenance.Reading {
+	const mostKept = 4096
+	r, ok := f.readings[claim.Ref()]
+	if !ok {
+		if len(f.readings) == mostKept {
+			clear(f.readings)
+		}
+		r = f.c.Reading(claim)
+		f.readings[claim.Ref()] = r
+	}
+	return r
+}
+
+// amongSources compares whole sources, of which some may be versions of one document.
+func (f *Finder) amongSources(matters []catalog.Matter) (disputes []catalog.Dispute) {
+	var holders []holder[*catalog.Source]
+	for _, m := range matters {
+		if p := f.c.Passage(m.Chunk); p != nil {
+			holders = append(holders, holder[*catalog.Source]{p.Source, m.Value})
+		}
+	}
+	slices.SortFunc(holders, func(a, b holder[*catalog.Source]) int { return bySourceAge(a.of, b.of) })
+	eachPair(holders, func(a, b *catalog.Source) {
+		if a.Path > b.Path {
+			a, b = b, a
+		}
+		found, ok := f.revisions[[2]uint32{a.ID, b.ID}]
+		if !ok && provenance.Related(f.c.Document(a), f.c.Document(b)) {
+			ours, theirs := f.text(a), f.text(b)
+			for _, r := range provenance.Revisions(ours.statements, theirs.statements) {
+				found = append(found, catalog.Dispute{A: ours.refs[r.A], B: theirs.refs[r.B], Relation: r.Relation, Detail: r.Detail})
+			}
+			f.revisions[[2]uint32{a.ID, b.ID}] = found
+		}
+		disputes = append(disputes, found...)
+	})
+	return disputes
+}
+
+// wholeText is all the statements of a source, and their places.
+type wholeText struct {
+	statements []provenance.Statement
+	refs       []catalog.Ref
+}
+
+func (f *Finder) text(s *catalog.Source) *wholeText {
+	if f.texts[s.ID] == nil {
+		if len(f.texts) == 2*allPairs {
+			clear(f.texts)
+		}
+		t, d := &wholeText{}, f.c.Document(s)
+		for claim := range catalog.ComparableClaims(f.c.Passages(s)) {
+			t.statements, t.refs = append(t.statements, claim.StatementIn(d)), append(t.refs, claim.Ref())
+		}
+		f.texts[s.ID] = t
+	}
+	return f.texts[s.ID]
 }

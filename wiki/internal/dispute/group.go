@@ -1,12 +1,14 @@
 // Package dispute finds the claims that disagree, gathers them into one group
 // for each matter, and works out which of them stand.
 //
-// The ledger keeps only pairs. A group is the claims that pairs of one relation
-// connect, so it depends on the current sources and not on their order.
+// Whether two claims disagree is for package provenance to say. The ledger keeps only
+// pairs, and those under a key are found anew whenever its holders change. A group is the
+// claims that pairs of one relation connect, so it depends on the current sources and not on their order.
 package dispute
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/digest"
@@ -40,7 +42,7 @@ type Group struct {
 	Open, Reopened bool
 	// Rulings are the decisions and the policy that bear on it.
 	Rulings []catalog.Ruling
-	// Suspected says that the ledger does not pair its claims; see Between.
+	// Suspected says that only an embedder has found its claims to be of one matter.
 	Suspected bool
 	// Partial says that the group is large and that only a part of it was read.
 	Partial bool
@@ -97,9 +99,29 @@ type Reader struct {
 	Policy catalog.Policy
 }
 
-// walk gathers the group of a claim. Once that is large, it goes on only through the claims that follow accepts.
-func (r Reader) walk(start catalog.Ref, relation provenance.Relation, follow func(catalog.Ref) bool) *Group {
-	g := &Group{Relation: relation}
+// walk gathers the group of a claim. If own is not nil and the group is large, it gathers
+// only the claims that own accepts and their rivals, so that its cost is theirs.
+func (r Reader) walk(start catalog.Ref, relation provenance.Relation, own func(catalog.Ref) bool) *Group {
+	every := func(catalog.Ref) bool { return true }
+	limit := math.MaxInt
+	if own != nil {
+		limit = large
+	}
+	g := r.gather(start, relation, every, limit)
+	if g == nil {
+		g = r.gather(start, relation, own, math.MaxInt)
+		g.Partial = true
+	}
+	if len(g.pairs) == 0 {
+		return nil
+	}
+	r.judge(g)
+	return g
+}
+
+// gather follows the pairs of the claims that follow accepts. It returns nil if that reaches more than limit claims.
+func (r Reader) gather(start catalog.Ref, relation provenance.Relation, follow func(catalog.Ref) bool, limit int) *Group {
+	g := &Group{Relation: relation, Suspected: true}
 	members, read := map[catalog.Ref]*member{}, map[catalog.Ref]bool{}
 	reach := func(ref catalog.Ref) *member {
 		if members[ref] == nil && r.Index.Allows(ref.Chunk) {
@@ -113,21 +135,19 @@ func (r Reader) walk(start catalog.Ref, relation provenance.Relation, follow fun
 	reach(start)
 	for i := 0; i < len(g.members); i++ {
 		m := g.members[i]
-		if len(g.members) > large && follow != nil && !follow(m.Ref()) {
+		if !follow(m.Ref()) {
 			continue
 		}
 		read[m.Ref()] = true
-		for _, d := range r.DisputesOf(m.Ref()) {
+		for d := range r.DisputesOf(m.Ref()) {
 			if d.Relation == relation && !read[d.B] && reach(d.B) != nil {
-				g.pairs = append(g.pairs, pair{m, members[d.B], d.Detail})
+				g.pairs, g.Suspected = append(g.pairs, pair{m, members[d.B], d.Detail}), g.Suspected && d.Suspected
+			}
+			if len(g.members) > limit {
+				return nil
 			}
 		}
 	}
-	if len(g.pairs) == 0 {
-		return nil
-	}
-	g.Partial = len(g.members) > large && follow != nil
-	r.judge(g)
 	return g
 }
 
@@ -160,7 +180,7 @@ func (r Reader) All() []*Group {
 func (r Reader) Of(claims ...catalog.Claim) []*Group {
 	var disputes []catalog.Dispute
 	for _, claim := range claims {
-		disputes = append(disputes, r.DisputesOf(claim.Ref())...)
+		disputes = slices.AppendSeq(disputes, r.DisputesOf(claim.Ref()))
 	}
 	return r.groups(disputes, nil)
 }
@@ -200,7 +220,7 @@ func (g *Group) narrow(own func(catalog.Ref) bool) {
 // State returns the state of one claim.
 func (r Reader) State(claim catalog.Claim) string {
 	ref := claim.Ref()
-	for _, g := range r.groups(r.DisputesOf(ref), func(other catalog.Ref) bool { return other == ref }) {
+	for _, g := range r.groups(slices.Collect(r.DisputesOf(ref)), func(other catalog.Ref) bool { return other == ref }) {
 		if state := g.StateOf(ref); state != Stands {
 			return state
 		}
@@ -216,15 +236,6 @@ func (g *Group) StateOf(ref catalog.Ref) string {
 		}
 	}
 	return ""
-}
-
-// Between makes a group of two claims that the ledger does not pair. Its ID is theirs, joined by "-".
-func (r Reader) Between(a, b catalog.Claim, detail string) *Group {
-	first, second := newMember(a), newMember(b)
-	g := &Group{Relation: provenance.Conflicts, Suspected: true, members: []*member{first, second}, pairs: []pair{{first, second, detail}}}
-	r.judge(g)
-	g.ID = min(first.id, second.id) + "-" + max(first.id, second.id)
-	return g
 }
 
 // Keys returns the SideKey of each of the group's claims, sorted.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -13,38 +14,45 @@ import (
 func Weigh(c *catalog.Catalog, all bool) {
 	r := Reader{Catalog: c, Policy: c.Applied().Policy}
 	var disputes []catalog.Dispute
+	var changed []uint32
+	record := func(ref catalog.Ref, relation provenance.Relation, standing catalog.Standing) {
+		if c.SetStanding(ref, relation, standing) {
+			changed = append(changed, ref.Chunk)
+		}
+	}
 	for _, ref := range c.Unweighed() {
-		own := c.DisputesOf(ref)
+		own := slices.Collect(c.DisputesOf(ref))
 		disputes = append(disputes, own...)
 		for _, relation := range relations {
 			if !slices.ContainsFunc(own, func(d catalog.Dispute) bool { return d.Relation == relation }) {
-				c.SetStanding(ref, relation, catalog.Standing{})
+				record(ref, relation, catalog.Standing{})
 			}
 		}
 	}
-	groups := r.groups(disputes, nil)
 	if all {
-		groups = r.All()
+		disputes = slices.Collect(c.Disputes(0, c.Index.Next()))
 	}
-	for _, g := range groups {
+	for _, g := range r.groups(disputes, nil) {
 		whole := ""
 		if len(g.members) <= large {
 			for _, m := range g.members {
-				whole = Hash(whole, m.standing(), fmt.Sprint(m.Ref(), g.Open, g.Reopened, g.Rulings))
+				whole = Hash(whole, m.standing(), fmt.Sprint(m.Ref(), g.Open, g.Reopened, g.Suspected, g.Timeline, g.Rulings))
 			}
 		}
-		rivals := map[*member]string{} // what a page shows beside a claim of a large group
+		rivals := map[*member]string{} // a hash of what a page shows beside a claim of a large group
 		for _, p := range g.pairs {
-			if whole == "" && !g.Timeline {
-				rivals[p.a] += p.b.standing()
-				rivals[p.b] += p.a.standing()
+			if whole == "" {
+				rivals[p.a] = Hash(rivals[p.a], p.b.key, p.b.Source().Path, p.b.standing())
+				rivals[p.b] = Hash(rivals[p.b], p.a.key, p.a.Source().Path, p.a.standing())
 			}
 		}
 		for i, m := range g.members {
 			shown := Hash(whole, m.standing(), rivals[m], fmt.Sprint(g.Timeline))
-			c.SetStanding(m.Ref(), g.Relation, catalog.Standing{Shown: shown, Counted: i == 0 && g.Conflict()})
+			record(m.Ref(), g.Relation, catalog.Standing{Shown: shown, Counted: i == 0 && g.Conflict()})
 		}
 	}
+	slices.Sort(changed)
+	c.OweQuoting(slices.Compact(changed))
 	c.Weighed()
 }
 

@@ -132,6 +132,8 @@ func disputeOpening(g *dispute.Group) string {
 		return "**Over time:** " + what + "."
 	case g.Reopened:
 		return "**Open again:** " + what + ". It was decided in opposite ways; `ibid review show " + g.ID + "` says by whom."
+	case g.Open && g.Suspected:
+		return "**Possible conflict:** " + what + ". Settle it with `ibid review resolve " + g.ID + " --keep N`."
 	case g.Open:
 		return "**Open conflict:** " + what + ". Settle it with `ibid review resolve " + g.ID + " --keep N`."
 	case !slices.ContainsFunc(g.Sides, func(s dispute.Side) bool { return s.State == dispute.Superseded }):
@@ -161,7 +163,11 @@ func (w *writer) definitions() {
 	slices.SortFunc(mentions, catalog.ByRank)
 	var found []catalog.Claim
 	for _, m := range mentions[:min(len(mentions), 4*definitionsShown)] {
-		for _, claim := range dispute.Comparable(w.c.Passage(m.Chunk)) {
+		p := w.c.Passage(m.Chunk)
+		if p == nil {
+			continue
+		}
+		for claim := range catalog.ComparableClaims(slices.Values([]*catalog.Passage{p})) {
 			repeats := func(other catalog.Claim) bool { return other.Source() == claim.Source() || other.ID() == claim.ID() }
 			if len(found) < definitionsShown && w.concerns(claim, subject.Definition) && !slices.ContainsFunc(found, repeats) {
 				found = append(found, claim)

@@ -8,7 +8,6 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/offer"
 )
 
@@ -163,29 +162,22 @@ func support(claims []catalog.Claim) Finding {
 // Opposition returns the sentences that both contradict a statement and
 // conflict with one that supports it, and what the first of them differs in.
 // Another vendor's terms or another year's figure do only the first.
-func Opposition(c *catalog.Catalog, statement string, supporting, candidates []catalog.Claim) (against []catalog.Claim, reason string) {
+func Opposition(c *catalog.Catalog, statement string, supporting []catalog.Claim) (against []catalog.Claim, reason string) {
 	seen := map[catalog.Ref]bool{}
-	add := func(claim, other catalog.Claim) {
+	add := func(other catalog.Claim) {
 		if seen[other.Ref()] || !c.Index.Allows(other.Passage.ID) {
 			return
 		}
 		seen[other.Ref()] = true
-		said := claim.Statement()
-		said.Text, said.Header = statement, ""
-		relation, differs := provenance.CompareReworded(said, other.Statement())
-		if t := try(statement, other); t.Contradicted || !t.Faithful && relation == provenance.Conflicts {
+		differs := provenance.Difference(provenance.Statement{Text: statement}, other.Statement())
+		if t := try(statement, other); t.Contradicted || !t.Faithful && differs != "" {
 			against, reason = append(against, other), cmp.Or(reason, differs, t.Reason)
 		}
 	}
 	for _, claim := range supporting {
-		for d := range c.Disputes(claim.Passage.ID, claim.Passage.ID+1) {
-			if other, ok := c.Claim(d.B); ok && d.A == claim.Ref() && d.Relation == provenance.Conflicts {
-				add(claim, other)
-			}
-		}
-		for _, other := range candidates {
-			if relation, _ := provenance.CompareReworded(claim.Statement(), other.Statement()); relation == provenance.Conflicts && !dispute.Apart(c, claim, other) {
-				add(claim, other)
+		for d := range c.DisputesOf(claim.Ref()) {
+			if other, ok := c.Claim(d.B); ok && d.Relation == provenance.Conflicts {
+				add(other)
 			}
 		}
 	}

@@ -1,0 +1,73 @@
+package catalog
+
+import (
+	"iter"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+)
+
+// Document presents a source to the conflict rule.
+func (c *Catalog) Document(s *Source) *provenance.Document {
+	return remember(c.documents, s.ID, func() *provenance.Document { return newDocument(s, c.Passages(s)) })
+}
+
+func newDocument(s *Source, passages iter.Seq[*Passage]) *provenance.Document {
+	d := &provenance.Document{Path: s.Path, Date: s.Date}
+	if !s.Untitled { // two notes.md are not about one thing
+		d.Title = s.Title
+	}
+	d.Opening = func() (opening []provenance.Statement) {
+		if s.Format == chunk.SourceCode {
+			return nil
+		}
+		for claim := range ComparableClaims(passages) {
+			if opening = append(opening, claim.StatementIn(d)); len(opening) == provenance.OpeningLength {
+				break
+			}
+		}
+		return opening
+	}
+	return d
+}
+
+// ComparableClaims yields the claims of some passages that can conflict with others.
+func ComparableClaims(passages iter.Seq[*Passage]) iter.Seq[Claim] {
+	return func(yield func(Claim) bool) {
+		for p := range passages {
+			for i := 0; i < len(p.Pointers) && p.Comparable(); i++ {
+				if kind := p.Pointers[i].Kind; (kind == chunk.Prose || kind == chunk.Row) && !yield(p.Claim(i)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Statement is the claim's wording alone, which is enough for provenance.Difference.
+func (c Claim) Statement() provenance.Statement {
+	text, header := c.checked()
+	return provenance.Statement{Text: text, Header: header}
+}
+
+// StatementIn presents the claim to the conflict rule, given its source's Document.
+func (c Claim) StatementIn(d *provenance.Document) provenance.Statement {
+	statement := c.Statement()
+	statement.Document, statement.Headings, statement.Index = d, c.Passage.Headings(), c.Index
+	for s, about := range c.Subjects() {
+		switch {
+		case about.Name.End <= about.Name.Start:
+		case s.Kind == subject.Entity:
+			statement.Names = append(statement.Names, s.Key)
+		case s.Kind == subject.Local:
+			statement.Defined = true
+		}
+	}
+	return statement
+}
+
+// Reading returns a claim as the conflict rule reads it.
+func (c *Catalog) Reading(claim Claim) *provenance.Reading {
+	return provenance.ReadStatement(claim.StatementIn(c.Document(claim.Source())))
+}
