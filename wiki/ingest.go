@@ -40,7 +40,7 @@ type IngestOptions struct {
 	Hold bool
 	// Budget, if not zero, stops the model after about so many tokens.
 	Budget int
-	// Later, if set, limits the wait for models to Options.Timeout. What is unfinished by then
+	// Later, if set, limits the wait for servers to Options.Timeout. What is unfinished by then
 	// goes on until ctx ends or the workspace is closed, and Later is told what came of it.
 	Later func(*IngestReport)
 

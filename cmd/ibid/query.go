@@ -49,7 +49,8 @@ func runQuery(in *invocation) error {
 	}
 	var outcome error
 	if from := in.StringSlice("from"); len(from) > 0 {
-		report, err := in.ingest(wiki.IngestOptions{Paths: from, Encoding: in.String("encoding")})
+		// Someone waits for the answer, so a slow model's reading is left to `ibid compile`.
+		report, err := in.ingest(wiki.IngestOptions{Paths: from, Encoding: in.String("encoding"), Later: func(*wiki.IngestReport) {}})
 		if err != nil {
 			return err
 		}

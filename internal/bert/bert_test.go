@@ -30,8 +30,8 @@ func sampleTexts() []string {
 func TestEmbedMatchesTextbook(t *testing.T) {
 	for _, pooling := range []string{"mean", "cls"} {
 		want, texts := newTiny(t, "BertModel"), sampleTexts()
-		want.write(t, "pool/config.json", `{"pooling_mode":"`+pooling+`"}`)
-		m := published(t, want.dir)
+		want.Write(t, "pool/config.json", `{"pooling_mode":"`+pooling+`"}`)
+		m := published(t, want.Dir)
 		for i, got := range embed(t, m, texts...) {
 			states := want.states(m.tokenizer.Encode(texts[i], 90))
 			if pooling == "cls" {
@@ -47,7 +47,7 @@ func TestEmbedMatchesTextbook(t *testing.T) {
 
 func TestScoreMatchesTextbook(t *testing.T) {
 	model, texts := newTiny(t, "BertForSequenceClassification"), sampleTexts()
-	m := published(t, model.dir)
+	m := published(t, model.Dir)
 	logits, err := m.Score(t.Context(), "the whale", texts)
 	if err != nil {
 		t.Fatal(err)
@@ -65,7 +65,7 @@ func TestScoreMatchesTextbook(t *testing.T) {
 
 // Vectors are cached by content, so they must be the same to the last bit.
 func TestVectorsDoNotDependOnCompany(t *testing.T) {
-	m, texts := published(t, newTiny(t, "BertModel").dir), sampleTexts()
+	m, texts := published(t, newTiny(t, "BertModel").Dir), sampleTexts()
 	var alone [][]float32
 	for _, text := range texts {
 		alone = append(alone, embed(t, m, text)[0])
@@ -83,8 +83,8 @@ func TestVectorsDoNotDependOnCompany(t *testing.T) {
 }
 
 func TestCallsThatCannotRun(t *testing.T) {
-	embedder := published(t, newTiny(t, "BertModel").dir)
-	scorer := published(t, newTiny(t, "BertForSequenceClassification").dir)
+	embedder := published(t, newTiny(t, "BertModel").Dir)
+	scorer := published(t, newTiny(t, "BertForSequenceClassification").Dir)
 	texts := sampleTexts()
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -140,12 +140,12 @@ func TestBadModelsGetClearErrors(t *testing.T) {
 		{"model.safetensors", func(s string) string { return half(s) + strings.Repeat("\xff", len(s)) }, "weights are damaged"},
 	} {
 		model := newTiny(t, "BertModel")
-		content, err := os.ReadFile(filepath.Join(model.dir, c.file))
+		content, err := os.ReadFile(filepath.Join(model.Dir, c.file))
 		if err != nil {
 			t.Fatal(err)
 		}
-		model.write(t, c.file, c.edit(string(content)))
-		m, err := Load(t.Context(), model.dir, Options{})
+		model.Write(t, c.file, c.edit(string(content)))
+		m, err := Load(t.Context(), model.Dir, Options{})
 		if err == nil {
 			_, err = m.Embed(t.Context(), []string{"the whale"})
 			err = errors.Join(err, m.Close())

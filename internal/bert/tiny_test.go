@@ -1,97 +1,28 @@
 package bert
 
 import (
-	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/internal/bert/berttest"
 	"github.com/ibid-wiki/ibid/internal/bert/tokenizer"
 )
 
-const tinyHidden, tinyInner, tinyHeads, tinyLayers = 32, 48, 2, 2
+const tinyHidden, tinyHeads, tinyLayers = berttest.Hidden, berttest.Heads, berttest.Layers
 
 // tiny is a generated model in a folder, and a textbook implementation of it.
-type tiny struct {
-	dir     string
-	tensors map[string][]float32
-}
+type tiny struct{ berttest.Model }
 
 func newTiny(t *testing.T, architecture string) tiny {
-	m := tiny{t.TempDir(), map[string][]float32{}}
-	rng, header, data := rand.New(rand.NewPCG(3, 4)), map[string]tensorEntry{}, []byte{}
-	add := func(name string, mean float64, shape ...int) {
-		start, count := len(data), 1
-		for _, n := range shape {
-			count *= n
-		}
-		for range count {
-			v := float32(mean + rng.NormFloat64()/5)
-			m.tensors[name] = append(m.tensors[name], v)
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(v))
-		}
-		header[name] = tensorEntry{"F32", shape, [2]int{start, len(data)}}
-	}
-	dense := func(name string, out, in int) { add(name+".weight", 0, out, in); add(name+".bias", 0, out) }
-	norm := func(name string) {
-		add(name+".LayerNorm.weight", 1, tinyHidden)
-		add(name+".LayerNorm.bias", 0, tinyHidden)
-	}
-	add("embeddings.word_embeddings.weight", 0, 16, tinyHidden)
-	add("embeddings.position_embeddings.weight", 0, 100, tinyHidden)
-	add("embeddings.token_type_embeddings.weight", 0, 2, tinyHidden)
-	norm("embeddings")
-	for i := range tinyLayers {
-		layer := fmt.Sprintf("encoder.layer.%d.", i)
-		for _, name := range []string{"self.query", "self.key", "self.value", "output.dense"} {
-			dense(layer+"attention."+name, tinyHidden, tinyHidden)
-		}
-		dense(layer+"intermediate.dense", tinyInner, tinyHidden)
-		dense(layer+"output.dense", tinyHidden, tinyInner)
-		norm(layer + "attention.output")
-		norm(layer + "output")
-	}
-	dense("pooler.dense", tinyHidden, tinyHidden)
-	dense("classifier", 1, tinyHidden)
-
-	index, err := json.Marshal(header)
-	if err != nil {
-		t.Fatal(err)
-	}
-	vocabulary, err := os.ReadFile("tokenizer/testdata/wordpiece.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	m.write(t, "tokenizer.json", string(vocabulary))
-	m.write(t, "model.safetensors", string(slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(index))), index, data)))
-	m.write(t, "config.json", fmt.Sprintf(`{"model_type":"bert","architectures":[%q],"hidden_size":%d,"intermediate_size":%d,
-		"num_attention_heads":%d,"num_hidden_layers":%d,"max_position_embeddings":100,"vocab_size":16}`,
-		architecture, tinyHidden, tinyInner, tinyHeads, tinyLayers))
-	m.write(t, "modules.json", `[{"path":"","type":"models.Transformer"},{"path":"pool","type":"models.Pooling"}]`)
-	m.write(t, "sentence_bert_config.json", `{"max_seq_length":90}`)
-	m.write(t, "pool/config.json", `{"pooling_mode_mean_tokens":true}`)
-	return m
-}
-
-func (m tiny) write(t *testing.T, file, content string) {
-	path := filepath.Join(m.dir, file)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	return tiny{berttest.New(t, architecture, "tokenizer/testdata/wordpiece.json")}
 }
 
 // states returns each token's final state.
 func (m tiny) states(in tokenizer.Input) [][]float32 {
 	row := func(table string, i int) []float32 {
-		return m.tensors["embeddings."+table+"_embeddings.weight"][i*tinyHidden:][:tinyHidden]
+		return m.Tensors["embeddings."+table+"_embeddings.weight"][i*tinyHidden:][:tinyHidden]
 	}
 	var x [][]float32
 	for i, id := range in.IDs {
@@ -138,9 +69,9 @@ func (m tiny) attend(name string, x [][]float32) (gathered [][]float32) {
 }
 
 func (m tiny) dense(name string, x []float32) []float32 {
-	out := slices.Clone(m.tensors[name+".bias"])
+	out := slices.Clone(m.Tensors[name+".bias"])
 	for i := range out {
-		out[i] += dot(x, m.tensors[name+".weight"][i*len(x):])
+		out[i] += dot(x, m.Tensors[name+".weight"][i*len(x):])
 	}
 	return out
 }
@@ -152,7 +83,7 @@ func (m tiny) norm(name string, x []float32) []float32 {
 	}
 	deviation := float32(math.Sqrt(float64(dot(x, x)/tinyHidden - mean*mean)))
 	for i, v := range x {
-		x[i] = (v-mean)/deviation*m.tensors[name+".LayerNorm.weight"][i] + m.tensors[name+".LayerNorm.bias"][i]
+		x[i] = (v-mean)/deviation*m.Tensors[name+".LayerNorm.weight"][i] + m.Tensors[name+".LayerNorm.bias"][i]
 	}
 	return x
 }
