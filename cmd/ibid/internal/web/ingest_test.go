@@ -14,8 +14,8 @@ func TestUploadsOutlastAFailingModel(t *testing.T) {
 		reply   llmtest.Reply
 		timeout time.Duration
 	}{
-		"has not finished":  {llmtest.Hang(), 200 * time.Millisecond},
-		"refused access": {llmtest.WrongKey(""), time.Minute},
+		"has not finished": {llmtest.Hang(), 200 * time.Millisecond},
+		"refused access":   {llmtest.WrongKey(""), time.Minute},
 	} {
 		server, dir := llmtest.New(t, llmtest.Always(c.reply)), t.TempDir()
 		must(wiki.Init(dir))
