@@ -21,21 +21,50 @@ var extractedFormats = map[string]Format{
 	".csv": Table, ".tsv": Table, ".vtt": Transcript, ".srt": Transcript,
 }
 
+// extraction is the text that was got out of a file.
+type extraction struct {
+	*flow.Text
+	// format is Plain for a text that has no blocks, as a mail's has not.
+	format Format
+	// standsFor is a hash of the original, if the file was a stand-in.
+	standsFor string
+}
+
 // extract reads the formats that are neither plain text, markdown nor code.
-// For any other file ok is false.
-func extract(ctx context.Context, name string, data []byte, options Options) (doc *Document, ok bool, err error) {
+// For any other file it returns nil.
+func extract(ctx context.Context, name string, data []byte, options Options) (*extraction, error) {
+	if e := readStandIn(data); e != nil {
+		return e, nil
+	}
+	if strings.EqualFold(path.Ext(name), ".eml") {
+		return extractMail(data, options.Encoding)
+	}
 	format, ok := extractedFormat(name, data)
 	if !ok {
-		return nil, false, nil
+		return nil, nil
 	}
 	text, err := extractText(ctx, format, data, options)
-	if err != nil {
-		return nil, true, err
+	return &extraction{Text: text, format: format}, err
+}
+
+// document finds the structure of an extraction.
+func (e *extraction) document(name string) (doc *Document, err error) {
+	if e.standsFor != "" {
+		name = OriginalName(name)
 	}
-	if doc = structureOf(format, text).finish(name); len(doc.Sentences) == 0 {
-		return nil, true, errors.New("the file has no text to quote; if it holds only pictures, run OCR on them and add the result")
+	if e.format != Plain {
+		doc = structureOf(e.format, e.Text).finish(name)
+	} else if err := checkLines(e.Body); err != nil {
+		return nil, err
+	} else {
+		doc = readPlain(name, e.Body)
+		doc.Title, doc.Date = cmp.Or(clipped(e.Title, maxTitle), doc.Title), cmp.Or(e.Date, doc.Date)
 	}
-	return doc, true, nil
+	if len(doc.Sentences) == 0 {
+		return nil, errors.New("the file has no text to quote; if it holds only pictures, run OCR on them and add the result")
+	}
+	setAside(name, doc)
+	return doc, nil
 }
 
 // extractedFormat goes by the extension and, for a download or standard input

@@ -1,6 +1,7 @@
 package chunk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,29 +38,33 @@ type Options struct {
 // that states none. Errors give the cause but not the name. Read is safe for
 // concurrent use.
 func Read(ctx context.Context, name string, data []byte, options Options) (*Document, error) {
-	doc, err := read(ctx, name, data, options)
+	if err := cmp.Or(ctx.Err(), checkSize(data)); err != nil {
+		return nil, err
+	}
+	if e, err := extract(ctx, name, data, options); err != nil {
+		return nil, err
+	} else if e != nil {
+		return e.document(name)
+	}
+	doc, err := readOwnText(name, data, options)
 	if err == nil {
 		setAside(name, doc)
 	}
 	return doc, err
 }
 
-func read(ctx context.Context, name string, data []byte, options Options) (*Document, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
+func checkSize(data []byte) error {
 	if len(data) == 0 {
-		return nil, errors.New("the file is empty")
+		return errors.New("the file is empty")
 	}
 	if len(data) > MaxFileSize {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MB; split it into smaller files", MaxFileSize>>20)
+		return fmt.Errorf("the file is larger than the limit of %d MB; split it into smaller files", MaxFileSize>>20)
 	}
-	if strings.EqualFold(path.Ext(name), ".eml") {
-		return readMail(name, data, options.Encoding)
-	}
-	if doc, ok, err := extract(ctx, name, data, options); ok || err != nil {
-		return doc, err
-	}
+	return nil
+}
+
+// readOwnText reads the files whose text is their own: plain text, markdown and code.
+func readOwnText(name string, data []byte, options Options) (*Document, error) {
 	text, err := decode(data, options.Encoding)
 	if errors.Is(err, ErrBinary) && (isMarkdown(name) || strings.EqualFold(path.Ext(name), ".txt")) {
 		return nil, errors.New("the file holds NUL bytes, which text does not; if it is UTF-16, pass --encoding utf-16le or utf-16be")
