@@ -26,8 +26,9 @@ type extraction struct {
 	*flow.Text
 	// format is Plain for a text that has no blocks, as a mail's has not.
 	format Format
-	// standsFor is a hash of the original, if the file was a stand-in.
-	standsFor string
+	// fromStandIn says that the file was a stand-in, and standsFor may hold a hash of its original.
+	fromStandIn bool
+	standsFor   string
 }
 
 // extract reads the formats that are neither plain text, markdown nor code.
@@ -49,7 +50,7 @@ func extract(ctx context.Context, name string, data []byte, options Options) (*e
 
 // document finds the structure of an extraction.
 func (e *extraction) document(name string) (doc *Document, err error) {
-	if e.standsFor != "" {
+	if e.fromStandIn {
 		name = OriginalName(name)
 	}
 	if e.format != Plain {

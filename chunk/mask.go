@@ -43,7 +43,8 @@ func Mask(ctx context.Context, name string, data []byte, options Options, hide H
 	shown := e.Body
 	changed := e.hide(hide)
 	m := Masked{Data: data}
-	if e.standsFor == "" && e.format != PDF && e.format != DOCX && e.format != EPUB {
+	binary := e.format == PDF || e.format == DOCX || e.format == EPUB
+	if !e.fromStandIn && !binary {
 		encoding := options.Encoding
 		if e.format == HTML {
 			encoding = cmp.Or(encoding, markup.DeclaredEncoding(data))
@@ -58,7 +59,10 @@ func Mask(ctx context.Context, name string, data []byte, options Options, hide H
 		}
 	}
 	if changed {
-		e.standsFor = cmp.Or(e.standsFor, hashOf(string(data)))
+		// The hash saves reading it again. That of a text file would let a short password be guessed.
+		if !e.fromStandIn && binary {
+			e.standsFor = hashOf(string(data))
+		}
 		m = Masked{Data: e.standIn(), Text: shown}
 	}
 	m.Document, err = e.document(name)

@@ -25,8 +25,8 @@ var standInName = regexp.MustCompile(`\.masked(-\d+)?\.txt$`)
 
 // layout is the last line of a stand-in.
 type layout struct {
-	Of         string   `json:"of"`   // a hash of the original
-	Text       string   `json:"text"` // a hash of the text above
+	Of         string   `json:"of,omitempty"` // a hash of the original
+	Text       string   `json:"text"`         // a hash of the text above
 	Format     Format   `json:"format"`
 	Title      string   `json:"title,omitempty"`
 	Date       string   `json:"date,omitempty"`
@@ -73,7 +73,7 @@ func readStandIn(data []byte) *extraction {
 		return nil
 	}
 	body := strings.TrimSuffix(string(data[:lastLine]), "\n\n")
-	e := &extraction{Text: &flow.Text{Body: body, Title: l.Title, Date: l.Date}, format: Plain, standsFor: l.Of}
+	e := &extraction{Text: &flow.Text{Body: body, Title: l.Title, Date: l.Date}, format: Plain, fromStandIn: true, standsFor: l.Of}
 	if l.Text != hashOf(body) || !l.fits(len(body)) {
 		return e
 	}
@@ -109,7 +109,7 @@ func (l layout) fits(size int) bool {
 // IsStandIn reports whether Mask wrote data in place of another file.
 func IsStandIn(data []byte) bool { return readStandIn(data) != nil }
 
-// StandsFor reports whether data is a stand-in that was made from original.
+// StandsFor reports whether data is a stand-in that is known, without reading original, to be made from it.
 func StandsFor(data, original []byte) bool {
 	e := readStandIn(data)
 	return e != nil && e.standsFor == hashOf(string(original))

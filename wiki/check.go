@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
@@ -16,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // CheckOptions says how far Check goes.
@@ -235,7 +235,7 @@ func (i *inspection) checkSource(ctx context.Context, s *catalog.Source) (*Probl
 	if err == nil && text == string(data) {
 		return nil, nil
 	}
-	doc, unread := chunk.Read(ctx, strings.TrimPrefix(s.Path, "raw/"), data, i.readOptions(s.Copy))
+	doc, _, unread := i.readMasked(ctx, s.Copy, data)
 	if ctx.Err() == nil && (err != nil || unread != nil || doc.Text != text) {
 		return &Problem{"ledger-damaged", s.Path, "the ledger's text of " + s.Path + " is not what the file gives", cureRebuild}, nil
 	}
@@ -256,7 +256,7 @@ func (i *inspection) checkUnread(ctx context.Context) error {
 		known[strings.ToLower(s.Path)] = true
 	}
 	for _, file := range files {
-		if path := "raw/" + file.Rel; !known[strings.ToLower(path)] {
+		if path := "raw/" + file.Rel; !known[strings.ToLower(path)] && secret.Store(path, i.readKept(path)) == "" {
 			i.found(unreadSource, path, cureIngest+"; if that leaves it out, delete it or list it in raw/.ibidignore", "%s has not been read", path)
 		}
 	}

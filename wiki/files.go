@@ -1,14 +1,18 @@
 package wiki
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
 // The workspace's own files are reached through its root, by slash path. The
@@ -25,7 +29,14 @@ func (w *Workspace) readKept(path string) []byte {
 
 // hashKept is hashOf for a file of the workspace.
 func (w *Workspace) hashKept(path string) (string, error) {
-	return hashOpened(w.root.OpenFile(path, os.O_RDONLY))
+	file, err := w.root.OpenFile(path, os.O_RDONLY)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)[:16]), err
 }
 
 // readRegular returns a regular file's content, or nil. Opening a pipe would hang.
@@ -35,18 +46,6 @@ func readRegular(file string) []byte {
 	}
 	data, _ := os.ReadFile(file)
 	return data
-}
-
-func hashFile(file string) (string, error) { return hashOpened(os.Open(file)) }
-
-func hashOpened(file *os.File, err error) (string, error) {
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)[:16]), err
 }
 
 func hashOf(data []byte) string {
@@ -68,12 +67,19 @@ func withoutLinks(file string) string {
 
 // OpenFile opens a plain file of the workspace for reading, by a slash path such as
 // "wiki/index.md". It follows no symbolic link; one fails with ErrLink.
+// Nor does it open a source whose file holds the secrets that its text masks.
 func (w *Workspace) OpenFile(path string) (*os.File, error) {
 	if !fs.ValidPath(path) || os.PathSeparator != '/' && strings.ContainsRune(path, os.PathSeparator) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
 	}
 	if info, err := w.root.Lstat(path); err == nil && info.IsDir() {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
+	}
+	if inRaw(path) {
+		s, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Source { return c.SourceAt(path) })
+		if err != nil || s != nil && s.Exposed {
+			return nil, cmp.Or(err, fmt.Errorf("%s holds secrets: %w", path, fs.ErrPermission))
+		}
 	}
 	return w.root.OpenFile(path, os.O_RDONLY)
 }

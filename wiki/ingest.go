@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -25,8 +24,12 @@ type IngestOptions struct {
 	Paths []string
 	// Files are contents that have no origin, such as standard input or an upload.
 	Files []File
-	// Exclude holds patterns in gitignore syntax.
-	Exclude []string
+	// Exclude holds patterns in gitignore syntax. They add to those that a folder
+	// was given before, until DropExclude names them.
+	Exclude, DropExclude []string
+	// KeepSecrets stores Paths and Files with their passwords and keys, and is remembered.
+	// MaskSecrets ends that for the whole workspace.
+	KeepSecrets, MaskSecrets bool
 	// Title, Date and Encoding override what the files say of themselves, and are remembered.
 	// Date is YYYY-MM-DD, YYYY-MM or YYYY.
 	Title, Date, Encoding string
@@ -63,6 +66,10 @@ type IngestReport struct {
 	// Skipped were left out on purpose; Failed could not be read.
 	Skipped []FileProblem `json:"skipped"`
 	Failed  []FileProblem `json:"failed"`
+	// Masked are the secrets in what was added, updated or cleaned.
+	Masked []MaskedSecret `json:"masked"`
+	// Cleaned are the paths in raw/ whose secrets had been stored by an earlier run, and are now masked or removed.
+	Cleaned []string `json:"cleaned"`
 	// Sources are the paths in raw/ that were added, updated or renamed to.
 	Sources []string `json:"sources"`
 	// Pages are the paths written, and NewPages those among them that are new.
@@ -96,9 +103,12 @@ type ingest struct {
 	report  IngestReport
 	plan    intake
 
-	known      func() ([]journal.Root, error) // the folders of earlier runs
-	roots      []journal.Root                 // to record
-	firstChunk uint32                         // the first that this run added
+	known      folders
+	roots      []journal.Root // to record
+	dropped    []string       // the patterns that were dropped
+	skipped    map[FileProblem]bool
+	exposed    []string // the files in raw/ that keep their secrets
+	firstChunk uint32   // the first that this run added
 	logged     []*catalog.Source
 }
 
@@ -134,6 +144,8 @@ func (o IngestOptions) validate() error {
 		return invalid("there is no encoding %q; give --encoding a name such as windows-1252, gb18030, big5, shift_jis or utf-16le", o.Encoding)
 	case o.Title+o.Date != "" && len(o.Paths)+len(o.Files) == 0:
 		return invalid("--title and --date need the path of what they describe")
+	case o.KeepSecrets && (o.MaskSecrets || len(o.Paths)+len(o.Files) == 0):
+		return invalid("--keep-secrets needs the path of what may keep them, and does not go with --mask-secrets")
 	case slices.Contains(o.Paths, ""):
 		return invalid("a path is empty; the current folder is \".\"")
 	}
@@ -148,12 +160,15 @@ func (o IngestOptions) Futile() bool {
 }
 
 func newIngest(w *writer, options IngestOptions) *ingest {
-	run := &ingest{writer: w, options: options, known: sync.OnceValues(w.localRoots), firstChunk: math.MaxUint32}
-	run.report = IngestReport{Skipped: []FileProblem{}, Failed: []FileProblem{}, Sources: []string{}, Pages: []string{}, NewPages: []string{}}
+	run := &ingest{writer: w, options: options, skipped: map[FileProblem]bool{}, firstChunk: math.MaxUint32}
+	run.report = IngestReport{
+		Skipped: []FileProblem{}, Failed: []FileProblem{}, Masked: []MaskedSecret{}, Cleaned: []string{},
+		Sources: []string{}, Pages: []string{}, NewPages: []string{},
+	}
 	run.plan = intake{
 		Workspace: w.Workspace, host: thisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
 		handled: map[string]bool{}, folders: map[string]bool{}, spelling: map[string]string{}, found: &found{},
-		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding},
+		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding, KeepSecrets: options.KeepSecrets},
 	}
 	return run
 }
@@ -168,7 +183,19 @@ func isDate(text string) bool {
 }
 
 func (r *ingest) all(ctx context.Context) error {
+	if !r.options.DryRun {
+		err := r.followRemovals(ctx)
+		if err == nil && !r.options.KeepSecrets {
+			err = r.clean(ctx, r.options.MaskSecrets)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	found, err := r.find(ctx)
+	if err == nil {
+		err = r.checkDropped()
+	}
 	if err == nil && r.options.Title != "" && len(found.inputs) > 1 {
 		err = invalid("--title names one source, and these are %d files", len(found.inputs))
 	}
@@ -180,7 +207,10 @@ func (r *ingest) all(ctx context.Context) error {
 		r.reportEncodings()
 	}
 	if err == nil {
-		err = r.dropVanished(found)
+		err = r.dropVanished(ctx, found)
+	}
+	if err == nil {
+		err = r.failIfBarren()
 	}
 	if r.options.DryRun {
 		return err
@@ -190,6 +220,22 @@ func (r *ingest) all(ctx context.Context) error {
 	}
 	r.report.Pages, r.report.NewPages = r.written(), sortedSet(r.changes.Created)
 	return err
+}
+
+// failIfBarren makes it a failure to have named only what is skipped, or to be left with no source at all.
+func (r *ingest) failIfBarren() error {
+	report := &r.report
+	if len(r.options.Paths)+len(r.options.Files) == 0 || len(report.Skipped) == 0 || len(report.Sources)+len(report.Failed)+report.Unchanged+report.Removed > 0 {
+		return nil
+	}
+	return r.view(func(c *catalog.Catalog) error {
+		first := report.Skipped[0]
+		if sources, _ := c.Totals(); sources == 0 || slices.Contains(r.options.Paths, first.Path) {
+			report.Failed = []FileProblem{{first.Path, "it was skipped (" + first.Reason + "), which leaves nothing to read; name a document, or a folder that holds some"}}
+			report.Skipped = report.Skipped[1:]
+		}
+		return nil
+	})
 }
 
 // take reads and commits the inputs in batches, reading the next while one is committed.
@@ -222,7 +268,7 @@ func (r *ingest) take(ctx context.Context, inputs []*input) error {
 	group.Go(func() error {
 		r.progress("reading", "bytes", 0, total)
 		for batch := range batches {
-			if err := r.commit(batch); err != nil {
+			if err := r.commit(ctx, batch); err != nil {
 				return err
 			}
 			for _, in := range batch {
@@ -239,7 +285,8 @@ func (r *ingest) take(ctx context.Context, inputs []*input) error {
 // finish does all that follows from new chunks and needs no model. useModels
 // does the rest, once the wiki can be used and other writers can have their turn.
 func (r *ingest) finish(ctx context.Context) error {
-	err := inTurn(ctx, r.derive, r.embed, r.publish)
+	err := inTurn(ctx, r.derive, r.embed, r.publish, func(ctx context.Context) error { return r.clean(ctx, false) })
+	r.reportExposed(r.exposed)
 	if err != nil {
 		return err
 	}

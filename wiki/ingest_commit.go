@@ -1,7 +1,7 @@
 package wiki
 
 import (
-	"path/filepath"
+	"context"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
@@ -12,10 +12,10 @@ import (
 
 // commit writes a batch in the order that lets any crash be recovered from:
 // the history, the sources, the journal, then the ledger.
-func (r *ingest) commit(inputs []*input) error {
+func (r *ingest) commit(ctx context.Context, inputs []*input) error {
 	drafted := slices.DeleteFunc(slices.Clone(inputs), func(in *input) bool { return in.draft == nil })
 	if !r.options.DryRun {
-		if err := r.store(inputs, drafted); err != nil {
+		if err := r.store(ctx, inputs, drafted); err != nil {
 			return err
 		}
 		if err := r.index(drafted); err != nil {
@@ -28,7 +28,7 @@ func (r *ingest) commit(inputs []*input) error {
 	return nil
 }
 
-func (r *ingest) store(inputs, drafted []*input) error {
+func (r *ingest) store(ctx context.Context, inputs, drafted []*input) error {
 	files := r.root.Batch()
 	for _, in := range inputs {
 		if in.draft != nil && in.old != nil && in.old.Hash != in.hash {
@@ -40,7 +40,7 @@ func (r *ingest) store(inputs, drafted []*input) error {
 			continue
 		}
 		if in.copyData != nil && in.copyHash != in.old.Hash { // a version that never reached the ledger
-			files.Add(historyPath(in.copyHash, in.old.Path), in.copyData)
+			r.keepMasked(ctx, &files, in.old.Copy, in.copyData)
 		}
 		files.Add(in.copy.Path, in.data)
 	}
@@ -104,6 +104,9 @@ func (r *ingest) index(drafted []*input) error {
 			}
 		}
 		c.Write(batch)
+		if slices.ContainsFunc(drafted, func(in *input) bool { return in.draft.Source.Exposed && !ownWork(in.copy) }) {
+			c.SetUnscreened(true)
+		}
 	})
 	if err != nil {
 		return err
@@ -139,6 +142,12 @@ func (r *ingest) count(in *input) {
 		return
 	}
 	r.report.Sources = append(r.report.Sources, in.copy.Path)
+	if in.masked.changed() {
+		r.report.Masked = append(r.report.Masked, in.masked.list(in.name)...)
+	}
+	if in.draft.Source.Exposed && ownWork(in.copy) {
+		r.exposed = append(r.exposed, in.copy.Path)
+	}
 	if blank := in.draft.Outline.BlankPages; len(blank) > 0 {
 		r.notice("%s has no text on %s, which may be scans; its source page lists them", in.name, display.Count(len(blank), "page"))
 	}
@@ -153,14 +162,14 @@ func historyPath(hash, source string) string { return historyFolder + "/" + hash
 const textSuffix = ".text"
 
 // keepVersion stages a source's indexed version for the history. If raw/ no
-// longer holds it, its text stands in.
+// longer holds it, or holds its secrets, its text stands in.
 func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
 	name := historyPath(s.Hash, s.Path)
 	if _, err := w.root.Lstat(name); err == nil {
 		return nil
 	}
 	data, err := w.root.Read(s.Path)
-	if err != nil || hashOf(data) != s.Hash {
+	if err != nil || hashOf(data) != s.Hash || s.Exposed {
 		text, err := catalog.Get(w.ledger, func(c *catalog.Catalog) string { return c.Text(s) })
 		if err != nil {
 			return err
@@ -171,98 +180,4 @@ func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
 	}
 	files.Add(name, data)
 	return nil
-}
-
-// dropVanished deals with the sources that this run looked for and did not find.
-func (r *ingest) dropVanished(f *found) error {
-	var vanished []*catalog.Source
-	err := r.view(func(c *catalog.Catalog) error {
-		folders := f.listed
-		if f.everything {
-			folders = map[string]string{"": ""}
-		}
-		seen := map[uint32]bool{}
-		for _, folder := range folders {
-			for s := range c.Sources(folder) {
-				if seen[s.ID] || s.First >= r.firstChunk || r.plan.accounted[s.ID] {
-					continue
-				}
-				if seen[s.ID] = true; f.covers(s) || f.everything && r.lost(s) {
-					vanished = append(vanished, s)
-				}
-			}
-		}
-		return nil
-	})
-	switch {
-	case err != nil || len(vanished) == 0:
-		return err
-	case !r.options.Prune:
-		r.notice("%s can no longer be found, or %s now left out; --prune withdraws such sources", some(vanished), isOrAre(len(vanished)))
-		return nil
-	}
-	for _, s := range vanished {
-		if r.plan.claimed[s.ID] && r.report.Unchanged > 0 { // its copy in raw/ was counted
-			r.report.Unchanged--
-		}
-	}
-	if r.report.Removed = len(vanished); r.options.DryRun {
-		return nil
-	}
-	return r.prune(vanished)
-}
-
-// some names the first of the sources and counts the rest.
-func some(sources []*catalog.Source) string {
-	if len(sources) == 1 {
-		return sources[0].Path
-	}
-	return sources[0].Path + " and " + display.Count(len(sources)-1, "other source")
-}
-
-func isOrAre(n int) string {
-	if n == 1 {
-		return "is"
-	}
-	return "are"
-}
-
-// lost reports whether a source was deleted from raw/, or from a folder that is
-// itself still there. A missing folder may only be an unplugged disk.
-func (r *ingest) lost(s *catalog.Source) bool {
-	return r.root.Gone(s.Path) || followed(s) && gone(s.Origin) && !gone(filepath.Dir(s.Origin))
-}
-
-func (r *ingest) prune(sources []*catalog.Source) error {
-	files := r.root.Batch()
-	for _, s := range sources {
-		if err := r.keepVersion(&files, s); err != nil {
-			return err
-		}
-		last := s.Copy
-		if edited, err := r.root.Read(s.Path); err == nil && hashOf(edited) != s.Hash {
-			last.Hash = hashOf(edited)
-			files.Add(historyPath(last.Hash, s.Path), edited)
-		}
-		journal.Versions.Add(&files, s.Path, &journal.Version{Copy: last, Pruned: true})
-	}
-	if err := files.Commit(); err != nil {
-		return err
-	}
-	var paths []string
-	for _, s := range sources {
-		if err := r.root.Remove("raw", s.Path); err != nil {
-			return err
-		}
-		paths = append(paths, s.Path)
-	}
-	err := r.update(func(c *catalog.Catalog) {
-		for _, s := range sources {
-			c.Remove(s)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return r.log("prune", display.Count(len(sources), "source"), paths[:min(len(paths), loggedSingly)]...)
 }

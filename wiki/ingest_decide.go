@@ -23,9 +23,10 @@ func (t *intake) decide(c *catalog.Catalog, in *input) {
 	case in.inRaw && t.accounted[in.old.ID]: // an earlier input of this batch renamed it
 		in.end(repeated, "")
 	default:
-		t.decideKnown(in)
+		t.decideKnown(c, in)
 	}
 	in.copy.Title, in.copy.Date = cmp.Or(t.given.Title, in.copy.Title), cmp.Or(t.given.Date, in.copy.Date)
+	in.copy.KeepSecrets = in.copy.KeepSecrets || in.keepSecrets
 	t.decideEncoding(in)
 	if in.outcome == updated && in.copy == in.old.Copy {
 		in.outcome = unchanged
@@ -33,7 +34,7 @@ func (t *intake) decide(c *catalog.Catalog, in *input) {
 }
 
 // decideKnown weighs three versions: the one last recorded, the copy in raw/ and the origin.
-func (t *intake) decideKnown(in *input) {
+func (t *intake) decideKnown(c *catalog.Catalog, in *input) {
 	last := in.old.Copy
 	if ahead := journal.Latest(in.events); ahead.Hash == in.copyHash && len(in.events) > 0 && !ahead.Ended() &&
 		(in.inRaw || ahead.Origin == in.origin && ahead.Host == t.host) {
@@ -47,11 +48,16 @@ func (t *intake) decideKnown(in *input) {
 		in.end(failed, "both it and its copy "+last.Path+" have changed; make them the same, or delete the copy to take this one")
 	case copyEdited:
 		if !in.inRaw {
-			in.data, in.hash = in.copyData, in.copyHash
+			in.data, in.hash, in.masked = in.copyData, in.copyHash, nil
 		}
 		in.copy = editedCopy(last, in.hash)
 	case in.hash != last.Hash:
 		in.copy.Hash, in.copy.OriginHash, in.copy.Commit = in.hash, "", in.commit
+		if in.restyled {
+			in.copy.Path, in.copy.RenamedFrom = in.want, last.Path
+			t.place(c, in)
+			t.taken[strings.ToLower(in.copy.Path)] = true
+		}
 	default:
 		in.copy.OriginHash = ""
 	}

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -49,6 +50,10 @@ type found struct {
 
 func (r *ingest) find(ctx context.Context) (*found, error) {
 	f := &found{listed: map[string]string{}, everything: len(r.options.Paths)+len(r.options.Files) == 0}
+	var err error
+	if r.known, err = r.folders(); err != nil {
+		return f, err
+	}
 	if f.everything {
 		return f, r.findKnown(ctx, f)
 	}
@@ -57,7 +62,6 @@ func (r *ingest) find(ctx context.Context) (*found, error) {
 		f.inputs = append(f.inputs, &input{name: file.Name, want: rawPath(name), data: file.Data, size: len(file.Data), named: true})
 	}
 	for _, arg := range r.options.Paths {
-		var err error
 		if address, bare := gather.BareAddress(arg); bare {
 			err = r.findRemote(ctx, f, address)
 		} else if _, missing := os.Lstat(arg); missing == nil || !gather.IsURL(arg) {
@@ -113,8 +117,8 @@ func (r *ingest) walk(ctx context.Context, root string, options gather.Options) 
 	for _, skip := range skipped {
 		if problem := (FileProblem{skip.Path, skip.Reason}); skip.Failed {
 			r.report.Failed, whole = append(r.report.Failed, problem), false
-		} else {
-			r.report.Skipped = append(r.report.Skipped, problem)
+		} else if !r.skipped[problem] { // followed folders may overlap
+			r.report.Skipped, r.skipped[problem] = append(r.report.Skipped, problem), true
 		}
 	}
 	return files, whole, err
@@ -128,39 +132,38 @@ func (r *ingest) findLocal(ctx context.Context, f *found, arg string) error {
 	if inside, ok := r.withinRaw(origin); ok {
 		return r.findInRaw(ctx, f, inside)
 	}
-	root, err := r.knownRoot(origin)
-	if err != nil {
-		return err
-	}
-	return r.findUnder(ctx, f, arg, root)
+	return r.findUnder(ctx, f, arg, r.knownRoot(origin))
 }
 
 // findUnder lists a file or a folder on this machine. name is how the user wrote it.
 func (r *ingest) findUnder(ctx context.Context, f *found, name string, root journal.Root) error {
-	files, whole, err := r.walk(ctx, name, gather.Options{Exclude: root.Exclude})
+	options := r.known.walkOptions(root)
+	info, err := os.Stat(root.Origin)
+	lone := err == nil && !info.IsDir()
+	if lone { // named outright, so only this run's patterns apply
+		options.Exclude = r.options.Exclude
+	}
+	files, whole, err := r.walk(ctx, name, options)
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(root.Origin); err == nil && !info.IsDir() {
+	if lone {
 		for _, file := range files {
 			f.inputs = append(f.inputs, &input{name: name, file: file.Path, size: int(file.Size), origin: root.Origin, want: rawPath(file.Rel), named: true})
 		}
 		return nil
 	}
 	folder, commit := filepath.Base(root.Origin), gather.Commit(root.Origin)
-	inherited, err := r.encodingsAbove(root.Origin)
-	if err != nil {
-		return err
-	}
+	inherited := r.encodingsAbove(root.Origin)
 	for _, file := range files {
 		f.inputs = append(f.inputs, &input{
 			name: file.Path, file: file.Path, size: int(file.Size), commit: commit, encoding: root.Encoding, inherited: inherited, inLocalFolder: true,
-			origin: filepath.Join(root.Origin, filepath.FromSlash(file.Rel)), want: rawPath(folder, file.Rel),
+			origin: filepath.Join(root.Origin, filepath.FromSlash(file.Rel)), want: rawPath(folder, file.Rel), keepSecrets: root.KeepSecrets,
 		})
 	}
 	if whole {
 		f.listed[root.Origin+string(filepath.Separator)] = rawPath(folder) + "/"
-		return r.recallMoved(f, root.Origin, f.inputs[len(f.inputs)-len(files):])
+		r.recallMoved(f, root.Origin, f.inputs[len(f.inputs)-len(files):])
 	}
 	return nil
 }
@@ -184,7 +187,7 @@ func (r *ingest) findInRaw(ctx context.Context, f *found, top string) error {
 	} else if err != nil {
 		return err
 	}
-	files, _, err := r.walk(ctx, r.file(top), gather.Options{Exclude: r.options.Exclude, NoGitIgnore: true})
+	files, _, err := r.walk(ctx, r.file(top), gather.Options{Exclude: r.options.Exclude, NoGitIgnore: true, KeepSecrets: true}) // the journal says which may stay
 	for _, file := range files {
 		inside, _ := filepath.Rel(r.dir, file.Path)
 		at := filepath.ToSlash(inside)
@@ -211,11 +214,15 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 	if err != nil {
 		return err
 	}
-	files, skipped, err := gather.Walk(ctx, checkout, gather.Options{Exclude: r.options.Exclude, Checkout: true})
+	origin = strings.TrimSuffix(origin, "/") + "/"
+	root := journal.Root{Origin: origin}
+	if r.settlePatterns(&root, nil) {
+		r.roots = append(r.roots, root)
+	}
+	files, skipped, err := gather.Walk(ctx, checkout, gather.Options{Exclude: root.Exclude, KeepSecrets: r.options.KeepSecrets, Checkout: true})
 	if err != nil {
 		return err
 	}
-	origin = strings.TrimSuffix(origin, "/") + "/"
 	for _, skip := range skipped {
 		r.report.Skipped = append(r.report.Skipped, FileProblem{origin + filepath.ToSlash(strings.TrimPrefix(skip.Path, checkout+string(filepath.Separator))), skip.Reason})
 	}
@@ -233,20 +240,15 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 func followed(s *catalog.Source) bool { return s.Host == thisHost() && filepath.IsAbs(s.Origin) }
 
 // findKnown lists the folders and files that were ingested before, then raw/.
-func (r *ingest) findKnown(ctx context.Context, f *found) error {
-	roots, err := r.known()
-	if err != nil {
-		return err
+func (r *ingest) findKnown(ctx context.Context, f *found) (err error) {
+	var roots []journal.Root
+	for _, root := range r.known.local {
+		origin := cmp.Or(r.movedTo(root), root.Origin)
+		if !gone(origin) && !slices.ContainsFunc(roots, func(other journal.Root) bool { return other.Origin == origin }) {
+			roots = append(roots, r.knownRoot(origin))
+		}
 	}
 	for _, root := range roots {
-		if now := r.movedTo(root); now != "" && !slices.ContainsFunc(slices.Concat(roots, r.roots), func(other journal.Root) bool { return other.Origin == now }) {
-			if root, err = r.knownRoot(now); err != nil {
-				return err
-			}
-		} else if gone(root.Origin) {
-			continue
-		}
-		root.Exclude = slices.Concat(root.Exclude, r.options.Exclude)
 		if err := r.findUnder(ctx, f, root.Origin, root); err != nil {
 			r.report.Failed = append(r.report.Failed, failure(root.Origin, err))
 		}

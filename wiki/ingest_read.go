@@ -15,7 +15,6 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // outcome is what becomes of an input.
@@ -59,7 +58,11 @@ type input struct {
 	// journal may be ahead of the ledger: after a crash, or a git pull.
 	events []journal.Record[journal.Version]
 	// returns says that it had been removed, and was asked for again.
-	returns bool
+	returns     bool
+	keepSecrets bool
+	// masked is what screening made of it. restyled says that this turned it into a stand-in, or back, so that it needs another path.
+	masked   *maskedFile
+	restyled bool
 
 	outcome outcome
 	reason  string
@@ -133,7 +136,7 @@ func (t *intake) read(ctx context.Context, inputs []*input) error {
 	if err := inOrder(t.identify); err != nil {
 		return err
 	}
-	if err := each(t.load); err != nil {
+	if err := each(func(in *input) error { return t.load(ctx, in) }); err != nil {
 		return err
 	}
 	if err := inOrder(t.decide); err != nil {
@@ -171,7 +174,7 @@ func (t *intake) identify(c *catalog.Catalog, in *input) {
 
 const caseClash = "some disks cannot tell its name from another's, so rename it or "
 
-func (t *intake) load(in *input) error {
+func (t *intake) load(ctx context.Context, in *input) error {
 	if in.outcome != undecided {
 		return nil
 	}
@@ -191,10 +194,6 @@ func (t *intake) load(in *input) error {
 			return nil
 		}
 	}
-	if reason := secret.Store(in.want, in.data); reason != "" {
-		in.end(skipped, reason)
-		return nil
-	}
 	in.hash = hashOf(in.data)
 	if in.inRaw {
 		in.copyHash = in.hash
@@ -203,13 +202,15 @@ func (t *intake) load(in *input) error {
 			in.copyData, in.copyHash = data, hashOf(data)
 		}
 	}
+	var err error
 	switch {
 	case in.inRaw && in.old == nil:
-		return t.readEvents(in, in.want)
+		err = t.readEvents(in, in.want)
 	case in.old != nil && in.copyHash != "" && in.copyHash != in.old.Hash:
-		return t.readEvents(in, in.old.Path)
+		err = t.readEvents(in, in.old.Path)
 	}
-	return nil
+	t.screen(ctx, in)
+	return err
 }
 
 func (t *intake) readEvents(in *input, path string) (err error) {
@@ -237,10 +238,10 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			in.end(failed, fmt.Sprintf("ibid failed to read it (%v); please report this, and save it in another format meanwhile", cause))
+			in.end(failed, readerPanic(cause).Error())
 		}
 	}()
-	doc, err := chunk.Read(ctx, strings.TrimPrefix(in.copy.Path, "raw/"), in.data, t.readOptions(in.copy))
+	doc, exposed, err := t.readScreened(ctx, in)
 	switch {
 	case errors.Is(err, chunk.ErrBinary) && in.old == nil && len(in.events) == 0 && !in.named:
 		in.end(skipped, err.Error())
@@ -254,6 +255,7 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 		in.end(failed, "the file has no text to quote")
 	default:
 		in.draft = catalog.NewDraft(in.copy, doc)
+		in.draft.Source.Exposed = exposed
 	}
 	if in.draft != nil && !in.inRaw && in.copyHash == in.hash && in.events == nil {
 		return t.readEvents(in, in.copy.Path)

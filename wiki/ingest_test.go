@@ -278,7 +278,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 }
 
 func TestBinaryFileFailsOnlyWhenNamed(t *testing.T) {
-	w, docs := newWorkspace(t, Options{}), docsFolder(t, map[string]string{"prices.xls": "a\x00\x01b"})
+	w, docs := newWorkspace(t, Options{}), docsFolder(t, map[string]string{"prices.xls": "a\x00\x01b", "a.md": "The rent is due."})
 	if report := mustIngest(t, w, docs); len(report.Skipped) != 1 {
 		t.Errorf("report = %+v", report)
 	}

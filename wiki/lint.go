@@ -203,10 +203,10 @@ func (l *linter) checkSource(ctx context.Context, s *catalog.Source) (Finding, e
 			f.Severity, f.Message = severityNote, s.Origin+", the origin of "+s.Path+", is gone; `ibid ingest --prune` withdraws it"
 			return f, nil
 		}
-		if err != nil || hashOf(data) == cmp.Or(s.OriginHash, s.Hash) { // raw/ holds a copy, so an origin may go
+		if err != nil || l.sameAtOrigin(ctx, s.Copy, data) { // raw/ holds a copy, so an origin may go
 			return Finding{}, nil
 		}
-		now, f.Message = l.readDrifted(ctx, s, data), s.Origin+", the origin of "+s.Path+", has changed; run `ibid ingest`"
+		now, f.Message = l.readDrifted(ctx, asOrigin(s.Copy), data), s.Origin+", the origin of "+s.Path+", has changed; run `ibid ingest`"
 	}
 	err := l.view(func(c *catalog.Catalog) error {
 		if p := c.Page(s.PageKey()); p != nil {

@@ -1,17 +1,15 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/drift"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
@@ -28,20 +26,24 @@ func (w *Workspace) drifted(ctx context.Context, s *catalog.Source) (now *drift.
 	case hashOf(data) == s.Hash:
 		return nil, ""
 	}
-	return w.readDrifted(ctx, s, data), "has changed since it was ingested; run `ibid ingest`"
+	return w.readDrifted(ctx, s.Copy, data), "has changed since it was ingested; run `ibid ingest`"
 }
 
-func (w *Workspace) readDrifted(ctx context.Context, s *catalog.Source, data []byte) *drift.File {
-	return drift.Read(ctx, strings.TrimPrefix(s.Path, "raw/"), data, chunk.Options{Encoding: s.Encoding, PDFEngine: w.settings.PDFEngine})
+func (w *Workspace) readDrifted(ctx context.Context, of journal.Copy, data []byte) *drift.File {
+	doc, _, err := w.readMasked(ctx, of, data)
+	if err != nil {
+		return &drift.File{}
+	}
+	return drift.Of(doc)
 }
 
 // changedAtOrigin reports whether the file that a source was copied from is there, and is no longer the same.
-func changedAtOrigin(s *catalog.Source) bool {
+func (w *Workspace) changedAtOrigin(ctx context.Context, s *catalog.Source) bool {
 	if !followed(s) {
 		return false
 	}
-	hash, err := hashFile(s.Origin)
-	return err == nil && hash != cmp.Or(s.OriginHash, s.Hash)
+	data := readRegular(s.Origin)
+	return data != nil && !w.sameAtOrigin(ctx, s.Copy, data)
 }
 
 // editedOut reports whether a claim's file in raw/ no longer has it. files keeps what has
@@ -53,7 +55,7 @@ func (w *Workspace) editedOut(ctx context.Context, claim catalog.Claim, files ma
 		var how string
 		if now, how = w.drifted(ctx, s); now != nil {
 			changed(s.Path + " " + how)
-		} else if changedAtOrigin(s) {
+		} else if w.changedAtOrigin(ctx, s) {
 			changed(s.Origin + " has changed since it was ingested; run `ibid ingest`")
 		}
 		files[s.Path] = now

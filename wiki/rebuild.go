@@ -54,6 +54,13 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	if err := w.root.Write(rebuildingFile, nil); err != nil {
 		return nil, err
 	}
+	var err error
+	if w.merged, err = w.site().MergedFrom(ctx); err == nil {
+		err = w.beginPulledRemovals()
+	}
+	if err != nil {
+		return nil, err
+	}
 	report := &RebuildReport{Restored: []string{}, Problems: []Problem{}}
 	run, err := w.reindex(ctx, report)
 	if err != nil {
@@ -61,12 +68,12 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	}
 	// Vectors that survive are attached first, so that no page is written twice.
 	err = inTurn(ctx,
-		func(ctx context.Context) error { return w.notePages(w.site().Harvest(ctx)) },
+		func(ctx context.Context) error { return w.notePages(w.mergedSite().Harvest(ctx)) },
 		func(context.Context) error {
 			return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unsound() })
 		},
 		run.derive, w.embed, w.publish,
-		func(ctx context.Context) error { return w.notePages(w.site().Sweep(ctx)) },
+		func(ctx context.Context) error { return w.notePages(w.mergedSite().Sweep(ctx)) },
 		func(context.Context) error { return w.root.Remove(".ibid", rebuildingFile) },
 		w.resumeRemoval, w.publish,
 	)
@@ -130,7 +137,7 @@ func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, e
 		return nil, err
 	}
 	mend := &mending{writer: w, history: history, report: report, files: w.root.Batch()}
-	inputs, err := mend.raw(found.inputs)
+	inputs, err := mend.raw(ctx, found.inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +150,11 @@ func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, e
 			Kind: unreadSource, Path: failure.Path, Message: failure.Path + ": " + failure.Reason, Cure: "mend the file and run `ibid ingest`, or delete it",
 		})
 	}
-	if err := aside.update(func(c *catalog.Catalog) { c.Owe([]string{catalog.SourceKey}) }); err != nil { // the index, even of no sources
+	err = aside.update(func(c *catalog.Catalog) {
+		c.Owe([]string{catalog.SourceKey}) // the index, even of no sources
+		c.SetUnscreened(true)
+	})
+	if err != nil {
 		return nil, err
 	}
 	run.writer = w

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,7 +25,7 @@ type mending struct {
 }
 
 // raw returns the files to index, given those that a walk of raw/ found.
-func (m *mending) raw(walked []*input) ([]*input, error) {
+func (m *mending) raw(ctx context.Context, walked []*input) ([]*input, error) {
 	m.list(walked)
 	if err := m.passOverRemoval(); err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func (m *mending) raw(walked []*input) ([]*input, error) {
 		}
 		holding := m.byHash(unknown)
 		for _, path := range missing {
-			m.retrieve(journal.Latest(m.history[path]).Copy, holding)
+			m.retrieve(ctx, journal.Latest(m.history[path]).Copy, holding)
 		}
 	}
 	if err := m.files.Commit(); err != nil {
@@ -125,7 +126,9 @@ func (m *mending) consultLedger() {
 		if len(m.history[path]) == 0 {
 			m.note(journal.Version{Copy: s.Copy})
 		}
-		if hash, err := m.hashKept(path); err == nil && hash != s.Hash && m.root.Gone(historyPath(s.Hash, path)) {
+		// A version that the journal does not know was removed, or had its secrets masked.
+		journalled := slices.ContainsFunc(m.history[path], func(r journal.Record[journal.Version]) bool { return r.Event.Hash == s.Hash })
+		if hash, err := m.hashKept(path); err == nil && hash != s.Hash && journalled && m.root.Gone(historyPath(s.Hash, path)) {
 			if data := m.indexedFile(s); data != nil {
 				m.files.Add(historyPath(s.Hash, path), data)
 			}
@@ -171,7 +174,7 @@ func (m *mending) finishMoves() (doubles []string) {
 
 // retrieve finds the file of a source that raw/ lacks: under a new name among
 // holding, in the history, in the old ledger or at its origin.
-func (m *mending) retrieve(lost journal.Copy, holding map[string]*input) {
+func (m *mending) retrieve(ctx context.Context, lost journal.Copy, holding map[string]*input) {
 	if in := holding[lost.Hash]; in != nil {
 		moved := lost
 		moved.Path, moved.RenamedFrom = in.want, lost.Path
@@ -182,7 +185,8 @@ func (m *mending) retrieve(lost journal.Copy, holding map[string]*input) {
 	}
 	candidates := [][]byte{m.readKept(historyPath(lost.Hash, lost.Path)), m.indexedFile(m.indexed[lost.Path])}
 	if followed(&catalog.Source{Copy: lost}) {
-		candidates = append(candidates, readRegular(lost.Origin))
+		origin, _ := m.mask(ctx, asOrigin(lost), readRegular(lost.Origin))
+		candidates = append(candidates, origin.Data)
 	}
 	for _, data := range candidates {
 		if hashOf(data) == lost.Hash && m.root.Gone(lost.Path) {

@@ -43,6 +43,8 @@ type RemoveReport struct {
 	// QuotingNotes are the pages, or their files in the journal, whose Notes quote the
 	// sources. Notes are a person's own, and are left as they are.
 	QuotingNotes []string `json:"quoting_notes"`
+	// OrphanedNotes are the deleted pages that had Notes. Those are kept in the journal.
+	OrphanedNotes []string `json:"orphaned_notes"`
 }
 
 // Remove takes sources out of the workspace for good: their claims, and the
@@ -64,7 +66,7 @@ func (w *Workspace) Remove(ctx context.Context, options RemoveOptions) (*RemoveR
 		}
 		if pending != nil && !options.DryRun && slices.Equal(pending.Names, options.Sources) { // the same command again
 			report = &pending.Report
-			report.Pages, report.RemovedPages = writer.written(), writer.removed()
+			report.Pages, report.RemovedPages, report.OrphanedNotes = writer.written(), writer.removed(), sortedSet(writer.changes.Orphaned)
 			return nil
 		}
 		plan, err := writer.planRemoval(ctx, options.Sources)
@@ -81,7 +83,7 @@ func (w *Workspace) Remove(ctx context.Context, options RemoveOptions) (*RemoveR
 			return err
 		}
 		err = plan.carryOut(ctx, writer)
-		report.Pages, report.RemovedPages = writer.written(), writer.removed()
+		report.Pages, report.RemovedPages, report.OrphanedNotes = writer.written(), writer.removed(), sortedSet(writer.changes.Orphaned)
 		return err
 	})
 	return report, err
@@ -102,7 +104,7 @@ func (w *writer) planRemoval(ctx context.Context, names []string) (*removal, err
 		return nil, err
 	}
 	plan := &removal{Format: journal.Format, Names: names}
-	plan.Report = RemoveReport{OnlyCopies: []string{}, Pages: []string{}, RemovedPages: []string{}, QuotingNotes: []string{}}
+	plan.Report = RemoveReport{OnlyCopies: []string{}, Pages: []string{}, RemovedPages: []string{}, QuotingNotes: []string{}, OrphanedNotes: []string{}}
 	copies := map[string]journal.Copy{}
 	err = w.view(func(c *catalog.Catalog) error {
 		for _, name := range names {
@@ -134,7 +136,7 @@ func (w *writer) planRemoval(ctx context.Context, names []string) (*removal, err
 	}
 	for _, path := range plan.Report.Sources {
 		plan.Sources = append(plan.Sources, copies[path])
-		if w.onlyCopy(copies[path]) {
+		if w.onlyCopy(ctx, copies[path]) {
 			plan.Report.OnlyCopies = append(plan.Report.OnlyCopies, path)
 		}
 	}
@@ -196,7 +198,7 @@ func (w *writer) removable(c *catalog.Catalog, history journal.History, name str
 }
 
 // onlyCopy reports whether removing a source would destroy content that ibid knows of nowhere else.
-func (w *Workspace) onlyCopy(s journal.Copy) bool {
+func (w *Workspace) onlyCopy(ctx context.Context, s journal.Copy) bool {
 	hash, err := w.hashKept(s.Path)
 	if err != nil {
 		hash = s.Hash
@@ -205,7 +207,8 @@ func (w *Workspace) onlyCopy(s journal.Copy) bool {
 	switch {
 	case followed(&catalog.Source{Copy: s}):
 		atOrigin := readRegular(s.Origin)
-		return atOrigin == nil || edited && hashOf(atOrigin) != hash
+		s.Hash, s.OriginHash = hash, ""
+		return atOrigin == nil || edited && !w.sameAtOrigin(ctx, s, atOrigin)
 	case gather.IsURL(s.Origin):
 		return edited
 	}

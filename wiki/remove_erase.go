@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
@@ -37,6 +38,8 @@ type removal struct {
 	// Written is what models wrote from the sources.
 	Written []string     `json:"written"`
 	Report  RemoveReport `json:"report"`
+	// Pulled says that another clone made the removal, and has recorded it.
+	Pulled bool `json:"pulled,omitempty"`
 }
 
 // indexed returns those of the sources that the ledger holds.
@@ -95,6 +98,11 @@ func (r *removal) begin(w *writer) error {
 	if err != nil {
 		return err
 	}
+	return r.record(&files)
+}
+
+// record writes the removal down, after the files that are staged.
+func (r *removal) record(files *disk.Batch) error {
 	data, err := json.Marshal(r)
 	if err != nil {
 		return err
@@ -130,7 +138,11 @@ func (w *writer) resumeRemoval(ctx context.Context) error {
 	if r == nil {
 		return err
 	}
-	w.notice("finishing the removal of %s, which was interrupted", strings.Join(r.Names, ", "))
+	if r.Pulled {
+		w.notice("taking out %s that another clone removed", display.Count(len(r.Names), "source"))
+	} else {
+		w.notice("finishing the removal of %s, which was interrupted", strings.Join(r.Names, ", "))
+	}
 	return r.carryOut(ctx, w)
 }
 
@@ -160,8 +172,10 @@ func (r *removal) carryOut(ctx context.Context, w *writer) error {
 		return err
 	}
 	paths := r.Report.Sources
-	if err := w.log("rm", display.Count(len(paths), "source"), paths[:min(len(paths), loggedSingly)]...); err != nil {
-		return err
+	if !r.Pulled {
+		if err := w.log("rm", display.Count(len(paths), "source"), paths[:min(len(paths), loggedSingly)]...); err != nil {
+			return err
+		}
 	}
 	return w.root.Remove(".ibid", removingFile)
 }
@@ -232,22 +246,35 @@ func (w *writer) eraseUnusedVectors(ctx context.Context) error {
 	return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unused(keep) })
 }
 
-// keepOut records the origins that are not to be read again unasked, and stops
-// following the folders that were removed whole.
+// keepOut records the versions that went and the origins that are not to be read
+// again unasked, and stops following the folders that were removed whole.
 func (r *removal) keepOut(w *writer) error {
-	roots, err := w.localRoots()
+	if r.Pulled {
+		return nil
+	}
+	known, err := w.folders()
 	if err != nil {
 		return err
 	}
-	for _, root := range roots {
+	files := w.root.Batch()
+	for _, root := range known.local {
 		filled := rawPath(filepath.Base(root.Origin)) + "/"
-		if slices.ContainsFunc(r.Folders, func(folder string) bool { return strings.HasPrefix(filled, folder) }) {
-			if err := journal.Roots.Forget(w.journal, root.Origin); err != nil {
-				return err
-			}
+		if !slices.ContainsFunc(r.Folders, func(folder string) bool { return strings.HasPrefix(filled, folder) }) {
+			continue
+		}
+		if root.Ended = true; len(root.Exclude) > 0 { // which must hold if it is ingested again
+			journal.Roots.Add(&files, root.Origin, &root)
+		} else if err := journal.Roots.Forget(w.journal, root.Origin); err != nil {
+			return err
 		}
 	}
-	files := w.root.Batch()
+	withdrawn := map[journal.Removal]bool{}
+	for _, version := range r.Versions {
+		if event := (journal.Removal{Path: version.Path, Hash: version.Hash}); !withdrawn[event] {
+			withdrawn[event] = true
+			journal.Withdrawals.Add(&files, version.Path, &event)
+		}
+	}
 	for _, s := range r.Sources {
 		if s.Origin != "" && !gather.IsURL(s.Origin) {
 			journal.Removals.Add(&files, s.Origin, &journal.Removal{Origin: s.Origin, Path: s.Path, Hash: cmp.Or(s.OriginHash, s.Hash)})

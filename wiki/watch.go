@@ -41,7 +41,7 @@ type watch struct {
 	*Workspace
 	WatchOptions
 	follower *follow.Follower
-	roots    []journal.Root
+	known    folders
 	// failures holds the reason last reported for each file.
 	failures map[string]string
 	// late holds the reports of models that an ingest did not wait for.
@@ -142,15 +142,17 @@ func (r *watch) ingestOptions() IngestOptions {
 
 // followRoots follows the ingested folders and raw/.
 func (r *watch) followRoots() error {
-	roots, err := r.localRoots()
+	known, err := r.folders()
 	if err != nil {
 		return err
 	}
 	var trees []follow.Tree
-	for _, root := range roots {
-		trees = append(trees, follow.Tree{Root: root.Origin, Options: gather.Options{Exclude: root.Exclude, Workspace: r.dir}})
+	for _, root := range known.local {
+		options := known.walkOptions(root)
+		options.Workspace = r.dir
+		trees = append(trees, follow.Tree{Root: root.Origin, Options: options})
 	}
-	r.roots = roots
+	r.known = known
 	r.follower.SetTrees(append(trees, follow.Tree{Root: r.file("raw"), Options: gather.Options{NoGitIgnore: true, Workspace: r.dir}}))
 	return nil
 }
@@ -164,7 +166,7 @@ func (r *watch) followLoneFiles() error {
 
 // followIfLone follows the origins of the sources that came from no followed folder.
 func (r *watch) followIfLone(sources []*catalog.Source) {
-	folders := listedAs(r.roots...)
+	folders := listedAs(r.known.local...)
 	for _, s := range sources {
 		if followed(s) && !folders.covers(s) {
 			r.follower.AddFile(s.Origin)

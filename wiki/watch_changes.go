@@ -29,7 +29,11 @@ type round struct {
 // ingestChanges brings the wiki up to date with some changes. The report is nil if it could not start.
 func (r *watch) ingestChanges(ctx context.Context, changes []follow.Change) (report *IngestReport, err error) {
 	err = r.write(ctx, "watch", func(w *writer) error {
+		if err := w.followRemovals(ctx); err != nil {
+			return err
+		}
 		run := &round{ingest: newIngest(w, r.ingestOptions()), watch: r, found: found{everything: true}, commits: map[string]string{}}
+		run.known = r.known
 		sources, err := catalog.Get(r.ledger, func(c *catalog.Catalog) []*catalog.Source { return r.sourcesOf(c, changes) })
 		for i := 0; i < len(changes) && err == nil; i++ {
 			err = run.consider(ctx, changes[i], sources[i])
@@ -91,8 +95,8 @@ func (r *watch) forgetMended(changes []follow.Change, report *IngestReport) {
 func (r *round) consider(ctx context.Context, change follow.Change, s *catalog.Source) error {
 	name, inRaw := r.watch.nameOf(change)
 	var root journal.Root
-	if at := slices.IndexFunc(r.watch.roots, func(root journal.Root) bool { return root.Origin == change.Root }); at >= 0 {
-		root = r.watch.roots[at]
+	if at := slices.IndexFunc(r.watch.known.local, func(root journal.Root) bool { return root.Origin == change.Root }); at >= 0 {
+		root = r.watch.known.local[at]
 	}
 	switch {
 	case change.Kind == follow.Away:
@@ -107,7 +111,7 @@ func (r *round) consider(ctx context.Context, change follow.Change, s *catalog.S
 		}
 		r.found.inputs = append(r.found.inputs, &input{
 			name: name, file: name, origin: name, size: change.Size, commit: r.commits[change.Root], encoding: root.Encoding,
-			want: rawPath(filepath.Base(change.Root), change.Rel),
+			want: rawPath(filepath.Base(change.Root), change.Rel), keepSecrets: root.KeepSecrets,
 		})
 	case s == nil:
 	case change.Kind == follow.Saved:
@@ -152,7 +156,7 @@ func (r *round) apply(ctx context.Context) error {
 		err = r.take(ctx, r.found.inputs)
 	}
 	if err == nil {
-		err = r.dropMissing()
+		err = r.dropMissing(ctx)
 	}
 	if err = errors.Join(err, r.logSources()); err == nil && len(r.report.Sources)+r.report.Removed > 0 {
 		err = r.finish(ctx)
@@ -161,14 +165,14 @@ func (r *round) apply(ctx context.Context) error {
 	return err
 }
 
-func (r *round) dropMissing() error {
+func (r *round) dropMissing(ctx context.Context) error {
 	seen := map[uint32]bool{}
 	missing := slices.DeleteFunc(r.missing, func(s *catalog.Source) bool {
 		again := seen[s.ID]
 		seen[s.ID] = true
 		return again || r.plan.accounted[s.ID]
 	})
-	switch {
+	switch missing = r.lessUnmounted(missing); {
 	case len(missing) == 0:
 		return nil
 	case !r.options.Prune:
@@ -176,5 +180,5 @@ func (r *round) dropMissing() error {
 		return nil
 	}
 	r.report.Removed = len(missing)
-	return r.prune(missing)
+	return r.prune(ctx, missing)
 }

@@ -29,6 +29,8 @@ const writerPatience = 10 * time.Minute
 type writer struct {
 	*Workspace
 	changes publish.Changes
+	// merged is what a rebuild found for Site.Merged.
+	merged map[string]string
 }
 
 // write runs do as the workspace's only writer. job is what others are told that it is doing.
@@ -42,7 +44,7 @@ func (w *Workspace) write(ctx context.Context, job string, do func(*writer) erro
 	})
 }
 
-// resume brings the ledger in line with all that happened without it.
+// resume remakes an outdated ledger, and finishes a rebuild or a removal that was interrupted.
 func (w *writer) resume(ctx context.Context) error {
 	var reason string
 	switch err := w.view(func(*catalog.Catalog) error { return nil }); {
@@ -110,12 +112,19 @@ func (w *Workspace) site() publish.Site {
 	}
 }
 
+// mergedSite is site, with what a rebuild knows of the pages that git has merged.
+func (w *writer) mergedSite() publish.Site {
+	site := w.site()
+	site.Merged = w.merged
+	return site
+}
+
 // publish writes the pages that are owed.
 func (w *writer) publish(ctx context.Context) error {
 	if err := w.applyDecisions(); err != nil {
 		return err
 	}
-	return w.notePages(w.site().Publish(ctx))
+	return w.notePages(w.mergedSite().Publish(ctx))
 }
 
 // notePages notes what was done to pages, also when that ended in err.
@@ -123,6 +132,9 @@ func (w *writer) notePages(changes publish.Changes, err error) error {
 	w.changes.Add(changes)
 	for _, path := range changes.SetAside {
 		w.notice("%s was edited outside its Notes; the edit is kept in the journal, and `ibid lint` shows where", path)
+	}
+	for _, path := range changes.Orphaned {
+		w.notice("%s has ended; its Notes are kept in the journal, `ibid lint` shows where, and they come back if the page does", path)
 	}
 	return err
 }

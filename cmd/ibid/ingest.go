@@ -59,7 +59,10 @@ func ingestCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would change, and change nothing"},
 			&cli.BoolFlag{Name: "prune", Usage: "withdraw sources whose origin is gone"},
-			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches a gitignore `PATTERN`; .ibidignore files do the same"},
+			&cli.StringSliceFlag{Name: "exclude", Usage: "leave out what matches a gitignore `PATTERN`, in later runs too; .ibidignore files do the same"},
+			&cli.StringSliceFlag{Name: "drop-exclude", Usage: "stop leaving out a `PATTERN` that --exclude was given"},
+			&cli.BoolFlag{Name: "keep-secrets", Usage: "store these paths with their passwords and keys, in later runs too"},
+			&cli.BoolFlag{Name: "mask-secrets", Usage: "undo every --keep-secrets in the workspace"},
 			&cli.StringFlag{Name: "date", Usage: "the sources' `DATE`, as YYYY-MM-DD"},
 			&cli.StringFlag{Name: "title", Usage: "the source's `TITLE`"},
 			&cli.StringFlag{Name: "name", Value: "stdin.md", Usage: "the file `NAME` to give standard input"},
@@ -75,6 +78,7 @@ func runIngest(in *invocation) error {
 	options := wiki.IngestOptions{
 		Paths: in.Args().Slice(), Exclude: in.StringSlice("exclude"), Title: in.String("title"), Date: in.String("date"),
 		Encoding: in.String("encoding"), Prune: in.Bool("prune"), DryRun: in.Bool("dry-run"), NoCompile: in.Bool("no-compile"), Budget: in.Int("budget"),
+		DropExclude: in.StringSlice("drop-exclude"), KeepSecrets: in.Bool("keep-secrets"), MaskSecrets: in.Bool("mask-secrets"),
 	}
 	report, err := in.ingest(options)
 	if err != nil {
@@ -167,6 +171,7 @@ func (in *invocation) printIngest(r *wiki.IngestReport, dryRun bool) {
 		}
 		in.printSome(term.Faint, 20, lines)
 	}
+	in.printMasked(r)
 	tallies := []string{fmt.Sprintf("%d added, %d updated, %d unchanged", r.Added, r.Updated, r.Unchanged)}
 	for _, more := range []struct {
 		n    int
@@ -198,4 +203,26 @@ func (in *invocation) printIngest(r *wiki.IngestReport, dryRun bool) {
 	if len(r.Pages) > 0 {
 		in.out.Line(term.Plain, "Start reading at %s", in.onDisk("wiki/index.md"))
 	}
+}
+
+// printMasked lists, file by file, where secrets were masked.
+func (in *invocation) printMasked(r *wiki.IngestReport) {
+	var paths []string
+	places := map[string][]string{}
+	for _, m := range r.Masked {
+		if places[m.Path] == nil {
+			paths = append(paths, m.Path)
+		}
+		places[m.Path] = append(places[m.Path], fmt.Sprintf("%s on line %d", m.Kind, m.Line))
+	}
+	var lines []string
+	for _, path := range paths {
+		const listed = 4
+		if all := places[path]; len(all) > listed+1 {
+			places[path] = append(all[:listed], fmt.Sprintf("and %d more", len(all)-listed))
+		}
+		lines = append(lines, nearby(path)+": "+strings.Join(places[path], ", "))
+	}
+	in.printList(term.Plain, "Cleaned of secrets that were stored earlier:", r.Cleaned)
+	in.printList(term.Plain, "Masked "+count(len(r.Masked), "secret")+" (your own files are not touched; --keep-secrets keeps them):", lines)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,7 +34,7 @@ func scripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write, "replace": replace, "nowhere": nowhere},
 	})
 }
 
@@ -68,4 +69,16 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s lacks %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(content, args[1], args[2])), 0o644))
+}
+
+// nowhere is "nowhere FOLDER TEXT...": no file under the folder holds any of the texts, in any case.
+func nowhere(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(filepath.WalkDir(ts.MkAbs(args[0]), func(path string, entry fs.DirEntry, err error) error {
+		for _, text := range args[1:] {
+			if err == nil && !entry.IsDir() && strings.Contains(strings.ToLower(ts.ReadFile(path)), strings.ToLower(text)) {
+				ts.Fatalf("%s holds %q", path, text)
+			}
+		}
+		return err
+	}))
 }

@@ -48,6 +48,9 @@ func (b *Batch) Add(name string, data []byte) {
 	b.staged = append(b.staged, staged{aside, name})
 }
 
+// Len counts the files that are staged.
+func (b *Batch) Len() int { return len(b.staged) }
+
 // Commit makes the staged files durable at their paths and empties the batch.
 func (b *Batch) Commit() error {
 	files, err := b.staged, b.err

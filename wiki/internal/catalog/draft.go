@@ -63,7 +63,7 @@ func NewDraft(file journal.Copy, doc *chunk.Document) *Draft {
 
 // untitled reports whether a document's title is its file name and not also a line of its opening.
 func untitled(name string, doc *chunk.Document) bool {
-	base := path.Base(name)
+	base := path.Base(chunk.OriginalName(name))
 	if doc.Title != base && doc.Title != strings.TrimSuffix(base, path.Ext(base)) {
 		return false
 	}
@@ -91,7 +91,7 @@ func (d *Draft) findTerms() {
 }
 
 func (d *Draft) findSubjects() {
-	found := subject.Find(d.doc, d.Source.Path)
+	found := subject.Find(d.doc, chunk.OriginalName(d.Source.Path))
 	d.Outline.Subjects = found.Subjects
 	at := 0
 	for _, m := range found.Mentions {

@@ -28,6 +28,8 @@ type Source struct {
 	Title, Date string
 	// Untitled says that Title is only the file's name.
 	Untitled bool
+	// Exposed says that its file in raw/ holds secrets, which are masked in its text.
+	Exposed  bool
 	Format   chunk.Format
 	Language string // of code
 	// Size is the length of its text in bytes.
@@ -45,7 +47,7 @@ func (s *Source) Fields(c *row.Coder) {
 	} {
 		row.String(c, field)
 	}
-	c.Flags(&s.Untitled)
+	c.Flags(&s.Untitled, &s.Exposed, &s.KeepSecrets)
 	row.String(c, &s.Format)
 	row.Uint(c, &s.Size)
 	row.Uint(c, &s.First)
@@ -115,3 +117,15 @@ func (c *Catalog) Slice(s *Source, span chunk.Span) string { return provenance.S
 
 // Totals counts the sources and the claims that rules made.
 func (c *Catalog) Totals() (sources, claims int) { return c.Tx.Count("sources"), c.Tx.Count("claims") }
+
+// Unscreened reports whether raw/, the history or the journal may hold secrets that have not been looked for.
+func (c *Catalog) Unscreened() bool { return c.Tx.Count("unscreened") > 0 }
+
+// SetUnscreened sets what Unscreened reports.
+func (c *Catalog) SetUnscreened(may bool) {
+	n := 0
+	if may {
+		n = 1
+	}
+	c.Tx.SetCount("unscreened", n)
+}

@@ -3,8 +3,6 @@
 package drift
 
 import (
-	"context"
-
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -14,19 +12,15 @@ import (
 // nearMatch is how alike a new sentence must be to pass for a rewording of an old one.
 const nearMatch = 0.6
 
-// File is what a changed file says now. The zero File is one that is gone, and says nothing.
+// File is what a changed file says now. The zero File is one that is gone or unreadable, and says nothing.
 type File struct {
 	sentences []string
 	ids       map[string]bool // of each sentence, and of each row joined to its header
 }
 
-// Read reads a changed file. One that can no longer be read says nothing.
-func Read(ctx context.Context, name string, data []byte, options chunk.Options) *File {
+// Of lists what a changed file says.
+func Of(doc *chunk.Document) *File {
 	f := &File{ids: map[string]bool{}}
-	doc, err := chunk.Read(ctx, name, data, options)
-	if err != nil {
-		return f
-	}
 	for _, s := range doc.Sentences {
 		text := doc.Text[s.Start:s.End]
 		f.sentences = append(f.sentences, text)

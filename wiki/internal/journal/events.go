@@ -8,6 +8,9 @@ const (
 	Roots Kind[Root] = "roots"
 	// Removals are about an origin; each holds until that origin is named again.
 	Removals Kind[Removal] = "removed"
+	// Withdrawals are about a path, one for each version that was removed. They
+	// never end, and tell other clones what to take out of their own work.
+	Withdrawals Kind[Removal] = "withdrawn"
 	// Notes are about a page's key; the latest holds.
 	Notes Kind[Note] = "notes"
 	// Edits are about a page's key; each waits until a person deletes it.
@@ -29,7 +32,7 @@ func (v Version) Ended() bool { return v.Pruned || v.MovedTo != "" }
 // Removal keeps a removed source from coming back with its folder.
 type Removal struct {
 	Stamp
-	Origin string `json:"origin"`
+	Origin string `json:"origin,omitempty"`
 	Path   string `json:"path"`
 	// Hash finds it under another name.
 	Hash string `json:"hash"`
@@ -53,20 +56,27 @@ type Copy struct {
 
 // Given is what the user said about a source with flags.
 type Given struct {
-	Title    string `json:"title,omitempty"`
-	Date     string `json:"date,omitempty"`
-	Encoding string `json:"encoding,omitempty"`
+	Title       string `json:"title,omitempty"`
+	Date        string `json:"date,omitempty"`
+	Encoding    string `json:"encoding,omitempty"`
+	KeepSecrets bool   `json:"keep_secrets,omitempty"`
 }
 
 // Root records a folder or repository that was ingested, so that later runs find its new files.
 type Root struct {
 	Stamp
 	Origin string `json:"origin"`
-	Host   string `json:"host"`
+	// Host is empty for a repository's address.
+	Host string `json:"host"`
 	// Relative is Origin as seen from the workspace, so that the two can move together.
 	Relative string   `json:"relative,omitempty"`
 	Exclude  []string `json:"exclude,omitempty"`
-	Encoding string   `json:"encoding,omitempty"`
+	// Dropped are the patterns that no longer hold, even if another machine's record has them.
+	Dropped     []string `json:"dropped,omitempty"`
+	Encoding    string   `json:"encoding,omitempty"`
+	KeepSecrets bool     `json:"keep_secrets,omitempty"`
+	// Ended says that the folder is no longer followed.
+	Ended bool `json:"ended,omitempty"`
 }
 
 // Note records the parts of a page that belong to its readers.

@@ -192,6 +192,19 @@ func (k Kind[T]) Forget(j Journal, subject string) error {
 // It serves only to take text out of the journal.
 func (Kind[T]) Rewrite(b *disk.Batch, record Record[T]) { b.Add(record.File, encode(record.Event)) }
 
+// Revise offers each event to change, and rewrites those that it reports as changed.
+func (k Kind[T]) Revise(j Journal, b *disk.Batch, change func(*T) bool) error {
+	for record, err := range k.All(j) {
+		if err != nil {
+			return err
+		}
+		if change(&record.Event) {
+			k.Rewrite(b, record)
+		}
+	}
+	return nil
+}
+
 // Damage returns an error for each event, of any kind, that cannot be read.
 func (j Journal) Damage() (problems []error) {
 	kinds, err := j.Root.ReadDir(Folder)

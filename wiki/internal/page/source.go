@@ -36,7 +36,8 @@ func claimsIn(c *catalog.Catalog, first, last uint32) (claims []catalog.Claim) {
 }
 
 func sourceName(s *catalog.Source) string {
-	return "sources/" + slugs(strings.TrimSuffix(s.Path, path.Ext(s.Path)))
+	name := chunk.OriginalName(s.Path)
+	return "sources/" + slugs(strings.TrimSuffix(name, path.Ext(name)))
 }
 
 func planSource(c *catalog.Catalog, key string) *catalog.Page {

@@ -11,40 +11,6 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
-// Sides returns the two texts that git's conflict markers join, and whether there are any.
-func Sides(text string) (ours, theirs string, conflicted bool) {
-	const opening = "<<<<<<< "
-	if !strings.Contains(text, opening) {
-		return text, text, false
-	}
-	const both, first, base, second = 0, 1, 2, 3
-	var a, b strings.Builder
-	in := both
-	for line := range strings.Lines(text) {
-		switch {
-		case in == both && strings.HasPrefix(line, opening):
-			in = first
-		case in == first && strings.HasPrefix(line, "||||||| "):
-			in = base
-		case (in == first || in == base) && strings.TrimRight(line, "\r\n") == "=======":
-			in = second
-		case in == second && strings.HasPrefix(line, ">>>>>>> "):
-			in, conflicted = both, true
-		default:
-			if in == both || in == first {
-				a.WriteString(line)
-			}
-			if in == both || in == second {
-				b.WriteString(line)
-			}
-		}
-	}
-	if !conflicted || in != both {
-		return text, text, false
-	}
-	return a.String(), b.String(), true
-}
-
 // Merge joins two sets of additions to one page and drops nothing of either.
 func Merge(a, b journal.Own) journal.Own {
 	return journal.Own{

@@ -102,7 +102,7 @@ func Parse(text string) File {
 		return whole
 	}
 	f, other := parse(ours), parse(theirs)
-	if _, _, inNotes := Sides(whole.Own.Notes); !whole.Edited && !inNotes {
+	if _, _, inNotes := Sides(notesHeading + "\n" + whole.Own.Notes); !whole.Edited && !inNotes {
 		return whole // the markers are a source's, quoted as code
 	}
 	f.Key, f.Own = cmp.Or(f.Key, other.Key), Merge(f.Own, other.Own)

@@ -48,7 +48,7 @@ func (s Site) keep(key, path, content, next string, notes noted, changes *Change
 	found := pagefile.Parse(content)
 	owner := cmp.Or(found.Key, key) // after a git merge, another page's file may lie here
 	batch := s.Root.Batch()
-	if found.Edited && !found.Within(next) {
+	if found.Edited && !found.Within(s.ibids(path, next)) {
 		if err := s.setAside(&batch, owner, path, content, changes); err != nil {
 			return journal.Own{}, err
 		}
@@ -120,6 +120,25 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 		c.ClearRetired()
 		c.Tx.SetCount(indexStale, c.Tx.Count(indexStale)+1)
 		return nil
+	})
+}
+
+// orphaned returns those of some former paths whose page has additions and no longer exists.
+func (s Site) orphaned(keys map[string]string) ([]string, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	notes, err := s.noted()
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Get(s.Ledger, func(c *catalog.Catalog) (paths []string) {
+		for _, path := range slices.Sorted(maps.Keys(keys)) {
+			if !pagefile.Same(notes[keys[path]], journal.Own{}) && c.Page(keys[path]) == nil {
+				paths = append(paths, path)
+			}
+		}
+		return paths
 	})
 }
 
@@ -205,7 +224,7 @@ func (s Site) write(r rendered, notes noted, changes *Changes) error {
 
 // put writes a part of the index. It has no Notes, so any change to it is set aside.
 func (s Site) put(path, old, text string, changes *Changes) error {
-	if text = pagefile.Seal(text); old != "" && old != text && pagefile.Broken(old, text) {
+	if text = pagefile.Seal(text); old != "" && old != text && pagefile.Broken(old, s.ibids(path, text)) {
 		batch := s.Root.Batch()
 		if err := errors.Join(s.setAside(&batch, path, path, old, changes), batch.Commit()); err != nil {
 			return err

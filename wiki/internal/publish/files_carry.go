@@ -19,7 +19,11 @@ func (s Site) carry(keys []string, notes noted, changes *Changes) error {
 		renamed := map[string]string{}
 		for _, key := range keys {
 			if path, ok := strings.CutPrefix(key, catalog.SourceKey); ok {
-				if source := c.SourceAt(path); source != nil && source.RenamedFrom != "" && source.First >= c.Published() && c.SourceAt(source.RenamedFrom) == nil {
+				source := c.SourceAt(path)
+				if source == nil || source.RenamedFrom == "" || source.First < c.Published() {
+					continue
+				}
+				if heir := c.SourceAt(source.RenamedFrom); heir == nil || heir.Path != source.RenamedFrom { // SourceAt ignores case
 					renamed[source.RenamedFrom] = source.Path
 				}
 			}

@@ -85,16 +85,20 @@ func (s Site) Harvest(ctx context.Context) (changes Changes, err error) {
 	if err := batch.Commit(); err != nil {
 		return changes, err
 	}
-	return s.discard(doubled)
+	changes, err = s.discard(doubled)
+	changes.Orphaned = nil // no page is planned yet
+	return changes, err
 }
 
 // discard removes files whose additions Harvest has journalled, setting aside those that were edited.
 func (s Site) discard(paths []string) (changes Changes, err error) {
 	slices.Sort(paths)
+	keys := map[string]string{}
 	for _, path := range paths {
 		content, err := s.read(path)
 		batch := s.Root.Batch()
-		if f := pagefile.Parse(content); err == nil && f.Edited {
+		f := pagefile.Parse(content)
+		if keys[path] = f.Key; err == nil && f.Edited && !f.Within(s.Merged[path]) {
 			err = errors.Join(s.setAside(&batch, f.Key, path, content, &changes), batch.Commit())
 		}
 		if err == nil {
@@ -105,7 +109,8 @@ func (s Site) discard(paths []string) (changes Changes, err error) {
 		}
 		changes.Removed = append(changes.Removed, path)
 	}
-	return changes, nil
+	changes.Orphaned, err = s.orphaned(keys)
+	return changes, err
 }
 
 // Sweep removes the pages that the ledger does not know. It follows Harvest and

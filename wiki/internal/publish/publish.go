@@ -21,6 +21,9 @@ type Site struct {
 	Root    *disk.Root
 	Ledger  ledger.File
 	Journal journal.Journal
+	// Merged holds, by path, what ibid had written in the files that git could not
+	// merge. Those words are no edit, even if their source has since changed or gone.
+	Merged map[string]string
 	// Progress may be called from any goroutine, but not from two at once.
 	Progress func(done, total int)
 }
@@ -30,11 +33,14 @@ type Changes struct {
 	Written, Created, Removed []string
 	// SetAside are the pages whose hand edits went to the journal.
 	SetAside []string
+	// Orphaned are the pages that ended while they had Notes, tags or keys of a reader's.
+	Orphaned []string
 }
 
 // Add appends later changes.
 func (c *Changes) Add(later Changes) {
 	c.Written, c.Created = append(c.Written, later.Written...), append(c.Created, later.Created...)
+	c.Orphaned = append(c.Orphaned, later.Orphaned...)
 	c.Removed, c.SetAside = append(c.Removed, later.Removed...), append(c.SetAside, later.SetAside...)
 }
 
@@ -75,6 +81,9 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	}
 	slots, published, err := s.render(ctx, distinct(pages, topics), &changes)
 	if err != nil {
+		return changes, err
+	}
+	if changes.Orphaned, err = s.orphaned(retired); err != nil {
 		return changes, err
 	}
 	if err := s.index(ctx, slots, retired, &changes); err != nil {

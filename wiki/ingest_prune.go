@@ -1,0 +1,160 @@
+package wiki
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+)
+
+// dropVanished deals with the sources that this run looked for and did not find.
+func (r *ingest) dropVanished(ctx context.Context, f *found) error {
+	var vanished []*catalog.Source
+	err := r.view(func(c *catalog.Catalog) error {
+		folders := f.listed
+		if f.everything {
+			folders = map[string]string{"": ""}
+		}
+		seen := map[uint32]bool{}
+		for _, folder := range folders {
+			for s := range c.Sources(folder) {
+				if seen[s.ID] || s.First >= r.firstChunk || r.plan.accounted[s.ID] {
+					continue
+				}
+				if seen[s.ID] = true; f.covers(s) || f.everything && r.lost(s) {
+					vanished = append(vanished, s)
+				}
+			}
+		}
+		return nil
+	})
+	switch vanished = r.lessUnmounted(vanished); {
+	case err != nil || len(vanished) == 0:
+		return err
+	case !r.options.Prune:
+		r.notice("%s can no longer be found, or %s now left out; --prune withdraws such sources", some(vanished), isOrAre(len(vanished)))
+		return nil
+	}
+	for _, s := range vanished {
+		if r.plan.claimed[s.ID] && r.report.Unchanged > 0 { // its copy in raw/ was counted
+			r.report.Unchanged--
+		}
+	}
+	if r.report.Removed = len(vanished); r.options.DryRun {
+		return nil
+	}
+	return r.prune(ctx, vanished)
+}
+
+// some names the first of the sources and counts the rest.
+func some(sources []*catalog.Source) string {
+	if len(sources) == 1 {
+		return sources[0].Path
+	}
+	return sources[0].Path + " and " + display.Count(len(sources)-1, "other source")
+}
+
+func isOrAre(n int) string {
+	if n == 1 {
+		return "is"
+	}
+	return "are"
+}
+
+// lost reports whether a source was deleted from raw/, or from a folder that is
+// itself still there. A missing folder may only be an unplugged disk.
+func (r *ingest) lost(s *catalog.Source) bool {
+	return r.root.Gone(s.Path) || followed(s) && gone(s.Origin) && !gone(filepath.Dir(s.Origin))
+}
+
+func (r *ingest) prune(ctx context.Context, sources []*catalog.Source) error {
+	files := r.root.Batch()
+	for _, s := range sources {
+		if err := r.keepVersion(&files, s); err != nil {
+			return err
+		}
+		last := s.Copy
+		if edited, err := r.root.Read(s.Path); err == nil && hashOf(edited) != s.Hash {
+			last.Hash = r.keepMasked(ctx, &files, s.Copy, edited)
+		}
+		journal.Versions.Add(&files, s.Path, &journal.Version{Copy: last, Pruned: true})
+	}
+	if err := files.Commit(); err != nil {
+		return err
+	}
+	var paths []string
+	for _, s := range sources {
+		if err := r.root.Remove("raw", s.Path); err != nil {
+			return err
+		}
+		paths = append(paths, s.Path)
+	}
+	err := r.update(func(c *catalog.Catalog) {
+		for _, s := range sources {
+			c.Remove(s)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return r.log("prune", display.Count(len(sources), "source"), paths[:min(len(paths), loggedSingly)]...)
+}
+
+// lessUnmounted leaves out, and tells of, the sources whose folder looks like a disk that is not mounted.
+func (r *ingest) lessUnmounted(vanished []*catalog.Source) []*catalog.Source {
+	empty, kept := map[string]bool{}, map[string]int{}
+	vanished = slices.DeleteFunc(vanished, func(s *catalog.Source) bool {
+		if !followed(s) || !gone(s.Origin) {
+			return false
+		}
+		folder := filepath.Dir(s.Origin)
+		for gone(folder) && folder != filepath.Dir(folder) {
+			folder = filepath.Dir(folder)
+		}
+		if _, known := empty[folder]; !known {
+			empty[folder] = holdsNothing(folder)
+		}
+		if !empty[folder] || r.emptiedByHand(folder, s) {
+			return false
+		}
+		kept[folder]++
+		return true
+	})
+	for _, folder := range slices.Sorted(maps.Keys(kept)) {
+		r.notice("%s is empty, as it would be if a disk were not mounted there, so the wiki keeps the %s from it; if you deleted the files, use `ibid rm`",
+			folder, display.Count(kept[folder], "source"))
+	}
+	return vanished
+}
+
+// holdsNothing allows for what systems leave in an empty folder.
+func holdsNothing(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return entry.Name()[0] != '.' && !slices.Contains([]string{"lost+found", "desktop.ini", "Thumbs.db"}, entry.Name())
+	})
+}
+
+// emptiedByHand reports whether an empty folder lies within a followed one, and has changed since
+// a source was read from it. Deleting a file changes its folder; unmounting a disk uncovers an older one.
+func (r *ingest) emptiedByHand(folder string, s *catalog.Source) bool {
+	nested := false
+	for _, root := range r.known.local {
+		if root.Origin == folder {
+			return false
+		}
+		nested = nested || strings.HasPrefix(folder, root.Origin+string(filepath.Separator))
+	}
+	info, missing := os.Stat(folder)
+	events, err := journal.Versions.About(r.journal, s.Path)
+	const coarseClock = 2 * time.Second // of some disks
+	return nested && missing == nil && err == nil && info.ModTime().After(journal.Latest(events).Time.Add(-coarseClock))
+}

@@ -1,0 +1,91 @@
+package wiki
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+)
+
+// pulledRemovals returns the sources that the ledger holds and that another
+// clone has removed. A git pull took their files, but not what this clone made of them.
+func (w *Workspace) pulledRemovals() (sources []*catalog.Source, err error) {
+	var removed []journal.Removal
+	for _, kind := range []journal.Kind[journal.Removal]{journal.Removals, journal.Withdrawals} {
+		for record, err := range kind.All(w.journal) {
+			if err != nil {
+				return nil, err
+			}
+			removed = append(removed, record.Event)
+		}
+	}
+	if len(removed) == 0 || !w.root.Gone(removingFile) {
+		return nil, nil
+	}
+	var candidates []*catalog.Source
+	_ = w.salvage(func(c *catalog.Catalog) { // a ledger that cannot be read has nothing to give back
+		for _, r := range removed {
+			if s := c.SourceAt(r.Path); s != nil && s.Hash == r.Hash && !slices.Contains(candidates, s) {
+				candidates = append(candidates, s)
+			}
+		}
+	})
+	for _, s := range candidates {
+		events, err := journal.Versions.About(w.journal, s.Path)
+		if err != nil {
+			return nil, err
+		}
+		returned := slices.ContainsFunc(events, func(r journal.Record[journal.Version]) bool { return r.Event.Hash == s.Hash })
+		if hash, _ := w.hashKept(s.Path); !returned && hash != s.Hash {
+			sources = append(sources, s)
+		}
+	}
+	return sources, nil
+}
+
+// followRemovals rebuilds if another clone has removed a source, which an ingest would otherwise restore or prune into the history.
+func (w *writer) followRemovals(ctx context.Context) error {
+	pulled, err := w.pulledRemovals()
+	if len(pulled) > 0 {
+		_, err = w.rebuild(ctx)
+	}
+	return err
+}
+
+// beginPulledRemovals commits the workspace to finishing, after a rebuild, what another clone removed.
+func (w *writer) beginPulledRemovals() error {
+	sources, err := w.pulledRemovals()
+	if err != nil || len(sources) == 0 {
+		return err
+	}
+	history, err := w.journal.History()
+	if err != nil {
+		return err
+	}
+	inUse := map[string]bool{}
+	for _, events := range history {
+		for _, record := range events {
+			inUse[record.Event.Hash] = true
+		}
+	}
+	r, files := &removal{Format: journal.Format, Pulled: true}, w.root.Batch()
+	for _, s := range sources {
+		r.Names, r.Versions = append(r.Names, s.Path), append(r.Versions, s.Copy)
+		if len(history[s.Path]) == 0 && w.root.Gone(s.Path) { // else another file has taken its name
+			r.Report.Sources = append(r.Report.Sources, s.Path)
+		}
+		var text []byte // which says what to cut from edits, and goes last
+		if w.salvage(func(c *catalog.Catalog) { text = []byte(c.Text(s)) }) != nil || inUse[s.Hash] {
+			continue
+		}
+		name := historyPath(s.Hash, s.Path)
+		if hashOf(text) != s.Hash {
+			name += textSuffix
+		}
+		files.Add(name, text)
+		r.History = append(r.History, name)
+	}
+	slices.Sort(r.Report.Sources)
+	return r.record(&files)
+}

@@ -1,0 +1,123 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/redact"
+)
+
+// secretTraces finds secrets in what was written from their sources. It goes by
+// the sentences that held them, as a password such as "postgres" is also a word.
+type secretTraces struct {
+	claims map[string]bool // ids
+	values []string
+	// lines are those of the sources that held a secret.
+	lines *redact.Wording
+}
+
+func newSecretTraces() *secretTraces {
+	return &secretTraces{claims: map[string]bool{}, lines: redact.New()}
+}
+
+// add notes the secrets that were masked in data.
+func (t *secretTraces) add(ctx context.Context, w *Workspace, m *maskedFile, data []byte) {
+	var values []string
+	for _, s := range m.found {
+		for line := range strings.Lines(m.Text[s.Start:s.End]) {
+			if line = strings.TrimSpace(line); line != "" {
+				values = append(values, line)
+			}
+		}
+	}
+	values = sortedSet(values)
+	t.values = append(t.values, values...)
+	doc, err := chunk.Read(ctx, sourceName(m.of.Path), data, w.readOptions(m.of))
+	if err != nil {
+		return // then nothing was written from it
+	}
+	for _, passage := range catalog.NewDraft(m.of, doc).Passages {
+		for _, claim := range passage.Claims() {
+			for line := range strings.Lines(claim.Quote() + "\n" + claim.Text()) {
+				if containsAny(line, values) {
+					t.claims[claim.ID()] = true
+					t.lines.Add(line)
+				}
+			}
+		}
+	}
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// scrub stages the journal and the log without the secrets, and reports whether
+// they had any. Notes are a person's own, and stay.
+func (t *secretTraces) scrub(w *Workspace, files *disk.Batch) (changed bool, err error) {
+	before := files.Len()
+	err = errors.Join(
+		journal.Readings.Revise(w.journal, files, t.scrubReading),
+		journal.Leads.Revise(w.journal, files, func(lead *journal.Lead) bool { return t.dropCiting(&lead.Sentences) }),
+		journal.Answers.Revise(w.journal, files, t.scrubAnswer),
+		journal.Edits.Revise(w.journal, files, func(edit *journal.Edit) bool { return t.cut(&edit.Content) }),
+	)
+	if log := string(w.readKept("log.md")); t.cut(&log) {
+		files.Add("log.md", []byte(log))
+	}
+	return files.Len() > before, err
+}
+
+func (t *secretTraces) cut(text *string) (changed bool) {
+	before := *text
+	*text = hideSecrets("", t.lines.Cut(before))
+	return *text != before
+}
+
+// dropCiting removes the statements that rest on a secret's sentence. As that
+// now reads otherwise, they could never be shown again.
+func (t *secretTraces) dropCiting(statements *[]journal.Statement) (changed bool) {
+	before := len(*statements)
+	*statements = slices.DeleteFunc(*statements, func(s journal.Statement) bool {
+		gone := slices.ContainsFunc(s.Cites, func(id string) bool { return t.claims[id] })
+		if gone && s.Text != "" {
+			t.claims[catalog.WrittenID(s.Text, s.Cites)] = true // which a lead may cite
+			t.lines.Add(s.Text)
+		}
+		return gone
+	})
+	return len(*statements) != before
+}
+
+func (t *secretTraces) scrubReading(r *journal.Reading) bool {
+	before := len(r.Sentences)
+	r.Sentences = slices.DeleteFunc(r.Sentences, func(id string) bool { return t.claims[id] })
+	if dropped := t.dropCiting(&r.Statements); !dropped && len(r.Sentences) == before {
+		return false
+	}
+	for i := range r.Statements { // the model saw the secret, and no gate checks how it describes a page
+		r.Statements[i].Subjects = slices.DeleteFunc(r.Statements[i].Subjects, func(s journal.Subject) bool {
+			return containsAny(s.Name+" "+strings.Join(s.Aliases, " ")+" "+s.Description, t.values)
+		})
+	}
+	return true
+}
+
+func (t *secretTraces) scrubAnswer(a *journal.Answer) bool {
+	before := len(a.Sentences)
+	a.Sentences = slices.DeleteFunc(a.Sentences, func(s journal.AnswerSentence) bool {
+		gone := slices.ContainsFunc(s.Cites, func(anchor journal.Anchor) bool { return t.claims[anchor.Claim] })
+		if gone && s.Text != "" {
+			t.lines.Add(s.Text)
+		}
+		return gone
+	})
+	a.Withdrawn += before - len(a.Sentences)
+	return len(a.Sentences) != before
+}
