@@ -80,7 +80,7 @@ type Sentence struct {
 	Kind      SentenceKind
 	Section   int  // the innermost section that holds it
 	Paragraph int  // rises by one with each paragraph, list item, table or block
-	Header    Span // for a Row, the table's header row; for a list item that depends on it, the list's lead-in
+	Header    Span // for a Row, the table's header row, or the part of it above one piece of a long row; for a list item that depends on it, the list's lead-in
 }
 
 // Chunk is a run of sentences from one section that fits the embedder.

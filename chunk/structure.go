@@ -83,6 +83,9 @@ func (s *structure) whole(span Span) {
 func (s *structure) row(span, header Span) {
 	s.scratch = appendFitted(s.scratch[:0], s.text, span, clauseCuts)
 	s.add(s.scratch, Row, header)
+	if n := len(s.scratch); n > 1 && !header.empty() {
+		headPieces(s.text, s.doc.Sentences[len(s.doc.Sentences)-n:])
+	}
 }
 
 // block adds blocks[i]. The rows of one table share a paragraph.

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -77,7 +78,7 @@ func untitled(name string, doc *chunk.Document) bool {
 
 func (d *Draft) findTerms() {
 	for _, p := range d.Passages {
-		above := p.Context() + " " + p.Dated() + " " + p.Claim(0).Header()
+		above := p.Context() + " " + p.Dated() + " " + p.columns()
 		if d.doc.Code != nil {
 			above += " " + path.Base(path.Dir(d.Source.Path))
 		}
@@ -88,6 +89,18 @@ func (d *Draft) findTerms() {
 		}
 		d.ids = append(d.ids, ids)
 	}
+}
+
+// columns is the Header of the passage's first claim and, where it holds pieces of long rows, the other parts of that header.
+func (p *Passage) columns() string {
+	first := p.Claim(0)
+	names, seen := first.Header(), []chunk.Span{first.Pointer.Header}
+	for i, pointer := range p.Pointers {
+		if pointer.Kind == chunk.Row && pointer.HeaderLine == first.HeaderLine && !slices.Contains(seen, pointer.Header) {
+			names, seen = names+" "+p.Claim(i).Header(), append(seen, pointer.Header)
+		}
+	}
+	return names
 }
 
 func (d *Draft) findSubjects() {

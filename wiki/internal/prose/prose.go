@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/fold"
 )
 
@@ -130,15 +131,7 @@ func RunOn(leadIn, item string) string { return Item(strings.TrimRight(leadIn, "
 
 // Cells splits a table's header and one of its rows, in markdown or CSV.
 func Cells(header, row string) (names, values []string) {
-	separator, most := '|', 0
-	for _, candidate := range "|\t;," {
-		if n := strings.Count(header, string(candidate)); n > most {
-			separator, most = candidate, n
-		}
-		if strings.HasPrefix(header, "|") {
-			break
-		}
-	}
+	separator := rune(chunk.Separator(header))
 	return split(header, separator), split(row, separator)
 }
 
@@ -150,9 +143,13 @@ func split(line string, separator rune) (cells []string) {
 		}
 		return cells
 	}
-	reader := csv.NewReader(strings.NewReader(line))
-	reader.Comma, reader.LazyQuotes = separator, true
-	cells, _ = reader.Read()
+	if line == "" || strings.ContainsAny(line, "\"\r\n") {
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.LazyQuotes = separator, true
+		cells, _ = reader.Read()
+	} else { // most rows, which are not worth a reader's buffer
+		cells = strings.Split(line, string(separator))
+	}
 	for i := range cells {
 		cells[i] = Unwrap(cells[i])
 	}
