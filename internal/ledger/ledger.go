@@ -262,6 +262,7 @@ func (f File) open(mode access) (db opened, err error) {
 		// bbolt retries its lock every 50 ms; a timeout below that makes it try once.
 		db.DB, err = bolt.Open(f.String(), 0o644, &bolt.Options{
 			ReadOnly: mode != writing, PreLoadFreelist: mode == checking, Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType,
+			InitialMmapSize: mapSize(mode),
 			OpenFile: func(_ string, flag int, _ os.FileMode) (_ *os.File, err error) {
 				db.file, err = f.Root.OpenFile(f.Name, flag)
 				return db.file, err
@@ -280,6 +281,15 @@ func (f File) open(mode access) (db opened, err error) {
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
+}
+
+// mapSize is how much address space to map at once. Each time a commit outgrows
+// the map, bbolt copies all that the commit holds. Windows would grow the file to this size.
+func mapSize(mode access) int {
+	if mode != writing || runtime.GOOS == "windows" {
+		return 0
+	}
+	return 256 << 20
 }
 
 // queue waits for a turn to open the file, which lasts until leave is called.

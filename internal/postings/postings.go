@@ -18,8 +18,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
@@ -70,7 +70,17 @@ func decode(data []byte, into []Posting) []Posting {
 }
 
 // Batch collects the postings of one commit. The zero Batch is ready to use.
-type Batch struct{ lists map[string]*list }
+type Batch struct {
+	lists map[string]*termList
+	all   []*termList
+}
+
+type termList struct {
+	term string
+	list
+	// short holds the data of a term that is in one chunk or two, as most of a table's are.
+	short [12]byte
+}
 
 // Add records a posting, unless the term already has one for this chunk.
 // Chunks are numbered from 1 and must be added in rising order.
@@ -79,10 +89,11 @@ func (b *Batch) Add(term string, chunk, value uint32) {
 	l := b.lists[term]
 	if l == nil {
 		if b.lists == nil {
-			b.lists = map[string]*list{}
+			b.lists = map[string]*termList{}
 		}
-		l = &list{}
-		b.lists[term] = l
+		l = &termList{term: term}
+		l.data = l.short[:0]
+		b.lists[term], b.all = l, append(b.all, l)
 	}
 	if chunk > l.last {
 		l.add(Posting{chunk, value})
@@ -176,8 +187,9 @@ func (x *Index) Write(b *Batch) {
 		return
 	}
 	w := x.newSegment()
-	for _, term := range slices.Sorted(maps.Keys(b.lists)) {
-		w.add([]byte(term), b.lists[term].data)
+	slices.SortFunc(b.all, func(p, q *termList) int { return strings.Compare(p.term, q.term) })
+	for _, l := range b.all {
+		w.add([]byte(l.term), l.data)
 	}
 	x.segments = append(x.segments, w.finish())
 	x.mergeTiers()

@@ -42,8 +42,12 @@ func Each(text string, emit func(term string)) {
 			before = r
 		case isWordRune(r):
 			size = wordLength(text[i:])
-			for _, term := range a.terms(text[i : i+min(size, longestWord)]) {
-				emit(term)
+			if word := text[i : i+min(size, longestWord)]; isNumber(word) {
+				emit(word) // a table's figures would only crowd the words out of the cache
+			} else {
+				for _, term := range a.terms(word) {
+					emit(term)
+				}
 			}
 			if size == 1 && !isDigit(r) && hasLanguageSuffix(text[i+1:]) {
 				emit(strings.ToLower(text[i : i+2]))
@@ -80,6 +84,16 @@ func isWordRune(r rune) bool {
 }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+
+// isNumber reports whether a word has only digits and points, and so is its own term.
+func isNumber(word string) bool {
+	for i := range len(word) {
+		if !isDigit(rune(word[i])) && word[i] != '.' {
+			return false
+		}
+	}
+	return true
+}
 
 // wordLength measures the word that text starts with. Underscores and soft
 // hyphens join letters; a point joins digits, and so does a thousands comma.

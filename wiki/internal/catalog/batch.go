@@ -19,13 +19,14 @@ type Batch struct {
 	nextChunk  uint32
 	chunks     retrieve.Batch
 	names      postings.Batch
+	best       map[int]Mention // of one passage, by subject
 	matterKeys []uint32
 }
 
 // NewBatch starts a batch. No other batch may be written before it.
 func (c *Catalog) NewBatch() *Batch {
 	first := c.Index.Next()
-	return &Batch{nextSource: uint32(c.Tx.Count("last source")) + 1, nextChunk: first, chunks: retrieve.Batch{First: first}}
+	return &Batch{nextSource: uint32(c.Tx.Count("last source")) + 1, nextChunk: first, chunks: retrieve.Batch{First: first}, best: map[int]Mention{}}
 }
 
 // Add numbers a draft's source and chunks and adds it to the batch.
@@ -72,7 +73,8 @@ func (b *Batch) addNames(d *Draft) {
 }
 
 func (b *Batch) addMentions(p *Passage) {
-	best := map[int]Mention{}
+	best := b.best
+	clear(best)
 	for _, pointer := range p.Pointers {
 		for _, about := range pointer.About {
 			m := best[about.Subject]

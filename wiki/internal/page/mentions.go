@@ -209,6 +209,9 @@ func together(c *catalog.Catalog, key string, mentions []catalog.Mention) map[*c
 		var seen []*catalog.Page
 		p := c.Passage(m.Chunk)
 		for i := range p.Pointers {
+			if p.Pointers[i].Kind == chunk.Row && isLong(p.Source) && !concerns(p.Claim(i), m.Key) {
+				continue // in an export, the next row is there by chance
+			}
 			for _, about := range p.Pointers[i].About {
 				if other := c.PageOf(p.Outline.Subjects[about.Subject].Key); other != nil && other.Key != key && !slices.Contains(seen, other) {
 					seen = append(seen, other)

@@ -103,8 +103,8 @@ func findInProse(doc *chunk.Document, path string) Found {
 		return Found{}
 	}
 	f := finder{scanner: newScanner(doc.Text), doc: doc, path: path, byKey: map[string]*name{}, byText: map[string]*name{}}
-	f.uses = make([]use, 0, len(doc.Sentences)+8)
 	f.read()
+	f.uses = make([]use, 0, f.capitalRuns()+8)
 	f.findTitle()
 	f.findTerms()
 	f.findUses()
@@ -140,6 +140,16 @@ func (f *finder) read() {
 	f.isContract = f.readsAsContract()
 	f.isNarrative = !f.isContract && f.isLong() &&
 		(f.frequency("he", "she", "his", "her", "him", "i", "my")*40 > f.length || f.hasHan && f.quotesSeen*6 > len(f.bounds))
+}
+
+// capitalRuns counts the runs of capitalised words, which is about how many uses of names there will be.
+func (f *finder) capitalRuns() (n int) {
+	for i := range f.tokens {
+		if f.wordAt(i).shape >= capital && (f.tokens[i].before != 0 || f.wordAt(i-1).shape < capital) {
+			n++
+		}
+	}
+	return n
 }
 
 func (f *finder) isLong() bool { return f.length >= longSource }

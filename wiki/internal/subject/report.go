@@ -8,7 +8,8 @@ import (
 
 // report turns the names and their uses into subjects and mentions.
 func (f *finder) report() Found {
-	c := collector{}
+	c := collector{byKey: make(map[string]int, len(f.names))}
+	c.Subjects = make([]Subject, 0, len(f.names))
 	c.Mentions = make([]Mention, 0, len(f.uses)+len(f.bounds)/4+4)
 	f.addSubjects(&c)
 	f.addMentions(&c)
@@ -20,6 +21,7 @@ func (f *finder) report() Found {
 	}
 	found := c.result()
 	f.rewardPassages(found.Mentions)
+	limitRowNames(found, f.doc.Sentences)
 	return found
 }
 
