@@ -24,6 +24,7 @@ type Catalog struct {
 	passages map[uint32]*Passage
 	pages    map[string]*Page
 	same     map[string]string
+	derived  map[any]any
 	matters  map[uint32][]Matter
 
 	documents map[uint32]*provenance.Document
@@ -33,7 +34,7 @@ func open(tx *ledger.Tx) *Catalog {
 	c := &Catalog{
 		Tx: tx, Index: retrieve.Open(tx),
 		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, code: map[uint32]*Code{}, passages: map[uint32]*Passage{},
-		pages: map[string]*Page{}, same: map[string]string{}, matters: map[uint32][]Matter{},
+		pages: map[string]*Page{}, same: map[string]string{}, derived: map[any]any{}, matters: map[uint32][]Matter{},
 		documents: map[uint32]*provenance.Document{},
 	}
 	c.names = postings.Open(tx, "names", c.Index.Has)

@@ -17,6 +17,7 @@ const (
 
 	calledLabel  = "n" // the start of its title or of an alias, folded
 	packageLabel = "p" // the last element of a package's folder
+	tailLabel    = "t" // the last two
 	importLabel  = "i" // the last element of something that a package imports
 
 	labelLength = 32 // bytes
@@ -35,13 +36,15 @@ func (p *Page) Package() string {
 
 func label(kind, text string) string { return kind + text[:min(len(text), labelLength)] }
 
+func tail(parent, name string) string { return tailLabel + parent + "/" + name }
+
 func (p *Page) labels() []string {
 	labels := []string{label(calledLabel, fold.Lower(p.Title))}
 	for _, alias := range p.Aliases {
 		labels = append(labels, label(calledLabel, fold.Lower(alias)))
 	}
 	if folder := p.Package(); folder != "" {
-		labels = append(labels, label(packageLabel, path.Base(folder)))
+		labels = append(labels, label(packageLabel, path.Base(folder)), tail(path.Base(path.Dir(folder)), path.Base(folder)))
 	}
 	for _, imported := range p.Imports {
 		for _, name := range FolderNames(imported) {
@@ -89,6 +92,11 @@ func (c *Catalog) PagesCalled(prefix string) iter.Seq[*Page] {
 // Packages yields the pages of the packages whose folder has this name.
 func (c *Catalog) Packages(name string) iter.Seq[*Page] {
 	return c.pagesIn(labelTable, []byte(label(packageLabel, name)+"\x00"))
+}
+
+// PackagesIn yields the pages of the packages whose folder has a name and lies in one named parent.
+func (c *Catalog) PackagesIn(parent, name string) iter.Seq[*Page] {
+	return c.pagesIn(labelTable, []byte(tail(parent, name)+"\x00"))
 }
 
 // Importers yields the pages of the packages with an import that may lead to a folder of this name.

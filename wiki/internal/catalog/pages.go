@@ -191,6 +191,7 @@ func (c *Catalog) PageCount(folder string) int { return c.Tx.Count("pages " + fo
 // SetPage records a page, or with nil that the key has none. It returns the
 // keys of the other pages whose path this changes.
 func (c *Catalog) SetPage(key string, p *Page) (moved []string) {
+	clear(c.derived)
 	var names []string
 	old := c.Page(key)
 	if old != nil {

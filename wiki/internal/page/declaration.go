@@ -31,7 +31,8 @@ type declaration struct {
 	inside bool // it lies within its owner
 	// documented is another declaration of the same thing, which has the comment that this one lacks.
 	documented *declaration
-	label      string // of a type in a list
+	label      string     // of a type in a list
+	compared   *signature // while distinct is at work
 }
 
 func (d declaration) hasDoc() bool { return d.Doc.End > d.Doc.Start }

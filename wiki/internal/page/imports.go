@@ -61,7 +61,7 @@ func resolve(c *catalog.Catalog, from, imported string) *catalog.Page {
 		wanted := elements[:len(elements)-dropped]
 		var best *catalog.Page
 		most := 0
-		for p := range c.Packages(wanted[len(wanted)-1]) {
+		for _, p := range packagesFor(c, from, imported, wanted) {
 			if fit := fitOf(p.Package(), from, imported, wanted); fit > most {
 				best, most = p, fit
 			}
@@ -73,13 +73,49 @@ func resolve(c *catalog.Catalog, from, imported string) *catalog.Page {
 	return nil
 }
 
+// packagesFor returns the packages that may fit an import best, nearest first. It looks
+// them up by their paths, as a large tree has thousands of folders called "util" or "models".
+func packagesFor(c *catalog.Catalog, from, imported string, wanted []string) (pages []*catalog.Page) {
+	last := len(wanted) - 1
+	if len(firstOf(c.Packages(wanted[last]), 1)) == 0 {
+		return nil
+	}
+	add := func(folder string) {
+		if p := c.Page(catalog.PackageKey + folder); p != nil && p.Package() != "" {
+			pages = append(pages, p)
+		}
+	}
+	if strings.HasPrefix(imported, ".") {
+		add(relativeFolder(from, imported, wanted))
+		return pages
+	}
+	for root := from; root != "."; root = path.Dir(root) {
+		for i := range wanted {
+			add(root + "/" + strings.Join(wanted[i:], "/"))
+		}
+	}
+	if last > 0 { // out of reach, only a folder that ends in the whole import fits
+		for p := range c.PackagesIn(wanted[last-1], wanted[last]) {
+			if strings.HasSuffix(p.Package(), "/"+strings.Join(wanted, "/")) {
+				return append(pages, p)
+			}
+		}
+	}
+	return pages
+}
+
+// relativeFolder returns the folder that the elements of a relative import in from lead to.
+func relativeFolder(from, imported string, wanted []string) string {
+	if !strings.Contains(imported, "/") { // as Python writes it
+		from += strings.Repeat("/..", len(imported)-len(strings.TrimLeft(imported, "."))-1)
+	}
+	return path.Join(from, path.Join(wanted...))
+}
+
 // fitOf says how surely the elements of an import in from name a folder; 0 is not at all.
 func fitOf(folder, from, imported string, wanted []string) int {
 	if strings.HasPrefix(imported, ".") {
-		if !strings.Contains(imported, "/") { // as Python writes it
-			from += strings.Repeat("/..", len(imported)-len(strings.TrimLeft(imported, "."))-1)
-		}
-		return count(path.Join(from, path.Join(wanted...)) == folder)
+		return count(relativeFolder(from, imported, wanted) == folder)
 	}
 	above, matched := strings.Split(folder, "/"), 0
 	for len(above) > 1 && matched < len(wanted) && above[len(above)-1] == wanted[len(wanted)-1-matched] {
@@ -127,41 +163,96 @@ func mayLeadTo(importer *catalog.Page, folder string) []string {
 	})
 }
 
-// importersOf returns the pages of the packages that import one, by key.
-func importersOf(c *catalog.Catalog, p *catalog.Page) (importers []*catalog.Page) {
-	for other := range c.Importers(path.Base(p.Package())) {
-		leads := func(imported string) bool { return resolve(c, other.Package(), imported) == p }
-		if other != p && slices.ContainsFunc(mayLeadTo(other, p.Package()), leads) {
-			importers = append(importers, other)
-		}
-	}
-	slices.SortFunc(importers, byKey)
-	return importers
+// inbound is what leads to one package: the packages that import it, by key, and their imports.
+type inbound struct {
+	importers []*catalog.Page
+	imports   []string
 }
 
-// importedAs returns the keys under which other packages may use the type with a key.
-func importedAs(c *catalog.Catalog, key string) (keys []string) {
+// inboundTo resolves the imports of all the folders of one name at once, and returns those that lead to one.
+func inboundTo(c *catalog.Catalog, folder string) inbound {
+	type foldersCalled string
+	name := path.Base(folder)
+	return catalog.Derived(c, foldersCalled(name), func() map[string]inbound {
+		all := map[string]inbound{}
+		for _, importer := range slices.SortedFunc(c.Importers(name), byKey) {
+			for _, imported := range mayLeadTo(importer, name) {
+				if to := resolve(c, importer.Package(), imported); to != nil {
+					in := all[to.Package()]
+					all[to.Package()] = inbound{append(in.importers, importer), append(in.imports, imported)}
+				}
+			}
+		}
+		for folder, in := range all {
+			all[folder] = inbound{slices.Compact(in.importers), slices.Compact(slices.Sorted(slices.Values(in.imports)))}
+		}
+		return all
+	})[folder]
+}
+
+// importersOf returns the pages of the other packages that import one, by key.
+func importersOf(c *catalog.Catalog, p *catalog.Page) []*catalog.Page {
+	return slices.DeleteFunc(slices.Clone(inboundTo(c, p.Package()).importers), func(other *catalog.Page) bool { return other == p })
+}
+
+func useKeyOf(imported, name string) string {
+	return useKey + strings.TrimSuffix(imported, "/") + ":" + name
+}
+
+// importedUses returns the mentions of the type with a key in the packages that import its own.
+func importedUses(c *catalog.Catalog, key string) (mentions []catalog.Mention) {
 	folder, name := splitName(key, catalog.PackageKey)
-	for importer := range c.Importers(path.Base(folder)) {
-		for _, imported := range mayLeadTo(importer, folder) {
-			keys = append(keys, useKey+strings.TrimSuffix(imported, "/")+":"+name)
-		}
+	in := inboundTo(c, folder)
+	for _, imported := range in.imports {
+		mentions = append(mentions, c.MentionsOf(useKeyOf(imported, name))...)
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return slices.DeleteFunc(mentions, func(m catalog.Mention) bool {
+		from := c.Source(m.Source).Path
+		_, imports := slices.BinarySearchFunc(in.importers, from[:strings.LastIndexByte(from, '/')], func(p *catalog.Page, from string) int { return strings.Compare(p.Package(), from) })
+		return !imports
+	})
 }
 
-// importedPages returns the keys of the pages that an import, or an imported name, may lead to.
-func importedPages(c *catalog.Catalog, key string) (keys []string) {
-	imported, suffix := strings.TrimPrefix(key, importKey), ""
-	if strings.HasPrefix(key, useKey) {
-		imported, suffix = splitName(key, useKey)
-		suffix = ":" + suffix
+// importedAs returns the keys under which other packages may use the type with a key, wherever their imports lead for now.
+func importedAs(c *catalog.Catalog, key string) (keys []string) {
+	type importsOfName string
+	folder, name := splitName(key, catalog.PackageKey)
+	for _, imported := range catalog.Derived(c, importsOfName(path.Base(folder)), func() (imports []string) {
+		for importer := range c.Importers(path.Base(folder)) {
+			imports = append(imports, mayLeadTo(importer, folder)...)
+		}
+		return slices.Compact(slices.Sorted(slices.Values(imports)))
+	}) {
+		keys = append(keys, useKeyOf(imported, name))
 	}
-	for _, name := range catalog.FolderNames(imported) {
-		for p := range c.Packages(name) {
-			if c.Page(p.Key+suffix) != nil {
-				keys = append(keys, p.Key+suffix)
+	return keys
+}
+
+// importedPages returns the keys of the pages that some imports and imported names may lead to.
+func importedPages(c *catalog.Catalog, imports []string) (keys []string) {
+	folders := map[string]map[string]bool{} // the names of the folders in which each name is sought; "" is the package itself
+	for _, key := range imports {
+		imported, name := strings.TrimPrefix(key, importKey), ""
+		if strings.HasPrefix(key, useKey) {
+			imported, name = splitName(key, useKey)
+		}
+		if folders[name] == nil {
+			folders[name] = map[string]bool{}
+		}
+		for _, folder := range catalog.FolderNames(imported) {
+			folders[name][folder] = true
+		}
+	}
+	for folder := range folders[""] {
+		for p := range c.Packages(folder) {
+			keys = append(keys, p.Key)
+		}
+	}
+	delete(folders, "")
+	for name, sought := range folders {
+		for p := range c.PagesNamed(name) {
+			if folder, called := splitName(p.Key, catalog.PackageKey); called == name && sought[path.Base(folder)] {
+				keys = append(keys, p.Key)
 			}
 		}
 	}

@@ -11,15 +11,17 @@ import (
 // is out of date only when one of its own passages changes, or when a page that
 // it links to comes, goes or moves. No index of links is stored: they are found again here.
 
-// Dependents returns the other keys whose pages are out of date whenever this key's is.
-func Dependents(c *catalog.Catalog, key string) []string {
-	if prefix := prefixOf(key); prefix == importKey || prefix == useKey {
-		return importedPages(c, key)
+// Dependents returns, in no order, the other keys whose pages are out of date whenever those of some keys are.
+func Dependents(c *catalog.Catalog, keys ...string) (dependents []string) {
+	var imports []string
+	for _, key := range keys {
+		if prefix := prefixOf(key); prefix == importKey || prefix == useKey {
+			imports = append(imports, key)
+		} else if canonical := c.Canonical(key); canonical != key {
+			dependents = append(dependents, canonical)
+		}
 	}
-	if canonical := c.Canonical(key); canonical != key {
-		return []string{canonical}
-	}
-	return nil
+	return append(dependents, importedPages(c, imports)...)
 }
 
 // Linking returns the keys of the pages that may link to a key's page, with

@@ -111,6 +111,11 @@ func giveMembers(namesakes []*namedType, members []declaration) {
 			declaring[part.source] = true
 		}
 	}
+	type place struct {
+		source *catalog.Source
+		scope  string
+	}
+	owners := map[place]*namedType{}
 	for _, d := range members {
 		if d.Kind == "type" {
 			continue
@@ -121,8 +126,11 @@ func giveMembers(namesakes []*namedType, members []declaration) {
 			likely = typesWith(called[dotted(d.scope, d.Owner)], func(part declaration) bool { return part.source == d.source || !declaring[d.source] })
 		}
 		t := ownerOf(d, likely)
-		if t == nil && !d.inside {
-			t = ownerOf(d, namesakes)
+		if at := (place{d.source, d.scope}); t == nil && !d.inside {
+			if _, asked := owners[at]; !asked {
+				owners[at] = ownerOf(d, namesakes)
+			}
+			t = owners[at]
 		}
 		if t != nil {
 			t.members = append(t.members, d)

@@ -26,6 +26,7 @@ func distinct(c *catalog.Catalog, all []declaration) (kept []declaration) {
 	const compared = 64 // overloads of one name
 	byName := map[[2]string][]int{}
 	for _, d := range all {
+		d.compared = &signature{}
 		name := [2]string{d.Owner, d.Name}
 		earlier := byName[name][:min(len(byName[name]), compared)]
 		at := slices.IndexFunc(earlier, func(i int) bool { return repeats(c, d, kept[i]) })
@@ -40,6 +41,21 @@ func distinct(c *catalog.Catalog, all []declaration) (kept []declaration) {
 		}
 	}
 	return kept
+}
+
+// signature is a declaration's head, read once however many overloads it is compared with.
+type signature struct {
+	head       string
+	parameters [][]string // in C and C++
+}
+
+func (d declaration) signature(c *catalog.Catalog) *signature {
+	if s := d.compared; s.head == "" {
+		if s.head = d.head(c); family(d.source) == "c" {
+			s.parameters = parameters(s.head)
+		}
+	}
+	return d.compared
 }
 
 // repeats reports whether d declares the same thing as an earlier declaration of its name.
@@ -57,7 +73,7 @@ func repeats(c *catalog.Catalog, d, first declaration) bool {
 		return true
 	}
 	// Go's constants differ from system to system, often only by their place in a group.
-	return d.source.Language != "go" && d.head(c) == first.head(c)
+	return d.source.Language != "go" && d.signature(c).head == first.signature(c).head
 }
 
 func sameScope(d, first declaration) bool {
@@ -66,11 +82,11 @@ func sameScope(d, first declaration) bool {
 
 // defines reports whether two C++ signatures are of one function.
 func defines(c *catalog.Catalog, d, first declaration) bool {
-	a, b := d.head(c), first.head(c)
-	if d.inside || a == b {
-		return a == b
+	a, b := d.signature(c), first.signature(c)
+	if d.inside || a.head == b.head {
+		return a.head == b.head
 	}
-	return slices.EqualFunc(parameters(a), parameters(b), func(x, y []string) bool {
+	return slices.EqualFunc(a.parameters, b.parameters, func(x, y []string) bool {
 		unnamed := func(words []string) []string { return words[:max(1, len(words)-count(isName(words[len(words)-1])))] }
 		return slices.Equal(unnamed(x), unnamed(y)) || slices.Equal(x, unnamed(y)) || slices.Equal(unnamed(x), y)
 	}) && (d.Owner != "" || !hasBody(c, first))

@@ -178,10 +178,7 @@ func typesUsed(c *catalog.Catalog, p *catalog.Page, mentions []catalog.Mention) 
 
 // users links to the declarations that name the type, in its package and then beyond.
 func (w *writer) users(own []catalog.Mention) (links []string) {
-	mentions := slices.Clone(own)
-	for _, key := range importedAs(w.c, w.page.Key) {
-		mentions = append(mentions, w.c.MentionsOf(key)...)
-	}
+	mentions := slices.Concat(own, importedUses(w.c, w.page.Key))
 	mentions = slices.DeleteFunc(mentions, func(m catalog.Mention) bool { return m.Minor || m.Role != subject.Named })
 	slices.SortFunc(mentions, func(a, b catalog.Mention) int {
 		return cmp.Or(count(b.Key == w.page.Key)-count(a.Key == w.page.Key), catalog.ByRank(a, b))

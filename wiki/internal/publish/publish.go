@@ -51,7 +51,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err != nil || len(owed) == 0 {
 		return Changes{}, err
 	}
-	dependents, err := gather(ctx, s.Ledger, owed, page.Dependents)
+	dependents, err := gatherGroups(ctx, s.Ledger, owed, page.Dependents)
 	if err != nil {
 		return Changes{}, err
 	}
@@ -110,15 +110,20 @@ func inGroups[T any](ctx context.Context, items []T, do func(group []T) error) e
 }
 
 // gather collects, in no order, what find returns for each key.
-func gather[T any](ctx context.Context, file ledger.File, keys []string, find func(*catalog.Catalog, string) []T) (all []T, err error) {
+func gather[T any](ctx context.Context, file ledger.File, keys []string, find func(*catalog.Catalog, string) []T) ([]T, error) {
+	return gatherGroups(ctx, file, keys, func(c *catalog.Catalog, group ...string) (found []T) {
+		for _, key := range group {
+			found = append(found, find(c, key)...)
+		}
+		return found
+	})
+}
+
+// gatherGroups is gather for a function that takes many keys at once.
+func gatherGroups[T any](ctx context.Context, file ledger.File, keys []string, find func(*catalog.Catalog, ...string) []T) (all []T, err error) {
 	var mutex sync.Mutex
 	err = inGroups(ctx, keys, func(group []string) error {
-		found, err := catalog.Get(file, func(c *catalog.Catalog) (found []T) {
-			for _, key := range group {
-				found = append(found, find(c, key)...)
-			}
-			return found
-		})
+		found, err := catalog.Get(file, func(c *catalog.Catalog) []T { return find(c, group...) })
 		mutex.Lock()
 		defer mutex.Unlock()
 		all = append(all, found...)
@@ -171,9 +176,7 @@ func (s Site) plan(ctx context.Context, keys []string) (pages, linking []string,
 					owed = append(append(owed, moved), page.Linking(c, moved, c.Published())...)
 				}
 			}
-			for _, key := range distinct(owed) {
-				owed = append(owed, page.Dependents(c, key)...)
-			}
+			owed = append(owed, page.Dependents(c, distinct(owed)...)...)
 			c.Owe(owed)
 			linking = distinct(linking, owed)
 			return nil
