@@ -116,4 +116,9 @@ func StandsFor(data, original []byte) bool {
 }
 
 // OriginalName is a name without the suffix of a stand-in.
-func OriginalName(name string) string { return standInName.ReplaceAllString(name, "") }
+func OriginalName(name string) string {
+	if !strings.Contains(name, ".masked") { // the usual case, and it is asked of every source
+		return name
+	}
+	return standInName.ReplaceAllString(name, "")
+}

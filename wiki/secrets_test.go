@@ -57,6 +57,9 @@ func TestSecretsAreMaskedInEveryFormat(t *testing.T) {
 			if !strings.Contains(answer.Text, fact) || len(answer.Warnings) > 0 {
 				t.Errorf("answer = %+v", answer)
 			}
+			if _, text, err := w.Text(test.name); err != nil || !strings.Contains(text, fact) {
+				t.Errorf("by its own name it reads %q: %v", text, err)
+			}
 			moveFile(t, docs, test.name, "moved-"+test.name)
 			wantTally(t, mustIngest(t, w), [5]int{0, 0, 0, 1, 0})
 			clone := copyWorkspace(t, w)

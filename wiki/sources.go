@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -94,6 +95,7 @@ func (w *Workspace) findSource(c *catalog.Catalog, name string) (*catalog.Source
 	inside, _ := filepath.Rel(w.dir, onDisk)
 	for _, s := range []*catalog.Source{
 		c.SourceAt(slashed), c.SourceAt("raw/" + slashed), c.SourceAt(filepath.ToSlash(inside)), c.SourceFrom(onDisk), c.SourceFrom(name),
+		c.SourceAt(slashed + chunk.StandInSuffix),
 	} {
 		if s != nil {
 			return s, nil
@@ -101,7 +103,7 @@ func (w *Workspace) findSource(c *catalog.Catalog, name string) (*catalog.Source
 	}
 	var ending []*catalog.Source
 	for s := range c.Sources("") {
-		if strings.HasSuffix(s.Path, "/"+slashed) {
+		if strings.HasSuffix(s.Path, "/"+slashed) || strings.HasSuffix(chunk.OriginalName(s.Path), "/"+slashed) {
 			ending = append(ending, s)
 		}
 	}

@@ -57,6 +57,9 @@ func runQuery(in *invocation) error {
 		if len(report.Failed) > 0 {
 			outcome = errAttention
 		}
+		if masked := report.Masked; len(masked) > 0 {
+			in.status.Notice(fmt.Sprintf("masked %s, the first in %s on line %d; your own files are not touched", count(len(masked), "secret"), nearby(masked[0].Path), masked[0].Line))
+		}
 	}
 	w, err := in.open()
 	if err != nil {

@@ -96,6 +96,7 @@ func (in *invocation) printWatched(r *wiki.IngestReport) {
 	done = append(done, count(len(r.Pages), "page")+" written")
 	in.out.Line(term.Plain, "%s %s", time.Now().Format(time.TimeOnly), strings.Join(done, ", "))
 	in.printSome(term.Faint, 5, r.Sources)
+	in.printMasked(r)
 	if r.Compiled != nil {
 		in.printCompile(r.Compiled)
 	}

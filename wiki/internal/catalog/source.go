@@ -62,7 +62,7 @@ func (s *Source) PageKey() string { return SourceKey + s.Path }
 // "raw/", or its origin does, or prefix is its file name.
 func (s *Source) Under(prefix string) bool {
 	return strings.HasPrefix(s.Path, prefix) || strings.HasPrefix(s.Path, "raw/"+prefix) ||
-		s.Origin != "" && strings.HasPrefix(s.Origin, prefix) || path.Base(s.Path) == prefix
+		s.Origin != "" && strings.HasPrefix(s.Origin, prefix) || path.Base(s.Path) == prefix || path.Base(chunk.OriginalName(s.Path)) == prefix
 }
 
 // Source returns the source with an id, or nil.

@@ -157,7 +157,7 @@ func (s *server) file(out http.ResponseWriter, r *http.Request) error {
 	}
 	defer file.Close()
 	kind, disposition := "application/octet-stream", "attachment"
-	if e.Source.Format == "pdf" {
+	if view.IsPDF(e.Source) {
 		kind, disposition = "application/pdf", "inline"
 		out.Header().Set("Content-Security-Policy", "script-src 'none'; frame-ancestors 'self'")
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -64,4 +65,9 @@ func Page(w *wiki.Workspace, name string) (*wiki.Page, error) {
 		return nil, err
 	}
 	return p, file.Close()
+}
+
+// IsPDF reports whether a source's file is a PDF, as the masked text that stands in for one is not.
+func IsPDF(s wiki.Source) bool {
+	return s.Format == string(chunk.PDF) && chunk.OriginalName(s.Path) == s.Path
 }

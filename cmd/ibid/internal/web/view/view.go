@@ -96,7 +96,7 @@ const BacklinksShown = 30
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"page": Served{}.Page, "place": Served{}.Place, "escape": Escape, "where": where, "whereInFull": whereInFull,
+		"page": Served{}.Page, "place": Served{}.Place, "isPDF": IsPDF, "escape": Escape, "where": where, "whereInFull": whereInFull,
 		"count": display.Count, "number": display.Number, "clip": Clip, "join": strings.Join, "hasPrefix": strings.HasPrefix,
 		"policy": func() string { return Policy },
 		"add":    func(a, b int) int { return a + b },
