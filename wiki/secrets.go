@@ -50,9 +50,16 @@ func (w *Workspace) mask(ctx context.Context, of journal.Copy, data []byte) (m *
 			err = readerPanic(cause)
 		}
 	}()
-	masked, err := chunk.Mask(ctx, sourceName(of.Path), data, w.readOptions(of), hideSecrets)
+	found := map[[2]string][]secret.Secret{} // by name and text
+	masked, err := chunk.Mask(ctx, sourceName(of.Path), data, w.readOptions(of), func(name, text string) string {
+		secrets := secret.Find(name, text)
+		if len(secrets) > 0 {
+			found[[2]string{name, text}] = secrets
+		}
+		return secret.Mask(text, secrets)
+	})
 	if err == nil {
-		m.Masked, m.found = masked, secret.Find(masked.Name, masked.Text)
+		m.Masked, m.found = masked, found[[2]string{masked.Name, masked.Text}]
 	}
 	return m, err
 }

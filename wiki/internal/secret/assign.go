@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // link is how a name is tied to what follows it.
@@ -32,7 +33,7 @@ var (
 	// valueField follows a name that is itself the value of a field, or the label of a block.
 	valueField = lazy(`^(?:["']?(?:</\w+>)?(?:[\s,>]|\w+="[^"\n]*" )*(?:["']?(?i:value)["']? ?[:=]|<(?:string|value|param-value)>)|"\s*\{[^{}]*?\bdefault\s*=|:?</t[dh]>\s*<td[^<>]*>)`)
 	// element ends an opening tag.
-	element = lazy(`^"?(?: [^<>\n]*[^/<>\n])?>(?:<!\[CDATA\[)?`)
+	element = lazy(`^"?(?: [\w:-]+=(?:"[^"\n]*"|'[^'\n]*'))* ?>(?:<!\[CDATA\[)?`)
 	// phrase leads from a name to its value in a sentence.
 	phrase = lazy(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,\[\]]{1,40}){1,5}?)?` +
 		`(?::(?:\*\*)?\s|,? (?:is|was|to|ist|lautet|est|es|é|[-–—])(?: (?:now|still|currently|just|set to))?:?\s| (?:has been |was |is )?(?:changed|reset|set) to\s)|[是为為は])`)
@@ -41,7 +42,7 @@ var (
 	// opening comes before a literal: emphasis, a scheme of authorisation, a conversion, or the prefix of a string.
 	opening = lazy(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
 	// account names whose password a nearby "pass" is.
-	account = lazy(`(?i)(?:user(?:name)?|login|email|account|host)["'*]*\s*(?:=|:[\s"'*])`)
+	account = lazy(`(?i)(?:user(?:name)?|login|email|account|host)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
 )
 
 func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c == '.' }
@@ -64,9 +65,10 @@ func (s *scan) readName(at int) {
 		for isNameByte(s.at(m.end)) {
 			m.end++
 		}
-		if s.nameRead = m.end; m.end-m.start > longestName || s.at(m.end-1) == '.' {
+		if s.nameRead = m.end; m.end-m.start > longestName {
 			return
 		}
+		m.end = m.start + len(strings.TrimRight(s.text[m.start:m.end], "."))
 		m.label = classify(s.withKind(m), func() bool { return account().MatchString(s.ahead(max(0, m.start-100), 200)) })
 	}
 	if s.translations && m.proof == anyValue {
@@ -76,6 +78,12 @@ func (s *scan) readName(at int) {
 		return
 	}
 	if m.before = s.lineBefore(m.start, 200); s.isInPath(m) {
+		return
+	}
+	if len(m.text) < 12 || !isNoise(m.text) {
+		s.cues = append(s.cues, m.asCue())
+	}
+	if s.at(m.end) == '.' {
 		return
 	}
 	if m.proof != randomValue || s.format == table {
@@ -123,20 +131,26 @@ func (s *scan) readLink(m mention) {
 	isVerb, isFirst := strings.EqualFold(m.text, "pass"), hasAnySuffix(strings.TrimRight(m.before, ` "'`), "(", "[", "{")
 	switch c := s.at(m.end); {
 	case s.at(comma) == ',' && isQuote(s.at(s.skip(comma+1, " "))):
-		if isConstantName(m.text) && (!isQuote(c) || isFirst && strings.Contains(m.before, "(")) { // define("DB_PASSWORD", "…")
+		if isConstantName(m.text) && (!isQuote(c) || isFirst && strings.Contains(m.before, "(")) || // define("DB_PASSWORD", "…")
+			strings.HasPrefix(m.text, "-") && isQuote(c) && s.at(s.skip(comma+1, ` "'`)) != '-' { // a command as a list
 			s.readValue(m, comma+1, argument)
 		} else if isQuote(c) && isFirst && (m.proof != randomValue || len(m.words) > 1) {
 			s.readValue(m, comma+1, beside)
 		}
-	case c == '(' && isQuote(s.at(m.end+1)) && (slices.Contains(m.words, "set") || slices.Contains(m.words, "with") || s.at(m.start) == '.' || len(m.words) == 1):
+	case c == '(' && isQuote(s.at(m.end+1)) && (slices.Contains(m.words, "set") || slices.Contains(m.words, "with")):
+		s.readValue(m, m.end+1, argument)
+	case c == '(' && isQuote(s.at(m.end+1)) && (s.at(m.start) == '.' || len(m.words) == 1):
 		s.readValue(m, m.end+1, beside)
 	case (s.format != code || isQuoted(m.before)) && (!isVerb || strings.HasPrefix(after, " is ")) && tried(phrase, beside):
 	case next == m.end:
+		if s.at(m.start) >= utf8.RuneSelf && s.skip(next, numerals) >= next+6 { // a script without spaces
+			s.readValue(m, next, beside)
+		}
 	case strings.HasPrefix(m.text, "-") && s.at(next) != '-', directive().MatchString(m.before),
 		s.format == settings && strings.TrimSpace(m.before) == "" && m.proof == anyValue,
 		m.text == "PASSWORD" && s.at(next) == '\'':
 		s.readValue(m, next, argument)
-	case m.rule == rulePassword && m.proof != randomValue && !isVerb && (s.format != code || isQuoted(m.before)):
+	case m.rule == rulePassword && !isVerb && isQuote(s.at(next)) && (s.format != code || isQuoted(m.before)):
 		s.readValue(m, next, beside)
 	}
 }
@@ -165,6 +179,9 @@ func (s *scan) readValue(m mention, at int, how link) bool {
 	}
 	open := opening().FindStringSubmatchIndex(s.ahead(at, 80))
 	start, end := at+open[1], 0
+	if s.ahead(start, 8) == "xxxxxxxx" && isSpace(s.at(s.skip(start, "x"))) { // an earlier pass masked it
+		return true
+	}
 	if open[2] >= 0 {
 		start, end = s.quotedValue(start, s.text[at+open[2]:at+open[3]])
 		if quote := s.ahead(end, 1); s.ahead(end+1, 3) == ", "+quote && s.format == code && how == assigned && isSecondTarget(m.before) && isSpace(s.at(m.end)) {
@@ -181,7 +198,7 @@ func (s *scan) readValue(m mention, at int, how link) bool {
 	} else {
 		end = s.bareValue(m, at, start, how)
 	}
-	if value := s.text[start:end]; strings.Trim(value, "x") == "" || !m.admits(value) {
+	if value := s.text[start:end]; isMask(value) || !m.admits(value) {
 		return false
 	}
 	s.add(start, end, m.rule)
@@ -235,7 +252,7 @@ func (s *scan) quotedValue(start int, quote string) (int, int) {
 			i++
 		} else if strings.HasPrefix(line[i:], quote) {
 			value := line[:i]
-			joins := i > 0 && (strings.ContainsAny(value[:1], `"'`) || strings.ContainsAny(value[:1], "+.,;)]}&") && strings.ContainsAny(value[i-1:], "+.,([{:=&") && !isRandom(value))
+			joins := i > 0 && (strings.ContainsAny(value[:1], `"'`) || strings.ContainsAny(value[:1], "+.,;)]}&") && strings.ContainsAny(value[i-1:], "+.,([{:=&")) && !isRandom(value) && !isNoise(value)
 			if joins || isAlnum(s.at(start+i+len(quote))) {
 				break
 			}

@@ -60,10 +60,6 @@ func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
 	switch {
 	case !plain && b.isCode(b.line[:end]):
 		return start
-	case how == beside && start == m.end+1 && s.at(m.end) == ' ': // "password hunter2" has only a space to show for it
-		if len(b.value) < 7 || isDigits(b.value) || strings.ContainsAny(b.value, "=/:") || !b.isBeside() {
-			return start
-		}
 	case how == beside:
 		if !b.isBeside() && !b.endsSentence(s.text[m.end:start], rest) {
 			return start
@@ -116,15 +112,17 @@ func (s *scan) runEnd(b bare, stops string) (end int) {
 	return end
 }
 
+func isExpression(value string) bool { return matches(expression, value, "([{<&*!.") }
+
 // isCode reports whether the value computes or names another. run is the value with its punctuation.
 func (b bare) isCode(run string) bool {
-	return expression().MatchString(b.value) && (!isRandom(b.value) || hasAnySuffix(run, ")", "]", ">", "(", "[", ",", ";")) ||
-		b.inText && member().MatchString(b.value) && isCompound(b.value)
+	return isExpression(b.value) && (!isRandom(b.value) || hasAnySuffix(run, ")", "]", ">", "(", "[", ",", ";")) ||
+		b.inText && matches(member, b.value, ".:>") && isCompound(b.value)
 }
 
 // isBeside reports whether the value is odd enough to need no more than its place beside a name.
 func (b bare) isBeside() bool {
-	return isMixed(b.value) && !strings.ContainsAny(strings.TrimRight(b.value, "="), "=<") && !mailAddress().MatchString(b.value)
+	return isMixed(b.value) && !strings.ContainsAny(strings.TrimRight(b.value, "="), "=<") && !matches(mailAddress, b.value, "@")
 }
 
 // endsSentence reports whether the value is the noun of "The password is sunflower."
@@ -167,7 +165,7 @@ func (b bare) passphrase(inElement bool) int {
 	all, _, _ = strings.Cut(all, "</")
 	all = strings.TrimSpace(all)
 	count := len(strings.Fields(all))
-	if b.how == assigned && (inElement || b.isCaption()) && (count >= 2 && !b.inText || count >= 4 && b.rule == rulePassword) {
+	if b.how == assigned && (inElement || b.isCaption()) && (count >= 3 && !b.inText || count >= 4 && b.rule == rulePassword) {
 		return len(all)
 	}
 	return 0

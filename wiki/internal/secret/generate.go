@@ -46,6 +46,9 @@ var (
 	// public are the rules for what identifies an account and does not open it.
 	public = regexp.MustCompile(`-id$|-pub(lic)?-(api-)?key$`)
 
+	// prefixed is a rule that wants the issuer's name before a token whose own start is sign enough.
+	prefixed = regexp.MustCompile(`^(\(\?i\))?.*\\s=\]\{0,5\}(\(((?:[\w-]|\\[.+])+)[\[(].*)`)
+
 	entropyFilter = regexp.MustCompile(`entropy\(finding\["secret"\]\) <=? ([\d.]+)`)
 	exceptFilter  = regexp.MustCompile(`(?s)(?:^|\s)(?:filter\.)?matchesAny\(finding\["secret"\], \[(.*?["` + "`" + `])\s*\]\)`)
 	quoted        = regexp.MustCompile("`[^`]*`" + `|"[^"]*"`)
@@ -75,6 +78,11 @@ func main() {
 			continue
 		}
 		r := rule{Name: name, Keywords: from.Keywords, Pattern: strings.ReplaceAll(from.Regex, endInCode, endAnywhere), Group: from.SecretGroup}
+		if found := prefixed.FindStringSubmatch(r.Pattern); found != nil && from.SecretGroup <= 1 {
+			if prefix := strings.ReplaceAll(found[3], `\`, ""); len(prefix) > 3 || len(prefix) == 3 && strings.ContainsAny(prefix, "_-.") {
+				r.Keywords, r.Pattern = []string{strings.ToLower(prefix)}, found[1]+`\b`+found[2]
+			}
+		}
 		if found := entropyFilter.FindStringSubmatch(from.Filter); found != nil {
 			r.Entropy, err = strconv.ParseFloat(found[1], 64)
 			check(err)

@@ -25,8 +25,7 @@ var places = []*pattern{
 	{Name: rulePassword, Keywords: []string{"chpasswd", "htpasswd", " pass:", "securestring", "/user:"}, accept: isPassword,
 		Pattern: `:([^\s"':]+)["']? *\| *(?:sudo )?chpasswd|\bhtpasswd -\w*b\w* (?:\S+ )?\S+ ` + shellWord + `$|-pass(?:in|out|word)? pass:` + shellWord +
 			`|ConvertTo-SecureString (?:-String )?` + stringArg + `|\bnet use .*/user:\S+ ([^\s/*]\S*)`},
-	{Name: rulePassword, Keywords: []string{"credentials", "creds", "login", "/pass"}, needs: ":", accept: isOddPassword,
-		Pattern: `(?i)\b(?:credentials|creds|login|user(?:name)?/pass(?:word)?)\**:\** +\x60?[\w.@-]+\x60?(?: / |:)\x60?([^\s\x60/][^\s\x60]*[^\s\x60.,)])`},
+	{Name: "telegram-bot-api-token", Keywords: []string{":aa"}, accept: isRandom, Pattern: `(\d{8,12}:AA[\w-]{33})`},
 	{Name: ruleToken, Keywords: []string{"cookie:"}, accept: isToken, Pattern: `(?i)\b\w*(?:session|sess|sid)\w*=([^\s;"']+)`},
 	{Name: rulePassword, Keywords: []string{"-u ", "--user"}, needs: ":", accept: isCurlPassword,
 		Pattern: `(?:\bcurl` + options + `|^\s+)(?:-u|--user)[ =](?:"[^\s:"]+:([^"\n]+)"|'[^\s:']+:([^'\n]+)'|[^\s:"']+:([^\s"'\x60]+))`},
@@ -41,10 +40,6 @@ var places = []*pattern{
 }
 
 func isPassword(value string) bool { return label{rule: rulePassword}.admits(value) }
-
-func isOddPassword(value string) bool {
-	return !isDigits(value) && label{rule: rulePassword, proof: mixedValue}.admits(value)
-}
 
 func isToken(value string) bool { return label{rule: ruleToken, proof: randomValue}.admits(value) }
 

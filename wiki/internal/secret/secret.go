@@ -2,13 +2,14 @@
 // knows the files that exist to hold them.
 //
 // One pass over a text looks for keywords, and only their surroundings are
-// read further. A secret is known by one of three things:
+// read further. A secret is known by one of four things:
 //
 //   - its shape, by the rules of Betterleaks (tokens.go), or a PEM header (pem.go);
 //   - the name that it is given (names.go), in a statement (assign.go, bare.go), a table (tables.go) or YAML (yaml.go);
-//   - its place in an address, a command or a call (places.go).
+//   - its place in an address, a command or a call (places.go);
+//   - looking like a password or a key (shape.go) near a word about credentials (near.go).
 //
-// For the last two, values.go tells a value from a reference, a placeholder or prose.
+// For all but the first, values.go tells a value from a reference, a placeholder or prose.
 package secret
 
 import (
@@ -36,12 +37,12 @@ func Find(name, text string) []Secret {
 	for {
 		s := scan{text: text, format: formatOf(name), translations: holdsTranslations(name)}
 		s.run()
-		if len(s.found) == 0 {
+		found := s.mask()
+		s.readCues()
+		if found = append(found, s.mask()...); len(found) == 0 {
 			return all
 		}
-		s.findRepeats()
-		text = Mask(text, merge(s.found))
-		all = merge(append(all, s.found...))
+		text, all = s.text, merge(append(all, found...))
 	}
 }
 
@@ -60,6 +61,8 @@ func Mask(text string, found []Secret) string {
 	out.WriteString(text[out.Len():])
 	return out.String()
 }
+
+func isMask(value string) bool { return strings.TrimLeft(value, string(maskByte)) == "" }
 
 func masked(value, rule string) []byte {
 	out := []byte(value)
@@ -110,6 +113,8 @@ type scan struct {
 	// translations says that the text gives an interface's words, where "password" has a caption for its value.
 	translations bool
 	found        []Secret
+	cues         []cue
+	shapes       map[string]shape
 
 	// Each of these is how far a kind of search has read, which keeps the pass linear.
 	patternsRead                                                        map[*pattern]int
@@ -136,6 +141,11 @@ var triggers = sync.OnceValue(func() *index[trigger] {
 	for _, keyword := range nameKeywords {
 		keywords.add(keyword, (*scan).readName)
 	}
+	for topic, words := range cueWords {
+		for _, word := range words {
+			keywords.add(word, func(s *scan, at int) { s.readCue(cue{at, at + len(word), topic}) })
+		}
+	}
 	keywords.add("private key", (*scan).readPrivateKey)
 	keywords.add("kind:", (*scan).readManifest)
 	return keywords
@@ -146,9 +156,20 @@ func (s *scan) run() {
 	triggers().each(s.text, func(at int, do trigger) { do(s, at) })
 }
 
+// mask masks what was found since it was last called, and the repeats of that, and returns them.
+func (s *scan) mask() []Secret {
+	if len(s.found) == 0 {
+		return nil
+	}
+	s.findRepeats()
+	found := merge(s.found)
+	s.text, s.found = Mask(s.text, found), nil
+	return found
+}
+
 // add records a secret, unless it is masked already.
 func (s *scan) add(start, end int, rule string) {
-	if value := s.text[start:end]; value != string(masked(value, rule)) {
+	if value := s.text[start:end]; !isMask(value) && value != string(masked(value, rule)) {
 		s.found = append(s.found, Secret{start, end, rule})
 	}
 }

@@ -132,7 +132,10 @@ func (s *scan) inBase64Line(start, end int) bool {
 var digestName = lazy(`(?i)\b(?:sha\d+|md5|h1)[=:-][\w+/-]*$`)
 
 // isDigest reports whether at lies in a checksum, which may start as a token does by chance.
-func (s *scan) isDigest(at int) bool { return digestName().MatchString(s.lineBefore(at, 100)) }
+func (s *scan) isDigest(at int) bool {
+	before := s.lineBefore(at, 100)
+	return matches(digestName, before[strings.LastIndexByte(before, ' ')+1:], "=:-")
+}
 
 // tokenEnd returns the end of the token that goes on at i. Issuers lengthen their tokens, and no tail may be left.
 func (s *scan) tokenEnd(i int) int {

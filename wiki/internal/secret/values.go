@@ -15,9 +15,15 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
+// matches is a pattern's MatchString, spared for a text with none of the bytes that any match has one of.
+func matches(pattern func() *regexp.Regexp, text, needs string) bool {
+	return strings.ContainsAny(text, needs) && pattern().MatchString(text)
+}
+
 var (
-	// hole is where a template or a shell puts a value in.
-	hole = lazy(`[$#%]?\{\{.*|[$#%]\{.*|\{%.*|<[%?].*|\$\([a-zA-Z_][\w.-]*[ )].*|\$\(?[a-zA-Z_][\w:]*\)?|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d\[\]]*[svdqxw]\b|` +
+	// hole is where a template or a shell puts a value in. A bare value ends at a space, and so may leave one open.
+	hole = lazy(`[$#%]?\{\{.*\}\}|[$#%]\{[\w!#@ ].*\}|\{%.*%\}|<[%?].*[%?]>|\$\([a-zA-Z_][\w.-]*(?: .*)?\)|(?:\$?\{\{|\{%|<[%?]|[$#%][{(])[\w.=:?-]*$|` +
+		`\$[a-zA-Z_][\w:]*|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d\[\]]*[svdqxw]\b|` +
 		`\\\(\w.*\)|^<.*>$|^&(?:lt|#\w+);.*|^\[.*\]$|^\{.*\}$|^@\w+@$|^__\w+__$|^[:@?][a-zA-Z_]+$`)
 	// elsewhere says where a value is kept.
 	elsewhere = lazy(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
@@ -35,9 +41,10 @@ var (
 	// standIns mark a value that the reader is to replace.
 	standIns = []string{"your", "changeme", "change_me", "change-me", "replace", "placeholder", "redacted", "example", "xxxx", "****", "...", "…", "••", "_here", "-here"}
 	// grammar holds the words that make a run of words a sentence and not a passphrase.
-	grammar = set(`a an the is are was be not no of to for in on at by or and if as with from your this that it must should can will may
-		please enter use see ask same than least characters`)
-	secretNouns = set(`password passwords passwd pass pwd pw psk passphrase secret secrets key token credentials credential creds auth apikey`)
+	grammar = set(`a an the is are was no of to for in on at by or and if as with from this that it`)
+	// instructions are the words of a message to a user.
+	instructions = set(`be not your must should can will may please enter use see ask same than least characters passe`)
+	secretNouns  = set(`password passwords passwd pass pwd pw psk passphrase secret secrets key token credentials credential creds auth apikey`)
 )
 
 // admits reports whether a literal given to the label is a secret.
@@ -52,10 +59,10 @@ func (l label) admits(value string) bool {
 		!isLiteral(value), l.echoedBy(value):
 		return false
 	case strings.ContainsAny(value, " \t"):
-		return isPassphrase(value)
+		return isPassphrase(value) || l.takesSentence() && !isMessage(value)
 	case l.rule != rulePassword && len(value) < 6:
 		return false
-	case l.proof == randomValue && uuid().MatchString(value): // which mostly identifies: key, lockToken
+	case l.proof == randomValue && isUUID(value): // which mostly identifies: key, lockToken
 		return isConstantName(l.text) || len(l.words) == 1 && l.rule != ruleKey
 	}
 	translated := strings.ContainsFunc(value, isForeign) && !isMixed(value) || strings.HasPrefix(value, `\u`) || strings.HasPrefix(value, `\x`)
@@ -63,6 +70,8 @@ func (l label) admits(value string) bool {
 }
 
 var uuid = lazy(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+func isUUID(value string) bool { return len(value) == 36 && uuid().MatchString(value) }
 
 func (l label) isKeyOrToken() bool { return l.rule == ruleKey || l.rule == ruleToken }
 
@@ -77,7 +86,7 @@ func isForeign(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r)
 func isLiteral(value string) bool {
 	lowered := strings.ToLower(value)
 	switch {
-	case len(value) < 4, strings.Trim(lowered, lowered[:1]) == "", nonValues[strings.Trim(lowered, "()*_.!?:")], term().MatchString(value),
+	case len(value) < 4, strings.Trim(lowered, lowered[:1]) == "", nonValues[strings.Trim(lowered, "()*_.!?:")], len(value) < 30 && matches(term, value, numerals),
 		!strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
 		return false
 	case strings.Contains(lowered, "xxxxxxxx"):
@@ -85,20 +94,48 @@ func isLiteral(value string) bool {
 	case slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(lowered, standIn) }) &&
 		(!isMixed(value) || hasAnySuffix(lowered, "xxx", "***", "...", "…") || strings.Contains(value, "...") || strings.HasPrefix(lowered, "redacted")):
 		return false
-	case elsewhere().MatchString(value) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
+	case matches(elsewhere, value, `/:\.([`) && !(isNoise(value) && strings.ContainsAny(value, "!#$^*")) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
 		return false
 	}
-	if !strings.ContainsAny(value, `$#%{<[\@_:?&`) {
-		return true
+	return !strings.ContainsAny(value, `$%{\`) && !strings.ContainsAny(value[:1], "#<[@_:?&") && !strings.Contains(value, "<?") || !isReference(value)
+}
+
+// isReference reports whether all of a value is holes and the words around
+// them. Pa$$w0rd and generated passwords have what looks like a hole by chance.
+func isReference(value string) bool {
+	rest, from := "", 0
+	for _, at := range hole().FindAllStringIndex(value, -1) {
+		name := value[at[0]+1 : at[1]]
+		if isNoise(name) || value[at[0]] == '$' && isWordByte(name[0]) && !isVariable(name, at[0] > 0 && isAlnum(value[at[0]-1])) {
+			return false
+		}
+		rest, from = rest+value[from:at[0]]+"/", at[1]
 	}
-	holes := hole().FindAllStringIndex(value, -1)
-	if len(holes) == 0 {
-		return true
+	if rest += value[from:]; from == 0 {
+		return false
 	}
-	// Pa$$w0rd and generated passwords have what looks like a hole by chance.
-	first := value[holes[0][0]:holes[0][1]]
-	byChance := holes[0][0] > 0 && isAlnum(value[holes[0][0]-1]) || strings.Contains(value, "$$") || first[0] == '$' && !isConstantName(first[1:]) && !readsAsWords(value)
-	return byChance && !strings.Contains(value, "{") && isMixed(value) && first[0] != '%' || isRandom(hole().ReplaceAllString(value, ""))
+	return strings.Contains(value, " ") || !strings.ContainsAny(rest, "!#$%^&*~<>?") && !isNoise(rest) && !(len(rest) > 8 && isMixed(rest))
+}
+
+// isVariable reports whether what follows a dollar sign is named as variables are.
+func isVariable(name string, inWord bool) bool {
+	return isConstantName(name) && (!inWord || len(name) > 3) || !inWord && (!isMixed(name) || len(name) < 4 || strings.Contains(name, "_") || secretNouns[strings.TrimRight(name, "0123456789")])
+}
+
+// isNoise reports whether a run changes between capitals, small letters, digits and marks more often than names do.
+func isNoise(run string) bool {
+	changes, spoken := 0, 0
+	for i := 0; i < len(run); {
+		end := wordEnd(run, i)
+		if i > 0 && isAlnum(run[i-1]) && (isAlnum(run[i]) || end < len(run) && strings.Contains(marks, run[i:end])) {
+			changes++
+		}
+		if isLetter(run[i]) && isSpoken(run[i:end]) {
+			spoken += end - i
+		}
+		i = end
+	}
+	return changes >= 2 && changes*5 > len(run) && spoken*3 < len(run)*2 && !strings.Contains(run, " ")
 }
 
 // echoedBy reports whether a value is itself a name, as in PASSWORD_KEY = "db.password".
@@ -144,12 +181,24 @@ func isPassphrase(value string) bool {
 	}
 	mixed := false
 	for _, field := range fields {
-		if word := strings.ToLower(field); grammar[word] || secretNouns[word] && word != "secret" || word != "secret" && nonValues[word] || word == "passe" || !isAlnum(field[0]) {
+		if word := strings.ToLower(field); grammar[word] || instructions[word] || secretNouns[word] && word != "secret" || word != "secret" && nonValues[word] || !isAlnum(field[0]) {
 			return false
 		}
 		mixed = mixed || isMixed(field)
 	}
 	return mixed || value == strings.ToLower(value)
+}
+
+// takesSentence reports whether a name is too plain to be that of a caption or a message: DB_PASSWORD, passphrase.
+func (l label) takesSentence() bool {
+	return l.rule == rulePassword && l.proof == anyValue && len(l.words) > 0 && len(l.words) <= 2 &&
+		(isConstantName(l.text) || l.words[len(l.words)-1] == "passphrase") && !aspects[l.words[0]]
+}
+
+// isMessage reports whether words speak to a user, or about a password.
+func isMessage(value string) bool {
+	return len(value) > 64 || value != strings.TrimSpace(value) || strings.ContainsAny(value, `:.?()<>{}[]=%\"'`) || strings.ContainsFunc(value, isForeign) ||
+		slices.ContainsFunc(words(strings.ToLower(value)), func(word string) bool { return instructions[word] || secretNouns[word] || nonValues[word] && len(word) > 3 })
 }
 
 func isDigits(value string) bool { return value != "" && strings.Trim(value, "0123456789") == "" }
