@@ -18,6 +18,8 @@ import (
 type secretTraces struct {
 	claims map[string]bool // ids
 	values []string
+	// holdsValue is holdsAny(values), made when it is first needed.
+	holdsValue func(string) bool
 	// lines are those of the sources that held a secret.
 	lines *redact.Wording
 }
@@ -37,15 +39,16 @@ func (t *secretTraces) add(ctx context.Context, w *Workspace, m *maskedFile, dat
 		}
 	}
 	values = sortedSet(values)
-	t.values = append(t.values, values...)
+	t.values, t.holdsValue = append(t.values, values...), nil
 	doc, err := chunk.Read(ctx, sourceName(m.of.Path), data, w.readOptions(m.of))
 	if err != nil {
 		return // then nothing was written from it
 	}
+	holdsValue := holdsAny(values)
 	for _, passage := range catalog.NewDraft(m.of, doc).Passages {
 		for _, claim := range passage.Claims() {
 			for line := range strings.Lines(claim.Quote() + "\n" + claim.Text()) {
-				if containsAny(line, values) {
+				if holdsValue(line) {
 					t.claims[claim.ID()] = true
 					t.lines.Add(line)
 				}
@@ -54,8 +57,14 @@ func (t *secretTraces) add(ctx context.Context, w *Workspace, m *maskedFile, dat
 	}
 }
 
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+// holdsAny returns a test for the parts whose cost does not grow with their number, which may be a table's rows.
+func holdsAny(parts []string) func(text string) bool {
+	var pairs []string
+	for _, part := range parts {
+		pairs = append(pairs, part, "")
+	}
+	remover := strings.NewReplacer(pairs...)
+	return func(text string) bool { return len(remover.Replace(text)) < len(text) }
 }
 
 // scrub stages the journal and the log without the secrets, and reports whether
@@ -101,9 +110,12 @@ func (t *secretTraces) scrubReading(r *journal.Reading) bool {
 	if dropped := t.dropCiting(&r.Statements); !dropped && len(r.Sentences) == before {
 		return false
 	}
+	if t.holdsValue == nil {
+		t.holdsValue = holdsAny(t.values)
+	}
 	for i := range r.Statements { // the model saw the secret, and no gate checks how it describes a page
 		r.Statements[i].Subjects = slices.DeleteFunc(r.Statements[i].Subjects, func(s journal.Subject) bool {
-			return containsAny(s.Name+" "+strings.Join(s.Aliases, " ")+" "+s.Description, t.values)
+			return t.holdsValue(s.Name + " " + strings.Join(s.Aliases, " ") + " " + s.Description)
 		})
 	}
 	return true

@@ -146,7 +146,7 @@ func (s *scan) readLink(m mention) {
 		if s.at(m.start) >= utf8.RuneSelf && s.skip(next, numerals) >= next+6 { // a script without spaces
 			s.readValue(m, next, beside)
 		}
-	case strings.HasPrefix(m.text, "-") && s.at(next) != '-', directive().MatchString(m.before),
+	case strings.HasPrefix(m.text, "-") && s.at(next) != '-', (len(m.before) < 32 || strings.HasSuffix(m.before, "set ")) && directive().MatchString(m.before),
 		s.format == settings && strings.TrimSpace(m.before) == "" && m.proof == anyValue,
 		m.text == "PASSWORD" && s.at(next) == '\'':
 		s.readValue(m, next, argument)

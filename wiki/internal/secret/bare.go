@@ -41,7 +41,7 @@ func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
 	b := bare{mention: m, how: how, operator: s.at(linkEnd - 1), tight: start == m.end+1 && s.at(m.end) == '=', line: s.lineAfter(start, longestValue)}
 	inElement := b.operator == '>' && s.at(linkEnd-2) != '=' && s.at(linkEnd-2) != '-' || b.operator == '['
 	isVariable := s.format == code && !inElement && (!isQuoted(m.before) || how == argument && m.text[0] != '-')
-	if isVariable || how == compared || s.at(start) == '=' {
+	if isVariable || how == compared {
 		return start
 	}
 	stops := s.fieldEnds(b, inElement)
@@ -49,7 +49,9 @@ func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
 	end := s.runEnd(b, stops)
 	s.passOver(start, start+end)
 	if b.value = strings.TrimRight(b.line[:end], ";,"); b.inText || how == beside {
-		b.value = strings.TrimRight(b.value, ".,;:)*?")
+		if b.value = strings.TrimRight(b.value, ".,;:)?"); strings.Contains(m.before, "*") || strings.Contains(s.text[m.end:start], "*") {
+			b.value = strings.TrimRight(b.value, ".,;:)?*")
+		}
 	}
 	rest := strings.TrimSpace(b.line[end:])
 	b.whole = len(b.value) == end
@@ -58,7 +60,8 @@ func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
 	// The last field of a line of settings is a value, whatever it looks like, unless it is YAML's alias or collection.
 	plain := s.format == settings && !b.inText && b.last && b.value != "" && !strings.ContainsAny(b.value[:1], "&*([{<")
 	switch {
-	case !plain && b.isCode(b.line[:end]):
+	case s.format != code && m.proof != randomValue && isScrambled(b.value):
+	case s.at(start) == '=', !plain && b.isCode(b.line[:end]):
 		return start
 	case how == beside:
 		if !b.isBeside() && !b.endsSentence(s.text[m.end:start], rest) {

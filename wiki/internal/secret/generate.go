@@ -81,6 +81,9 @@ func main() {
 		if found := prefixed.FindStringSubmatch(r.Pattern); found != nil && from.SecretGroup <= 1 {
 			if prefix := strings.ReplaceAll(found[3], `\`, ""); len(prefix) > 3 || len(prefix) == 3 && strings.ContainsAny(prefix, "_-.") {
 				r.Keywords, r.Pattern = []string{strings.ToLower(prefix)}, found[1]+`\b`+found[2]
+				if len(prefix) <= 4 { // which issuers share
+					r.Name = "token"
+				}
 			}
 		}
 		if found := entropyFilter.FindStringSubmatch(from.Filter); found != nil {

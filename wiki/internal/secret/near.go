@@ -101,7 +101,7 @@ func (s *scan) readNear(c cue, start, lineEnd, end int) {
 			continue
 		}
 		n := s.neighbourAt(from, at)
-		if n.start < c.end && n.end > c.start && n.shape != odd || n.shape == plain {
+		if n.start < c.end && n.end > c.start && (n.shape != odd || c.topic == ofKey) || n.shape == plain {
 			continue
 		}
 		weighed := c
@@ -147,7 +147,9 @@ func (s *scan) neighbourAt(start, end int) neighbour {
 	}
 	n := neighbour{start: start, end: start + len(run), shape: s.shapeOf(run), paired: hasAnySuffix(strings.TrimRight(s.lineBefore(start, 8), "`*'\""), " / ")}
 	if cut := strings.IndexAny(run, ":/"); n.shape == plain && cut > 0 && isIdentifier(strings.Replace(run[:cut], "@", "", 1)) && !isDigits(run[:cut]) {
-		if tail := s.shapeOf(run[cut+1:]); tail == odd || run[cut] == ':' && tail < odd && !aspects[strings.ToLower(run[:cut])] {
+		head := strings.ToLower(run[:cut])
+		isField := aspects[head] || introducers[head] && head != "admin"
+		if tail := s.shapeOf(run[cut+1:]); tail == odd || run[cut] == ':' && tail < odd && !isField {
 			n.start, n.shape, n.paired = start+cut+1, tail, true
 		}
 	}

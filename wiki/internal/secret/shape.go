@@ -31,7 +31,7 @@ var (
 	// wordAndNumber has a capital, as the rules for passwords demand.
 	wordAndNumber = lazy(`^(?:[A-Z][a-z]{2,}[-_.]?)+\d{2,}$|^[a-z]+(?:[A-Z][a-z]+)+\d{2,}$`)
 	// marked has a mark for a reason of its own: an escape, an entity, an address, an anchor or a formula.
-	marked = lazy(`%[2-9A-F][A-F]|%20[a-z]|&#?\w+;|^[@#~&+^?]|@(?:v?\d+\.|v\d|[a-z]{3,}\d*$)|^[a-z\d_-]+#[a-z]{3}[\w-]*$|[a-z][A-Z][a-z]+\$[A-Z]\w*$|\+\+|^[a-z/-]+[#!]\d+$|\w\.[a-zA-Z]{2}|\.\$|[a-z]\$(?:\d|\$.*)$`)
+	marked = lazy(`%[2-9A-F][A-F]|%20[a-z]|&#?\w+;|^[@#$~&+^?]|@(?:v?\d+\.|v\d|[a-z]{3,}\d*$)|^[a-z\d_-]+#[a-z]{3}[\w-]*$|[a-z][A-Z][a-z]+\$[A-Z]\w*$|\+\+|^[a-z/-]+[#!]\d+$|\w\.[a-zA-Z]{2}|\.\$|[a-z]\$(?:\d|\$.*)$`)
 )
 
 func shapeOf(run string) shape {
@@ -50,9 +50,13 @@ func shapeOf(run string) shape {
 	}
 	token := strings.TrimRight(run, "=")
 	switch {
-	case len(run) < shortestRun || lowers+uppers < 3 || digits+symbols == 0 || run[0] == '-' || strings.ContainsAny(token, "=:;,()[]{}") || token != run && len(run) < 16:
+	case len(run) < shortestRun || lowers+uppers < 3 || digits+symbols == 0 || run[0] == '-' || strings.ContainsAny(token, "=:;,()[]{}") || token != run && len(run) < 16,
+		strings.Contains(strings.ToLower(run), "example"):
 		return plain
-	case len(run) >= 32 && strings.Trim(run, "0123456789abcdefABCDEF") == "":
+	case strings.Trim(run, "0123456789abcdefABCDEF") == "":
+		if len(run) < 32 { // an id
+			return plain
+		}
 		return hexDigits
 	case len(run) >= 16 && digits > 0 && strings.Trim(run, base64URL+".") == "" && isRandom(run):
 		if isLiteral(run) && !isUUID(run) && uppers > 0 && !strings.HasPrefix(run, "AAAA") && (lowers > 0 && isNoise(run) || lowers == 0 && !strings.ContainsAny(run, "_-.")) {
@@ -70,7 +74,7 @@ func shapeOf(run string) shape {
 		return plain
 	case !strings.ContainsAny(run, "!@#$%&*") || jargon().MatchString(run) && strings.IndexAny(run, marks) == len(run)-1 && !swapped().MatchString(run):
 		return min(numbered, shapeOfWords(run, lowers, uppers, digits))
-	case len(run) >= 8 && (uppers > 0 && lowers > 0 || strings.Contains(run, "!")):
+	case len(run) >= 8 && digits > 0 && (uppers > 0 && lowers > 0 || strings.Contains(run, "!")):
 		return odd
 	}
 	return chosen

@@ -101,7 +101,7 @@ func (s *scan) addRow(labels []label, cells []cell, ofAccounts bool) {
 }
 
 func (s *scan) addCell(l label, c cell, mayBeWord bool) {
-	if value := s.textOf(c); (mayBeWord || isMixed(value)) && !(l.rule == ruleKey && l.proof == randomValue) && !isExpression(value) && l.admits(value) {
+	if value := s.textOf(c); (mayBeWord || isMixed(value)) && !(l.rule == ruleKey && l.proof == randomValue) && (s.format == table || !isExpression(value) || isScrambled(value)) && l.admits(value) {
 		s.add(c.start, c.end, l.rule)
 	}
 }

@@ -94,7 +94,7 @@ func isLiteral(value string) bool {
 	case slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(lowered, standIn) }) &&
 		(!isMixed(value) || hasAnySuffix(lowered, "xxx", "***", "...", "…") || strings.Contains(value, "...") || strings.HasPrefix(lowered, "redacted")):
 		return false
-	case matches(elsewhere, value, `/:\.([`) && !(isNoise(value) && strings.ContainsAny(value, "!#$^*")) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
+	case matches(elsewhere, value, `/:\.([`) && !(isNoise(value) && strings.ContainsAny(value, "!#$^*{")) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
 		return false
 	}
 	return !strings.ContainsAny(value, `$%{\`) && !strings.ContainsAny(value[:1], "#<[@_:?&") && !strings.Contains(value, "<?") || !isReference(value)
@@ -106,7 +106,8 @@ func isReference(value string) bool {
 	rest, from := "", 0
 	for _, at := range hole().FindAllStringIndex(value, -1) {
 		name := value[at[0]+1 : at[1]]
-		if isNoise(name) || value[at[0]] == '$' && isWordByte(name[0]) && !isVariable(name, at[0] > 0 && isAlnum(value[at[0]-1])) {
+		enclosed := len(name)+1 == len(value) && name[0] == '{' || name == strings.ToUpper(name) || name == strings.ToLower(name)
+		if isNoise(name) && (!enclosed || strings.ContainsAny(name[:len(name)-1], "!@#$%^&*")) || value[at[0]] == '$' && isWordByte(name[0]) && !isVariable(name, at[0] > 0 && isAlnum(value[at[0]-1])) {
 			return false
 		}
 		rest, from = rest+value[from:at[0]]+"/", at[1]
@@ -114,12 +115,17 @@ func isReference(value string) bool {
 	if rest += value[from:]; from == 0 {
 		return false
 	}
-	return strings.Contains(value, " ") || !strings.ContainsAny(rest, "!#$%^&*~<>?") && !isNoise(rest) && !(len(rest) > 8 && isMixed(rest))
+	return strings.Contains(value, " ") || !strings.ContainsAny(rest, "!#$%^&*~<>?") && !isNoise(rest) && !(len(rest) > 8 && isMixed(strings.ReplaceAll(rest, "+", "")))
 }
 
 // isVariable reports whether what follows a dollar sign is named as variables are.
 func isVariable(name string, inWord bool) bool {
 	return isConstantName(name) && (!inWord || len(name) > 3) || !inWord && (!isMixed(name) || len(name) < 4 || strings.Contains(name, "_") || secretNouns[strings.TrimRight(name, "0123456789")])
+}
+
+// isScrambled reports whether a run was generated with punctuation in it, and so is no code whatever its brackets.
+func isScrambled(run string) bool {
+	return strings.ContainsAny(run, "!@#$%^") && isNoise(run) && isRandom(run)
 }
 
 // isNoise reports whether a run changes between capitals, small letters, digits and marks more often than names do.
@@ -155,7 +161,7 @@ func (l label) echoedBy(value string) bool {
 		}
 	}
 	if nouns > 0 && (isConstantName(value) || strings.ContainsAny(value, "./:") || hasPrefixFold(value, "x-")) {
-		return true
+		return !isNoise(value) || !isRandom(value) // or it has "pw" by chance
 	}
 	if numbered {
 		return others == 0 && l.rule != rulePassword && len(words(value)) > 2
@@ -198,7 +204,9 @@ func (l label) takesSentence() bool {
 // isMessage reports whether words speak to a user, or about a password.
 func isMessage(value string) bool {
 	return len(value) > 64 || value != strings.TrimSpace(value) || strings.ContainsAny(value, `:.?()<>{}[]=%\"'`) || strings.ContainsFunc(value, isForeign) ||
-		slices.ContainsFunc(words(strings.ToLower(value)), func(word string) bool { return instructions[word] || secretNouns[word] || nonValues[word] && len(word) > 3 })
+		slices.ContainsFunc(words(strings.ToLower(value)), func(word string) bool {
+			return instructions[word] || secretNouns[word] || nonValues[word] && len(word) > 3
+		})
 }
 
 func isDigits(value string) bool { return value != "" && strings.Trim(value, "0123456789") == "" }

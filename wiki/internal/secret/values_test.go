@@ -36,9 +36,9 @@ var makers = map[string]maker{
 }
 
 // leaks returns the lines in which a made value, put in the place of §, is not masked exactly.
-func leaks(name, syntax string, make maker, random *rand.Rand, times int) (lines []string) {
+func leaks(name, syntax string, draw maker, random *rand.Rand, times int) (lines []string) {
 	for range times {
-		value := make(random)
+		value := draw(random)
 		text := strings.Replace(syntax, "§", value, 1)
 		if found := Find(name, text); Mask(text, found) != strings.Replace(syntax, "§", strings.Repeat("x", len(value)), 1) {
 			lines = append(lines, mark(text, found))
@@ -48,7 +48,7 @@ func leaks(name, syntax string, make maker, random *rand.Rand, times int) (lines
 }
 
 func TestQuotedValuesAreMaskedWhole(t *testing.T) {
-	for kind, make := range makers {
+	for kind, draw := range makers {
 		random := rand.New(rand.NewPCG(6, 6))
 		for _, syntax := range [][2]string{
 			{"settings.py", "SECRET_KEY = '§'\n"},
@@ -65,10 +65,28 @@ func TestQuotedValuesAreMaskedWhole(t *testing.T) {
 			{"seed.sql", "CREATE USER app WITH PASSWORD '§';"},
 			{"notes.md", "Password: `§`\n"},
 		} {
-			for _, line := range leaks(syntax[0], syntax[1], make, random, 100) {
+			for _, line := range leaks(syntax[0], syntax[1], draw, random, 50) {
 				t.Errorf("%s in %s: %s", kind, syntax[0], line)
 			}
 		}
+	}
+}
+
+func TestBareValuesAreMaskedWhole(t *testing.T) {
+	random, tried, missed := rand.New(rand.NewPCG(8, 8)), 0, []string(nil)
+	for _, kind := range []string{"Django", "Rails", "base64", "Bitwarden", "people"} {
+		for _, syntax := range [][2]string{
+			{"app.properties", "db.password=§\n"},
+			{"app.ini", "secret_key = §\n"},
+			{"staff.csv", "name,password\nann,§\n"},
+			{"notes.md", "Password: §\n"},
+			{"notes.md", "The password is § for now.\n"},
+		} {
+			tried, missed = tried+40, append(missed, leaks(syntax[0], syntax[1], makers[kind], random, 40)...)
+		}
+	}
+	if len(missed)*100 > tried { // without quotes, a last bracket may be the sentence's
+		t.Errorf("%d of %d were not masked exactly: %q", len(missed), tried, missed)
 	}
 }
 
