@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -26,6 +27,8 @@ type Masked struct {
 	Document *Document
 }
 
+var encodedPart = regexp.MustCompile(`(?im)^Content-Transfer-Encoding:\s*(base64|quoted-printable)`)
+
 // Mask hides parts of a file. It fails where Read would find no text.
 func Mask(ctx context.Context, name string, data []byte, options Options, hide Hider) (Masked, error) {
 	if err := checkSize(data); err != nil {
@@ -44,7 +47,8 @@ func Mask(ctx context.Context, name string, data []byte, options Options, hide H
 	changed := e.hide(hide)
 	m := Masked{Data: data}
 	binary := e.format == PDF || e.format == DOCX || e.format == EPUB
-	if !e.fromStandIn && !binary {
+	// A mail may repeat its text in an encoded part that is not read.
+	if !e.fromStandIn && !binary && !(changed && e.format == Plain && encodedPart.Match(data)) {
 		encoding := options.Encoding
 		if e.format == HTML {
 			encoding = cmp.Or(encoding, markup.DeclaredEncoding(data))

@@ -83,3 +83,12 @@ func (w *Workspace) OpenFile(path string) (*os.File, error) {
 	}
 	return w.root.OpenFile(path, os.O_RDONLY)
 }
+
+// configFolder is where ibid keeps what is this user's alone.
+func (w *Workspace) configFolder() (string, error) {
+	if w.options.ConfigDir != "" {
+		return w.options.ConfigDir, nil
+	}
+	folder, err := os.UserConfigDir()
+	return filepath.Join(folder, "ibid"), err
+}

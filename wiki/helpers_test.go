@@ -29,6 +29,9 @@ func reopen(t testing.TB, dir string, options Options) *Workspace {
 	if options.Reranker == "" {
 		options.Reranker = off
 	}
+	if options.ConfigDir == "" {
+		options.ConfigDir = t.TempDir()
+	}
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}

@@ -184,11 +184,12 @@ func isDate(text string) bool {
 
 func (r *ingest) all(ctx context.Context) error {
 	if !r.options.DryRun {
-		err := r.followRemovals(ctx)
-		if err == nil && !r.options.KeepSecrets {
-			err = r.clean(ctx, r.options.MaskSecrets)
+		if err := r.followRemovals(ctx); err != nil {
+			return err
 		}
-		if err != nil {
+	}
+	if !r.options.KeepSecrets {
+		if err := r.clean(ctx, r.options.MaskSecrets); err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,11 @@ func (in *input) moved() bool { return in.old != nil && in.old.Path != in.copy.P
 // journalVersion stages the events about an input that the journal lacks.
 func (r *ingest) journalVersion(files *disk.Batch, in *input) error {
 	if !in.journalled() {
-		journal.Versions.Add(files, in.copy.Path, &journal.Version{Copy: in.copy})
+		event := journal.Version{Copy: in.copy}
+		if in.old != nil && in.old.Hash != in.hash {
+			event.Follows = in.old.Hash
+		}
+		journal.Versions.Add(files, in.copy.Path, &event)
 	} else if in.moved() {
 		if events, err := journal.Versions.About(r.journal, in.old.Path); err != nil || len(events) == 0 || journal.Latest(events).Ended() {
 			return err

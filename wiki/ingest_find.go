@@ -132,6 +132,11 @@ func (r *ingest) findLocal(ctx context.Context, f *found, arg string) error {
 	if inside, ok := r.withinRaw(origin); ok {
 		return r.findInRaw(ctx, f, inside)
 	}
+	if info, err := os.Stat(origin); err == nil && info.IsDir() {
+		if err := r.inheritPatterns(origin); err != nil {
+			return err
+		}
+	}
 	return r.findUnder(ctx, f, arg, r.knownRoot(origin))
 }
 

@@ -77,12 +77,15 @@ func ownWork(of journal.Copy) bool { return of.Origin == "" || of.OriginHash != 
 
 // reportExposed names the files in raw/ whose secrets are masked everywhere but there.
 func (w *Workspace) reportExposed(paths []string) {
-	if paths = sortedSet(paths); len(paths) == 0 {
-		return
+	if paths = sortedSet(paths); len(paths) > 0 {
+		w.notice("secrets remain in %s, which may be your only copy and so is left as it is; they are masked everywhere else, so take them out before you share raw/", firstOf(paths))
 	}
-	which := paths[0]
-	if len(paths) > 1 {
-		which += " and " + display.Count(len(paths)-1, "other file")
+}
+
+// firstOf names the first of some files and counts the rest.
+func firstOf(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
 	}
-	w.notice("secrets remain in %s, which may be your only copy and so is left as it is; they are masked everywhere else, so take them out before you share raw/", which)
+	return paths[0] + " and " + display.Count(len(paths)-1, "other file")
 }

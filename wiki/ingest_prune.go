@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
@@ -110,7 +109,13 @@ func (r *ingest) prune(ctx context.Context, sources []*catalog.Source) error {
 
 // lessUnmounted leaves out, and tells of, the sources whose folder looks like a disk that is not mounted.
 func (r *ingest) lessUnmounted(vanished []*catalog.Source) []*catalog.Source {
-	empty, kept := map[string]bool{}, map[string]int{}
+	kept, known := map[string]int{}, map[string]bool{}
+	empty := func(folder string) bool {
+		if _, ok := known[folder]; !ok {
+			known[folder] = holdsNothing(folder)
+		}
+		return known[folder]
+	}
 	vanished = slices.DeleteFunc(vanished, func(s *catalog.Source) bool {
 		if !followed(s) || !gone(s.Origin) {
 			return false
@@ -119,10 +124,16 @@ func (r *ingest) lessUnmounted(vanished []*catalog.Source) []*catalog.Source {
 		for gone(folder) && folder != filepath.Dir(folder) {
 			folder = filepath.Dir(folder)
 		}
-		if _, known := empty[folder]; !known {
-			empty[folder] = holdsNothing(folder)
+		nested := false
+		for _, root := range r.known.local {
+			if below, err := filepath.Rel(root.Origin, folder); err == nil && filepath.IsLocal(below) {
+				if nested = !empty(root.Origin); !nested {
+					folder = root.Origin
+					break
+				}
+			}
 		}
-		if !empty[folder] || r.emptiedByHand(folder, s) {
+		if !empty(folder) || nested && r.emptiedByHand(folder, s) {
 			return false
 		}
 		kept[folder]++
@@ -135,26 +146,25 @@ func (r *ingest) lessUnmounted(vanished []*catalog.Source) []*catalog.Source {
 	return vanished
 }
 
-// holdsNothing allows for what systems leave in an empty folder.
+// holdsNothing allows for what stands in a mount point: empty folders and markers, and a system's own files.
 func holdsNothing(folder string) bool {
 	entries, _ := os.ReadDir(folder)
 	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return entry.Name()[0] != '.' && !slices.Contains([]string{"lost+found", "desktop.ini", "Thumbs.db"}, entry.Name())
+		if name := entry.Name(); name[0] == '.' || slices.Contains([]string{"lost+found", "desktop.ini", "Thumbs.db"}, name) {
+			return false
+		} else if entry.IsDir() {
+			return !holdsNothing(filepath.Join(folder, name))
+		}
+		info, err := entry.Info()
+		return err == nil && info.Size() > 0
 	})
 }
 
-// emptiedByHand reports whether an empty folder lies within a followed one, and has changed since
-// a source was read from it. Deleting a file changes its folder; unmounting a disk uncovers an older one.
+// emptiedByHand reports whether an empty folder has changed since a source was read
+// from it. Deleting a file changes its folder; unmounting a disk uncovers an older one.
 func (r *ingest) emptiedByHand(folder string, s *catalog.Source) bool {
-	nested := false
-	for _, root := range r.known.local {
-		if root.Origin == folder {
-			return false
-		}
-		nested = nested || strings.HasPrefix(folder, root.Origin+string(filepath.Separator))
-	}
 	info, missing := os.Stat(folder)
 	events, err := journal.Versions.About(r.journal, s.Path)
 	const coarseClock = 2 * time.Second // of some disks
-	return nested && missing == nil && err == nil && info.ModTime().After(journal.Latest(events).Time.Add(-coarseClock))
+	return missing == nil && err == nil && info.ModTime().After(journal.Latest(events).Time.Add(-coarseClock))
 }

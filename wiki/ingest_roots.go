@@ -17,6 +17,8 @@ type folders struct {
 	local []journal.Root
 	// excluded holds the patterns of each folder, by its path without links, and of each repository, by its address.
 	excluded map[string][]string
+	// excluding are the folders, of any machine, that have some.
+	excluding []journal.Root
 }
 
 // folders reads the latest record that each machine has of each folder. What
@@ -41,6 +43,9 @@ func (w *Workspace) folders() (folders, error) {
 	for _, root := range roots {
 		if place := w.placeOf(root); len(root.Exclude)+len(root.Dropped) > 0 {
 			f.excluded[place] = withPatterns(f.excluded[place], root.Exclude, root.Dropped)
+		}
+		if root.Host != "" && len(root.Exclude) > 0 {
+			f.excluding = append(f.excluding, root)
 		}
 		if root.Host == thisHost() && !root.Ended {
 			f.local = append(f.local, root)
@@ -76,12 +81,17 @@ func (f folders) walkOptions(root journal.Root) gather.Options {
 	return options
 }
 
-// knownRoot returns how a file or folder is to be read: as last time, with what this run adds.
-func (r *ingest) knownRoot(origin string) journal.Root {
+func (w *Workspace) rootAt(origin string) journal.Root {
 	root := journal.Root{Origin: origin, Host: thisHost()}
-	if relative, err := filepath.Rel(r.dir, origin); err == nil {
+	if relative, err := filepath.Rel(w.dir, origin); err == nil {
 		root.Relative = filepath.ToSlash(relative)
 	}
+	return root
+}
+
+// knownRoot returns how a file or folder is to be read: as last time, with what this run adds.
+func (r *ingest) knownRoot(origin string) journal.Root {
+	root := r.rootAt(origin)
 	var last journal.Root
 	for _, known := range r.known.local {
 		if known.Origin == origin || last.Origin != origin && r.movedTo(known) == origin {

@@ -122,7 +122,7 @@ func (l *linter) checkJournal(ctx context.Context) error {
 			return err
 		}
 		message := "an edit outside its Notes was set aside"
-		if statements := addedStatements(ctx, pagefile.Parse(record.Event.Content).Body, body); len(statements) > 0 && body != "" {
+		if statements := addedStatements(ctx, hideSecrets("", pagefile.Parse(record.Event.Content).Body), body); len(statements) > 0 && body != "" {
 			message += fmt.Sprintf(" (“%s”)", prose.Clip(strings.Join(statements, " "), 200))
 		}
 		l.add(Finding{Kind: "edit", Severity: severityWarning, Page: record.Event.Path, Message: message + "; copy what you want from " + record.File + " to the Notes, then delete that file"})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
@@ -75,7 +76,14 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 		run.derive, w.embed, w.publish,
 		func(ctx context.Context) error { return w.notePages(w.mergedSite().Sweep(ctx)) },
 		func(context.Context) error { return w.root.Remove(".ibid", rebuildingFile) },
-		w.resumeRemoval, w.publish,
+		w.resumeRemoval,
+		func(ctx context.Context) error {
+			went, err := w.removeLateWork(ctx)
+			report.Restored = slices.DeleteFunc(report.Restored, func(path string) bool { return slices.Contains(went, path) })
+			report.Problems = slices.DeleteFunc(report.Problems, func(p Problem) bool { return slices.Contains(went, p.Path) })
+			return err
+		},
+		w.publish,
 	)
 	if err == nil {
 		err = w.view(func(c *catalog.Catalog) error {

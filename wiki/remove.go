@@ -89,6 +89,18 @@ func (w *Workspace) Remove(ctx context.Context, options RemoveOptions) (*RemoveR
 	return report, err
 }
 
+// removeOutright removes sources that ibid itself has found should go.
+func (w *writer) removeOutright(ctx context.Context, paths []string) error {
+	plan, err := w.planRemoval(ctx, paths)
+	if err == nil {
+		err = plan.begin(w)
+	}
+	if err != nil {
+		return err
+	}
+	return plan.carryOut(ctx, w)
+}
+
 func errOnlyCopy(paths []string) error {
 	which := paths[0]
 	if len(paths) > 1 {

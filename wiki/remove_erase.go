@@ -59,6 +59,9 @@ func (r *removal) trace(w *writer, history journal.History) {
 	for _, s := range r.Sources {
 		for _, record := range history.Lineage(s.Path) {
 			r.Events, r.Versions, ours[record.File] = append(r.Events, record.File), append(r.Versions, record.Event.Copy), true
+			if record.Event.Follows != "" { // whose own event another clone may have removed
+				hashes[record.Event.Follows] = true
+			}
 		}
 	}
 	for _, version := range r.Versions {

@@ -1,32 +1,61 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
-// pulledRemovals returns the sources that the ledger holds and that another
-// clone has removed. A git pull took their files, but not what this clone made of them.
-func (w *Workspace) pulledRemovals() (sources []*catalog.Source, err error) {
-	var removed []journal.Removal
-	for _, kind := range []journal.Kind[journal.Removal]{journal.Removals, journal.Withdrawals} {
+// removals returns the versions of sources that were removed, here or in another clone.
+func (w *Workspace) removals() (removed []journal.Removal, err error) {
+	seen := map[journal.Removal]bool{}
+	for _, kind := range removalKinds {
 		for record, err := range kind.All(w.journal) {
 			if err != nil {
 				return nil, err
 			}
-			removed = append(removed, record.Event)
+			if r := (journal.Removal{Path: record.Event.Path, Hash: record.Event.Hash}); !seen[r] {
+				removed, seen[r] = append(removed, r), true
+			}
 		}
 	}
+	return removed, nil
+}
+
+var removalKinds = []journal.Kind[journal.Removal]{journal.Removals, journal.Withdrawals}
+
+// CheckRemovals fails if the ledger still holds a source that another clone
+// has removed, as it does between a git pull and the next Rebuild or Ingest.
+func (w *Workspace) CheckRemovals() error {
+	info, err := w.root.Lstat(ledgerFile)
+	if err != nil || !slices.ContainsFunc(removalKinds, func(kind journal.Kind[journal.Removal]) bool { return kind.ChangedSince(w.journal, info.ModTime()) }) {
+		return nil
+	}
+	removed, err := w.removals()
+	if err != nil {
+		return err
+	}
+	pulled, err := w.pulledRemovals(removed)
+	if len(pulled) > 0 {
+		return fmt.Errorf("another clone has removed %s; run `ibid rebuild` to take it out of this one", some(pulled))
+	}
+	return err
+}
+
+// pulledRemovals returns the sources that the ledger holds and that another
+// clone has removed. A git pull took their files, but not what this clone made of them.
+func (w *Workspace) pulledRemovals(removed []journal.Removal) (sources []*catalog.Source, err error) {
 	if len(removed) == 0 || !w.root.Gone(removingFile) {
 		return nil, nil
 	}
 	var candidates []*catalog.Source
 	_ = w.salvage(func(c *catalog.Catalog) { // a ledger that cannot be read has nothing to give back
 		for _, r := range removed {
-			if s := c.SourceAt(r.Path); s != nil && s.Hash == r.Hash && !slices.Contains(candidates, s) {
+			if s := c.SourceAt(r.Path); s != nil && s.Hash == r.Hash {
 				candidates = append(candidates, s)
 			}
 		}
@@ -46,16 +75,25 @@ func (w *Workspace) pulledRemovals() (sources []*catalog.Source, err error) {
 
 // followRemovals rebuilds if another clone has removed a source, which an ingest would otherwise restore or prune into the history.
 func (w *writer) followRemovals(ctx context.Context) error {
-	pulled, err := w.pulledRemovals()
-	if len(pulled) > 0 {
+	removed, err := w.removals()
+	if err != nil {
+		return err
+	}
+	pulled, err := w.pulledRemovals(removed)
+	heirs, other := w.heirs(removed)
+	if len(pulled)+len(heirs) > 0 {
 		_, err = w.rebuild(ctx)
 	}
-	return err
+	return cmp.Or(err, other)
 }
 
 // beginPulledRemovals commits the workspace to finishing, after a rebuild, what another clone removed.
 func (w *writer) beginPulledRemovals() error {
-	sources, err := w.pulledRemovals()
+	removed, err := w.removals()
+	if err != nil {
+		return err
+	}
+	sources, err := w.pulledRemovals(removed)
 	if err != nil || len(sources) == 0 {
 		return err
 	}

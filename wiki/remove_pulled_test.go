@@ -1,7 +1,9 @@
 package wiki
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,25 +44,87 @@ func TestARemovalReachesOtherClones(t *testing.T) {
 			if test.before != nil {
 				test.before(t, b, docs)
 			}
-			commitAll(t, a.dir)
-			commitAll(t, b.dir)
-			if _, err := gitIn(t, b.dir, "pull", "--no-rebase", a.dir); err == nil {
-				t.Fatal("the pages should conflict")
+			if meet(t, b, a); b.CheckRemovals() == nil {
+				t.Error("the ledger passes for current")
 			}
 			if test.ingests {
 				mustIngest(t, b)
 			} else {
 				mustRebuild(t, b)
 			}
-			for _, text := range []string{"marzipan", "within 45", "Winter memorandum"} {
-				if paths := slices.DeleteFunc(filesHolding(t, b, text), func(path string) bool { return strings.HasPrefix(path, ".git/") }); len(paths) > 0 {
-					t.Errorf("%q is still in %v", text, paths)
-				}
-			}
+			wantOnlyInGit(t, b, "marzipan", "within 45", "Winter memorandum")
 			if edits := editsSetAside(t, b); len(edits) != test.edits {
 				t.Errorf("set aside %s", edits)
 			}
 			mustBeSound(t, b)
 		})
+	}
+}
+
+// meet commits two clones, and merges the second into the first.
+func meet(t *testing.T, w, other *Workspace) {
+	t.Helper()
+	commitAll(t, w.dir)
+	commitAll(t, other.dir)
+	if _, err := gitIn(t, w.dir, "pull", "--no-rebase", other.dir); err != nil && !strings.Contains(err.Error(), "CONFLICT") {
+		t.Fatal(err)
+	}
+}
+
+func TestARemovalOutranksWorkThatKnewNothingOfIt(t *testing.T) {
+	const source = "raw/docs/memos/terms.md"
+	for name, work := range map[string]func(t *testing.T, w *Workspace){
+		"update": func(t *testing.T, w *Workspace) { replaceIn(t, w.file(source), "stairs.", "stairs. It is dry there.") },
+		"rename": func(t *testing.T, w *Workspace) { moveFile(t, w.dir, source, "raw/winter.md") },
+		"edit and compile": func(t *testing.T, w *Workspace) {
+			replaceIn(t, w.file(must(w.Page("Winter memorandum"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
+			server := llmtest.New(t, scriptedRewording("The quartermaster hides marzipan beneath the lighthouse stairs", "Beneath the lighthouse stairs the quartermaster hides marzipan"))
+			must(reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env}).Compile(t.Context(), CompileOptions{}))(t)
+			mustRebuild(t, w)
+		},
+	} {
+		for _, removerPulls := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, " ", removerPulls), func(t *testing.T) {
+				w, _ := harbour(t, Options{})
+				commitAll(t, w.dir)
+				other := gitClone(t, w)
+				mustRebuild(t, other)
+				mustRemove(t, w, "terms.md")
+				work(t, other)
+				if mustIngest(t, other); !removerPulls {
+					w, other = other, w
+				}
+				meet(t, w, other)
+				mustRebuild(t, w)
+				wantSources(t, w, "raw/docs/ellery.md", "raw/docs/tern.md")
+				wantOnlyInGit(t, w, "marzipan", "within 45")
+				if name == "edit and compile" {
+					compiledContains(t, fmt.Sprint(editsSetAside(t, w)), "My own remark.")
+				}
+				mustBeSound(t, w)
+			})
+		}
+	}
+}
+
+func TestASourceThatReturnsIsNotRemovedAgain(t *testing.T) {
+	w, docs := harbour(t, Options{})
+	mustRemove(t, w, "terms.md")
+	mustIngest(t, w, docs)
+	replaceIn(t, filepath.Join(docs, "memos/terms.md"), "45", "50")
+	mustIngest(t, w)
+	moveFile(t, docs, "memos/terms.md", "terms.md")
+	mustIngest(t, w)
+	noError(t, errors.Join(w.CheckRemovals(), os.Remove(w.file("raw/docs/terms.md"))))
+	mustRebuild(t, w)
+	wantSources(t, w, "raw/docs/ellery.md", "raw/docs/terms.md", "raw/docs/tern.md")
+}
+
+func wantOnlyInGit(t *testing.T, w *Workspace, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if paths := slices.DeleteFunc(filesHolding(t, w, text), func(path string) bool { return strings.HasPrefix(path, ".git/") }); len(paths) > 0 {
+			t.Errorf("%q is still in %v", text, paths)
+		}
 	}
 }

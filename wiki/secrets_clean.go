@@ -29,6 +29,8 @@ type cleaning struct {
 	// rewrites are the files to mask, and hashes what each one's hash becomes.
 	rewrites []rewrite
 	hashes   map[string]string
+	// sole are those among them that may have no other copy.
+	sole []string
 }
 
 type rewrite struct {
@@ -54,12 +56,18 @@ func (r *ingest) clean(ctx context.Context, revoke bool) error {
 	if err := inTurn(ctx, c.revoke, c.removeStores, c.survey); err != nil {
 		return err
 	}
+	if r.report.Cleaned = sortedSet(r.report.Cleaned); r.options.DryRun {
+		return nil
+	}
+	if err := r.rescue(c.sole); err != nil {
+		return err
+	}
 	if len(c.traces.claims)+len(c.rewrites) > 0 || revoke {
 		if err := inTurn(ctx, c.carryOut, r.eraseUnusedVectors); err != nil {
 			return err
 		}
 	}
-	if r.report.Cleaned = sortedSet(r.report.Cleaned); len(r.report.Cleaned) > 0 {
+	if len(r.report.Cleaned) > 0 {
 		r.notice("took secrets that were stored earlier out of %s, and out of the pages, the history and the journal; git's own history, other clones and earlier exports still hold them, so change them",
 			display.Count(len(r.report.Cleaned), "source"))
 	}
@@ -68,7 +76,7 @@ func (r *ingest) clean(ctx context.Context, revoke bool) error {
 
 // revoke takes --keep-secrets off every source and folder.
 func (c *cleaning) revoke(context.Context) error {
-	if !c.revoked {
+	if !c.revoked || c.options.DryRun {
 		return nil
 	}
 	if err := c.update(func(cat *catalog.Catalog) { cat.SetUnscreened(true) }); err != nil {
@@ -101,7 +109,7 @@ func (c *cleaning) removeStores(ctx context.Context) (err error) {
 	if c.history, err = c.journal.History(); err != nil {
 		return err
 	}
-	var stores []string
+	var stores, sole []string
 	for path, events := range c.history {
 		last := journal.Latest(events)
 		if !inRaw(path) || last.KeepSecrets || last.Origin == "" || last.MovedTo != "" || !c.suspect(path) {
@@ -111,24 +119,23 @@ func (c *cleaning) removeStores(ctx context.Context) (err error) {
 		if last.Pruned {
 			file = historyPath(last.Hash, path)
 		}
-		if secret.Store(path, c.readKept(file)) != "" {
-			stores = append(stores, path)
+		if secret.Store(path, c.readKept(file)) == "" {
+			continue
+		}
+		if stores = append(stores, path); c.onlyCopy(ctx, last.Copy) {
+			sole = append(sole, file)
 		}
 	}
-	if len(stores) == 0 {
+	if c.report.Cleaned = append(c.report.Cleaned, stores...); len(stores) == 0 || c.options.DryRun {
 		return nil
 	}
-	plan, err := c.planRemoval(ctx, stores)
-	if err != nil {
+	if err := c.rescue(sortedSet(sole)); err != nil {
 		return err
 	}
-	if err = plan.begin(c.writer); err == nil {
-		err = plan.carryOut(ctx, c.writer)
+	if err := c.removeOutright(ctx, stores); err != nil {
+		return err
 	}
-	if err == nil {
-		c.report.Cleaned = append(c.report.Cleaned, stores...)
-		c.history, err = c.journal.History()
-	}
+	c.history, err = c.journal.History()
 	return err
 }
 
@@ -176,6 +183,9 @@ func (c *cleaning) surveySource(ctx context.Context, source journal.Copy) {
 	if chunk.IsStandIn(m.Data) && !chunk.IsStandIn(data) && c.root.Gone(to+chunk.StandInSuffix) {
 		to += chunk.StandInSuffix
 	}
+	if c.onlyCopy(ctx, source) && !c.alsoAtOrigin(ctx, m) {
+		c.sole = append(c.sole, source.Path)
+	}
 	c.rewrites, c.hashes[hashOf(data)] = append(c.rewrites, rewrite{source.Path, to, m.Data}), hashOf(m.Data)
 	c.report.Cleaned, c.report.Masked = append(c.report.Cleaned, source.Path), append(c.report.Masked, m.list(source.Path)...)
 }
@@ -199,6 +209,9 @@ func (c *cleaning) surveyVersion(ctx context.Context, file, hash string, version
 		return
 	}
 	c.traces.add(ctx, c.Workspace, m, data)
+	if chunk.IsStandIn(m.Data) && !chunk.IsStandIn(data) { // more than the secrets would go
+		c.sole = append(c.sole, file)
+	}
 	to := file
 	if hashOf(data) == hash {
 		to, c.hashes[hash] = strings.Replace(file, hash, hashOf(m.Data), 1), hashOf(m.Data)
@@ -228,8 +241,8 @@ func (c *cleaning) carryOut(ctx context.Context) error {
 // rewrite gives the journal the new hashes, and then masks the files.
 func (c *cleaning) rewrite(files *disk.Batch) error {
 	err := journal.Versions.Revise(c.journal, files, func(v *journal.Version) bool {
-		before := v.Copy
-		for _, hash := range []*string{&v.Hash, &v.OriginHash} {
+		before := *v
+		for _, hash := range []*string{&v.Hash, &v.OriginHash, &v.Follows} {
 			if masked, ok := c.hashes[*hash]; ok {
 				*hash = masked
 			}
@@ -237,7 +250,7 @@ func (c *cleaning) rewrite(files *disk.Batch) error {
 		if v.OriginHash == v.Hash {
 			v.OriginHash = ""
 		}
-		return v.Copy != before
+		return *v != before
 	})
 	if err != nil {
 		return err

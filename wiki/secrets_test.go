@@ -39,6 +39,8 @@ func TestSecretsAreMaskedInEveryFormat(t *testing.T) {
 		{"split.html", "<html><p>" + fact + "<p>Password: <b>Plo</b>ver7731&#33;", "", "split.html.masked.txt"},
 		{"plain.eml", "Subject: Hours\r\n\r\n" + note, "", "plain.eml"},
 		{"coded.eml", "Subject: Hours\r\nContent-Transfer-Encoding: base64\r\n\r\n" + base64.StdEncoding.EncodeToString([]byte(note)), "", "coded.eml.masked.txt"},
+		{"twice.eml", "Content-Type: multipart/alternative; boundary=b\r\n\r\n--b\r\n\r\n" + note + "--b\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n" +
+			base64.StdEncoding.EncodeToString([]byte(note)) + "\r\n--b--\r\n", "", "twice.eml.masked.txt"},
 		{"guests.docx", wordFile(t, fact, "Password: Plo|ver7731!"), "", "guests.docx.masked.txt"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -144,7 +146,18 @@ func TestAReleasedWorkspaceOpensWholeAndIsCleaned(t *testing.T) {
 		t.Errorf("before any ingest, the pages and claims are\n%s", shown)
 	}
 
+	before := filesUnder(t, w, "raw")
+	if rehearsal := ingestWith(t, w, IngestOptions{DryRun: true}); len(rehearsal.Cleaned) != 4 {
+		t.Errorf("a dry run would clean %q", rehearsal.Cleaned)
+	}
+	sameFiles(t, filesUnder(t, w, "raw"), before)
 	report := ingestWith(t, w, IngestOptions{NoCompile: true})
+	for _, path := range report.Cleaned { // their origins are on another machine
+		saved := must(filepath.Glob(filepath.Join(w.options.ConfigDir, "originals/*/*", path)))(t)
+		if len(saved) != 1 || contentOf(t, saved[0]) != before[path] {
+			t.Errorf("%s is saved as %q", path, saved)
+		}
+	}
 	if want := []string{"raw/docs/.bash_history", "raw/docs/database.yml", "raw/docs/guests.docx", "raw/docs/router.md"}; !slices.Equal(report.Cleaned, want) || notices.saying("took secrets") != 1 {
 		t.Errorf("cleaned %q; notices %q", report.Cleaned, notices.lines)
 	}

@@ -49,12 +49,9 @@ func (w *Workspace) Named() []Setting { return slices.Clone(w.trust.named) }
 // trustRecord returns the file that trust is kept in, and what it holds while
 // the trust stands: the workspace's real path and a hash of what ibid.toml names.
 func (w *Workspace) trustRecord() (file, content string, err error) {
-	folder := w.options.ConfigDir
-	if folder == "" {
-		if folder, err = os.UserConfigDir(); err != nil {
-			return "", "", fmt.Errorf("find your configuration folder, where trust is kept: %w", err)
-		}
-		folder = filepath.Join(folder, "ibid")
+	folder, err := w.configFolder()
+	if err != nil {
+		return "", "", fmt.Errorf("find your configuration folder, where trust is kept: %w", err)
 	}
 	place := withoutLinks(w.dir)
 	var named []string

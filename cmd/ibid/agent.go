@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/agent"
-	"github.com/ibid-wiki/ibid/wiki"
 )
 
 func agentCommands() []*cli.Command { return []*cli.Command{mcpCommand(), watchCommand()} }
@@ -29,7 +28,7 @@ func runMCP(in *invocation) (err error) {
 	}
 	options := in.options()
 	options.Confirm = nil // standard input is the client's
-	if in.workspace, err = wiki.Open(in.dir(), options); err != nil {
+	if err = in.openWith(options); err != nil {
 		return err
 	}
 	if in.out.IsTerminal() {

@@ -223,6 +223,6 @@ func (in *invocation) printMasked(r *wiki.IngestReport) {
 		}
 		lines = append(lines, nearby(path)+": "+strings.Join(places[path], ", "))
 	}
-	in.printList(term.Plain, "Cleaned of secrets that were stored earlier:", r.Cleaned)
+	in.printList(term.Plain, "Secrets that were stored earlier are taken out of:", r.Cleaned)
 	in.printList(term.Plain, "Masked "+count(len(r.Masked), "secret")+" (your own files are not touched; --keep-secrets keeps them):", lines)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -92,9 +93,20 @@ func (in *invocation) options() wiki.Options {
 
 func (in *invocation) open() (w *wiki.Workspace, err error) {
 	if in.workspace == nil {
-		in.workspace, err = wiki.OpenContext(in.Context.Context, in.dir(), in.options())
+		err = in.openWith(in.options())
 	}
 	return in.workspace, err
+}
+
+// openWith opens the workspace. Only the commands that mend one go on while it holds what another clone removed.
+func (in *invocation) openWith(options wiki.Options) (err error) {
+	if in.workspace, err = wiki.OpenContext(in.Context.Context, in.dir(), options); err != nil {
+		return err
+	}
+	if len(in.StringSlice("from")) > 0 || slices.Contains([]string{"ingest", "watch", "rebuild", "check", "trust"}, in.Command.Name) {
+		return nil
+	}
+	return in.workspace.CheckRemovals()
 }
 
 // print writes result as JSON under --json, and otherwise calls readable.

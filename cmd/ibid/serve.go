@@ -75,7 +75,7 @@ func runServe(in *invocation) error {
 		in.status.Notice(message)
 		config.Activity.Notice(message)
 	}
-	if in.workspace, err = wiki.Open(in.dir(), options); err != nil {
+	if err = in.openWith(options); err != nil {
 		return err
 	}
 	// A question about trust is put now, so that no request waits for the terminal.

@@ -32,7 +32,7 @@ func runWatch(in *invocation) error {
 	if in.NArg() > 0 {
 		return usagef("watch takes no path, as it follows all that was ingested; run `ibid ingest %s` first", in.Args().First())
 	}
-	w, err := wiki.Open(in.dir(), slowProgressOnly(in.options()))
+	w, err := wiki.OpenContext(in.Context.Context, in.dir(), slowProgressOnly(in.options()))
 	if err != nil {
 		return err
 	}

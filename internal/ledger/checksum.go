@@ -6,7 +6,7 @@ import (
 )
 
 // bbolt checks only its own two header pages. So each value that is not empty
-// ends in a CRC-32C of its key and itself, and one that fails it is never returned.
+// ends in a CRC-32C of its table, its key and itself, and one that fails it is never returned.
 const sumSize = 4
 
 // firstSummed is the first format whose values carry a checksum.
@@ -14,15 +14,19 @@ const firstSummed = 2
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-func sum(key, value []byte) uint32 {
-	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
+func sum(t Table, key, value []byte) uint32 {
+	var table uint32 // hashed by hand, as converting it to bytes would allocate
+	for i := range len(t) {
+		table = table*31 + uint32(t[i])
+	}
+	return crc32.Update(crc32.Update(table, castagnoli, key), castagnoli, value)
 }
 
-func sealed(key, value []byte) []byte {
+func sealed(t Table, key, value []byte) []byte {
 	if len(value) == 0 {
 		return value
 	}
-	return binary.LittleEndian.AppendUint32(append(make([]byte, 0, len(value)+sumSize), value...), sum(key, value))
+	return binary.LittleEndian.AppendUint32(append(make([]byte, 0, len(value)+sumSize), value...), sum(t, key, value))
 }
 
 // unsealed returns a stored value without its checksum. If they disagree, it fails the transaction and returns nil.
@@ -31,7 +35,7 @@ func (tx *Tx) unsealed(t Table, key, stored []byte) []byte {
 		return stored
 	}
 	size := len(stored) - sumSize
-	if size <= 0 || binary.LittleEndian.Uint32(stored[size:]) != sum(key, stored[:size]) {
+	if size <= 0 || binary.LittleEndian.Uint32(stored[size:]) != sum(t, key, stored[:size]) {
 		tx.Damaged("a record in %s does not match its checksum", t)
 		return nil
 	}

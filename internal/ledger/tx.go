@@ -57,7 +57,7 @@ func (tx *Tx) check() {
 			return fmt.Errorf("%w (%q is not a table)", ErrDamaged, name)
 		}
 		return b.ForEach(func(key, value []byte) error {
-			_ = sum(key, tx.unsealed(Table(name), key, value))
+			_ = sum("", key, tx.unsealed(Table(name), key, value))
 			return tx.err
 		})
 	}))
@@ -86,6 +86,9 @@ func (tx *Tx) bucket(t Table, create bool) *bolt.Bucket {
 	return b
 }
 
+// Has reports whether anything was ever written to a table.
+func (tx *Tx) Has(t Table) bool { return tx.bucket(t, false) != nil }
+
 // Get returns the value at key, or nil.
 func (tx *Tx) Get(t Table, key []byte) []byte {
 	if b := tx.bucket(t, false); b != nil {
@@ -97,7 +100,7 @@ func (tx *Tx) Get(t Table, key []byte) []byte {
 // Put sets the value at key. Many puts are fastest in key order.
 func (tx *Tx) Put(t Table, key, value []byte) {
 	if b := tx.bucket(t, true); b != nil {
-		tx.Fail(b.Put(key, sealed(key, value)))
+		tx.Fail(b.Put(key, sealed(t, key, value)))
 	}
 }
 

@@ -119,6 +119,11 @@ const directory ledger.Table = "segments"
 func Open(tx *ledger.Tx, name string, live func(chunk uint32) bool) *Index {
 	x := &Index{tx: tx, name: name, live: live}
 	tx.Load(directory, []byte(name), row.Func(x.fields))
+	for _, s := range x.segments {
+		if s.size > 0 && !tx.Has(s.table) {
+			tx.Damaged("a part of the index is missing")
+		}
+	}
 	return x
 }
 

@@ -112,7 +112,7 @@ var extension = regexp.MustCompile(`^\.[a-z][a-z0-9]{0,8}$`)
 // fileName names a download after the address that was asked for, which stays
 // the same when redirects change, unless the server offers a name.
 func fileName(u *url.URL, header http.Header, data []byte) string {
-	name := path.Base(u.Path)
+	name, _, _ := strings.Cut(path.Base(Redact(u.Path)), ";") // which starts a parameter
 	if _, params, err := mime.ParseMediaType(header.Get("Content-Disposition")); err == nil && params["filename"] != "" {
 		name = path.Base(strings.ReplaceAll(params["filename"], `\`, "/"))
 	}

@@ -5,7 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 const redacted = "REDACTED"
@@ -13,7 +16,7 @@ const redacted = "REDACTED"
 var (
 	userInfo    = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
 	secretParam = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|` +
-		`(?:[\w.-]*[_-]|auth|rl)?key|sig|auth|authorization|pass|pwd|jwt)=)([^&#\s'"]*)`)
+		`(?:[\w.-]*[_-]|auth|rl)?key|sig|auth|authorization|pass|pwd|jwt|(?:j|php)?sess(?:ion)?_?id)=)([^&#\s'"]*)`)
 	fingerprinted = regexp.MustCompile(`^` + redacted + `-[0-9a-f]{12}\b`)
 
 	// A signed address expires, and its signer's parameters differ each time that it is made.
@@ -70,10 +73,17 @@ func withoutUser(address string) string {
 	})
 }
 
-// hideParams replaces the value of each parameter that may be a credential. A name comes with its punctuation: "?key=".
+// hideParams replaces the value of each parameter that may be a credential, and any token
+// elsewhere. A name comes with its punctuation: "?key=". A token's is "/".
 func hideParams(address string, hide func(name, value string) string) string {
-	return secretParam.ReplaceAllStringFunc(address, func(found string) string {
+	address = secretParam.ReplaceAllStringFunc(address, func(found string) string {
 		parts := secretParam.FindStringSubmatch(found)
 		return parts[1] + hide(parts[1], parts[2])
 	})
+	for _, s := range slices.Backward(secret.Find("", address)) {
+		if value := address[s.Start:s.End]; !strings.Contains(value, redacted) {
+			address = address[:s.Start] + hide("/", value) + address[s.End:]
+		}
+	}
+	return address
 }

@@ -1,6 +1,8 @@
 package gather
 
 import (
+	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 )
@@ -24,6 +26,18 @@ func TestOrigin(t *testing.T) {
 		a, b := Origin(site+tt.a), Origin(strings.Replace(site, "//", "//me:hidden@", 1)+tt.b)
 		if (a == b) != tt.same || strings.Contains(a+b, "hidden") || Redact(a) != a {
 			t.Errorf("%s and %s became %s and %s", tt.a, tt.b, a, b)
+		}
+	}
+}
+
+func TestTokensAnywhereInAnAddressAreHidden(t *testing.T) {
+	token := "ghp_" + "k8Rz3QvT6mWx1LpB9nYc4HdJ7sGf2AeU5oKi"
+	for _, address := range []string{"https://example.org/a?q=" + token, "https://example.org/" + token + "/a", "https://example.org/a;jsessionid=" + token[4:], "https://example.org/" + token} {
+		origin, other := Origin(address), Origin(strings.Replace(address, "k8Rz", "m2Tq", 1))
+		parsed, _ := url.Parse(address)
+		name := fileName(parsed, http.Header{}, []byte("text"))
+		if strings.Contains(origin+Redact(address)+name, token[8:]) || origin == other || Redact(origin) != origin {
+			t.Errorf("%s is recorded as %s, in %s", address, origin, name)
 		}
 	}
 }

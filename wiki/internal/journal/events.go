@@ -21,6 +21,8 @@ const (
 type Version struct {
 	Stamp
 	Copy
+	// Follows is the hash of the version that this one replaced.
+	Follows string `json:"follows,omitempty"`
 	// MovedTo says that the source left Path for another; Pruned, that it left raw/.
 	MovedTo string `json:"moved_to,omitempty"`
 	Pruned  bool   `json:"pruned,omitempty"`

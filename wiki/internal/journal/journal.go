@@ -19,6 +19,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -98,6 +99,16 @@ func encode(event any) []byte {
 
 // Used reports whether an event of this kind was ever written.
 func (k Kind[T]) Used(j Journal) bool { return !j.Root.Gone(path.Join(Folder, string(k))) }
+
+// ChangedSince reports whether an event of this kind may have come or gone since a time. It reads none.
+func (k Kind[T]) ChangedSince(j Journal, since time.Time) bool {
+	top := path.Join(Folder, string(k))
+	folders, _ := j.Root.ReadDir(top) // absent until there is one
+	return slices.ContainsFunc(folders, func(folder fs.DirEntry) bool {
+		info, err := folder.Info()
+		return err != nil || !info.ModTime().Before(since)
+	})
+}
 
 // Record is an event and the file that holds it, by its path within the workspace.
 type Record[T any] struct {
