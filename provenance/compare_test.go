@@ -108,10 +108,10 @@ func TestCompare(t *testing.T) {
 	} {
 		a, b := reading("a", "", c.a), reading("b", "", c.b)
 		got, back := provenance.Compare(a, b), provenance.Compare(b, a)
-		if got.Cosine > 0 && c.want == unrelated {
+		if got.Reworded && c.want == unrelated {
 			continue // an embedder has the last word
 		}
-		if got.Relation != c.want || back.Relation != c.want || got.Detail != c.what || got.Cosine > 0 {
+		if got.Relation != c.want || back.Relation != c.want || got.Detail != c.what || got.Reworded {
 			t.Errorf("%s | %s: got %v (%v turned round), want %d %q", c.a, c.b, got, back, c.want, c.what)
 		} else if c.want != unrelated && !shareKey(a, b) {
 			t.Errorf("%s | %s: no shared key", c.a, c.b)

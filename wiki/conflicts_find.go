@@ -3,6 +3,7 @@ package wiki
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/provenance"
@@ -17,18 +18,17 @@ func (w *writer) findDisputes(ctx context.Context) error {
 	if err != nil || len(stale) == 0 {
 		return err
 	}
-	type finding struct {
-		key      provenance.MatterKey
-		disputes []catalog.Dispute
-	}
 	parts := slices.Collect(slices.Chunk(stale, keysPerView))
-	findings := make([][]finding, len(parts))
+	var mutex sync.Mutex
+	found := map[provenance.MatterKey][]catalog.Dispute{}
 	err = parallel.Each(ctx, len(parts), func(i int) error {
 		return w.view(func(c *catalog.Catalog) error {
 			finder := dispute.NewFinder(c)
 			for _, key := range parts[i] {
 				if disputes := finder.Find(key); len(disputes) > 0 || c.HasDisputes(key) {
-					findings[i] = append(findings[i], finding{key, disputes})
+					mutex.Lock()
+					found[key] = disputes
+					mutex.Unlock()
 				}
 			}
 			return nil
@@ -38,9 +38,7 @@ func (w *writer) findDisputes(ctx context.Context) error {
 		return err
 	}
 	return w.update(func(c *catalog.Catalog) {
-		for _, f := range slices.Concat(findings...) {
-			c.SetDisputes(f.key, f.disputes)
-		}
+		c.SetDisputes(found)
 		c.Compared()
 	})
 }

@@ -5,7 +5,28 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 )
+
+func TestConflictsAndTheirLookAlikes(t *testing.T) {
+	cases := map[string]map[string]string{}
+	for _, file := range must(txtar.ParseFile("testdata/conflicts.txtar"))(t).Files {
+		parts := strings.SplitN(file.Name, "/", 3)
+		name := parts[0] + "/" + parts[1]
+		if cases[name] == nil {
+			cases[name] = map[string]string{}
+		}
+		cases[name][parts[2]] = string(file.Data)
+	}
+	for name, files := range cases {
+		w, _ := reviewWorkspace(t, files)
+		got := reviewSummary(t, w)
+		if reported := strings.Contains(got, "conflict") || strings.Contains(got, "timeline"); reported != strings.HasPrefix(name, "yes/") {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
 
 func TestWhatKindOfPaperDecidesAConflict(t *testing.T) {
 	contract := func(title, date, supplier, fee string) string {

@@ -18,12 +18,14 @@ import (
 // It is a JSON object from a suspect's id to the cosine of its texts.
 const cosinesFile = "/cosines.json"
 
+// sameMeaning is the cosine that confirms a suspect. Below it, two matters on one subject are as close as two wordings of one.
+const sameMeaning = 0.88
+
 // suspect is a pair of sentences that are worded too differently for the rule to tell: they conflict if they are close in meaning.
 type suspect struct {
 	catalog.Dispute
 	id    string // a hash of texts
 	texts []string
-	least float32 // the cosine that confirms it
 }
 
 func suspectsIn(c *catalog.Catalog) (suspects []suspect) {
@@ -34,7 +36,7 @@ func suspectsIn(c *catalog.Catalog) (suspects []suspect) {
 			d.Relation, d.Detail, d.Suspected = v.Relation, v.Detail, true
 			ours, theirs, _ := strings.Cut(v.Detail, " against ")
 			texts := []string{a.Text(), strings.Replace(b.Text(), theirs, ours, 1)} // the figure that differs would set them apart
-			suspects = append(suspects, suspect{d, dispute.Hash(texts...), texts, v.Cosine})
+			suspects = append(suspects, suspect{d, dispute.Hash(texts...), texts})
 		}
 	}
 	return suspects
@@ -74,8 +76,8 @@ func (w *writer) judgeSuspects(fresh map[string]float32) error {
 	return w.update(func(c *catalog.Catalog) {
 		for _, s := range suspects {
 			if cosine, known := cosines[s.id]; known {
-				if c.Examined(s.Dispute); cosine >= s.least {
-					c.AddDispute(s.Dispute)
+				if c.Examined(s.Dispute); cosine >= sameMeaning {
+					c.AddDisputes(s.Dispute)
 				}
 			}
 		}

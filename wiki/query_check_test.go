@@ -108,18 +108,18 @@ func TestARewordedContradictionNeedsTheEmbedder(t *testing.T) {
 	if len(a.Conflicts) != 1 || a.Conflicts[0].Message != "30 days against 45 days" || !strings.Contains(a.Text, "45 days") {
 		t.Fatalf("with an embedder: %+v", a)
 	}
+	if items := reviewList(t, w, false); len(items) != 1 || items[0].ID != a.Conflicts[0].ID || !a.Conflicts[0].Suspected {
+		t.Fatalf("the answer has %+v and review %+v", a.Conflicts, items)
+	}
 	must(w.Decide(t.Context(), Decision{Action: "resolve", IDs: []string{a.Conflicts[0].ID}, Keep: "2"}))(t)
 	if a := must(w.Query(t.Context(), reviewAsked, QueryOptions{}))(t); a.Conflicts[0].Open || a.Conflicts[0].Sides[0].State != "superseded" {
 		t.Errorf("after the decision: %+v", a.Conflicts)
 	}
 
 	before := len(server.Requests())
-	q := must(w.inquire(t.Context(), "Where are cartons made?", QueryOptions{}))(t)
-	if err := q.choose(t.Context()); err != nil || len(server.Requests()) == before {
-		t.Fatal("the embedder was not asked", err)
-	}
-	q.claims, before = q.claims[:1], len(server.Requests())
-	if err := q.addConflicts(t.Context()); err != nil || len(server.Requests()) != before {
-		t.Errorf("%q has no figure, yet it cost a call (%v)", q.claims[0].Text(), err)
+	reviewRebuild(t, w)
+	reviewExpect(t, w, "conflict settled: superseded verified")
+	if len(server.Requests()) != before {
+		t.Error("the rebuild asked the embedder again")
 	}
 }

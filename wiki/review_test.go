@@ -313,7 +313,7 @@ func TestTwoDefinitionsAreShownTogether(t *testing.T) {
 	reviewExpect(t, w, "")
 }
 
-// Some matters are spoken of by more sources than ingest compares each new one with.
+// Some matters are spoken of by more sources than are each compared with each.
 func TestCrowdedMattersDoNotDependOnOrder(t *testing.T) {
 	for name, note := range map[string]func(i int) string{
 		"conflict": func(i int) string { return reviewNote("", []string{reviewNet45, reviewNet30}[min(i, 1)]) },

@@ -31,11 +31,11 @@ type Statement struct {
 // Relation is how two statements stand to each other.
 type Relation uint8
 
-// The relations; see provenance.Relation.
+// The relations; see provenance.Relation. Their values are part of a conflict's id.
 const (
-	Unrelated Relation = iota
-	Conflicts
-	Succeeds
+	Unrelated Relation = 0
+	Conflicts Relation = 2
+	Succeeds  Relation = 3
 )
 
 // Verdict is what the rule finds of two statements.
@@ -43,13 +43,10 @@ type Verdict struct {
 	Relation Relation
 	// Detail says what differs: "net 30 against net 45".
 	Detail string
-	// Cosine is 0 if the wording shows them to be of one matter. Otherwise the verdict
-	// holds only if their vectors, given the same figure, are at least this close.
-	Cosine float32
+	// Reworded says that the wording does not show them to be of one matter,
+	// so that the verdict holds only if an embedder finds them all but the same in meaning.
+	Reworded bool
 }
-
-// The cosines that bear out a rewording, by whether a word of what is said is left.
-const sharingAWord, sharingNone = 0.68, 0.88
 
 // distinctive is the number of words and figures from which one wording is not used of two things by chance.
 const distinctive = 6
@@ -60,36 +57,28 @@ func Compare(a, b *Reading) Verdict {
 		return Verdict{}
 	}
 	a, b = withoutLoneAsides(a, b)
-	var cosine float32
-	if !sameMatter(a, b) {
-		if cosine = rewording(a, b); cosine == 0 {
-			return Verdict{}
-		}
+	reworded := !sameMatter(a, b)
+	if reworded && !mayReword(a, b) {
+		return Verdict{}
 	}
 	d := differ(a, b)
 	relation := d.relation(a, b)
-	if relation == Unrelated || cosine > 0 && (relation != Conflicts || len(d.values) == 0) ||
-		!sameSubject(a, b) || !samePeriod(a, b, d) || !sameSetting(a, b) {
+	if relation == Unrelated || reworded && (relation != Conflicts || len(d.values) == 0) ||
+		!sameSubject(a, b, relation) || !samePeriod(a, b, d) || !sameSetting(a, b, d) {
 		return Verdict{}
 	}
-	return Verdict{relation, d.describe(a, b), cosine}
+	return Verdict{relation, d.describe(a, b), reworded}
 }
 
 // Believe relates two statements that a reader has found to disagree. It takes the
 // reader's word for what they mean, but not for whom and when they are about.
 func Believe(a, b *Reading) Verdict {
-	if a == nil || b == nil || len(without(a.proper, b.words)) > 0 && len(without(b.proper, a.words)) > 0 && !shareAny(a.proper, b.proper) {
+	if a == nil || b == nil || eachHasOwn(a.proper, b.proper) && !shareAny(a.proper, b.proper) || a.named && b.named && !subjectsMeet(a, b) {
 		return Verdict{}
 	}
-	kin := kinship(a.Document, b.Document)
-	if kin == series || a.Document != b.Document && kin == strangers && (a.local || b.local) || labelledApart(a, b) {
-		return Verdict{}
-	}
-	d := differ(a, b)
-	switch {
-	case len(d.dates) > 0 && len(d.values) > 0, d.labels, !samePeriod(a, b, d):
-		return Verdict{}
-	case a.named && b.named && !subjectsMeet(a, b):
+	kin, d := kinship(a.Document, b.Document), differ(a, b)
+	if kin == series || kin == strangers && (a.local || b.local || a.Row && b.Row) || kin != amending && labelledApart(a, b) ||
+		d.labels || len(d.dates) > 0 && len(d.values) > 0 || !samePeriod(a, b, d) {
 		return Verdict{}
 	}
 	return Verdict{Relation: Conflicts, Detail: d.describe(a, b)}
@@ -102,56 +91,6 @@ func Difference(a, b *Reading) string {
 	}
 	a, b = withoutLoneAsides(a, b)
 	return differ(a, b).describe(a, b)
-}
-
-// sameSubject reports whether two statements that stand alone are shown to speak of one thing.
-func sameSubject(a, b *Reading) bool {
-	if len(without(a.proper, b.words)) > 0 && len(without(b.proper, a.words)) > 0 || a.named && b.named && !subjectsMeet(a, b) {
-		return false
-	}
-	ours, theirs := a.Document, b.Document
-	if ours == theirs {
-		// A source that repeats a wording with another figure mostly means to, as in two cases of a rule or two steps.
-		return a.named && b.named && a.conditions == 0 && !a.numbered && !b.numbered && a.verb > 0 && slices.Equal(a.words, b.words) && !parallel(a, b)
-	}
-	apart, namesOwner := ownersDiffer(ours, theirs), false
-	twoOwners := len(ours.read().owner) > 0 && len(theirs.read().owner) > 0 && !slices.Equal(ours.read().owner, theirs.read().owner)
-	for _, d := range []*Document{ours, theirs} {
-		inA, inB := d.ownerIn(a), d.ownerIn(b)
-		if twoOwners && !slices.Equal(inA, inB) {
-			return false
-		}
-		namesOwner = namesOwner || len(inA) > 0 && len(inA) == len(d.read().owner) && len(inB) == len(inA)
-	}
-	if apart && !namesOwner && ours.speaksOfItself(a) && theirs.speaksOfItself(b) {
-		return false
-	}
-	hasName := shareAny(a.proper, b.words) || shareAny(b.proper, a.words)
-	shared := len(a.words) - len(without(a.words, b.words)) + min(len(a.figures), len(b.figures)) - 1
-	if a.han {
-		shared /= 3 // its words are characters
-	}
-	switch {
-	case hasName && shared >= distinctive:
-		return true // one has plainly taken it from the other
-	case a.leans || b.leans:
-		return false
-	case namesOwner, a.named && b.named && (a.past || !apart), hasName && shared >= 4 && a.past:
-		return true
-	}
-	// What is said in the present tense of nobody in particular is said for whomever its source is about.
-	return !apart && (hasName && shared >= 3 || a.general() && b.general() || shared >= 2*distinctive)
-}
-
-// subjectsMeet reports whether the name in one's subject is in the other.
-func subjectsMeet(a, b *Reading) bool {
-	return len(without(a.subject, b.words)) == 0 || len(without(b.subject, a.words)) == 0
-}
-
-// parallel reports whether two statements have the same place in sections that stand side by side.
-func parallel(a, b *Reading) bool {
-	n := len(a.Headings)
-	return n > 0 && n == len(b.Headings) && a.Headings[n-1] != b.Headings[n-1] && slices.Equal(a.Headings[:n-1], b.Headings[:n-1]) && a.Index == b.Index
 }
 
 // samePeriod reports whether two statements speak of one time or, if their dates differ too, make a series.
@@ -170,11 +109,12 @@ func samePeriod(a, b *Reading, d difference) bool {
 	case d.sharedDate:
 		return true
 	}
-	// With no date of its own, what has happened belongs to the time of its telling, and what holds goes on holding.
-	if a.past != b.past && a.Tokens[a.verb].Lower != b.Tokens[b.verb].Lower && (auxiliaries[a.Tokens[a.verb].Lower] || a.Tokens[a.verb].Stem == b.Tokens[b.verb].Stem) {
-		return false
+	ours, theirs := a.Tokens[a.verb], b.Tokens[b.verb]
+	if a.past != b.past && ours.Lower != theirs.Lower && (auxiliaries[ours.Lower] && auxiliaries[theirs.Lower] || ours.Stem == theirs.Stem) {
+		return false // "was" and "is"
 	}
-	return !((a.bound() || b.bound()) && (a.Document == b.Document || writtenApart(a.Document, b.Document)))
+	// With no date of its own, what has happened belongs to the time of its telling, and what holds goes on holding.
+	return !a.bound() && !b.bound() || a.Document != b.Document && !writtenApart(a.Document, b.Document)
 }
 
 // movesWithSource reports whether two dates are as many years apart as their sources, so that each is of its own time.
@@ -184,14 +124,16 @@ func movesWithSource(a, b *Reading, dates [2]*sentence.Term) bool {
 }
 
 // sameSetting reports whether what stands around two statements leaves them about one thing.
-func sameSetting(a, b *Reading) bool {
+func sameSetting(a, b *Reading, d difference) bool {
 	if labelledApart(a, b) {
 		return false
 	}
 	if a.Document == b.Document {
 		return true
 	}
-	return kinship(a.Document, b.Document) != series && (!ofOtherYears(a.Document, b.Document) || a.Document.opensYear(a) && b.Document.opensYear(b))
+	// The year in which the documents differ may be the very slip.
+	redated := len(d.values) == 0 && len(d.dates) > 0 && slices.ContainsFunc(a.words, once)
+	return kinship(a.Document, b.Document) != series && (redated || !ofOtherYears(a.Document, b.Document))
 }
 
 // labelledApart reports whether two statements stand under different numbers or

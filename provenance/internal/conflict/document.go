@@ -34,10 +34,10 @@ type opening struct {
 	patterns []uint32 // its wordings, less names and figures
 	identity []string // the names and reference numbers at its head
 	owner    []string // the words of its title, or else of its path, that it uses as names
+	partisan bool     // it speaks as "we" or of "the Company"
 	kind     []string // the words of its first statement
 	parties  string   // whom it says it is between
-	year     int      // the first that it speaks of, other than in giving its own date
-	yearText string   // the statement that does
+	years    []int    // that it speaks of, other than in giving its own date
 	texts    []uint32 // hashes of the statements, in order
 }
 
@@ -71,20 +71,23 @@ func (d *Document) read() *opening {
 		for k := 0; i == 0 && k < len(s.sentence.Terms); k++ {
 			o.kind = append(o.kind, s.sentence.Terms[k].Key)
 		}
-		o.owner = append(o.owner, namesAmong(called, &s.sentence, statement.Names)...)
-		if i < headLength {
-			o.identity = append(o.identity, identityOf(&s.sentence, statement.Names)...)
+		if statement.Text != d.Title {
+			o.owner = append(o.owner, namesAmong(called, &s.sentence, statement.Names)...)
 		}
+		if i < headLength {
+			o.identity = slices.Concat(o.identity, identityOf(&s.sentence, statement.Names), d.namesInHeadings(statement))
+		}
+		o.partisan = o.partisan || speaksOfItsAuthor(s.sentence.Tokens)
 		if o.parties == "" {
 			o.parties = partiesOf(&s.sentence)
 		}
 		for _, f := range s.sentence.Figures {
-			if o.year == 0 && f.Kind == figure.Date && f.Year > 0 && (f.Month == 0 || f.Value != d.Date) {
-				o.year, o.yearText = f.Year, statement.Text
+			if f.Kind == figure.Date && f.Year > 0 && (f.Month == 0 || f.Value != d.Date) {
+				o.years = append(o.years, f.Year)
 			}
 		}
 	}
-	o.patterns, o.identity, o.owner = set(o.patterns), set(o.identity), set(o.owner)
+	o.patterns, o.identity, o.owner, o.years = set(o.patterns), set(o.identity), set(o.owner), set(o.years)
 	d.opening = o
 	return o
 }
@@ -124,6 +127,8 @@ func identityOf(s *sentence.Sentence, names []string) (identity []string) {
 	ts, whole := s.Tokens, isSentence(s)
 	for i := range s.Terms {
 		switch t := &s.Terms[i]; {
+		case fillsBlank(s, t) && t.Joined && fillsBlank(s, &s.Terms[i-1]):
+			identity[len(identity)-1] += " " + t.Key
 		case fillsBlank(s, t):
 			identity = append(identity, t.Key)
 		case t.Han && !whole && slices.ContainsFunc(ts[:t.From], func(u lex.Token) bool { return u.Lower == ":" }):
@@ -137,6 +142,19 @@ func identityOf(s *sentence.Sentence, names []string) (identity []string) {
 		}
 	}
 	return identity
+}
+
+// namesInHeadings returns the words above a statement that have a capital and do not open their heading.
+func (d *Document) namesInHeadings(s Statement) (names []string) {
+	for _, heading := range s.Headings {
+		ts := lex.Append(nil, heading)
+		for i, t := range ts {
+			if heading != d.Title && t.Capital && !editions[t.Lower] && slices.ContainsFunc(ts[:i], func(u lex.Token) bool { return u.Kind == lex.Letters }) {
+				names = append(names, t.Stem)
+			}
+		}
+	}
+	return names
 }
 
 // isReferenceNumber reports whether the number at token i of a field or a heading identifies rather than counts.
@@ -232,9 +250,10 @@ func areNamesakes(a, b *Document) bool {
 
 // alike reports whether two documents open with many of the same wordings.
 func alike(a, b *Document) bool {
+	const many = 8
 	ours, theirs := a.read().patterns, b.read().patterns
 	shared := len(ours) - len(without(ours, theirs))
-	return shared >= unmistakable || shared >= 2 && 2*shared >= min(len(ours), len(theirs))
+	return shared >= many || shared >= 2 && 2*shared >= min(len(ours), len(theirs))
 }
 
 func (d *Document) amends() bool {
@@ -243,12 +262,8 @@ func (d *Document) amends() bool {
 
 // ofOtherYears reports whether two documents of one pattern open by speaking of different years, as annual reports do.
 func ofOtherYears(a, b *Document) bool {
-	ours, theirs := a.read().year, b.read().year
-	return ours != theirs && ours != 0 && theirs != 0 && alike(a, b)
+	return (a.Date == "" || a.Date != b.Date) && eachHasOwn(a.read().years, b.read().years) && alike(a, b)
 }
-
-// opensYear reports whether r is the statement from which d's year is known.
-func (d *Document) opensYear(r *Reading) bool { return d.read().yearText == r.Statement.Text }
 
 // writtenApart reports whether two documents' dates, or the periods in their paths, differ.
 func writtenApart(a, b *Document) bool {
@@ -279,11 +294,4 @@ func (d *Document) speaksOfItself(r *Reading) bool {
 func ownersDiffer(a, b *Document) bool {
 	ours, theirs := a.title().words, b.title().words
 	return eachHasOwn(a.read().owner, b.read().owner) || eachHasOwn(ours, theirs) && overlap(ours, theirs) >= 0.4
-}
-
-// ownerIn returns the words of d's owner that r has.
-func (d *Document) ownerIn(r *Reading) []string {
-	return slices.DeleteFunc(slices.Clone(d.read().owner), func(stem string) bool {
-		return !slices.ContainsFunc(r.Tokens, func(t lex.Token) bool { return t.Stem == stem })
-	})
 }

@@ -14,44 +14,26 @@ func sameMatter(a, b *Reading) bool {
 	switch {
 	case differing == 0:
 		return true
-	case opposed(a, b, onlyA, onlyB):
+	case shared < 2*differing-1 || opposed(a, b, onlyA, onlyB):
 		return false
 	case len(onlyA) == 0 || len(onlyB) == 0:
 		return shared >= 2*differing && (shared >= distinctive || shared > 2 && !qualified(a, b, onlyA, onlyB))
 	}
-	// A word put for another mostly changes the matter, unless it is the verb.
-	return shared >= 2*differing-1 && !qualified(a, b, onlyA, onlyB) && (shared >= distinctive || a.term(onlyA[0]).Verb && b.term(onlyB[0]).Verb)
+	return shared >= distinctive && !qualified(a, b, onlyA, onlyB) // in fewer words, one put for another changes the matter
 }
 
-// rewording returns the cosine that would show two statements on one named thing to be of one matter, or 0 if none could.
-func rewording(a, b *Reading) float32 {
+// mayReword reports whether two statements give one figure each for one named thing, and nothing in their words sets them apart.
+func mayReword(a, b *Reading) bool {
+	if len(a.figures) != 1 || len(b.figures) != 1 || !a.named && !b.named || !slices.Equal(a.proper, b.proper) || a.leans || b.leans || a.Document == b.Document {
+		return false
+	}
 	onlyA, onlyB := without(a.words, b.words), without(b.words, a.words)
-	if len(a.figures) != 1 || len(b.figures) != 1 || len(a.proper) == 0 || !slices.Equal(a.proper, b.proper) || a.leans || b.leans ||
-		!a.named && !b.named || a.Document == b.Document || opposed(a, b, onlyA, onlyB) || qualified(a, b, onlyA, onlyB) {
-		return 0
-	}
-	if shared := len(a.words) - len(onlyA); sharePredicate(a, b) && shared*2 >= min(len(a.words), len(b.words)) {
-		return sharingAWord
-	}
-	return sharingNone
+	return a.past == b.past && a.permits() == b.permits() && !opposed(a, b, onlyA, onlyB) && !qualified(a, b, onlyA, onlyB)
 }
 
 func opposed(a, b *Reading, onlyA, onlyB []string) bool {
 	return slices.ContainsFunc(onlyA, func(x string) bool {
 		return slices.ContainsFunc(onlyB, func(y string) bool { return sentence.Opposite(a.term(x), b.term(y)) })
-	})
-}
-
-// sharePredicate reports whether two statements share a word besides those that name their
-// subject ("Kessock plant") or that a figure counts ("12 people"). An embedder finds any two sentences on one subject close.
-func sharePredicate(a, b *Reading) bool {
-	attached := func(r *Reading, sense string) bool {
-		i := slices.IndexFunc(r.Terms, func(t sentence.Term) bool { return t.Sense == sense })
-		t := &r.Terms[i]
-		return t.Class == sentence.Name || i > 0 && t.Joined && !t.Verb && (r.Terms[i-1].Class == sentence.Name || r.Terms[i-1].Figure != nil)
-	}
-	return slices.ContainsFunc(a.words, func(sense string) bool {
-		return slices.Contains(b.words, sense) && !(attached(a, sense) && attached(b, sense))
 	})
 }
 

@@ -65,6 +65,11 @@ func Read(s Statement) *Reading {
 	return r
 }
 
+// SameWords reports whether two statements have one SameWords key. Either may be nil.
+func (r *Reading) SameWords(other *Reading) bool {
+	return r != nil && other != nil && slices.Equal(r.words, other.words)
+}
+
 // standsAlone reports whether r can be understood outside its source: it is a whole sentence, and none of it is local.
 func (r *Reading) standsAlone() bool { return r != nil && !r.local && isSentence(r.Sentence) }
 
@@ -73,7 +78,12 @@ func (r *Reading) standsAlone() bool { return r != nil && !r.local && isSentence
 func (r *Reading) general() bool {
 	const fullDescription = 3 // words
 	before := slices.IndexFunc(r.Terms, func(t sentence.Term) bool { return t.From >= r.verb })
-	return r.verb > 0 && !r.past && len(r.words) >= 3 && (!r.Tokens.Is(0, "the", "a", "an") || before >= fullDescription)
+	return r.verb > 0 && !r.past && len(r.Terms) >= 4 && (!r.Tokens.Is(0, "the", "a", "an") || before >= fullDescription)
+}
+
+// permits reports whether r says what can or may be, rather than what is or must be.
+func (r *Reading) permits() bool {
+	return slices.ContainsFunc(r.Markers, func(m sentence.Marker) bool { return m.Kind == sentence.Can || m.Kind == sentence.May })
 }
 
 // bound reports whether r is tied to the time at which it was written.

@@ -10,8 +10,6 @@ import (
 const (
 	// mostRevised is the most statements whose figures one revision changes. With more it is new data in an old form.
 	mostRevised = 100
-	// unmistakable is the number of unchanged statements that shows a revision whatever the documents' dates.
-	unmistakable = 8
 	// mostAlike is the most statements with one key among which a counterpart is sought.
 	mostAlike = 8
 )
@@ -38,7 +36,7 @@ func Revisions(first, second []Statement) (found []Revision) {
 	}
 	ours, theirs := changed(first, second), changed(second, first)
 	same := len(first) - len(ours)
-	if c.kin == versions && !enoughAlike(a, b, same, min(len(ours), len(theirs)), max(len(first), len(second))) {
+	if c.kin == versions && !enoughAlike(a, b, same, min(len(ours), len(theirs)), max(len(first), len(second)), first[0].Header != "") {
 		if c.kin = namesakes; !areNamesakes(a, b) {
 			return nil
 		}
@@ -47,7 +45,9 @@ func Revisions(first, second []Statement) (found []Revision) {
 	if c.kin == versions && refilled(left, right) {
 		return nil
 	}
-	c.sure = c.kin == versions && (markedAsEditions(a, b) || same >= unmistakable && !eachHasOwn(a.read().file.labels, b.read().file.labels))
+	// The next report in a series changes most of its figures, and a correction few of its statements.
+	news := len(slices.DeleteFunc(slices.Clone(left), func(r indexed) bool { return r.givesOwnDate() }))
+	c.sure = c.kin == versions && (markedAsEditions(a, b) || same >= 4*news && !eachHasOwn(a.read().file.labels, b.read().file.labels))
 	found = c.pair(left, right)
 	if len(found) > mostRevised || c.kin != amending && ofOtherYears(a, b) && len(ours)+len(theirs) > 2 {
 		return nil
@@ -78,13 +78,18 @@ func changed(statements, others []Statement) (indexes []int) {
 	return indexes
 }
 
-// enoughAlike reports whether so many same and changed statements make two documents versions of one.
-// It takes fewer if they have one title, or names that say so.
-func enoughAlike(a, b *Document, same, changed, longer int) bool {
-	if a.Title != "" && b.Title != "" || markedAsEditions(a, b) {
+// enoughAlike reports whether so many same and changed statements make two documents versions of
+// one. It takes fewer if their names say so or they have one title, and more if they are bare tables.
+func enoughAlike(a, b *Document, same, changed, longer int, table bool) bool {
+	switch titled := a.Title != "" && b.Title != ""; {
+	case markedAsEditions(a, b):
+		return 2*same >= changed && 8*same >= longer || longer == 1
+	case titled:
 		return same >= changed && 4*same >= longer || longer == 1
+	case table:
+		return same >= 3*changed && 2*same >= longer
 	}
-	return same >= 3*changed && 2*same >= longer
+	return same >= 2*changed && 2*same >= longer
 }
 
 // markedAsEditions reports whether two documents' titles or paths differ by a mark such as "draft", and not each by a word of its own.
@@ -178,7 +183,9 @@ func rowLabel(s *sentence.Sentence) (label []string) {
 }
 
 func (c comparison) compare(a, b *Reading) Verdict {
-	if a.Row != b.Row || !sameMatter(a, b) || eachHasOwn(a.proper, b.proper) || c.kin == namesakes && (a.local || b.local || !isSentence(a.Sentence)) {
+	const mostlySame = 0.6
+	edited := c.kin == versions && overlap(a.words, b.words) >= mostlySame && !opposed(a, b, without(a.words, b.words), without(b.words, a.words))
+	if a.Row != b.Row || !edited && !sameMatter(a, b) || eachHasOwn(a.proper, b.proper) || c.kin == namesakes && (a.local || b.local || !isSentence(a.Sentence)) {
 		return Verdict{}
 	}
 	d := differ(a, b)
@@ -200,9 +207,12 @@ func (c comparison) compare(a, b *Reading) Verdict {
 
 // describesItsDocument reports whether what differs is r's document's own date or edition.
 func describesItsDocument(r *Reading, d difference) bool {
-	own := func(t *sentence.Term) bool { return isDate(t) && t.Figure.Value == r.Document.Date }
-	if len(d.values) == 0 && len(d.dates) > 0 && (slices.ContainsFunc(r.figures, own) || partiesOf(r.Sentence) != "") {
+	if len(d.values) == 0 && len(d.dates) > 0 && (r.givesOwnDate() || partiesOf(r.Sentence) != "") {
 		return true
 	}
 	return !isSentence(r.Sentence) && len(r.words) <= 2 && slices.ContainsFunc(r.Tokens, isEditionWord)
+}
+
+func (r *Reading) givesOwnDate() bool {
+	return slices.ContainsFunc(r.figures, func(t *sentence.Term) bool { return isDate(t) && t.Figure.Value == r.Document.Date })
 }

@@ -1,8 +1,10 @@
 package conflict
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
@@ -15,21 +17,20 @@ const longest = 200
 
 // mayAssert is the part of asserts that needs no reading: text is no question or cry, quotes none, and is no line of a log.
 func mayAssert(text string) bool {
-	return !strings.ContainsRune("?!？！", lastRune(text)) && !isStamped(text) &&
+	return !strings.ContainsRune("?!？！", lastRune(text)) && !isLogged(text) &&
 		!slices.ContainsFunc([]string{"?”", "!”", `?"`, `!"`}, func(cry string) bool { return strings.Contains(text, cry) })
 }
 
-// isStamped reports whether text opens with a time to the second, and so records that moment alone.
-func isStamped(text string) bool {
+// isLogged reports whether text opens as a line of a log does, with the time or a level, and so records one moment.
+func isLogged(text string) bool {
 	const within = 48 // bytes
-	digit := func(i int) bool { return '0' <= text[i] && text[i] <= '9' }
-	for i := 1; i+5 < min(len(text), within); i++ {
-		if text[i] == ':' && text[i+3] == ':' && digit(i-1) && digit(i+1) && digit(i+2) && digit(i+4) && digit(i+5) {
-			return true
-		}
-	}
-	return false
+	head := text[:min(len(text), within)]
+	return (strings.Contains(head, ":") || strings.HasPrefix(head, "[") || len(head) > 3 && head[:4] == strings.ToUpper(head[:4])) && logged().MatchString(head)
 }
+
+var logged = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d:\d\d:\d\d|^\[?[\d/.-]{8,10}[ T]\d\d?:\d\d|^\[?(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b`)
+})
 
 // asserts reports whether s says something in its source's own voice, unlike dialogue.
 func asserts(s *sentence.Sentence) bool {
@@ -51,17 +52,13 @@ func asserts(s *sentence.Sentence) bool {
 	return !(ts.Is(0, `"`, "「") && (quotes == 1 || quotes == 2 && ts.Is(len(ts)-1, `"`, "」")))
 }
 
-// isSentence reports whether s says something of something, unlike a row, a caption, a field or an order.
+// isSentence reports whether s says something of something, and ends with a stop, unlike a row, a caption, a field, an order or a program's output.
 func isSentence(s *sentence.Sentence) bool {
-	if s.Row {
+	if s.Row || !strings.ContainsRune(".。", lastRune(s.Text)) {
 		return false
 	}
-	stopped := strings.ContainsRune(".。", lastRune(s.Text))
-	if slices.ContainsFunc(s.Terms, func(t sentence.Term) bool { return t.Han }) {
-		return stopped
-	}
 	verb, _ := firstVerb(s)
-	return verb > 0 && (stopped || s.Tokens[0].Capital && auxiliaries[s.Tokens[verb].Lower]) || stopped && len(s.Terms) > distinctive
+	return verb > 0 || len(s.Terms) > distinctive || slices.ContainsFunc(s.Terms, func(t sentence.Term) bool { return t.Han })
 }
 
 var (
@@ -103,12 +100,35 @@ func isFleeting(ts lex.Tokens) bool {
 	return false
 }
 
+// speaksOfItsAuthor reports whether a sentence has "we" or "the Company" outside quotation marks.
+func speaksOfItsAuthor(ts lex.Tokens) bool {
+	quoted := false
+	for i, t := range ts {
+		switch t.Lower {
+		case `"`:
+			quoted = !quoted
+		case "we", "our", "us":
+			if !quoted && !t.Upper && (i == 0 || !t.Capital) {
+				return true
+			}
+		case "company":
+			if !quoted && ts.Is(i-1, "the") && (i == 1 || t.Capital) && !ts.At(i+1).Capital && !ts.Is(i+1, "of") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // parties are the words that documents define anew, often without saying so.
 var parties = lex.Set(`party parties recipient discloser disclosor disclosee receiver supplier vendor buyer seller customer client contractor consultant
 	employee employer company corporation group licensee licensor landlord tenant lessee lessor lender borrower purchaser agreement contract confidential representatives`)
 
 // isLocal reports whether a sentence speaks of its writer, or of a party or a document that only its source identifies.
 func isLocal(ts lex.Tokens) bool {
+	if speaksOfItsAuthor(ts) {
+		return true
+	}
 	for i, t := range ts {
 		before := ts.At(i - 1)
 		switch {
@@ -116,10 +136,8 @@ func isLocal(ts lex.Tokens) bool {
 			if ts.Is(i, "甲", "乙", "双") && ts.Is(i+1, "方") || ts.Is(i, "本") && ts.Is(i+1, "合", "协", "公") || t.Lower == "我" && !ts.Is(i+1, "国") {
 				return true
 			}
-		case ts.Is(i, "we", "our", "us", "i", "me", "my"):
-			if !t.Upper && (i == 0 || !t.Capital || t.Lower == "i" && !before.Capital) {
-				return true
-			}
+		case ts.Is(i, "i", "me", "my") && !before.Capital && (i == 0 || t.Lower == "i" || !t.Capital):
+			return true
 		case ts.Is(i, "hereby", "herein", "hereto", "hereof", "hereunder"):
 			return true
 		case !parties[t.Lower]:
@@ -127,8 +145,6 @@ func isLocal(ts lex.Tokens) bool {
 			if t.Capital || ts.Is(i, "agreement", "contract") || slices.ContainsFunc(ts, func(u lex.Token) bool { return u.Lower == "shall" || u.Lower == "will" || u.Lower == "may" }) {
 				return true
 			}
-		case t.Lower == "company" && before.Lower == "the" && i == 1:
-			return true
 		case t.Capital && (!before.Capital || before.Lower == "the") && (!ts.At(i+1).Capital || t.Lower == "confidential" || t.Upper) && !ts.Is(i+1, "of"):
 			return true
 		}

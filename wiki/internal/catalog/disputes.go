@@ -1,7 +1,10 @@
 package catalog
 
 import (
+	"cmp"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
@@ -62,15 +65,28 @@ func (d Dispute) mirrored() Dispute {
 	return d
 }
 
-// AddDispute records a dispute.
-func (c *Catalog) AddDispute(d Dispute) {
-	if !c.Index.Has(d.A.Chunk) || !c.Index.Has(d.B.Chunk) || d.A == d.B || c.Tx.Get(disputeTable, d.key()) != nil {
-		return
+// AddDisputes records disputes. They are written in order of key, as many that come in another order take quadratic time.
+func (c *Catalog) AddDisputes(disputes ...Dispute) {
+	var sides []Dispute
+	for _, d := range disputes {
+		if c.Index.Has(d.A.Chunk) && c.Index.Has(d.B.Chunk) && d.A != d.B && c.Tx.Get(disputeTable, d.key()) == nil {
+			sides = append(sides, d, d.mirrored())
+		}
 	}
-	for _, side := range []Dispute{d, d.mirrored()} {
+	slices.SortFunc(sides, byPlace)
+	for _, side := range sides {
 		c.Tx.Store(disputeTable, side.key(), &side)
 		c.Tx.Put(unweighedTable, side.A.key(), []byte{})
 	}
+}
+
+// Compare orders places as the ledger does.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.Chunk, other.Chunk), cmp.Compare(r.Index, other.Index))
+}
+
+func byPlace(x, y Dispute) int {
+	return cmp.Or(x.A.Compare(y.A), x.B.Compare(y.B), cmp.Compare(x.Key, y.Key))
 }
 
 func (c *Catalog) deleteDispute(d Dispute) {
@@ -88,27 +104,32 @@ func (c *Catalog) HasDisputes(key provenance.MatterKey) bool {
 	return false
 }
 
-// SetDisputes replaces the disputes that were found under a key. A new one that is Suspected waits among the Suspects.
-func (c *Catalog) SetDisputes(key provenance.MatterKey, disputes []Dispute) {
-	gone := map[string]bool{}
-	for pair := range c.Tx.Scan(pairTable, ledger.Key(uint32(key))) {
-		gone[string(pair)] = true
-	}
-	for _, d := range disputes {
-		pair := d.pairKey()
-		if gone[string(pair)] {
-			delete(gone, string(pair))
-		} else if c.Tx.Put(pairTable, pair, []byte{}); d.Suspected {
-			c.Tx.Put(suspectTable, pair, []byte{})
-		} else {
-			c.AddDispute(d)
+// SetDisputes replaces the disputes that were found under some keys. A new one that is Suspected waits among the Suspects.
+func (c *Catalog) SetDisputes(byKey map[provenance.MatterKey][]Dispute) {
+	var added []Dispute
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		gone := map[string]bool{}
+		for pair := range c.Tx.Scan(pairTable, ledger.Key(uint32(key))) {
+			gone[string(pair)] = true
+		}
+		slices.SortFunc(byKey[key], byPlace)
+		for _, d := range byKey[key] {
+			pair := d.pairKey()
+			if gone[string(pair)] {
+				delete(gone, string(pair))
+			} else if c.Tx.Put(pairTable, pair, []byte{}); d.Suspected {
+				c.Tx.Put(suspectTable, pair, []byte{})
+			} else {
+				added = append(added, d)
+			}
+		}
+		for _, pair := range slices.Sorted(maps.Keys(gone)) {
+			c.Tx.Delete(pairTable, []byte(pair))
+			c.Tx.Delete(suspectTable, []byte(pair))
+			c.deleteDispute(pairAt([]byte(pair)))
 		}
 	}
-	for pair := range gone {
-		c.Tx.Delete(pairTable, []byte(pair))
-		c.Tx.Delete(suspectTable, []byte(pair))
-		c.deleteDispute(pairAt([]byte(pair)))
-	}
+	c.AddDisputes(added...)
 }
 
 // Suspects returns the pairs that wait for an embedder. Only their sides and Key are set.

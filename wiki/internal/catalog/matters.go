@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -32,10 +33,12 @@ const (
 	formValues = 3
 )
 
-// Comparable reports whether the passage's claims can conflict with others. Code and apparatus cannot.
+// Comparable reports whether the passage's claims can conflict with others. Code, logs and apparatus cannot.
 func (p *Passage) Comparable() bool {
-	return p.Source.Format != chunk.SourceCode && !p.Outline.Sections[p.Section].Apparatus
+	return p.Source.comparable() && !p.Outline.Sections[p.Section].Apparatus
 }
+
+func (s *Source) comparable() bool { return s.Format != chunk.SourceCode && path.Ext(s.Path) != ".log" }
 
 // matters returns the keys of the passage's sentences, each sentence's SameWords key first. Rows have none: they belong to their table.
 func (p *Passage) matters() (matters []Matter) {
@@ -43,8 +46,7 @@ func (p *Passage) matters() (matters []Matter) {
 		if p.Pointers[i].Kind != chunk.Prose {
 			continue
 		}
-		text, _ := p.Claim(i).checked()
-		keys, value := provenance.MatterKeys(text)
+		keys, value := provenance.MatterKeys(p.Claim(i).Statement().Text)
 		for _, key := range keys {
 			matters = append(matters, Matter{Key: key, Chunk: p.ID, Value: uint16(value % Mixed), sentence: i})
 		}

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"iter"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
@@ -19,7 +21,7 @@ func newDocument(s *Source, passages iter.Seq[*Passage]) *provenance.Document {
 		d.Title = s.Title
 	}
 	d.Opening = func() (opening []provenance.Statement) {
-		if s.Format == chunk.SourceCode {
+		if !s.comparable() {
 			return nil
 		}
 		for claim := range ComparableClaims(passages) {
@@ -48,7 +50,15 @@ func ComparableClaims(passages iter.Seq[*Passage]) iter.Seq[Claim] {
 // Statement is the claim's wording alone, which is enough for provenance.Difference.
 func (c Claim) Statement() provenance.Statement {
 	text, header := c.checked()
+	if last, _ := utf8.DecodeLastRuneInString(text); (unicode.IsLetter(last) || unicode.IsDigit(last) || last == '%') && c.Kind == chunk.Prose && c.isItem() {
+		text += "." // the end of an item is as good as a stop
+	}
 	return provenance.Statement{Text: text, Header: header}
+}
+
+// isItem is IsItem, but guesses for a passage's first claim, whose bullet lies before the passage.
+func (c Claim) isItem() bool {
+	return c.IsItem() || c.Index == 0 && len(c.Passage.Pointers) > 1 && c.Passage.Claim(1).IsItem()
 }
 
 // StatementIn presents the claim to the conflict rule, given its source's Document.

@@ -31,7 +31,7 @@ func raiseFlag(c *catalog.Catalog, s *catalog.Written, other catalog.Claim) {
 			if detail == "" {
 				detail = "flagged by " + s.Author
 			}
-			c.AddDispute(catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail})
+			c.AddDisputes(catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail})
 		}
 	}
 }

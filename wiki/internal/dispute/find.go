@@ -41,7 +41,7 @@ func (f *Finder) Find(key provenance.MatterKey) (disputes []catalog.Dispute) {
 	if key.Kind() == provenance.SameDocument {
 		disputes = f.amongSources(matters)
 	} else {
-		disputes = f.amongClaims(matters, key.Kind() == provenance.SameName)
+		disputes = f.amongClaims(matters, key.Kind())
 	}
 	for i := range disputes {
 		disputes[i].Key = key
@@ -90,7 +90,7 @@ func bySourceAge(a, b *catalog.Source) int {
 }
 
 // amongClaims compares sentences. Rewordings are sought under one kind of key only, so that each is embedded once.
-func (f *Finder) amongClaims(matters []catalog.Matter, reworded bool) (disputes []catalog.Dispute) {
+func (f *Finder) amongClaims(matters []catalog.Matter, kind provenance.KeyKind) (disputes []catalog.Dispute) {
 	type saying struct {
 		source uint32
 		quote  string
@@ -114,8 +114,12 @@ func (f *Finder) amongClaims(matters []catalog.Matter, reworded bool) (disputes 
 		if ours, theirs := a.Source().ID, b.Source().ID; ours != theirs && (said[saying{ours, b.Quote()}] || said[saying{theirs, a.Quote()}]) {
 			return
 		}
-		if v := provenance.Compare(f.reading(a), f.reading(b)); v.Relation != provenance.Unrelated && (v.Cosine == 0 || reworded) {
-			disputes = append(disputes, catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Detail: v.Detail, Suspected: v.Cosine > 0})
+		first, second := f.reading(a), f.reading(b)
+		if kind != provenance.SameWords && first.SameWords(second) {
+			return // they meet under that key
+		}
+		if v := provenance.Compare(first, second); v.Relation != provenance.Unrelated && (!v.Reworded || kind == provenance.SameName) {
+			disputes = append(disputes, catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Detail: v.Detail, Suspected: v.Reworded})
 		}
 	})
 	return disputes

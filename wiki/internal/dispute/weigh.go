@@ -14,18 +14,18 @@ import (
 func Weigh(c *catalog.Catalog, all bool) {
 	r := Reader{Catalog: c, Policy: c.Applied().Policy}
 	var disputes []catalog.Dispute
-	var changed []uint32
-	record := func(ref catalog.Ref, relation provenance.Relation, standing catalog.Standing) {
-		if c.SetStanding(ref, relation, standing) {
-			changed = append(changed, ref.Chunk)
-		}
+	type record struct {
+		catalog.Ref
+		relation provenance.Relation
+		catalog.Standing
 	}
+	var records []record
 	for _, ref := range c.Unweighed() {
 		own := slices.Collect(c.DisputesOf(ref))
 		disputes = append(disputes, own...)
 		for _, relation := range relations {
 			if !slices.ContainsFunc(own, func(d catalog.Dispute) bool { return d.Relation == relation }) {
-				record(ref, relation, catalog.Standing{})
+				records = append(records, record{Ref: ref, relation: relation})
 			}
 		}
 	}
@@ -48,10 +48,16 @@ func Weigh(c *catalog.Catalog, all bool) {
 		}
 		for i, m := range g.members {
 			shown := Hash(whole, m.standing(), rivals[m], fmt.Sprint(g.Timeline))
-			record(m.Ref(), g.Relation, catalog.Standing{Shown: shown, Counted: i == 0 && g.Conflict()})
+			records = append(records, record{m.Ref(), g.Relation, catalog.Standing{Shown: shown, Counted: i == 0 && g.Conflict()}})
 		}
 	}
-	slices.Sort(changed)
+	slices.SortFunc(records, func(a, b record) int { return a.Compare(b.Ref) }) // as the ledger takes them fastest
+	var changed []uint32
+	for _, r := range records {
+		if c.SetStanding(r.Ref, r.relation, r.Standing) {
+			changed = append(changed, r.Chunk)
+		}
+	}
 	c.OweQuoting(slices.Compact(changed))
 	c.Weighed()
 }
