@@ -73,7 +73,7 @@ func upkeepCost(b *testing.B, files map[string]string) cost {
 	w, docs := newWorkspace(b, Options{}), docsFolder(b, files)
 	mustIngest(b, w, docs)
 	name := slices.Min(slices.Collect(maps.Keys(files)))
-	writeFiles(b, docs, map[string]string{name: strings.Replace(files[name], "0", "7", 1)})
+	writeFiles(b, docs, map[string]string{name: strings.Replace(files[name], "0", "7", 1) + "\n"})
 	return costOf(b, func() {
 		wantTally(b, mustIngest(b, w, docs), [5]int{0, 1, len(files) - 1, 0, 0})
 		must(w.Query(b.Context(), "What did Harlow Mills ship to "+spelled(7)+" in Leeds?", QueryOptions{}))(b)
