@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -42,7 +43,7 @@ var (
 	// opening comes before a literal: emphasis, a scheme of authorisation, a conversion, or the prefix of a string.
 	opening = lazy(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
 	// account names whose password a nearby "pass" is.
-	account = lazy(`(?i)(?:user(?:name)?|login|email|account|host)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
+	account = lazy(`(?i)(?:user(?:name)?|login|email|account|host|ssid)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
 )
 
 func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c == '.' }
@@ -80,7 +81,7 @@ func (s *scan) readName(at int) {
 	if m.before = s.lineBefore(m.start, 200); s.isInPath(m) {
 		return
 	}
-	if len(m.text) < 12 || !isNoise(m.text) {
+	if next, _ := utf8.DecodeRuneInString(s.text[m.end:]); !unicode.Is(unicode.Latin, next) && (len(m.text) < 12 || !isNoise(m.text)) { // it is a word of its own
 		s.cues = append(s.cues, m.asCue())
 	}
 	if s.at(m.end) == '.' {

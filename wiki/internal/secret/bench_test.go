@@ -41,6 +41,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"one-word.txt", "", "password"},
 		{"names.txt", "", "password "},
 		{"cues.txt", "", "login Otter-2291 user "},
+		{"lists.md", "", "Passwords\n- a: Otter2291\n"},
 		{"joined.txt", "", "user:a1!"},
 		{"auth.log", "", "sshd[7]: auth: Failed password for user12 from 10.0.0.1 req=RANDOM\n"},
 		{"tokens.log", "", "GET /items Authorization: Bearer RANDOM\n"},

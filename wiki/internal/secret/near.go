@@ -28,9 +28,9 @@ const (
 var cueWords = [topics][]string{
 	ofPassword: {"creds", "credential", "credentials"},
 	ofAccess: {"login", "logins", "logon", "log in", "log on", "log into", "logged in", "sign in", "sign-in", "signin", "auth", "authenticate", "wifi", "wi-fi", "wlan", "ssid",
-		"locked", "unlock", "decrypt", "encrypted", "jwt", "hmac", "totp", "2fa", "mfa", "登录", "登陆", "ログイン"},
+		"locked", "unlock", "decrypt", "encrypt", "encrypted", "protected with", "protected by", "jwt", "hmac", "totp", "2fa", "mfa", "登录", "登陆", "ログイン"},
 	ofKey:     {"令牌", "秘钥", "私钥"},
-	ofAccount: {"-u ", "user", "username", "admin", "administrator", "root", "account", "sudo", "ssh", "sftp", "ftp", "vpn", "账号", "帐号", "用户名"},
+	ofAccount: {"-u ", "user", "username", "admin", "administrator", "root", "account", "email", "gmail", "sudo", "ssh", "sftp", "ftp", "vpn", "账号", "帐号", "用户名"},
 }
 
 var (
@@ -73,7 +73,11 @@ func (s *scan) readCues() {
 	if s.translations {
 		return
 	}
+	listRead := 0
 	for _, c := range s.cues {
+		if c.start >= listRead {
+			listRead = s.readUnder(c)
+		}
 		lineEnd := c.end + len(s.lineAfter(c.end, nearAfter))
 		end := min(len(s.text), c.end+nearAfter)
 		if s.format == code || s.format == table {
@@ -112,6 +116,29 @@ func (s *scan) readNear(c cue, start, lineEnd, end int) {
 			s.add(n.start, n.end, [topics]string{rulePassword, ruleSecret, ruleKey, rulePassword}[c.topic])
 			answered = answered || at > c.end
 		}
+	}
+}
+
+// readUnder adds the values that end the lines under a heading such as "Passwords", and returns where those end.
+func (s *scan) readUnder(c cue) (end int) {
+	rest := s.lineAfter(c.end, 8)
+	if s.format != prose || c.topic > ofAccess || lower[s.at(c.end-1)] != 's' || strings.Trim(rest, ":* ") != "" || len(s.lineBefore(c.start, 40)) > 30 {
+		return 0
+	}
+	for end = s.skip(c.end+len(rest), "\r\n=-"); ; {
+		line := s.lineAfter(end, longestRow)
+		item := strings.TrimRight(line, " `*")
+		if item == "" || item[0] == '#' {
+			return end
+		}
+		from := strings.LastIndexAny(item, " \t`") + 1
+		n, lead := s.neighbourAt(end+from, end+len(item)), strings.TrimRight(item[:from], " \t`")
+		names := words(strings.ToLower(lead))
+		isValue := hasAnySuffix(lead, ":", " -", "–", "—") && len(names) > 0 && !introducers[names[len(names)-1]] && !aspects[names[len(names)-1]]
+		if (n.shape == odd || (n.paired || isValue) && n.shape != plain && n.shape != hexDigits) && s.runAt(n.start) >= n.end {
+			s.add(n.start, n.end, rulePassword)
+		}
+		end = s.nextLine(end + len(line))
 	}
 }
 
@@ -205,7 +232,8 @@ func (s *scan) isSecretOf(c cue, n neighbour, lineEnd int) bool {
 	case c.topic == ofAccount:
 		return n.paired && n.shape == chosen && len(between) <= 1 || hasAnySuffix(field, " -p", " -P", " -w")
 	}
-	offered := n.paired || len(between) == 0 || offers[last] || strings.HasSuffix(field, ":") && s.format == prose
+	offered := n.paired || len(between) == 0 || offers[last] || strings.HasSuffix(field, ":") && s.format == prose &&
+		(len(between) == 1 || between[0] == "for" || between[0] == "to" || n.shape >= generated)
 	switch n.shape {
 	case hexDigits:
 		return s.format != code && (len(between) <= 1 || offered && len(between) <= 6)
@@ -230,7 +258,8 @@ func (s *scan) isAnswer(c cue, n neighbour, lineEnd int) bool {
 	case c.topic == ofPassword && strings.ContainsAny(rest, "?？"):
 		return true
 	case c.topic == ofPassword:
-		return last && (!strings.ContainsFunc(lead, unicode.IsLetter) || n.shape == chosen && strings.HasSuffix(lead, ":") && !strings.Contains(rest, ":"))
+		inChat := strings.ContainsAny(s.lineBefore(c.start, nearBefore), ":>")
+		return last && (!strings.ContainsFunc(lead, unicode.IsLetter) || (n.shape == chosen || inChat) && hasAnySuffix(lead, ":", ">") && !strings.Contains(rest, ":"))
 	}
 	return last && lead == "" && n.shape >= generated && c.topic != ofAccount && hasAnySuffix(strings.TrimRight(rest, " *"), ":", "：")
 }

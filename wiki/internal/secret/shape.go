@@ -53,7 +53,7 @@ func shapeOf(run string) shape {
 	case len(run) < shortestRun || lowers+uppers < 3 || digits+symbols == 0 || run[0] == '-' || strings.ContainsAny(token, "=:;,()[]{}") || token != run && len(run) < 16,
 		strings.Contains(strings.ToLower(run), "example"):
 		return plain
-	case strings.Trim(run, "0123456789abcdefABCDEF") == "":
+	case strings.Trim(run, numerals+"abcdef") == "" || strings.Trim(run, numerals+"ABCDEF") == "":
 		if len(run) < 32 { // an id
 			return plain
 		}
