@@ -142,7 +142,7 @@ func TestAReleasedWorkspaceOpensWholeAndIsCleaned(t *testing.T) {
 	}
 	wantFixtureWhole(t, w, "raw/docs/guests.docx")
 	shown := fmt.Sprint(filesUnder(t, w, "wiki"), must(w.Claims(ClaimFilter{}))(t))
-	if holdsAny(fixtureSecrets)(shown) {
+	if containsAny(shown, fixtureSecrets) {
 		t.Errorf("before any ingest, the pages and claims are\n%s", shown)
 	}
 
@@ -164,7 +164,7 @@ func TestAReleasedWorkspaceOpensWholeAndIsCleaned(t *testing.T) {
 	wantNowhere(t, w, fixtureSecrets...)
 	wantFixtureWhole(t, w, "raw/docs/guests.docx.masked.txt")
 	again := mustIngest(t, w)
-	if sent := fmt.Sprint(server.Requests()); holdsAny(fixtureSecrets)(sent) || len(again.Cleaned) > 0 {
+	if sent := fmt.Sprint(server.Requests()); containsAny(sent, fixtureSecrets) || len(again.Cleaned) > 0 {
 		t.Errorf("cleaned twice, or the models were sent %s", sent)
 	}
 }

@@ -57,7 +57,11 @@ func (t *secretTraces) add(ctx context.Context, w *Workspace, m *maskedFile, dat
 	}
 }
 
-// holdsAny returns a test for the parts whose cost does not grow with their number, which may be a table's rows.
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// holdsAny returns containsAny for parts that may be as many as a table's rows.
 func holdsAny(parts []string) func(text string) bool {
 	var pairs []string
 	for _, part := range parts {
