@@ -1,0 +1,93 @@
+package conflict
+
+import (
+	"slices"
+	"strconv"
+)
+
+// kin is how two documents stand to each other, as far as their titles and openings tell.
+type kin uint8
+
+const (
+	strangers kin = iota
+	series        // written to one pattern, each about its own thing
+	namesakes     // titled with one name, which they use
+	amending      // a contract and its amendment
+	versions      // nothing tells them apart; their whole texts must still bear it out
+)
+
+func kinship(a, b *Document) kin {
+	if a == b {
+		return versions
+	}
+	ours, theirs, first, second := a.read(), b.read(), a.title(), b.title()
+	if (a.amends() || b.amends()) && ours.parties != "" && ours.parties == theirs.parties {
+		return amending
+	}
+	others, titled := eachHasOwn(ours.identity, theirs.identity), eachHasOwn(first.words, second.words)
+	switch {
+	case eachHasOwn(first.labels, second.labels), alike(a, b) && (others || titled && shareAny(first.words, second.words)):
+		return series
+	case !others && !titled && (a.Title != "" && b.Title != "" && slices.Equal(first.words, second.words) || markedAsEditions(a, b) ||
+		shareAny(set(slices.Clone(ours.texts)), set(slices.Clone(theirs.texts)))):
+		return versions
+	case areNamesakes(a, b):
+		return namesakes
+	}
+	return strangers
+}
+
+func areNamesakes(a, b *Document) bool {
+	named := func(d *Document) bool {
+		return len(without(d.title().words, d.read().owner)) <= len(d.title().words)/2 && len(d.read().owner) > 0
+	}
+	return a.Title != "" && a.Title == b.Title && (named(a) || named(b))
+}
+
+// alike reports whether two documents open with many of the same wordings.
+func alike(a, b *Document) bool {
+	const many = 8
+	ours, theirs := a.read().patterns, b.read().patterns
+	shared := len(ours) - len(without(ours, theirs))
+	return shared >= many || shared >= 2 && 2*shared >= min(len(ours), len(theirs))
+}
+
+func (d *Document) amends() bool {
+	return slices.ContainsFunc(d.title().words, func(stem string) bool { return stem == "amend" || stem == "addendum" || stem == "variat" })
+}
+
+// ofOtherYears reports whether two documents of one pattern open by speaking of different years, as annual reports do.
+func ofOtherYears(a, b *Document) bool {
+	return (a.Date == "" || a.Date != b.Date) && eachHasOwn(a.read().years, b.read().years) && alike(a, b)
+}
+
+// writtenApart reports whether two documents' dates, or the periods in their paths, differ.
+func writtenApart(a, b *Document) bool {
+	return datesDiffer(a.Date, b.Date) || eachHasOwn(a.read().file.labels, b.read().file.labels)
+}
+
+// datesDiffer compares as much as both dates tell, so a missing date differs from none.
+func datesDiffer(a, b string) bool {
+	shared := min(len(a), len(b))
+	return a[:shared] != b[:shared]
+}
+
+// year is that of d's Date, or 0.
+func (d *Document) year() int {
+	year, _ := strconv.Atoi(d.Date[:min(len(d.Date), 4)])
+	return year
+}
+
+// speaksOfItself reports whether r's subject is d's own: "it", or "the building" where d opens by saying that something is a building.
+func (d *Document) speaksOfItself(r *Reading) bool {
+	return r.leans || slices.ContainsFunc(r.nouns, func(stem string) bool {
+		return slices.Contains(d.read().kind, stem) || slices.Contains(d.title().words, stem)
+	})
+}
+
+// ownersDiffer reports whether each document is about somebody or something of its own:
+// by the names in their titles, or because these are alike but for a word each.
+func ownersDiffer(a, b *Document) bool {
+	ours, theirs := a.title().words, b.title().words
+	return eachHasOwn(a.read().owner, b.read().owner) || eachHasOwn(ours, theirs) && overlap(ours, theirs) >= 0.4
+}
