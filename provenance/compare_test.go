@@ -212,13 +212,14 @@ func TestRewordingsAreLeftToAnEmbedder(t *testing.T) {
 
 func TestOnlyWholeSentencesHaveKeys(t *testing.T) {
 	for text, want := range map[string]bool{
-		"Cartons are made at the Kessock plant.": true,
-		"The Kessock plant opened in 1987.":      true,
-		"We opened the Kessock plant in 1987.":   false,
-		"Chapter 12":                             false,
-		"Created: 30-Sep-2015":                   false,
-		"Fixes issue 96.":                        false,
-		"running 8 tests":                        false,
+		"Cartons are made at the Kessock plant.":              true,
+		"The Kessock plant opened in 1987.":                   true,
+		"We opened the Kessock plant in 1987.":                false,
+		"This report was signed in Derby on 8 February 2019.": false,
+		"Chapter 12":           false,
+		"Created: 30-Sep-2015": false,
+		"Fixes issue 96.":      false,
+		"running 8 tests":      false,
 		"2025-03-01 10:00:01 INFO Billing Service started with 8 workers.": false,
 		"“Where is the white whale?” he asked.":                            false,
 	} {

@@ -131,6 +131,15 @@ func TestACorrectedCopyIsFoundAmongContractsOfOneTemplate(t *testing.T) {
 	}
 }
 
+func TestTheSameCorrectionToTwoContractsIsListedForEach(t *testing.T) {
+	w, _ := reviewWorkspace(t, map[string]string{
+		"a.txt": templateLease(0, 900), "b.txt": templateLease(0, 950), "c.txt": templateLease(4, 900), "d.txt": templateLease(4, 950),
+	})
+	reviewExpect(t, w, "conflict open: disputed disputed; conflict open: disputed disputed")
+	reviewResolve(t, w, "2")
+	reviewExpect(t, w, "conflict settled: superseded verified; conflict settled: superseded verified")
+}
+
 func TestTheNextReviewFinishesAnInterruptedDecision(t *testing.T) {
 	for step, interrupted := 1, true; interrupted; step++ {
 		w, _ := reviewPair(t)

@@ -82,7 +82,7 @@ func (w *Workspace) reviewItems(book *decision.Book, filter ReviewFilter) ([]Rev
 		items, err = w.selectItems(c, withDecisions(c, items, book), filter)
 		return err
 	})
-	slices.SortFunc(items, func(a, b ReviewItem) int {
+	slices.SortStableFunc(items, func(a, b ReviewItem) int {
 		return cmp.Or(cmp.Compare(b.Links, a.Links), cmp.Compare(a.Page, b.Page), cmp.Compare(a.ID, b.ID))
 	})
 	return append([]ReviewItem{}, items...), err
@@ -94,13 +94,9 @@ func (item *ReviewItem) setPage(p *catalog.Page) {
 	}
 }
 
-// conflictItems lists the ledger's conflicts and timelines.
+// conflictItems lists the ledger's conflicts and timelines. Two with the very same sentences share an id, and any decision.
 func (w *Workspace) conflictItems(c *catalog.Catalog) (items []ReviewItem) {
-	listed := map[string]bool{}
 	for _, g := range w.disputes(c).All() {
-		if listed[g.ID] {
-			continue
-		}
 		conflict := describeConflict(g)
 		item := ReviewItem{ID: g.ID, Kind: conflict.Kind, Message: conflict.Message, Sides: conflict.Sides, Open: g.Open, Reopened: g.Reopened, Decision: conflict.Resolution, Newer: g.Newest(), group: g}
 		item.setPage(dispute.Subject(c, g))
@@ -110,7 +106,7 @@ func (w *Workspace) conflictItems(c *catalog.Catalog) (items []ReviewItem) {
 				item.pageKeys = append(item.pageKeys, c.Canonical(s.Key))
 			}
 		}
-		listed[g.ID], items = true, append(items, item)
+		items = append(items, item)
 	}
 	return items
 }
@@ -245,6 +241,7 @@ func itemsByID(items []ReviewItem, ids []string) (chosen []ReviewItem, err error
 				}
 			}
 		}
+		matches = slices.CompactFunc(matches, func(i, k int) bool { return items[i].ID == items[k].ID })
 		switch {
 		case len(matches) == 0:
 			return nil, notFound("there is no review item %q; `ibid review list --all` lists them", id)

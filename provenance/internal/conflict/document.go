@@ -207,4 +207,3 @@ func (d *Document) Keys() (keys []Key) {
 	}
 	return set(keys)
 }
-

@@ -168,6 +168,8 @@ func (r *Reading) isName(t *sentence.Term) bool {
 	switch {
 	case r.Row:
 		return false
+	case f.Kind == figure.Version && f.From < r.verb && r.Tokens.At(f.From-1).Capital:
+		return true
 	case f.Label && (f.From <= 1 || brief && (f.From < r.verb || !strings.Contains(f.Value, "."))), r.Tokens.Is(f.From-1, "#"):
 		return true
 	case f.Kind == figure.Number && f.Unit == "" && !f.Label && f.From < r.verb && (f.To == r.verb || r.Tokens.Is(f.To, ",")):

@@ -80,8 +80,11 @@ func firstVerb(s *sentence.Sentence) (at int, past bool) {
 			return t.From, ts[t.From].Past
 		}
 	}
-	for i := 1; i < len(s.Terms)-1 && !ts[0].Past; i++ { // "Alder charges"
-		if t := &s.Terms[i]; t.Class == sentence.Word && t.Joined && s.Terms[i-1].Class == sentence.Name && strings.HasSuffix(ts[t.From].Lower, "s") {
+	for i := 1; i < len(s.Terms)-1 && !ts[0].Past; i++ {
+		t, before := &s.Terms[i], &s.Terms[i-1]
+		singular := before.Class == sentence.Name && strings.HasSuffix(ts[t.From].Lower, "s")                                    // "Alder charges"
+		plural := strings.HasSuffix(ts[before.From].Lower, "s") && (ts.Is(t.To, "a", "an", "the") || s.Terms[i+1].Figure != nil) // "employees serve a"
+		if t.Class == sentence.Word && t.Joined && (singular || plural) {
 			return t.From, false
 		}
 	}
@@ -138,7 +141,7 @@ func isLocal(ts lex.Tokens) bool {
 			}
 		case ts.Is(i, "i", "me", "my") && !before.Capital && (i == 0 || t.Lower == "i" || !t.Capital):
 			return true
-		case ts.Is(i, "hereby", "herein", "hereto", "hereof", "hereunder"):
+		case ts.Is(i, "hereby", "herein", "hereto", "hereof", "hereunder"), before.Lower == "this" && ts.Is(i, "report", "document", "letter", "policy", "form"):
 			return true
 		case !parties[t.Lower]:
 		case ts.Is(i-1, "this", "receiving", "disclosing", "either", "neither", "each", "other", "both"), t.Lower == "parties" && before.Lower == "the":
