@@ -82,8 +82,8 @@ func firstVerb(s *sentence.Sentence) (at int, past bool) {
 	}
 	for i := 1; i < len(s.Terms)-1 && !ts[0].Past; i++ {
 		t, before := &s.Terms[i], &s.Terms[i-1]
-		singular := before.Class == sentence.Name && strings.HasSuffix(ts[t.From].Lower, "s")                                    // "Alder charges"
-		plural := strings.HasSuffix(ts[before.From].Lower, "s") && (ts.Is(t.To, "a", "an", "the") || s.Terms[i+1].Figure != nil) // "employees serve a"
+		singular := before.Class == sentence.Name && strings.HasSuffix(ts[t.From].Lower, "s")    // "Alder charges"
+		plural := strings.HasSuffix(ts[before.From].Lower, "s") && ts.Is(t.To, "a", "an", "the") // "employees serve a"
 		if t.Class == sentence.Word && t.Joined && (singular || plural) {
 			return t.From, false
 		}
