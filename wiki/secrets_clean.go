@@ -196,7 +196,11 @@ func (c *cleaning) alsoAtOrigin(ctx context.Context, copied *maskedFile) bool {
 		return false
 	}
 	origin, _ := c.mask(ctx, asOrigin(copied.of), readRegular(copied.of.Origin))
-	return !slices.ContainsFunc(copied.found, func(s secret.Secret) bool { return !strings.Contains(origin.Text, copied.Text[s.Start:s.End]) })
+	there := map[string]bool{}
+	for _, s := range origin.found {
+		there[origin.Text[s.Start:s.End]] = true
+	}
+	return origin.changed() && !slices.ContainsFunc(copied.found, func(s secret.Secret) bool { return !there[copied.Text[s.Start:s.End]] })
 }
 
 func (c *cleaning) surveyVersion(ctx context.Context, file, hash string, version journal.Copy, onlyText bool) {
