@@ -19,6 +19,8 @@ type caption struct {
 	labels []string
 	// edition says that it had a mark such as "draft" or "v2", which is in neither list.
 	edition bool
+	// counted says that the mark is as in "prices (1)", which the next download of any file with that name gets.
+	counted bool
 }
 
 // editions are the words by which people tell apart copies of one document.
@@ -26,6 +28,8 @@ var editions = lex.Set(`draft final copy old new first original corrected correc
 	signed latest current previous backup version ver v edition 旧 新`)
 
 var editionCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(v|ver|rev)(\d{1,2}|[a-d])$`) })
+
+var copyCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\d+\)$`) })
 
 // readCaption reads a title or a heading. A date that is the document's own is no label.
 func readCaption(text, date string) (c caption) {
@@ -68,7 +72,7 @@ var pathPatterns = sync.OnceValue(func() (p struct{ word, period *regexp.Regexp 
 // readPath reads a file's folders and name. Its labels are those that name a period; other numbers count as words.
 func readPath(file string) (c caption) {
 	file = strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "_", " ")
-	c.edition = strings.HasSuffix(file, ")") // "prices (1)"
+	c.edition, c.counted = strings.HasSuffix(file, ")"), copyCount().MatchString(file)
 	for _, word := range pathPatterns().word.FindAllString(strings.ToLower(file), -1) {
 		switch {
 		case editions[word] || editionCode().MatchString(word):

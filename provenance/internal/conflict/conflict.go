@@ -131,9 +131,9 @@ func sameSetting(a, b *Reading, d difference) bool {
 	if a.Document == b.Document {
 		return true
 	}
-	// The year in which the documents differ may be the very slip.
+	// The date in which the documents differ may be the very slip.
 	redated := len(d.values) == 0 && len(d.dates) > 0 && slices.ContainsFunc(a.words, once)
-	return kinship(a.Document, b.Document) != series && (redated || !ofOtherYears(a.Document, b.Document))
+	return kinship(a.Document, b.Document) != series && (redated || !ofOtherPeriods(a.Document, b.Document))
 }
 
 // labelledApart reports whether two statements stand under different numbers or

@@ -37,6 +37,7 @@ type opening struct {
 	kind     []string // the words of its first statement
 	parties  string   // whom it says it is between
 	years    []int    // that it speaks of, other than in giving its own date
+	periods  []string // the dates at its head, other than its own, that stand in a field or in a sentence about itself
 	texts    []uint32 // hashes of the statements, in order
 }
 
@@ -81,12 +82,19 @@ func (d *Document) read() *opening {
 			o.parties = partiesOf(&s.sentence)
 		}
 		for _, f := range s.sentence.Figures {
-			if f.Kind == figure.Date && f.Year > 0 && (f.Month == 0 || f.Value != d.Date) {
+			if f.Kind != figure.Date || f.Month > 0 && f.Value == d.Date {
+				continue
+			}
+			if f.Year > 0 {
 				o.years = append(o.years, f.Year)
+			}
+			if i < headLength && (!isSentence(&s.sentence) || s.sentence.Tokens.Is(0, "this")) {
+				o.periods = append(o.periods, f.Value)
 			}
 		}
 	}
-	o.patterns, o.identity, o.owner, o.years = set(o.patterns), set(o.identity), set(o.owner), set(o.years)
+	o.patterns, o.identity, o.owner = set(o.patterns), set(o.identity), set(o.owner)
+	o.years, o.periods = set(o.years), set(o.periods)
 	d.opening = o
 	return o
 }

@@ -56,9 +56,12 @@ func (d *Document) amends() bool {
 	return slices.ContainsFunc(d.title().words, func(stem string) bool { return stem == "amend" || stem == "addendum" || stem == "variat" })
 }
 
-// ofOtherYears reports whether two documents of one pattern open by speaking of different years, as annual reports do.
-func ofOtherYears(a, b *Document) bool {
-	return (a.Date == "" || a.Date != b.Date) && eachHasOwn(a.read().years, b.read().years) && alike(a, b)
+// ofOtherPeriods reports whether two documents of one pattern open by speaking of different years, as annual
+// reports do, or are headed with different dates, as bills are. A name such as "draft" outweighs such a head.
+func ofOtherPeriods(a, b *Document) bool {
+	ours, theirs := a.read(), b.read()
+	headed := eachHasOwn(ours.periods, theirs.periods) && (!markedAsEditions(a, b) || ours.file.counted || theirs.file.counted)
+	return (a.Date == "" || a.Date != b.Date) && (headed || eachHasOwn(ours.years, theirs.years)) && alike(a, b)
 }
 
 // writtenApart reports whether two documents' dates, or the periods in their paths, differ.

@@ -48,11 +48,23 @@ func Revisions(first, second []Statement) (found []Revision) {
 	// The next report in a series changes most of its figures, and a correction few of its statements.
 	news := len(slices.DeleteFunc(slices.Clone(left), func(r indexed) bool { return r.givesOwnDate() }))
 	c.sure = c.kin == versions && (markedAsEditions(a, b) || same >= 4*news && !eachHasOwn(a.read().file.labels, b.read().file.labels))
-	found = c.pair(left, right)
-	if len(found) > mostRevised || c.kin != amending && ofOtherYears(a, b) && len(ours)+len(theirs) > 2 {
+	// A date that changes alone may be the very slip. With another figure, it is the next period's.
+	if c.kin != amending && ofOtherPeriods(a, b) && max(withFigures(left), withFigures(right)) > 1 {
+		return nil
+	}
+	if found = c.pair(left, right); len(found) > mostRevised {
 		return nil
 	}
 	return found
+}
+
+func withFigures(readings []indexed) (count int) {
+	for _, r := range readings {
+		if len(r.figures) > 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // changed returns the indexes of those of some statements that others do not have in the same place.
