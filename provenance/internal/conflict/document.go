@@ -74,7 +74,7 @@ func (d *Document) read() *opening {
 		if statement.Text != d.Title {
 			o.owner = append(o.owner, namesAmong(called, &s.sentence, statement.Names)...)
 		}
-		if i < headLength {
+		if i < headLength && !isData(&s.sentence) {
 			o.identity = slices.Concat(o.identity, identityOf(&s.sentence, statement.Names), d.namesInHeadings(statement))
 		}
 		o.partisan = o.partisan || speaksOfItsAuthor(s.sentence.Tokens)
@@ -144,12 +144,15 @@ func identityOf(s *sentence.Sentence, names []string) (identity []string) {
 			identity, names = append(identity, names...), nil
 		case t.Figure == nil || t.Figure.Unit != "" || t.Figure.Month > 0 || t.From == 0 || strings.ContainsAny(ts[t.From].Lower, ".,"):
 		case i > 0 && editions[ts[s.Terms[i-1].From].Lower], ts.Is(t.From-1, "version"):
-		case t.Figure.Label && ts.At(t.From-1).Kind == lex.Letters, ts.Is(t.From-1, "#"), !whole && (!s.Row || len(s.Cells) == 2) && isReferenceNumber(ts, t.From):
+		case t.Figure.Label && ts.At(t.From-1).Kind == lex.Letters, ts.Is(t.From-1, "#"), !whole && isReferenceNumber(ts, t.From):
 			identity = append(identity, "#"+t.Key)
 		}
 	}
 	return identity
 }
+
+// isData reports whether s is a row of three or more cells. One of two is a field, and may say whose its document is.
+func isData(s *sentence.Sentence) bool { return s.Row && len(s.Cells) != 2 }
 
 // namesInHeadings returns the words above a statement that have a capital and do not open their heading.
 func (d *Document) namesInHeadings(s Statement) (names []string) {

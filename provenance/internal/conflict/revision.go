@@ -133,7 +133,7 @@ func refilled(left, right []indexed) bool {
 		filled[patternOf(r.Sentence)] = blanks(r)
 	}
 	return slices.ContainsFunc(right, func(r indexed) bool {
-		return (!r.Row || len(r.Cells) == 2) && eachHasOwn(filled[patternOf(r.Sentence)], blanks(r))
+		return !isData(r.Sentence) && eachHasOwn(filled[patternOf(r.Sentence)], blanks(r))
 	})
 }
 
@@ -195,8 +195,8 @@ func rowLabel(s *sentence.Sentence) (label []string) {
 }
 
 func (c comparison) compare(a, b *Reading) Verdict {
-	const mostlySame = 0.6
-	edited := c.kin == versions && overlap(a.words, b.words) >= mostlySame && !opposed(a, b, without(a.words, b.words), without(b.words, a.words))
+	const halfTheWords = 0.5
+	edited := c.kin == versions && overlap(a.words, b.words) >= halfTheWords && !opposed(a, b, without(a.words, b.words), without(b.words, a.words))
 	if a.Row != b.Row || !edited && !sameMatter(a, b) || eachHasOwn(a.proper, b.proper) || c.kin == namesakes && (a.local || b.local || !isSentence(a.Sentence)) {
 		return Verdict{}
 	}
