@@ -45,10 +45,10 @@ func (s *scan) readPrivateKey(at int) {
 // isKeyByte reports whether text[i] is base64, and not an escape or the plus that joins two strings.
 func isKeyByte(text string, i int) bool {
 	near := func(j int) bool { return j >= 0 && j < len(text) && (isBase64(text[j]) || text[j] == '=') }
-	switch c := text[i]; {
-	case c == '+':
+	switch text[i] {
+	case '+':
 		return near(i-1) || near(i+1)
-	case c == 'n' || c == 'r' || c == 't':
+	case 'n', 'r', 't':
 		return i == 0 || text[i-1] != '\\'
 	}
 	return near(i)
