@@ -80,6 +80,8 @@ func (w *writer) removeLateWork(ctx context.Context) (heirs []string, err error)
 			return journal.Edits.Revise(w.journal, &files, func(edit *journal.Edit) bool { return cutQuotes(edit, absent) })
 		},
 		func(context.Context) error { return files.Commit() },
+		w.publish,
+		func(context.Context) error { return w.ledger.Compact() }, // the rebuild had taken that work in from the journal
 	)
 }
 
