@@ -83,7 +83,6 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 			report.Problems = slices.DeleteFunc(report.Problems, func(p Problem) bool { return slices.Contains(went, p.Path) })
 			return err
 		},
-		w.publish,
 	)
 	if err == nil {
 		err = w.view(func(c *catalog.Catalog) error {

@@ -57,7 +57,9 @@ func (tx *Tx) check() {
 			return fmt.Errorf("%w (%q is not a table)", ErrDamaged, name)
 		}
 		return b.ForEach(func(key, value []byte) error {
-			_ = sum("", key, tx.unsealed(Table(name), key, value))
+			if len(tx.unsealed(Table(name), key, value)) == len(value) { // it has no checksum, so nothing has read it yet
+				_ = sum("", key, value)
+			}
 			return tx.err
 		})
 	}))

@@ -15,6 +15,9 @@ const OpeningLength = 40
 // headLength is how many of them tell whose it is.
 const headLength = 8
 
+// sampled is how many of them give it a key, taken from the start and again by hash.
+const sampled = 2
+
 // Document is the source of some statements. It serves one goroutine, and two statements of one source share one.
 type Document struct {
 	Path string
@@ -38,7 +41,8 @@ type opening struct {
 	parties  string   // whom it says it is between
 	years    []int    // that it speaks of, other than in giving its own date
 	periods  []string // the dates at its head, other than its own, that stand in a field or in a sentence about itself
-	texts    []uint32 // hashes of the statements, in order
+	texts    []uint32 // hashes of the statements, sorted, with any repeats
+	first    []uint32 // those of the first few
 }
 
 func (d *Document) caption(text string) *caption {
@@ -95,6 +99,8 @@ func (d *Document) read() *opening {
 	}
 	o.patterns, o.identity, o.owner = set(o.patterns), set(o.identity), set(o.owner)
 	o.years, o.periods = set(o.years), set(o.periods)
+	o.first = slices.Clone(o.texts[:min(len(o.texts), sampled)])
+	slices.Sort(o.texts)
 	d.opening = o
 	return o
 }
@@ -195,7 +201,6 @@ func partiesOf(s *sentence.Sentence) string {
 
 // Keys returns the keys that d nearly always shares with a document in which Revisions finds something.
 func (d *Document) Keys() (keys []Key) {
-	const sampled = 2
 	o := d.read()
 	if len(o.texts) == 0 {
 		return nil
@@ -212,7 +217,7 @@ func (d *Document) Keys() (keys []Key) {
 	if len(o.texts) > 1 {
 		add(o.identity...)
 		// The first statements survive changes further on, and the least hashes survive additions.
-		for _, hash := range slices.Concat(o.texts[:sampled], slices.Sorted(slices.Values(o.texts))[:sampled]) {
+		for _, hash := range slices.Concat(o.first, o.texts[:sampled]) {
 			keys = append(keys, newKey(SameDocument, hash))
 		}
 	}

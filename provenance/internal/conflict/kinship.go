@@ -28,8 +28,7 @@ func kinship(a, b *Document) kin {
 	switch {
 	case eachHasOwn(first.labels, second.labels), alike(a, b) && (others || titled && shareAny(first.words, second.words)):
 		return series
-	case !others && !titled && (a.Title != "" && b.Title != "" && slices.Equal(first.words, second.words) || markedAsEditions(a, b) ||
-		shareAny(set(slices.Clone(ours.texts)), set(slices.Clone(theirs.texts)))):
+	case !others && !titled && (a.Title != "" && b.Title != "" && slices.Equal(first.words, second.words) || markedAsEditions(a, b) || shareAny(ours.texts, theirs.texts)):
 		return versions
 	case areNamesakes(a, b):
 		return namesakes

@@ -34,7 +34,7 @@ func Revisions(first, second []Statement) (found []Revision) {
 	if c.kin <= series {
 		return nil
 	}
-	ours, theirs := changed(first, second), changed(second, first)
+	ours, theirs := changed(first, second)
 	same := len(first) - len(ours)
 	if c.kin == versions && !enoughAlike(a, b, same, min(len(ours), len(theirs)), max(len(first), len(second)), first[0].Header != "") {
 		if c.kin = namesakes; !areNamesakes(a, b) {
@@ -46,10 +46,10 @@ func Revisions(first, second []Statement) (found []Revision) {
 		return nil
 	}
 	// The next report in a series changes most of its figures, and a correction few of its statements.
-	news := len(slices.DeleteFunc(slices.Clone(left), func(r indexed) bool { return r.givesOwnDate() }))
+	news := len(left) - countOf(left, (*Reading).givesOwnDate)
 	c.sure = c.kin == versions && (markedAsEditions(a, b) || same >= 4*news && !eachHasOwn(a.read().file.labels, b.read().file.labels))
 	// A date that changes alone may be the very slip. With another figure, it is the next period's.
-	if c.kin != amending && ofOtherPeriods(a, b) && max(withFigures(left), withFigures(right)) > 1 {
+	if c.kin != amending && ofOtherPeriods(a, b) && max(countOf(left, (*Reading).hasFigures), countOf(right, (*Reading).hasFigures)) > 1 {
 		return nil
 	}
 	if found = c.pair(left, right); len(found) > mostRevised {
@@ -58,31 +58,46 @@ func Revisions(first, second []Statement) (found []Revision) {
 	return found
 }
 
-func withFigures(readings []indexed) (count int) {
+func countOf(readings []indexed, wanted func(*Reading) bool) (count int) {
 	for _, r := range readings {
-		if len(r.figures) > 0 {
+		if wanted(r.Reading) {
 			count++
 		}
 	}
 	return count
 }
 
-// changed returns the indexes of those of some statements that others do not have in the same place.
-func changed(statements, others []Statement) (indexes []int) {
-	type placed struct {
-		place        uint32
-		text, header string
-	}
-	left := make(map[placed]int, len(others))
-	unwrapped := func(s *Statement) placed {
-		return placed{s.place(), strings.Join(strings.Fields(s.Text), " "), s.Header}
-	}
-	for i := range others {
-		left[unwrapped(&others[i])]++
-	}
+func (r *Reading) hasFigures() bool { return len(r.figures) > 0 }
+
+// changed returns, for each of two documents, the indexes of the statements that the other does not have in the same place.
+func changed(first, second []Statement) (ours, theirs []int) {
+	left, right := placeAll(first), placeAll(second)
+	return unmatched(left, right), unmatched(right, left)
+}
+
+// placed is a statement where it stands, however its lines are wrapped.
+type placed struct {
+	place        uint32
+	text, header string
+}
+
+func placeAll(statements []Statement) []placed {
+	all := make([]placed, len(statements))
 	for i := range statements {
-		if key := unwrapped(&statements[i]); left[key] > 0 {
-			left[key]--
+		s := &statements[i]
+		all[i] = placed{s.place(), strings.Join(strings.Fields(s.Text), " "), s.Header}
+	}
+	return all
+}
+
+func unmatched(statements, others []placed) (indexes []int) {
+	left := make(map[placed]int, len(others))
+	for _, other := range others {
+		left[other]++
+	}
+	for i, s := range statements {
+		if left[s] > 0 {
+			left[s]--
 		} else {
 			indexes = append(indexes, i)
 		}
@@ -168,10 +183,11 @@ func (c comparison) pair(left, right []indexed) (found []Revision) {
 	for _, ours := range left {
 		var tried []int
 		for _, key := range keysOf(ours) {
+			if len(holders[key]) > mostAlike {
+				continue
+			}
 			for _, theirs := range holders[key] {
-				if len(holders[key]) > mostAlike {
-					break
-				} else if slices.Contains(tried, theirs.index) {
+				if slices.Contains(tried, theirs.index) {
 					continue
 				}
 				tried = append(tried, theirs.index)

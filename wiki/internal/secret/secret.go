@@ -33,9 +33,10 @@ const maskByte = 'x'
 // Find is safe for concurrent use.
 func Find(name, text string) []Secret {
 	var all []Secret
+	format, translations := formatOf(name), holdsTranslations(name)
 	// A mask can change how its line reads, so look again until nothing is new.
 	for {
-		s := scan{text: text, format: formatOf(name), translations: holdsTranslations(name)}
+		s := scan{text: text, format: format, translations: translations}
 		s.run()
 		found := s.mask()
 		s.readCues()
