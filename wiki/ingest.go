@@ -159,12 +159,16 @@ func (o IngestOptions) Futile() bool {
 	return o.validate() != nil || len(o.Files) == 0 && len(o.Paths) > 0 && !slices.ContainsFunc(o.Paths, hopeful)
 }
 
-func newIngest(w *writer, options IngestOptions) *ingest {
-	run := &ingest{writer: w, options: options, skipped: map[FileProblem]bool{}, firstChunk: math.MaxUint32}
-	run.report = IngestReport{
+// newIngestReport has empty lists, which JSON shows as [] and not as null.
+func newIngestReport() *IngestReport {
+	return &IngestReport{
 		Skipped: []FileProblem{}, Failed: []FileProblem{}, Masked: []MaskedSecret{}, Cleaned: []string{},
 		Sources: []string{}, Pages: []string{}, NewPages: []string{},
 	}
+}
+
+func newIngest(w *writer, options IngestOptions) *ingest {
+	run := &ingest{writer: w, options: options, report: *newIngestReport(), skipped: map[FileProblem]bool{}, firstChunk: math.MaxUint32}
 	run.plan = intake{
 		Workspace: w.Workspace, host: thisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
 		handled: map[string]bool{}, folders: map[string]bool{}, spelling: map[string]string{}, found: &found{},

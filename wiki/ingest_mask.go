@@ -83,9 +83,4 @@ func (w *Workspace) reportExposed(paths []string) {
 }
 
 // firstOf names the first of some files and counts the rest.
-func firstOf(paths []string) string {
-	if len(paths) == 1 {
-		return paths[0]
-	}
-	return paths[0] + " and " + display.Count(len(paths)-1, "other file")
-}
+func firstOf(paths []string) string { return display.AndOthers(paths[0], len(paths), "file") }

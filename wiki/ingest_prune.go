@@ -55,10 +55,7 @@ func (r *ingest) dropVanished(ctx context.Context, f *found) error {
 
 // some names the first of the sources and counts the rest.
 func some(sources []*catalog.Source) string {
-	if len(sources) == 1 {
-		return sources[0].Path
-	}
-	return sources[0].Path + " and " + display.Count(len(sources)-1, "other source")
+	return display.AndOthers(sources[0].Path, len(sources), "source")
 }
 
 func isOrAre(n int) string {

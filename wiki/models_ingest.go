@@ -13,7 +13,7 @@ import (
 // It calls embedded between the two.
 func (w *Workspace) modelsOn(ctx context.Context, options IngestOptions, embedded func()) (*IngestReport, error) {
 	work := &modelWork{Workspace: w, job: "ingest"}
-	report := &newIngest(&writer{Workspace: w}, options).report
+	report := newIngestReport()
 	err := inTurn(ctx, work.embedMissing, work.examineSuspects)
 	if embedded(); err == nil {
 		report.Compiled, err = work.compileAfterIngest(ctx, options)

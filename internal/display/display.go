@@ -24,6 +24,14 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun + "s"
 }
 
+// AndOthers names the first of some things and counts the rest: "a.md", "a.md and 2 other files".
+func AndOthers(first string, all int, noun string) string {
+	if all == 1 {
+		return first
+	}
+	return first + " and " + Count(all-1, "other "+noun)
+}
+
 // Seconds writes an estimate of time in the largest unit that it has two of: "90 seconds", "7 hours".
 func Seconds(n int) string {
 	for _, unit := range []struct {

@@ -53,7 +53,7 @@ func planSubject(c *catalog.Catalog, key string) *catalog.Page {
 func whereNamed(c *catalog.Catalog, mentions, sources []catalog.Mention) string {
 	title := prose.Clip(c.Source(sources[0].Source).Title, descriptionLength/2)
 	if len(sources) > 1 {
-		return "Named in " + title + " and " + display.Count(len(sources)-1, "other source")
+		return "Named in " + display.AndOthers(title, len(sources), "source")
 	}
 	const tried = 3 // the first may be on the title page
 	early := slices.SortedFunc(slices.Values(mentions), func(a, b catalog.Mention) int {
