@@ -5,7 +5,7 @@
 //
 //   - The statements, if each says in full what it is about (see Compare).
 //   - Their documents, if they are versions of one, or a contract and its
-//     amendment (see Revisions). Only there do "we", "the Tenant", "it" and a table's rows count.
+//     amendment (see Revisions). Only there do "we", "the Tenant" and a table's rows count.
 package conflict
 
 import (
