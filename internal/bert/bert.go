@@ -1,4 +1,4 @@
-// Package bert runs BERT-shaped embedders and cross-encoders in process.
+// Package bert runs embedders, rerankers and classifiers of the BERT and DeBERTa-v3 families in process.
 package bert
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -85,7 +86,7 @@ func (m *Model) readTokenizer(path string) error {
 	} else if err != nil {
 		return damaged(path, err)
 	}
-	if ids, segments := m.tokenizer.Bounds(); ids > m.config.Vocabulary || segments > m.config.Segments {
+	if ids, segments := m.tokenizer.Bounds(); ids > m.config.Vocabulary || m.config.Segments > 0 && segments > m.config.Segments {
 		return damaged(path, errors.New("it has tokens that the model lacks"))
 	}
 	return nil
@@ -93,8 +94,8 @@ func (m *Model) readTokenizer(path string) error {
 
 // Embed returns a vector of unit length for each text, of which it reads the first MaxTokens tokens.
 func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	if m.config.crossEncoder() {
-		return nil, fmt.Errorf("%s is a reranker; embed with a model such as sentence-transformers/all-MiniLM-L6-v2", m.name)
+	if m.config.labels != nil {
+		return nil, fmt.Errorf("%s is %s; embed with a model such as sentence-transformers/all-MiniLM-L6-v2", m.name, m.kind())
 	}
 	vectors := make([][]float32, len(texts))
 	encode := func(i int) tokenizer.Input {
@@ -120,19 +121,46 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 
 // Score returns a cross-encoder's logit for each passage: the higher, the better it answers query.
 func (m *Model) Score(ctx context.Context, query string, passages []string) ([]float32, error) {
-	if !m.config.crossEncoder() {
-		return nil, fmt.Errorf("%s is an embedder; rerank with a model such as cross-encoder/ms-marco-MiniLM-L6-v2", m.name)
+	if len(m.config.labels) != 1 {
+		return nil, fmt.Errorf("%s is %s; rerank with a model such as cross-encoder/ms-marco-MiniLM-L6-v2", m.name, m.kind())
 	}
-	logits := make([]float32, len(passages))
-	encode := func(i int) tokenizer.Input { return m.tokenizer.EncodePair(query, passages[i], m.config.maxTokens) }
-	err := m.run(ctx, len(passages), encode, func(n *network, i int, state []float32) bool {
-		logits[i] = n.head.logit(state)
-		return finite(logits[i])
+	pairs := make([][2]string, len(passages))
+	for i, passage := range passages {
+		pairs[i] = [2]string{query, passage}
+	}
+	logits, err := m.Classify(ctx, pairs)
+	return slices.Concat(logits...), err
+}
+
+// Classify returns, for each pair of texts, a logit for each of Labels. A pair that does not Fit is cut.
+func (m *Model) Classify(ctx context.Context, pairs [][2]string) ([][]float32, error) {
+	if m.config.labels == nil {
+		return nil, fmt.Errorf("%s is an embedder, not a classifier", m.name)
+	}
+	logits := make([][]float32, len(pairs))
+	encode := func(i int) tokenizer.Input {
+		return m.tokenizer.EncodePair(pairs[i][0], pairs[i][1], m.config.maxTokens)
+	}
+	err := m.run(ctx, len(pairs), encode, func(n *network, i int, state []float32) bool {
+		logits[i] = n.logits(state)
+		return finite(dot(logits[i], logits[i]))
 	})
 	if err != nil {
 		return nil, err
 	}
 	return logits, nil
+}
+
+// Fits reports whether the model reads all of a pair of texts.
+func (m *Model) Fits(first, second string) bool {
+	return len(m.tokenizer.EncodePair(first, second, m.config.maxTokens+1).IDs) <= m.config.maxTokens
+}
+
+// Labels names a classifier's classes. A reranker has one, and an embedder none.
+func (m *Model) Labels() []string { return m.config.labels }
+
+func (m *Model) kind() string {
+	return [...]string{"an embedder", "a reranker", "a classifier"}[min(len(m.config.labels), 2)]
 }
 
 func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
@@ -151,7 +179,7 @@ func (m *Model) Known(text string) float64 { return m.tokenizer.Known(text) }
 // Multilingual reports whether the vocabulary has words in scripts other than Latin.
 func (m *Model) Multilingual() bool { return m.tokenizer.Multilingual() }
 
-// Close waits for running calls and releases the weights. Later calls to Embed and Score fail.
+// Close waits for running calls and releases the weights. Later calls that need them fail.
 func (m *Model) Close() error {
 	m.inUse.Lock()
 	defer m.inUse.Unlock()

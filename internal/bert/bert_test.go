@@ -121,7 +121,8 @@ func TestBadModelsGetClearErrors(t *testing.T) {
 	}{
 		{"config.json", swap(`"bert"`, `"mpnet"`), `cannot run the architecture "mpnet"`},
 		{"config.json", swap(`{`, `{"hidden_act":"relu",`), `cannot run the activation "relu"`},
-		{"config.json", swap(`Model"]`, `ForSequenceClassification"],"id2label":{"0":"no","1":"yes"}`), "is a classifier"},
+		{"config.json", swap(`Model"]`, `ForSequenceClassification"],"id2label":{"0":"no","1":"yes"}`), "classifier.weight has the shape"},
+		{"config.json", swap(`"bert"`, `"deberta-v2","pos_att_type":"c2p|p2c"`), "not laid out as v3 is"},
 		{"config.json", swap(`heads":2`, `heads":0`), "impossible"},
 		{"config.json", swap(`heads":2`, `heads":4`), "multiple of 16"},
 		{"config.json", swap(`layers":2`, `layers":3`), "lacks the tensor encoder.layer.2"},
@@ -154,11 +155,11 @@ func TestBadModelsGetClearErrors(t *testing.T) {
 	}
 }
 
-func TestWiden(t *testing.T) {
-	if got, want := widen([]byte{0, 0x3c, 0, 0xc1, 1, 0, 0xff, 0x7b}, false), []float32{1, -2.5, 0x1p-24, 65504}; !slices.Equal(got, want) {
+func TestHalfFloats(t *testing.T) {
+	if got, want := (tensor{"F16", []byte{0, 0x3c, 0, 0xc1, 1, 0, 0xff, 0x7b}}).floats(), []float32{1, -2.5, 0x1p-24, 65504}; !slices.Equal(got, want) {
 		t.Errorf("F16: got %v, want %v", got, want)
 	}
-	if got, want := widen([]byte{0x80, 0x3f, 0x20, 0xc0}, true), []float32{1, -2.5}; !slices.Equal(got, want) {
+	if got, want := (tensor{"BF16", []byte{0x80, 0x3f, 0x20, 0xc0}}).floats(), []float32{1, -2.5}; !slices.Equal(got, want) {
 		t.Errorf("BF16: got %v, want %v", got, want)
 	}
 }

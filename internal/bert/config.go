@@ -9,6 +9,8 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/hub"
@@ -29,7 +31,10 @@ type config struct {
 	Segments      int               `json:"type_vocab_size"`
 	Epsilon       float32           `json:"layer_norm_eps"`
 	Labels        map[string]string `json:"id2label"`
+	debertaConfig
 
+	*architecture
+	labels     []string // of a classifier, in the order of its logits
 	maxTokens  int
 	lowercase  bool
 	firstToken bool // the output is the first token's state, not the mean of all
@@ -42,8 +47,18 @@ const (
 	minTokens = 8
 )
 
-func (c *config) crossEncoder() bool {
-	return slices.Contains(c.Architectures, "BertForSequenceClassification")
+var errImpossibleSize = errors.New("config.json lacks a size or gives an impossible one; fetch the model again")
+
+// jsonWords is a list of words, which older configs give as "a|b".
+type jsonWords []string
+
+func (w *jsonWords) UnmarshalJSON(data []byte) error {
+	var joined string
+	if json.Unmarshal(data, &joined) == nil {
+		*w = strings.Split(joined, "|")
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(w))
 }
 
 func readConfig(ctx context.Context, repo *hub.Repo) (config, error) {
@@ -51,36 +66,36 @@ func readConfig(ctx context.Context, repo *hub.Repo) (config, error) {
 	if err := readJSON(ctx, repo, "config.json", &c); err != nil {
 		return c, err
 	}
-	if err := c.check(); err != nil {
+	if err := c.validate(); err != nil {
 		return c, err
 	}
-	c.maxTokens, c.firstToken = c.Positions, c.crossEncoder()
-	if c.crossEncoder() {
+	c.maxTokens = c.Positions
+	if slices.ContainsFunc(c.Architectures, func(name string) bool { return strings.HasSuffix(name, "ForSequenceClassification") }) {
+		c.firstToken, c.labels = true, make([]string, max(1, len(c.Labels)))
+		for i := range c.labels {
+			c.labels[i] = c.Labels[strconv.Itoa(i)]
+		}
 		return c, nil
 	}
 	err := c.readModules(ctx, repo)
 	return c, err
 }
 
-func (c *config) check() error {
-	switch {
-	case c.ModelType != "bert":
+func (c *config) validate() error {
+	switch c.architecture = architectures[c.ModelType]; {
+	case c.architecture == nil:
 		return unsupported("the architecture %q", c.ModelType)
 	case c.Activation != "gelu":
 		return unsupported("the activation %q", c.Activation)
-	case c.crossEncoder() && len(c.Labels) > 1:
-		return fmt.Errorf("it is a classifier with %d labels; rerank with a model such as cross-encoder/ms-marco-MiniLM-L6-v2", len(c.Labels))
-	case c.PositionType != "absolute":
-		return unsupported("%q position embeddings", c.PositionType)
 	}
-	sizes := []int{c.Hidden, c.Inner, c.Heads, c.Layers, c.Positions, c.Vocabulary, c.Segments}
-	if slices.Min(sizes) < 1 || slices.Max(sizes) > maxSize || c.Layers > maxLayers || c.Positions < minTokens {
-		return errors.New("config.json lacks a size or gives an impossible one; fetch the model again")
+	sizes := []int{c.Hidden, c.Inner, c.Heads, c.Layers, c.Positions, c.Vocabulary}
+	if slices.Min(sizes) < 1 || slices.Max(sizes) > maxSize || c.Segments > maxSize || c.Layers > maxLayers || c.Positions < minTokens {
+		return errImpossibleSize
 	}
 	if c.Hidden%(c.Heads*kernel.TileCols) != 0 || c.Inner%kernel.TileCols != 0 {
 		return unsupported("heads or layers whose width is not a multiple of %d", kernel.TileCols)
 	}
-	return nil
+	return c.check(c)
 }
 
 // readModules follows the sentence-transformers pipeline. A plain BERT has none, and gets mean pooling.
@@ -167,7 +182,7 @@ func optional(err error) error {
 }
 
 func unsupported(format string, args ...any) error {
-	return fmt.Errorf("cannot run %s; choose a BERT model such as sentence-transformers/all-MiniLM-L6-v2", fmt.Sprintf(format, args...))
+	return fmt.Errorf("cannot run %s; choose a BERT or DeBERTa-v3 model, as the defaults are", fmt.Sprintf(format, args...))
 }
 
 func damaged(file string, cause error) error {

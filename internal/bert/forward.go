@@ -32,7 +32,7 @@ func (p *pass) run(ctx context.Context, batch []tokenizer.Input) ([][]float32, e
 		// Where only first tokens are read, the last layer works out no others.
 		firstOnly := p.firstToken && i == len(p.layers)-1
 		p.project(&p.layers[i], tokens)
-		p.attend(batch, firstOnly)
+		p.attend(&p.layers[i], batch, firstOnly)
 		if firstOnly {
 			p.keepFirstTokens(batch)
 			tokens = len(batch)
@@ -62,11 +62,15 @@ func (p *pass) lookUp(batch []tokenizer.Input) int {
 	at := 0
 	for _, in := range batch {
 		for position, id := range in.IDs {
-			x, word, segment := p.row(p.state, at), p.row(p.words, int(id)), p.row(p.segments, int(in.Segments[position]))
-			for i := range x {
-				x[i] = word[i] + segment[i]
+			x, place := p.row(p.state, at), p.row(p.state, tokens) // a row of zeros
+			p.words.read(x, int(id)*p.Hidden)
+			if p.positions != nil {
+				place = p.row(p.positions, position)
+				for i, v := range p.row(p.segments, int(in.Segments[position])) {
+					x[i] += v
+				}
 			}
-			kernel.AddNorm(x, p.row(p.positions, position), p.inputNorm.gain, p.inputNorm.bias, p.Epsilon)
+			kernel.AddNorm(x, place, p.inputNorm.gain, p.inputNorm.bias, p.Epsilon)
 			at++
 		}
 	}
@@ -87,15 +91,21 @@ func (p *pass) project(l *layer, tokens int) {
 }
 
 // attend replaces each query with what it gathers from its own text.
-func (p *pass) attend(batch []tokenizer.Input, firstOnly bool) {
-	width, start := p.Hidden/p.Heads, 0
+func (p *pass) attend(l *layer, batch []tokenizer.Input, firstOnly bool) {
+	width, start, terms := p.Hidden/p.Heads, 0, 1
+	if l.distances != nil {
+		terms = 3
+	}
 	for _, in := range batch {
 		askers := len(in.IDs)
 		if firstOnly {
 			askers = 1
 		}
 		for head := start; head < start+p.Hidden; head += width {
-			p.attention.load(p.keys[head:], p.values[head:], len(in.IDs), width, p.Hidden)
+			p.attention.load(p.keys[head:], p.values[head:], len(in.IDs), width, p.Hidden, terms)
+			if l.distances != nil {
+				p.attention.addDistances(l.distances, head-start, p.queries[head:], p.keys[head:], askers, p.Hidden)
+			}
 			p.attention.answer(p.queries[head:], askers, p.Hidden)
 		}
 		start += len(in.IDs) * p.Hidden

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -51,21 +52,27 @@ func openTensors(path string) (*tensorFile, error) {
 
 func (f *tensorFile) close() error { return f.mapped.Unmap() }
 
-// floats returns a tensor of the given shape, which is valid until close.
-func (f *tensorFile) floats(name string, shape ...int) ([]float32, error) {
+// A tensor is a part of the mapped file, and is valid until close.
+type tensor struct {
+	kind string // F32, F16 or BF16
+	data []byte
+}
+
+// tensor returns the tensor of a name, which may follow a prefix, if it has the given shape.
+func (f *tensorFile) tensor(prefix, name string, shape ...int) (tensor, error) {
 	entry, ok := f.header[name]
 	if !ok {
-		entry, ok = f.header["bert."+name]
+		entry, ok = f.header[prefix+name]
 	}
 	if !ok {
-		return nil, fmt.Errorf("it lacks the tensor %s", name)
+		return tensor{}, fmt.Errorf("it lacks the tensor %s", name)
 	}
 	if !slices.Equal(entry.Shape, shape) {
-		return nil, fmt.Errorf("%s has the shape %v, not %v", name, entry.Shape, shape)
+		return tensor{}, fmt.Errorf("%s has the shape %v, not %v", name, entry.Shape, shape)
 	}
 	size := map[string]int{"F32": 4, "F16": 2, "BF16": 2}[entry.Type]
 	if size == 0 {
-		return nil, fmt.Errorf("%s holds %q, not F32, F16 or BF16", name, entry.Type)
+		return tensor{}, fmt.Errorf("%s holds %q, not F32, F16 or BF16", name, entry.Type)
 	}
 	count := 1
 	for _, n := range shape {
@@ -73,25 +80,48 @@ func (f *tensorFile) floats(name string, shape ...int) ([]float32, error) {
 	}
 	start, end := entry.Offsets[0], entry.Offsets[1]
 	if start < 0 || end < start || end > len(f.data) || end-start != count*size {
-		return nil, fmt.Errorf("%s is cut short", name)
+		return tensor{}, fmt.Errorf("%s is cut short", name)
 	}
-	if entry.Type == "F32" {
-		return unsafe.Slice((*float32)(unsafe.Pointer(&f.data[start])), count), nil
-	}
-	return widen(f.data[start:end], entry.Type == "BF16"), nil
+	return tensor{entry.Type, f.data[start:end]}, nil
 }
 
-// widen converts finite 16-bit floats.
-func widen(data []byte, bfloat bool) []float32 {
-	values := make([]float32, len(data)/2)
-	for i := range values {
-		half := uint32(binary.LittleEndian.Uint16(data[2*i:]))
-		if bfloat {
-			values[i] = math.Float32frombits(half << 16)
-		} else {
-			// The factor makes up the difference between the two exponent biases.
-			values[i] = math.Float32frombits(half&0x8000<<16|half&0x7fff<<13) * 0x1p112
-		}
+// floats returns all of the values. Those of 32 bits are not copied.
+func (t tensor) floats() []float32 {
+	if t.kind == "F32" {
+		return unsafe.Slice((*float32)(unsafe.Pointer(&t.data[0])), len(t.data)/4)
 	}
+	values := make([]float32, len(t.data)/2)
+	t.read(values, 0)
 	return values
 }
+
+// read fills dst with the values from an index on, which must be finite.
+func (t tensor) read(dst []float32, from int) {
+	switch t.kind {
+	case "F32":
+		copy(dst, t.floats()[from:])
+	case "BF16":
+		for i, half := range t.halves()[from:][:len(dst)] {
+			dst[i] = math.Float32frombits(uint32(half) << 16)
+		}
+	case "F16":
+		values := halfValues()
+		for i, half := range t.halves()[from:][:len(dst)] {
+			dst[i] = values[half]
+		}
+	}
+}
+
+func (t tensor) halves() []uint16 {
+	return unsafe.Slice((*uint16)(unsafe.Pointer(&t.data[0])), len(t.data)/2)
+}
+
+// halfValues has the value of each F16. Looking one up is quicker than working it out.
+var halfValues = sync.OnceValue(func() *[1 << 16]float32 {
+	values := new([1 << 16]float32)
+	for half := range uint32(len(values)) {
+		// The factor makes up the difference between the two exponent biases.
+		values[half] = math.Float32frombits(half&0x8000<<16|half&0x7fff<<13) * 0x1p112
+	}
+	return values
+})

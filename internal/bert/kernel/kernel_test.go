@@ -78,7 +78,7 @@ func TestLinearMatchesExactProduct(t *testing.T) {
 			var rounded Rows
 			rounded.Set(x, in)
 			got, want := make([]float32, rows*out+1), make([]float32, rows*out+1)
-			NewLinear(weights, bias).Apply(got, &rounded)
+			NewLinear(len(weights)/len(bias), func(dst []float32, from int) { copy(dst, weights[from:]) }, bias).Apply(got, &rounded)
 			for i := range rows * out {
 				want[i] = dot(x[i/out*in:][:in], weights[i%out*in:]) + bias[i%out]
 			}

@@ -51,16 +51,18 @@ type Linear struct {
 	factors []columnFactors
 }
 
-// NewLinear packs weights, which has one row for each element of bias.
-func NewLinear(weights, bias []float32) *Linear {
-	in, out := len(weights)/len(bias), len(whole(bias))
+// NewLinear packs weights that have a row of in values for each element of bias.
+// read fills dst with the weights from an index on.
+func NewLinear(in int, read func(dst []float32, from int), bias []float32) *Linear {
+	out := len(whole(bias))
 	l := &Linear{in: in, out: out, panels: make([]int16, in*out), factors: make([]columnFactors, out/TileCols)}
-	rows := make([]int16, TileCols*in)
+	rows, row := make([]int16, TileCols*in), whole(make([]float32, in))
 	for i := range l.factors {
 		f, first := &l.factors[i], i*TileCols
 		f.bias = [TileCols]float32(bias[first:])
 		for col := range TileCols {
-			f.scale[col], f.excess[col] = active.quantize(rows[col*in:][:in], whole(weights[(first+col)*in:][:in]))
+			read(row, (first+col)*in)
+			f.scale[col], f.excess[col] = active.quantize(rows[col*in:][:in], row)
 		}
 		Transpose(pairs(l.panels[first*in:][:TileCols*in]), pairs(rows), in/2)
 	}
