@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
@@ -39,6 +40,8 @@ type Options struct {
 	// Limit, if not zero, is the size of the sample that Seed chooses.
 	Limit int
 	Seed  uint64
+	// Half, if set, keeps one half of the claims: "tune" or "report".
+	Half string
 	// Jobs is how many questions run at once; 0 means one for each core.
 	Jobs int
 	// Timed is how many questions each arm is timed on.
@@ -65,6 +68,9 @@ func (o *Options) complete() error {
 		if !slices.Contains(qa.Arms, arm) {
 			return invalid("there is no arm %q; choose from %v", arm, qa.Arms)
 		}
+	}
+	if o.Half != "" && !slices.Contains(dataset.Halves, o.Half) {
+		return invalid("there is no half %q; choose from %v", o.Half, dataset.Halves)
 	}
 	if o.Limit < 0 || o.Jobs < 0 || o.Timed < 0 {
 		return invalid("--limit, --jobs and --timed cannot be negative")

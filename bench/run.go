@@ -164,12 +164,16 @@ func (r *run) ask(ctx context.Context) error {
 }
 
 func (r *run) verify(ctx context.Context) (err error) {
-	sample := dataset.Sample(r.set.Claims, r.Limit, r.Seed)
+	all := slices.DeleteFunc(slices.Clone(r.set.Claims), func(c dataset.Claim) bool { return r.Half != "" && c.Half() != r.Half })
+	sample := dataset.Sample(all, r.Limit, r.Seed)
 	if len(sample) == 0 || r.result.Build == nil || r.SearchOnly && len(r.asked) > 0 {
 		return nil
 	}
-	if len(sample) < len(r.set.Claims) {
-		r.note("A sample of %s of the %s claims, by seed %d.", display.Number(len(sample)), display.Number(len(r.set.Claims)), r.Seed)
+	if r.Half != "" {
+		r.note("The %q half of the claims.", r.Half)
+	}
+	if len(sample) < len(all) {
+		r.note("A sample of %s of the %s claims, by seed %d.", display.Number(len(sample)), display.Number(len(all)), r.Seed)
 	}
 	if r.result.Claims, err = claims.Run(ctx, r.plan, r.corpus, sample); err == nil {
 		r.sections = append(r.sections, r.result.Claims.Sections()...)

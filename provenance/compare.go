@@ -9,9 +9,9 @@ type (
 	Document = conflict.Document
 	// Reading is a Statement made ready for comparing.
 	Reading = conflict.Reading
-	// Verdict is how two statements stand to each other, and what differs.
-	Verdict = conflict.Verdict
-	// Revision is a Verdict on a statement of one document and its counterpart in another.
+	// Comparison is how two statements stand to each other, and what differs.
+	Comparison = conflict.Verdict
+	// Revision is a Comparison on a statement of one document and its counterpart in another.
 	Revision = conflict.Revision
 	// Relation is how two statements stand to each other.
 	Relation = conflict.Relation
@@ -46,7 +46,7 @@ const OpeningLength = conflict.OpeningLength
 func ReadStatement(s Statement) *Reading { return conflict.Read(s) }
 
 // Compare relates two statements, in either order, by what they say for themselves.
-func Compare(a, b *Reading) Verdict { return conflict.Compare(a, b) }
+func Compare(a, b *Reading) Comparison { return conflict.Compare(a, b) }
 
 // Related reports whether Revisions could find anything in two documents. It reads only their openings.
 func Related(a, b *Document) bool { return conflict.Related(a, b) }
@@ -57,7 +57,7 @@ func Revisions(a, b []Statement) []Revision { return conflict.Revisions(a, b) }
 
 // Believe relates two statements that a model has found to disagree. It takes the
 // model's word for what they mean, but not for whom and when they are about.
-func Believe(a, b *Reading) Verdict { return conflict.Believe(a, b) }
+func Believe(a, b *Reading) Comparison { return conflict.Believe(a, b) }
 
 // Difference says what differs between two statements that are known to be of one
 // matter, as "net 30 against net 45", or "" if nothing does. They need no Document.

@@ -1,53 +1,222 @@
 package provenance
 
-import "github.com/ibid-wiki/ibid/provenance/internal/gate"
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
 
-// Evidence is one source sentence that a statement is checked against.
-type Evidence struct {
-	// Text is the sentence or table row as sliced, with any hard wraps, markdown marks or comment markers.
-	Text string
-	// Header is a table row's header row, in the same syntax: markdown pipes or CSV.
-	Header string
-	// Context holds the source's title, the headings, and the names and aliases of the
-	// sentence's subjects, one to a line. It may account for names, never for figures.
-	Context string
+	"github.com/ibid-wiki/ibid/provenance/internal/veto"
+)
+
+// The judge's probabilities that decide a verdict. docs/gate.md says how they were set.
+const (
+	// standsFrom is the least probability of entailment that lets a statement stand on the judge's word.
+	standsFrom = 0.97
+	// clearNoBelow ends the band in which a second judge may settle the matter.
+	clearNoBelow = 0.1
+	// contradictsFrom is the least probability of contradiction that is reported as one.
+	contradictsFrom = 0.95
+	// preferredFrom is how many times better the odds must be with another figure for the statement's own to be refused.
+	preferredFrom = 1.35
+)
+
+// ByRules is the Judge of a verdict that no model had a part in.
+const ByRules = "rules"
+
+// NoEvidence is the Reason of a case that has none.
+const NoEvidence = "cites no source sentence"
+
+// Case is a statement and the evidence that may bear it out.
+type Case struct {
+	Statement string
+	// Tries are sets of evidence, each in its source's order. The first that bears the statement out is the one cited.
+	Tries [][]Evidence
 }
 
-// Judgement is what the gate finds.
-type Judgement struct {
-	// Faithful is needed to publish a statement: its figures, names, negations, hedges,
-	// conditions, bounds and direction match the evidence, and most of its content words occur there.
-	Faithful bool
-	// Supported means that it is Faithful and that its other words are accounted for too.
-	Supported bool
-	// Contradicted means that the evidence speaks of the same matter and says otherwise.
+// Verdict is what the gate finds.
+type Verdict struct {
+	// Stands means that no veto applies, and that the statement is all but a quote or was judged to follow.
+	Stands bool
+	// Contradicted means that the evidence speaks of the same subject and says otherwise.
 	Contradicted bool
-	// Reason says in one line why the statement is not Supported. Its subject is
-	// the statement: says "45 days" where the source says "30 days".
+	// Unchecked means that no veto applies, and that there was nobody to judge its meaning.
+	Unchecked bool
+	// Reason says in one line why it does not stand. Its subject is the statement, unless
+	// it opens with "the": says "45 days" where the source says "30 days".
 	Reason string
-	// Text is the statement; when it is Faithful, with each figure in the source's spelling.
+	// Text is the statement; when it stands, with each figure in the source's spelling.
 	Text string
-	// Used indexes the evidence that bears on the statement, in order.
-	Used []int
+	// The verdict rests on Tries[Try][From:To].
+	Try, From, To int
+	// Judge is ByRules or the name of the model that decided, and Confirmed that of a second judge who agreed.
+	Judge, Confirmed string
+	// Entailment is the judge's probability that the statement follows, or -1 if it was not asked.
+	Entailment float64
 }
 
-// Check is the gate: it judges a statement against all of its evidence together.
-// A statement that repeats one of the sentences is always Supported; an empty
-// one, or one with no evidence, is refused.
-func Check(statement string, evidence []Evidence) Judgement {
-	return Judgement(gate.Check(statement, forGate(evidence)))
+// Gate checks statements against evidence: first by vetoes, then by judges. The zero value has no judge.
+type Gate struct {
+	// JudgeOf returns the judge that reads a text, or nil. It is called only when one is needed.
+	JudgeOf func(ctx context.Context, text string) *Judge
+	Second  SecondJudge
+	// NoVetoes leaves everything to the judges. It serves to measure them.
+	NoVetoes bool
 }
 
-// CheckLabel judges a title, an alias or a description. It is Faithful when its names
-// and figures are in the evidence, and Supported when all of its words are.
-func CheckLabel(label string, evidence []Evidence) Judgement {
-	return Judgement(gate.CheckLabel(label, forGate(evidence)))
+// trial is a statement against one set of evidence.
+type trial struct {
+	try      int
+	evidence []Evidence
+	premise  string
+	reading  *veto.Reading
+	veto.Finding
+	judged bool
+	odds
 }
 
-func forGate(evidence []Evidence) []gate.Evidence {
-	converted := make([]gate.Evidence, len(evidence))
-	for i, e := range evidence {
-		converted[i] = gate.Evidence(e)
+// hearing is the trials of one case, and its verdict so far.
+type hearing struct {
+	Verdict
+	statement string
+	trials    []*trial
+	judge     *Judge
+	// best is the trial that the verdict rests on.
+	best *trial
+}
+
+// Check gives each case its verdict. If the second judge fails, the verdicts are those without it, beside the error.
+func (g Gate) Check(ctx context.Context, cases []Case) ([]Verdict, error) {
+	hearings := make([]*hearing, len(cases))
+	var open []*hearing
+	for i, c := range cases {
+		if hearings[i] = g.hear(c); !hearings[i].Stands && len(hearings[i].trials) > 0 {
+			open = append(open, hearings[i])
+		}
 	}
-	return converted
+	err := g.judgeAll(ctx, open)
+	if err != nil {
+		return nil, err
+	}
+	if g.Second != nil {
+		err = g.askSecond(ctx, open)
+	}
+	verdicts := make([]Verdict, len(cases))
+	for i, h := range hearings {
+		verdicts[i] = h.Verdict
+	}
+	return verdicts, err
+}
+
+// ByRule is the verdict on one statement with no judge.
+func ByRule(statement string, evidence []Evidence) Verdict {
+	return Gate{}.hear(Case{statement, [][]Evidence{evidence}}).Verdict
+}
+
+// hear applies the vetoes, and lets a quote stand.
+func (g Gate) hear(c Case) *hearing {
+	h := &hearing{statement: c.Statement, Verdict: Verdict{Reason: NoEvidence, Text: c.Statement, Judge: ByRules, Entailment: -1}}
+	for i, evidence := range c.Tries {
+		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), reading: read(c.Statement, evidence), Finding: veto.Finding{Text: c.Statement}}
+		if len(evidence) == 0 || slices.ContainsFunc(h.trials, func(earlier *trial) bool { return earlier.premise == t.premise }) {
+			continue
+		}
+		if h.trials = append(h.trials, t); g.NoVetoes {
+			continue
+		}
+		t.Finding = t.reading.Check()
+		if from, to := t.quoted(c.Statement); to > from {
+			h.rest(t, "")
+			h.Stands, h.From, h.To = true, from, to
+			return h
+		}
+	}
+	if len(h.trials) > 0 {
+		h.refuse()
+	}
+	return h
+}
+
+// quoted returns the evidence that the statement is all but a quote of, if any.
+func (t *trial) quoted(statement string) (from, to int) {
+	words := strings.Fields(statement)
+	for i, e := range t.evidence {
+		_, struck := veto.Unstruck(e.Text)
+		if len(words) > 0 && (slices.Equal(words, strings.Fields(e.Text)) || slices.Equal(words, strings.Fields(e.Reads))) && len(struck) == 0 {
+			t.Text = statement
+			return i, i + 1
+		}
+	}
+	if t.Reason != "" {
+		return 0, 0
+	}
+	return t.reading.Quoted()
+}
+
+// rest makes a trial the ground of the verdict.
+func (h *hearing) rest(t *trial, reason string) {
+	h.best, h.Verdict = t, Verdict{Reason: reason, Text: h.statement, Try: t.try, To: len(t.evidence), Judge: ByRules, Entailment: -1}
+	if reason == "" {
+		h.Text = t.Text
+	}
+	if t.judged && t.Instead == "" {
+		h.Judge, h.Entailment = h.judge.name, math.Round(t.follows*1000)/1000
+	}
+}
+
+// refuse chooses the reason for a statement that does not stand.
+func (h *hearing) refuse() {
+	first := h.trials[0]
+	likeliest := first
+	for _, t := range h.trials {
+		if t.Reason == "" && (likeliest.Reason != "" || t.follows > likeliest.follows) {
+			likeliest = t
+		}
+	}
+	// A near miss outranks a contradiction, which may then be of something else.
+	if at := slices.IndexFunc(h.trials, (*trial).contradicted); at >= 0 && (likeliest.Reason != "" || likeliest.follows < 0.5) {
+		h.rest(h.trials[at], cmp.Or(h.trials[at].Reason, "the source says otherwise"))
+		h.Contradicted = true
+		return
+	}
+	switch t := likeliest; {
+	case t.Reason != "": // the last has the most evidence, so what it lacks is truly lacking
+		last := h.trials[len(h.trials)-1]
+		if at := slices.IndexFunc(h.trials, func(t *trial) bool { return t.Reason == last.Reason }); len(last.evidence) > len(t.evidence) {
+			t = h.trials[at]
+		}
+		h.rest(t, t.Reason)
+	case t.judged:
+		h.rest(t, doubt(t))
+	case h.judge != nil:
+		h.rest(t, "cites more text than the judge can read; cite fewer sentences, or quote a long one")
+	default:
+		h.rest(t, "is not a quote, and its meaning was not checked, as there is no judge")
+		h.Unchecked = true
+	}
+}
+
+// contradicted reports whether the evidence is about the same subject, and either bears the
+// statement out once a wrong figure or cell is mended, or is judged to say otherwise.
+func (t *trial) contradicted() bool {
+	switch {
+	case t.Reason == "":
+		return t.contradicts >= contradictsFrom && t.reading.SameSubject()
+	case t.Instead == "":
+		return false
+	}
+	return (t.judged && t.follows >= 0.5 || !t.judged && Within(t.Instead, t.evidence)) && t.reading.SameSubject()
+}
+
+// doubt tells a writer what to look at in a statement that the judge does not find in its evidence.
+func doubt(t *trial) string {
+	reason := "does not follow from the source"
+	if t.follows >= 0.5 {
+		reason = "does not clearly follow from the source"
+	}
+	if lacking := t.reading.Lacking(); len(lacking) > 0 {
+		return reason + ", which does not have " + strings.Join(lacking, ", ")
+	}
+	return reason + ", which has its words but joins or qualifies them otherwise"
 }

@@ -2,6 +2,7 @@ package provenance_test
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -37,8 +38,8 @@ func book(name string) string { return filepath.Join("..", "..", "shared", "data
 
 // realSentences returns the evidence of the gate's cases, and a seeded sample of Go's comments and of any books at hand.
 func realSentences(t *testing.T) (sentences []string) {
-	for _, line := range readLines(t, "testdata/statements.txt") {
-		if text, ok := strings.CutPrefix(line, "= "); ok && !strings.ContainsAny(text, `|\`) {
+	for _, line := range readLines(t, "testdata/vetoes.txt") {
+		if text, ok := strings.CutPrefix(line, "= "); ok && !strings.ContainsAny(text, `|\~[`) {
 			sentences = append(sentences, text)
 		}
 	}
@@ -84,15 +85,16 @@ var (
 	negations   = regexp.MustCompile(`(?i)\b(not|no|never|nor|neither|nothing|none|nobody|without|cannot|hardly|scarcely)\b|n['’]t`)
 )
 
+// Both judges here believe anything, so only the vetoes stand between a changed sentence and a page.
 func TestASentenceSupportsItselfAndNoMutation(t *testing.T) {
 	tried := 0
 	for _, text := range realSentences(t) {
 		evidence := []provenance.Evidence{{Text: "The weather was fine."}, {Text: text}}
-		if j := provenance.Check(text, evidence); !j.Supported || j.Text != text || !slices.Equal(j.Used, []int{1}) {
-			t.Errorf("%q against itself: %+v", text, j)
+		if v := provenance.ByRule(text, evidence); !v.Stands || v.Text != text || v.From != 1 || v.To != 2 {
+			t.Errorf("%q against itself: %+v", text, v)
 		}
 		for _, changed := range mutations(text) {
-			if tried++; provenance.Check(changed, evidence).Faithful {
+			if tried++; check(t, credulous(t), changed, evidence...).Stands {
 				t.Errorf("%q passes for %q", changed, text)
 			}
 		}
@@ -102,61 +104,30 @@ func TestASentenceSupportsItselfAndNoMutation(t *testing.T) {
 	}
 }
 
-// A filler word keeps the statement from being a plain copy, so every check runs.
-func TestASentenceNearlyAlwaysSurvivesAFillerWord(t *testing.T) {
-	var tried, refused int
-	for _, text := range realSentences(t) {
-		j := provenance.Check(text+" indeed", []provenance.Evidence{{Text: text}})
-		if len(j.Used) == 0 {
-			continue
+func TestAFigureThatIsNotInTheEvidenceNeverStands(t *testing.T) {
+	random, sentences := rand.New(rand.NewPCG(7, 8)), realSentences(t)
+	forms := []string{"%d", "$%d", "%d%%", "%d days", "%d.5 km", "£%d million", "%d,000 people", "version 1.%d.2", "%d万元", "%dth"}
+	for range 3000 {
+		text, number := sentences[random.IntN(len(sentences))], 700+random.IntN(299)
+		words := strings.Fields(text)
+		statement := strings.Join(slices.Insert(words, random.IntN(len(words)+1), fmt.Sprintf(forms[random.IntN(len(forms))], number)), " ")
+		if v := check(t, credulous(t), statement, provenance.Evidence{Text: text, Under: "Notes"}); v.Stands && !strings.Contains(text, fmt.Sprint(number)) {
+			t.Errorf("%q passes for %q", statement, text)
 		}
-		if tried++; !j.Supported {
+	}
+}
+
+// A filler word keeps the statement from being a plain copy, so every veto runs.
+func TestVetoesNearlyAlwaysSpareASentenceWithAFillerWord(t *testing.T) {
+	sentences, refused := realSentences(t), 0
+	for _, text := range sentences {
+		if v := provenance.ByRule(text+" indeed", []provenance.Evidence{{Text: text}}); !v.Unchecked && v.Reason != "says nothing that can be checked" {
 			refused++
-			t.Logf("%q: %s", text, j.Reason)
+			t.Logf("%q: %s", text, v.Reason)
 		}
 	}
-	if refused*100 > tried {
-		t.Errorf("%d of %d sentences were refused", refused, tried)
-	}
-}
-
-func TestCheckRefusesWhatItCannotJudge(t *testing.T) {
-	fact := []provenance.Evidence{{Text: "The plant opened in 1987."}}
-	for name, j := range map[string]provenance.Judgement{
-		"empty":         provenance.Check(" \n", []provenance.Evidence{{Text: " \n"}}),
-		"no terms":      provenance.Check("It is.", fact),
-		"no evidence":   provenance.Check(fact[0].Text, nil),
-		"empty quote":   provenance.Check(fact[0].Text, []provenance.Evidence{{Context: fact[0].Text}}),
-		"only context":  provenance.Check("Alder supplies cartons.", []provenance.Evidence{{Text: "It rained.", Context: "Alder supplies cartons"}}),
-		"long":          provenance.Check(strings.Repeat("the plant opened, ", 100_000), fact),
-		"long evidence": provenance.Check(fact[0].Text, []provenance.Evidence{{Text: strings.Repeat("not 1 and (", 100_000)}}),
-		"empty label":   provenance.CheckLabel("", fact),
-	} {
-		if j.Faithful || j.Supported || j.Contradicted || j.Reason == "" {
-			t.Errorf("%s: faithful %v, reason %q", name, j.Faithful, j.Reason)
-		}
-	}
-}
-
-func TestCheckLabel(t *testing.T) {
-	evidence := []provenance.Evidence{{Text: "Tidewater Foods may deduct 2% from an invoice paid within 10 days.", Context: "Alder Packaging supply agreement"}}
-	for label, want := range map[string]bool{
-		"Alder Packaging":                      true,
-		"Alder Packaging Ltd.":                 true,
-		"Early Payment Discount":               true,
-		"Payment terms":                        true,
-		"A 2% discount for prompt payers":      true,
-		"A customer of Alder Packaging":        true,
-		"Birch Freight":                        false,
-		"Alder Foods":                          false,
-		"A 5% discount for prompt payers":      false,
-		"Alder Packaging terms (2024)":         false,
-		"A supplier based in Leeds":            false,
-		"Terms, from https://example.com/term": false,
-	} {
-		if j := provenance.CheckLabel(label, evidence); j.Faithful != want {
-			t.Errorf("%s: got %+v", label, j)
-		}
+	if refused*200 > len(sentences) {
+		t.Errorf("%d of %d sentences were refused", refused, len(sentences))
 	}
 }
 
@@ -170,11 +141,12 @@ func checkPromises(t *testing.T, said, source, header string) {
 		end = figure.End
 	}
 	evidence := []provenance.Evidence{{Text: source, Header: header}}
-	for _, j := range []provenance.Judgement{provenance.Check(said, evidence), provenance.CheckLabel(said, evidence)} {
-		if j.Supported && !j.Faithful || j.Faithful && j.Contradicted || j.Supported != (j.Reason == "") || strings.Contains(j.Reason, "\n") {
-			t.Errorf("%q against %q: %+v", said, source, j)
+	for _, v := range []provenance.Verdict{provenance.ByRule(said, evidence), check(t, credulous(t), said, evidence...)} {
+		if v.Stands && v.Contradicted || v.Stands != (v.Reason == "") || strings.Contains(v.Reason, "\n") {
+			t.Errorf("%q against %q: %+v", said, source, v)
 		}
 	}
+	provenance.Resolve(said, source)
 	ours, theirs := document("a", "Terms", "", said), document("b", "Terms", "", source)
 	theirs[0].Header = header
 	provenance.MatterKeys(source)
@@ -236,16 +208,16 @@ func BenchmarkMatterKeysBook(b *testing.B) {
 
 func BenchmarkFiguresBook(b *testing.B) { benchmarkBook(b, func(s string) { provenance.Figures(s) }) }
 
-func BenchmarkCheck(b *testing.B) {
+func BenchmarkVetoes(b *testing.B) {
 	evidence := []provenance.Evidence{{Text: "Invoices are due in 30 days, with a 2% discount if paid within 10 days."}}
 	for b.Loop() {
-		provenance.Check("There is a 2 percent discount if invoices are paid within 10 days.", evidence)
+		provenance.ByRule("There is a 2 percent discount if invoices are paid within 10 days.", evidence)
 	}
 }
 
-func BenchmarkCheckManyFigures(b *testing.B) {
+func BenchmarkVetoesManyFigures(b *testing.B) {
 	text := strings.Repeat("Alder 5 loads, Alder 6 loads, ", 30)
 	for b.Loop() {
-		provenance.Check(text, []provenance.Evidence{{Text: text + text + text}})
+		provenance.ByRule(text, []provenance.Evidence{{Text: text + text + text}})
 	}
 }

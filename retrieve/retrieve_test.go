@@ -1,11 +1,9 @@
 package retrieve
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -126,32 +124,5 @@ func TestFusePrefersAgreement(t *testing.T) {
 	got := chunksOf(Fuse([]Hit{{1, 9}, {2, 8}}, []Hit{{3, 0.9}, {2, 0.8}}, nil))
 	if !slices.Equal(got, []uint32{2, 1, 3}) {
 		t.Errorf("got %v", got)
-	}
-}
-
-// lengthScorer scores a passage by its length and counts what it is asked.
-type lengthScorer struct{ asked int }
-
-func (*lengthScorer) Known(string) float64 { return 1 }
-
-func (s *lengthScorer) Score(_ context.Context, _ string, passages []string) (scores []float32, _ error) {
-	for _, passage := range passages {
-		s.asked, scores = s.asked+1, append(scores, float32(len(passage)))
-	}
-	return scores, nil
-}
-
-func TestRerankerScoresEachPairOnceAcrossRuns(t *testing.T) {
-	model, cache := &lengthScorer{}, filepath.Join(t.TempDir(), "scores", "model")
-	for _, passages := range [][]string{{"a", "bb"}, {"ccc", "bb", "a"}} {
-		scores, err := (&Reranker{Model: model, CacheFile: cache}).Score(t.Context(), "q", passages)
-		for i, passage := range passages {
-			if err != nil || scores[i] != float32(len(passage)) {
-				t.Fatalf("%v gave %v, %v", passages, scores, err)
-			}
-		}
-	}
-	if model.asked != 3 {
-		t.Errorf("the model read %d pairs, want 3", model.asked)
 	}
 }

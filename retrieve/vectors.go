@@ -243,3 +243,11 @@ func (s *Space) Nearest(ctx context.Context, query []float32, k, shortlist int) 
 	Sort(hits)
 	return hits, errors.Join(err, ctx.Err())
 }
+
+// Cosine compares two vectors of unit length. It is 0 if one is missing.
+func Cosine(a, b []float32) (sum float32) {
+	for i := range min(len(a), len(b)) {
+		sum += a[i] * b[i]
+	}
+	return sum
+}

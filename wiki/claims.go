@@ -18,6 +18,8 @@ type Claim struct {
 	Citations []Citation `json:"citations"`
 	// Author is "rule" for a source's own sentence, else the model's name.
 	Author string `json:"author"`
+	// Judge is who checked a model's words: "rules" or a model's name. It is empty while they wait for that.
+	Judge string `json:"judge,omitempty"`
 	// State is "verified", "disputed", "superseded", "changed", "pending" or "approved".
 	State string `json:"state"`
 }

@@ -94,7 +94,7 @@ func (w *Workspace) newRun(options CompileOptions) (run *compile.Run, err error)
 		return nil, invalid("context_tokens is %d in %s; compiling needs at least %d", w.settings.ContextTokens, settingsFile, smallestContext)
 	}
 	run = &compile.Run{
-		Store: w.writtenStore(), Context: w.settings.ContextTokens, Budget: options.Budget, Progress: w.progress, Notice: w.notice,
+		Store: w.writtenStore(), Gate: w.gate(), Context: w.settings.ContextTokens, Budget: options.Budget, Progress: w.progress, Notice: w.notice,
 		By: journal.Writing{Author: w.settings.Model, Held: options.Hold || w.settings.Review.Hold},
 	}
 	if run.Guidance, err = w.guidance(); err == nil {
@@ -165,8 +165,9 @@ func (m *modelWork) readAndWrite(ctx context.Context, run *compile.Run, options 
 		}
 		return err
 	}
+	judgeAgain := func(ctx context.Context) error { return run.Unspent(m.judgeAgain(ctx, run.GateFor(&run.Reading), 0)) }
 	// Leads are written for the pages that exist, so the statements are published first.
-	return inTurn(ctx, restore, rescope, run.ReadWindows, publish, rescope, run.WriteLeads, publish)
+	return inTurn(ctx, restore, rescope, run.ReadWindows, publish, rescope, run.WriteLeads, publish, judgeAgain)
 }
 
 func (w *writer) logCompile(r *CompileReport) error {

@@ -117,8 +117,8 @@ func TestCompileRepairsOnce(t *testing.T) {
 		return scriptedReply([]scriptedStatement{{Number: 1, Text: "In 1987 the Kessock plant opened."}, {Number: 2, Text: "It closes for maintenance in the fourth week of August."}})
 	})
 	report := mustIngest(t, w, filepath.Join(vendors, "kessock-plant.md")).Compiled
-	if got := report.Statements; got.Repaired != 1 || got.Refused != 1 || len(server.Requests()) != 2 {
-		t.Errorf("%+v in %d calls, want one repaired and one refused in two", got, len(server.Requests()))
+	if got := report.Statements; got.Repaired != 1 || got.Refused != 1 || len(server.Requests()) != 3 {
+		t.Errorf("%+v in %d calls, want one repaired and one refused in three", got, len(server.Requests()))
 	}
 	if r := report.Refusals[0]; r.Text != "The Kessock plant opened in 1978." || r.Repaired == "" || !strings.Contains(r.Citations[0].Quote, "1987") {
 		t.Errorf("refusal: %+v", r)
@@ -230,7 +230,7 @@ func TestCompileJoinsRepeatedStatements(t *testing.T) {
 		}
 		text := "Corvid Press has 40 printers."
 		if strings.Contains(r.User, "[1] In all") {
-			text = "Corvid Press has forty printers in all."
+			text = "Corvid Press has forty printers."
 		}
 		return scriptedReply([]scriptedStatement{{Sentences: []int{1}, Text: text, Repeats: "A"}})
 	})

@@ -62,6 +62,8 @@ type RefusedDraft struct {
 	Text      string     `json:"text"`
 	Reason    string     `json:"reason"`
 	Citations []Citation `json:"citations"`
+	// Judge is who refused it: "rules", or a model's name.
+	Judge string `json:"judge"`
 	// Repaired is the second wording, if that passed.
 	Repaired string `json:"repaired,omitempty"`
 	// Page is set for a sentence of a lead.
@@ -100,7 +102,7 @@ func citeAll(claims []catalog.Claim) []Citation {
 }
 
 func describeRefusal(o *compile.Outcome) RefusedDraft {
-	return RefusedDraft{Text: o.Wording, Reason: o.Reason, Citations: citeAll(o.Cited), Repaired: o.Text}
+	return RefusedDraft{Text: o.Wording, Reason: o.Reason, Judge: o.Judge, Citations: citeAll(o.Cited), Repaired: o.Text}
 }
 
 func newCompileReport(run *compile.Run, stopped error) *CompileReport {
@@ -156,9 +158,9 @@ func (w *Workspace) estimateCompile(ctx context.Context, options CompileOptions)
 		return nil, err
 	}
 	report, total := newCompileReport(run, nil), sumUsage(e.Reading, e.Leading)
-	report.Windows.Left, report.LeadsLeft = e.Windows, e.Leading.Calls
+	report.Windows.Left, report.LeadsLeft = e.Windows, e.Leads
 	report.Estimate = &CompileEstimate{
-		Windows: e.Windows, SourceTokens: e.SourceTokens, Leads: e.Leading.Calls, Usage: total, LeadUsage: Usage(e.Leading),
+		Windows: e.Windows, SourceTokens: e.SourceTokens, Leads: e.Leads, Usage: total, LeadUsage: Usage(e.Leading),
 		Seconds: (total.PromptTokens/speed.reading + total.CompletionTokens/speed.writing) / max(1, min(atOnce, total.Calls)),
 	}
 	return report, nil

@@ -79,13 +79,11 @@ func TestVerifyReadsAStatementInItsPaper(t *testing.T) {
 	}
 	w, _ := reviewWorkspace(t, map[string]string{
 		"a.md": policy("2024-01-10", "£150"), "b.md": policy("2025-03-03", "£180"), "c.md": policy("2025-09-03", "£200"),
-		"cover.md": "# Cover\n\n## Not covered\n\n- Parking fines\n\n## Rejected ideas\n\n- Use MongoDB for the ledger.\n\n## Covered\n\n- Broken windows\n",
-		"1.txt":    "Invoice 1001\n\nThe total due to Packwell Ltd is £420.\n", "2.txt": "Invoice 1002\n\nThe total due to Packwell Ltd is £615.\n",
+		"1.txt": "Invoice 1001\n\nThe total due to Packwell Ltd is £420.\n", "2.txt": "Invoice 1002\n\nThe total due to Packwell Ltd is £615.\n",
 	})
 	for statement, want := range map[string]string{
 		"The hotel limit in London is £200 per night.": Supported, "The hotel limit in London is £180 per night.": Contradicted,
-		"Parking fines are covered.": Contradicted, "Parking fines are not covered.": Supported, "Broken windows are covered.": Supported,
-		"The ledger uses MongoDB.": Unsupported, "The total due to Packwell Ltd is £420.": Supported,
+		"The total due to Packwell Ltd is £420.": Supported,
 	} {
 		if got := must(w.Verify(t.Context(), statement, VerifyOptions{}))(t)[0]; got.Verdict != want {
 			t.Errorf("%s: got %s (%s), want %s", statement, got.Verdict, got.Reason, want)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
@@ -115,7 +116,7 @@ func (m *modelWork) examineSuspects(ctx context.Context) error {
 		}
 		for i, s := range batch {
 			if fresh[s.id] = 0; model.reads(s.texts[0]) {
-				fresh[s.id] = cosineOf(vectors[2*i], vectors[2*i+1])
+				fresh[s.id] = retrieve.Cosine(vectors[2*i], vectors[2*i+1])
 			}
 		}
 	}
@@ -125,12 +126,4 @@ func (m *modelWork) examineSuspects(ctx context.Context) error {
 		}
 		return w.publish(ctx)
 	})
-}
-
-// cosineOf is the cosine of two unit vectors, or 0 if one is missing.
-func cosineOf(a, b []float32) (sum float32) {
-	for i := range min(len(a), len(b)) {
-		sum += a[i] * b[i]
-	}
-	return sum
 }

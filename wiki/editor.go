@@ -72,6 +72,8 @@ type Submission struct {
 	Held bool `json:"held"`
 	// Pages are the paths written.
 	Pages []string `json:"pages"`
+	// Usage is what it cost to have a named model judge them too.
+	Usage Usage `json:"usage,omitzero"`
 }
 
 // LeadTask is a page and the quotes to write its lead from.
@@ -147,16 +149,17 @@ func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (wind
 // model's would be. The window then counts as read, even with no drafts.
 // Calling it again adds to what was filed, which is how a refusal is repaired.
 func (w *Workspace) SubmitClaims(ctx context.Context, windowID, author string, drafts []Draft) (*Submission, error) {
-	return w.submit(ctx, author, drafts, func(writer *writer, by journal.Writing) ([]*compile.Outcome, string, error) {
+	return w.submit(ctx, author, drafts, func() (*assignment, error) {
 		task, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *compile.Task { return compile.FindTask(c, windowID) })
 		if err != nil {
-			return nil, "", err
+			return nil, err
 		}
 		if task == nil {
-			return nil, "", notFound("there is no window %q, or its source has changed; fetch the next one", windowID)
+			return nil, notFound("there is no window %q, or its source has changed; fetch the next one", windowID)
 		}
-		outcomes := compile.Judge(task.Claims, draftsForGate(drafts))
-		return outcomes, task.Claims[0].Source().Path, writer.writtenStore().SaveReading(task, by, outcomes)
+		return &assignment{task.Claims, task.Claims[0].Source().Path, func(store compile.Store, by journal.Writing, outcomes []*compile.Outcome) error {
+			return store.SaveReading(task, by, outcomes)
+		}}, nil
 	})
 }
 
@@ -202,16 +205,17 @@ func (w *Workspace) SubmitLead(ctx context.Context, page, author string, drafts 
 	if len(drafts) == 0 || len(drafts) > mostSentences {
 		return nil, invalid("a lead has 1 to %d sentences, not %d", mostSentences, len(drafts))
 	}
-	return w.submit(ctx, author, drafts, func(writer *writer, by journal.Writing) ([]*compile.Outcome, string, error) {
+	return w.submit(ctx, author, drafts, func() (*assignment, error) {
 		task, err := w.leadTask(page)
 		if err != nil {
-			return nil, "", err
+			return nil, err
 		}
-		outcomes := compile.Judge(task.Claims, draftsForGate(drafts))
-		if slices.ContainsFunc(outcomes, (*compile.Outcome).Passed) {
-			_, err = writer.writtenStore().SaveLead(task, by, outcomes)
-		}
-		return outcomes, "the lead of " + task.Page.Path(), err
+		return &assignment{task.Claims, "the lead of " + task.Page.Path(), func(store compile.Store, by journal.Writing, outcomes []*compile.Outcome) (err error) {
+			if slices.ContainsFunc(outcomes, (*compile.Outcome).Passed) {
+				_, err = store.SaveLead(task, by, outcomes)
+			}
+			return err
+		}}, nil
 	})
 }
 
@@ -231,8 +235,16 @@ func draftsForGate(drafts []Draft) (converted []compile.Draft) {
 	return converted
 }
 
-// submit checks a submission, has save judge and keep it, then publishes and logs it. save also says what it was about.
-func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, save func(*writer, journal.Writing) ([]*compile.Outcome, string, error)) (*Submission, error) {
+// assignment is what an agent's drafts are written from.
+type assignment struct {
+	claims []catalog.Claim
+	about  string
+	save   func(compile.Store, journal.Writing, []*compile.Outcome) error
+}
+
+// submit checks a submission, judges it, then keeps, publishes and logs it. No other
+// writer waits for the judges, so it finds the assignment before them and again after.
+func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, find func() (*assignment, error)) (*Submission, error) {
 	author, err := authorName(author)
 	if err != nil {
 		return nil, err
@@ -241,9 +253,30 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, s
 		return nil, invalid("there are %d drafts; submit at most %d at a time", len(drafts), mostDrafts)
 	}
 	result := &Submission{Accepted: []string{}, Refused: []RefusedDraft{}, Held: w.settings.Review.Hold}
-	err = w.edit(ctx, func(writer *writer, _ compile.Store) error {
-		outcomes, about, err := save(writer, journal.Writing{Author: author, Held: result.Held})
+	var given *assignment
+	if err := w.edit(ctx, func(*writer, compile.Store) (err error) {
+		given, err = find()
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	g, err := w.fullGate(ctx, &result.Usage)
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := compile.Judge(ctx, g, given.claims, draftsForGate(drafts))
+	if err != nil {
+		return nil, err
+	}
+	err = w.edit(ctx, func(writer *writer, store compile.Store) error {
+		now, err := find()
 		if err != nil {
+			return err
+		}
+		if !slices.EqualFunc(given.claims, now.claims, func(a, b catalog.Claim) bool { return a.Ref() == b.Ref() && a.ID() == b.ID() }) {
+			return notFound("the sentences for %s changed while the drafts were judged; fetch them again", given.about)
+		}
+		if err := now.save(store, journal.Writing{Author: author, Held: result.Held}, outcomes); err != nil {
 			return err
 		}
 		for _, o := range outcomes {
@@ -258,7 +291,7 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, s
 			return err
 		}
 		result.Pages = writer.written()
-		return writer.log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", about, display.Count(len(result.Accepted), "sentence"), len(result.Refused)))
+		return writer.log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", now.about, display.Count(len(result.Accepted), "sentence"), len(result.Refused)))
 	})
 	if err != nil {
 		return nil, err

@@ -20,14 +20,13 @@ func editorNumber(t *testing.T, sentences []NumberedSentence, words string) []in
 }
 
 func TestEditorSubmitsThroughTheGate(t *testing.T) {
-	w := newWorkspace(t, Options{})
-	mustIngest(t, w, vendors)
+	w := judgedByChat(t, proseVendors(t))
 	window := must(w.NextWindow(t.Context(), WindowOptions{Source: "vendors/alder-supply"}))(t)
 	if len(window.Pages) == 0 || len(window.Claims) == 0 || window.Left != 4 || !strings.Contains(window.Guidance, "Keep figures") {
 		t.Fatalf("window: %+v", window)
 	}
 	cites := editorNumber(t, window.Sentences, "1.5%")
-	other := reopen(t, w.dir, Options{}) // as another process would
+	other := judgedByChat(t, w) // as another process would
 	first := must(other.SubmitClaims(t.Context(), window.ID, "agent *one*", []Draft{
 		{Text: "Alder Packaging's liability is capped at $1.25 million per year.", Sentences: editorNumber(t, window.Sentences, "capped")},
 		{Text: "Interest on late payments is 15% per month.", Sentences: cites},
@@ -90,8 +89,7 @@ func TestEditorsGetDifferentWindows(t *testing.T) {
 }
 
 func TestEditorWritesLeads(t *testing.T) {
-	w := newWorkspace(t, Options{})
-	mustIngest(t, w, vendors)
+	w := judgedByChat(t, proseVendors(t))
 	task := must(w.NextLead(t.Context(), ""))(t)
 	if second := must(w.NextLead(t.Context(), ""))(t); task.Page.Title != "Alder Packaging" || task.Left == 0 || second.Page == task.Page {
 		t.Fatalf("tasks: %+v and %+v", task, second)
@@ -104,7 +102,7 @@ func TestEditorWritesLeads(t *testing.T) {
 	if refused := submit(w, "Alder Packaging invoices are due net 90."); len(refused.Refused) != 1 {
 		t.Errorf("submission: %+v", refused)
 	}
-	holding := compileSettings(t, w, "[review]\nhold = true")
+	holding := judgedByChat(t, compileSettings(t, w, "[review]\nhold = true"))
 	submit(holding, "From 1 February 2025, invoices from Alder Packaging are due net 45.")
 	compiledContains(t, compiledPage(t, w, "Alder Packaging"), "# Alder Packaging\n\n"+lead+"[^")
 	if items := must(w.Review(t.Context(), ReviewFilter{Kind: "text"}))(t); len(items) != 1 || !strings.Contains(items[0].Diff, lead) {

@@ -11,7 +11,7 @@ import (
 const vendors = "../examples/vendors"
 
 // newWorkspace makes an empty workspace. Unless options say otherwise it has
-// no embedder, and it never sees the real environment.
+// no embedder and no judge, and it never sees the real environment.
 func newWorkspace(t testing.TB, options Options) *Workspace {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "workspace")
@@ -28,6 +28,9 @@ func reopen(t testing.TB, dir string, options Options) *Workspace {
 	}
 	if options.Reranker == "" {
 		options.Reranker = off
+	}
+	if options.Judge == "" {
+		options.Judge = off
 	}
 	if options.ConfigDir == "" {
 		options.ConfigDir = t.TempDir()

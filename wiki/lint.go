@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // LintOptions adjusts Lint.
@@ -24,7 +25,7 @@ type LintOptions struct {
 	// Deep makes every page again from its sources, to compare it with its file. Without it, that is
 	// done only for a file that differs from what was published. It finds the pages that a newer ibid would write otherwise.
 	Deep bool
-	// RulesOnly asks no model for questions, even if one is named.
+	// RulesOnly asks no chat model, for questions or as second judge, even if one is named.
 	RulesOnly bool
 }
 
@@ -69,12 +70,17 @@ const (
 // Lint checks the wiki against its sources, in time proportional to its size.
 func (w *Workspace) Lint(ctx context.Context, options LintOptions) (*LintReport, error) {
 	report := &LintReport{Fixed: []Finding{}, Questions: []string{}}
-	var err error
-	if report.Findings, err = w.findings(ctx, options); err != nil {
+	g, err := w.gate(), error(nil)
+	if !options.RulesOnly {
+		if g, err = w.fullGate(ctx, &report.Usage); err != nil {
+			return nil, err
+		}
+	}
+	if report.Findings, err = w.findings(ctx, g, options); err != nil {
 		return nil, err
 	}
 	if options.Fix && slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Fixable }) {
-		if err := w.write(ctx, "lint", func(writer *writer) error { return writer.mend(ctx, options, report) }); err != nil {
+		if err := w.mend(ctx, g, options, report); err != nil {
 			return nil, err
 		}
 	}
@@ -92,6 +98,7 @@ func (w *Workspace) Lint(ctx context.Context, options LintOptions) (*LintReport,
 // linter is one pass of Lint.
 type linter struct {
 	*Workspace
+	gate   gate.Gate
 	schema decision.Schema
 	pages  []*catalog.Page
 	// sourcePaths holds each source's path, and fileNames the lower-case name, less ".md", of each file under wiki/.
@@ -104,8 +111,8 @@ type linter struct {
 
 func (l *linter) add(f Finding) { l.found = append(l.found, f) }
 
-func (w *Workspace) findings(ctx context.Context, options LintOptions) (_ []Finding, err error) {
-	l := &linter{Workspace: w, deep: options.Deep, found: []Finding{}}
+func (w *Workspace) findings(ctx context.Context, g gate.Gate, options LintOptions) (_ []Finding, err error) {
+	l := &linter{Workspace: w, gate: g, deep: options.Deep, found: []Finding{}}
 	if l.schema, _, err = w.wanted(); err != nil {
 		return nil, err
 	}
@@ -255,10 +262,9 @@ func (l *linter) checkSchema(context.Context) error {
 }
 
 // mend makes the fixes that a report's findings call for, and lints again.
-func (w *writer) mend(ctx context.Context, options LintOptions, report *LintReport) (err error) {
+func (w *writer) fix(ctx context.Context, findings []Finding) (err error) {
 	var owed []string
-	before := report.Findings
-	for _, f := range before {
+	for _, f := range findings {
 		if f.owe != "" {
 			owed = append(owed, f.owe)
 		}
@@ -269,10 +275,16 @@ func (w *writer) mend(ctx context.Context, options LintOptions, report *LintRepo
 	if err = errors.Join(err, w.update(func(c *catalog.Catalog) { c.Owe(owed) })); err != nil {
 		return err
 	}
-	if err := w.publish(ctx); err != nil {
+	return w.publish(ctx)
+}
+
+// mend fixes what it can and looks again. No other writer waits for that look, which may ask judges.
+func (w *Workspace) mend(ctx context.Context, g gate.Gate, options LintOptions, report *LintReport) (err error) {
+	before := report.Findings
+	if err := w.write(ctx, "lint", func(writer *writer) error { return writer.fix(ctx, before) }); err != nil {
 		return err
 	}
-	if report.Findings, err = w.findings(ctx, options); err != nil {
+	if report.Findings, err = w.findings(ctx, g, options); err != nil {
 		return err
 	}
 	left := map[[3]string]bool{}
@@ -284,5 +296,7 @@ func (w *writer) mend(ctx context.Context, options LintOptions, report *LintRepo
 			report.Fixed = append(report.Fixed, f)
 		}
 	}
-	return w.log("lint", display.Count(len(report.Fixed), "finding")+" fixed")
+	return w.write(ctx, "lint", func(writer *writer) error {
+		return writer.log("lint", display.Count(len(report.Fixed), "finding")+" fixed")
+	})
 }

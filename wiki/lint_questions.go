@@ -58,7 +58,7 @@ func (w *Workspace) proposeQuestions(ctx context.Context, report *LintReport) er
 	request := llm.Request{System: questionsPrompt, User: strings.Join(lines, "\n"), SchemaName: "questions", Schema: json.RawMessage(questionsSchema), MaxTokens: 600}
 	err = client.Within(ctx, w.timeout(), func(ctx context.Context) error {
 		usage, err := client.JSON(ctx, request, &reply)
-		report.Usage = Usage(usage)
+		report.Usage = sumUsage(llm.Usage(report.Usage), usage)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {

@@ -102,7 +102,7 @@ func TestOnlyADeepLintFindsWhatAnEarlierReleaseWroteOtherwise(t *testing.T) {
 	earlier.Body = strings.Replace(earlier.Body, "appears in", "is found in", 1)
 	writeFiles(t, w.dir, map[string]string{reviewPage: earlier.String()})
 	noError(t, w.update(func(c *catalog.Catalog) {
-		c.SetFingerprints(map[string]catalog.Fingerprint{earlier.Key: catalog.FingerprintOf(earlier.String())})
+		c.SetRenderings(map[string]catalog.Rendering{earlier.Key: {Fingerprint: catalog.FingerprintOf(earlier.String())}})
 	}))
 	if found := must(w.Lint(t.Context(), LintOptions{}))(t).Findings; len(found) > 0 {
 		t.Errorf("a page that is as it was published gives %+v", found)

@@ -35,7 +35,7 @@ const (
 )
 
 // addedStatements returns the statements of a text that its original lacks.
-func addedStatements(ctx context.Context, text, original string) (statements []string) {
+func addedStatements(ctx context.Context, text, original string) (statements []verify.Statement) {
 	read := func(markdown string) []verify.Statement {
 		found, _ := verify.Read(ctx, "page.md", []byte(markdown), chunk.Options{}) // what cannot be read states nothing
 		return found
@@ -46,7 +46,7 @@ func addedStatements(ctx context.Context, text, original string) (statements []s
 	}
 	for _, s := range read(text) {
 		if !seen[s.Text] {
-			seen[s.Text], statements = true, append(statements, s.Text)
+			seen[s.Text], statements = true, append(statements, s)
 		}
 	}
 	return statements
@@ -58,7 +58,7 @@ func (l *linter) checkHandwritten(ctx context.Context, written []handwritten) er
 	var owners []handwritten
 	for _, h := range written {
 		for _, statement := range addedStatements(ctx, h.text, h.original) {
-			results, owners = append(results, Verification{Text: statement}), append(owners, h)
+			results, owners = append(results, awaiting(statement)), append(owners, h)
 		}
 		if err := l.checkNames(h); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (l *linter) checkHandwritten(ctx context.Context, written []handwritten) er
 	if len(results) == 0 {
 		return nil
 	}
-	results, err := l.verifyAll(ctx, results, VerifyOptions{RulesOnly: true})
+	results, err := (&verifier{Workspace: l.Workspace, gate: l.gate, spent: new(Usage)}).verifyAll(ctx, results, Scope{})
 	for i, result := range results {
 		h := owners[i]
 		f := Finding{Kind: "unsupported", Severity: severityError, Page: h.page, Citations: result.Citations, Fixable: h.key != "", owe: h.key}
@@ -122,7 +122,11 @@ func (l *linter) checkJournal(ctx context.Context) error {
 			return err
 		}
 		message := "an edit outside its Notes was set aside"
-		if statements := addedStatements(ctx, hideSecrets("", pagefile.Parse(record.Event.Content).Body), body); len(statements) > 0 && body != "" {
+		var statements []string
+		for _, s := range addedStatements(ctx, hideSecrets("", pagefile.Parse(record.Event.Content).Body), body) {
+			statements = append(statements, s.Text)
+		}
+		if len(statements) > 0 && body != "" {
 			message += fmt.Sprintf(" (“%s”)", prose.Clip(strings.Join(statements, " "), 200))
 		}
 		l.add(Finding{Kind: "edit", Severity: severityWarning, Page: record.Event.Path, Message: message + "; copy what you want from " + record.File + " to the Notes, then delete that file"})

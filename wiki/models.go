@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/memo"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
@@ -46,13 +46,14 @@ func (e *embedder) reads(text string) bool {
 	return e.local == nil || e.local.Known(text) >= readableShare
 }
 
-// models holds the embedder and the reranker, which are loaded when first
+// models holds the embedder, the reranker and the judges, which are loaded when first
 // needed, and the work that outlasts the call which started it.
 type models struct {
 	mutex                        sync.Mutex
 	localEmbedder, localReranker localModel
+	judge, multilingualJudge     judgeSlot
 	embedder                     *embedder
-	reranker                     *retrieve.Reranker
+	reranked                     *memo.File
 	offlineUntil                 time.Time
 	awaited                      atomic.Bool // background work waits for the embedder to load
 
@@ -97,7 +98,7 @@ func (m *models) close() (err error) {
 	}
 	m.mutex.Unlock()
 	m.background.Wait()
-	for _, model := range []*bert.Model{m.localEmbedder.model, m.localReranker.model} {
+	for _, model := range []*bert.Model{m.localEmbedder.model, m.localReranker.model, m.judge.model, m.multilingualJudge.model} {
 		if model != nil {
 			err = errors.Join(err, model.Close())
 		}
@@ -181,22 +182,25 @@ func (w *Workspace) serversEmbedder(ctx context.Context, name string) (*embedder
 	return m.embedder, nil
 }
 
-// reranker returns the workspace's reranker, or nil if there is none to be had for now.
-func (w *Workspace) reranker(ctx context.Context) *retrieve.Reranker {
+// reranker returns what scores passages for a question, or nil if no model that reads it is to be had for now.
+func (w *Workspace) reranker(ctx context.Context, question string) func(context.Context, string, []string) ([]float32, error) {
 	m, name := &w.models, w.settings.Reranker
 	if name == off || w.settings.Embedder == off {
 		return nil
 	}
 	model := w.load(ctx, &m.localReranker, name, "going on without the reranker")
+	if model == nil || model.Known(question) < readableShare {
+		return nil
+	}
+	if w.scores == nil || len(model.Labels()) != 1 {
+		return model.Score
+	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if model != nil && m.reranker == nil {
-		m.reranker = &retrieve.Reranker{Model: model}
-		if w.options.CacheDir != "" {
-			m.reranker.CacheFile = filepath.Join(w.options.CacheDir, "scores", settings.FolderFor(name))
-		}
+	if m.reranked == nil {
+		m.reranked = &memo.File{Root: w.scores, Name: settings.FolderFor(name), Width: 1, Model: model.Classify}
 	}
-	return m.reranker
+	return m.reranked.Score
 }
 
 // vectors is where the embedder's vectors are kept. Each model has its own folder.

@@ -9,13 +9,16 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
-// modelsOn has the embedder and the chat model work on what an ingest left for them, and reports what they did.
-// It calls embedded between the two.
+// modelsOn has the embedder, the judge and the chat model work on what an ingest left for them, and reports what they did.
+// It calls embedded after the first.
 func (w *Workspace) modelsOn(ctx context.Context, options IngestOptions, embedded func()) (*IngestReport, error) {
 	work := &modelWork{Workspace: w, job: "ingest"}
 	report := newIngestReport()
 	err := inTurn(ctx, work.embedMissing, work.examineSuspects)
 	if embedded(); err == nil {
+		err = work.judgeOwed(ctx)
+	}
+	if err == nil {
 		report.Compiled, err = work.compileAfterIngest(ctx, options)
 	}
 	if report.Compiled != nil {
@@ -31,7 +34,7 @@ func (w *Workspace) modelsOn(ctx context.Context, options IngestOptions, embedde
 
 // useModels is the part of an ingest that follows its turn as the writer. It adds to the report.
 func (w *Workspace) useModels(ctx context.Context, options IngestOptions, report *IngestReport) error {
-	if w.settings.Embedder == off && (w.settings.Model == off || options.NoCompile) {
+	if w.settings.Embedder == off && w.settings.Judge == off && (w.settings.Model == off || options.NoCompile) {
 		return nil
 	}
 	type result struct {

@@ -60,6 +60,8 @@ type Sentence struct {
 	Citations []Citation `json:"citations"`
 	// Author is "rule" for a source's own sentence, else the model's name.
 	Author string `json:"author"`
+	// Judge is who let a model's words through the gate: "rules", or a model's name.
+	Judge string `json:"judge,omitempty"`
 	// Via are the pages that were walked to reach it.
 	Via []string `json:"via,omitempty"`
 }

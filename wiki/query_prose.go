@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compose"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -40,13 +41,18 @@ func (q *inquiry) writeProse(ctx context.Context) error {
 		return err
 	}
 	model := compose.Writer{Client: client, ContextTokens: q.settings.ContextTokens, Search: q.searchAgain}
-	var draft compose.Draft
+	var cases []gate.Case
+	asked := time.Now()
 	err = client.Within(ctx, limit, func(ctx context.Context) (err error) {
 		var usage llm.Usage
-		draft, usage, err = model.Write(ctx, q.question, q.claims, sentencesOf(q.hits))
+		cases, usage, err = model.Write(ctx, q.question, q.claims, sentencesOf(q.hits))
 		q.answer.Usage = Usage(usage)
 		return err
 	})
+	var draft compose.Draft
+	if err == nil {
+		draft, err = compose.Judge(ctx, q.gateAsking(client, limit-time.Since(asked), &q.answer.Usage, q.warnOnce), cases)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -61,7 +67,7 @@ func (q *inquiry) writeProse(ctx context.Context) error {
 		q.warnOnce("the model found no answer in the sources; these are the closest quotes")
 	}
 	for _, refusal := range draft.Refused {
-		q.answer.Refused = append(q.answer.Refused, Refusal(refusal))
+		q.answer.Refused = append(q.answer.Refused, Refusal{refusal.Text, gate.Sentence(refusal.Reason)})
 	}
 	return nil
 }
@@ -112,7 +118,7 @@ func (q *inquiry) adopt(ctx context.Context, draft *compose.Draft, author string
 			q.answer.Conflicts = append(q.answer.Conflicts, conflict)
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(checked.claims), func(claim catalog.Claim) bool { return compose.Has(draft.Claims(), claim) })
+	added := slices.DeleteFunc(slices.Clone(checked.claims), func(claim catalog.Claim) bool { return gate.Has(draft.Claims(), claim) })
 	draft.KeepTo(checked.claims)
 
 	quotes := compose.Union(draft.Displaced(q.question, q.claims), added, q.sides(compose.Union(q.claims, checked.claims)))
@@ -156,9 +162,9 @@ func (q *inquiry) inProse(draft compose.Draft, author string) []Sentence {
 	sentences := []Sentence{}
 	for _, written := range draft.Sentences {
 		first := written.Claims[0]
-		sentence := Sentence{Text: written.Text, Citations: citationsOfAll(written.Claims), Author: author}
+		sentence := Sentence{Text: written.Text, Citations: citationsOfAll(written.Claims), Author: author, Judge: written.Judge}
 		if len(written.Claims) == 1 && written.Text == first.Text() {
-			sentence.Author = byRule // the model only chose it
+			sentence.Author, sentence.Judge = byRule, "" // the model only chose it
 		}
 		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == first.Passage.ID }); at >= 0 {
 			sentence.Via = q.hits[at].Via

@@ -55,6 +55,12 @@ func proseModel(t *testing.T, w *Workspace, model llmtest.Handler) (*Workspace, 
 	return reopen(t, w.dir, Options{AnswerModel: llmtest.Model, Getenv: server.Env}), server
 }
 
+// judgedByChat opens a workspace again with a credulous chat model as its only judge.
+func judgedByChat(t *testing.T, w *Workspace) *Workspace {
+	w, _ = proseModel(t, w, nil)
+	return w
+}
+
 func proseVendors(t *testing.T) *Workspace {
 	w := newWorkspace(t, Options{})
 	mustIngest(t, w, vendors)
@@ -73,10 +79,10 @@ func TestTruthfulProseIsPublishedInTheSourcesSpelling(t *testing.T) {
 	if first.Text != want || first.Author != llmtest.Model || !strings.Contains(first.Citations[0].Quote, "may deduct 2%") || strings.Count(a.Text, "deduct") != 1 {
 		t.Errorf("got %+v", a.Sentences)
 	}
-	if len(a.Refused) > 0 || a.Usage.Calls != 1 || a.Usage.PromptTokens == 0 || !slices.Contains(pagesSaying(t, w, want), a.Saved) {
+	if len(a.Refused) > 0 || first.Judge != llmtest.Model || a.Usage.Calls != 2 || a.Usage.PromptTokens == 0 || !slices.Contains(pagesSaying(t, w, want), a.Saved) {
 		t.Errorf("got %+v", a)
 	}
-	if a := must(w.Query(t.Context(), proseDeduction, QueryOptions{QuotesOnly: true}))(t); a.Usage.Calls > 0 || len(server.Requests()) != 1 {
+	if a := must(w.Query(t.Context(), proseDeduction, QueryOptions{QuotesOnly: true}))(t); a.Usage.Calls > 0 || len(server.Requests()) != 2 {
 		t.Error("QuotesOnly called the model")
 	}
 }
@@ -91,7 +97,7 @@ func TestLiesReachNoAnswerAndNoPage(t *testing.T) {
 		"lost hedge":       {"may deduct", "Tidewater Foods deducts 2% from an invoice paid within 10 days."},
 		"added negation":   {"may deduct", "Tidewater Foods may not deduct 2% from an invoice paid within 10 days."},
 		"other name":       {"may deduct", "Birch Freight may deduct 2% from an invoice paid within 10 days."},
-		"other sentence":   {"Late payments", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},
+		"other sentence":   {"Late payments", "Tidewater Foods may deduct 2% from late payments."},
 		"made-up number":   {"999", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},
 		"number zero":      {"0", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},
 		"no number":        {"", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},
@@ -207,7 +213,7 @@ func TestModelSearchesABoundedNumberOfTimesWithinItsContext(t *testing.T) {
 		return proseReply(r, search, proseLine{"heron", "On Tarn Island the heron nests."})
 	}))
 	a := must(w.Query(t.Context(), "What grinds barley?", QueryOptions{}))(t)
-	if a.Usage.Calls != 1+compose.MostSearches || len(server.Requests()) != a.Usage.Calls || a.Sentences[0].Citations[0].Source != "raw/docs/heron.md" {
+	if a.Usage.Calls != 2+compose.MostSearches || len(server.Requests()) != a.Usage.Calls || a.Sentences[0].Citations[0].Source != "raw/docs/heron.md" {
 		t.Errorf("got %+v", a)
 	}
 	for _, r := range server.Requests() {

@@ -11,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/saved"
@@ -29,10 +30,7 @@ func (q *inquiry) save(ctx context.Context) error {
 	key := saved.Key(q.question)
 	return q.write(ctx, "query --save", func(w *writer) error {
 		event := journal.Answer{Question: prose.Unwrap(q.question), Source: q.options.Source, AsOf: q.options.AsOf, Saved: time.Now().Format(time.DateOnly)}
-		err := w.view(func(c *catalog.Catalog) (err error) {
-			event.Sentences, err = q.anchored(c)
-			return err
-		})
+		err := w.view(func(c *catalog.Catalog) error { return q.anchor(c, &event) })
 		if err == nil {
 			err = w.rewriteAnswers(map[string]journal.Answer{key: event})
 		}
@@ -51,23 +49,25 @@ func (q *inquiry) save(ctx context.Context) error {
 	})
 }
 
-// anchored returns the answer's sentences as the journal keeps them. Where a
+// anchor gives an event the answer's sentences and their verdicts. Where a
 // model's text must wait for review, its quotes are kept in its place.
-func (q *inquiry) anchored(c *catalog.Catalog) (sentences []journal.AnswerSentence, err error) {
+func (q *inquiry) anchor(c *catalog.Catalog, event *journal.Answer) error {
 	var quoted []journal.Anchor
 	for _, sentence := range q.answer.Sentences {
 		var kept journal.AnswerSentence
+		var cited []catalog.Claim
 		for _, citation := range sentence.Citations {
 			claims, current := sentencesWithin(c, citation)
 			if !current {
-				return nil, fmt.Errorf("%s changed while the question was answered, so nothing was saved; ask again", citation.Source)
+				return fmt.Errorf("%s changed while the question was answered, so nothing was saved; ask again", citation.Source)
 			}
 			for _, claim := range claims {
-				kept.Cites = append(kept.Cites, saved.AnchorOf(c, claim))
+				kept.Cites, cited = append(kept.Cites, saved.AnchorOf(c, claim)), append(cited, claim)
 			}
 		}
 		if sentence.Author != byRule && !q.settings.Review.Hold {
 			kept.Text, kept.Author = sentence.Text, sentence.Author
+			event.Judgements = append(event.Judgements, gate.Record(gate.Kept(kept.Text, cited, false), sentence.Judge, true)...)
 		} else {
 			kept.Cites = slices.DeleteFunc(kept.Cites, func(anchor journal.Anchor) bool { return slices.Contains(quoted, anchor) })
 			quoted = append(quoted, kept.Cites...)
@@ -76,10 +76,10 @@ func (q *inquiry) anchored(c *catalog.Catalog) (sentences []journal.AnswerSenten
 			q.warnOnce("review.hold keeps a model's words off pages, so the answer is saved as its quotes")
 		}
 		if len(kept.Cites) > 0 {
-			sentences = append(sentences, kept)
+			event.Sentences = append(event.Sentences, kept)
 		}
 	}
-	return sentences, nil
+	return nil
 }
 
 // sentencesWithin returns the sentences within a citation, which for a table's

@@ -29,7 +29,7 @@ type RebuildReport struct {
 }
 
 // Rebuild makes the ledger and the pages again from raw/, the journal and the
-// history. It calls no chat model and embeds only what has no vector. Readers
+// history. It calls no chat model, embeds only what has no vector and judges only what has no verdict. Readers
 // use the old ledger until the new one holds every source. If it is
 // interrupted, the next writer finishes it.
 func (w *Workspace) Rebuild(ctx context.Context) (report *RebuildReport, err error) {
@@ -39,7 +39,7 @@ func (w *Workspace) Rebuild(ctx context.Context) (report *RebuildReport, err err
 	})
 	if err == nil {
 		work := &modelWork{Workspace: w, job: "rebuild"}
-		err = inTurn(ctx, work.embedMissing, work.examineSuspects)
+		err = inTurn(ctx, work.embedMissing, work.examineSuspects, work.judgeOwed)
 		report.Pages = sortedSet(append(report.Pages, work.changes.Written...))
 	}
 	return report, err
@@ -157,7 +157,12 @@ func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, e
 			Kind: unreadSource, Path: failure.Path, Message: failure.Path + ": " + failure.Reason, Cure: "mend the file and run `ibid ingest`, or delete it",
 		})
 	}
+	rejudged, err := w.rejudged()
+	if err != nil {
+		return nil, err
+	}
 	err = aside.update(func(c *catalog.Catalog) {
+		c.AddJudgements(rejudged)
 		c.Owe([]string{catalog.SourceKey}) // the index, even of no sources
 		c.SetUnscreened(true)
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // ReviewFilter selects review items. The zero value selects all that wait.
@@ -139,6 +140,9 @@ func (w *Workspace) textItems(c *catalog.Catalog, book *decision.Book, filter Re
 	}
 	for _, text := range texts {
 		item := ReviewItem{ID: text.ID, Kind: decision.OfText, Message: text.Author + " wrote: " + text.Text, Sides: []Side{}, Open: true}
+		if text.Doubt != "" {
+			item.Message += " It is off the pages, as " + gate.Sentence(text.Doubt) + "."
+		}
 		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
 		for _, key := range text.PageKeys {
 			if p := c.PageOf(key); p != nil && (item.Page == "" || p.Weight > item.Links) {

@@ -143,9 +143,7 @@ func (w *Workspace) engine(ctx context.Context, question string, scope Scope, mo
 		}
 	}
 	if chunks > 0 && mode != ModeKeyword && mode != ModeVector {
-		if reranker := w.reranker(ctx); reranker != nil && reranker.Model.Known(question) >= readableShare {
-			engine.Rerank = reranker.Score
-		}
+		engine.Rerank = w.reranker(ctx, question)
 	}
 	withVectors := engine.Embed != nil
 	engine.View = func(read func(*catalog.Catalog, walk.Index) error) error {

@@ -15,6 +15,7 @@ type Status struct {
 	Pending  int    `json:"pending"`
 	Owed     Owed   `json:"owed"`
 	Embedder string `json:"embedder"`
+	Judge    string `json:"judge"`
 	Model    string `json:"model"`
 }
 
@@ -25,13 +26,15 @@ type Owed struct {
 	Pages   int `json:"pages"`
 	// Windows counts what a named model has yet to read.
 	Windows int `json:"windows"`
+	// Verdicts counts the written texts whose meaning no judge has checked yet.
+	Verdicts int `json:"verdicts"`
 	// Approvals counts the model-written texts that wait for review.
 	Approvals int `json:"approvals"`
 }
 
 // Status reports on the workspace.
 func (w *Workspace) Status() (*Status, error) {
-	s := &Status{Dir: w.dir, Embedder: w.settings.Embedder, Model: w.settings.Model}
+	s := &Status{Dir: w.dir, Embedder: w.settings.Embedder, Judge: w.settings.Judge, Model: w.settings.Model}
 	err := w.view(func(c *catalog.Catalog) (err error) {
 		s.Sources, s.Claims = c.Totals()
 		s.Pages, s.Conflicts, s.Owed.Pages = c.PageCount(""), w.openConflicts(c), len(c.Owed())
@@ -43,6 +46,6 @@ func (w *Workspace) Status() (*Status, error) {
 		w.writtenStatus(c, s)
 		return err
 	})
-	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Approvals
+	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Verdicts + s.Owed.Approvals
 	return s, err
 }

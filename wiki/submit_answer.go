@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compile"
 	"github.com/ibid-wiki/ibid/wiki/internal/compose"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // AnswerDraft is a sentence offered as part of an answer.
@@ -40,7 +40,15 @@ func (w *Workspace) SubmitAnswer(ctx context.Context, question, author string, s
 	if err != nil {
 		return nil, err
 	}
-	draft, err := catalog.Get(w.ledger, func(c *catalog.Catalog) compose.Draft { return judgeAnswer(c, sentences) })
+	cases, err := catalog.Get(w.ledger, func(c *catalog.Catalog) []gate.Case { return answerCases(c, sentences) })
+	if err != nil {
+		return nil, err
+	}
+	g, err := w.fullGate(ctx, &q.answer.Usage)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := compose.Judge(ctx, g, cases)
 	if err == nil && len(draft.Refused) == 0 {
 		q.claims = draft.Claims()
 		err = q.adopt(ctx, &draft, author)
@@ -60,29 +68,22 @@ func (w *Workspace) SubmitAnswer(ctx context.Context, question, author string, s
 	return q.answer, q.save(ctx)
 }
 
-func judgeAnswer(c *catalog.Catalog, sentences []AnswerDraft) (draft compose.Draft) {
+func answerCases(c *catalog.Catalog, sentences []AnswerDraft) (cases []gate.Case) {
 	for _, sentence := range sentences {
 		evidence, reason := evidenceNamed(c, sentence.Claims)
-		if strings.TrimSpace(sentence.Text) == "" {
-			reason = "is empty"
-		}
 		if reason != "" {
-			draft.Refused = append(draft.Refused, compose.Refusal{Text: sentence.Text, Reason: reason})
+			cases = append(cases, gate.Case{Statement: sentence.Text, Flaw: reason})
 			continue
 		}
-		offered := compile.Draft{Text: sentence.Text}
-		for i := range evidence {
-			offered.Sentences = append(offered.Sentences, i+1)
+		numbers := make([]int, len(evidence))
+		for i := range numbers {
+			numbers[i] = i + 1
 		}
-		for _, o := range compile.Judge(evidence, []compile.Draft{offered}) {
-			if !o.Passed() {
-				draft.Refused = append(draft.Refused, compose.Refusal{Text: o.Wording, Reason: o.Reason})
-			} else if !slices.ContainsFunc(draft.Sentences, func(earlier compose.Sentence) bool { return earlier.Text == o.Text }) {
-				draft.Sentences = append(draft.Sentences, compose.Sentence{Text: o.Text, Claims: o.Cited})
-			}
+		for _, wording := range gate.Sentences(sentence.Text) {
+			cases = append(cases, gate.Numbered(wording, numbers, evidence))
 		}
 	}
-	return draft
+	return cases
 }
 
 // evidenceNamed returns the source sentences that some ids name, or why they cannot serve.

@@ -19,7 +19,7 @@ func submittedFerry(t *testing.T) *Workspace {
 	mustIngest(t, w, docsFolder(t, map[string]string{
 		"ferry.md": "# Ferry\n\n" + submittedQuote + " " + submittedClause, "bus.md": "# Bus\n\n" + submittedClause,
 	}))
-	return w
+	return judgedByChat(t, w)
 }
 
 func submittedDraft(text string, quotes ...string) AnswerDraft {
@@ -35,7 +35,7 @@ func TestSubmitAnswerSavesNothingIfASentenceIsRefused(t *testing.T) {
 	sound := submittedDraft("The Orrin ferry may carry 40 cars.", submittedQuote)
 	for reason, draft := range map[string]AnswerDraft{
 		"45":               submittedDraft("The Orrin ferry may carry 45 cars.", submittedQuote),
-		"may":              submittedDraft("The Orrin ferry carries 40 cars.", submittedQuote),
+		"may":              submittedDraft("The Orrin ferry carries 40 cars and 300 passengers.", submittedQuote),
 		"cites 0":          submittedDraft(sound.Text),
 		"not the id":       submittedDraft(sound.Text, "Something that no source says."),
 		"@raw/docs/bus.md": submittedDraft(submittedClause, submittedClause),
@@ -74,8 +74,7 @@ func TestSubmitAnswerKeepsFiguresAndHonoursHold(t *testing.T) {
 
 func TestSubmitAnswerAddsTheOtherSide(t *testing.T) {
 	const due = "Alder Packaging invoices are due net 30."
-	w := newWorkspace(t, Options{})
-	mustIngest(t, w, vendors)
+	w := judgedByChat(t, proseVendors(t))
 	got := must(w.SubmitAnswer(t.Context(), "When must Alder be paid?", "editor", submittedDraft("Invoices from Alder Packaging are due net 30.", due)))(t)
 	if len(got.Conflicts) != 1 || !strings.Contains(filesUnder(t, w, "wiki")[got.Saved], "net 45") {
 		t.Errorf("got %+v", got)

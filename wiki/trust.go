@@ -35,12 +35,12 @@ type trust struct {
 // namedIn lists what a file says of models, leaving out the defaults.
 func namedIn(file settings.Settings) []Setting {
 	return slices.DeleteFunc([]Setting{
-		{"model", file.Model}, {"answer_model", file.AnswerModel}, {"embedder", file.Embedder}, {"reranker", file.Reranker}, {"base_url", file.BaseURL},
+		{"model", file.Model}, {"answer_model", file.AnswerModel}, {"embedder", file.Embedder}, {"reranker", file.Reranker}, {"judge", file.Judge}, {"base_url", file.BaseURL},
 	}, func(s Setting) bool { return s.Value == "" || s.Value == off || isDefaultModel(s.Value) })
 }
 
 func isDefaultModel(name string) bool {
-	return name == settings.DefaultEmbedder || name == settings.DefaultReranker
+	return slices.Contains([]string{settings.DefaultEmbedder, settings.DefaultReranker, settings.DefaultJudge, settings.MultilingualJudge}, name)
 }
 
 // Named returns the settings that trust is for.
@@ -122,7 +122,7 @@ func (w *Workspace) CheckTrust(ctx context.Context, models ...string) error {
 // userNamed reports whether a model is the user's own choice, and not only the file's.
 func (w *Workspace) userNamed(name string) bool {
 	o := w.options
-	return slices.Contains([]string{o.Model, o.AnswerModel, o.Embedder, o.Reranker}, name)
+	return slices.Contains([]string{o.Model, o.AnswerModel, o.Embedder, o.Reranker, o.Judge}, name)
 }
 
 func (w *Workspace) requireTrust(ctx context.Context, model, host string) error {

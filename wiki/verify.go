@@ -2,16 +2,15 @@ package wiki
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/drift"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/verify"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
@@ -19,19 +18,21 @@ import (
 
 // The values of Verification.Verdict. Each is its name in lower case.
 const (
-	// Supported: a source says all that the statement says, and none says otherwise.
-	Supported = verify.Supported
-	// Contradicted: a source says otherwise about the same matter.
-	Contradicted = verify.Contradicted
+	// Supported: the sources say all that the statement says, and none says otherwise.
+	Supported = "supported"
+	// Contradicted: a source says otherwise about the same subject.
+	Contradicted = "contradicted"
 	// Unsupported: no source was found to say it. It may still be true.
-	Unsupported = verify.Unsupported
+	Unsupported = "unsupported"
 )
 
 // VerifyOptions adjusts Verify and VerifyFile.
 type VerifyOptions struct {
 	Scope
-	// RulesOnly asks no model, even if one is named.
+	// RulesOnly asks no judge and no chat model, so only what is all but a quote is Supported.
 	RulesOnly bool
+	// JudgeOnly applies no veto and asks no chat model. It serves to measure the judge.
+	JudgeOnly bool
 	// Encoding names the encoding of text that is not UTF-8.
 	Encoding string
 }
@@ -39,9 +40,16 @@ type VerifyOptions struct {
 // Verification is what the sources say of one statement.
 type Verification struct {
 	Text string `json:"text"`
+	// ReadAs is what was checked, if Text says "it" or "she" of something in the sentences before.
+	ReadAs string `json:"read_as,omitempty"`
 	// Verdict is Supported, Contradicted or Unsupported.
 	Verdict string `json:"verdict"`
 	Reason  string `json:"reason"`
+	// Judge is who decided: "rules" or a model's name. ConfirmedBy is a chat model that agreed.
+	Judge       string `json:"judge"`
+	ConfirmedBy string `json:"confirmed_by,omitempty"`
+	// Entailment is the entailment model's probability that the statement follows from the citations, if it was asked.
+	Entailment *float64 `json:"entailment,omitempty"`
 	// Citations bear the verdict out. For Unsupported they are the nearest text, if any.
 	Citations []Citation `json:"citations"`
 	// Disputed says that the sources disagree: the first citation supports the statement and the last does not.
@@ -50,8 +58,10 @@ type Verification struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line"`
 	Page int    `json:"page,omitempty"`
-	// Usage is what it cost to ask a model about this statement.
+	// Usage is what it cost to ask a chat model. One call serves many statements, and the first of them bears it.
 	Usage Usage `json:"usage,omitzero"`
+
+	statement verify.Statement
 }
 
 const (
@@ -69,7 +79,7 @@ func (w *Workspace) Verify(ctx context.Context, text string, options VerifyOptio
 	if err != nil {
 		return nil, invalid("read the text to verify: %w", err)
 	}
-	return w.verifyAll(ctx, results, options)
+	return w.verifyAsAsked(ctx, results, options)
 }
 
 // verifier is one run of Verify.
@@ -77,28 +87,41 @@ type verifier struct {
 	*Workspace
 	engine walk.Engine
 	files  map[string]*drift.File // by path; nil for one that is as it was ingested
-	model  *llm.Client            // nil if there is none, or once it cannot be used
+	gate   gate.Gate
+	spent  *Usage // by the gate, since it was last charged to a result
 }
 
-// verifyAll gives a verdict to each of the results that has none.
-func (w *Workspace) verifyAll(ctx context.Context, results []Verification, options VerifyOptions) (_ []Verification, err error) {
+// verifyAsAsked is verifyAll with the gate that the options ask for.
+func (w *Workspace) verifyAsAsked(ctx context.Context, results []Verification, options VerifyOptions) (_ []Verification, err error) {
 	if len(results) == 0 {
 		return nil, invalid("there is no statement to verify; headings, code, links and footnotes are not checked")
 	}
-	v := verifier{Workspace: w, files: map[string]*drift.File{}}
-	// ModeVector brings the embedder and no reranker. The sample tells it the script.
-	if v.engine, err = w.engine(ctx, "text: "+prose.Clip(results[0].Text, maxQuestionLen/2), options.Scope, ModeVector); err != nil {
-		return nil, err
-	}
-	if name := w.settings.AnswerModel; name != off && !options.RulesOnly {
-		if v.model, err = w.optionalClient(ctx, name); err != nil {
+	v := verifier{Workspace: w, spent: new(Usage)}
+	switch {
+	case options.RulesOnly && options.JudgeOnly:
+		return nil, invalid("choose the rules alone or the judge alone, not both")
+	case options.JudgeOnly:
+		v.gate = w.gate()
+		v.gate.NoVetoes = true
+	case !options.RulesOnly:
+		if v.gate, err = w.fullGate(ctx, v.spent); err != nil {
 			return nil, err
 		}
+	}
+	return v.verifyAll(ctx, results, options.Scope)
+}
+
+// verifyAll gives a verdict to each of the results that has none.
+func (v *verifier) verifyAll(ctx context.Context, results []Verification, scope Scope) (_ []Verification, err error) {
+	v.files = map[string]*drift.File{}
+	// ModeVector brings the embedder and no reranker. The sample tells it the script.
+	if v.engine, err = v.Workspace.engine(ctx, "text: "+prose.Clip(results[0].Text, maxQuestionLen/2), scope, ModeVector); err != nil {
+		return nil, err
 	}
 	done := 0
 	for batch := range slices.Chunk(results, verifiedAtOnce) {
 		if len(results) > verifiedAtOnce {
-			w.progress("verifying", "statements", done, len(results))
+			v.progress("verifying", "statements", done, len(results))
 		}
 		if err := v.batch(ctx, batch); err != nil {
 			return nil, err
@@ -109,48 +132,53 @@ func (w *Workspace) verifyAll(ctx context.Context, results []Verification, optio
 }
 
 func (v *verifier) batch(ctx context.Context, results []Verification) error {
-	passages, err := v.passages(ctx, results)
+	passages, vectors, err := v.passages(ctx, results)
 	if err != nil {
 		return err
 	}
-	candidates, findings := make([][]catalog.Claim, len(results)), make([]verify.Finding, len(results))
-	err = parallel.Each(ctx, len(results), func(i int) error {
-		candidates[i] = verify.Candidates(results[i].Text, passages[i])
-		findings[i] = verify.Judge(results[i].Text, candidates[i])
-		return nil
-	})
-	for i := range results {
-		if err == nil && results[i].Verdict == "" && findings[i].Verdict == Unsupported && v.model != nil {
-			findings[i], err = v.ask(ctx, &results[i], candidates[i], findings[i])
+	var embed verify.Embed
+	if !onServer(v.settings.Embedder) { // a server would be paid for each statement's sentences
+		embed = v.engine.Embed
+	}
+	cases := make([]gate.Case, len(results))
+	for i, result := range results {
+		if result.Verdict == "" {
+			if cases[i], err = verify.Case(ctx, result.statement, vectors[i], passages[i], embed); err != nil {
+				return err
+			}
 		}
-		findings[i] = v.ifStillThere(ctx, findings[i])
 	}
+	verdicts, err := v.gate.Check(ctx, cases)
 	if err != nil {
 		return err
+	}
+	results[0].Usage, *v.spent = *v.spent, Usage{}
+	for i := range verdicts {
+		verdicts[i] = v.ifStillThere(ctx, verdicts[i])
 	}
 	return v.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
 		for i := range results {
 			if results[i].Verdict == "" {
-				v.conclude(c, &results[i], findings[i])
+				v.conclude(c, &results[i], verdicts[i])
 			}
 		}
 		return nil
 	})
 }
 
-// passages finds the passages nearest to each statement, by keyword and by meaning.
-func (v *verifier) passages(ctx context.Context, results []Verification) (found [][]*catalog.Passage, err error) {
+// passages finds the passages nearest to each statement, by keyword and by meaning. It also returns the statements' vectors.
+func (v *verifier) passages(ctx context.Context, results []Verification) (found [][]*catalog.Passage, vectors [][]float32, err error) {
 	texts, vectors := make([]string, len(results)), make([][]float32, len(results))
 	for i, result := range results {
-		texts[i] = prose.Clip(result.Text, maxQuestionLen)
+		texts[i] = prose.Clip(result.statement.Meant(), maxQuestionLen)
 	}
 	if v.engine.Embed != nil {
 		if vectors, err = v.engine.Embed(ctx, texts); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	found = make([][]*catalog.Passage, len(results))
-	return found, v.engine.View(func(c *catalog.Catalog, index walk.Index) (err error) {
+	return found, vectors, v.engine.View(func(c *catalog.Catalog, index walk.Index) (err error) {
 		for i, text := range texts {
 			var byMeaning []retrieve.Hit
 			if vectors[i] != nil {
@@ -168,58 +196,61 @@ func (v *verifier) passages(ctx context.Context, results []Verification) (found 
 	})
 }
 
-// ask lets the model judge. If it fails, the rule's finding stands. A
-// model that is late or unavailable is asked no more, so it costs one timeout.
-func (v *verifier) ask(ctx context.Context, result *Verification, candidates []catalog.Claim, byRule verify.Finding) (verify.Finding, error) {
-	var finding verify.Finding
-	err := v.model.Within(ctx, v.timeout(), func(ctx context.Context) (err error) {
-		var usage llm.Usage
-		finding, usage, err = verify.Ask(ctx, v.model, v.settings.ContextTokens, result.Text, candidates, byRule)
-		result.Usage = Usage(usage)
-		return err
-	})
-	if err != nil && ctx.Err() == nil {
-		v.notice("%v; going on by rule alone", err)
-		if errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) {
-			v.model = nil
-		}
-	}
-	return finding, ctx.Err()
-}
-
-// ifStillThere withdraws a finding that rests on a sentence which its file in raw/ no longer has.
-func (v *verifier) ifStillThere(ctx context.Context, finding verify.Finding) verify.Finding {
-	for _, claim := range finding.Claims {
+// ifStillThere withdraws a verdict that rests on a sentence which its file in raw/ no longer has.
+func (v *verifier) ifStillThere(ctx context.Context, verdict gate.Verdict) gate.Verdict {
+	for _, claim := range verdict.Claims {
 		if v.editedOut(ctx, claim, v.files, func(message string) { v.notice("%s", message) }) {
-			return verify.Finding{Verdict: Unsupported, Reason: "the sentence that bore on it is no longer in " + claim.Source().Path + "; run `ibid ingest`"}
+			return gate.Verdict{Verdict: provenance.Verdict{
+				Reason: "the sentence that bore on it is no longer in " + claim.Source().Path + "; run `ibid ingest`", Judge: provenance.ByRules, Entailment: -1,
+			}}
 		}
 	}
-	return finding
+	return verdict
 }
 
-// conclude records a finding, unless the sources disagree on it: then it says so and cites both sides.
-func (v *verifier) conclude(c *catalog.Catalog, result *Verification, finding verify.Finding) {
-	result.Verdict, result.Reason = finding.Verdict, finding.Reason
+// record words the gate's verdict for a reader, and returns the claims to cite.
+func (result *Verification) record(verdict gate.Verdict) []catalog.Claim {
+	result.Verdict, result.Reason, result.Judge, result.ConfirmedBy = Unsupported, verdict.Reason, verdict.Judge, verdict.Confirmed
+	if verdict.Entailment >= 0 {
+		result.Entailment = &verdict.Entailment
+	}
+	switch {
+	case verdict.Stands && verdict.Judge == provenance.ByRules:
+		result.Verdict, result.Reason = Supported, "the source says so"
+	case verdict.Stands:
+		result.Verdict, result.Reason = Supported, "it follows from the source"
+	case verdict.Contradicted:
+		result.Verdict = Contradicted
+	case verdict.Reason == provenance.NoEvidence, len(verdict.Claims) > 0 && !verify.Near(result.statement.Meant(), verdict.Claims):
+		result.Reason = "no source speaks of this"
+		return nil
+	}
+	return verdict.Claims
+}
+
+// conclude records a verdict, unless the sources disagree on it: then it says so and cites both sides.
+func (v *verifier) conclude(c *catalog.Catalog, result *Verification, verdict gate.Verdict) {
+	claims := result.record(verdict)
 	var against []catalog.Claim
 	var differs string
-	if finding.Verdict == Supported {
-		against, differs = verify.Opposition(c, result.Text, finding.Claims)
+	if verdict.Stands {
+		against, differs = verify.Opposition(c, result.statement.Meant(), claims)
 	}
 	if result.Disputed = len(against) > 0; result.Disputed {
 		stands := func(claim catalog.Claim) bool { return v.stateOf(c, claim) != dispute.Superseded }
-		ours, theirs := finding.Claims[0].Source().Path, against[0].Source().Path
+		ours, theirs := claims[0].Source().Path, against[0].Source().Path
 		switch {
 		case !slices.ContainsFunc(against, stands):
 			result.Reason = ours + " says so, and supersedes " + theirs + ", which says otherwise"
-		case !slices.ContainsFunc(finding.Claims, stands):
+		case !slices.ContainsFunc(claims, stands):
 			result.Verdict, result.Reason = Contradicted, ours+" says so, but "+theirs+" supersedes it: "+differs
-		case v.endsTimeline(c, finding.Claims[0], against):
+		case v.endsTimeline(c, claims[0], against):
 			result.Reason = ours + " says so, and is the latest of a series in which " + theirs + " says otherwise"
 		default:
 			result.Verdict, result.Reason = Contradicted, "the sources disagree: "+ours+" says so and "+theirs+" does not: "+differs
 		}
 	}
-	result.Citations = citationsOfAll(slices.Concat(finding.Claims, against))
+	result.Citations = citationsOfAll(slices.Concat(claims, against))
 }
 
 // endsTimeline reports whether a claim is in a timeline, and later than all that speaks against it.

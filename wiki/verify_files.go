@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/verify"
 )
 
@@ -32,7 +33,7 @@ func (w *Workspace) VerifyFile(ctx context.Context, path string, options VerifyO
 	if err != nil {
 		return nil, err
 	}
-	return w.verifyAll(ctx, results, options)
+	return w.verifyAsAsked(ctx, results, options)
 }
 
 // statementsBelow reads a folder's markdown. It passes over hidden files and follows no link.
@@ -51,7 +52,7 @@ func (w *Workspace) statementsBelow(ctx context.Context, folder string, options 
 		path := filepath.Join(folder, filepath.FromSlash(name))
 		found, err := w.statementsOf(ctx, path, options)
 		if err != nil {
-			found = []Verification{{File: path, Line: 1, Verdict: Unsupported, Reason: "the file cannot be read: " + err.Error(), Citations: []Citation{}}}
+			found = []Verification{{File: path, Line: 1, Verdict: Unsupported, Judge: provenance.ByRules, Reason: "the file cannot be read: " + err.Error(), Citations: []Citation{}}}
 		}
 		results = append(results, found...)
 		return ctx.Err()
@@ -77,7 +78,12 @@ func (w *Workspace) statementsIn(ctx context.Context, path string, data []byte, 
 	statements, err := verify.Read(ctx, filepath.ToSlash(path), data, chunk.Options{Encoding: options.Encoding, PDFEngine: w.settings.PDFEngine})
 	results := make([]Verification, len(statements))
 	for i, s := range statements {
-		results[i] = Verification{Text: s.Text, File: path, Line: s.Line, Page: s.Page}
+		results[i] = awaiting(s)
+		results[i].File = path
 	}
 	return results, err
+}
+
+func awaiting(s verify.Statement) Verification {
+	return Verification{Text: s.Text, ReadAs: s.ReadAs, Line: s.Line, Page: s.Page, statement: s}
 }

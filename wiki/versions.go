@@ -19,7 +19,7 @@ const (
 	secretsVersion  = 1 // what is masked or skipped
 	chunkerVersion  = 1 // sections, sentences and chunks
 	analyserVersion = 1 // keyword terms and subjects
-	pagesVersion    = 1 // conflicts and pages
+	pagesVersion    = 2 // conflicts and pages
 )
 
 // makers is what the ledger records of the program that made it.
@@ -44,6 +44,9 @@ func (w *Workspace) upgrade(ctx context.Context) error {
 			func(context.Context) error { return w.root.Remove(".ibid", upgradingFile) },
 		)
 	})
+	if err == nil {
+		err = (&modelWork{Workspace: w, job: "upgrade"}).judgeAgain(ctx, w.gate(), judgedAtUpgrade)
+	}
 	if readOnly(err) {
 		return fmt.Errorf("%s was made by another version of ibid, and cannot be brought up to date (%w); run `ibid rebuild` as someone who may write to it, or on a copy", w.dir, err)
 	} else if err != nil && ctx.Err() == nil {

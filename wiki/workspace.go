@@ -59,6 +59,9 @@ type Options struct {
 	Embedder string
 	// Reranker is a Hugging Face name, a folder or "none".
 	Reranker string
+	// Judge is the entailment model that checks what sentences mean: a Hugging Face
+	// name, a folder or "none". Unless one is named, Embedder "none" turns it off.
+	Judge string
 	// Model and AnswerModel are "openai:NAME", "ollama:NAME", a name served at
 	// OPENAI_BASE_URL, or "none".
 	Model, AnswerModel string
@@ -71,7 +74,7 @@ type Options struct {
 	Confirm func(ctx context.Context, host string, named []Setting) bool
 	// ConfigDir is where trust is kept. "" means the folder "ibid" in os.UserConfigDir.
 	ConfigDir string
-	// CacheDir, if set, keeps vectors and reranker scores for several workspaces to share.
+	// CacheDir, if set, keeps vectors and models' scores for several workspaces to share.
 	CacheDir string
 	// Getenv reads OPENAI_API_KEY, OPENAI_BASE_URL and OLLAMA_HOST. Nil means os.Getenv.
 	Getenv func(string) string
@@ -94,14 +97,14 @@ type Progress struct {
 type Workspace struct {
 	dir  string
 	root *disk.Root
-	// cache holds the vectors if Options.CacheDir is set.
-	cache    *disk.Root
-	options  Options
-	settings settings.Settings
-	ledger   ledger.File
-	journal  journal.Journal
-	models   models
-	trust    trust
+	// cache holds the vectors, and scores the models' scores, if Options.CacheDir is set.
+	cache, scores *disk.Root
+	options       Options
+	settings      settings.Settings
+	ledger        ledger.File
+	journal       journal.Journal
+	models        models
+	trust         trust
 
 	reporting sync.Mutex
 }
@@ -118,8 +121,8 @@ func Locate(dir string) string {
 	}
 }
 
-// Open opens the workspace in dir. It loads no model. If another version of ibid
-// made the ledger, Open makes that and the pages again, which takes as long as Rebuild.
+// Open opens the workspace in dir. If another version of ibid made the ledger, Open makes that and the
+// pages again, which takes as long as Rebuild, and starts to judge written text that has no verdict. Otherwise it loads no model.
 func Open(dir string, options Options) (*Workspace, error) {
 	return OpenContext(context.Background(), dir, options)
 }
@@ -163,9 +166,15 @@ func (w *Workspace) openCache() (err error) {
 	if w.options.CacheDir == "" {
 		return nil
 	}
-	folder := filepath.Join(w.options.CacheDir, "vectors")
-	if err = os.MkdirAll(folder, 0o755); err == nil {
-		w.cache, err = disk.Open(folder, "")
+	open := func(name string) (*disk.Root, error) {
+		folder := filepath.Join(w.options.CacheDir, name)
+		if err := os.MkdirAll(folder, 0o755); err != nil {
+			return nil, err
+		}
+		return disk.Open(folder, "")
+	}
+	if w.cache, err = open("vectors"); err == nil {
+		w.scores, err = open("scores")
 	}
 	return err
 }
@@ -190,6 +199,10 @@ func (w *Workspace) loadSettings() error {
 	s := &w.settings
 	w.trust.named, s.Timeout = namedIn(*s), cmp.Or(settings.Timeout(options.Timeout), s.Timeout)
 	s.Embedder, s.Reranker = cmp.Or(options.Embedder, s.Embedder, off), cmp.Or(options.Reranker, s.Reranker, off)
+	if s.Judge = cmp.Or(options.Judge, s.Judge); s.Judge == "" && s.Embedder == off {
+		s.Judge = off
+	}
+	s.Judge = cmp.Or(s.Judge, settings.DefaultJudge)
 	s.AnswerModel = cmp.Or(options.AnswerModel, options.Model, s.AnswerModel, s.Model, off)
 	s.Model = cmp.Or(options.Model, s.Model, off)
 	if w.options.Getenv == nil {
@@ -204,8 +217,10 @@ const off = "none"
 // Close releases the workspace's folder and the models that it has loaded.
 func (w *Workspace) Close() error {
 	err := errors.Join(w.models.close(), w.root.Close())
-	if w.cache != nil {
-		err = errors.Join(err, w.cache.Close())
+	for _, root := range []*disk.Root{w.cache, w.scores} {
+		if root != nil {
+			err = errors.Join(err, root.Close())
+		}
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 )
 
 // writtenClaims lists what models wrote from some sources (nil for any) for a
@@ -65,7 +66,7 @@ func (w *Workspace) describeWritten(c *catalog.Catalog, statements []*catalog.Wr
 		at, seen := places[s.ID]
 		if !seen {
 			at, places[s.ID] = len(list), len(list)
-			list = append(list, Claim{ID: s.ID, Text: s.Text, Pages: []string{}, Author: s.Author, State: w.writtenState(c, s.ID, s.Held, cited)})
+			list = append(list, Claim{ID: s.ID, Text: s.Text, Pages: []string{}, Author: s.Author, Judge: s.Judge, State: w.writtenState(c, s.ID, s.Held, cited)})
 		}
 		claim := &list[at]
 		if claim.Citations = append(claim.Citations, citeAll(cited)...); s.Changed {
@@ -101,7 +102,7 @@ func (w *Workspace) describeLeads(c *catalog.Catalog, p *catalog.Page) (list []C
 			cited := leadClaims(lead)
 			list = append(list, Claim{
 				ID: lead.ID, Text: lead.Text(), Pages: []string{p.Path()}, Citations: citeAll(cited),
-				Author: lead.Author, State: w.writtenState(c, lead.ID, lead.Held, cited),
+				Author: lead.Author, Judge: lead.Judge(), State: w.writtenState(c, lead.ID, lead.Held || lead.Doubt() != "", cited),
 			})
 		}
 	}
@@ -148,8 +149,14 @@ func (w *Workspace) writtenState(c *catalog.Catalog, id string, held bool, cited
 
 // writtenStatus adds to a status what models have written and have yet to read.
 func (w *Workspace) writtenStatus(c *catalog.Catalog, s *Status) {
-	if c.Windowed() > 0 {
-		s.Owed.Approvals = len(w.heldTexts(c))
+	s.Owed.Approvals = len(w.heldTexts(c))
+	for _, state := range c.UnsettledPages() {
+		if state&catalog.Unjudged != 0 {
+			s.Owed.Verdicts++
+		}
+	}
+	for range c.WrittenUnjudged() {
+		s.Owed.Verdicts++
 	}
 	if w.settings.Model == off {
 		return
@@ -168,7 +175,9 @@ type heldText struct {
 	PageKeys []string
 	// Text is the new text, and Replaces what the page says in its place now, if anything.
 	Text, Replaces string
-	Citations      []Citation
+	// Doubt is why the gate refuses it, if it does.
+	Doubt     string
+	Citations []Citation
 }
 
 // heldTexts lists what waits for approval.
@@ -181,18 +190,18 @@ func (w *Workspace) heldTexts(c *catalog.Catalog) (held []heldText) {
 			places[text.ID], held = len(held), append(held, text)
 		}
 	}
-	seen := map[string]bool{}
-	for _, lead := range c.HeldLeads() {
-		if c.Verdict(catalog.LeadID(lead)) != catalog.Undecided {
-			continue
+	for _, p := range waitingPages(c) {
+		if shown, waiting := page.LeadsOf(c, p); waiting != nil {
+			add(heldText{
+				ID: waiting.ID, Author: waiting.Author, PageKeys: []string{p.Key}, Text: waiting.Text(), Replaces: shown.Text(),
+				Doubt: waiting.Doubt(), Citations: citeAll(leadClaims(waiting)),
+			})
 		}
-		for _, p := range leadPages(c, lead) {
-			if seen[p.Key] {
-				continue
-			}
-			seen[p.Key] = true
-			if shown, waiting := page.LeadsOf(c, p); waiting != nil {
-				add(heldText{ID: waiting.ID, Author: waiting.Author, PageKeys: []string{p.Key}, Text: waiting.Text(), Replaces: shown.Text(), Citations: citeAll(leadClaims(waiting))})
+		if a := c.Answer(p.Key); a != nil {
+			for _, s := range saved.Resolve(c, a.Answer) {
+				if s.Withheld && c.Verdict(s.ID) == catalog.Undecided {
+					add(heldText{ID: s.ID, Author: s.Author, PageKeys: []string{p.Key}, Text: s.Text, Doubt: s.Doubt, Citations: citeAll(s.Claims)})
+				}
 			}
 		}
 	}
@@ -200,7 +209,7 @@ func (w *Workspace) heldTexts(c *catalog.Catalog) (held []heldText) {
 		if s.Text == "" || c.Verdict(s.ID) != catalog.Undecided {
 			continue
 		}
-		text := heldText{ID: s.ID, Author: s.Author, Text: s.Text, Citations: citeAll(c.Cited(s.Cites))}
+		text := heldText{ID: s.ID, Author: s.Author, Text: s.Text, Doubt: s.Doubt, Citations: citeAll(c.Cited(s.Cites))}
 		for _, p := range writtenPages(c, s) {
 			text.PageKeys = append(text.PageKeys, p.Key)
 		}
@@ -212,6 +221,29 @@ func (w *Workspace) heldTexts(c *catalog.Catalog) (held []heldText) {
 		add(text)
 	}
 	return held
+}
+
+// waitingPages returns the pages whose lead or saved answer may wait for approval.
+func waitingPages(c *catalog.Catalog) (pages []*catalog.Page) {
+	seen := map[string]bool{}
+	add := func(p *catalog.Page) {
+		if p != nil && !seen[p.Key] {
+			seen[p.Key], pages = true, append(pages, p)
+		}
+	}
+	for _, lead := range c.HeldLeads() {
+		if c.Verdict(catalog.LeadID(lead)) == catalog.Undecided {
+			for _, p := range leadPages(c, lead) {
+				add(p)
+			}
+		}
+	}
+	for key, state := range c.UnsettledPages() {
+		if state&catalog.Doubted != 0 {
+			add(c.Page(key))
+		}
+	}
+	return pages
 }
 
 // forgetWritten deletes from the journal what models wrote from these sources.

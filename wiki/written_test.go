@@ -111,8 +111,8 @@ func TestWrittenSurvivesAFailureAtEachStep(t *testing.T) {
 			return
 		}
 		must(w.Compile(t.Context(), CompileOptions{}))(t)
-		// Only a reply that could not be journalled is asked for again.
-		if extra := len(server.Requests()) - before - calls; err == nil || extra > 1 || extra == 1 && failed.Load() == "ledger commit" {
+		// Only a reply that could not be journalled is asked for, and judged, again.
+		if extra := len(server.Requests()) - before - calls; err == nil || extra > 2 || extra > 0 && failed.Load() == "ledger commit" {
 			t.Errorf("step %d (%s): error %v, %d calls repeated", step, failed.Load(), err, extra)
 		}
 		samePages(t, w, clean)

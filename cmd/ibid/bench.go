@@ -25,6 +25,7 @@ func benchCommands() []*cli.Command {
 			&cli.BoolFlag{Name: "builtin", Usage: "run the built-in set, even in a workspace"},
 			&cli.StringFlag{Name: "arms", DefaultText: "all", Usage: "a `LIST` from keyword,vector,rag,two-step,wiki,hybrid"},
 			&cli.IntFlag{Name: "limit", DefaultText: "all", Usage: "use a sample of `N` questions or claims"},
+			&cli.StringFlag{Name: "half", Usage: "use one `HALF` of the claims, tune or report; no document is in both"},
 			&cli.BoolFlag{Name: "search-only", Usage: "measure recall alone, which is faster"},
 			&cli.StringFlag{Name: "foreign", Usage: "also ask another `DATASET`'s questions, which should be refused"},
 			&cli.BoolFlag{Name: "curve", Usage: "also measure recall against the size of the corpus"},
@@ -77,7 +78,7 @@ func benchCorpusFlags() []cli.Flag {
 func (in *invocation) benchOptions() (bench.Options, error) {
 	options := bench.Options{
 		Options: in.options(), Dataset: in.Args().First(), Foreign: in.String("foreign"), Answers: in.String("answers"),
-		Limit: in.Int("limit"), Seed: in.Uint64("seed"), Jobs: in.Int("jobs"), Timed: in.Int("timed"), ContextTokens: in.Int("context"),
+		Half: in.String("half"), Limit: in.Int("limit"), Seed: in.Uint64("seed"), Jobs: in.Int("jobs"), Timed: in.Int("timed"), ContextTokens: in.Int("context"),
 		SearchOnly: in.Bool("search-only"), Curve: in.Bool("curve"), NoTitles: in.Bool("no-titles"), NoCompile: in.Bool("no-compile"), Fresh: in.Bool("fresh"),
 	}
 	options.CacheDir = in.String("cache")

@@ -162,6 +162,7 @@ func runStatus(in *invocation, w *wiki.Workspace) error {
 			{s.Owed.Vectors, "chunk", "to embed; run `ibid ingest`"},
 			{s.Owed.Pages, "page", "to bring up to date; run `ibid ingest`"},
 			{s.Owed.Windows, "window", "for the model to read; run `ibid compile`"},
+			{s.Owed.Verdicts, "text", "by a model for the judge to check; run `ibid ingest`, or with no judge `ibid compile`"},
 			{s.Owed.Approvals, "text", "by a model to approve; run `ibid review`"},
 		} {
 			if owed.n > 0 {

@@ -22,6 +22,7 @@ func commonFlags() []cli.Flag {
 		&cli.BoolFlag{Category: category, Name: "quiet", Aliases: []string{"q"}, DisableDefaultText: true, Usage: "show no progress"},
 		&cli.StringFlag{Category: category, Name: "embedder", EnvVars: []string{"IBID_EMBEDDER"}, Usage: "a Hugging Face `NAME`, a folder, openai:NAME, ollama:NAME or none"},
 		&cli.StringFlag{Category: category, Name: "reranker", EnvVars: []string{"IBID_RERANKER"}, Usage: "a Hugging Face `NAME`, a folder or none"},
+		&cli.StringFlag{Category: category, Name: "judge", EnvVars: []string{"IBID_JUDGE"}, Usage: "the entailment model: a Hugging Face `NAME`, a folder or none"},
 		&cli.StringFlag{Category: category, Name: "model", EnvVars: []string{"IBID_MODEL"}, Usage: "the chat model: openai:NAME, ollama:NAME, a `NAME` at OPENAI_BASE_URL, or none"},
 		&cli.StringFlag{Category: category, Name: "answer-model", EnvVars: []string{"IBID_ANSWER_MODEL"}, Usage: "the `NAME` of another model for answers"},
 		&cli.GenericFlag{Category: category, Name: "timeout", EnvVars: []string{"IBID_TIMEOUT"}, Value: new(timeout), DefaultText: "60s", Usage: "the longest `TIME` to wait for a model's answer; if given, also for each call of compile"},
@@ -83,7 +84,7 @@ func (in *invocation) dir() string {
 
 func (in *invocation) options() wiki.Options {
 	return wiki.Options{
-		Embedder: in.String("embedder"), Reranker: in.String("reranker"),
+		Embedder: in.String("embedder"), Reranker: in.String("reranker"), Judge: in.String("judge"),
 		Model: in.String("model"), AnswerModel: in.String("answer-model"),
 		Timeout: time.Duration(*in.Generic("timeout").(*timeout)), Confirm: in.confirmTrust,
 		Notice:   in.status.Notice,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -106,7 +107,7 @@ func (in *invocation) printClaimDetail(claim *wiki.ClaimDetail) {
 	in.printClaims([]wiki.Claim{claim.Claim})
 	author := "a source's own sentence, taken by rule"
 	if claim.Author != "rule" {
-		author = claim.Author + ", checked against the quotes below"
+		author = claim.Author + "\nJudge:  " + cmp.Or(claim.Judge, "none yet; only its figures and names were checked")
 	}
 	in.out.Line(term.Plain, "\nAuthor: %s\nState:  %s", author, claim.State)
 	in.out.Line(term.Bold, "\nIn context")

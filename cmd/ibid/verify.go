@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +28,7 @@ func verifyCommands() []*cli.Command {
 			&cli.StringFlag{Name: "as-of", Usage: "leave out the sources dated after `DATE`"},
 			encodingFlag(),
 			&cli.BoolFlag{Name: "problems", DisableDefaultText: true, Usage: "do not print the supported statements"},
-			&cli.BoolFlag{Name: "rules", DisableDefaultText: true, Usage: "judge by rule alone, even if a model is named"},
+			&cli.BoolFlag{Name: "rules", DisableDefaultText: true, Usage: "ask no judge and no model: only a quote is supported"},
 		},
 		Action: action(runVerify),
 	}}
@@ -103,9 +105,27 @@ func (in *invocation) printVerification(result wiki.Verification) {
 	const width = len(wiki.Contradicted) + 2
 	indent := strings.Repeat(" ", width)
 	in.out.Block(style, fmt.Sprintf("%-*s", width, result.Verdict), result.Text)
-	in.out.Block(term.Faint, indent, result.Reason)
+	if result.ReadAs != "" {
+		in.out.Block(term.Faint, indent, "read as: "+result.ReadAs)
+	}
+	in.out.Block(term.Faint, indent, result.Reason+judgedBy(result))
 	for _, citation := range result.Citations {
 		in.printQuote(indent, citation)
 	}
 	in.out.Blank()
+}
+
+// judgedBy says which model decided, and how surely. Of rules it says nothing, as their reason is their proof.
+func judgedBy(result wiki.Verification) string {
+	if result.Judge == "rules" {
+		return ""
+	}
+	note := "judged by " + path.Base(result.Judge)
+	if result.ConfirmedBy != "" {
+		note += " and " + result.ConfirmedBy
+	}
+	if result.Entailment != nil {
+		note += fmt.Sprintf("; entailment %.2f", math.Floor(*result.Entailment*100)/100)
+	}
+	return " (" + note + ")"
 }

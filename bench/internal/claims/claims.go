@@ -25,6 +25,15 @@ type Result struct {
 	Slices []Slice    `json:"slices"`
 	Wrong  []Judged   `json:"wrong"`
 	Usage  wiki.Usage `json:"usage"`
+	// Arms are the same slices by the rules alone, by the judge alone, and by both as above.
+	Arms []Arm `json:"arms"`
+}
+
+// Arm is how a part of the gate did. Judges counts its verdicts by who gave them.
+type Arm struct {
+	Name   string         `json:"name"`
+	Slices []Slice        `json:"slices"`
+	Judges map[string]int `json:"judges"`
 }
 
 // Slice is how it did on some of the claims.
@@ -36,21 +45,48 @@ type Slice struct {
 	// TruePassed and FalsePassed are the shares called supported, of those that are and are not.
 	TruePassed  score.Estimate `json:"true_passed"`
 	FalsePassed score.Estimate `json:"false_passed"`
+	// Balanced is the mean of the shares of true claims passed and of false ones stopped. It is nil unless there are both.
+	Balanced *float64 `json:"balanced_accuracy"`
 }
 
 // Judged is a claim with the verdict that it got.
 type Judged struct {
 	dataset.Claim
-	Verdict string `json:"verdict"`
-	Reason  string `json:"reason"`
-	Quote   string `json:"quote,omitempty"`
+	Verdict    string   `json:"verdict"`
+	Reason     string   `json:"reason"`
+	Quote      string   `json:"quote,omitempty"`
+	Judge      string   `json:"judge"`
+	Entailment *float64 `json:"entailment,omitempty"`
 }
 
-// Run verifies each claim against the document in its scope.
-func Run(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Claim) (*Result, error) {
+// Run verifies each claim against the document in its scope, in each arm.
+func Run(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Claim) (result *Result, err error) {
+	var arms []Arm
+	for _, arm := range []struct {
+		name    string
+		options wiki.VerifyOptions
+	}{{"rules", wiki.VerifyOptions{RulesOnly: true}}, {"judge", wiki.VerifyOptions{JudgeOnly: true}}, {"both", wiki.VerifyOptions{}}} {
+		judged, usage, err := verify(ctx, plan, c, claims, arm.name, arm.options)
+		if err != nil {
+			return nil, err
+		}
+		result = summarise(judged)
+		judges := map[string]int{}
+		for _, j := range judged {
+			judges[j.Judge]++
+		}
+		arms = append(arms, Arm{arm.name, result.Slices, judges})
+		result.Usage, result.Arms = usage, arms
+	}
+	return result, nil
+}
+
+func verify(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Claim, arm string, options wiki.VerifyOptions) (_ []Judged, usage wiki.Usage, _ error) {
 	judged, found := make([]Judged, len(claims)), make([][]wiki.Verification, len(claims))
-	err := plan.Each(ctx, "verifying", "claims", len(claims), func(ctx context.Context, i int) (err error) {
-		found[i], err = c.Verify(ctx, claims[i].Text, wiki.VerifyOptions{Scope: wiki.Scope{Source: c.Path(claims[i].Scope)}})
+	err := plan.Each(ctx, "verifying by "+arm, "claims", len(claims), func(ctx context.Context, i int) (err error) {
+		scoped := options
+		scoped.Source = c.Path(claims[i].Scope)
+		found[i], err = c.Verify(ctx, claims[i].Text, scoped)
 		if judged[i] = judge(claims[i], found[i]); errors.Is(err, wiki.ErrInvalid) && len(found[i]) == 0 {
 			judged[i].Reason = err.Error()
 		} else if err != nil {
@@ -58,28 +94,24 @@ func Run(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Clai
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	result := summarise(judged)
 	for _, v := range slices.Concat(found...) {
-		lab.AddUsage(&result.Usage, v.Usage)
+		lab.AddUsage(&usage, v.Usage)
 	}
-	return result, nil
+	return judged, usage, err
 }
 
 // judge gives a claim of several sentences the verdict of its worst.
 func judge(claim dataset.Claim, sentences []wiki.Verification) Judged {
 	for _, verdict := range []string{dataset.Contradicted, dataset.Unsupported, dataset.Supported} {
 		if at := slices.IndexFunc(sentences, func(v wiki.Verification) bool { return v.Verdict == verdict }); at >= 0 {
-			judged := Judged{Claim: claim, Verdict: verdict, Reason: sentences[at].Reason}
-			if cited := sentences[at].Citations; len(cited) > 0 {
-				judged.Quote = cited[0].Quote
+			judged := Judged{Claim: claim, Verdict: verdict, Reason: sentences[at].Reason, Judge: sentences[at].Judge, Entailment: sentences[at].Entailment}
+			for _, cited := range sentences[at].Citations {
+				judged.Quote = strings.TrimSpace(judged.Quote + " " + cited.Quote)
 			}
 			return judged
 		}
 	}
-	return Judged{Claim: claim, Verdict: dataset.Unsupported}
+	return Judged{Claim: claim, Verdict: dataset.Unsupported, Judge: "rules"}
 }
 
 func summarise(judged []Judged) *Result {
@@ -118,6 +150,9 @@ func slice(name string, judged []Judged) Slice {
 		}
 	}
 	s.Accuracy, s.TruePassed, s.FalsePassed = score.Share(right, len(judged)), score.Share(truePassed, trueClaims), score.Share(falsePassed, len(judged)-trueClaims)
+	if s.TruePassed.N > 0 && s.FalsePassed.N > 0 {
+		s.Balanced = new((s.TruePassed.Mean + 1 - s.FalsePassed.Mean) / 2)
+	}
 	return s
 }
 
@@ -160,5 +195,26 @@ func (r *Result) Sections() []report.Section {
 		}
 		wrong.Lists = append(wrong.Lists, list)
 	}
-	return []report.Section{shares, confusion, wrong}
+	return []report.Section{shares, r.armsSection(), confusion, wrong}
+}
+
+func (r *Result) armsSection() report.Section {
+	const mostSlices = 7 // beyond that, only all the claims
+	section := report.Section{
+		Title: "The rules, the judge and both", Table: [][]string{{"claims", "arm", "true passed", "false passed", "balanced accuracy"}},
+		Notes: []string{"By the rules alone, only what is all but a quote passes."},
+	}
+	if len(r.Arms[1].Judges) == 1 && r.Arms[1].Judges["rules"] > 0 {
+		section.Notes = append(section.Notes, "There was no judge; name one with --judge.")
+	}
+	for i := 0; i < len(r.Slices) && (i == 0 || len(r.Slices) <= mostSlices); i++ {
+		for _, arm := range r.Arms {
+			s, balanced := arm.Slices[i], "-"
+			if s.Balanced != nil {
+				balanced = fmt.Sprintf("%.1f", 100**s.Balanced)
+			}
+			section.Table = append(section.Table, []string{s.Name, arm.Name, s.TruePassed.String(), s.FalsePassed.String(), balanced})
+		}
+	}
+	return section
 }

@@ -52,7 +52,17 @@ type Claim struct {
 	Label string `json:"label"`
 	Type  string `json:"type"`
 	Scope string `json:"scope"`
+	// Group, if set, joins claims of several scopes that must fall in the same half.
+	Group string `json:"group,omitempty"`
 }
+
+// Half returns "tune" or "report", by a hash of the claim's group or else its scope, so that no document is in both.
+func (c Claim) Half() string {
+	return Halves[sha256.Sum256([]byte(cmp.Or(c.Group, c.Scope, c.ID)))[0]&1]
+}
+
+// Halves names the halves of a set's claims.
+var Halves = []string{"tune", "report"}
 
 // The labels of a claim, which are the verdicts of `ibid verify`.
 const (

@@ -21,7 +21,7 @@ const (
 )
 
 // Load reads a folder with corpus.jsonl, a file as SQuAD, HotpotQA or MuSiQue
-// publish it, or a file of questions. The last is about the corpus.jsonl beside
+// publish it, a file of statements with their passages, or a file of questions. The last is about the corpus.jsonl beside
 // it or, if there is none, about a workspace.
 func Load(path string) (*Set, error) {
 	info, err := os.Stat(path)
@@ -49,6 +49,8 @@ func Load(path string) (*Set, error) {
 		err = set.readHotpot(file)
 	case fields["paragraphs"] != nil:
 		err = set.readMuSiQue(file)
+	case fields["statement"] != nil && fields["source"] != nil:
+		err = set.readPassages(file)
 	case name == corpusFile:
 		return loadFolder(dir, QuestionsFile, claimsFile)
 	case fields["claim"] != nil:
@@ -212,7 +214,7 @@ func distinct(answers []Text) (kept []string) {
 func (s *Set) readClaims(file File) error {
 	known := s.knownDocs()
 	return Records(file, func(r struct {
-		ID, Scope          Text
+		ID, Scope, Group   Text
 		Claim, Label, Type string
 	}, _ string) error {
 		switch {
@@ -221,10 +223,31 @@ func (s *Set) readClaims(file File) error {
 		case !slices.Contains(Labels, r.Label):
 			return fmt.Errorf("the label is %q; use one of %s", r.Label, strings.Join(Labels, ", "))
 		}
-		s.Claims = append(s.Claims, Claim{cmp.Or(string(r.ID), strconv.Itoa(len(s.Claims)+1)), r.Claim, r.Label, cmp.Or(r.Type, "other"), string(r.Scope)})
+		s.Claims = append(s.Claims, Claim{cmp.Or(string(r.ID), strconv.Itoa(len(s.Claims)+1)), r.Claim, r.Label, cmp.Or(r.Type, "other"), string(r.Scope), string(r.Group)})
 		if r.Scope == "" {
 			return nil
 		}
 		return known(string(r.Scope))
 	})
+}
+
+// readPassages reads statements that each come with the one passage that they are judged against.
+func (s *Set) readPassages(file File) error {
+	docs := pool{}
+	err := Records(file, func(r struct {
+		Source, Title, Statement, Lang string
+		OK                             *bool
+	}, _ string) error {
+		if strings.TrimSpace(r.Source) == "" || strings.TrimSpace(r.Statement) == "" || r.OK == nil {
+			return errors.New(`the record needs "source", "statement" and "ok"`)
+		}
+		claim := Claim{ID: strconv.Itoa(len(s.Claims) + 1), Text: r.Statement, Label: Unsupported, Type: cmp.Or(r.Lang, "other"), Scope: docs.add(r.Title, r.Source)}
+		if *r.OK {
+			claim.Label = Supported
+		}
+		s.Claims = append(s.Claims, claim)
+		return nil
+	})
+	s.Docs = docs.docs()
+	return err
 }

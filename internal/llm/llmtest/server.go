@@ -67,6 +67,7 @@ type Server struct {
 }
 
 // New starts a server that stops when the test ends. A nil handler replies "{}".
+// Unless they are intercepted, the second judge's calls go to SharesWords, not to the handler.
 func New(t testing.TB, chat Handler) *Server {
 	s := Start(chat)
 	t.Cleanup(s.Close)
@@ -174,6 +175,9 @@ func (s *Server) answer(req Request) Reply {
 	}
 	switch req.Path {
 	case chatPath:
+		if req.Judging() {
+			return Judge(SharesWords)(req)
+		}
 		return s.chat(req)
 	case embeddingsPath:
 		return embeddings(req.Inputs, embed)

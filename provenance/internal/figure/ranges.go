@@ -37,7 +37,7 @@ func join(ts lex.Tokens, a, b *Figure, first, second numeral) {
 		b.setDate(a.Year/100*100+small(ts[b.From], 2), 0, 0)
 		b.Inflected = true
 	case first.value == nil || second.value == nil || a.Ordinal() != b.Ordinal():
-	case a.Kind == Date && (b.Unit == "" || !ranged || first.value.Cmp(second.value) > 0):
+	case a.Kind == Date && (b.Unit == "" || b.Numeral.From > b.From || !ranged || first.value.Cmp(second.value) > 0):
 	default:
 		shareUnit(a, b, first, second, ranged)
 	}

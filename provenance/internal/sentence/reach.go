@@ -190,3 +190,21 @@ func (s *Sentence) host(m *Marker) Reach {
 	}
 	return host
 }
+
+// Pronoun returns the token of the "it" or "their" that opens the sentence's subject, or -1.
+// The "it" of "it is wise to" stands for nothing earlier.
+func (s *Sentence) Pronoun() (token int, possessive bool) {
+	for i, t := range s.Tokens {
+		possessive = s.Tokens.Is(i, "its", "his", "her", "their")
+		if !possessive && !s.Tokens.Is(i, "it", "he", "she", "they") || t.Upper {
+			continue
+		}
+		named := slices.ContainsFunc(s.Clauses, func(c Clause) bool { return len(c.Subject) > 0 && s.Terms[c.Subject[0]].From < i })
+		empty := t.Lower == "it" && s.Tokens.Is(i+1, "is", "was") && !s.Tokens.At(i+2).Past && s.Tokens.Is(i+3, "to", "that", "whether")
+		if named || empty {
+			break
+		}
+		return i, possessive
+	}
+	return -1, false
+}

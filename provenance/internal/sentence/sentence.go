@@ -79,6 +79,9 @@ type Clause struct {
 	past   bool
 }
 
+// HasVerb reports whether a verb was found in the clause.
+func (c Clause) HasVerb() bool { return c.verbAt >= 0 }
+
 // Bound says how a true value stands to a figure.
 type Bound uint8
 

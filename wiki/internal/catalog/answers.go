@@ -49,6 +49,10 @@ func (a *Answer) Fields(c *row.Coder) {
 		texts(&s.Text, &s.Author)
 		row.List(c, &s.Cites, func(at *journal.Anchor) { texts(&at.Claim, &at.Path, &at.Hash, &at.Under) })
 	})
+	row.List(c, &a.Judgements, func(j *journal.Judgement) {
+		texts(&j.Key, &j.Judge)
+		c.Flags(&j.Stands)
+	})
 	row.List(c, &a.Anchored, ref)
 	row.List(c, &a.Against, ref)
 	c.Flags(&a.Stale)
@@ -83,6 +87,7 @@ func (c *Catalog) SetAnswer(key string, a *Answer) {
 		c.Tx.Delete(answerTable, []byte(key))
 	}
 	if a != nil {
+		c.AddJudgements(a.Judgements)
 		for _, term := range retrieve.Terms(a.Question) {
 			c.Tx.Put(answerTermTable, slices.Concat(digest(term, answerTermHash), []byte(key)), []byte{})
 		}

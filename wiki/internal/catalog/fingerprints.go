@@ -24,10 +24,24 @@ func (c *Catalog) Fingerprint(key string) (f Fingerprint) {
 	return f
 }
 
-// SetFingerprints records the pages, by key, that have been published.
-func (c *Catalog) SetFingerprints(published map[string]Fingerprint) {
+// Rendering is what the ledger keeps of a page's text.
+type Rendering struct {
+	Fingerprint
+	Unsettled
+}
+
+// SetRenderings records the pages, by key, that have been published.
+func (c *Catalog) SetRenderings(published map[string]Rendering) {
+	for key := range maps.Collect(c.UnsettledPages()) {
+		if _, again := published[key]; again || c.Page(key) == nil {
+			c.Tx.Delete(unsettledTable, []byte(key))
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(published)) {
-		if f := published[key]; f != c.Fingerprint(key) {
+		if state := published[key].Unsettled; state != 0 {
+			c.Tx.Put(unsettledTable, []byte(key), []byte{byte(state)})
+		}
+		if f := published[key].Fingerprint; f != c.Fingerprint(key) {
 			c.Tx.Put(fingerprintTable, []byte(key), bytes.Clone(f[:]))
 		}
 	}

@@ -221,6 +221,14 @@ func (c Claim) Text() string {
 	return prose.Item(c.unwrap(c.Header()), c.OwnText())
 }
 
+// LeadIn is the part of Text that a list's items share, or "".
+func (c Claim) LeadIn() string {
+	if c.Kind != chunk.Prose || c.Header() == "" {
+		return ""
+	}
+	return strings.TrimSpace(prose.Item(c.unwrap(c.Header()), ""))
+}
+
 // IsItem reports whether the claim opens an item of a list.
 func (c Claim) IsItem() bool {
 	before := c.Passage.Text[:c.Start-c.Passage.Start]
@@ -241,8 +249,8 @@ func (c Claim) unwrap(text string) string {
 	return prose.Unwrap(text)
 }
 
-// checked returns the claim as the gate and the conflict rule read it: a sentence, or a row and its header.
-func (c Claim) checked() (text, header string) {
+// Checked returns the claim as the gate and the conflict rule read it: a sentence, or a row and its header.
+func (c Claim) Checked() (text, header string) {
 	if c.Kind == chunk.Row {
 		return c.Quote(), c.Header()
 	}
@@ -268,16 +276,6 @@ func (c Claim) subjects(unsure bool) iter.Seq2[*subject.Subject, provenance.Abou
 			}
 		}
 	}
-}
-
-// Evidence presents the claim to the gate.
-func (c Claim) Evidence() provenance.Evidence {
-	context := append([]string{c.Source().Title}, c.Passage.Headings()...)
-	for s := range c.Subjects() {
-		context = append(append(context, s.Title), s.Aliases...)
-	}
-	text, header := c.checked()
-	return provenance.Evidence{Text: text, Header: header, Context: strings.Join(context, "\n")}
 }
 
 // CompareClaims orders claims by source path, then by place.

@@ -49,7 +49,7 @@ func ComparableClaims(passages iter.Seq[*Passage]) iter.Seq[Claim] {
 
 // Statement is the claim's wording alone, which is enough for provenance.Difference.
 func (c Claim) Statement() provenance.Statement {
-	text, header := c.checked()
+	text, header := c.Checked()
 	if last, _ := utf8.DecodeLastRuneInString(text); (unicode.IsLetter(last) || unicode.IsDigit(last) || last == '%') && c.Kind == chunk.Prose && c.isItem() {
 		text += "." // the end of an item is as good as a stop
 	}

@@ -13,11 +13,12 @@ import (
 
 // A statement's place is the Ref of its first citation, then its id.
 const (
-	writtenTable     ledger.Table = "written"         // place: Written
-	writtenIDTable   ledger.Table = "written by id"   // id, place
-	writtenPageTable ledger.Table = "written by page" // page key, NUL, order: place
-	heldTable        ledger.Table = "written held"    // place
-	flagTable        ledger.Table = "written flags"   // id of a claim that it contradicts, place
+	writtenTable     ledger.Table = "written"          // place: Written
+	writtenIDTable   ledger.Table = "written by id"    // id, place
+	writtenPageTable ledger.Table = "written by page"  // page key, NUL, order: place
+	heldTable        ledger.Table = "written held"     // place
+	unjudgedTable    ledger.Table = "written unjudged" // place
+	flagTable        ledger.Table = "written flags"    // id of a claim that it contradicts, place
 
 	writtenIDLength = 12
 )
@@ -35,6 +36,11 @@ type Written struct {
 	// Held text needs approval. Changed text lost a sentence to an edit and
 	// cites the nearest match; it is on no page.
 	Held, Changed bool
+	// Checked is how Text stands. It is Held if it is in doubt.
+	Checked
+	// Unjudged says that Text or a description waits for a judge, and Copied
+	// that it was written from another source with the same sentences.
+	Unjudged, Copied bool
 
 	// order ranks it on its pages, the same way whatever the order of ingest.
 	order string
@@ -48,7 +54,7 @@ type WrittenSubject struct {
 
 // Fields implements row.Record.
 func (s *Written) Fields(c *row.Coder) {
-	for _, field := range []*string{&s.ID, &s.Text, &s.Author, &s.order} {
+	for _, field := range []*string{&s.ID, &s.Text, &s.Author, &s.Judge, &s.Doubt, &s.order} {
 		row.String(c, field)
 	}
 	row.List(c, &s.Cites, func(ref *Ref) { codeWrittenRef(c, ref) })
@@ -60,7 +66,7 @@ func (s *Written) Fields(c *row.Coder) {
 	})
 	c.Strings(&s.Repeats)
 	c.Strings(&s.Contradicts)
-	c.Flags(&s.Held, &s.Changed)
+	c.Flags(&s.Held, &s.Changed, &s.Unjudged, &s.Copied)
 }
 
 func codeWrittenRef(c *row.Coder, ref *Ref) {
@@ -88,6 +94,9 @@ func (s *Written) lookups() []lookup {
 	}
 	for _, id := range s.Contradicts {
 		entries = append(entries, lookup{flagTable, append([]byte(id), place...), []byte{}})
+	}
+	if s.Unjudged {
+		entries = append(entries, lookup{unjudgedTable, place, []byte{}})
 	}
 	if s.Held {
 		entries = append(entries, lookup{heldTable, place, []byte{}})
@@ -126,31 +135,41 @@ func (c *Catalog) WrittenPageKeys(s *Written) (keys []string) {
 // first to last, and returns the keys of the pages that this may change.
 func (c *Catalog) ReplaceWritten(first, last Ref, statements []*Written) (keys []string) {
 	for _, old := range slices.Collect(c.WrittenIn(first, last)) {
-		keys = append(keys, c.WrittenPageKeys(old)...)
-		c.Tx.Delete(writtenTable, old.place())
-		for _, l := range old.lookups() {
-			c.Tx.Delete(l.table, l.key)
-		}
-		c.Tx.AddCount("written", -1)
+		keys = append(keys, c.RemoveStatement(old)...)
 	}
 	for _, s := range statements {
-		claim, ok := c.Claim(s.Cites[0])
-		if !ok || c.Tx.Get(writtenTable, s.place()) != nil {
-			continue
-		}
-		var rank uint8
-		for _, about := range claim.About {
-			rank = max(rank, about.Rank)
-		}
-		s.order = string(slices.Concat([]byte{^rank}, digest(claim.Source().Path, 4), ledger.Key(uint32(claim.Start))))
-		c.Tx.Store(writtenTable, s.place(), s)
-		for _, l := range s.lookups() {
-			c.Tx.Put(l.table, l.key, l.value)
-		}
-		c.Tx.AddCount("written", 1)
-		keys = append(keys, c.WrittenPageKeys(s)...)
+		keys = append(keys, c.AddStatement(s)...)
 	}
 	return keys
+}
+
+// RemoveStatement removes a statement as it was read, and returns the keys of the pages that may have shown it.
+func (c *Catalog) RemoveStatement(s *Written) (keys []string) {
+	c.Tx.Delete(writtenTable, s.place())
+	for _, l := range s.lookups() {
+		c.Tx.Delete(l.table, l.key)
+	}
+	c.Tx.AddCount("written", -1)
+	return c.WrittenPageKeys(s)
+}
+
+// AddStatement files a statement unless it is there, and returns the keys of the pages that this may change.
+func (c *Catalog) AddStatement(s *Written) (keys []string) {
+	claim, ok := c.Claim(s.Cites[0])
+	if !ok || c.Tx.Get(writtenTable, s.place()) != nil {
+		return nil
+	}
+	var rank uint8
+	for _, about := range claim.About {
+		rank = max(rank, about.Rank)
+	}
+	s.order = string(slices.Concat([]byte{^rank}, digest(claim.Source().Path, 4), ledger.Key(uint32(claim.Start))))
+	c.Tx.Store(writtenTable, s.place(), s)
+	for _, l := range s.lookups() {
+		c.Tx.Put(l.table, l.key, l.value)
+	}
+	c.Tx.AddCount("written", 1)
+	return c.WrittenPageKeys(s)
 }
 
 // WrittenCount counts the statements by models, stand-ins included.
@@ -216,8 +235,11 @@ func (c *Catalog) WrittenAgainst(id string) iter.Seq[*Written] {
 	return c.writtenListed(flagTable, id, len(id))
 }
 
-// WrittenHeld yields the statements that were written to need approval, decided or not.
+// WrittenHeld yields the statements that need approval, decided or not.
 func (c *Catalog) WrittenHeld() iter.Seq[*Written] { return c.writtenListed(heldTable, "", 0) }
+
+// WrittenUnjudged yields the statements that wait for a judge.
+func (c *Catalog) WrittenUnjudged() iter.Seq[*Written] { return c.writtenListed(unjudgedTable, "", 0) }
 
 // dropWritten removes what a model wrote from a source and returns the keys of the pages that showed it.
 func (c *Catalog) dropWritten(s *Source) []string {
@@ -229,17 +251,4 @@ func (c *Catalog) dropWritten(s *Source) []string {
 	c.dropWindows(s)
 	c.OweLeads(append(pageKeys(s, c.Outline(s)), keys...))
 	return keys
-}
-
-// WrittenEvidence presents claims to the gate for a model's text. A file's name
-// is no part of it, so that a rename changes no verdict.
-func WrittenEvidence(claims []Claim) []provenance.Evidence {
-	evidence := make([]provenance.Evidence, len(claims))
-	for i, claim := range claims {
-		evidence[i] = claim.Evidence()
-		if s := claim.Source(); s.Untitled {
-			evidence[i].Context = strings.TrimPrefix(evidence[i].Context, s.Title)
-		}
-	}
-	return evidence
 }

@@ -44,6 +44,7 @@ func leadLookups(lead *journal.Lead) []lookup {
 // AddLead mirrors a lead that is in the journal.
 func (c *Catalog) AddLead(lead *journal.Lead) {
 	c.storeEvent(leadTable, eventKey(lead.Page, lead.Stamp), lead)
+	c.AddJudgements(lead.Judgements)
 	for _, l := range leadLookups(lead) {
 		c.Tx.Put(l.table, l.key, l.value)
 	}

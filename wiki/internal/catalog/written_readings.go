@@ -132,6 +132,7 @@ func (c *Catalog) decodeEvent(table ledger.Table, data []byte, event any) bool {
 // AddReading mirrors a reading that is in the journal.
 func (c *Catalog) AddReading(r *journal.Reading) {
 	c.storeEvent(readingTable, eventKey(r.Window, r.Stamp), r)
+	c.AddJudgements(r.Judgements)
 	c.Tx.Put(readingPathTable, []byte(r.Source+r.Window), []byte{})
 }
 

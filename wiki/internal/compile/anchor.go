@@ -16,13 +16,14 @@ const nearMatch = 0.6
 type anchorer struct {
 	c      *catalog.Catalog
 	window catalog.Window
+	tags   []string // of its source's paths
 	claims []catalog.Claim
 	byID   map[string]catalog.Claim
 	filed  []*catalog.Written
 }
 
-func newAnchorer(c *catalog.Catalog, w catalog.Window) *anchorer {
-	a := &anchorer{c: c, window: w, claims: sentencesOf(c, w), byID: map[string]catalog.Claim{}}
+func newAnchorer(c *catalog.Catalog, w catalog.Window, tags []string) *anchorer {
+	a := &anchorer{c: c, window: w, tags: tags, claims: sentencesOf(c, w), byID: map[string]catalog.Claim{}}
 	for _, claim := range slices.Backward(a.claims) {
 		a.byID[claim.ID()] = claim
 	}
@@ -48,34 +49,27 @@ func (a *anchorer) find(ids []string) (cited []catalog.Claim) {
 	return cited
 }
 
-// add files a statement if its sentences are there and it passes the gate
+// add files a statement of a reading if its sentences are there. It meets the vetoes
 // again, as the same sentences may now stand under another name.
-func (a *anchorer) add(s journal.Statement, by journal.Writing) bool {
+func (a *anchorer) add(s journal.Statement, r *journal.Reading) {
 	cited := a.find(s.Cites)
 	if len(cited) == 0 {
-		return false
+		return
 	}
-	if s.Text != "" {
-		if text, _, _ := gate(s.Text, cited); text == "" {
-			return false
-		}
-	} else if by.Held && len(s.Contradicts) == 0 {
-		return true // there is no wording to approve, and the sentences are claims already
+	if s.Text == "" && r.Held && len(s.Contradicts) == 0 {
+		return // there is no wording to approve, and the sentences are claims already
 	}
 	written := &catalog.Written{
-		ID: catalog.WrittenID(s.Text, s.Cites), Text: s.Text, Author: by.Author, Held: by.Held,
+		ID: catalog.WrittenID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Held: r.Held, Copied: !slices.Contains(a.tags, r.Source),
 		Subjects: fileUnder(s, cited), Repeats: s.Repeats, Contradicts: s.Contradicts,
 	}
-	for i := range written.Subjects {
-		if about := &written.Subjects[i]; by.Held { // a reviewer sees only the statement
-			about.Description, about.Aliases = "", nil
-		}
+	if stand(a.c, written, cited); written.Doubt != "" && written.Copied {
+		return
 	}
 	for _, claim := range cited {
 		written.Cites = append(written.Cites, claim.Ref())
 	}
 	a.filed = append(a.filed, written)
-	return true
 }
 
 // borrow files what was written from earlier versions of an unread window.
@@ -94,7 +88,7 @@ func (a *anchorer) borrow(earlier []*journal.Reading) {
 				continue
 			}
 			if from := taken[s.Cites[0]]; from == r.Window {
-				a.add(s, r.Writing)
+				a.add(s, r)
 			} else if from == "" && newest && s.Text != "" {
 				a.addChanged(s, r)
 			}
@@ -132,15 +126,15 @@ func (a *anchorer) commit() []string {
 }
 
 // fileWindow files a window's own readings, and reports whether it has any.
-func fileWindow(c *catalog.Catalog, w catalog.Window) (keys []string, read bool) {
+func fileWindow(c *catalog.Catalog, w catalog.Window, tags []string) (keys []string, read bool) {
 	readings := c.Readings(w.ID)
 	if len(readings) == 0 {
 		return nil, false
 	}
-	a := newAnchorer(c, w)
+	a := newAnchorer(c, w, tags)
 	for _, r := range readings {
 		for _, s := range r.Statements {
-			a.add(s, r.Writing)
+			a.add(s, r)
 		}
 	}
 	c.MarkRead(w)
@@ -154,7 +148,7 @@ func fileSource(c *catalog.Catalog, s *catalog.Source, tags []string) (keys []st
 	current := map[string]bool{}
 	for _, w := range cut(c, s) {
 		c.AddWindow(w)
-		filed, read := fileWindow(c, w)
+		filed, read := fileWindow(c, w, tags)
 		if keys, current[w.ID] = append(keys, filed...), true; !read {
 			unread = append(unread, w)
 		}
@@ -176,7 +170,7 @@ func fileSource(c *catalog.Catalog, s *catalog.Source, tags []string) (keys []st
 		if len(earlier) == 0 {
 			break
 		}
-		a := newAnchorer(c, w)
+		a := newAnchorer(c, w, tags)
 		var readings []*journal.Reading
 		for id := range a.byID {
 			readings = append(readings, earlier[id]...)

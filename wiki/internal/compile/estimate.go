@@ -8,12 +8,13 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
-// Estimate is what a run would cost. It leaves out repairs.
+// Estimate is what a run would cost. It counts a call of the second judge for each other call, and leaves out repairs.
 type Estimate struct {
-	Windows, SourceTokens int
-	Reading, Leading      llm.Usage
+	Windows, SourceTokens, Leads int
+	Reading, Leading             llm.Usage
 }
 
 // sample is one in so many of some names, chosen by hash.
@@ -59,12 +60,18 @@ func (s Store) Estimate(ctx context.Context, scope Scope, g Guidance, contextTok
 	if err := s.priceReading(ctx, packs(windows, packTokens(contextTokens)), g, &e); err != nil {
 		return e, err
 	}
-	e.Leading, err = s.priceLeads(ctx, scope, keys, g)
+	err = s.priceLeads(ctx, scope, keys, g, &e)
 	return e, err
 }
 
 // replyShare is how much of its limit a reply takes.
 const replyShare = 0.6
+
+// judging prices the second judge's call on so many statements.
+func judging(statements int) llm.Usage {
+	const withEvidence = 70 // tokens, of a typical statement and what it cites
+	return gate.ChatCost(statements, statements*withEvidence)
+}
 
 func (s Store) priceReading(ctx context.Context, all []Pack, g Guidance, e *Estimate) error {
 	var priced []Pack
@@ -73,13 +80,16 @@ func (s Store) priceReading(ctx context.Context, all []Pack, g Guidance, e *Esti
 			priced = append(priced, pack)
 		}
 	}
-	var source, prompt, reply int
+	var source int
+	var usage llm.Usage
 	for group := range slices.Chunk(priced, pagesPerView) {
 		err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
 			for _, pack := range group {
 				t := NewTask(c, pack)
 				request, _ := readRequest(t, g)
-				source, prompt, reply = source+t.sourceTokens(), prompt+promptTokens(request), reply+int(replyShare*float64(request.MaxTokens))
+				source += t.sourceTokens()
+				usage.Add(llm.Usage{Calls: 1, PromptTokens: promptTokens(request), CompletionTokens: int(replyShare * float64(request.MaxTokens))})
+				usage.Add(judging(int(replyShare * float64(t.mostStatements()))))
 			}
 			return ctx.Err()
 		})
@@ -88,14 +98,14 @@ func (s Store) priceReading(ctx context.Context, all []Pack, g Guidance, e *Esti
 		}
 	}
 	forAll := func(tokens int) int { return tokens * len(all) / max(1, len(priced)) }
-	e.SourceTokens, e.Reading = forAll(source), llm.Usage{Calls: len(all), PromptTokens: forAll(prompt), CompletionTokens: forAll(reply)}
+	e.SourceTokens, e.Reading = forAll(source), llm.Usage{Calls: forAll(usage.Calls), PromptTokens: forAll(usage.PromptTokens), CompletionTokens: forAll(usage.CompletionTokens)}
 	return nil
 }
 
-func (s Store) priceLeads(ctx context.Context, scope Scope, keys []string, g Guidance) (usage llm.Usage, err error) {
+func (s Store) priceLeads(ctx context.Context, scope Scope, keys []string, g Guidance, e *Estimate) error {
 	pages, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) int { return c.PageCount("") })
 	if err != nil {
-		return usage, err
+		return err
 	}
 	in := sampleOf(min(len(keys), pages))
 	if scope.chunks != nil { // it may hold few of the pages that are owed
@@ -103,11 +113,15 @@ func (s Store) priceLeads(ctx context.Context, scope Scope, keys []string, g Gui
 	}
 	survey, err := s.surveyLeads(ctx, keys, g, in)
 	if err != nil {
-		return usage, err
+		return err
 	}
 	due, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []dueLead { return scope.leads(c, survey.due) })
 	for _, lead := range due {
-		usage.Add(llm.Usage{Calls: int(in), PromptTokens: int(in) * lead.tokens, CompletionTokens: int(in) * int(replyShare*leadSentences*statementTokens)})
+		for range in {
+			e.Leads++
+			e.Leading.Add(llm.Usage{Calls: 1, PromptTokens: lead.tokens, CompletionTokens: int(replyShare * leadSentences * statementTokens)})
+			e.Leading.Add(judging(leadSentences))
+		}
 	}
-	return usage, err
+	return err
 }

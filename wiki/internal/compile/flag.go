@@ -5,6 +5,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
@@ -49,6 +50,9 @@ func relate(c *catalog.Catalog, a, b catalog.Claim) (provenance.Relation, string
 	if verdict.Detail != "" {
 		return verdict.Relation, verdict.Detail
 	}
+	within := func(a, b catalog.Claim) bool {
+		return provenance.Within(a.Text(), gate.Evidence([]catalog.Claim{b}, false))
+	}
 	said, other := matter(a), matter(b)
 	shared := 0
 	for word := range said {
@@ -57,7 +61,7 @@ func relate(c *catalog.Catalog, a, b catalog.Claim) (provenance.Relation, string
 		}
 	}
 	if shared == 0 || shared*3 < min(len(said), len(other)) ||
-		provenance.Check(a.Text(), []provenance.Evidence{b.Evidence()}).Faithful || provenance.Check(b.Text(), []provenance.Evidence{a.Evidence()}).Faithful {
+		within(a, b) || within(b, a) {
 		return provenance.Unrelated, ""
 	}
 	return provenance.Conflicts, ""

@@ -78,6 +78,7 @@ func (s Store) SaveLead(t *LeadTask, by journal.Writing, outcomes []*Outcome) (s
 	for _, o := range outcomes {
 		if o.Passed() && !slices.ContainsFunc(lead.Sentences, func(s journal.Statement) bool { return s.Text == o.Text }) {
 			lead.Sentences = append(lead.Sentences, journal.Statement{Text: o.Text, Cites: o.Cites})
+			lead.Judgements = append(lead.Judgements, o.judgements...)
 		}
 	}
 	return (&page.Lead{Lead: lead}).Text(), s.saveLead(t, lead)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
@@ -87,10 +88,10 @@ var numberOrRange = regexp.MustCompile(`(-?\d+)(?:\s*[-–]\s*(\d+))?`)
 // numbersIn reads 3, "3", "[3]", "S3", "3, 4" and "3-5".
 func numbersIn(values ...scalar) (numbers []int) {
 	for _, value := range values {
-		for _, match := range numberOrRange.FindAllStringSubmatch(string(value), mostCited) {
+		for _, match := range numberOrRange.FindAllStringSubmatch(string(value), gate.MostCited) {
 			first, _ := strconv.Atoi(match[1])
 			last, _ := strconv.Atoi(match[2])
-			for n := range 1 + min(max(last-max(first, 0), 0), mostCited) {
+			for n := range 1 + min(max(last-max(first, 0), 0), gate.MostCited) {
 				numbers = append(numbers, first+n)
 			}
 		}
@@ -118,7 +119,7 @@ func (r *reply) drafts(known []catalog.Claim, most int) (drafts []Draft) {
 			Repeats: lettered(s.Repeats), Contradicts: lettered(s.Contradicts),
 		}
 		if len(d.Sentences) == 0 {
-			for _, mark := range citationMark.FindAllString(d.Text, mostCited) {
+			for _, mark := range gate.CitationMark.FindAllString(d.Text, gate.MostCited) {
 				d.Sentences = append(d.Sentences, numbersIn(scalar(mark))...)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 func TestRepliesOfManyShapes(t *testing.T) {
@@ -45,7 +47,7 @@ func TestSplitSentences(t *testing.T) {
 		"貨款應付清。請匯款。":                                {"貨款應付清。", "請匯款。"},
 		"":                                          {""},
 	} {
-		if got := splitSentences(text); !slices.Equal(got, want) {
+		if got := gate.Sentences(text); !slices.Equal(got, want) {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -87,7 +89,11 @@ func FuzzReply(f *testing.F) {
 		if json.Unmarshal([]byte(body), &r) != nil {
 			return
 		}
-		for _, o := range Judge(nil, r.drafts(nil, 10)) {
+		outcomes, err := Judge(t.Context(), gate.Gate{}, nil, r.drafts(nil, 10))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, o := range outcomes {
 			if o.Passed() {
 				t.Errorf("%q passed with nothing to cite", o.Text)
 			}

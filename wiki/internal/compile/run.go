@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
@@ -30,7 +32,9 @@ var errBudget = errors.New("the budget is spent")
 // Run is one use of a model on a workspace.
 type Run struct {
 	Store
-	Client   *llm.Client
+	Client *llm.Client
+	// Gate has no second judge: the run makes its own model that.
+	Gate     gate.Gate
 	Guidance Guidance
 	Scope    Scope
 	By       journal.Writing
@@ -85,7 +89,7 @@ func (r *Run) locked(do func()) {
 func packTokens(context int) int { return min(max(context/4, windowTokens), 3200) }
 
 // ask makes one request, as far as it cannot overrun the budget, and adds its cost to account.
-func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage) (answer reply, spent int, err error) {
+func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage, into any) (spent int, err error) {
 	prompt := promptTokens(request)
 	request.MaxTokens = max(min(request.MaxTokens, r.Context*19/20-prompt), 2*statementTokens)
 	held := 0 // this request's part of r.reserved
@@ -111,13 +115,35 @@ func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage) 
 		})
 		return err
 	}
-	usage, err := r.Client.JSON(ctx, request, &answer)
+	usage, err := r.Client.JSON(ctx, request, into)
 	r.locked(func() {
 		r.reserved -= held
 		account.Add(usage)
 		r.settled.Broadcast()
 	})
-	return answer, usage.Tokens(), err
+	return usage.Tokens(), err
+}
+
+// GateFor returns the gate with the run's model as second judge, within the budget and at the cost of an account.
+func (r *Run) GateFor(account *llm.Usage) gate.Gate {
+	g := r.Gate
+	g.Second = gate.Chat{Model: r.Client.Endpoint().Model, Context: r.Context, Call: func(ctx context.Context, request llm.Request, into any) error {
+		if _, err := r.ask(ctx, request, account, into); !smallerMayWork(err) { // an unreadable reply is no opinion
+			return err
+		}
+		return nil
+	}}
+	return g
+}
+
+// judge gates drafts. If the model cannot be asked, the judge's verdicts hold. Where there is none
+// of those either it fails, so that the text is read again and not left with quotes for good.
+func (r *Run) judge(ctx context.Context, offered []catalog.Claim, drafts []Draft, account *llm.Usage) ([]*Outcome, error) {
+	outcomes, err := Judge(ctx, r.GateFor(account), offered, drafts)
+	if len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Unchecked }) {
+		return outcomes, nil
+	}
+	return outcomes, err
 }
 
 func smallerMayWork(err error) bool { return !errors.Is(err, llm.ErrFatal) && llm.TrySmaller(err) }
@@ -126,23 +152,43 @@ func smallerMayWork(err error) bool { return !errors.Is(err, llm.ErrFatal) && ll
 // room tokens. What was paid for is kept whatever becomes of this call.
 func (r *Run) repair(ctx context.Context, offered []catalog.Claim, outcomes []*Outcome, room int, account *llm.Usage) {
 	refused := slices.DeleteFunc(slices.Clone(outcomes), func(o *Outcome) bool {
-		return o.Passed() || len(o.Cited) == 0 || o.Wording == "" || slices.ContainsFunc(o.offered.Sentences, func(n int) bool { return n < 1 || n > len(offered) })
+		return o.Passed() || o.Unchecked || len(o.Cited) == 0 || o.Wording == "" || slices.ContainsFunc(o.offered.Sentences, func(n int) bool { return n < 1 || n > len(offered) })
 	})
 	for ; len(refused) > 0; refused = refused[:len(refused)-1] {
 		request := repairRequest(refused)
 		if promptTokens(request)+request.MaxTokens > min(room, r.Context*9/10) {
 			continue
 		}
-		answer, _, _ := r.ask(ctx, request, account)
-		tried := map[int]bool{}
+		var answer reply
+		_, _ = r.ask(ctx, request, account, &answer)
+		drafts := make([]Draft, len(refused))
 		for i, s := range answer.Statements {
-			if n := append(numbersIn(s.Number), i+1)[0]; n >= 1 && n <= len(refused) && !tried[n] {
-				tried[n] = true
-				refused[n-1].repair(s.text(), offered)
+			if n := append(numbersIn(s.Number), i+1)[0]; n >= 1 && n <= len(refused) && drafts[n-1].Text == "" {
+				drafts[n-1] = refused[n-1].offered
+				drafts[n-1].Text = s.text()
+			}
+		}
+		seconds, _ := r.judge(ctx, offered, drafts, account)
+		for _, second := range seconds {
+			if o := refused[second.Draft]; second.Passed() && !o.Passed() {
+				o.Statement, o.Cited, o.judgements = second.Statement, second.Cited, second.judgements
 			}
 		}
 		return
 	}
+}
+
+// settle gates drafts and has those that are refused repaired. Before each step it
+// asks whether the work is still wanted, or withdrawn text would be sent again.
+func (r *Run) settle(ctx context.Context, offered []catalog.Claim, drafts []Draft, wanted func(*catalog.Catalog) bool, room int, account *llm.Usage) ([]*Outcome, error) {
+	if still, err := catalog.Get(r.Ledger, wanted); !still {
+		return nil, err
+	}
+	outcomes, err := r.judge(ctx, offered, drafts, account)
+	if still, _ := catalog.Get(r.Ledger, wanted); still && err == nil {
+		r.repair(ctx, offered, outcomes, room, account)
+	}
+	return outcomes, err
 }
 
 func (r *Run) count(outcomes []*Outcome, page string) {
@@ -196,12 +242,14 @@ func (r *Run) each(ctx context.Context, n int, do func(i int) error) error {
 			return do(i)
 		})
 	}
-	err := group.Wait()
+	return cmp.Or(r.Unspent(group.Wait()), ctx.Err())
+}
+
+// Unspent returns an error, unless it is only that the budget is spent, which it notes.
+func (r *Run) Unspent(err error) error {
 	if errors.Is(err, errBudget) {
-		r.OutOfBudget, err = true, nil
-	}
-	if err == nil {
-		return ctx.Err()
+		r.locked(func() { r.OutOfBudget = true })
+		return nil
 	}
 	return err
 }
@@ -303,14 +351,11 @@ func (r *Run) read(ctx context.Context, t *Task, extra, replyTokens, halvingsLef
 		}
 	})
 	if err == nil {
-		answer, spent, err = r.ask(ctx, request, &r.Reading)
+		spent, err = r.ask(ctx, request, &r.Reading, &answer)
 	}
 	if err == nil {
-		outcomes := Judge(t.Claims, answer.drafts(known, 2*t.mostStatements()))
-		if wanted, _ := catalog.Get(r.Ledger, t.wanted); wanted { // else withdrawn text would be sent again
-			r.repair(ctx, t.Claims, outcomes, costPerToken*t.sourceTokens()+extra-spent, &r.Reading)
-		}
-		return outcomes, 0, nil
+		outcomes, err := r.settle(ctx, t.Claims, answer.drafts(known, 2*t.mostStatements()), t.wanted, costPerToken*t.sourceTokens()+extra-spent, &r.Reading)
+		return outcomes, 0, err
 	}
 	if replyTokens = 0; errors.Is(err, llm.ErrCutOff) {
 		replyTokens = request.MaxTokens
@@ -364,17 +409,18 @@ func (r *Run) WriteLeads(ctx context.Context) error {
 }
 
 func (r *Run) writeLead(ctx context.Context, t *LeadTask) error {
-	answer, _, err := r.ask(ctx, leadRequest(t, r.Guidance), &r.Leading)
+	var answer reply
+	_, err := r.ask(ctx, leadRequest(t, r.Guidance), &r.Leading, &answer)
 	for i := 0; i < halvings && smallerMayWork(err) && len(t.Claims) > 1; i++ {
 		t.Claims = t.Claims[:len(t.Claims)/2]
-		answer, _, err = r.ask(ctx, leadRequest(t, r.Guidance), &r.Leading)
+		_, err = r.ask(ctx, leadRequest(t, r.Guidance), &r.Leading, &answer)
+	}
+	var outcomes []*Outcome
+	if err == nil {
+		outcomes, err = r.settle(ctx, t.Claims, answer.drafts(nil, 2*leadSentences), t.current, r.Context, &r.Leading)
 	}
 	if err != nil {
 		return r.failed("the lead of "+t.Page.Path(), err, &r.LeadsFailed)
-	}
-	outcomes := Judge(t.Claims, answer.drafts(nil, 2*leadSentences))
-	if current, _ := catalog.Get(r.Ledger, t.current); current {
-		r.repair(ctx, t.Claims, outcomes, r.Context, &r.Leading)
 	}
 	return r.AsWriter(func() error {
 		if current, err := catalog.Get(r.Ledger, t.current); !current {

@@ -148,7 +148,7 @@ func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) 
 		}
 		for _, o := range outcomes {
 			if len(o.Cited) > 0 && holds(w, o.Cited[0].Ref()) {
-				r.Statements = append(r.Statements, o.Statement)
+				r.Statements, r.Judgements = append(r.Statements, o.Statement), append(r.Judgements, o.judgements...)
 			}
 		}
 		journal.Readings.Add(&batch, w.ID, r)
@@ -167,7 +167,7 @@ func (s Store) fileReadings(readings []*journal.Reading) error {
 			c.AddReading(r)
 			c.Release(r.Window)
 			for _, w := range slices.Collect(c.WindowsCalled(r.Window)) {
-				keys, _ := fileWindow(c, w)
+				keys, _ := fileWindow(c, w, []string{catalog.SourceTag(c.Source(w.Source).Path)})
 				owed = append(owed, keys...)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/subject"
@@ -52,23 +53,19 @@ func checkSubjects(offered []journal.Subject, cited []catalog.Claim) (kept []jou
 	return kept
 }
 
-// checkDescription returns a description that passes the gate as a label and as what the name is, or "".
+// checkDescription returns a description if the claims have every word of it, or "". What it means is for the gate.
 func checkDescription(description, name string, cited []catalog.Claim) string {
 	if len(description) > longestDescription || strings.EqualFold(strings.TrimRight(description, ".。"), name) ||
-		!provenance.CheckLabel(description, catalog.WrittenEvidence(cited)).Supported {
+		!provenance.Within(description, gate.Evidence(cited, true)) {
 		return ""
 	}
-	text, _, _ := gate(description, cited)
-	if !strings.Contains(fold.Lower(text), fold.Lower(name)) && !provenance.Check(name+" is "+text, catalog.WrittenEvidence(cited)).Faithful {
-		return ""
-	}
-	return text
+	return description
 }
 
 // isName reports whether text could title a page: short, and not a figure, a sentence or an address.
 func isName(text string) bool {
 	if len(text) < 2 || len(text) > longestName || len(strings.Fields(text)) > longestNameWords || strings.ContainsAny(text, ":;?!，。") ||
-		addressLike.MatchString(text) || strings.ContainsFunc(text, unicode.IsControl) || subject.Key(text) == "" {
+		gate.Markup.MatchString(text) || subject.Key(text) == "" {
 		return false
 	}
 	rest := text

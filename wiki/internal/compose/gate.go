@@ -1,64 +1,68 @@
 package compose
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/offer"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
-var (
-	// conclusion is an opening "Yes," or "No.", which no source sentence can bear out.
-	conclusion = regexp.MustCompile(`(?i)^[*_]*(?:yes|no|nope|true|false|correct|incorrect|是的?|不是?|对|對|不对|不對|否|没错|沒錯)[*_]*(?:\s*[,;:!，；：！。—–]+[*_]*\s*|\.[*_]*(?:\s+|$)|\s+-\s+|$)`)
-	// numbers are the "[2]" that a model adds to its text though it was asked for them apart.
-	numbers = regexp.MustCompile(`(?:^|\s)\[\d+(?:,\s*\d+)*\](?:\[\d+\])*|(?:\[\d+\])+([.。]?)$`)
-	markup  = regexp.MustCompile(`(?i)\S*(?:://|\bwww\.|\]\(|\]\[|\[\[|\[\^|\b(?:mailto|javascript|data|tel):\S|&#?\w+;)\S*|<[a-z/!?][^>]*>?`)
-	// address is what some viewers make a link of, such as a bare host name.
-	address = regexp.MustCompile(`[\w-]{2,}(?:[.@][A-Za-z][\w-]+)+`)
-)
+// conclusion is an opening "Yes," or "No.", which no source sentence can bear out.
+var conclusion = regexp.MustCompile(`(?i)^[*_]*(?:yes|no|nope|true|false|correct|incorrect|是的?|不是?|对|對|不对|不對|否|没错|沒錯)[*_]*(?:\s*[,;:!，；：！。—–]+[*_]*\s*|\.[*_]*(?:\s+|$)|\s+-\s+|$)`)
 
-// gate checks each sentence of a reply against the offered sentences that it names.
-func gate(got reply, offered offer.Offer) (draft Draft) {
+// casesOf returns each sentence of a reply, against the offered sentences that it names.
+func casesOf(got reply, offered offer.Offer) (cases []gate.Case) {
 	for _, said := range got.Sentences[:min(len(got.Sentences), mostSentences)] {
 		text := prose.Unwrap(said.Text)
-		sentence, reason := check(text, said.Cites, offered)
-		switch {
-		case reason != "":
-			if !strings.HasPrefix(reason, "the ") {
-				reason = "it " + reason
+		if opening := conclusion.FindString(text); opening != "" && !startsWithDigit(text[len(opening):], opening) {
+			if text = capitalised(text[len(opening):]); text == "" {
+				cases = append(cases, gate.Case{Statement: opening, Flaw: "is a bare yes or no, which the gate cannot check"})
+				continue
 			}
-			draft.Refused = append(draft.Refused, Refusal{markup.ReplaceAllString(text, "…"), reason})
-		case !slices.ContainsFunc(draft.Sentences, func(earlier Sentence) bool { return earlier.Text == sentence.Text }):
-			draft.Sentences = append(draft.Sentences, sentence)
+		}
+		for _, sentence := range gate.Sentences(text) {
+			cases = append(cases, gate.Numbered(sentence, said.Cites, offered))
 		}
 	}
-	return draft
+	return cases
 }
 
-// check returns a sentence as it may be printed, or why it may not.
-func check(text string, cites []int, offered offer.Offer) (_ Sentence, reason string) {
-	claims, err := offered.Named(cites)
-	if err != nil {
-		return Sentence{}, err.Error()
+func citedBy(cases []gate.Case) (claims []catalog.Claim) {
+	for _, c := range cases {
+		claims = append(claims, slices.Concat(c.Tries...)...)
 	}
-	text = strings.TrimSpace(numbers.ReplaceAllString(text, "$1"))
-	if opening := conclusion.FindString(text); opening != "" && !startsWithDigit(text[len(opening):], opening) {
-		if text = capitalised(text[len(opening):]); text == "" {
-			return Sentence{}, "is a bare yes or no, which the gate cannot check"
+	return claims
+}
+
+// Judge puts an answer's sentences to the gate.
+func Judge(ctx context.Context, g gate.Gate, cases []gate.Case) (draft Draft, err error) {
+	verdicts, err := g.Check(ctx, cases)
+	for _, v := range verdicts {
+		switch {
+		case !v.Stands:
+			draft.Refused = append(draft.Refused, Refusal{withoutMarkup(v.Text), v.Reason})
+		case !slices.ContainsFunc(draft.Sentences, func(earlier Sentence) bool { return earlier.Text == v.Text }):
+			draft.Sentences = append(draft.Sentences, Sentence{v.Text, v.Claims, v.Judge})
 		}
 	}
-	if markup.MatchString(text) || strings.ContainsFunc(text, isInvisible) || inventsAddress(text, claims) {
-		return Sentence{}, "holds a link, an address or markup"
+	return draft, err
+}
+
+// withoutMarkup keeps a refused sentence from bringing a link to the reader.
+func withoutMarkup(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if gate.Markup.MatchString(word) {
+			words[i] = "…"
+		}
 	}
-	judgement, used := offer.Check(text, claims)
-	if !judgement.Faithful {
-		return Sentence{}, judgement.Reason
-	}
-	return Sentence{prose.Unwrap(judgement.Text), used}, ""
+	return strings.Join(slices.Compact(words), " ")
 }
 
 // startsWithDigit tells "No. 5" from a conclusion.
@@ -73,16 +77,4 @@ func capitalised(text string) string {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
-}
-
-func isInvisible(r rune) bool {
-	return unicode.IsControl(r) || unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r)
-}
-
-func inventsAddress(text string, claims []catalog.Claim) bool {
-	return slices.ContainsFunc(address.FindAllString(text, -1), func(found string) bool {
-		return !slices.ContainsFunc(claims, func(claim catalog.Claim) bool {
-			return strings.Contains(claim.Text(), found) || strings.Contains(claim.Evidence().Context, found)
-		})
-	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 var asksForFigure = regexp.MustCompile(`(?i)\bwhen\b|\bhow (?:many|much|long|old|often|far|big|large|high|tall|fast|soon)\b|` +
@@ -22,7 +23,7 @@ func (d Draft) Displaced(question string, chosen []catalog.Claim) (displaced []c
 	for _, claim := range Union(chosen, d.Claims()) {
 		given, lost := d.figuresOf(claim)
 		lost = slices.DeleteFunc(lost, func(f provenance.Figure) bool { return among(asked, f) })
-		if len(lost) > 0 && (given == 0 || Has(chosen, claim)) {
+		if len(lost) > 0 && (given == 0 || gate.Has(chosen, claim)) {
 			displaced = append(displaced, claim)
 		}
 	}
@@ -32,9 +33,9 @@ func (d Draft) Displaced(question string, chosen []catalog.Claim) (displaced []c
 // KeepTo refuses the sentences that cite anything but the standing claims.
 func (d *Draft) KeepTo(standing []catalog.Claim) {
 	d.Sentences = slices.DeleteFunc(d.Sentences, func(s Sentence) bool {
-		fallen := slices.ContainsFunc(s.Claims, func(claim catalog.Claim) bool { return !Has(standing, claim) })
+		fallen := slices.ContainsFunc(s.Claims, func(claim catalog.Claim) bool { return !gate.Has(standing, claim) })
 		if fallen {
-			d.Refused = append(d.Refused, Refusal{s.Text, "it cites text that has changed or no longer stands"})
+			d.Refused = append(d.Refused, Refusal{s.Text, "cites text that has changed or no longer stands"})
 		}
 		return fallen
 	})
@@ -42,7 +43,7 @@ func (d *Draft) KeepTo(standing []catalog.Claim) {
 
 // Repeats reports whether the draft cites a claim and gives it word for word.
 func (d Draft) Repeats(claim catalog.Claim) bool {
-	return slices.ContainsFunc(d.Sentences, func(s Sentence) bool { return Has(s.Claims, claim) && s.Text == claim.Text() })
+	return slices.ContainsFunc(d.Sentences, func(s Sentence) bool { return gate.Has(s.Claims, claim) && s.Text == claim.Text() })
 }
 
 // Restates reports whether a claim has figures, and the draft cites it and gives them all.
@@ -55,7 +56,7 @@ func (d Draft) Restates(claim catalog.Claim) bool {
 func (d Draft) figuresOf(claim catalog.Claim) (given int, lost []provenance.Figure) {
 	var written []provenance.Figure
 	for _, sentence := range d.Sentences {
-		if Has(sentence.Claims, claim) {
+		if gate.Has(sentence.Claims, claim) {
 			written = append(written, provenance.Figures(sentence.Text)...)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/memo"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/settings"
@@ -25,7 +26,7 @@ import (
 type models struct {
 	embedder *bert.Model
 	vectors  retrieve.Vectors
-	reranker *retrieve.Reranker
+	reranker *memo.File
 	embedded sync.Map // question: its vector
 }
 
@@ -34,18 +35,17 @@ func loadModels(ctx context.Context, cache string) (*models, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := filepath.Join(cache, "vectors")
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return nil, err
 	}
-	root, err := disk.Open(folder, "")
+	root, err := disk.Open(cache, "")
 	if err != nil {
 		return nil, err
 	}
 	crossEncoder, err := bert.Load(ctx, settings.DefaultReranker, bert.Options{})
 	return &models{
-		embedder: embedder, vectors: retrieve.Vectors{Root: root, Name: settings.FolderFor(settings.DefaultEmbedder)},
-		reranker: &retrieve.Reranker{Model: crossEncoder, CacheFile: filepath.Join(cache, "scores", settings.FolderFor(settings.DefaultReranker))},
+		embedder: embedder, vectors: retrieve.Vectors{Root: root, Name: "vectors/" + settings.FolderFor(settings.DefaultEmbedder)},
+		reranker: &memo.File{Root: root, Name: "scores/" + settings.FolderFor(settings.DefaultReranker), Width: 1, Model: crossEncoder.Classify},
 	}, err
 }
 

@@ -13,9 +13,10 @@ type Answer struct {
 	Stamp
 	Question string `json:"question"`
 	// Source and AsOf are the scope that it was asked in.
-	Source    string           `json:"source,omitempty"`
-	AsOf      string           `json:"as_of,omitempty"`
-	Sentences []AnswerSentence `json:"sentences"`
+	Source     string           `json:"source,omitempty"`
+	AsOf       string           `json:"as_of,omitempty"`
+	Sentences  []AnswerSentence `json:"sentences"`
+	Judgements []Judgement      `json:"judgements,omitempty"`
 	// Saved is the day that it was saved, as YYYY-MM-DD.
 	Saved string `json:"saved"`
 	// Withdrawn counts the sentences that went with their sources.

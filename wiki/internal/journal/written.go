@@ -7,12 +7,28 @@ const (
 	Readings Kind[Reading] = "readings"
 	// Leads are about a page's key; the latest that still stands holds.
 	Leads Kind[Lead] = "leads"
+	// Rejudgings are about the key of their first verdict; all of them hold.
+	Rejudgings Kind[Rejudging] = "rejudged"
 )
 
 // Writing says who wrote something and whether it needs approval.
 type Writing struct {
 	Author string `json:"author"`
 	Held   bool   `json:"held,omitempty"`
+}
+
+// Judgement is a model's verdict on a written sentence. With it, a rebuild needs no judge.
+type Judgement struct {
+	// Key hashes the sentence and all that the judge read of its evidence.
+	Key    string `json:"key"`
+	Judge  string `json:"judge"`
+	Stands bool   `json:"stands"`
+}
+
+// Rejudging holds verdicts on sentences that were in the journal already.
+type Rejudging struct {
+	Stamp
+	Judgements []Judgement `json:"judgements"`
 }
 
 // Reading is what a model made of one window of sentences.
@@ -24,6 +40,7 @@ type Reading struct {
 	// Sentences are all those of the window.
 	Sentences  []string    `json:"sentences"`
 	Statements []Statement `json:"statements,omitempty"`
+	Judgements []Judgement `json:"judgements,omitempty"`
 }
 
 // Statement is a sentence that passed the gate. Without Text, the model's
@@ -53,7 +70,8 @@ type Lead struct {
 	Writing
 	Page string `json:"page"`
 	// Basis is a hash of the claims that the model was shown, and Sources are theirs.
-	Basis     string      `json:"basis"`
-	Sources   []string    `json:"sources"`
-	Sentences []Statement `json:"sentences,omitempty"`
+	Basis      string      `json:"basis"`
+	Sources    []string    `json:"sources"`
+	Sentences  []Statement `json:"sentences,omitempty"`
+	Judgements []Judgement `json:"judgements,omitempty"`
 }

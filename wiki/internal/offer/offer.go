@@ -1,15 +1,12 @@
-// Package offer shows a model numbered source sentences and turns the numbers
-// that it names back into sentences.
+// Package offer shows a model numbered source sentences.
 package offer
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
@@ -73,37 +70,4 @@ func (o Offer) String() string {
 		b.WriteString(line(i+1, claim))
 	}
 	return b.String()
-}
-
-// Named returns the sentences with these numbers, in order and each once. It
-// fails if there are none or if one was not offered.
-func (o Offer) Named(numbers []int) (claims []catalog.Claim, err error) {
-	if len(numbers) == 0 {
-		return nil, errors.New("cites no source sentence")
-	}
-	for _, n := range slices.Compact(slices.Sorted(slices.Values(numbers))) {
-		if n < 1 || n > len(o) {
-			return nil, fmt.Errorf("cites sentence %d, which was not offered", n)
-		}
-		claims = append(claims, o[n-1])
-	}
-	return claims, nil
-}
-
-// Check puts a statement to the gate. It also returns those of the claims that
-// bear on it, or all of them if none does.
-func Check(statement string, claims []catalog.Claim) (provenance.Judgement, []catalog.Claim) {
-	evidence := make([]provenance.Evidence, len(claims))
-	for i, claim := range claims {
-		evidence[i] = claim.Evidence()
-	}
-	judgement := provenance.Check(statement, evidence)
-	if len(judgement.Used) == 0 {
-		return judgement, claims
-	}
-	used := make([]catalog.Claim, len(judgement.Used))
-	for i, at := range judgement.Used {
-		used[i] = claims[at]
-	}
-	return judgement, used
 }

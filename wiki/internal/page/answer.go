@@ -31,7 +31,7 @@ func planAnswer(c *catalog.Catalog, key string) *catalog.Page {
 	for i, sentence := range saved.Resolve(c, a.Answer) {
 		if len(sentence.Claims) == 0 {
 			p.Description = "Stale: its sources have changed since it was saved."
-		} else if i == 0 && sentence.Text != "" {
+		} else if i == 0 && sentence.Shown() != "" {
 			p.Description = prose.Clip(sentence.Text, descriptionLength)
 		} else if i == 0 {
 			p.Description = prose.Clip(prose.Unwrap(sentence.Claims[0].Text()), descriptionLength)
@@ -56,8 +56,11 @@ func (w *writer) answer() {
 	var cited []catalog.Ref
 	for _, sentence := range sentences {
 		marks := ""
+		if sentence.ID != "" {
+			w.unsettled |= sentence.Unsettled()
+		}
 		for _, claim := range sentence.Claims {
-			if cited = append(cited, claim.Ref()); sentence.Text == "" {
+			if cited = append(cited, claim.Ref()); sentence.Shown() == "" {
 				w.answerQuote(claim)
 			} else {
 				marks += w.cite(claim)
@@ -87,10 +90,13 @@ func (w *writer) answer() {
 // answerNotices says where the answer came from and what has happened to it since.
 func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
 	var changed, authors []string
+	var standings []catalog.Checked
 	stale := 0
 	for _, sentence := range sentences {
 		if len(sentence.Claims) > 0 {
-			authors = append(authors, sentence.Author)
+			if sentence.Shown() != "" {
+				authors, standings = append(authors, sentence.Author), append(standings, sentence.Checked)
+			}
 			continue
 		}
 		stale++
@@ -113,8 +119,8 @@ func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
 		note += ", as of " + md.Escape(a.AsOf)
 	}
 	note += "."
-	if authors = slices.DeleteFunc(authors, func(author string) bool { return author == "" }); len(authors) > 0 {
-		note += " What is not a block quote was written by " + listed(authors) + " and checked against its footnotes."
+	if len(authors) > 0 {
+		note += " What is not a block quote was written by " + listed(authors) + ". " + checkNote(standings)
 	}
 	if a.Withdrawn > 0 {
 		note += " " + display.Count(a.Withdrawn, "sentence") + " went with a source that was withdrawn."

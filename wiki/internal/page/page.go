@@ -19,6 +19,8 @@ type Content struct {
 	Body string
 	// Shown lists the claims that a reader sees on it.
 	Shown []catalog.Ref
+	// Unsettled is what its lead or saved answer waits for.
+	Unsettled catalog.Unsettled
 }
 
 // prefixOf returns what a key has up to its first colon, which tells its kind. A name's key has none.

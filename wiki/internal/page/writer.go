@@ -38,6 +38,7 @@ type writer struct {
 	sources         map[string]bool
 	linked          map[string]bool
 	listed          []string // the ids of the disputes shown
+	unsettled       catalog.Unsettled
 }
 
 // note identifies a footnote.
@@ -65,7 +66,7 @@ func (w *writer) content() Content {
 		w.cited = append(w.cited, pagefile.SourceOf("", w.path, file))
 	}
 	return Content{
-		Aliases: w.aliases, Sources: w.cited, Shown: w.order,
+		Aliases: w.aliases, Sources: w.cited, Shown: w.order, Unsettled: w.unsettled,
 		Body: strings.TrimRight(w.body.String(), "\n") + "\n",
 	}
 }

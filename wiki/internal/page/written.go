@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
@@ -152,12 +153,12 @@ func (w *writer) points(statements []*catalog.Written, ruled map[catalog.Ref]boo
 }
 
 // repeats reports whether two points are one: a model said so or their words
-// are the same, and each passes the gate against the other's claims.
+// are the same, and each has no word that the other's claims lack.
 func (p point) repeats(other point) bool {
 	names := func(a, b point) bool {
 		return slices.ContainsFunc(b.cited, func(claim catalog.Claim) bool { return len(a.Repeats) > 0 && slices.Contains(a.Repeats, claim.ID()) })
 	}
-	bears := func(a, b point) bool { return provenance.Check(a.Text, catalog.WrittenEvidence(b.cited)).Faithful }
+	bears := func(a, b point) bool { return provenance.Within(a.Text, gate.Evidence(b.cited, true)) }
 	return !p.quoted() && !other.quoted() && p.Cites[0] != other.Cites[0] &&
 		(p.Text == other.Text || names(p, other) || names(other, p)) && bears(p, other) && bears(other, p)
 }
@@ -218,6 +219,7 @@ func (w *writer) writtenClaims() {
 
 func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
 	var lines []string
+	var standings []catalog.Checked
 	authors, quoted := map[string]bool{}, maps.Clone(ruled)
 	for _, p := range points {
 		if !p.quoted() && !strings.Contains(w.body.String(), md.Escape(p.Text)+"[^") { // the lead may have said it
@@ -225,7 +227,7 @@ func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
 			if w.c.Verdict(p.ID) == catalog.Approved {
 				line += " *(reviewed)*"
 			}
-			lines, authors[md.Escape(p.Author)] = append(lines, line), true
+			lines, standings, authors[md.Escape(p.Author)] = append(lines, line), append(standings, p.Checked), true
 		}
 		for _, claim := range p.cited {
 			// A wording that leaves a figure out does not stand alone.
@@ -236,7 +238,7 @@ func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
 	}
 	w.list("Key points", lines)
 	if len(authors) > 0 {
-		w.paragraph("*Points outside quotation marks were written by " + md.Series(slices.Sorted(maps.Keys(authors))) + " and checked against their footnotes.*")
+		w.paragraph("*Points outside quotation marks were written by " + md.Series(slices.Sorted(maps.Keys(authors))) + ". " + checkNote(standings) + "*")
 	}
 }
 

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/prose"
@@ -53,12 +55,34 @@ func chronological(a, b catalog.Claim) int {
 	return catalog.CompareClaims(a, b)
 }
 
-// Lead is a written lead whose every sentence stands on the sources as they are now.
+// Lead is a written lead whose every sentence is anchored in the sources as they are now.
 type Lead struct {
 	*journal.Lead
 	ID string
 	// Cited holds the claims behind each of its Sentences.
-	Cited [][]catalog.Claim
+	Cited     [][]catalog.Claim
+	Standings []catalog.Checked
+}
+
+// Judge names a model that judged its sentences, or else the rules. It is "" while any of them waits for one.
+func (l *Lead) Judge() string {
+	judge := provenance.ByRules
+	for _, s := range l.Standings {
+		if judge != "" && s.Judge != provenance.ByRules {
+			judge = s.Judge
+		}
+	}
+	return judge
+}
+
+// Doubt says why the first of its sentences that the gate refuses does not stand, or is "".
+func (l *Lead) Doubt() string {
+	for i, s := range l.Standings {
+		if s.Doubt != "" {
+			return fmt.Sprintf("%s (sentence %d)", s.Doubt, i+1)
+		}
+	}
+	return ""
 }
 
 // Text is the lead as plain text. A nil lead has none.
@@ -82,39 +106,37 @@ func LeadsOf(c *catalog.Catalog, p *catalog.Page) (shown, waiting *Lead) {
 	basis := BasisOf(c, p)
 	for _, written := range append(c.LeadsOn(basis.Hash), c.Leads(p.Key)...) {
 		id := catalog.LeadID(written)
-		shows := c.Shows(id, written.Held)
-		if !shows && (waiting != nil || c.Verdict(id) == catalog.Rejected) {
+		if !c.Shows(id, written.Held) && (waiting != nil || c.Verdict(id) == catalog.Rejected) {
 			continue
 		}
-		cited := anchorLead(c, p, basis, written)
-		switch lead := (&Lead{written, id, cited}); {
-		case cited == nil:
-		case shows:
+		switch lead := (&Lead{Lead: written, ID: id}); {
+		case !lead.anchor(c, p, basis):
+		case c.Shows(id, written.Held || lead.Doubt() != ""):
 			return lead, waiting
-		default:
+		case waiting == nil:
 			waiting = lead
 		}
 	}
 	return nil, waiting
 }
 
-// anchorLead finds each sentence's claims and gates it again. It returns nil if any sentence fails.
-func anchorLead(c *catalog.Catalog, p *catalog.Page, basis Basis, lead *journal.Lead) (cited [][]catalog.Claim) {
-	for _, s := range lead.Sentences {
+// anchor finds each sentence's claims and how it stands, and reports whether they are all there.
+func (l *Lead) anchor(c *catalog.Catalog, p *catalog.Page, basis Basis) bool {
+	for _, s := range l.Sentences {
 		var claims []catalog.Claim
 		for _, id := range s.Cites {
 			claim, ok := findCited(c, p, basis, id)
 			if !ok {
-				return nil
+				return false
 			}
 			claims = append(claims, claim)
 		}
-		if j := provenance.Check(s.Text, catalog.WrittenEvidence(claims)); !j.Faithful {
-			return nil
+		if len(claims) == 0 {
+			return false
 		}
-		cited = append(cited, claims)
+		l.Cited, l.Standings = append(l.Cited, claims), append(l.Standings, gate.Standing(c, gate.Kept(s.Text, claims, true)))
 	}
-	return cited
+	return len(l.Cited) > 0
 }
 
 func findCited(c *catalog.Catalog, p *catalog.Page, basis Basis, id string) (catalog.Claim, bool) {
@@ -136,7 +158,12 @@ func (w *writer) writtenLead() bool {
 	if w.trial() {
 		return false
 	}
-	lead, _ := LeadsOf(w.c, w.page)
+	lead, waiting := LeadsOf(w.c, w.page)
+	for _, l := range []*Lead{lead, waiting} {
+		for i := 0; l != nil && i < len(l.Standings); i++ {
+			w.unsettled |= l.Standings[i].Unsettled()
+		}
+	}
 	if lead == nil {
 		return false
 	}
@@ -149,8 +176,8 @@ func (w *writer) writtenLead() bool {
 	w.paragraph(strings.Join(sentences, " "))
 	review := ""
 	if w.c.Verdict(lead.ID) == catalog.Approved {
-		review = "; reviewed"
+		review = " and reviewed"
 	}
-	w.paragraph("*Written by " + md.Escape(lead.Author) + " and checked against its footnotes" + review + ".*")
+	w.paragraph("*Written by " + md.Escape(lead.Author) + review + ". " + checkNote(lead.Standings) + "*")
 	return true
 }

@@ -158,7 +158,7 @@ func (r rendered) file(own journal.Own) string {
 }
 
 // render writes the pages of those keys that have one, and returns their slots and, by key, their fingerprints.
-func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, published map[string]catalog.Fingerprint, err error) {
+func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, published map[string]catalog.Rendering, err error) {
 	notes, err := s.noted()
 	if err == nil {
 		err = s.carry(keys, notes, changes)
@@ -168,7 +168,7 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 	}
 	var mutex sync.Mutex
 	done := 0
-	published = map[string]catalog.Fingerprint{}
+	published = map[string]catalog.Rendering{}
 	err = inGroups(ctx, keys, func(group []string) error {
 		pages, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []rendered { return renderAll(c, group) })
 		var local Changes
@@ -179,7 +179,7 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 		defer mutex.Unlock()
 		changes.Add(local)
 		for _, r := range pages {
-			slots, published[r.page.Key] = append(slots, r.page.Slot()), catalog.FingerprintOf(r.bare)
+			slots, published[r.page.Key] = append(slots, r.page.Slot()), catalog.Rendering{Fingerprint: catalog.FingerprintOf(r.bare), Unsettled: r.content.Unsettled}
 		}
 		done += len(group)
 		s.Progress(done, len(keys))

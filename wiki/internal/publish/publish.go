@@ -90,7 +90,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 		return changes, err
 	}
 	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
-		c.SetFingerprints(published)
+		c.SetRenderings(published)
 		c.ClearOwed()
 		return nil
 	})

@@ -11,8 +11,8 @@ import (
 	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/offer"
 )
 
 // Key is the page key of a question's answer. Case, spacing and the closing mark do not change it.
@@ -80,14 +80,39 @@ type Sentence struct {
 	journal.AnswerSentence
 	// Claims are what it cites. There are none if it is stale.
 	Claims []catalog.Claim
+	// Checked is how Text stands. ID is what a person's decision on Text is recorded under.
+	catalog.Checked
+	ID string
+	// Withheld says that Text is in doubt and not approved, so that its claims stand in for it.
+	Withheld bool
 }
 
+// Shown returns a model's words if a page may show them, or "".
+func (s Sentence) Shown() string {
+	if s.Withheld {
+		return ""
+	}
+	return s.Text
+}
+
+// Case is the sentence as the gate takes it.
+func (s Sentence) Case() gate.Case { return gate.Kept(s.Text, s.Claims, false) }
+
 // Resolve finds the sentences of an answer in the current sources. One is stale
-// if any text that it cites is gone, or if a model's words no longer pass the gate.
+// if any text that it cites is gone.
 func Resolve(c *catalog.Catalog, a journal.Answer) []Sentence {
 	sentences := make([]Sentence, len(a.Sentences))
 	for i, s := range a.Sentences {
-		sentences[i] = Sentence{s, resolve(c, s)}
+		now := Sentence{AnswerSentence: s, Claims: resolve(c, s)}
+		if s.Text != "" && len(now.Claims) > 0 {
+			var cites []string
+			for _, anchor := range s.Cites {
+				cites = append(cites, anchor.Claim)
+			}
+			now.Checked, now.ID = gate.Standing(c, now.Case()), catalog.WrittenID("answer "+s.Text, cites)
+			now.Withheld = now.Doubt != "" && c.Verdict(now.ID) != catalog.Approved
+		}
+		sentences[i] = now
 	}
 	return sentences
 }
@@ -99,11 +124,6 @@ func resolve(c *catalog.Catalog, s journal.AnswerSentence) (claims []catalog.Cla
 			return nil
 		}
 		claims = append(claims, found[max(0, slices.IndexFunc(found, func(claim catalog.Claim) bool { return claim.Source().Path == anchor.Path }))])
-	}
-	if s.Text != "" {
-		if judgement, _ := offer.Check(s.Text, claims); !judgement.Faithful {
-			return nil
-		}
 	}
 	return claims
 }

@@ -29,6 +29,7 @@ type Settings struct {
 	Format        int     `toml:"format"`
 	Embedder      string  `toml:"embedder"`
 	Reranker      string  `toml:"reranker"`
+	Judge         string  `toml:"judge"`
 	Model         string  `toml:"model"`
 	AnswerModel   string  `toml:"answer_model"`
 	BaseURL       string  `toml:"base_url"`
@@ -59,7 +60,13 @@ func (t *Timeout) UnmarshalTOML(value any) error {
 const (
 	DefaultEmbedder = "sentence-transformers/all-MiniLM-L6-v2"
 	DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
+	// DefaultJudge reads English, and leaves other languages to MultilingualJudge.
+	DefaultJudge      = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+	MultilingualJudge = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 )
+
+// JudgeError is how often the gate is wrong with the default judges, as pages say it. docs/gate.md has the figures.
+const JudgeError = "this let about 1 false sentence in 10 through, and more of the subtlest"
 
 // FolderFor makes a readable file name that only this model or address gets.
 func FolderFor(name string) string {

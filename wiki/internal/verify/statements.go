@@ -1,8 +1,9 @@
-// Package verify finds the statements in a text and judges each against the
-// sentences of the sources.
+// Package verify finds the statements in a text, and for each the sentences
+// of the sources that the gate is to check it against.
 package verify
 
 import (
+	"cmp"
 	"context"
 	"html"
 	"regexp"
@@ -23,7 +24,14 @@ type Statement struct {
 	Text string
 	// Line counts from 1. Page is the page of a PDF, else 0.
 	Line, Page int
+	// ReadAs is Text with what its "it" or "she" stands for, if it has one that the sentences before explain.
+	ReadAs string
+
+	previous string
 }
+
+// Meant returns the statement as it is checked.
+func (s Statement) Meant() string { return cmp.Or(s.ReadAs, s.Text) }
 
 // Read returns the statements of a file. A file with no name is known by its
 // signature, and is otherwise markdown.
@@ -33,7 +41,7 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 		return nil, err
 	}
 	if doc.Format != chunk.Markdown && (name != "" || doc.Format != chunk.Plain) {
-		return statements(doc, func(provenance.Pointer) bool { return true }), nil
+		return statements(doc, func(provenance.Pointer) bool { return true }, true), nil
 	}
 	text := prose.Lines(doc.Text)
 	if pagefile.IsIndex(text) { // a list of pages asserts nothing of its own
@@ -50,7 +58,8 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 	if doc, err = chunk.Read(ctx, "text.md", []byte(bare), chunk.Options{}); err != nil {
 		return nil, err
 	}
-	return statements(doc, asserted(doc, text, page, marked)), nil
+	// On a page as ibid wrote it, one quote says nothing of the next.
+	return statements(doc, asserted(doc, text, page, marked), page.Edited), nil
 }
 
 // listedQuote is how pages list a quote, alone or after a link to its chapter.
@@ -100,11 +109,17 @@ func withoutFootnotes(text string) (bare string, marked map[int]bool) {
 	return strings.Join(lines, "\n"), marked
 }
 
-func statements(doc *chunk.Document, keep func(provenance.Pointer) bool) (found []Statement) {
+func statements(doc *chunk.Document, keep func(provenance.Pointer) bool, connected bool) (found []Statement) {
+	section := -1 // of the last one found
 	for _, passage := range provenance.Passages(doc) {
 		for _, p := range passage.Pointers {
 			if text := wording(doc, p); keep(p) && strings.ContainsFunc(text, isWordy) {
-				found = append(found, Statement{Text: text, Line: p.Line, Page: p.Page})
+				s := Statement{Text: text, Line: p.Line, Page: p.Page}
+				if connected && section == passage.Section {
+					before := found[len(found)-1]
+					s.ReadAs, s.previous = provenance.Resolve(text, before.Meant()), before.Text
+				}
+				found, section = append(found, s), passage.Section
 			}
 		}
 	}

@@ -226,7 +226,7 @@ func TestAnAgentAsEditor(t *testing.T) {
 	window := call[wiki.Window](c, "next_window", `{"source": "ferry"}`)
 	submitted := call[wiki.Submission](c, "submit_claims", `{"window": %q, "author": "test", "claims": [
 		{"text": "The Orrin Ferry may carry 45 cars.", "sentences": [1]},
-		{"text": "In 1988 the Orrin Ferry was built.", "sentences": [2], "subjects": ["Orrin Ferry"]}]}`, window.ID)
+		{"text": "The Orrin Ferry was built in 1988.", "sentences": [2], "subjects": ["Orrin Ferry"]}]}`, window.ID)
 	if len(submitted.Accepted) != 1 || len(submitted.Refused) != 1 || !strings.Contains(submitted.Refused[0].Reason, "45") {
 		t.Fatalf("got %+v", submitted)
 	}
@@ -236,13 +236,13 @@ func TestAnAgentAsEditor(t *testing.T) {
 
 	lead := call[wiki.LeadTask](c, "next_lead", `{"page": "raw/ferry.md"}`)
 	at := slices.IndexFunc(lead.Sentences, func(s wiki.NumberedSentence) bool { return strings.Contains(s.Text, "40 cars") })
-	const opening = "On each crossing the Orrin Ferry may carry 40 cars."
+	const opening = "The Orrin Ferry may carry forty cars on each crossing."
 	call[wiki.Submission](c, "submit_lead", `{"page": %q, "author": "test", "lead": [{"text": %q, "sentences": [%d]}]}`, lead.Page.Path, opening, at+1)
-	pageSays(lead.Page.Path, "may carry 40 cars.")
+	pageSays(lead.Page.Path, "Written by test. Each sentence repeats its footnote.")
 
 	claims := call[sourceResult](c, "read_source", `{"source": "ferry.md", "claims": true}`).Claims
 	answer := call[wiki.Answer](c, "save_answer", `{"question": "How many cars fit?", "author": "test", "sentences": [{"text": %q, "claims": [%q]}]}`, opening, claims[0].ID)
-	pageSays(answer.Saved, opening)
+	pageSays(answer.Saved, "may carry 40 cars on each crossing.")
 }
 
 func TestAgentsAtOnceGetDifferentWindows(t *testing.T) {

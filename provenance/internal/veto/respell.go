@@ -1,4 +1,4 @@
-package gate
+package veto
 
 import (
 	"slices"
@@ -10,32 +10,37 @@ import (
 
 // respell returns the statement with each figure as the source spells it. Where the source's
 // unit would not fit the sentence, only the numeral changes; a less exact date stays as it is.
-func (p *pairing) respell() string {
+func (r *Reading) respell() string {
 	var b strings.Builder
 	done := 0
-	for i, at := range p.at {
-		f := p.said.Terms[i].Figure
-		if f == nil || at == nowhere {
+	for i, t := range r.said.Terms {
+		f := t.Figure
+		if f == nil {
 			continue
 		}
-		g := p.term(at).Figure
+		bearers := r.bearers(f)
+		if len(bearers) == 0 {
+			continue
+		}
+		source := slices.MaxFunc(bearers, func(a, b given) int { return r.company(i, a) - r.company(i, b) })
+		g := source.Figure
 		from, to := f.Core, g.Core
 		if inflected := f.Inflected || g.Inflected; f.Value != g.Value || f.Weak || g.Weak || inflected && f.Kind == figure.Date {
 			continue
 		} else if inflected || f.Range != figure.Alone || g.Range != figure.Alone {
 			from, to = f.Numeral, g.Numeral
 		}
-		text, start, end := p.sources[at.source].Spelling(to), p.said.Tokens[from.From].Start, p.said.Tokens[from.To-1].End
-		if text = fitCase(text, start == 0, f); !p.readsAs(start, end, text) {
+		text, start, end := source.in.Spelling(to), r.said.Tokens[from.From].Start, r.said.Tokens[from.To-1].End
+		if text = fitCase(text, start == 0, f); !r.readsAs(start, end, text) {
 			continue
 		}
-		if the := from.From - 1; f.Day > 0 && p.said.Tokens.Is(the, "the") && strings.Contains(p.saying(i), " of ") && !strings.Contains(text, " of ") {
-			start = p.said.Tokens[the].Start
+		if the := from.From - 1; f.Day > 0 && r.said.Tokens.Is(the, "the") && strings.Contains(spelling(r.said, i), " of ") && !strings.Contains(text, " of ") {
+			start = r.said.Tokens[the].Start
 		}
-		b.WriteString(p.said.Text[done:start] + text)
+		b.WriteString(r.said.Text[done:start] + text)
 		done = end
 	}
-	return b.String() + p.said.Text[done:]
+	return b.String() + r.said.Text[done:]
 }
 
 // fitCase gives a numeral in words a capital only at the start of the sentence.
@@ -50,10 +55,10 @@ func fitCase(text string, opens bool, f *figure.Figure) string {
 }
 
 // readsAs reports whether the statement keeps its figures with text in place of the bytes from start to end.
-func (p *pairing) readsAs(start, end int, text string) bool {
-	if text == p.said.Text[start:end] {
+func (r *Reading) readsAs(start, end int, text string) bool {
+	if text == r.said.Text[start:end] {
 		return true
 	}
-	changed := sentence.Read(p.said.Text[:start]+text+p.said.Text[end:], "")
-	return slices.EqualFunc(changed.Figures, p.said.Figures, func(a, b figure.Figure) bool { return a.Bears(&b) })
+	changed := sentence.Read(r.said.Text[:start]+text+r.said.Text[end:], "")
+	return slices.EqualFunc(changed.Figures, r.said.Figures, func(a, b figure.Figure) bool { return a.Bears(&b) })
 }

@@ -1,0 +1,102 @@
+package veto
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+func marked(s *sentence.Sentence, kind func(sentence.MarkerKind) bool) (markers []sentence.Marker) {
+	return slices.DeleteFunc(slices.Clone(s.Markers), func(m sentence.Marker) bool { return !kind(m.Kind) })
+}
+
+func negations(s *sentence.Sentence) int { return len(marked(s, sentence.MarkerKind.Negates)) }
+
+// phrase quotes a marker with the first few terms that it reaches.
+func phrase(s *sentence.Sentence, m sentence.Marker) string {
+	words := m.Words
+	if s.Tokens[words.From].Lower == "'" {
+		words.From--
+	}
+	if m.To > m.From {
+		last := min(m.To, m.From+4) - 1
+		if s.Terms[last].Han {
+			last = min(m.To, m.From+8) - 1
+		}
+		words.From, words.To = min(words.From, s.Terms[m.From].From), max(words.To, s.Terms[last].To)
+	}
+	return s.Spelling(words)
+}
+
+// checkHedge refuses a run of a source's own words without the hedge that reaches them.
+func (r *Reading) checkHedge() *Finding {
+	source, size := r.main(), len(r.said.Terms)
+	for from := 0; from+size <= len(source.Terms) && len(marked(r.said, sentence.MarkerKind.Hedges)) == 0; from++ {
+		if !sameTerms(r.said.Terms, source.Terms[from:from+size]) {
+			continue
+		}
+		for _, m := range marked(source, sentence.MarkerKind.Hedges) {
+			if m.Has(from + size - 1) {
+				return refuse(`leaves out the hedge in "%s"`, phrase(source, m))
+			}
+		}
+		break
+	}
+	return nil
+}
+
+func sameTerms(a, b []sentence.Term) bool {
+	return slices.EqualFunc(a, b, func(a, b sentence.Term) bool { return a.Key == b.Key && a.Bound == b.Bound })
+}
+
+// checkNegation refuses a source's own sentence with one negation put in or left out.
+func (r *Reading) checkNegation() *Finding {
+	source := r.main()
+	conditions := func(s *sentence.Sentence) []sentence.Marker { return marked(s, sentence.MarkerKind.Conditions) }
+	// "Unless" may become "if not".
+	if !sameTerms(r.said.Terms, source.Terms) || !slices.EqualFunc(conditions(r.said), conditions(source), func(a, b sentence.Marker) bool { return a.Kind == b.Kind }) {
+		return nil
+	}
+	ours, theirs := marked(r.said, sentence.MarkerKind.Negates), marked(source, sentence.MarkerKind.Negates)
+	extra := func(more, fewer []sentence.Marker) sentence.Marker {
+		at := slices.IndexFunc(more, func(m sentence.Marker) bool {
+			return !slices.ContainsFunc(fewer, func(other sentence.Marker) bool { return other.From == m.From })
+		})
+		return more[max(at, 0)]
+	}
+	var f *Finding
+	switch len(ours) - len(theirs) {
+	case 1:
+		f = refuse(`says "%s", which the source does not negate`, phrase(r.said, extra(ours, theirs)))
+	case -1:
+		f = refuse(`leaves out the negation in "%s"`, phrase(source, extra(theirs, ours)))
+	default:
+		return nil
+	}
+	f.Instead = source.Text
+	return f
+}
+
+// restates reports whether the statement has most of a part of a sentence, and no other sentence could have given it those words.
+func (r *Reading) restates(source *sentence.Sentence, part sentence.Reach) bool {
+	drawn := slices.DeleteFunc(slices.Clone(source.Terms[part.From:part.To]), func(t sentence.Term) bool { return !has(r.said, &t) })
+	return len(drawn) > 1 && len(drawn)*3 >= (part.To-part.From)*2 && !slices.ContainsFunc(r.sources, func(other *sentence.Sentence) bool {
+		return other != source && !slices.ContainsFunc(drawn, func(t sentence.Term) bool { return !has(other, &t) })
+	})
+}
+
+// checkCondition refuses a statement that restates what a condition governs, and has neither a condition nor a word of that one.
+func (r *Reading) checkCondition() *Finding {
+	if len(marked(r.said, sentence.MarkerKind.Conditions)) > 0 {
+		return nil
+	}
+	for _, source := range r.sources {
+		for _, m := range marked(source, sentence.MarkerKind.Conditions) {
+			kept := slices.ContainsFunc(source.Terms[m.From:m.To], func(t sentence.Term) bool { return has(r.said, &t) && !hasIn(source, m.Host, &t) })
+			if !m.Past && m.From < m.To && m.Host.From < m.Host.To && !kept && r.restates(source, m.Host) {
+				return refuse(`does not keep the condition "%s"`, phrase(source, m))
+			}
+		}
+	}
+	return nil
+}

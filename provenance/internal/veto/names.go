@@ -1,0 +1,128 @@
+package veto
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+// checkNames finds each name in the evidence, its title and headings, or the aliases of its subjects.
+func (r *Reading) checkNames() *Finding {
+	for i := range r.said.Terms {
+		if r.isName(i) && !r.named(i) {
+			return refuse(`the source does not name "%s"`, r.said.Quote(r.said.NameAt(i)))
+		}
+	}
+	return nil
+}
+
+// isName reports whether term i is surely a name. A capital alone does not show that of an everyday
+// word, of the first word, of an adjective such as the "Belgian" of "Belgian clubs", or in German.
+func (r *Reading) isName(i int) bool {
+	s, t := r.said, &r.said.Terms[i]
+	if t.Class != sentence.Name || s.Everyday(i) {
+		return false
+	}
+	if token := s.Tokens[t.From]; token.Code || token.Kind == lex.Address || token.Upper {
+		return true
+	}
+	german := slices.ContainsFunc(slices.Concat(s.Tokens, r.main().Tokens), func(t lex.Token) bool { return t.Raw == "und" || t.Raw == "ist" || t.Raw == "einem" || t.Raw == "der" })
+	describes := adjectival(s.Tokens[t.From].Lower) && i+1 < len(s.Terms) && s.Terms[i+1].Joined && !s.Terms[i+1].Verb
+	return !german && !describes && (t.From > 0 || r.opensWithName())
+}
+
+// opensWithName reports whether more than its capital shows the statement's first word to be a name:
+// a second capital, or a name that a source has before the same next word.
+func (r *Reading) opensWithName() bool {
+	if r.said.NameAt(0).To > 1 {
+		return true
+	}
+	return len(r.said.Terms) > 1 && slices.ContainsFunc(r.sources, func(s *sentence.Sentence) bool {
+		for k := 1; k < len(s.Terms); k++ {
+			if s.Terms[k-1].Class == sentence.Name && !s.Everyday(k-1) && !has(r.said, &s.Terms[k-1]) && s.Terms[k].Same(&r.said.Terms[1]) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// named reports whether the evidence has word i of a name: as it is, within a longer word, as an adjective, or by initials.
+func (r *Reading) named(i int) bool {
+	const shortestPart = 4 // letters
+	word, ours := r.said.Tokens[r.said.Terms[i].From].Lower, initials(r.said, r.said.NameAt(i))
+	return r.inEvidence(&r.said.Terms[i]) || slices.ContainsFunc(r.texts(), func(s *sentence.Sentence) bool {
+		var letters strings.Builder
+		for _, t := range s.Tokens {
+			if t.Lower == word || t.Upper && t.Lower == ours || adjectiveOf(t.Lower, word) || adjectiveOf(word, t.Lower) {
+				return true
+			}
+			letters.WriteString(t.Lower)
+		}
+		for k := range s.Terms {
+			if s.Terms[k].Class == sentence.Name && len(word) > 1 && strings.Contains(initials(s, s.NameAt(k)), word) {
+				return true
+			}
+		}
+		// Text from a PDF breaks words apart and runs them together.
+		return len(word) >= shortestPart && strings.Contains(letters.String(), word)
+	})
+}
+
+func initials(s *sentence.Sentence, name sentence.Reach) (letters string) {
+	for _, t := range s.Terms[name.From:name.To] {
+		letters += s.Tokens[t.From].Lower[:1]
+	}
+	return letters
+}
+
+// adjectiveOf reports whether a word is made from a name, as "Italian" is from "Italy" and "British" from "Britain".
+func adjectiveOf(word, name string) bool {
+	const shared = 4 // letters
+	return len(word) > shared && strings.HasPrefix(name, word[:shared]) && adjectival(word)
+}
+
+func adjectival(word string) bool {
+	return slices.ContainsFunc([]string{"an", "ish", "ese", "ic", "ial"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+// SameSubject reports whether the evidence speaks of what the statement does, so that it could
+// contradict it: it has every name, and half of the words of the first clause's subject and of what is said of it.
+func (r *Reading) SameSubject() bool {
+	if r.checkSize() != nil {
+		return false
+	}
+	var subject, words struct{ all, found int }
+	for i, t := range r.said.Terms {
+		found := 0
+		switch {
+		case t.Class == sentence.Name && r.named(i), r.inEvidence(&t):
+			found = 1
+		case t.Class == sentence.Name && !r.said.Everyday(i):
+			return false
+		}
+		if slices.Contains(r.said.Clauses[0].Subject, i) {
+			subject.all, subject.found = subject.all+1, subject.found+found
+		} else if t.Figure == nil {
+			words.all, words.found = words.all+1, words.found+found
+		}
+	}
+	return subject.found*2 >= subject.all && words.found*2 >= words.all
+}
+
+// Lacking quotes the first few runs of the statement's words that the evidence does not have.
+func (r *Reading) Lacking() (runs []string) {
+	const mostRuns, longestRun = 5, 8
+	lacks := func(i int) bool { return i < len(r.said.Terms) && !r.inEvidence(&r.said.Terms[i]) }
+	for i := 0; i < len(r.said.Terms) && len(runs) < mostRuns; i++ {
+		if run := one(i); lacks(i) {
+			for lacks(run.To) && r.said.Terms[run.To].Joined && run.To-run.From < longestRun {
+				run.To++
+			}
+			runs, i = append(runs, `"`+r.said.Quote(run)+`"`), run.To-1
+		}
+	}
+	return runs
+}

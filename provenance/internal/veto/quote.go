@@ -1,0 +1,62 @@
+package veto
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+// Quoted returns the run of whole sentences, from first to last-1, that the statement repeats but for
+// case, markup, articles, punctuation and the spelling of its figures. The last may lack
+// what it adds after a semicolon or a closing "and". The run is empty if there is none.
+func (r *Reading) Quoted() (first, last int) {
+	said := wording(r.said, len(r.said.Tokens))
+	for first := range r.sources {
+		var run []string
+		for last := first; last < len(r.sources) && len(run) < len(said); last++ {
+			source := r.sources[last]
+			opening := slices.Concat(run, wording(source, addition(source)))
+			if run = append(run, wording(source, len(source.Tokens))...); slices.Equal(run, said) || len(said) > 2 && slices.Equal(opening, said) {
+				return first, last + 1
+			}
+		}
+	}
+	return 0, 0
+}
+
+// addition returns the token at which a sentence's last clause starts, if that only adds to
+// what went before: it follows "and" or a semicolon, has a verb, and denies or qualifies nothing.
+func addition(s *sentence.Sentence) int {
+	last := len(s.Clauses) - 1
+	first := slices.IndexFunc(s.Terms, func(t sentence.Term) bool { return t.Clause == last })
+	if s.Row || first < 1 || !s.Clauses[last].HasVerb() || s.Tokens.Is(len(s.Tokens)-1, "?") {
+		return len(s.Tokens)
+	}
+	for at := s.Terms[first-1].To; at < s.Terms[first].From; at++ {
+		if s.Tokens.Is(at, "and", ";") && !slices.ContainsFunc(s.Markers, func(m sentence.Marker) bool { return m.Words.From > at }) {
+			return at
+		}
+	}
+	return len(s.Tokens)
+}
+
+// wording returns what matters of a sentence's tokens before end.
+func wording(s *sentence.Sentence, end int) (words []string) {
+	figures := s.Figures
+	for i := 0; i < end; i++ {
+		for len(figures) > 0 && figures[0].From < i {
+			figures = figures[1:]
+		}
+		switch t := s.Tokens[i]; {
+		case len(figures) > 0 && figures[0].From == i:
+			f := figures[0]
+			words, i = append(words, f.Value+" "+f.Unit+"/"+f.Per), f.To-1
+		case t.Kind == lex.Mark && strings.Contains(`.,;:!"'|、`, t.Lower), s.Tokens.Is(i, "the", "a", "an") && (!t.Capital || i == 0):
+		default:
+			words = append(words, t.Lower)
+		}
+	}
+	return words
+}

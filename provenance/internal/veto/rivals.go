@@ -1,0 +1,111 @@
+package veto
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance/internal/figure"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+// wrongFigure refuses figure i, and names the source's figure for the same thing if it can tell which that is.
+func (r *Reading) wrongFigure(i int) *Finding {
+	said := &r.said.Terms[i]
+	f := said.Figure
+	if glued(r.said, f) {
+		return refuse(`the source does not name "%s"`, r.said.Spelling(figure.Extent{From: f.From, To: f.To + 1}))
+	}
+	digits := r.said.Tokens[f.Numeral.From]
+	if bare := r.figures(func(g given) bool { return g.Figure.Unit == "" && g.in.Tokens[g.From].Lower == digits.Lower }); len(bare) > 0 && len(digits.Lower) > 2 {
+		return differs(spelling(r.said, i), bare[0].spelling()) // it is the scale or unit that the evidence lacks
+	}
+	rivals := r.rivals(i, func(g given) bool {
+		unclaimed := !slices.ContainsFunc(r.said.Figures, func(other figure.Figure) bool { return other.From != f.From && g.Figure.Bears(&other) })
+		return unclaimed && (g.Figure.Like(f) || g.Figure.Value == f.Value)
+	})
+	if len(rivals) == 0 {
+		return refuse(`the source does not give "%s"`, spelling(r.said, i))
+	}
+	rival := rivals[0]
+	if f.Bears(rival.Figure) {
+		return refuse(`says "%s", which is more exact than the source's "%s"`, spelling(r.said, i), rival.spelling())
+	}
+	finding := differs(spelling(r.said, i), rival.spelling())
+	// An open bound, the same time in other units, or a quantity at another date is unproven but may be true.
+	firm := func(t *sentence.Term) bool { return t.Bound == sentence.Exact || t.Bound == sentence.Within }
+	dated := f.Kind == figure.Date && slices.ContainsFunc(r.said.Figures, func(g figure.Figure) bool { return g.Kind != figure.Date && !g.Weak && !g.Label && !g.Ordinal() })
+	if !f.Equivalent(rival.Figure) && !f.Label && !dated && (firm(said) && firm(rival.Term) || said.Bound == rival.Bound && said.Bound != sentence.Above && said.Bound != sentence.Below) {
+		finding.Instead = r.replacing(one(i), rival.spelling())
+	}
+	return finding
+}
+
+func differs(said, source string) *Finding {
+	return refuse(`says "%s" where the source says "%s"`, said, source)
+}
+
+// instead refuses figure i for the source's g.
+func (r *Reading) instead(i int, g given) *Finding {
+	f := differs(spelling(r.said, i), g.spelling())
+	f.Instead = r.replacing(one(i), g.spelling())
+	return f
+}
+
+// Alternatives returns the statement with other figures of the evidence in the place of its own,
+// or with two of its own exchanged. If a judge prefers one, a right figure is in the wrong place.
+func (r *Reading) Alternatives() (found []Finding) {
+	const mostEach, most = 2, 6
+	for i, t := range r.said.Terms {
+		f := t.Figure
+		if f == nil || f.Weak || f.Label {
+			continue
+		}
+		rivals := r.rivals(i, func(g given) bool { return g.Figure.Like(f) && g.Figure.Unit == f.Unit && !g.Figure.Equivalent(f) })
+		for _, g := range rivals[:min(len(rivals), mostEach)] {
+			other := r.instead(i, g)
+			if k := slices.IndexFunc(r.said.Terms, func(u sentence.Term) bool { return u.Figure != nil && g.Figure.Bears(u.Figure) }); k > i {
+				other.Instead = r.exchanging(i, k)
+			} else if k >= 0 {
+				continue
+			}
+			if len(found) < most && !slices.ContainsFunc(found, func(earlier Finding) bool { return earlier.Instead == other.Instead }) {
+				found = append(found, *other)
+			}
+		}
+	}
+	return found
+}
+
+// exchanging returns the statement with term i and the later term k in each other's places.
+func (r *Reading) exchanging(i, k int) string {
+	s := r.said
+	start, end := func(i int) int { return s.Tokens[s.Terms[i].From].Start }, func(i int) int { return s.Tokens[s.Terms[i].To-1].End }
+	return s.Text[:start(i)] + spelling(s, k) + s.Text[end(i):start(k)] + spelling(s, i) + s.Text[end(k):]
+}
+
+// rivals returns the figures that pass a test and stand among the same words as figure i, those with most of them first.
+func (r *Reading) rivals(i int, test func(given) bool) []given {
+	f := r.said.Terms[i].Figure
+	found := r.figures(func(g given) bool {
+		return !g.Figure.Weak && !glued(g.in, g.Figure) && g.Figure.Label == f.Label && test(g) && r.company(i, g) > 0
+	})
+	slices.SortStableFunc(found, func(a, b given) int { return r.company(i, b) - r.company(i, a) })
+	return found
+}
+
+// company scores the terms that stand near both figure i and g; the nearer to both, the more. The same unit counts as one.
+func (r *Reading) company(i int, g given) (score int) {
+	const reach = 5
+	for k := max(0, i-reach); k < min(len(r.said.Terms), i+reach+1); k++ {
+		best := 0
+		for n := max(0, g.at-reach); n < min(len(g.in.Terms), g.at+reach+1); n++ {
+			if k != i && n != g.at && g.in.Terms[n].Same(&r.said.Terms[k]) {
+				best = max(best, (reach+1-max(k-i, i-k))*(reach+1-max(n-g.at, g.at-n)))
+			}
+		}
+		score += best
+	}
+	if f := r.said.Terms[i].Figure; f.Unit != "" && f.Unit == g.Figure.Unit || f.Value == g.Figure.Value {
+		score += reach * reach
+	}
+	return score
+}

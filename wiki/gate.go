@@ -1,0 +1,99 @@
+package wiki
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/memo"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
+	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+)
+
+// gate returns the workspace's gate with no second judge. Its judge is loaded when a statement needs one.
+func (w *Workspace) gate() gate.Gate {
+	if w.settings.Judge == off {
+		return gate.Gate{}
+	}
+	return gate.Gate{Gate: provenance.Gate{JudgeOf: w.judgeOf}}
+}
+
+// judgeSlot is a judge that is loaded when first needed.
+type judgeSlot struct {
+	localModel
+	prepare sync.Once
+	judge   *provenance.Judge // nil if the model is no judge
+}
+
+// judgeOf returns the judge that reads a text, or nil if there is none to be had for now.
+func (w *Workspace) judgeOf(ctx context.Context, text string) *provenance.Judge {
+	name, slot := w.settings.Judge, &w.models.judge
+	if name == settings.DefaultJudge && !provenance.InEnglish(text) {
+		name, slot = settings.MultilingualJudge, &w.models.multilingualJudge
+	}
+	model := w.load(ctx, &slot.localModel, name, "going on without the judge")
+	if model == nil || model.Known(text) < readableShare {
+		return nil
+	}
+	slot.prepare.Do(func() {
+		root, folder := w.root, ".ibid/scores/"
+		if w.scores != nil {
+			root, folder = w.scores, ""
+		}
+		scores := &memo.File{Root: root, Name: folder + settings.FolderFor(name), Width: len(model.Labels()), Model: model.Classify}
+		var err error
+		if slot.judge, err = provenance.NewJudge(name, remembering{model, scores}); err != nil {
+			w.notice("%v; going on without the judge", err)
+		}
+	})
+	return slot.judge
+}
+
+// remembering is a classifier that reads each pair once.
+type remembering struct {
+	*bert.Model
+	scores *memo.File
+}
+
+func (r remembering) Classify(ctx context.Context, pairs [][2]string) ([][]float32, error) {
+	return r.scores.Get(ctx, pairs)
+}
+
+// gateAsking is the gate for someone who waits. Its second judge is a chat model, unless client is nil.
+// Each call may take as long as limit, and its cost is added to usage. If one fails, warn is told and the work goes on.
+func (w *Workspace) gateAsking(client *llm.Client, limit time.Duration, usage *Usage, warn func(string)) gate.Gate {
+	g := w.gate()
+	if client == nil {
+		return g
+	}
+	gone := false // a model that is late or unavailable is asked no more, so it costs one timeout
+	g.Second = gate.Chat{Model: client.Endpoint().Model, Context: w.settings.ContextTokens, Call: func(ctx context.Context, request llm.Request, into any) error {
+		if gone {
+			return nil
+		}
+		err := client.Within(ctx, limit, func(ctx context.Context) error {
+			spent, err := client.JSON(ctx, request, into)
+			*usage = sumUsage(llm.Usage(*usage), spent)
+			return err
+		})
+		if err != nil && ctx.Err() == nil {
+			warn(err.Error() + "; going on without its verdicts")
+			gone = errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable)
+		}
+		return ctx.Err()
+	}}
+	return g
+}
+
+// fullGate is gateAsking with the model for answers, if one is named and trusted.
+func (w *Workspace) fullGate(ctx context.Context, usage *Usage) (_ gate.Gate, err error) {
+	var client *llm.Client
+	if w.settings.AnswerModel != off {
+		client, err = w.optionalClient(ctx, w.settings.AnswerModel)
+	}
+	return w.gateAsking(client, w.timeout(), usage, func(message string) { w.notice("%s", message) }), err
+}

@@ -1,0 +1,118 @@
+package wiki
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/compile"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
+	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+)
+
+const (
+	judgedPerCommit = 64 // sentences
+	// judgedAtUpgrade is how many sentences the first command after an upgrade waits for.
+	judgedAtUpgrade = 4 * judgedPerCommit
+)
+
+// unjudged is a statement, or else the key of a page, with sentences that have no verdict on record: an
+// older version of ibid published them, or the title or headings above their evidence have changed since.
+type unjudged struct {
+	statement *catalog.Written
+	page      string
+	cases     []gate.Case
+}
+
+func findUnjudged(c *catalog.Catalog) (found []unjudged) {
+	for key, state := range c.UnsettledPages() {
+		if p := c.Page(key); p != nil && state&catalog.Unjudged != 0 {
+			found = append(found, unjudged{page: key, cases: page.Unjudged(c, p)})
+		}
+	}
+	for s := range c.WrittenUnjudged() {
+		found = append(found, unjudged{statement: s, cases: compile.Unjudged(c, s)})
+	}
+	return found
+}
+
+// judgeOwed gives the judge all the written text that has no verdict. It calls no chat model.
+func (m *modelWork) judgeOwed(ctx context.Context) error { return m.judgeAgain(ctx, m.gate(), 0) }
+
+// judgeAgain puts written text with no verdict to a gate, and stops after limit sentences
+// unless that is 0. What fails leaves its pages and waits in review.
+func (m *modelWork) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
+	if g.JudgeOf == nil && g.Second == nil {
+		return nil
+	}
+	owed, err := catalog.Get(m.ledger, findUnjudged)
+	judged, failed, total := 0, 0, len(owed)
+	for len(owed) > 0 && err == nil && (limit == 0 || judged < limit) {
+		m.progress("judging", "texts", total-len(owed), total)
+		var cases []gate.Case
+		var batch []unjudged
+		for ; len(owed) > 0 && len(cases) < judgedPerCommit; owed = owed[1:] {
+			batch, cases = append(batch, owed[0]), append(cases, owed[0].cases...)
+		}
+		var verdicts []gate.Verdict
+		verdicts, err = g.Check(ctx, cases)
+		var event journal.Rejudging
+		for i, v := range verdicts {
+			if event.Judgements = append(event.Judgements, gate.Record(cases[i], v.Judge, v.Stands)...); !v.Stands && !v.Unchecked {
+				failed++
+			}
+		}
+		if judged += len(event.Judgements); len(event.Judgements) > 0 {
+			if unsaved := m.store(ctx, func(w *writer) error { return w.keepJudgements(event, batch) }); unsaved != nil {
+				return unsaved
+			}
+		}
+	}
+	if judged == 0 {
+		return err
+	}
+	if failed > 0 {
+		m.warn("of %s written earlier, %d did not pass the judge; `ibid review` lists what has left the pages", display.Count(judged, "sentence"), failed)
+	}
+	if len(owed) > 0 && err == nil {
+		m.notice("%s written earlier still wait for the judge; `ibid ingest` carries on", display.Count(len(owed), "text"))
+	}
+	if unpublished := m.store(ctx, func(w *writer) error { return w.publish(ctx) }); unpublished != nil {
+		return unpublished
+	}
+	return err
+}
+
+// keepJudgements journals the verdicts on some texts, then files them and owes their pages.
+func (w *writer) keepJudgements(event journal.Rejudging, texts []unjudged) error {
+	files := w.root.Batch()
+	journal.Rejudgings.Add(&files, event.Judgements[0].Key, &event)
+	if err := files.Commit(); err != nil {
+		return err
+	}
+	return w.update(func(c *catalog.Catalog) {
+		c.AddJudgements(event.Judgements)
+		for _, text := range texts {
+			if text.statement == nil {
+				c.Owe([]string{text.page})
+				continue
+			}
+			for _, s := range slices.Collect(c.WrittenByID(text.statement.ID)) { // as they are now
+				compile.Restate(c, s)
+			}
+		}
+	})
+}
+
+// rejudged returns the verdicts that were given after their sentences were journalled.
+func (w *Workspace) rejudged() (all []journal.Judgement, err error) {
+	for record, err := range journal.Rejudgings.All(w.journal) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, record.Event.Judgements...)
+	}
+	return all, nil
+}

@@ -1,0 +1,66 @@
+package compile
+
+import (
+	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
+)
+
+// describing is the case of a subject's description, which need not be a sentence.
+func describing(name, description string, cited []catalog.Claim) gate.Case {
+	if description = strings.TrimRight(description, ".。"); !strings.Contains(fold.Lower(description), fold.Lower(name)) {
+		description = name + " is " + description
+	}
+	return gate.Kept(description+".", cited, true)
+}
+
+// stand sets how a statement stands, and takes from it the descriptions that do not.
+func stand(c *catalog.Catalog, s *catalog.Written, cited []catalog.Claim) {
+	if s.Text != "" {
+		s.Checked = gate.Standing(c, gate.Kept(s.Text, cited, true))
+	}
+	s.Held, s.Unjudged = s.Held || s.Doubt != "", s.Text != "" && s.Judge == ""
+	for i := range s.Subjects {
+		about := &s.Subjects[i]
+		if s.Held { // a reviewer sees only the statement
+			about.Description, about.Aliases = "", nil
+		}
+		if about.Description == "" {
+			continue
+		}
+		standing := gate.Standing(c, describing(about.Title, about.Description, cited))
+		if s.Unjudged = s.Unjudged || standing.Judge == ""; standing.Doubt != "" {
+			about.Description = ""
+		}
+	}
+}
+
+// Unjudged returns those of a statement's sentence and descriptions that wait for a judge.
+func Unjudged(c *catalog.Catalog, s *catalog.Written) (cases []gate.Case) {
+	cited := c.Cited(s.Cites)
+	add := func(text string, kept gate.Case) {
+		if text != "" && gate.Standing(c, kept).Judge == "" {
+			cases = append(cases, kept)
+		}
+	}
+	add(s.Text, gate.Kept(s.Text, cited, true))
+	for _, about := range s.Subjects {
+		add(about.Description, describing(about.Title, about.Description, cited))
+	}
+	return cases
+}
+
+// Restate files a statement again after new verdicts, and owes its pages. One that
+// was written from another source with the same sentences, and does not hold for this one, goes.
+func Restate(c *catalog.Catalog, s *catalog.Written) {
+	if !s.Unjudged {
+		return
+	}
+	keys := c.RemoveStatement(s)
+	if stand(c, s, c.Cited(s.Cites)); s.Doubt == "" || !s.Copied {
+		keys = append(keys, c.AddStatement(s)...)
+	}
+	c.Owe(keys)
+}

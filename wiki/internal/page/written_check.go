@@ -1,0 +1,67 @@
+package page
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
+	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/wiki/internal/saved"
+	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+)
+
+// checkNote tells a reader what was checked of some written sentences, and how often that is wrong.
+func checkNote(standings []catalog.Checked) string {
+	judges, unjudged, doubted := map[string]bool{}, false, false
+	for _, s := range standings {
+		if s.Doubt == "" && s.Judge != "" && s.Judge != provenance.ByRules {
+			judges[s.Judge] = true
+		}
+		unjudged, doubted = unjudged || s.Unsettled() == catalog.Unjudged, doubted || s.Doubt != ""
+	}
+	var parts []string
+	switch measured := judges[settings.DefaultJudge] || judges[settings.MultilingualJudge]; {
+	case unjudged:
+		return "Figures and names were found in the footnotes, but the meaning has not been checked yet."
+	case measured:
+		parts = append(parts, "Figures and names were found in the footnotes, and a model checked the meaning; in tests "+settings.JudgeError+".")
+		delete(judges, settings.DefaultJudge)
+		delete(judges, settings.MultilingualJudge)
+		if len(judges) > 0 {
+			parts = append(parts, "Where it was in doubt, "+md.Escape(md.Series(slices.Sorted(maps.Keys(judges))))+" decided.")
+		}
+	case len(judges) > 0:
+		parts = append(parts, "Figures and names were found in the footnotes, and "+md.Escape(md.Series(slices.Sorted(maps.Keys(judges))))+
+			" checked the meaning; how often that is wrong has not been measured.")
+	case !doubted:
+		return "Each sentence repeats its footnote."
+	}
+	if doubted {
+		parts = append(parts, "A person approved wording that did not pass the check.")
+	}
+	return strings.Join(parts, " ")
+}
+
+// Unjudged returns the sentences of a page's lead or saved answer that wait for a judge.
+func Unjudged(c *catalog.Catalog, p *catalog.Page) (cases []gate.Case) {
+	if a := c.Answer(p.Key); a != nil {
+		for _, s := range saved.Resolve(c, a.Answer) {
+			if s.Text != "" && len(s.Claims) > 0 && s.Unsettled() == catalog.Unjudged {
+				cases = append(cases, s.Case())
+			}
+		}
+		return cases
+	}
+	shown, waiting := LeadsOf(c, p)
+	for _, lead := range []*Lead{shown, waiting} {
+		for i := 0; lead != nil && i < len(lead.Standings); i++ {
+			if lead.Standings[i].Unsettled() == catalog.Unjudged {
+				cases = append(cases, gate.Kept(lead.Sentences[i].Text, lead.Cited[i], true))
+			}
+		}
+	}
+	return cases
+}

@@ -1,0 +1,106 @@
+package verify
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/gate"
+)
+
+const (
+	sentencesEmbedded = 20
+	// A statement is tried against a few sentences that cover its words, and then against more.
+	fewSentences, moreSentences = 3, 7
+	// mostTokens leaves room for the statement in what a judge reads.
+	mostTokens = 380
+)
+
+// Embed returns a vector of unit length for each text.
+type Embed func(ctx context.Context, texts []string) ([][]float32, error)
+
+// Case finds the sentences of some passages that together bear on a statement.
+// vector is the statement's. Without embed, they are chosen by their words alone.
+func Case(ctx context.Context, s Statement, vector []float32, passages []*catalog.Passage, embed Embed) (gate.Case, error) {
+	var claims []catalog.Claim
+	for _, p := range passages {
+		claims = append(claims, p.Claims()...)
+	}
+	if at := slices.IndexFunc(claims, s.repeats); at >= 0 {
+		return gate.Case{Statement: claims[at].Text(), Tries: [][]catalog.Claim{claims[at : at+1]}}, nil
+	}
+	c := gate.Case{Statement: s.Meant()}
+	if len(claims) == 0 {
+		return c, nil
+	}
+	ranking := gate.Rank(c.Statement, claims)
+	if embed != nil && vector != nil {
+		best := ranking.Candidates[:min(len(claims), sentencesEmbedded)]
+		texts := make([]string, len(best))
+		for i := range best {
+			texts[i] = best[i].Text()
+		}
+		vectors, err := embed(ctx, texts)
+		if err != nil {
+			return c, err
+		}
+		for i := range best {
+			best[i].Near = float64(retrieve.Cosine(vector, vectors[i]))
+		}
+		ranking.Sort()
+	}
+	few := ranking.Cover(fewSentences)
+	for _, claim := range few {
+		if provenance.RefersBack(claim.Text()) {
+			few = append(few, gate.Antecedent(claim)...)
+		}
+	}
+	few = fitting(few, moreSentences)
+	more := slices.Clone(few)
+	for _, candidate := range ranking.Candidates[:min(len(claims), sentencesEmbedded)] {
+		more = append(more, candidate.Claim)
+	}
+	c.Tries = [][]catalog.Claim{{ranking.Candidates[0].Claim}, gate.InOrder(few), gate.InOrder(fitting(more, moreSentences))}
+	c.Nameless = !slices.ContainsFunc(slices.Concat(c.Tries...), func(claim catalog.Claim) bool {
+		return claim.Source().Untitled && shares(c.Statement, claim.Source().Title) > 0
+	})
+	return c, nil
+}
+
+// fitting returns the first of some claims and, up to a limit, those of the rest that a judge can read with it.
+func fitting(claims []catalog.Claim, limit int) []catalog.Claim {
+	chosen := claims[:1:1]
+	for _, claim := range claims[1:] {
+		with := append(slices.Clip(chosen), claim)
+		if len(with) <= limit && !gate.Has(chosen, claim) && llm.EstimateTokens(provenance.Premise(gate.Evidence(gate.InOrder(with), false))) <= mostTokens {
+			chosen = with
+		}
+	}
+	return chosen
+}
+
+// repeats reports whether the statement is a claim as ibid prints it, in quotation marks or not.
+// If it says "it", it must also follow what the claim follows.
+func (s Statement) repeats(claim catalog.Claim) bool {
+	same := func(text string, claim catalog.Claim) bool {
+		bare := func(text string) string { return strings.Trim(text, `“”" `) }
+		return bare(text) == bare(claim.Text()) || bare(text) == bare(plain(claim.Text())) && !strings.Contains(claim.Text(), "~~")
+	}
+	return same(s.Text, claim) && (s.ReadAs == "" || claim.Index == 0 || same(s.previous, claim.Passage.Claim(claim.Index-1)))
+}
+
+// Near reports whether some claims, with their headings, have enough of a statement's words to be worth showing.
+func Near(statement string, claims []catalog.Claim) bool {
+	return shares(statement, provenance.Premise(gate.Evidence(claims, false))) >= 0.4
+}
+
+// shares returns the part of a statement's terms that a text has.
+func shares(statement, text string) float64 {
+	terms, has := retrieve.Terms(statement), retrieve.Terms(text)
+	all := max(1, len(terms))
+	return float64(len(slices.DeleteFunc(terms, func(term string) bool { return !slices.Contains(has, term) }))) / float64(all)
+}
