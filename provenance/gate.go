@@ -215,8 +215,15 @@ func doubt(t *trial) string {
 	if t.follows >= 0.5 {
 		reason = "does not clearly follow from the source"
 	}
-	if lacking := t.reading.Lacking(); len(lacking) > 0 {
-		return reason + ", which does not have " + strings.Join(lacking, ", ")
+	var hints []string
+	if qualifier := t.reading.Unkept(); qualifier != "" {
+		hints = append(hints, `says "`+qualifier+`"`)
 	}
-	return reason + ", which has its words but joins or qualifies them otherwise"
+	if lacking := t.reading.Lacking(); len(lacking) > 0 {
+		hints = append(hints, "does not have "+strings.Join(lacking, ", "))
+	}
+	if len(hints) == 0 {
+		return reason + "; keep closer to how it joins these words"
+	}
+	return reason + ", which " + strings.Join(hints, " and ")
 }

@@ -66,7 +66,9 @@ type Verification struct {
 
 const (
 	passagesVerified = 12 // for each statement
-	verifiedAtOnce   = 32 // statements
+	// unrelatedBelow is the entailment under which a text with few of a statement's words is not shown.
+	unrelatedBelow = 0.1
+	verifiedAtOnce = 32 // statements
 )
 
 // Verify checks each sentence and table row of a text, which may be markdown,
@@ -221,7 +223,7 @@ func (result *Verification) record(verdict gate.Verdict) []catalog.Claim {
 		result.Verdict, result.Reason = Supported, "it follows from the source"
 	case verdict.Contradicted:
 		result.Verdict = Contradicted
-	case verdict.Reason == provenance.NoEvidence, len(verdict.Claims) > 0 && !verify.Near(result.statement.Meant(), verdict.Claims):
+	case verdict.Reason == provenance.NoEvidence, len(verdict.Claims) > 0 && verdict.Entailment < unrelatedBelow && !verify.Near(result.statement.Meant(), verdict.Claims):
 		result.Reason = "no source speaks of this"
 		return nil
 	}

@@ -54,6 +54,21 @@ func BenchmarkScore(b *testing.B) {
 	b.ReportMetric(float64(b.N*len(texts))/b.Elapsed().Seconds(), "pairs/s")
 }
 
+// BenchmarkJudge reads 16 pairs of about 100 tokens. testdata/torch_rate.py reads the same ones.
+func BenchmarkJudge(b *testing.B) {
+	m, premises, statements := published(b, judge), benchTexts(b, 60), benchTexts(b, 20)
+	pairs := make([][2]string, 16)
+	for i := range pairs {
+		pairs[i] = [2]string{premises[i], statements[3*i]}
+	}
+	for b.Loop() {
+		if _, err := m.Classify(b.Context(), pairs); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N*len(pairs))/b.Elapsed().Seconds(), "pairs/s")
+}
+
 func BenchmarkLoadAndQuery(b *testing.B) {
 	for _, name := range []string{miniLM, multilingual} {
 		b.Run(filepath.Base(name), func(b *testing.B) {

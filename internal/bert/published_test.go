@@ -16,6 +16,7 @@ const (
 	miniLM       = "sentence-transformers/all-MiniLM-L6-v2"
 	multilingual = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 	reranker     = "cross-encoder/ms-marco-MiniLM-L6-v2"
+	judge        = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 )
 
 // published loads a real model if it is cached, or if CI=true allows a download.
@@ -42,6 +43,7 @@ type reference struct {
 	IDs                []int32
 	Vector             []float32
 	Logit              float32
+	Logits             []float32
 }
 
 func references(t *testing.T) map[string][]reference {
@@ -60,7 +62,7 @@ func references(t *testing.T) map[string][]reference {
 	return byModel
 }
 
-func TestAgreesWithSentenceTransformers(t *testing.T) {
+func TestAgreesWithPython(t *testing.T) {
 	for name, rows := range references(t) {
 		t.Run(path.Base(name), func(t *testing.T) {
 			m, worst := published(t, name), 0.0
@@ -81,6 +83,16 @@ func TestAgreesWithSentenceTransformers(t *testing.T) {
 
 // compare returns our tokens, and how far our logit is from the reference or our cosine with it from 1.
 func compare(t *testing.T, m *Model, want reference) (ids []int32, miss, allowed float64) {
+	if want.Logits != nil {
+		logits, err := m.Classify(t.Context(), [][2]string{{want.Query, want.Text}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, logit := range logits[0] {
+			miss = max(miss, math.Abs(float64(logit-want.Logits[i])))
+		}
+		return m.tokenizer.EncodePair(want.Query, want.Text, m.MaxTokens()).IDs, miss, 0.05
+	}
 	if want.Vector == nil {
 		logits, err := m.Score(t.Context(), want.Query, []string{want.Text})
 		if err != nil {

@@ -1,4 +1,4 @@
-"""Writes reference.jsonl: what sentence-transformers makes of some awkward texts.
+"""Writes reference.jsonl: what sentence-transformers and transformers make of some awkward texts.
 
     python reference.py > reference.jsonl
 
@@ -8,10 +8,14 @@ output to test against them.
 import json
 import sys
 
+import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 EMBEDDERS = ["sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"]
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+JUDGES = ["MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"]
+STATEMENT = "The invoice is due within a month."
 QUERY = "When is the invoice due?"
 texts = [
     "",
@@ -41,3 +45,11 @@ model = CrossEncoder(RERANKER)
 for text, logit in zip(texts, model.predict([(QUERY, text) for text in texts], batch_size=4)):
     ids = model.tokenizer([QUERY], [text], truncation=True, max_length=512)["input_ids"][0]
     write(model=RERANKER, query=QUERY, text=text, ids=ids, logit=round(float(logit), 4))
+
+for name in JUDGES:
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32)
+    for text in texts:
+        pair = tokenizer([text], [STATEMENT], truncation=True, max_length=512, return_tensors="pt")
+        logits = model(**pair).logits[0].tolist()
+        write(model=name, query=text, text=STATEMENT, ids=pair["input_ids"][0].tolist(), logits=[round(v, 4) for v in logits])

@@ -44,7 +44,7 @@ func (r *Reading) checkFigures() *Finding {
 		if f == nil || f.Weak || r.looseRank(i) {
 			continue
 		}
-		if len(r.bearers(f)) == 0 && !r.inTitle(f) && !r.inTable(f) && !r.datedInParts(f) && !r.unitImplied(f) {
+		if len(r.bearers(f)) == 0 && !r.inTitle(f) && !r.inTable(f) && !r.datedInParts(f) && !r.unitImplied(f) && !r.unitApart(i) {
 			return r.wrongFigure(i)
 		}
 	}
@@ -129,4 +129,18 @@ func (r *Reading) unitImplied(f *figure.Figure) bool {
 		return f.Unit == "" || f.Unit == "×" || f.Unit == "year" && f.Core == f.Numeral
 	}
 	return plain(f) && r.gives(func(g given) bool { return g.Figure.Value == f.Value && plain(g.Figure) })
+}
+
+// unitApart lets "five days" stand for "five unused days", and the reverse.
+func (r *Reading) unitApart(i int) bool {
+	const mostBetween = 2 // words
+	unit := func(s *sentence.Sentence, at int) string {
+		name := s.Terms[at].Figure.Unit
+		for k := at + 1; name == "" && k < min(len(s.Terms), at+2+mostBetween) && s.Terms[k].Joined && s.Terms[k].Figure == nil; k++ {
+			name, _, _ = figure.UnitAt(s.Tokens, s.Terms[k].From)
+		}
+		return name
+	}
+	ours := unit(r.said, i)
+	return ours != "" && r.gives(func(g given) bool { return g.Figure.Value == r.said.Terms[i].Figure.Value && unit(g.in, g.at) == ours })
 }
