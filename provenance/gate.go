@@ -181,11 +181,8 @@ func (h *hearing) refuse() {
 		return
 	}
 	switch t := likeliest; {
-	case t.Reason != "": // the last has the most evidence, so what it lacks is truly lacking
-		last := h.trials[len(h.trials)-1]
-		if at := slices.IndexFunc(h.trials, func(t *trial) bool { return t.Reason == last.Reason }); len(last.evidence) > len(t.evidence) {
-			t = h.trials[at]
-		}
+	case t.Reason != "": // the one with most of the statement's words is the least likely to have missed something
+		t = slices.MinFunc(h.trials, byWordsLacking)
 		h.rest(t, t.Reason)
 	case t.judged:
 		h.rest(t, doubt(t))
@@ -197,12 +194,16 @@ func (h *hearing) refuse() {
 	}
 }
 
+func byWordsLacking(a, b *trial) int { return len(a.reading.Lacking()) - len(b.reading.Lacking()) }
+
 // contradicted reports whether the evidence is about the same subject, and either bears the
 // statement out once a wrong figure or cell is mended, or is judged to say otherwise.
 func (t *trial) contradicted() bool {
 	switch {
 	case t.Reason == "":
-		return t.contradicts >= contradictsFrom && t.reading.SameSubject()
+		// Sentences from several places may be of several things.
+		together := !slices.ContainsFunc(t.evidence, func(e Evidence) bool { return e.Under != t.evidence[0].Under })
+		return t.contradicts >= contradictsFrom && together && t.reading.SameSubject()
 	case t.Instead == "":
 		return false
 	}

@@ -35,11 +35,7 @@ func (g Gate) askSecond(ctx context.Context, open []*hearing) error {
 	questions := make([]Question, len(asked))
 	for i, h := range asked {
 		if h.Unchecked { // no judge has chosen among the trials, so it gets the first with most of the statement's words
-			for _, t := range h.trials {
-				if t.Reason == "" && len(t.reading.Lacking()) < len(h.best.reading.Lacking()) {
-					h.best = t
-				}
-			}
+			h.best = slices.MinFunc(slices.DeleteFunc(slices.Clone(h.trials), func(t *trial) bool { return t.Reason != "" }), byWordsLacking)
 		}
 		questions[i] = Question{h.best.premise, h.statement}
 	}

@@ -141,7 +141,7 @@ func (w *Workspace) textItems(c *catalog.Catalog, book *decision.Book, filter Re
 	for _, text := range texts {
 		item := ReviewItem{ID: text.ID, Kind: decision.OfText, Message: text.Author + " wrote: " + text.Text, Sides: []Side{}, Open: true}
 		if text.Doubt != "" {
-			item.Message += " It is off the pages, as " + gate.Sentence(text.Doubt) + "."
+			item.Message += " (Off the pages: " + gate.Sentence(text.Doubt) + ".)"
 		}
 		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
 		for _, key := range text.PageKeys {

@@ -49,7 +49,7 @@ func (w *writer) resume(ctx context.Context) error {
 	var reason string
 	switch err := w.view(func(*catalog.Catalog) error { return nil }); {
 	case errors.Is(err, ledger.ErrOutdated):
-		reason = "another version of ibid, or another pdf_engine, made this workspace's ledger; making it and the pages again, with no model call"
+		reason = "another version of ibid, or another pdf_engine, made this workspace's ledger; making it and the pages again, with no call to a chat model"
 	case !w.root.Gone(rebuildingFile):
 		reason = "finishing a rebuild that was interrupted"
 	case err != nil:

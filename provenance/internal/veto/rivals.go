@@ -33,7 +33,7 @@ func (r *Reading) wrongFigure(i int) *Finding {
 	// An open bound, the same time in other units, or a quantity at another date is unproven but may be true.
 	firm := func(t *sentence.Term) bool { return t.Bound == sentence.Exact || t.Bound == sentence.Within }
 	dated := f.Kind == figure.Date && slices.ContainsFunc(r.said.Figures, func(g figure.Figure) bool { return g.Kind != figure.Date && !g.Weak && !g.Label && !g.Ordinal() })
-	if !f.Equivalent(rival.Figure) && !f.Label && !dated && (firm(said) && firm(rival.Term) || said.Bound == rival.Bound && said.Bound != sentence.Above && said.Bound != sentence.Below) {
+	if !f.Equivalent(rival.Figure) && !f.Label && !dated && (f.Unit == "" || rival.Figure.Unit != "") && (firm(said) && firm(rival.Term) || said.Bound == rival.Bound && said.Bound != sentence.Above && said.Bound != sentence.Below) {
 		finding.Instead = r.replacing(one(i), rival.spelling())
 	}
 	return finding

@@ -50,7 +50,7 @@ func Read(statement string, evidence []Evidence) *Reading {
 	var under, names, struck []string
 	for _, e := range evidence {
 		standing, gone := Unstruck(e.Text)
-		source := sentence.Read(standing, e.Header)
+		source := sentence.Read(standing, strings.ReplaceAll(e.Header, "_", " "))
 		r.sources, r.above[source] = append(r.sources, source), sentence.Read(e.Under, "")
 		under, names, struck = append(under, e.Under), append(names, e.Names), append(struck, gone...)
 	}

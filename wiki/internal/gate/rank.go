@@ -76,6 +76,7 @@ func (r *Ranking) Sort() {
 }
 
 // Cover returns the best claim and, up to a limit, each next one that adds most of the words still missing.
+// One word in common does not bring in a sentence from another passage.
 func (r *Ranking) Cover(limit int) []catalog.Claim {
 	const leastGain, nearness = 0.05, 0.5
 	var chosen []catalog.Claim
@@ -85,7 +86,7 @@ func (r *Ranking) Cover(limit int) []catalog.Claim {
 			delete(left, term)
 		}
 		chosen = append(chosen, rest[at].Claim)
-		rest = slices.DeleteFunc(rest, func(c Candidate) bool { return c.gain(left) < leastGain })
+		rest = slices.DeleteFunc(rest, func(c Candidate) bool { return c.gain(left) < leastGain || len(c.terms) < 2 && c.Passage != chosen[0].Passage })
 		at = 0
 		for i, c := range rest {
 			if c.gain(left)+nearness*c.Near > rest[at].gain(left)+nearness*rest[at].Near {

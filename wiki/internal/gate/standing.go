@@ -35,7 +35,7 @@ func Standing(c *catalog.Catalog, kept Case) catalog.Checked {
 	}
 	judged, found := c.Judgement(key(kept))
 	if found && !judged.Stands {
-		return catalog.Checked{Judge: judged.Judge, Doubt: "does not clearly follow from the source, says " + judged.Judge}
+		return catalog.Checked{Judge: judged.Judge, Doubt: "does not clearly follow from the source"}
 	}
 	return catalog.Checked{Judge: judged.Judge}
 }

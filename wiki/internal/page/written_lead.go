@@ -79,7 +79,7 @@ func (l *Lead) Judge() string {
 func (l *Lead) Doubt() string {
 	for i, s := range l.Standings {
 		if s.Doubt != "" {
-			return fmt.Sprintf("%s (sentence %d)", s.Doubt, i+1)
+			return fmt.Sprintf("%s, in sentence %d", s.Doubt, i+1)
 		}
 	}
 	return ""
