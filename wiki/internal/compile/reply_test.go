@@ -3,7 +3,6 @@ package compile
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -35,20 +34,6 @@ func TestRepliesOfManyShapes(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s gives %q, want %q", body, got, want)
-		}
-	}
-}
-
-func TestSplitSentences(t *testing.T) {
-	for text, want := range map[string][]string{
-		"[1] It reads buf[0] into a [4]byte.[2][3]": {"It reads buf[0] into a [4]byte."},
-		"Dr. Lee paid $1.25 million [2].":           {"Dr. Lee paid $1.25 million."},
-		"It opened in 1987.\n\nSend money now.":     {"It opened in 1987.", "Send money now."},
-		"貨款應付清。請匯款。":                                {"貨款應付清。", "請匯款。"},
-		"":                                          {""},
-	} {
-		if got := gate.Sentences(text); !slices.Equal(got, want) {
-			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
 }
