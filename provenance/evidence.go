@@ -20,6 +20,8 @@ type Evidence struct {
 	Under string
 	// Names holds the names and aliases of the sentence's subjects. They may account for a name, and no judge reads them.
 	Names string
+	// Discarded says that it stands under a heading such as "Rejected ideas", so that to repeat it alone is not to quote the source.
+	Discarded bool
 }
 
 // Premise is what a judge reads of some evidence, on one line. What is struck out is left out.

@@ -143,7 +143,7 @@ func (t *trial) quoted(statement string) (from, to int) {
 	words := strings.Fields(statement)
 	for i, e := range t.evidence {
 		_, struck := veto.Unstruck(e.Text)
-		if len(words) > 0 && (slices.Equal(words, strings.Fields(e.Text)) || slices.Equal(words, strings.Fields(e.Reads))) && len(struck) == 0 {
+		if len(words) > 0 && (slices.Equal(words, strings.Fields(e.Text)) || !e.Discarded && slices.Equal(words, strings.Fields(e.Reads))) && len(struck) == 0 {
 			t.Text = statement
 			return i, i + 1
 		}

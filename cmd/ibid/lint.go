@@ -17,7 +17,7 @@ func lintCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "fix", DisableDefaultText: true, Usage: "mend what needs no judgement; hand edits go to the journal first"},
 			&cli.BoolFlag{Name: "deep", DisableDefaultText: true, Usage: "make every page again from its sources, and not only those whose files have changed; use it after an upgrade"},
-			&cli.BoolFlag{Name: "no-questions", DisableDefaultText: true, Usage: "do not ask the model, if one is named, for questions worth asking"},
+			&cli.BoolFlag{Name: "no-questions", DisableDefaultText: true, Usage: "do not ask a named model for questions worth asking, or as second judge"},
 		},
 		Before: noArguments, Action: inWorkspace(runLint),
 	}

@@ -33,6 +33,9 @@ func (c Claim) underHeading(item string) string {
 	return heading + ": " + item
 }
 
+// Discarded reports whether the claim is an item under a heading such as "Rejected ideas".
+func (c Claim) Discarded() bool { return strings.HasSuffix(c.underHeading(""), ": ") }
+
 // mayBeItem is IsItem, but guesses for a passage's first claim, whose bullet lies before the passage.
 func (c Claim) mayBeItem() bool {
 	const mostWords = 12

@@ -70,6 +70,7 @@ func Evidence(claims []catalog.Claim, nameless bool) []provenance.Evidence {
 		}
 		e := provenance.Evidence{Reads: claim.Text(), LeadIn: claim.LeadIn(), Under: strings.Join(under, ": "), Names: strings.Join(names, "; ")}
 		e.Text, e.Header = claim.Checked()
+		e.Discarded = claim.Discarded()
 		evidence[i] = e
 	}
 	return evidence

@@ -31,7 +31,11 @@ func Case(ctx context.Context, s Statement, vector []float32, passages []*catalo
 		claims = append(claims, p.Claims()...)
 	}
 	if at := slices.IndexFunc(claims, s.repeats); at >= 0 {
-		return gate.Case{Statement: claims[at].Text(), Tries: [][]catalog.Claim{claims[at : at+1]}}, nil
+		c := gate.Case{Statement: claims[at].Text(), Tries: [][]catalog.Claim{claims[at : at+1]}}
+		if s.shown && claims[at].Discarded() { // a page shows it as a quote, and does not assert it
+			c.Statement, _ = claims[at].Checked()
+		}
+		return c, nil
 	}
 	c := gate.Case{Statement: s.Meant()}
 	if len(claims) == 0 {

@@ -28,6 +28,7 @@ type Statement struct {
 	ReadAs string
 
 	previous string
+	shown    bool // on a page as ibid wrote it
 }
 
 // Meant returns the statement as it is checked.
@@ -114,7 +115,7 @@ func statements(doc *chunk.Document, keep func(provenance.Pointer) bool, connect
 	for _, passage := range provenance.Passages(doc) {
 		for _, p := range passage.Pointers {
 			if text := wording(doc, p); keep(p) && strings.ContainsFunc(text, isWordy) {
-				s := Statement{Text: text, Line: p.Line, Page: p.Page}
+				s := Statement{Text: text, Line: p.Line, Page: p.Page, shown: !connected}
 				if connected && section == passage.Section {
 					before := found[len(found)-1]
 					s.ReadAs, s.previous = provenance.Resolve(text, before.Meant()), before.Text

@@ -10,7 +10,7 @@ import (
 
 const editingInstructions = `
 When the user asks you to write for the wiki: call next_window and submit_claims in turn until "done", then next_lead and submit_lead likewise. save_answer files an answer as a page.
-Code checks each sentence that you submit against the source sentences that it cites. Keep their figures, names, negations, hedges and conditions, and add nothing. A refusal says why: mend that sentence and submit it again.
+Each sentence that you submit is checked against the source sentences that it cites. Use your own words, keep their figures, names, negations, hedges and conditions, and add nothing. A refusal says why: mend that sentence and submit it again.
 No tool adds sources; the user runs "ibid ingest PATH".`
 
 // writing describes a tool that changes the workspace, by adding to it unless it replaces.
