@@ -72,6 +72,8 @@ type trial struct {
 	premise  string
 	reading  *veto.Reading
 	veto.Finding
+	// heard is the statement as the judge reads it, with figures as the evidence has them.
+	heard  string
 	judged bool
 	odds
 }
@@ -118,14 +120,16 @@ func ByRule(statement string, evidence []Evidence) Verdict {
 func (g Gate) hear(c Case) *hearing {
 	h := &hearing{statement: c.Statement, Verdict: Verdict{Reason: NoEvidence, Text: c.Statement, Judge: ByRules, Entailment: -1}}
 	for i, evidence := range c.Tries {
-		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), reading: read(c.Statement, evidence), Finding: veto.Finding{Text: c.Statement}}
+		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), reading: read(c.Statement, evidence), Finding: veto.Finding{Text: c.Statement}, heard: c.Statement}
 		if len(evidence) == 0 || slices.ContainsFunc(h.trials, func(earlier *trial) bool { return earlier.premise == t.premise }) {
 			continue
 		}
 		if h.trials = append(h.trials, t); g.NoVetoes {
 			continue
 		}
-		t.Finding = t.reading.Check()
+		if t.Finding = t.reading.Check(); t.Reason == "" {
+			t.heard = read(t.Text, evidence).AsCells()
+		}
 		if from, to := t.quoted(c.Statement); to > from {
 			h.rest(t, "")
 			h.Stands, h.From, h.To = true, from, to

@@ -34,13 +34,12 @@ func (g Gate) judgeAll(ctx context.Context, open []*hearing) error {
 
 func (t *trial) passes() bool { return t.Reason == "" && t.follows >= standsFrom }
 
-// weigh judges one trial of each case: its statement, with figures as the source
-// spells them, or after a veto the statement as it could be mended.
+// weigh judges one trial of each case: its statement, or after a veto the statement as it could be mended.
 func (g Gate) weigh(ctx context.Context, open []*hearing, round int) error {
 	asked := docket{}
 	for _, h := range open {
 		t := h.trials[round]
-		statement := t.Text
+		statement := t.heard
 		if t.Reason != "" {
 			if statement = t.Instead; statement == "" || t.contradicted() || !t.reading.SameSubject() {
 				continue
@@ -62,7 +61,7 @@ func (g Gate) compareFigures(ctx context.Context, open []*hearing, round int) er
 		if g.NoVetoes || !t.passes() {
 			continue
 		}
-		for _, other := range t.reading.Alternatives() {
+		for _, other := range read(t.heard, t.evidence).Alternatives() {
 			asked.add(h.judge, t.premise, other.Instead, func(o odds) {
 				if t.Reason == "" && o.follows*(1-t.follows) > preferredFrom*t.follows*(1-o.follows) {
 					t.Reason = other.Reason

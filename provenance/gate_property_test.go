@@ -146,7 +146,7 @@ func checkPromises(t *testing.T, said, source, header string) {
 			t.Errorf("%q against %q: %+v", said, source, v)
 		}
 	}
-	provenance.Resolve(said, source)
+	provenance.Resolve(said, provenance.Subject(source))
 	ours, theirs := document("a", "Terms", "", said), document("b", "Terms", "", source)
 	theirs[0].Header = header
 	provenance.MatterKeys(source)

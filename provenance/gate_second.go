@@ -56,6 +56,8 @@ func (g Gate) askSecond(ctx context.Context, open []*hearing) error {
 			h.Contradicted = true
 		case opinion.Lacking != "":
 			h.rest(t, `the source does not say "`+opinion.Lacking+`"`)
+		case h.Stands:
+			h.rest(t, "is not confirmed by the second judge; keep closer to the source")
 		default:
 			h.rest(t, doubt(t))
 		}

@@ -235,10 +235,11 @@ func TestResolve(t *testing.T) {
 		{"The Orla bridge opened in 1932.", "It carries a railway.", "The Orla bridge carries a railway."},
 		{"In 1932 Marta Quill, a printer, left.", "Two years later she came back.", "Two years later Marta Quill came back."},
 		{"Birch Freight carries loads.", "Its invoices are due net 60.", "Birch Freight's invoices are due net 60."},
+		{"Alder Packaging charges monthly interest on late payments.", "It sells cartons.", "Alder Packaging sells cartons."},
 		{"The Orla bridge opened in 1932.", "Engineers checked it.", ""},
 		{"The Orla bridge opened in 1932.", "It is unwise to cross.", ""},
 	} {
-		if got := provenance.Resolve(c[1], c[0]); got != c[2] {
+		if got := provenance.Resolve(c[1], provenance.Subject(c[0])); got != c[2] {
 			t.Errorf("%q after %q: got %q, want %q", c[1], c[0], got, c[2])
 		}
 	}

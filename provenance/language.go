@@ -27,29 +27,41 @@ func RefersBack(text string) bool {
 	return at >= 0
 }
 
-// Resolve returns a sentence with the subject of the one before in the place of the "it", "he",
-// "she" or "they" that it speaks of. It returns "" if there is no such word, or no such subject.
-func Resolve(text, before string) string {
-	s, earlier := sentence.Read(text, ""), sentence.Read(before, "")
-	at, possessive := s.Pronoun()
-	c := slices.IndexFunc(earlier.Clauses, func(c sentence.Clause) bool { return len(c.Subject) > 0 })
-	if at < 0 || c < 0 {
+// Subject returns what a sentence speaks of, as the next could name it, or "".
+func Subject(text string) string {
+	s := sentence.Read(text, "")
+	c := slices.IndexFunc(s.Clauses, func(c sentence.Clause) bool { return len(c.Subject) > 0 })
+	if c < 0 {
 		return ""
 	}
-	terms := earlier.Clauses[c].Subject
-	subject := sentence.Reach{From: terms[0], To: terms[0] + 1}
-	for subject.To < len(earlier.Terms) && slices.Contains(terms, subject.To) && earlier.Terms[subject.To].Clause == earlier.Terms[terms[0]].Clause {
-		subject.To++
+	terms := s.Clauses[c].Subject
+	subject, named := sentence.Reach{From: terms[0], To: terms[0] + 1}, s.Terms[terms[0]].Class == sentence.Name
+	article := s.Tokens.Is(s.Terms[subject.From].From-1, "the", "a", "an", "this", "these")
+	for ; slices.Contains(terms, subject.To) && s.Terms[subject.To].Clause == s.Terms[subject.From].Clause; subject.To++ {
+		// After a bare name, the next word may be a verb that is not known as one.
+		if named && !article && s.Terms[subject.To].Class != sentence.Name && subject.To != terms[len(terms)-1] {
+			break
+		}
 	}
-	name := earlier.Quote(subject)
-	if opening := earlier.Terms[subject.From].From - 1; earlier.Tokens.Is(opening, "the", "a", "an", "this", "these") {
-		name = "the " + name
+	if article {
+		return "the " + s.Quote(subject)
 	}
-	if at == 0 && strings.HasPrefix(name, "the ") {
-		name = "T" + name[1:]
+	return s.Quote(subject)
+}
+
+// Resolve returns a sentence with a subject in the place of the "it", "he", "she" or "they"
+// that it speaks of. It returns "" if there is no such word, or no subject.
+func Resolve(text, subject string) string {
+	s := sentence.Read(text, "")
+	at, possessive := s.Pronoun()
+	if at < 0 || subject == "" {
+		return ""
+	}
+	if at == 0 && strings.HasPrefix(subject, "the ") {
+		subject = "T" + subject[1:]
 	}
 	if possessive {
-		name += "'s"
+		subject += "'s"
 	}
-	return text[:s.Tokens[at].Start] + name + text[s.Tokens[at].End:]
+	return text[:s.Tokens[at].Start] + subject + text[s.Tokens[at].End:]
 }

@@ -70,23 +70,20 @@ func (w *Workspace) gateAsking(client *llm.Client, limit time.Duration, usage *U
 	if client == nil {
 		return g
 	}
-	gone := false // a model that is late or unavailable is asked no more, so it costs one timeout
-	g.Second = gate.Chat{Model: client.Endpoint().Model, Context: w.settings.ContextTokens, Call: func(ctx context.Context, request llm.Request, into any) error {
-		if gone {
-			return nil
-		}
+	chat := &gate.Chat{Model: client.Endpoint().Model, Context: w.settings.ContextTokens, Warn: warn}
+	chat.Call = func(ctx context.Context, request llm.Request, into any) error {
 		err := client.Within(ctx, limit, func(ctx context.Context) error {
 			spent, err := client.JSON(ctx, request, into)
 			*usage = sumUsage(llm.Usage(*usage), spent)
 			return err
 		})
-		if err != nil && ctx.Err() == nil {
-			warn(err.Error() + "; going on without its verdicts")
-			gone = errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable)
+		// A model that is late or unavailable costs one timeout, and no more.
+		if ctx.Err() == nil && (errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable)) {
+			chat.GiveUp(err.Error())
 		}
 		return ctx.Err()
-	}}
-	return g
+	}
+	return g.With(chat)
 }
 
 // fullGate is gateAsking with the model for answers, if one is named and trusted.

@@ -164,6 +164,12 @@ func TestAWindowThatNobodyCouldJudgeIsReadAgain(t *testing.T) {
 	if report, err := w.Compile(t.Context(), CompileOptions{}); err == nil || report.Windows.Left != 1 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
+	// With the judge out of reach, a reply that holds no verdict is no reason to give the window up.
+	server.Intercept(func(r llmtest.Request) (llmtest.Reply, bool) { return llmtest.Text("Looks fine."), r.Judging() })
+	absent := reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env, Judge: t.TempDir()})
+	if report := must(absent.Compile(t.Context(), CompileOptions{}))(t); report.Windows.Failed != 1 || report.Windows.Left != 1 {
+		t.Fatalf("got %+v", report)
+	}
 	server.Intercept(nil)
 	must(w.Compile(t.Context(), CompileOptions{}))(t)
 	compiledContains(t, compiledPage(t, w, "Kessock plant"), "The Kessock plant, opened in 1987, runs three shifts.[^")

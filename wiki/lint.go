@@ -261,7 +261,7 @@ func (l *linter) checkSchema(context.Context) error {
 	})
 }
 
-// mend makes the fixes that a report's findings call for, and lints again.
+// fix writes again the pages that some findings are about, and removes leftovers.
 func (w *writer) fix(ctx context.Context, findings []Finding) (err error) {
 	var owed []string
 	for _, f := range findings {

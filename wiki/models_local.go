@@ -35,7 +35,7 @@ func (w *Workspace) load(ctx context.Context, slot *localModel, name, without st
 	}
 	m.mutex.Lock()
 	if slot.model == nil && slot.loading == nil && !time.Now().Before(slot.nextTry) {
-		// When one model has just failed, the other is spared the same wait and the same warning.
+		// When one model has just failed, the other is spared the same wait, and unless it is a judge the same warning.
 		cachedOnly := slot.pause == 0 && time.Now().Before(m.offlineUntil)
 		if m.start(func(life context.Context) { w.tryLoad(life, slot, name, without, cachedOnly) }) {
 			slot.loading = make(chan struct{})
@@ -73,7 +73,7 @@ func (w *Workspace) tryLoad(ctx context.Context, slot *localModel, name, without
 	switch first := slot.pause == 0; { // only the try under way changes it
 	case err == nil && !first:
 		w.notice("%s has now loaded", name)
-	case err == nil, !first, cachedOnly, ctx.Err() != nil:
+	case err == nil, !first, cachedOnly && (slot == &w.models.localEmbedder || slot == &w.models.localReranker), ctx.Err() != nil:
 	case anonymous && errors.Is(err, bert.ErrDenied):
 		w.notice("%v, and run `ibid trust`, as only %s names it; %s", err, settingsFile, without)
 	default:

@@ -40,7 +40,7 @@ type VerifyOptions struct {
 // Verification is what the sources say of one statement.
 type Verification struct {
 	Text string `json:"text"`
-	// ReadAs is what was checked, if Text says "it" or "she" of something in the sentences before.
+	// ReadAs is what was checked, if Text says "it" or "she" of something in the sentences before, or is an unticked task.
 	ReadAs string `json:"read_as,omitempty"`
 	// Verdict is Supported, Contradicted or Unsupported.
 	Verdict string `json:"verdict"`

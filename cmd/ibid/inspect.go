@@ -153,7 +153,8 @@ func runStatus(in *invocation, w *wiki.Workspace) error {
 			{"Pages", strconv.Itoa(s.Pages)},
 			{"Conflicts", strconv.Itoa(s.Conflicts)},
 			{"Embedder", s.Embedder},
-			{"Model", s.Model},
+			{"Judge", s.Judge},
+			{"Judge", s.Judge}, {"Model", s.Model},
 		})
 		for _, owed := range []struct {
 			n          int

@@ -79,8 +79,8 @@ type Clause struct {
 	past   bool
 }
 
-// HasVerb reports whether a verb was found in the clause.
-func (c Clause) HasVerb() bool { return c.verbAt >= 0 }
+// OpensWithVerb reports whether the clause has no subject before its verb.
+func (c Clause) OpensWithVerb() bool { return c.verbAt == c.first && !c.Pronoun }
 
 // Bound says how a true value stands to a figure.
 type Bound uint8

@@ -2,7 +2,6 @@ package veto
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
 	"github.com/ibid-wiki/ibid/provenance/internal/lex"
@@ -44,7 +43,7 @@ func (r *Reading) checkFigures() *Finding {
 		if f == nil || f.Weak || r.looseRank(i) {
 			continue
 		}
-		if len(r.bearers(f)) == 0 && !r.inTitle(f) && !r.inTable(f) && !r.datedInParts(f) && !r.unitImplied(f) && !r.unitApart(i) {
+		if len(r.bearers(f)) == 0 && !r.inTitle(f) && len(r.cells(f)) == 0 && !r.datedInParts(f) && !r.unitImplied(f) && !r.unitApart(i) {
 			return r.wrongFigure(i)
 		}
 	}
@@ -72,43 +71,6 @@ func (r *Reading) inTitle(f *figure.Figure) bool {
 	named := f.Label || f.Kind == figure.Date || f.Kind == figure.Version || glued(r.said, f) || r.said.Tokens[f.To-1].Capital
 	return named && slices.ContainsFunc(r.under.Figures, func(g figure.Figure) bool { return g.Bears(f) }) ||
 		named && f.Kind != figure.Date && slices.ContainsFunc(r.names.Figures, func(g figure.Figure) bool { return g.Bears(f) })
-}
-
-// inTable reports whether f is the digits of a cell with what its table says only once: "in millions", or the sign atop a column.
-func (r *Reading) inTable(f *figure.Figure) bool {
-	numeral := r.said.Tokens[f.Numeral.From:f.Numeral.To]
-	if len(numeral) > 2 || numeral[0].Kind != lex.Digits {
-		return false
-	}
-	scaled := len(numeral) == 1 || slices.ContainsFunc(r.texts(), func(s *sentence.Sentence) bool {
-		return slices.ContainsFunc(s.Tokens, func(t lex.Token) bool { return t.Lower == numeral[1].Lower+"s" })
-	})
-	digits := func(t lex.Token) string { return strings.ReplaceAll(t.Lower, ",", "") }
-	return scaled && r.gives(func(g given) bool {
-		cell := g.Figure
-		same := cell.Numeral.To == cell.Numeral.From+1 && digits(g.in.Tokens[cell.Numeral.From]) == digits(numeral[0]) && strings.HasPrefix(cell.Value, "-") == strings.HasPrefix(f.Value, "-")
-		return same && (cell.Unit == f.Unit || cell.Unit == "" && r.unitAbove(g, f))
-	})
-}
-
-// unitAbove reports whether a bare number is a table's cell that may have the unit of f: its column's
-// heading has that, or the table has it somewhere and it is money or the table has lost its columns.
-func (r *Reading) unitAbove(g given, f *figure.Figure) bool {
-	names := func(tokens lex.Tokens) bool {
-		for k := range tokens {
-			if unit, _, _ := figure.UnitAt(tokens, k); unit == f.Unit {
-				return true
-			}
-		}
-		return false
-	}
-	for _, cell := range g.in.Cells {
-		if cell.Value.Has(g.at) && cell.Heading.To > cell.Heading.From && names(g.in.Tokens[g.in.Terms[cell.Heading.From].From:g.From]) {
-			return true
-		}
-	}
-	flattened := !g.in.Row && (g.in.Tokens.At(g.From-1).Kind == lex.Digits || g.in.Tokens.At(g.To).Kind == lex.Digits)
-	return (flattened || g.in.Row && f.Kind == figure.Amount) && slices.ContainsFunc(r.texts(), func(s *sentence.Sentence) bool { return names(s.Tokens) })
 }
 
 // datedInParts reports whether the evidence gives a date without its year, and the year elsewhere.

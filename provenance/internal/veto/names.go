@@ -49,26 +49,30 @@ func (r *Reading) opensWithName() bool {
 	})
 }
 
-// named reports whether the evidence has word i of a name: as it is, within a longer word, as an adjective, or by initials.
+// named reports whether the evidence has word i of a name: as it is, as an adjective, by initials, or as a PDF may leave it.
 func (r *Reading) named(i int) bool {
-	const shortestPart = 4 // letters
-	word, ours := r.said.Tokens[r.said.Terms[i].From].Lower, initials(r.said, r.said.NameAt(i))
+	token, ours := r.said.Tokens[r.said.Terms[i].From], initials(r.said, r.said.NameAt(i))
+	word := token.Lower
 	return r.inEvidence(&r.said.Terms[i]) || slices.ContainsFunc(r.texts(), func(s *sentence.Sentence) bool {
-		var letters strings.Builder
-		for _, t := range s.Tokens {
-			if t.Lower == word || t.Upper && t.Lower == ours || adjectiveOf(t.Lower, word) || adjectiveOf(word, t.Lower) {
+		for k, t := range s.Tokens {
+			broken := t.Lower+s.Tokens.At(k+1).Lower == word
+			if t.Lower == word || broken || t.Upper && t.Lower == ours || adjectiveOf(t.Lower, word) || adjectiveOf(word, t.Lower) || r.runTogether(i, t.Lower) {
 				return true
 			}
-			letters.WriteString(t.Lower)
 		}
 		for k := range s.Terms {
-			if s.Terms[k].Class == sentence.Name && len(word) > 1 && strings.Contains(initials(s, s.NameAt(k)), word) {
+			if token.Upper && s.Terms[k].Class == sentence.Name && strings.Contains(initials(s, s.NameAt(k)), word) {
 				return true
 			}
 		}
-		// Text from a PDF breaks words apart and runs them together.
-		return len(word) >= shortestPart && strings.Contains(letters.String(), word)
+		return false
 	})
+}
+
+// runTogether reports whether a word is term i of the statement and the token before or after it, with no space between.
+func (r *Reading) runTogether(i int, word string) bool {
+	at, tokens := r.said.Terms[i].From, r.said.Tokens
+	return word == tokens.At(at-1).Lower+tokens[at].Lower || word == tokens[at].Lower+tokens.At(at+1).Lower
 }
 
 func initials(s *sentence.Sentence, name sentence.Reach) (letters string) {

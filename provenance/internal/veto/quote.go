@@ -10,7 +10,7 @@ import (
 
 // Quoted returns the run of whole sentences, from first to last-1, that the statement repeats but for
 // case, markup, articles, punctuation and the spelling of its figures. The last may lack
-// what it adds after a semicolon or a closing "and". The run is empty if there is none.
+// what it adds after a closing "and". The run is empty if there is none.
 func (r *Reading) Quoted() (first, last int) {
 	said := wording(r.said, len(r.said.Tokens))
 	for first := range r.sources {
@@ -26,16 +26,16 @@ func (r *Reading) Quoted() (first, last int) {
 	return 0, 0
 }
 
-// addition returns the token at which a sentence's last clause starts, if that only adds to
-// what went before: it follows "and" or a semicolon, has a verb, and denies or qualifies nothing.
+// addition returns the token at which a sentence's last clause starts, if that only says more of
+// the same subject: it follows "and", opens with its verb, and denies or qualifies nothing.
 func addition(s *sentence.Sentence) int {
 	last := len(s.Clauses) - 1
 	first := slices.IndexFunc(s.Terms, func(t sentence.Term) bool { return t.Clause == last })
-	if s.Row || first < 1 || !s.Clauses[last].HasVerb() || s.Tokens.Is(len(s.Tokens)-1, "?") {
+	if s.Row || first < 1 || !s.Clauses[last].OpensWithVerb() || s.Tokens.Is(len(s.Tokens)-1, "?") {
 		return len(s.Tokens)
 	}
 	for at := s.Terms[first-1].To; at < s.Terms[first].From; at++ {
-		if s.Tokens.Is(at, "and", ";") && !slices.ContainsFunc(s.Markers, func(m sentence.Marker) bool { return m.Words.From > at }) {
+		if s.Tokens.Is(at, "and") && !slices.ContainsFunc(s.Markers, func(m sentence.Marker) bool { return m.Words.From > at }) {
 			return at
 		}
 	}

@@ -22,7 +22,8 @@ func (r *Reading) wrongFigure(i int) *Finding {
 		unclaimed := !slices.ContainsFunc(r.said.Figures, func(other figure.Figure) bool { return other.From != f.From && g.Figure.Bears(&other) })
 		return unclaimed && (g.Figure.Like(f) || g.Figure.Value == f.Value)
 	})
-	if len(rivals) == 0 {
+	// Where two are about as likely, naming either might pair the figure with the wrong one.
+	if len(rivals) == 0 || len(rivals) > 1 && rivals[0].Key != rivals[1].Key && r.company(i, rivals[0])*5 < r.company(i, rivals[1])*6 {
 		return refuse(`the source does not give "%s"`, spelling(r.said, i))
 	}
 	rival := rivals[0]

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
 // Unstruck splits a sentence into what stands and what markdown's ~~strike-through~~
@@ -41,9 +42,14 @@ func OpenTask(text string) (task string, open bool) {
 
 // checkOpenTask refuses to take an unticked task as done.
 func (r *Reading) checkOpenTask() *Finding {
-	_, open := OpenTask(r.main().Text)
+	task := r.main()
+	_, open := OpenTask(task.Text)
 	pending := slices.ContainsFunc(r.said.Tokens, func(t lex.Token) bool {
-		return slices.Contains([]string{"to", "will", "must", "should", "yet", "still", "open", "task"}, t.Lower)
+		return slices.Contains([]string{"will", "must", "should", "yet", "still", "open", "task"}, t.Lower)
+	}) || slices.ContainsFunc(r.said.Terms, func(t sentence.Term) bool { // "to" before the task's own verb
+		return r.said.Tokens.Is(t.From-1, "to") && slices.ContainsFunc(task.Terms, func(verb sentence.Term) bool {
+			return verb.Key == t.Key && (verb.From == task.Terms[0].From || task.Tokens.Is(verb.From-1, "to") && task.Terms[0].Class == sentence.Name)
+		})
 	})
 	if open && !pending && negations(r.said) == 0 {
 		return refuse("states what the source lists as still to do")

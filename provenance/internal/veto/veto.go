@@ -63,7 +63,7 @@ func Read(statement string, evidence []Evidence) *Reading {
 
 // Check applies the vetoes.
 func (r *Reading) Check() Finding {
-	for _, veto := range []func() *Finding{r.checkSize, r.checkStruck, r.checkOpenTask, r.checkNames, r.checkFigures, r.checkBounds, r.checkCells, r.checkHolders, r.checkNegation, r.checkHedge, r.checkCondition} {
+	for _, veto := range []func() *Finding{r.checkSize, r.checkStruck, r.checkOpenTask, r.checkNames, r.checkFigures, r.checkScale, r.checkBounds, r.checkCells, r.checkHolders, r.checkNegation, r.checkHedge, r.checkCondition} {
 		if f := veto(); f != nil {
 			return *f
 		}

@@ -27,7 +27,10 @@ const (
 	halvings = 2
 )
 
-var errBudget = errors.New("the budget is spent")
+var (
+	errBudget   = errors.New("the budget is spent")
+	errUnjudged = fmt.Errorf("%w: it gave no verdicts, and there is no judge that reads this text", llm.ErrUnavailable)
+)
 
 // Run is one use of a model on a workspace.
 type Run struct {
@@ -48,11 +51,12 @@ type Run struct {
 
 	Tally
 
-	mutex    sync.Mutex // guards Tally and what follows
-	reserved int        // tokens, by the calls in flight
-	settled  sync.Cond  // signalled when one of them ends
-	failures int        // in a row
-	tooLong  int        // the smallest task that the server found too long, or 0
+	mutex    sync.Mutex               // guards Tally and what follows
+	reserved int                      // tokens, by the calls in flight
+	settled  sync.Cond                // signalled when one of them ends
+	failures int                      // in a row
+	gates    map[*llm.Usage]gate.Gate // by the account that pays their second judge
+	tooLong  int                      // the smallest task that the server found too long, or 0
 }
 
 // Tally is what a run has done.
@@ -124,72 +128,7 @@ func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage, 
 	return usage.Tokens(), err
 }
 
-// GateFor returns the gate with the run's model as second judge, within the budget and at the cost of an account.
-func (r *Run) GateFor(account *llm.Usage) gate.Gate {
-	g := r.Gate
-	g.Second = gate.Chat{Model: r.Client.Endpoint().Model, Context: r.Context, Call: func(ctx context.Context, request llm.Request, into any) error {
-		if _, err := r.ask(ctx, request, account, into); !smallerMayWork(err) { // an unreadable reply is no opinion
-			return err
-		}
-		return nil
-	}}
-	return g
-}
-
-// judge gates drafts. If the model cannot be asked, the judge's verdicts hold. Where there is none
-// of those either it fails, so that the text is read again and not left with quotes for good.
-func (r *Run) judge(ctx context.Context, offered []catalog.Claim, drafts []Draft, account *llm.Usage) ([]*Outcome, error) {
-	outcomes, err := Judge(ctx, r.GateFor(account), offered, drafts)
-	if len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Unchecked }) {
-		return outcomes, nil
-	}
-	return outcomes, err
-}
-
 func smallerMayWork(err error) bool { return !errors.Is(err, llm.ErrFatal) && llm.TrySmaller(err) }
-
-// repair asks once for new wordings of the refused outcomes, as many as fit in
-// room tokens. What was paid for is kept whatever becomes of this call.
-func (r *Run) repair(ctx context.Context, offered []catalog.Claim, outcomes []*Outcome, room int, account *llm.Usage) {
-	refused := slices.DeleteFunc(slices.Clone(outcomes), func(o *Outcome) bool {
-		return o.Passed() || o.Unchecked || len(o.Cited) == 0 || o.Wording == "" || slices.ContainsFunc(o.offered.Sentences, func(n int) bool { return n < 1 || n > len(offered) })
-	})
-	for ; len(refused) > 0; refused = refused[:len(refused)-1] {
-		request := repairRequest(refused)
-		if promptTokens(request)+request.MaxTokens > min(room, r.Context*9/10) {
-			continue
-		}
-		var answer reply
-		_, _ = r.ask(ctx, request, account, &answer)
-		drafts := make([]Draft, len(refused))
-		for i, s := range answer.Statements {
-			if n := append(numbersIn(s.Number), i+1)[0]; n >= 1 && n <= len(refused) && drafts[n-1].Text == "" {
-				drafts[n-1] = refused[n-1].offered
-				drafts[n-1].Text = s.text()
-			}
-		}
-		seconds, _ := r.judge(ctx, offered, drafts, account)
-		for _, second := range seconds {
-			if o := refused[second.Draft]; second.Passed() && !o.Passed() {
-				o.Statement, o.Cited, o.judgements = second.Statement, second.Cited, second.judgements
-			}
-		}
-		return
-	}
-}
-
-// settle gates drafts and has those that are refused repaired. Before each step it
-// asks whether the work is still wanted, or withdrawn text would be sent again.
-func (r *Run) settle(ctx context.Context, offered []catalog.Claim, drafts []Draft, wanted func(*catalog.Catalog) bool, room int, account *llm.Usage) ([]*Outcome, error) {
-	if still, err := catalog.Get(r.Ledger, wanted); !still {
-		return nil, err
-	}
-	outcomes, err := r.judge(ctx, offered, drafts, account)
-	if still, _ := catalog.Get(r.Ledger, wanted); still && err == nil {
-		r.repair(ctx, offered, outcomes, room, account)
-	}
-	return outcomes, err
-}
 
 func (r *Run) count(outcomes []*Outcome, page string) {
 	for _, o := range outcomes {

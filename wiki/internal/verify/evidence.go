@@ -16,6 +16,8 @@ const (
 	sentencesEmbedded = 20
 	// A statement is tried against a few sentences that cover its words, and then against more.
 	fewSentences, moreSentences = 3, 7
+	// nearlyAsGood is the part of the best sentence's score that brings in one from a further source.
+	nearlyAsGood = 0.75
 	// mostTokens leaves room for the statement in what a judge reads.
 	mostTokens = 380
 )
@@ -66,7 +68,10 @@ func Case(ctx context.Context, s Statement, vector []float32, passages []*catalo
 	few = fitting(few, moreSentences)
 	more := slices.Clone(few)
 	for _, candidate := range ranking.Candidates[:min(len(claims), sentencesEmbedded)] {
-		more = append(more, candidate.Claim)
+		best := ranking.Candidates[0]
+		if candidate.Shared+candidate.Near >= nearlyAsGood*(best.Shared+best.Near) || slices.ContainsFunc(few, func(c catalog.Claim) bool { return c.Source().ID == candidate.Source().ID }) {
+			more = append(more, candidate.Claim)
+		}
 	}
 	c.Tries = [][]catalog.Claim{{ranking.Candidates[0].Claim}, gate.InOrder(few), gate.InOrder(fitting(more, moreSentences))}
 	c.Nameless = !slices.ContainsFunc(slices.Concat(c.Tries...), func(claim catalog.Claim) bool {
@@ -93,6 +98,9 @@ func (s Statement) repeats(claim catalog.Claim) bool {
 	same := func(text string, claim catalog.Claim) bool {
 		bare := func(text string) string { return strings.Trim(text, `“”" `) }
 		return bare(text) == bare(claim.Text()) || bare(text) == bare(plain(claim.Text())) && !strings.Contains(claim.Text(), "~~")
+	}
+	if open := strings.HasPrefix(claim.OwnText(), openBox); open || s.open {
+		return same(s.Text, claim) && open == (s.open || strings.Contains(s.Text, openBox))
 	}
 	return same(s.Text, claim) && (s.ReadAs == "" || claim.Index == 0 || same(s.previous, claim.Passage.Claim(claim.Index-1)))
 }

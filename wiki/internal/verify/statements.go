@@ -24,10 +24,11 @@ type Statement struct {
 	Text string
 	// Line counts from 1. Page is the page of a PDF, else 0.
 	Line, Page int
-	// ReadAs is Text with what its "it" or "she" stands for, if it has one that the sentences before explain.
+	// ReadAs is Text as it is checked, if that differs: with what its "it" or "she" stands for, or as a task not done.
 	ReadAs string
 
 	previous string
+	open     bool // it is an unticked task
 	shown    bool // on a page as ibid wrote it
 }
 
@@ -62,6 +63,8 @@ func Read(ctx context.Context, name string, data []byte, options chunk.Options) 
 	// On a page as ibid wrote it, one quote says nothing of the next.
 	return statements(doc, asserted(doc, text, page, marked), page.Edited), nil
 }
+
+const openBox = "[ ] "
 
 // listedQuote is how pages list a quote, alone or after a link to its chapter.
 var listedQuote = regexp.MustCompile(`(?m)^(?:-|\d+\.) (?:\[[^“\n]*: )?“(.*)”$`)
@@ -111,14 +114,19 @@ func withoutFootnotes(text string) (bare string, marked map[int]bool) {
 }
 
 func statements(doc *chunk.Document, keep func(provenance.Pointer) bool, connected bool) (found []Statement) {
-	section := -1 // of the last one found
+	section, subject := -1, "" // of the last one found
 	for _, passage := range provenance.Passages(doc) {
 		for _, p := range passage.Pointers {
 			if text := wording(doc, p); keep(p) && strings.ContainsFunc(text, isWordy) {
 				s := Statement{Text: text, Line: p.Line, Page: p.Page, shown: !connected}
 				if connected && section == passage.Section {
-					before := found[len(found)-1]
-					s.ReadAs, s.previous = provenance.Resolve(text, before.Meant()), before.Text
+					s.ReadAs, s.previous = provenance.Resolve(text, subject), found[len(found)-1].Text
+				}
+				if s.ReadAs == "" {
+					subject = provenance.Subject(text)
+				}
+				if s.open = strings.HasPrefix(doc.Text[p.Start:p.End], openBox); s.open {
+					s.ReadAs = provenance.Premise([]provenance.Evidence{{Text: openBox + s.Meant()}})
 				}
 				found, section = append(found, s), passage.Section
 			}
