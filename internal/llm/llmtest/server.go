@@ -2,7 +2,7 @@
 //
 //	server := llmtest.New(t, func(r llmtest.Request) llmtest.Reply { return llmtest.JSON(answerTo(r.User)) })
 //	server.Queue(llmtest.RateLimited(0)) // the first call fails
-//	client := server.Client()
+//	client := llm.New(server.Endpoint(), llm.Options{Sleep: llmtest.NoSleep})
 package llmtest
 
 import (
@@ -100,9 +100,6 @@ func (s *Server) Env(variable string) string {
 func (s *Server) Endpoint() llm.Endpoint {
 	return llm.Endpoint{Name: Model, Model: Model, BaseURL: s.BaseURL}
 }
-
-// Client returns a client of this server that retries without waiting.
-func (s *Server) Client() *llm.Client { return llm.New(s.Endpoint(), llm.Options{Sleep: NoSleep}) }
 
 // NoSleep is an llm.Options.Sleep that returns at once.
 func NoSleep(ctx context.Context, _ time.Duration) error { return ctx.Err() }

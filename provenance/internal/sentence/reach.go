@@ -56,7 +56,6 @@ func (s *Sentence) findSubjects() {
 			continue
 		}
 		own, verb := s.ownSubject(c), clause.verbAt >= 0
-		clause.Elliptic = !verb && (clause.opener == afterAnd || clause.opener == afterComma)
 		switch {
 		case clause.Pronoun:
 			clause.Subject, spoken = current, true

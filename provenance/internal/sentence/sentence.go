@@ -47,7 +47,6 @@ type Term struct {
 
 	Lead   string // the preposition that leads to it
 	Opens  bool   // an article or a preposition comes before it, or it opens its clause
-	Listed bool   // "and" or "or" comes before it
 	Joined bool   // it follows the term before it with no word between
 	Verb   bool
 	Han    bool
@@ -69,8 +68,6 @@ type Clause struct {
 	Pronoun bool
 	// Attached is set when it opens with "that", "which", "if" or the like.
 	Attached bool
-	// Elliptic is set when it leaves its verb to the clause before: "and 60 in York".
-	Elliptic bool
 
 	opener opener
 	first  int  // the index of its first term

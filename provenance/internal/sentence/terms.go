@@ -62,7 +62,7 @@ func (r *reader) open(by opener) {
 	}
 	r.Clauses = append(r.Clauses, Clause{opener: by, first: len(r.Terms), verbAt: -1, Attached: attached})
 	r.clause, r.empty, r.implied = len(r.Clauses)-1, true, Exact
-	r.next = Term{Opens: true, Listed: by == afterAnd}
+	r.next = Term{Opens: true}
 }
 
 func (r *reader) read(span figure.Extent) {
@@ -292,9 +292,6 @@ func (r *reader) readFunctionWord(role role, words figure.Extent) {
 		if r.empty || (c.verbAt >= 0 || r.pairsFigures(words.To)) && !r.inRange(words.To) {
 			r.open(afterAnd)
 		}
-		r.next.Listed = true
-	case or:
-		r.next.Listed = true
 	case relative:
 		r.open(afterRelative)
 	case that:

@@ -86,7 +86,9 @@ func (r *Ranking) Cover(limit int) []catalog.Claim {
 			delete(left, term)
 		}
 		chosen = append(chosen, rest[at].Claim)
-		rest = slices.DeleteFunc(rest, func(c Candidate) bool { return c.gain(left) < leastGain || len(c.terms) < 2 && c.Passage != chosen[0].Passage })
+		rest = slices.DeleteFunc(rest, func(c Candidate) bool {
+			return c.gain(left) < leastGain || len(c.terms) < 2 && c.Passage != chosen[0].Passage
+		})
 		at = 0
 		for i, c := range rest {
 			if c.gain(left)+nearness*c.Near > rest[at].gain(left)+nearness*rest[at].Near {
