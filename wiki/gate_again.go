@@ -48,6 +48,9 @@ func (m *modelWork) judgeAgain(ctx context.Context, g gate.Gate, limit int) erro
 		return nil
 	}
 	owed, err := catalog.Get(m.ledger, findUnjudged)
+	if g.Second != nil && m.job != "compile" { // the model has had its turn with these, and an ingest does not pay for another
+		owed = slices.DeleteFunc(owed, func(u unjudged) bool { return u.statement != nil && u.statement.Waits })
+	}
 	judged, failed, total := 0, 0, len(owed)
 	for len(owed) > 0 && err == nil && (limit == 0 || judged < limit) {
 		m.progress("judging", "texts", total-len(owed), total)

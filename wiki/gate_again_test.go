@@ -157,22 +157,26 @@ func TestNoWriterWaitsForTheJudgesOfASubmission(t *testing.T) {
 	}
 }
 
-func TestAWindowThatNobodyCouldJudgeIsReadAgain(t *testing.T) {
+func TestWhatNobodyCouldJudgeIsNotLost(t *testing.T) {
 	w, server := compileWorkspace(t, scriptedTruth)
 	ingestUncompiled(t, w, vendors+"/kessock-plant.md")
 	server.Intercept(func(r llmtest.Request) (llmtest.Reply, bool) { return llmtest.OutOfQuota(), r.Judging() })
 	if report, err := w.Compile(t.Context(), CompileOptions{}); err == nil || report.Windows.Left != 1 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
-	// With the judge out of reach, a reply that holds no verdict is no reason to give the window up.
+	// A reply with no verdict leaves the wording off the pages, and keeps it for a judge to come.
 	server.Intercept(func(r llmtest.Request) (llmtest.Reply, bool) { return llmtest.Text("Looks fine."), r.Judging() })
-	absent := reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env, Judge: t.TempDir()})
-	if report := must(absent.Compile(t.Context(), CompileOptions{}))(t); report.Windows.Failed != 1 || report.Windows.Left != 1 {
+	report := must(w.Compile(t.Context(), CompileOptions{}))(t)
+	if report.Windows.Left != 0 || report.Statements.Refused == 0 || len(pagesSaying(t, w, "plant, opened")) > 0 || must(w.Status())(t).Owed.Verdicts != 1 {
 		t.Fatalf("got %+v", report)
+	}
+	if again := mustIngest(t, w, vendors+"/kessock-plant.md"); again.Usage.Calls > 0 {
+		t.Errorf("an ingest of nothing new made %d calls", again.Usage.Calls)
 	}
 	server.Intercept(nil)
 	must(w.Compile(t.Context(), CompileOptions{}))(t)
 	compiledContains(t, compiledPage(t, w, "Kessock plant"), "The Kessock plant, opened in 1987, runs three shifts.[^")
+	sameAfterRebuild(t, w)
 }
 
 func TestWhichJudgeIsUsed(t *testing.T) {

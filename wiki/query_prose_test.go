@@ -97,7 +97,7 @@ func TestLiesReachNoAnswerAndNoPage(t *testing.T) {
 		"lost hedge":       {"may deduct", "Tidewater Foods deducts 2% from an invoice paid within 10 days."},
 		"added negation":   {"may deduct", "Tidewater Foods may not deduct 2% from an invoice paid within 10 days."},
 		"other name":       {"may deduct", "Birch Freight may deduct 2% from an invoice paid within 10 days."},
-		"other sentence":   {"Late payments", "Tidewater Foods may deduct 2% from late payments."},
+		"other sentence":   {"Late payments", "Late payments are capped at $1,250,000 per year."},
 		"made-up number":   {"999", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},
 		"number zero":      {"0", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},
 		"no number":        {"", "Tidewater Foods may deduct 2% from invoices paid within 10 days."},

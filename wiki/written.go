@@ -59,7 +59,7 @@ func (w *Workspace) writtenClaimsByID(c *catalog.Catalog, prefix string) []Claim
 func (w *Workspace) describeWritten(c *catalog.Catalog, statements []*catalog.Written) (list []Claim) {
 	places := map[string]int{}
 	for _, s := range statements {
-		if s.Text == "" || c.Verdict(s.ID) == catalog.Rejected {
+		if s.Text == "" || s.Hidden() && !s.Changed || c.Verdict(s.ID) == catalog.Rejected {
 			continue
 		}
 		cited := c.Cited(s.Cites)

@@ -41,10 +41,18 @@ type Written struct {
 	// Unjudged says that Text or a description waits for a judge, and Copied
 	// that it was written from another source with the same sentences.
 	Unjudged, Copied bool
+	// Waits says that it was journalled with no verdict, and is on no page until it has one.
+	Waits bool
 
 	// order ranks it on its pages, the same way whatever the order of ingest.
 	order string
 }
+
+// Hidden reports whether the statement is on no page, whatever a person decides.
+func (s *Written) Hidden() bool { return s.Changed || s.Waits && s.Judge == "" }
+
+// Void reports whether it failed the gate and was never this source's to show, so that there is nothing to review.
+func (s *Written) Void() bool { return s.Doubt != "" && (s.Copied || s.Waits) }
 
 // WrittenSubject is a subject that a statement is filed under.
 type WrittenSubject struct {
@@ -66,7 +74,7 @@ func (s *Written) Fields(c *row.Coder) {
 	})
 	c.Strings(&s.Repeats)
 	c.Strings(&s.Contradicts)
-	c.Flags(&s.Held, &s.Changed, &s.Unjudged, &s.Copied)
+	c.Flags(&s.Held, &s.Changed, &s.Unjudged, &s.Copied, &s.Waits)
 }
 
 func codeWrittenRef(c *row.Coder, ref *Ref) {
@@ -98,7 +106,7 @@ func (s *Written) lookups() []lookup {
 	if s.Unjudged {
 		entries = append(entries, lookup{unjudgedTable, place, []byte{}})
 	}
-	if s.Held {
+	if s.Held && !s.Hidden() {
 		entries = append(entries, lookup{heldTable, place, []byte{}})
 	}
 	return entries

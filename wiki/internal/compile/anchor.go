@@ -60,10 +60,10 @@ func (a *anchorer) add(s journal.Statement, r *journal.Reading) {
 		return // there is no wording to approve, and the sentences are claims already
 	}
 	written := &catalog.Written{
-		ID: catalog.WrittenID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Held: r.Held, Copied: !slices.Contains(a.tags, r.Source),
+		ID: catalog.WrittenID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Held: r.Held, Waits: s.Waits, Copied: !slices.Contains(a.tags, r.Source),
 		Subjects: fileUnder(s, cited), Repeats: s.Repeats, Contradicts: s.Contradicts,
 	}
-	if stand(a.c, written, cited); written.Doubt != "" && written.Copied {
+	if stand(a.c, written, cited); written.Void() {
 		return
 	}
 	for _, claim := range cited {
@@ -89,7 +89,7 @@ func (a *anchorer) borrow(earlier []*journal.Reading) {
 			}
 			if from := taken[s.Cites[0]]; from == r.Window {
 				a.add(s, r)
-			} else if from == "" && newest && s.Text != "" {
+			} else if from == "" && newest && s.Text != "" && !s.Waits {
 				a.addChanged(s, r)
 			}
 		}
@@ -113,7 +113,7 @@ func (a *anchorer) commit() []string {
 	worded := map[catalog.Ref]bool{}
 	for _, s := range a.filed {
 		for _, ref := range s.Cites {
-			worded[ref] = worded[ref] || s.Text != "" && !s.Changed
+			worded[ref] = worded[ref] || s.Text != "" && !s.Changed && !s.Waits
 		}
 	}
 	filed := slices.DeleteFunc(a.filed, func(s *catalog.Written) bool {

@@ -37,6 +37,8 @@ type Outcome struct {
 
 	offered    Draft
 	judgements []journal.Judgement
+	// waits says that Wording was paid for, and is kept for a judge to come.
+	waits bool
 }
 
 // Passed reports whether a wording, first or repaired, passed the gate.

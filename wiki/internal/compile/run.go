@@ -27,10 +27,7 @@ const (
 	halvings = 2
 )
 
-var (
-	errBudget   = errors.New("the budget is spent")
-	errUnjudged = fmt.Errorf("%w: it gave no verdicts, and there is no judge that reads this text", llm.ErrUnavailable)
-)
+var errBudget = errors.New("the budget is spent")
 
 // Run is one use of a model on a workspace.
 type Run struct {

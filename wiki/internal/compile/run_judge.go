@@ -32,15 +32,11 @@ func (r *Run) GateFor(account *llm.Usage) gate.Gate {
 }
 
 // judge gates drafts. If the model cannot be asked, the judge's verdicts hold. Where there is none
-// of those either it fails, so that the text is read again and not left with quotes for good.
-// Only where the user has turned the judge off does a reply with no verdict count as a refusal.
+// of those either it fails, so that the text is read again once the model is back.
 func (r *Run) judge(ctx context.Context, offered []catalog.Claim, drafts []Draft, account *llm.Usage) ([]*Outcome, error) {
 	outcomes, err := Judge(ctx, r.GateFor(account), offered, drafts)
-	switch unchecked := slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Unchecked }); {
-	case len(outcomes) > 0 && !unchecked:
+	if len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o *Outcome) bool { return o.Unchecked }) {
 		return outcomes, nil
-	case unchecked && err == nil && r.Gate.JudgeOf != nil:
-		return outcomes, errUnjudged
 	}
 	return outcomes, err
 }
@@ -82,6 +78,9 @@ func (r *Run) settle(ctx context.Context, offered []catalog.Claim, drafts []Draf
 		return nil, err
 	}
 	outcomes, err := r.judge(ctx, offered, drafts, account)
+	for _, o := range outcomes {
+		o.waits = o.Unchecked
+	}
 	if still, _ := catalog.Get(r.Ledger, wanted); still && err == nil {
 		r.repair(ctx, offered, outcomes, room, account)
 	}

@@ -52,14 +52,13 @@ func Unjudged(c *catalog.Catalog, s *catalog.Written) (cases []gate.Case) {
 	return cases
 }
 
-// Restate files a statement again after new verdicts, and owes its pages. One that
-// was written from another source with the same sentences, and does not hold for this one, goes.
+// Restate files a statement again after new verdicts, unless they make it Void, and owes its pages.
 func Restate(c *catalog.Catalog, s *catalog.Written) {
 	if !s.Unjudged {
 		return
 	}
 	keys := c.RemoveStatement(s)
-	if stand(c, s, c.Cited(s.Cites)); s.Doubt == "" || !s.Copied {
+	if stand(c, s, c.Cited(s.Cites)); !s.Void() {
 		keys = append(keys, c.AddStatement(s)...)
 	}
 	c.Owe(keys)

@@ -149,6 +149,9 @@ func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) 
 		for _, o := range outcomes {
 			if len(o.Cited) > 0 && holds(w, o.Cited[0].Ref()) {
 				r.Statements, r.Judgements = append(r.Statements, o.Statement), append(r.Judgements, o.judgements...)
+				if o.waits {
+					r.Statements = append(r.Statements, journal.Statement{Text: o.Wording, Cites: o.Cites, Subjects: o.Subjects, Waits: true})
+				}
 			}
 		}
 		journal.Readings.Add(&batch, w.ID, r)

@@ -49,6 +49,8 @@ type Statement struct {
 	Text     string    `json:"text,omitempty"`
 	Cites    []string  `json:"cites"`
 	Subjects []Subject `json:"subjects,omitempty"`
+	// Waits says that nobody could judge Text. It is shown only once a judge has passed it.
+	Waits bool `json:"waits,omitempty"`
 	// Repeats and Contradicts name sentences elsewhere.
 	Repeats     []string `json:"repeats,omitempty"`
 	Contradicts []string `json:"contradicts,omitempty"`

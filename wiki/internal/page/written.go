@@ -26,7 +26,7 @@ const (
 // subject's come best first, and a source's or section's in order.
 func Written(c *catalog.Catalog, p *catalog.Page, limit int) (list []*catalog.Written) {
 	for _, s := range Filed(c, p, limit) {
-		if !s.Changed && c.Shows(s.ID, s.Held) {
+		if !s.Hidden() && c.Shows(s.ID, s.Held) {
 			list = append(list, s)
 		}
 	}

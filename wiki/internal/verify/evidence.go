@@ -44,8 +44,14 @@ func Case(ctx context.Context, s Statement, vector []float32, passages []*catalo
 		return c, nil
 	}
 	ranking := gate.Rank(c.Statement, claims)
+	best := ranking.Candidates[:min(len(claims), sentencesEmbedded)]
+	for _, candidate := range best { // a sentence that spells its figures otherwise may rank low
+		if quoted := []catalog.Claim{candidate.Claim}; provenance.ByRule(c.Statement, gate.Evidence(quoted, false)).Stands {
+			c.Tries = [][]catalog.Claim{quoted}
+			return c, nil
+		}
+	}
 	if embed != nil && vector != nil {
-		best := ranking.Candidates[:min(len(claims), sentencesEmbedded)]
 		texts := make([]string, len(best))
 		for i := range best {
 			texts[i] = best[i].Text()
@@ -67,9 +73,8 @@ func Case(ctx context.Context, s Statement, vector []float32, passages []*catalo
 	}
 	few = fitting(few, moreSentences)
 	more := slices.Clone(few)
-	for _, candidate := range ranking.Candidates[:min(len(claims), sentencesEmbedded)] {
-		best := ranking.Candidates[0]
-		if candidate.Shared+candidate.Near >= nearlyAsGood*(best.Shared+best.Near) || slices.ContainsFunc(few, func(c catalog.Claim) bool { return c.Source().ID == candidate.Source().ID }) {
+	for _, candidate := range best {
+		if candidate.Shared+candidate.Near >= nearlyAsGood*(best[0].Shared+best[0].Near) || slices.ContainsFunc(few, func(c catalog.Claim) bool { return c.Source().ID == candidate.Source().ID }) {
 			more = append(more, candidate.Claim)
 		}
 	}
