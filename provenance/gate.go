@@ -46,7 +46,7 @@ type Verdict struct {
 	// Reason says in one line why it does not stand. Its subject is the statement, unless
 	// it opens with "the": says "45 days" where the source says "30 days".
 	Reason string
-	// Text is the statement; when it stands, with each figure in the source's spelling.
+	// Text is the statement; when it stands or is Unchecked, with each figure in the source's spelling.
 	Text string
 	// The verdict rests on Tries[Try][From:To].
 	Try, From, To int
@@ -194,7 +194,7 @@ func (h *hearing) refuse() {
 		h.rest(t, "cites more text than the judge can read; cite fewer sentences, or quote a long one")
 	default:
 		h.rest(t, "is not a quote, and its meaning was not checked, as there is no judge")
-		h.Unchecked = true
+		h.Unchecked, h.Text = true, t.Text
 	}
 }
 

@@ -28,17 +28,19 @@ func phrase(s *sentence.Sentence, m sentence.Marker) string {
 	return s.Spelling(words)
 }
 
-// checkHedge refuses a run of a source's own words without the hedge that reaches them.
+// checkHedge refuses a run of a source's own words with no hedge where one reaches them, or with fewer than stand among them.
 func (r *Reading) checkHedge() *Finding {
 	source, size := r.main(), len(r.said.Terms)
-	for from := 0; from+size <= len(source.Terms) && len(marked(r.said, sentence.MarkerKind.Hedges)) == 0; from++ {
+	kept := len(marked(r.said, sentence.MarkerKind.Hedges))
+	for from := 0; from+size <= len(source.Terms); from++ {
 		if !sameTerms(r.said.Terms, source.Terms[from:from+size]) {
 			continue
 		}
-		for _, m := range marked(source, sentence.MarkerKind.Hedges) {
-			if m.Has(from + size - 1) {
-				return refuse(`leaves out the hedge in "%s"`, phrase(source, m))
-			}
+		owed := slices.DeleteFunc(marked(source, sentence.MarkerKind.Hedges), func(m sentence.Marker) bool {
+			return !m.Has(from+size-1) || kept > 0 && m.From <= from
+		})
+		if len(owed) > kept {
+			return refuse(`leaves out the hedge in "%s"`, phrase(source, owed[len(owed)-1]))
 		}
 		break
 	}

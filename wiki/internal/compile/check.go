@@ -37,8 +37,9 @@ type Outcome struct {
 
 	offered    Draft
 	judgements []journal.Judgement
-	// waits says that Wording was paid for, and is kept for a judge to come.
-	waits bool
+	// waits says that Wording was paid for, and is kept for a judge to come, as respelled.
+	waits     bool
+	respelled string
 }
 
 // Passed reports whether a wording, first or repaired, passed the gate.
@@ -65,7 +66,7 @@ func Judge(ctx context.Context, g gate.Gate, offered []catalog.Claim, drafts []D
 	}
 	for i, v := range verdicts {
 		o := outcomes[i]
-		o.Reason, o.Unchecked, o.Judge, o.Cited = v.Reason, v.Unchecked, v.Judge, v.Claims
+		o.Reason, o.Unchecked, o.Judge, o.Cited, o.respelled = v.Reason, v.Unchecked, v.Judge, v.Claims, v.Text
 		o.Statement = journal.Statement{Cites: idsOf(o.Cited), Subjects: checkSubjects(o.offered.Subjects, o.Cited), Repeats: o.offered.Repeats, Contradicts: o.offered.Contradicts}
 		if v.Stands {
 			o.Text, o.judgements = v.Text, gate.Record(gate.Kept(v.Text, o.Cited, true), v.Judge, true)

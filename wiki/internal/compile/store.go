@@ -150,7 +150,7 @@ func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) 
 			if len(o.Cited) > 0 && holds(w, o.Cited[0].Ref()) {
 				r.Statements, r.Judgements = append(r.Statements, o.Statement), append(r.Judgements, o.judgements...)
 				if o.waits {
-					r.Statements = append(r.Statements, journal.Statement{Text: o.Wording, Cites: o.Cites, Subjects: o.Subjects, Waits: true})
+					r.Statements = append(r.Statements, journal.Statement{Text: o.respelled, Cites: o.Cites, Subjects: o.Subjects, Waits: true})
 				}
 			}
 		}
