@@ -24,6 +24,8 @@ type Evidence struct {
 	Discarded bool
 }
 
+var taskBoxes = strings.NewReplacer("[ ] ", "Not done yet: ", "[x] ", "Done: ", "[X] ", "Done: ")
+
 // Premise is what a judge reads of some evidence, on one line. What is struck out is left out.
 func Premise(evidence []Evidence) string {
 	var parts []string
@@ -36,7 +38,7 @@ func Premise(evidence []Evidence) string {
 			text = strings.TrimPrefix(text, e.LeadIn)
 		}
 		text, _ = veto.Unstruck(text)
-		parts, before = append(parts, strings.NewReplacer("[ ] ", "Not done yet: ", "[x] ", "Done: ", "[X] ", "Done: ").Replace(text)), e
+		parts, before = append(parts, taskBoxes.Replace(text)), e
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }

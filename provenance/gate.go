@@ -120,20 +120,22 @@ func ByRule(statement string, evidence []Evidence) Verdict {
 func (g Gate) hear(c Case) *hearing {
 	h := &hearing{statement: c.Statement, Verdict: Verdict{Reason: NoEvidence, Text: c.Statement, Judge: ByRules, Entailment: -1}}
 	for i, evidence := range c.Tries {
-		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), reading: read(c.Statement, evidence), Finding: veto.Finding{Text: c.Statement}, heard: c.Statement}
+		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), Finding: veto.Finding{Text: c.Statement}, heard: c.Statement}
 		if len(evidence) == 0 || slices.ContainsFunc(h.trials, func(earlier *trial) bool { return earlier.premise == t.premise }) {
 			continue
 		}
+		t.reading = read(c.Statement, evidence)
 		if h.trials = append(h.trials, t); g.NoVetoes {
 			continue
 		}
-		if t.Finding = t.reading.Check(); t.Reason == "" {
-			t.heard = read(t.Text, evidence).AsCells()
-		}
+		t.Finding = t.reading.Check()
 		if from, to := t.quoted(c.Statement); to > from {
 			h.rest(t, "")
 			h.Stands, h.From, h.To = true, from, to
 			return h
+		}
+		if t.Reason == "" && g.JudgeOf != nil {
+			t.heard = read(t.Text, evidence).AsCells()
 		}
 	}
 	if len(h.trials) > 0 {
