@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 )
 
 // FigureKind is the sort of thing that a figure measures.

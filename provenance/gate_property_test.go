@@ -14,6 +14,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
 
 // sentencesOf returns the prose sentences of a file, or none when it is absent.
@@ -147,12 +148,16 @@ func checkPromises(t *testing.T, said, source, header string) {
 		}
 	}
 	provenance.Resolve(said, provenance.Subject(source))
-	ours, theirs := document("a", "Terms", "", said), document("b", "Terms", "", source)
+	alone := func(path, text string) (all []conflict.Statement) {
+		d := &conflict.Document{Path: path, Title: "Terms", Opening: func() []conflict.Statement { return all }}
+		return []conflict.Statement{{Text: text, Document: d}}
+	}
+	ours, theirs := alone("a", said), alone("b", source)
 	theirs[0].Header = header
-	provenance.MatterKeys(source)
-	provenance.Revisions(ours, theirs)
-	a, b := provenance.ReadStatement(ours[0]), provenance.ReadStatement(theirs[0])
-	if there, back := provenance.Compare(a, b).Relation, provenance.Compare(b, a).Relation; there != back {
+	conflict.Keys(source)
+	conflict.Revisions(ours, theirs)
+	a, b := conflict.Read(ours[0]), conflict.Read(theirs[0])
+	if there, back := conflict.Compare(a, b).Relation, conflict.Compare(b, a).Relation; there != back {
 		t.Errorf("%q and %q: relation %d one way and %d the other", said, source, there, back)
 	}
 }
@@ -203,7 +208,7 @@ func benchmarkBook(b *testing.B, each func(sentence string)) {
 }
 
 func BenchmarkMatterKeysBook(b *testing.B) {
-	benchmarkBook(b, func(s string) { provenance.MatterKeys(s) })
+	benchmarkBook(b, func(s string) { conflict.Keys(s) })
 }
 
 func BenchmarkFiguresBook(b *testing.B) { benchmarkBook(b, func(s string) { provenance.Figures(s) }) }

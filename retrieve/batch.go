@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/postings"
-	"github.com/ibid-wiki/ibid/retrieve/internal/analyze"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // Bag is the counted terms of one chunk.
@@ -32,8 +32,8 @@ func NewBag(headings, text string) Bag {
 		place[term] = len(bag.terms)
 		bag.terms, bag.counts = append(bag.terms, term), append(bag.counts, 1)
 	}
-	analyze.Each(headings, count)
-	analyze.Each(text, count)
+	lex.EachTerm(headings, count)
+	lex.EachTerm(text, count)
 	return bag
 }
 

@@ -6,9 +6,8 @@ import (
 	"sort"
 	"unicode/utf8"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/internal/postings"
-	"github.com/ibid-wiki/ibid/retrieve/internal/analyze"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
 // BM25's saturation and length normalisation, and what a minor chunk's score is worth.
@@ -17,22 +16,6 @@ const (
 	lengthBias = 0.5
 	minorShare = 0.6
 )
-
-// Terms returns the terms of a text, in order, without those that only frame a question.
-func Terms(text string) []string {
-	var terms, stops []string
-	analyze.Each(text, func(term string) {
-		if analyze.IsStop(term) {
-			stops = append(stops, term)
-		} else {
-			terms = append(terms, term)
-		}
-	})
-	if len(terms) == 0 {
-		return stops
-	}
-	return terms
-}
 
 // Term is a term of a query.
 type Term struct {

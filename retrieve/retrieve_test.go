@@ -10,24 +10,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
-
-func TestTerms(t *testing.T) {
-	for text, want := range map[string]string{
-		"What were the invoices' discounts?": "invoic discount",
-		"Kutúzov wrote":                      "kutuzov write",
-		"parseHTTPHeader max_idle URLs":      "parsehttphead pars http header maxidl max idl url",
-		"$1,250,000, 1.5% and 3,4":           "1250000 1.5 3 4",
-		"賠償\n上限":                             "赔 赔偿 偿 偿上 上 上限 限",
-		"C++17, c# and C, not 5++ or p#top":  "c c+ 17 c c# c not 5 p top",
-		"to be or to do":                     "to be or to do",
-		"":                                   "",
-	} {
-		if got := strings.Join(Terms(text), " "); got != want {
-			t.Errorf("Terms(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
 
 // indexOf indexes each text as a chunk of its own source.
 func indexOf(t testing.TB, texts []string) ledger.File {
@@ -67,12 +51,12 @@ func chunksOf(hits []Hit) (chunks []uint32) {
 
 func TestKeywordRanking(t *testing.T) {
 	file := indexOf(t, []string{"test harpoon whale", "old harpoon whale", "whale ship sea", "whale whale sea", "ship"})
-	top := func(x *Index, query string) []uint32 { return chunksOf(x.Top(Terms(query), nil, 3)) }
+	top := func(x *Index, query string) []uint32 { return chunksOf(x.Top(lex.Terms(query), nil, 3)) }
 	change(t, file, func(x *Index) {
 		if got := top(x, "the whales' harpoons"); !slices.Equal(got, []uint32{2, 1, 4}) {
 			t.Errorf("rare terms, then the minor chunk, then frequency: got %v", got)
 		}
-		if got := x.Every(Terms("sea whale")); !slices.Equal(got, []uint32{3, 4}) {
+		if got := x.Every(lex.Terms("sea whale")); !slices.Equal(got, []uint32{3, 4}) {
 			t.Errorf("chunks with every term: got %v", got)
 		}
 		for typed, want := range map[string]string{"harpon": "harpoon", "hrapoon": "harpoon", "harpooon": "harpoon", "whole": "whale", "whale": "", "see": "", "carpoon": ""} {

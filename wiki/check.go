@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/secret"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // CheckOptions says how far Check goes.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // verified is the state of a claim that nothing speaks against.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compile"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // CompileOptions says what a model is to read. The zero value is all that it has not yet read.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/parallel"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
@@ -20,7 +20,7 @@ func (w *writer) findDisputes(ctx context.Context) error {
 	}
 	parts := slices.Collect(slices.Chunk(stale, keysPerView))
 	var mutex sync.Mutex
-	found := map[provenance.MatterKey][]catalog.Dispute{}
+	found := map[conflict.Key][]catalog.Dispute{}
 	err = parallel.Each(ctx, len(parts), func(i int) error {
 		return w.view(func(c *catalog.Catalog) error {
 			finder := dispute.NewFinder(c)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
@@ -33,10 +33,12 @@ func suspectsIn(c *catalog.Catalog) (suspects []suspect) {
 	for _, d := range c.Suspects() {
 		a, okA := c.Claim(d.A)
 		if b, okB := c.Claim(d.B); okA && okB {
-			v := provenance.Compare(c.Reading(a), c.Reading(b))
-			d.Relation, d.Detail, d.Suspected = v.Relation, v.Detail, true
-			ours, theirs, _ := strings.Cut(v.Detail, " against ")
-			texts := []string{a.Text(), strings.Replace(b.Text(), theirs, ours, 1)} // the figure that differs would set them apart
+			v := conflict.Compare(c.Reading(a), c.Reading(b))
+			d.Relation, d.Difference, d.Suspected = v.Relation, v.Difference, true
+			texts := []string{a.Text(), b.Text()}
+			for _, at := range v.Difference { // the figure that differs would set them apart
+				texts[1] = strings.Replace(texts[1], at.B, at.A, 1)
+			}
 			suspects = append(suspects, suspect{d, dispute.Hash(texts...), texts})
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/compile"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 const (

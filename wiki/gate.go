@@ -9,9 +9,9 @@ import (
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/memo"
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // gate returns the workspace's gate with no second judge. Its judge is loaded when a statement needs one.

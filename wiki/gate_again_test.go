@@ -10,7 +10,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+	"github.com/ibid-wiki/ibid/internal/settings"
 )
 
 // format1Written was made by the first release, whose gate let a scripted model's two false

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // IngestOptions says what to ingest. With no Paths and no Files, Ingest takes

@@ -6,8 +6,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // commit writes a batch in the order that lets any crash be recovered from:

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // decide settles what becomes of an input that has been read.

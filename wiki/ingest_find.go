@@ -20,10 +20,10 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // thisHost names this machine without saying what it is called.

@@ -5,10 +5,10 @@ import (
 	"context"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/secret"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 // screen skips a store of credentials, and masks what comes from outside the

@@ -12,8 +12,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 

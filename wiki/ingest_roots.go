@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // folders is what the journal says of the folders and repositories that were ingested.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // inheritPatterns gives a folder that is new to the workspace the excludes of the one that

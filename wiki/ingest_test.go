@@ -13,7 +13,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 func TestIngestingAgainChangesNoByte(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/verify"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/memo"
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"os"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // modelWork is work that waits for models. It is the workspace's writer only

@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // PageInfo describes a page.

@@ -16,7 +16,7 @@ import (
 	mdtext "github.com/yuin/goldmark/text"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 

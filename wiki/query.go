@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/answer"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -195,9 +195,9 @@ func (q *inquiry) quote(context.Context) error {
 
 // suggest adds pages to read next, first those that the question names.
 func (q *inquiry) suggest(pages []*catalog.Page) {
-	asked := retrieve.Terms(q.question)
+	asked := lex.Terms(q.question)
 	named := slices.DeleteFunc(slices.Clone(pages), func(p *catalog.Page) bool {
-		return slices.ContainsFunc(retrieve.Terms(p.Title), func(term string) bool { return !slices.Contains(asked, term) })
+		return slices.ContainsFunc(lex.Terms(p.Title), func(term string) bool { return !slices.Contains(asked, term) })
 	})
 	for _, p := range append(named, pages...) {
 		if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/drift"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -148,7 +148,7 @@ func (q *inquiry) addConflicts(ctx context.Context) error {
 			claims = append(claims, sentencesUnder(c, row.Citations)...)
 		}
 		// Sentences that carry their own dates do not contradict each other.
-		groups = slices.DeleteFunc(q.disputes(c).Of(claims...), func(g *dispute.Group) bool { return g.Relation != provenance.Conflicts })
+		groups = slices.DeleteFunc(q.disputes(c).Of(claims...), func(g *dispute.Group) bool { return g.Relation != conflict.Conflicts })
 		return nil
 	})
 	if err != nil {

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/answer"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -68,7 +68,7 @@ func (q *inquiry) sourcesToAsk() (sources []*catalog.Source, err error) {
 		}
 		if inScope := len(ids); inScope > maxRows {
 			ids = nil
-			for _, hit := range index.Top(retrieve.Terms(q.question), nil, 20*maxRows) {
+			for _, hit := range index.Top(lex.Terms(q.question), nil, 20*maxRows) {
 				if id := c.Index.Entry(hit.Chunk).Source; len(ids) < maxRows && !slices.Contains(ids, id) {
 					ids = append(ids, id)
 				}

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/bert"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+	"github.com/ibid-wiki/ibid/internal/settings"
 )
 
 // realModels returns the default models' options, or skips the test if they have not been downloaded.

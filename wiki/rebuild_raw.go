@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // mending brings raw/, the journal and the history into agreement, with the

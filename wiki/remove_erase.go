@@ -14,10 +14,10 @@ import (
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // removingFile holds a removal from before its first change until after its last.

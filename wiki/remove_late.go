@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 	"github.com/ibid-wiki/ibid/wiki/internal/redact"
 )

@@ -98,8 +98,8 @@ func (item *ReviewItem) setPage(p *catalog.Page) {
 // conflictItems lists the ledger's conflicts and timelines. Two with the very same sentences share an id, and any decision.
 func (w *Workspace) conflictItems(c *catalog.Catalog) (items []ReviewItem) {
 	for _, g := range w.disputes(c).All() {
-		conflict := describeConflict(g)
-		item := ReviewItem{ID: g.ID, Kind: conflict.Kind, Message: conflict.Message, Sides: conflict.Sides, Open: g.Open, Reopened: g.Reopened, Decision: conflict.Resolution, Newer: g.Newest(), group: g}
+		described := describeConflict(g)
+		item := ReviewItem{ID: g.ID, Kind: described.Kind, Message: described.Message, Sides: described.Sides, Open: g.Open, Reopened: g.Reopened, Decision: described.Resolution, Newer: g.Newest(), group: g}
 		item.setPage(dispute.Subject(c, g))
 		for _, side := range g.Sides {
 			item.pageKeys = append(item.pageKeys, side.Source().PageKey())

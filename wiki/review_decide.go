@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // Decision is what a person decides on some review items.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
+	"github.com/ibid-wiki/ibid/chunk/secret"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 // Secrets are masked at two doors. What ibid copies into raw/ or the history is

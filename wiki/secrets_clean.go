@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/secret"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
 )
 
 // cleaning takes secrets out of what was stored without masking: by an earlier

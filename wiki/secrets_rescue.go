@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+	"github.com/ibid-wiki/ibid/internal/settings"
 )
 
 // rescue saves files of the workspace that cleaning would destroy the only copy of. They

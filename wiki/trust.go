@@ -13,7 +13,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
+	"github.com/ibid-wiki/ibid/internal/settings"
 )
 
 // ErrUntrusted means that only ibid.toml names a model's server, and the user has not trusted that file.

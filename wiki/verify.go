@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/drift"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/verify"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
@@ -188,7 +189,7 @@ func (v *verifier) passages(ctx context.Context, results []Verification) (found 
 					return err
 				}
 			}
-			for _, hit := range retrieve.Fuse(index.Top(retrieve.Terms(text), nil, passagesVerified), byMeaning) {
+			for _, hit := range retrieve.Fuse(index.Top(lex.Terms(text), nil, passagesVerified), byMeaning) {
 				if p := c.Passage(hit.Chunk); p != nil {
 					found[i] = append(found[i], p)
 				}

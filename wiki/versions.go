@@ -19,7 +19,7 @@ const (
 	secretsVersion  = 1 // what is masked or skipped
 	chunkerVersion  = 1 // sections, sentences and chunks
 	analyserVersion = 1 // keyword terms and subjects
-	pagesVersion    = 2 // conflicts and pages
+	pagesVersion    = 3 // conflicts and pages
 )
 
 // makers is what the ledger records of the program that made it.

@@ -16,10 +16,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/secret"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 const versionsGolden = "testdata/versions.golden"
@@ -64,7 +64,7 @@ func resultsOfParts(t *testing.T, w *Workspace, samples map[string]string) map[s
 		add("readersVersion", doc.Format, doc.Text, doc.Title, doc.Date, doc.Aliases, doc.PageStarts)
 		add("secretsVersion", secret.Store(name, data) != "", secret.Mask(doc.Text, secret.Find(name, doc.Text)))
 		add("chunkerVersion", doc.Sections, doc.Sentences, doc.Chunks, doc.Links, doc.Code)
-		add("analyserVersion", retrieve.Terms(doc.Text), subject.Find(doc, name))
+		add("analyserVersion", lex.Terms(doc.Text), subject.Find(doc, name))
 	}
 	mustIngest(t, w, docsFolder(t, samples))
 	pages := filesUnder(t, w, "wiki")

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/follow"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // WatchOptions adjusts Watch.

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/follow"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // round is an ingest of just the files that changed, so that a save costs what that file costs.

@@ -14,8 +14,8 @@ import (
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/fault"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
 )
 

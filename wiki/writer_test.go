@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 func editsSetAside(t *testing.T, w *Workspace) (contents []string) {

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 )

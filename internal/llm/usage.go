@@ -4,7 +4,7 @@ import (
 	"math"
 	"unicode"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
 // Usage is what calls to a model cost. Tokens are estimated when the server reports none.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 var (

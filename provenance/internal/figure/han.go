@@ -3,7 +3,7 @@ package figure
 import (
 	"math/big"
 
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 var (

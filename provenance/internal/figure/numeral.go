@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // numeral is a value without its unit.

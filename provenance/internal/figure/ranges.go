@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/ibid-wiki/ibid/provenance/internal/lex"
+import "github.com/ibid-wiki/ibid/internal/text/lex"
 
 // join lets two neighbouring figures share what is written once, as in
 // "10 to 20 days", "$1–2 million" and "15–17 March", and marks them as a range if they are one.

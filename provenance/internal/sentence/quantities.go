@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 )
 
 // readBound reads the "at most" before f, which starts where ts ends.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 )
 
 // cells splits a markdown or CSV row. The header decides the separator.

@@ -4,8 +4,8 @@
 package sentence
 
 import (
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 )
 
 // Sentence is the reading of one sentence or table row.

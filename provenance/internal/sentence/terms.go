@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 )
 
 // opener is what stands between a clause and the one before it.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 

@@ -3,8 +3,8 @@ package veto
 import (
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 

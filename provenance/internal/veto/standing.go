@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance/internal/lex"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 

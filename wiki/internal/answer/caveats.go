@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -48,7 +48,7 @@ func thinMatch(chain []*walk.Hit, sentences []*sentence) (caveats []string) {
 // wordFor returns the first word of a text that is indexed as just that term, or "".
 func wordFor(term, text string) string {
 	for _, span := range prose.Words(text) {
-		if word := text[span.Start:span.End]; slices.Equal(retrieve.Terms(word), []string{term}) {
+		if word := text[span.Start:span.End]; slices.Equal(lex.Terms(word), []string{term}) {
 			return word
 		}
 	}

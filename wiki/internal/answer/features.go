@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
-	"github.com/ibid-wiki/ibid/wiki/internal/weights"
 )
 
 // The features of a sentence. Shares are of the question, by rarity of term.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -18,7 +18,7 @@ func openingAskedFor(engine walk.Engine, hits []walk.Hit) (opening []catalog.Cla
 	if !strings.HasPrefix(strings.ToLower(q.Text), "what") {
 		return nil, nil
 	}
-	asked := func(title string) bool { return slices.Equal(q.Terms, retrieve.Terms(title)) }
+	asked := func(title string) bool { return slices.Equal(q.Terms, lex.Terms(title)) }
 	for _, hit := range hits {
 		ofSource := !hit.Source.Untitled && asked(hit.Source.Title)
 		name, _, isCall := strings.Cut(hit.Outline.Sections[hit.Section].Title, "(")

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
-	"github.com/ibid-wiki/ibid/wiki/internal/weights"
 )
 
 // sentence is a sentence of a hit.

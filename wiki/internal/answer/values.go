@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
@@ -28,8 +28,8 @@ var valueWording = sync.OnceValue(func() (w struct{ asks, asksNot, valued, compu
 
 // Terms that a question and a name may have without the other.
 var (
-	askingTerms = retrieve.Terms("value constant setting set number many much long large big often")
-	unitTerms   = retrieve.Terms("ms millis milliseconds sec secs seconds ns nanos bytes")
+	askingTerms = lex.Terms("value constant setting set number many much long large big often")
+	unitTerms   = lex.Terms("ms millis milliseconds sec secs seconds ns nanos bytes")
 )
 
 const defaultTerm = "default"
@@ -77,10 +77,10 @@ func values(engine walk.Engine, hits []walk.Hit) (claims []catalog.Claim, err er
 }
 
 func valueWishOf(question string) (w valueWish) {
-	asked := retrieve.Terms(question)
+	asked := lex.Terms(question)
 	w.ofDefault = slices.Contains(asked, defaultTerm)
 	for _, span := range prose.Words(question) {
-		terms := slices.DeleteFunc(retrieve.Terms(question[span.Start:span.End]), func(term string) bool {
+		terms := slices.DeleteFunc(lex.Terms(question[span.Start:span.End]), func(term string) bool {
 			return !slices.Contains(asked, term) || term == defaultTerm
 		})
 		if len(terms) > 0 {
@@ -117,9 +117,9 @@ func (w valueWish) settingsIn(c *catalog.Catalog, s *catalog.Source) (found []se
 		}
 		var said []string
 		for _, claim := range summary {
-			said = retrieve.Terms(claim.Quote())
+			said = lex.Terms(claim.Quote())
 		}
-		if fit := w.fit(d.Name, said, retrieve.Terms(s.Path+" "+code.Package+" "+d.Owner)); fit > 0 {
+		if fit := w.fit(d.Name, said, lex.Terms(s.Path+" "+code.Package+" "+d.Owner)); fit > 0 {
 			found = append(found, setting{claims, fit})
 		}
 	}
@@ -128,7 +128,7 @@ func (w valueWish) settingsIn(c *catalog.Catalog, s *catalog.Source) (found []se
 
 // partsOf returns the terms of a name's words, less "default" and units.
 func partsOf(name string) []string {
-	terms := retrieve.Terms(name)
+	terms := lex.Terms(name)
 	// The first term is all the words joined. It stays if the first word is not indexed, as in noRetry.
 	if len(terms) > 1 && terms[0][0] == terms[1][0] {
 		terms = terms[1:]
@@ -136,7 +136,7 @@ func partsOf(name string) []string {
 	return slices.DeleteFunc(terms, func(part string) bool { return part == defaultTerm || slices.Contains(unitTerms, part) })
 }
 
-func saysDefault(name string) bool { return slices.Contains(retrieve.Terms(name), defaultTerm) }
+func saysDefault(name string) bool { return slices.Contains(lex.Terms(name), defaultTerm) }
 
 // names reports whether the question has every word of a name. "What is the client?" does not name DefaultClient.
 func (w valueWish) names(name string) bool {
@@ -150,7 +150,7 @@ func (w valueWish) names(name string) bool {
 // its name, in what its comment says first, or in its place. The default of a name of several words may lack one.
 func (w valueWish) fit(name string, said, place []string) (fit int) {
 	const inName, inPlace, inComment = 4, 2, 1
-	named, terms, commented := w.names(name), retrieve.Terms(name), 0
+	named, terms, commented := w.names(name), lex.Terms(name), 0
 	spare := named && w.ofDefault && len(partsOf(name)) > 1
 	for _, word := range w.words {
 		if spells(word, said) {

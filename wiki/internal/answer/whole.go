@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
@@ -19,9 +19,9 @@ func whole(best *sentence) []catalog.Claim {
 		return nil
 	}
 	// What no source says, such as "open" in "the open action items", cannot choose among the items.
-	known := q.CoverOf(retrieve.Terms(best.Source().Title)).With(q.Absent)
+	known := q.CoverOf(lex.Terms(best.Source().Title)).With(q.Absent)
 	asksFor := func(text string) bool {
-		cover := q.CoverOf(retrieve.Terms(text))
+		cover := q.CoverOf(lex.Terms(text))
 		return q.Share(cover, known) > 0 && q.Share(cover.With(known).With(best.hit.Reading.Title())) >= most
 	}
 	if lead := slices.IndexFunc(claims, func(c catalog.Claim) bool { return introduces(c) && asksFor(c.OwnText()) }); lead >= 0 {

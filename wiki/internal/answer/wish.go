@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // wish is the kind of answer that a question's wording asks for.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // wording is the words of a text, as written but for case and accents, and their adjacent pairs.
@@ -48,7 +48,7 @@ var opposites = sync.OnceValue(func() (pairs [][]string) {
 	for pair := range strings.FieldsSeq(`early/late earliest/latest minimum/maximum min/max highest/lowest largest/smallest
 		longest/shortest oldest/youngest upper/lower inner/outer indoor/outdoor inbound/outbound incoming/outgoing input/output
 		internal/external upload/download encode/decode encrypt/decrypt enable/disable arrival/departure weekday/weekend`) {
-		pairs = append(pairs, retrieve.Terms(pair))
+		pairs = append(pairs, lex.Terms(pair))
 	}
 	return pairs
 })

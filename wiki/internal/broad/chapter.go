@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // document returns the one source that a name means, or nil.
@@ -53,7 +53,7 @@ func (a asker) candidates(name string) []*catalog.Source {
 		case "document", "text", "file":
 			return false
 		}
-		return s.Format == chunk.SourceCode || !slices.Contains(retrieve.Terms(s.Title), retrieve.Terms(noun)[0])
+		return s.Format == chunk.SourceCode || !slices.Contains(lex.Terms(s.Title), lex.Terms(noun)[0])
 	})
 	if len(fitting) == 0 {
 		return sources

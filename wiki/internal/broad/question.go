@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
 type intent int

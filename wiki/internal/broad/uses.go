@@ -8,7 +8,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/display"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
@@ -21,7 +21,7 @@ func (a asker) uses(r reading) Reply {
 	// A plain word may be no identifier: "Who uses the pool?"
 	isCode := r.marked || qualifier != "" || strings.ContainsAny(name, "_$") || name[1:] != strings.ToLower(name[1:]) && name != strings.ToUpper(name)
 	declared := page.Declarations(a.Catalog, name)
-	chunks := a.Index.Every(retrieve.Terms(name))
+	chunks := a.Index.Every(lex.Terms(name))
 	refs := newReferences(a.Catalog, name, declared)
 	inProse, spelled := false, false
 	for _, id := range chunks[:min(len(chunks), chunksRead)] {

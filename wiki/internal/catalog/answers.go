@@ -7,8 +7,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 const (
@@ -81,14 +81,14 @@ func (c *Catalog) Answers() iter.Seq[*Answer] {
 // SetAnswer records a saved answer, or with nil that the key has none, and owes its page.
 func (c *Catalog) SetAnswer(key string, a *Answer) {
 	if old := c.Answer(key); old != nil {
-		for _, term := range retrieve.Terms(old.Question) {
+		for _, term := range lex.Terms(old.Question) {
 			c.Tx.Delete(answerTermTable, slices.Concat(digest(term, answerTermHash), []byte(key)))
 		}
 		c.Tx.Delete(answerTable, []byte(key))
 	}
 	if a != nil {
 		c.AddJudgements(a.Judgements)
-		for _, term := range retrieve.Terms(a.Question) {
+		for _, term := range lex.Terms(a.Question) {
 			c.Tx.Put(answerTermTable, slices.Concat(digest(term, answerTermHash), []byte(key)), []byte{})
 		}
 		c.Tx.Store(answerTable, []byte(key), a)

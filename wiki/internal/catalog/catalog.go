@@ -8,7 +8,7 @@ package catalog
 import (
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/postings"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
@@ -27,7 +27,7 @@ type Catalog struct {
 	derived  map[any]any
 	matters  map[uint32][]Matter
 
-	documents map[uint32]*provenance.Document
+	documents map[uint32]*conflict.Document
 }
 
 func open(tx *ledger.Tx) *Catalog {
@@ -35,7 +35,7 @@ func open(tx *ledger.Tx) *Catalog {
 		Tx: tx, Index: retrieve.Open(tx),
 		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, code: map[uint32]*Code{}, passages: map[uint32]*Passage{},
 		pages: map[string]*Page{}, same: map[string]string{}, derived: map[any]any{}, matters: map[uint32][]Matter{},
-		documents: map[uint32]*provenance.Document{},
+		documents: map[uint32]*conflict.Document{},
 	}
 	c.names = postings.Open(tx, "names", c.Index.Has)
 	return c

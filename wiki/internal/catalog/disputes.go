@@ -8,7 +8,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
 
 const (
@@ -31,14 +31,23 @@ func refAt(key []byte, part int) Ref {
 
 // Dispute is a pair of claims that conflict, or of which one succeeds the other.
 type Dispute struct {
-	A, B     Ref
-	Relation provenance.Relation
-	// Detail says what differs: "net 30 against net 45".
-	Detail string
+	A, B       Ref
+	Relation   conflict.Relation
+	Difference conflict.Difference
+	// FlaggedBy is the model that said so, if the rule finds no Difference.
+	FlaggedBy string
 	// Key is the one under which the claims met, or 0 if a model brought them together.
-	Key provenance.MatterKey
+	Key conflict.Key
 	// Suspected says that the claims are worded differently, so that it takes an embedder to pair them.
 	Suspected bool
+}
+
+// Message says, for a reader, what the claims differ in.
+func (d Dispute) Message() string {
+	if d.FlaggedBy != "" {
+		return "flagged by " + d.FlaggedBy
+	}
+	return d.Difference.String()
 }
 
 func (d *Dispute) key() []byte {
@@ -50,13 +59,17 @@ func (d *Dispute) pairKey() []byte {
 }
 
 func pairAt(key []byte) Dispute {
-	return Dispute{Key: provenance.MatterKey(ledger.KeyPart(key, 0)), A: refAt(key, 1), B: refAt(key, 3)}
+	return Dispute{Key: conflict.Key(ledger.KeyPart(key, 0)), A: refAt(key, 1), B: refAt(key, 3)}
 }
 
 // Fields implements row.Record.
 func (d *Dispute) Fields(c *row.Coder) {
 	row.Uint(c, &d.Relation)
-	row.String(c, &d.Detail)
+	row.List(c, (*[]conflict.Contrast)(&d.Difference), func(at *conflict.Contrast) {
+		row.String(c, &at.A)
+		row.String(c, &at.B)
+	})
+	row.String(c, &d.FlaggedBy)
 	c.Flags(&d.Suspected)
 }
 
@@ -97,7 +110,7 @@ func (c *Catalog) deleteDispute(d Dispute) {
 }
 
 // HasDisputes reports whether SetDisputes was last given any for a key.
-func (c *Catalog) HasDisputes(key provenance.MatterKey) bool {
+func (c *Catalog) HasDisputes(key conflict.Key) bool {
 	for range c.Tx.Scan(pairTable, ledger.Key(uint32(key))) {
 		return true
 	}
@@ -105,7 +118,7 @@ func (c *Catalog) HasDisputes(key provenance.MatterKey) bool {
 }
 
 // SetDisputes replaces the disputes that were found under some keys. A new one that is Suspected waits among the Suspects.
-func (c *Catalog) SetDisputes(byKey map[provenance.MatterKey][]Dispute) {
+func (c *Catalog) SetDisputes(byKey map[conflict.Key][]Dispute) {
 	var added []Dispute
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		gone := map[string]bool{}
@@ -187,7 +200,7 @@ func (c *Catalog) disputesFrom(start []byte, while func(a Ref) bool) iter.Seq[Di
 func (c *Catalog) dropDisputes(chunk uint32) (others []uint32) {
 	var disputes []Dispute
 	for key := range c.Tx.Scan(disputeTable, ledger.Key(chunk)) {
-		disputes = append(disputes, Dispute{A: refAt(key, 0), B: refAt(key, 2), Key: provenance.MatterKey(ledger.KeyPart(key, 4))})
+		disputes = append(disputes, Dispute{A: refAt(key, 0), B: refAt(key, 2), Key: conflict.Key(ledger.KeyPart(key, 4))})
 	}
 	for _, d := range disputes {
 		c.deleteDispute(d)
@@ -222,7 +235,7 @@ func (s *Standing) Fields(c *row.Coder) {
 }
 
 // SetStanding records a claim's standing, and reports whether its pages would now read otherwise.
-func (c *Catalog) SetStanding(ref Ref, relation provenance.Relation, now Standing) bool {
+func (c *Catalog) SetStanding(ref Ref, relation conflict.Relation, now Standing) bool {
 	key := append(ref.key(), byte(relation))
 	var old Standing
 	if c.Tx.Load(standingTable, key, &old); old == now {

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Draft is all that the ledger will hold of one source, worked out from that source alone.

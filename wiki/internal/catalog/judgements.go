@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
 // Labels find a page by something other than its key or path. The first byte

@@ -9,7 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
 
 // staleTable holds lists of the matter keys whose holders have changed since they were last compared.
@@ -17,7 +17,7 @@ const staleTable ledger.Table = "stale matters"
 
 // Matter is a place that has a key: a sentence or, for a key of a whole document, its first chunk.
 type Matter struct {
-	Key   provenance.MatterKey
+	Key   conflict.Key
 	Chunk uint32
 	// Value hashes what it says. Places with one value cannot disagree, unless that is Mixed.
 	Value uint16
@@ -46,7 +46,7 @@ func (p *Passage) matters() (matters []Matter) {
 		if p.Pointers[i].Kind != chunk.Prose {
 			continue
 		}
-		keys, value := provenance.MatterKeys(p.Claim(i).Statement().Text)
+		keys, value := conflict.Keys(p.Claim(i).Statement().Text)
 		for _, key := range keys {
 			matters = append(matters, Matter{Key: key, Chunk: p.ID, Value: uint16(value % Mixed), sentence: i})
 		}
@@ -76,10 +76,10 @@ func (d *Draft) findMatters() {
 
 // dropForms takes out the sentences whose wording a source uses with formValues or more values.
 func dropForms(byChunk [][]Matter) {
-	values := map[provenance.MatterKey][]uint16{}
+	values := map[conflict.Key][]uint16{}
 	for _, matters := range byChunk {
 		for _, m := range matters {
-			if m.Key.Kind() == provenance.SameWords && len(values[m.Key]) < formValues && !slices.Contains(values[m.Key], m.Value) {
+			if m.Key.Kind() == conflict.SameWords && len(values[m.Key]) < formValues && !slices.Contains(values[m.Key], m.Value) {
 				values[m.Key] = append(values[m.Key], m.Value)
 			}
 		}
@@ -112,7 +112,7 @@ func (b *Batch) addMatters(chunk uint32, matters []Matter) {
 }
 
 // SameMatter returns the places that have a key, in order of chunk.
-func (c *Catalog) SameMatter(key provenance.MatterKey) (matters []Matter) {
+func (c *Catalog) SameMatter(key conflict.Key) (matters []Matter) {
 	for _, p := range c.names.Lookup(matterTerm + string(ledger.Key(uint32(key)))) {
 		matters = append(matters, Matter{Key: key, Chunk: p.Chunk, Value: uint16(p.Value >> 8), sentence: int(p.Value & several)})
 	}
@@ -156,11 +156,11 @@ func (c *Catalog) dropMatters(s *Source) {
 }
 
 // StaleMatters returns, sorted, the keys whose holders have changed since the last Compared.
-func (c *Catalog) StaleMatters() []provenance.MatterKey {
-	keys := map[provenance.MatterKey]bool{}
+func (c *Catalog) StaleMatters() []conflict.Key {
+	keys := map[conflict.Key]bool{}
 	for _, list := range c.Tx.From(staleTable, nil) {
 		for i := range len(list) / 4 {
-			keys[provenance.MatterKey(ledger.KeyPart(list, i))] = true
+			keys[conflict.Key(ledger.KeyPart(list, i))] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(keys))

@@ -3,8 +3,8 @@ package catalog
 import (
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 const (

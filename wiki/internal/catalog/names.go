@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 )
 
 // The first byte of a term in the names index says what follows it.
@@ -16,7 +16,7 @@ const (
 	aliasTerm    = "a" // the key of another form of a name; the value is the subject's index
 	declaredTerm = "d" // as aliasTerm, for an alias in frontmatter
 	claimTerm    = "c" // the first digits of a claim's id
-	matterTerm   = "k" // a provenance.MatterKey; see addMatters
+	matterTerm   = "k" // a conflict.Key; see addMatters
 
 	claimDigits = 4
 )

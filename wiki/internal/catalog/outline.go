@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/row"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Outline is the structure of a source and what it is about. One from a

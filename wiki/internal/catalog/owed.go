@@ -3,9 +3,9 @@ package catalog
 import (
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Each commit records the pages that it makes out of date as one list, so that

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/rst"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Passage is a chunk with its text and its source.

@@ -6,26 +6,26 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
 
 // Document presents a source to the conflict rule.
-func (c *Catalog) Document(s *Source) *provenance.Document {
-	return remember(c.documents, s.ID, func() *provenance.Document { return newDocument(s, c.Passages(s)) })
+func (c *Catalog) Document(s *Source) *conflict.Document {
+	return remember(c.documents, s.ID, func() *conflict.Document { return newDocument(s, c.Passages(s)) })
 }
 
-func newDocument(s *Source, passages iter.Seq[*Passage]) *provenance.Document {
-	d := &provenance.Document{Path: s.Path, Date: s.Date}
+func newDocument(s *Source, passages iter.Seq[*Passage]) *conflict.Document {
+	d := &conflict.Document{Path: s.Path, Date: s.Date}
 	if !s.Untitled { // two notes.md are not about one thing
 		d.Title = s.Title
 	}
-	d.Opening = func() (opening []provenance.Statement) {
+	d.Opening = func() (opening []conflict.Statement) {
 		if !s.comparable() {
 			return nil
 		}
 		for claim := range ComparableClaims(passages) {
-			if opening = append(opening, claim.StatementIn(d)); len(opening) == provenance.OpeningLength {
+			if opening = append(opening, claim.StatementIn(d)); len(opening) == conflict.OpeningLength {
 				break
 			}
 		}
@@ -47,13 +47,13 @@ func ComparableClaims(passages iter.Seq[*Passage]) iter.Seq[Claim] {
 	}
 }
 
-// Statement is the claim's wording alone, which is enough for provenance.Difference.
-func (c Claim) Statement() provenance.Statement {
+// Statement is the claim's wording alone, which is enough for conflict.Differ.
+func (c Claim) Statement() conflict.Statement {
 	text, header := c.Checked()
 	if last, _ := utf8.DecodeLastRuneInString(text); (unicode.IsLetter(last) || unicode.IsDigit(last) || last == '%') && c.Kind == chunk.Prose && c.isItem() {
 		text += "." // the end of an item is as good as a stop
 	}
-	return provenance.Statement{Text: text, Header: header}
+	return conflict.Statement{Text: text, Header: header}
 }
 
 // isItem is IsItem, but guesses for a passage's first claim, whose bullet lies before the passage.
@@ -62,7 +62,7 @@ func (c Claim) isItem() bool {
 }
 
 // StatementIn presents the claim to the conflict rule, given its source's Document.
-func (c Claim) StatementIn(d *provenance.Document) provenance.Statement {
+func (c Claim) StatementIn(d *conflict.Document) conflict.Statement {
 	statement := c.Statement()
 	statement.Document, statement.Headings, statement.Index = d, c.Passage.Headings(), c.Index
 	for s, about := range c.Subjects() {
@@ -78,6 +78,6 @@ func (c Claim) StatementIn(d *provenance.Document) provenance.Statement {
 }
 
 // Reading returns a claim as the conflict rule reads it.
-func (c *Catalog) Reading(claim Claim) *provenance.Reading {
-	return provenance.ReadStatement(claim.StatementIn(c.Document(claim.Source())))
+func (c *Catalog) Reading(claim Claim) *conflict.Reading {
+	return conflict.Read(claim.StatementIn(c.Document(claim.Source())))
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 // The ledger mirrors the journal's leads. A lead's place is its page's key, NUL and its time.

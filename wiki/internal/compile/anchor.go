@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // nearMatch is how like an edited sentence a statement must be to be listed as changed.
@@ -99,7 +99,7 @@ func (a *anchorer) borrow(earlier []*journal.Reading) {
 // addChanged lists a statement whose sentence is gone beside a new sentence that is much like it.
 func (a *anchorer) addChanged(s journal.Statement, r *journal.Reading) {
 	for _, claim := range a.claims {
-		if !slices.Contains(r.Sentences, claim.ID()) && provenance.Similarity(s.Text, claim.Text()) >= nearMatch {
+		if !slices.Contains(r.Sentences, claim.ID()) && conflict.Similarity(s.Text, claim.Text()) >= nearMatch {
 			a.filed = append(a.filed, &catalog.Written{
 				ID: catalog.WrittenID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Cites: []catalog.Ref{claim.Ref()}, Changed: true,
 			})

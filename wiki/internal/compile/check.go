@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // Draft is a statement as a model or an agent offers it.

@@ -3,10 +3,11 @@ package compile
 import (
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // flaggedCopies bounds the work for a sentence that thousands of sources repeat.
@@ -28,27 +29,28 @@ func raiseFlag(c *catalog.Catalog, s *catalog.Written, other catalog.Claim) {
 		if catalog.CompareClaims(a, b) > 0 {
 			a, b = b, a
 		}
-		if relation, detail := relate(c, a, b); relation == provenance.Conflicts {
-			if detail == "" {
-				detail = "flagged by " + s.Author
+		if relation, difference := relate(c, a, b); relation == conflict.Conflicts {
+			d := catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Difference: difference}
+			if difference == nil {
+				d.FlaggedBy = s.Author
 			}
-			c.AddDisputes(catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: relation, Detail: detail})
+			c.AddDisputes(d)
 		}
 	}
 }
 
 // relate believes a model that two claims disagree unless they are plainly
 // unrelated: about different things or times, or with hardly a word in common.
-func relate(c *catalog.Catalog, a, b catalog.Claim) (provenance.Relation, string) {
+func relate(c *catalog.Catalog, a, b catalog.Claim) (conflict.Relation, conflict.Difference) {
 	if a.ID() == b.ID() || !a.Passage.Comparable() || !b.Passage.Comparable() {
-		return provenance.Unrelated, ""
+		return conflict.Unrelated, nil
 	}
-	verdict := provenance.Believe(c.Reading(a), c.Reading(b))
-	if verdict.Relation == provenance.Unrelated || !meet(keysOf(a, subject.Implied), keysOf(b, subject.Implied)) {
-		return provenance.Unrelated, ""
+	verdict := conflict.Believe(c.Reading(a), c.Reading(b))
+	if verdict.Relation == conflict.Unrelated || !meet(keysOf(a, subject.Implied), keysOf(b, subject.Implied)) {
+		return conflict.Unrelated, nil
 	}
-	if verdict.Detail != "" {
-		return verdict.Relation, verdict.Detail
+	if verdict.Difference != nil {
+		return verdict.Relation, verdict.Difference
 	}
 	within := func(a, b catalog.Claim) bool {
 		return provenance.Within(a.Text(), gate.Evidence([]catalog.Claim{b}, false))
@@ -62,9 +64,9 @@ func relate(c *catalog.Catalog, a, b catalog.Claim) (provenance.Relation, string
 	}
 	if shared == 0 || shared*3 < min(len(said), len(other)) ||
 		within(a, b) || within(b, a) {
-		return provenance.Unrelated, ""
+		return conflict.Unrelated, nil
 	}
-	return provenance.Conflicts, ""
+	return conflict.Conflicts, nil
 }
 
 func meet(a, b []string) bool {

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // Rules is what every writer is told, model or agent.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // A commit mirrors about this many events, or cuts about this many chunks into windows.

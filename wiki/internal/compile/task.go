@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // These bound what is looked at, and shown, beside a window, however large the wiki.

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/fold"
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/offer"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/offer"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // conclusion is an opening "Yes," or "No.", which no source sentence can bear out.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // The actions that an entry records.

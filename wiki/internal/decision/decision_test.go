@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/disk/disktest"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 func TestParseSchema(t *testing.T) {

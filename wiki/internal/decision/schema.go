@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 )
 
 // Schema is what code reads of SCHEMA.md.

@@ -4,28 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
-const (
-	against     = " against "
-	valuesNamed = 6
-)
+const valuesNamed = 6
 
 // Message says what differs: "net 30 against net 45", or for a timeline "40, then 45, then 52".
 func (g *Group) Message() string {
 	sides := g.Sides[max(0, len(g.Sides)-valuesNamed):]
 	var values []string
 	for i := 1; i < len(sides); i++ {
-		before, after, found := strings.Cut(provenance.Difference(sides[i-1].Statement(), sides[i].Statement()), against)
-		if !found {
+		differs := conflict.Differ(sides[i-1].Statement(), sides[i].Statement())
+		if len(differs) == 0 {
 			continue
 		}
-		if more := strings.Index(after, against); more >= 0 { // the dates follow the values
-			after, _, _ = strings.Cut(after[:more], ", ")
-		}
-		for _, value := range []string{before, after} {
+		for _, value := range []string{differs[0].A, differs[0].B} {
 			if g.Timeline || !slices.Contains(values, value) {
 				values = append(values, value)
 			}
@@ -33,9 +27,9 @@ func (g *Group) Message() string {
 	}
 	switch {
 	case len(values) == 0:
-		return slices.MinFunc(g.pairs, func(a, b pair) int { return strings.Compare(a.detail, b.detail) }).detail
+		return slices.MinFunc(g.pairs, func(a, b pair) int { return strings.Compare(a.message, b.message) }).message
 	case !g.Timeline:
-		return strings.Join(values, against)
+		return strings.Join(values, " against ")
 	case len(sides) < len(g.Sides):
 		values[0] = "… " + values[0]
 	}

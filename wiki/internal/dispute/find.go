@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -16,29 +16,29 @@ const (
 
 // mostValues is, by kind of key, how many different values may stand under one. A wording with
 // more is a form that many fill in, and two words, a name or a title with more say nothing of the matter.
-var mostValues = [...]int{provenance.SameWords: 64, provenance.SomeWords: 8, provenance.SameName: 6, provenance.SameDocument: 16}
+var mostValues = [...]int{conflict.SameWords: 64, conflict.SomeWords: 8, conflict.SameName: 6, conflict.SameDocument: 16}
 
 // Finder finds disputes within one transaction.
 type Finder struct {
 	c         *catalog.Catalog
-	readings  map[catalog.Ref]*provenance.Reading
+	readings  map[catalog.Ref]*conflict.Reading
 	texts     map[uint32]*wholeText
 	revisions map[[2]uint32][]catalog.Dispute // two sources may share several keys
 }
 
 // NewFinder returns a Finder that reads c.
 func NewFinder(c *catalog.Catalog) *Finder {
-	return &Finder{c, map[catalog.Ref]*provenance.Reading{}, map[uint32]*wholeText{}, map[[2]uint32][]catalog.Dispute{}}
+	return &Finder{c, map[catalog.Ref]*conflict.Reading{}, map[uint32]*wholeText{}, map[[2]uint32][]catalog.Dispute{}}
 }
 
 // Find returns the disputes among all that have a key. They depend on who has
 // it now, and not on who came first. Its cost grows no faster than their number.
-func (f *Finder) Find(key provenance.MatterKey) (disputes []catalog.Dispute) {
+func (f *Finder) Find(key conflict.Key) (disputes []catalog.Dispute) {
 	matters := f.c.SameMatter(key)
 	if !contested(matters, mostValues[key.Kind()]) {
 		return nil
 	}
-	if key.Kind() == provenance.SameDocument {
+	if key.Kind() == conflict.SameDocument {
 		disputes = f.amongSources(matters)
 	} else {
 		disputes = f.amongClaims(matters, key.Kind())
@@ -90,7 +90,7 @@ func bySourceAge(a, b *catalog.Source) int {
 }
 
 // amongClaims compares sentences. Rewordings are sought under one kind of key only, so that each is embedded once.
-func (f *Finder) amongClaims(matters []catalog.Matter, kind provenance.KeyKind) (disputes []catalog.Dispute) {
+func (f *Finder) amongClaims(matters []catalog.Matter, kind conflict.KeyKind) (disputes []catalog.Dispute) {
 	type saying struct {
 		source uint32
 		quote  string
@@ -115,17 +115,17 @@ func (f *Finder) amongClaims(matters []catalog.Matter, kind provenance.KeyKind) 
 			return
 		}
 		first, second := f.reading(a), f.reading(b)
-		if kind != provenance.SameWords && first.SameWords(second) {
+		if kind != conflict.SameWords && first.SameWords(second) {
 			return // they meet under that key
 		}
-		if v := provenance.Compare(first, second); v.Relation != provenance.Unrelated && (!v.Reworded || kind == provenance.SameName) {
-			disputes = append(disputes, catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Detail: v.Detail, Suspected: v.Reworded})
+		if v := conflict.Compare(first, second); v.Relation != conflict.Unrelated && (!v.Reworded || kind == conflict.SameName) {
+			disputes = append(disputes, catalog.Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Difference: v.Difference, Suspected: v.Reworded})
 		}
 	})
 	return disputes
 }
 
-func (f *Finder) reading(claim catalog.Claim) *provenance.Reading {
+func (f *Finder) reading(claim catalog.Claim) *conflict.Reading {
 	const mostKept = 4096
 	r, ok := f.readings[claim.Ref()]
 	if !ok {
@@ -152,10 +152,10 @@ func (f *Finder) amongSources(matters []catalog.Matter) (disputes []catalog.Disp
 			a, b = b, a
 		}
 		found, ok := f.revisions[[2]uint32{a.ID, b.ID}]
-		if !ok && provenance.Related(f.c.Document(a), f.c.Document(b)) {
+		if !ok && conflict.Related(f.c.Document(a), f.c.Document(b)) {
 			ours, theirs := f.text(a), f.text(b)
-			for _, r := range provenance.Revisions(ours.statements, theirs.statements) {
-				found = append(found, catalog.Dispute{A: ours.refs[r.A], B: theirs.refs[r.B], Relation: r.Relation, Detail: r.Detail})
+			for _, r := range conflict.Revisions(ours.statements, theirs.statements) {
+				found = append(found, catalog.Dispute{A: ours.refs[r.A], B: theirs.refs[r.B], Relation: r.Relation, Difference: r.Difference})
 			}
 			f.revisions[[2]uint32{a.ID, b.ID}] = found
 		}
@@ -166,7 +166,7 @@ func (f *Finder) amongSources(matters []catalog.Matter) (disputes []catalog.Disp
 
 // wholeText is all the statements of a source, and their places.
 type wholeText struct {
-	statements []provenance.Statement
+	statements []conflict.Statement
 	refs       []catalog.Ref
 }
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/digest"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -26,7 +26,7 @@ const (
 // large is the most claims that a group may have for every one of their pages to show it whole.
 const large = 48
 
-var relations = []provenance.Relation{provenance.Conflicts, provenance.Succeeds}
+var relations = []conflict.Relation{conflict.Conflicts, conflict.Succeeds}
 
 // Group is the claims that disagree on one matter.
 type Group struct {
@@ -35,7 +35,7 @@ type Group struct {
 	// Timeline marks successive values in dated sources.
 	Timeline bool
 	// Relation is Succeeds when the sentences carry their own dates, and so do not contradict each other.
-	Relation provenance.Relation
+	Relation conflict.Relation
 	// Sides are oldest first.
 	Sides []Side
 	// Open says that some of it is unsettled, and Reopened that this is because people decided it both ways.
@@ -69,8 +69,8 @@ type member struct {
 }
 
 type pair struct {
-	a, b   *member
-	detail string
+	a, b    *member
+	message string
 }
 
 func newMember(claim catalog.Claim) *member {
@@ -101,7 +101,7 @@ type Reader struct {
 
 // walk gathers the group of a claim. If own is not nil and the group is large, it gathers
 // only the claims that own accepts and their rivals, so that its cost is theirs.
-func (r Reader) walk(start catalog.Ref, relation provenance.Relation, own func(catalog.Ref) bool) *Group {
+func (r Reader) walk(start catalog.Ref, relation conflict.Relation, own func(catalog.Ref) bool) *Group {
 	every := func(catalog.Ref) bool { return true }
 	limit := math.MaxInt
 	if own != nil {
@@ -120,7 +120,7 @@ func (r Reader) walk(start catalog.Ref, relation provenance.Relation, own func(c
 }
 
 // gather follows the pairs of the claims that follow accepts. It returns nil if that reaches more than limit claims.
-func (r Reader) gather(start catalog.Ref, relation provenance.Relation, follow func(catalog.Ref) bool, limit int) *Group {
+func (r Reader) gather(start catalog.Ref, relation conflict.Relation, follow func(catalog.Ref) bool, limit int) *Group {
 	g := &Group{Relation: relation, Suspected: true}
 	members, read := map[catalog.Ref]*member{}, map[catalog.Ref]bool{}
 	reach := func(ref catalog.Ref) *member {
@@ -141,7 +141,7 @@ func (r Reader) gather(start catalog.Ref, relation provenance.Relation, follow f
 		read[m.Ref()] = true
 		for d := range r.DisputesOf(m.Ref()) {
 			if d.Relation == relation && !read[d.B] && reach(d.B) != nil {
-				g.pairs, g.Suspected = append(g.pairs, pair{m, members[d.B], d.Detail}), g.Suspected && d.Suspected
+				g.pairs, g.Suspected = append(g.pairs, pair{m, members[d.B], d.Message()}), g.Suspected && d.Suspected
 			}
 			if len(g.members) > limit {
 				return nil
@@ -153,14 +153,18 @@ func (r Reader) gather(start catalog.Ref, relation provenance.Relation, follow f
 
 // groups returns the groups of the sides A of some disputes, each once.
 func (r Reader) groups(disputes []catalog.Dispute, follow func(catalog.Ref) bool) (groups []*Group) {
-	seen := map[catalog.Dispute]bool{}
+	type start struct {
+		catalog.Ref
+		conflict.Relation
+	}
+	seen := map[start]bool{}
 	for _, d := range disputes {
-		if seen[catalog.Dispute{A: d.A, Relation: d.Relation}] {
+		if seen[start{d.A, d.Relation}] {
 			continue
 		}
 		if g := r.walk(d.A, d.Relation, follow); g != nil {
 			for _, m := range g.members {
-				seen[catalog.Dispute{A: m.Ref(), Relation: d.Relation}] = true
+				seen[start{m.Ref(), d.Relation}] = true
 			}
 			groups = append(groups, g)
 		}

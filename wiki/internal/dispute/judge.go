@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // judge works out all that follows from a group's members and pairs.
@@ -20,7 +20,7 @@ func (r Reader) judge(g *Group) {
 	var unsettled []pair
 	for _, p := range g.pairs {
 		a, b, agreed := common(rulings[p.a.key], rulings[p.b.key])
-		if a.ID == "" && g.Relation == provenance.Conflicts {
+		if a.ID == "" && g.Relation == conflict.Conflicts {
 			a, b = r.byPolicy(p.a.Source(), p.b.Source())
 		}
 		if g.Reopened = g.Reopened || !agreed; !agreed || a.By == "" {
@@ -40,7 +40,7 @@ func (r Reader) judge(g *Group) {
 		if p.a.state == Superseded || p.b.state == Superseded {
 			continue
 		}
-		if g.Open = true; g.Relation == provenance.Conflicts {
+		if g.Open = true; g.Relation == conflict.Conflicts {
 			p.a.state, p.b.state = Disputed, Disputed
 		}
 	}
@@ -140,7 +140,7 @@ func compareDates(a, b string) int {
 // successive reports whether a group is a series of values. Two values may be a
 // slip or a change, and a person should say which; three on three dates are a series.
 func (g *Group) successive() bool {
-	if g.Relation == provenance.Succeeds {
+	if g.Relation == conflict.Succeeds {
 		return true
 	}
 	if slices.ContainsFunc(g.pairs, func(p pair) bool { return compareDates(p.a.Source().Date, p.b.Source().Date) == 0 }) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -16,7 +16,7 @@ func Weigh(c *catalog.Catalog, all bool) {
 	var disputes []catalog.Dispute
 	type record struct {
 		catalog.Ref
-		relation provenance.Relation
+		relation conflict.Relation
 		catalog.Standing
 	}
 	var records []record

@@ -4,9 +4,10 @@ package drift
 
 import (
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // nearMatch is how alike a new sentence must be to pass for a rewording of an old one.
@@ -38,7 +39,7 @@ func (f *File) Keeps(claim catalog.Claim) bool {
 func (f *File) Reworded(claim catalog.Claim) (sentence string) {
 	best := nearMatch
 	for _, text := range f.sentences {
-		if similarity := provenance.Similarity(claim.Quote(), text); similarity > best {
+		if similarity := conflict.Similarity(claim.Quote(), text); similarity > best {
 			best, sentence = similarity, text
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
-	"github.com/ibid-wiki/ibid/wiki/internal/weights"
 )
 
 // fitPassages fits the weights of the walk, and of the baselines that share its procedure.

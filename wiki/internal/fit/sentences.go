@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 	"github.com/ibid-wiki/ibid/wiki/internal/answer"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
-	"github.com/ibid-wiki/ibid/wiki/internal/weights"
 )
 
 // fitSentences fits the weights that rank an answer's sentences.

@@ -16,9 +16,9 @@ import (
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/memo"
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 

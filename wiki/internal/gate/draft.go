@@ -12,9 +12,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -29,14 +29,14 @@ type Ranking struct {
 
 // Rank orders claims by the words that they share with a statement. A word counts for more the fewer of them have it.
 func Rank(statement string, claims []catalog.Claim) *Ranking {
-	terms := slices.Compact(slices.Sorted(slices.Values(retrieve.Terms(statement))))
+	terms := slices.Compact(slices.Sorted(slices.Values(lex.Terms(statement))))
 	r, holders := &Ranking{weights: map[string]float64{}}, map[string]float64{}
 	var around []string
 	for i, claim := range claims {
 		if i == 0 || claim.Passage != claims[i-1].Passage {
-			around = retrieve.Terms(claim.Passage.Context())
+			around = lex.Terms(claim.Passage.Context())
 		}
-		c, own := Candidate{Claim: claim}, retrieve.Terms(claim.Text())
+		c, own := Candidate{Claim: claim}, lex.Terms(claim.Text())
 		for _, term := range terms {
 			if slices.Contains(own, term) {
 				c.terms, holders[term] = append(c.terms, term), holders[term]+1

@@ -3,8 +3,8 @@ package gate
 import (
 	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // Kept is the case of a sentence that the journal holds, against the claims that it cites.

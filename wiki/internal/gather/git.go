@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
+	"github.com/ibid-wiki/ibid/chunk/secret"
 )
 
 // Clone makes dir a shallow checkout of the repository's default branch, or

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
+	"github.com/ibid-wiki/ibid/chunk/secret"
 )
 
 const redacted = "REDACTED"

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/secret"
+	"github.com/ibid-wiki/ibid/chunk/secret"
 )
 
 // File is a regular file to ingest.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 func TestLookalikes(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 const contextShown = 160 // characters of a title and its headings

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // docOf returns the start of a declaration's comment, without its badges and the addresses of its links.

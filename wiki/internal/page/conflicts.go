@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // A page shows this many conflicts, sides of each, and definitions.
@@ -128,7 +128,7 @@ func disputeOpening(g *dispute.Group) string {
 		return "**Part of a long series**, which `ibid review` shows whole."
 	case g.Partial:
 		return "**Many sources disagree**; `ibid review list --all` shows them all."
-	case g.Timeline && (g.Open || g.Relation == provenance.Succeeds):
+	case g.Timeline && (g.Open || g.Relation == conflict.Succeeds):
 		return "**Over time:** " + what + "."
 	case g.Reopened:
 		return "**Open again:** " + what + ". It was decided in opposite ways; `ibid review show " + g.ID + "` says by whom."

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // decoration matches what a reader does not see as words: images, the targets and definitions of links, tags and entities.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // The prefixes of the keys that package subject gives to an import and to an imported name.

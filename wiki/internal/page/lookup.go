@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -34,7 +34,7 @@ func LastName(identifier string) (qualifier, name string) {
 func Declarations(c *catalog.Catalog, identifier string) (found []Declared) {
 	qualifier, name := LastName(identifier)
 	read := map[uint32]bool{}
-	for _, id := range c.Index.Every(retrieve.Terms(name)) {
+	for _, id := range c.Index.Every(lex.Terms(name)) {
 		source := c.Index.Entry(id).Source
 		if read[source] {
 			continue

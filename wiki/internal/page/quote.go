@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 func isCode(claim catalog.Claim) bool {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 // A run is a few sentences of one paragraph. It reads far better than one sentence.

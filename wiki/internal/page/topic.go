@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // TopicKey and the key of a hub make the key of a topic's page.

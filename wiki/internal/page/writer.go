@@ -9,10 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // Lengths of the quote in a footnote, in characters.

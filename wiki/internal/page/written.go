@@ -9,11 +9,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 )
 
 const (

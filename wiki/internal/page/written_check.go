@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/saved"
-	"github.com/ibid-wiki/ibid/wiki/internal/settings"
 )
 
 // checkNote tells a reader what was checked of some written sentences, and how often that is wrong.

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 // Merge joins two sets of additions to one page and drops nothing of either.

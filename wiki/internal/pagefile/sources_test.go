@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 // earlierPage is as a release wrote it that listed sources as paths and numbered its footnotes.

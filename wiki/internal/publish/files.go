@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 

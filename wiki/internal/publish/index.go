@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/md"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )

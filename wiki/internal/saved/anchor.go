@@ -8,11 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/journal"
 )
 
 // Key is the page key of a question's answer. Case, spacing and the closing mark do not change it.
@@ -132,7 +133,7 @@ func resolve(c *catalog.Catalog, s journal.AnswerSentence) (claims []catalog.Cla
 func Against(c *catalog.Catalog, refs []catalog.Ref) (against []catalog.Ref) {
 	for _, ref := range refs {
 		for d := range c.Disputes(ref.Chunk, ref.Chunk+1) {
-			if d.A == ref && d.Relation == provenance.Conflicts {
+			if d.A == ref && d.Relation == conflict.Conflicts {
 				against = append(against, d.A, d.B)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -34,7 +34,7 @@ func Seeds(c *catalog.Catalog, question string) (chunks []uint32) {
 }
 
 func distinctTerms(text string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(retrieve.Terms(text))))
+	return slices.Compact(slices.Sorted(slices.Values(lex.Terms(text))))
 }
 
 // alike lets one question add words to the other. If each has words of its

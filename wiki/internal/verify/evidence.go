@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -117,7 +118,7 @@ func Near(statement string, claims []catalog.Claim) bool {
 
 // shares returns the part of a statement's terms that a text has.
 func shares(statement, text string) float64 {
-	terms, has := retrieve.Terms(statement), retrieve.Terms(text)
+	terms, has := lex.Terms(statement), lex.Terms(text)
 	all := max(1, len(terms))
 	return float64(len(slices.DeleteFunc(terms, func(term string) bool { return !slices.Contains(has, term) }))) / float64(all)
 }

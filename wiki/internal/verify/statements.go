@@ -14,9 +14,9 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // Statement is a sentence or table row to be checked, as plain text.

@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 const (
@@ -49,7 +50,7 @@ func (s *search) linksFrom(d *candidate, homesOnly bool) (links []*Link) {
 }
 
 func (s *search) follow(d *candidate, claim catalog.Claim, n name, homesOnly bool) (links []*Link) {
-	q, terms := s.question, retrieve.Terms(n.text)
+	q, terms := s.question, lex.Terms(n.text)
 	homes := s.homes(n.key)
 	if len(terms) == 0 || homesOnly && len(homes) == 0 {
 		return nil
@@ -65,7 +66,7 @@ func (s *search) follow(d *candidate, claim catalog.Claim, n name, homesOnly boo
 	}
 	about := d.Outline.Subject(n.key)
 	own, title, ofName := about != nil && about.Home, d.reading.Title(), q.CoverOf(terms)
-	before := retrieve.Terms(claim.Quote()[:max(n.start, 0)])
+	before := lex.Terms(claim.Quote()[:max(n.start, 0)])
 	var shared [linkFeatures]float64
 	shared[linked] = 1
 	shared[rarity] = s.c.Index.Rarity(len(holders)) / s.c.Index.Rarity(1)

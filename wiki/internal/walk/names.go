@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // Question is a question's terms and what each is worth.
@@ -41,7 +41,7 @@ func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *
 	if forgiving {
 		text = respace(c, index, text)
 	}
-	typed := retrieve.Terms(text)
+	typed := lex.Terms(text)
 	q := &Question{Text: text, Respelled: map[string]string{}, places: map[string]int{}, pairs: map[[2]int]bool{}}
 	asTyped, tried := index.Look(typed), 0
 	for _, term := range asTyped {
@@ -76,7 +76,7 @@ func newQuestion(text string, c *catalog.Catalog, index Index, forgiving bool) *
 	}
 	for _, name := range subject.Names(text) {
 		spelled := text[name.Start:name.End]
-		places := q.placesOf(retrieve.Terms(spelled))
+		places := q.placesOf(lex.Terms(spelled))
 		// Any word has a capital at the start of a question, so there the sources decide.
 		opens := len(places) == 1 && len(prose.Words(text[:name.Start])) == 0
 		if len(places) > 0 && !(opens && 2*len(c.Mentions(c.Canonical(subject.Key(spelled)))) < terms[places[0]].Chunks) {
@@ -215,12 +215,12 @@ type Sentence struct {
 // Sentences returns the passage's sentences, in order.
 func (r *Reading) Sentences() []Sentence {
 	if r.sentences == nil {
-		r.title, r.sentences = retrieve.Terms(r.passage.Context()), make([]Sentence, len(r.passage.Pointers))
+		r.title, r.sentences = lex.Terms(r.passage.Context()), make([]Sentence, len(r.passage.Pointers))
 		if r.Question.dated {
-			r.title = append(r.title, retrieve.Terms(r.passage.Dated())...)
+			r.title = append(r.title, lex.Terms(r.passage.Dated())...)
 		}
 		for i, claim := range r.passage.Claims() {
-			terms := retrieve.Terms(claim.Header() + " " + withoutKeyword(claim))
+			terms := lex.Terms(claim.Header() + " " + withoutKeyword(claim))
 			r.sentences[i] = Sentence{Terms: terms, Cover: r.Question.CoverOf(terms), Phrases: r.Question.phrases(terms)}
 		}
 	}

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 const (
@@ -155,13 +156,13 @@ func (s *search) seedNamed() {
 	for _, d := range s.pool {
 		if declared := d.Outline.Sections[d.Section].Title; d.own[minor] == 0 && d.Source.Format == chunk.SourceCode && spellsOut(s.Question, declared) {
 			if before := s.c.Passage(d.ID - 1); before == nil || before.Source.ID != d.Source.ID || before.Section != d.Section {
-				d.named, d.reading.Declares = s.question.placesOf(retrieve.Terms(declared)), true
+				d.named, d.reading.Declares = s.question.placesOf(lex.Terms(declared)), true
 			}
 		}
 	}
 	s.seedAssigned()
 	for _, name := range knownNames(s.c, s.Question, true) {
-		places := s.question.placesOf(retrieve.Terms(name.text))
+		places := s.question.placesOf(lex.Terms(name.text))
 		for _, d := range s.homes(name.key) {
 			if len(places) > len(d.named) && (name.capital || len(places) > 1) {
 				d.named = places
@@ -174,7 +175,7 @@ func (s *search) seedNamed() {
 func (s *search) seedAssigned() {
 	const tried = 50
 	for _, word := range identifiers(s.Question) {
-		for _, hit := range s.index.Top(retrieve.Terms(word), nil, tried) {
+		for _, hit := range s.index.Top(lex.Terms(word), nil, tried) {
 			p := s.c.Passage(hit.Chunk)
 			if p == nil || p.Source.Format != chunk.SourceCode || s.c.Index.Entry(p.ID).Minor {
 				continue
@@ -185,7 +186,7 @@ func (s *search) seedAssigned() {
 			}
 			if slices.ContainsFunc(p.Claims(), assigns) {
 				d := s.consider(p.ID)
-				d.named, d.reading.Declares = s.question.placesOf(retrieve.Terms(word)), true
+				d.named, d.reading.Declares = s.question.placesOf(lex.Terms(word)), true
 			}
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/prose"
 )
 
 // respace writes a question's compounds as the sources do, where they have only the other form:
@@ -40,7 +40,7 @@ func isPlain(word string) bool {
 
 // indexed reports whether some chunk has the first term of a word.
 func indexed(index Index, word string) bool {
-	return index.Look(retrieve.Terms(word))[0].Chunks > 0
+	return index.Look(lex.Terms(word))[0].Chunks > 0
 }
 
 // joins reports whether the sources have two words as one, and no chunk has them apart.
@@ -49,9 +49,9 @@ func joins(index Index, first, gap, second string) bool {
 	if !isPlain(second) || gap != "-" && (gap != " " || min(len(first), len(second)) < shortest) {
 		return false
 	}
-	joined, apart := strings.ToLower(first+second), retrieve.Terms(first+" "+second)
+	joined, apart := strings.ToLower(first+second), lex.Terms(first+" "+second)
 	// "help ed" is no compound, though the stemmer finds a word in it.
-	return !slices.Contains(apart, retrieve.Terms(joined)[0]) && indexed(index, joined) && len(index.Every(apart)) == 0
+	return !slices.Contains(apart, lex.Terms(joined)[0]) && indexed(index, joined) && len(index.Every(apart)) == 0
 }
 
 // split cuts a word that no source has where a source has a space or a hyphen.
@@ -65,7 +65,7 @@ func split(c *catalog.Catalog, index Index, word string) string {
 		if !indexed(index, first) || !indexed(index, second) {
 			continue
 		}
-		chunks := index.Every(slices.Concat(retrieve.Terms(first), retrieve.Terms(second)))
+		chunks := index.Every(slices.Concat(lex.Terms(first), lex.Terms(second)))
 		for _, id := range chunks[:min(len(chunks), looked)] {
 			if p := c.Passage(id); p != nil && follow(p.Context()+"\n"+p.Text, first, second) {
 				return word[:at] + " " + word[at:]
@@ -77,11 +77,11 @@ func split(c *catalog.Catalog, index Index, word string) string {
 
 // follow reports whether a text has two words, in any of their forms, with one space or hyphen between them.
 func follow(text, first, second string) bool {
-	words, ending := prose.Words(text), retrieve.Terms(second)
+	words, ending := prose.Words(text), lex.Terms(second)
 	for i := 1; i < len(words); i++ {
 		before, after := words[i-1], words[i]
 		if after.Start == before.End+1 && strings.EqualFold(text[before.Start:before.End], first) &&
-			slices.Equal(retrieve.Terms(text[after.Start:after.End]), ending) {
+			slices.Equal(lex.Terms(text[after.Start:after.End]), ending) {
 			return true
 		}
 	}

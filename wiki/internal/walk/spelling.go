@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/subject"
 )
 
 // respell returns the indexed term that an unknown one of a question is a slip
@@ -43,7 +44,7 @@ func isName(c *catalog.Catalog, index Index, term string) bool {
 // nameTerms returns the terms of a text's capitalised names.
 func nameTerms(text string) (terms []string) {
 	for _, name := range subject.Names(text) {
-		terms = append(terms, retrieve.Terms(text[name.Start:name.End])...)
+		terms = append(terms, lex.Terms(text[name.Start:name.End])...)
 	}
 	return terms
 }

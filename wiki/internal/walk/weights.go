@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/weights"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
 
 // The features of a passage. Shares are of the question, by rarity of term.

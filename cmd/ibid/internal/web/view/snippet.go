@@ -7,7 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/ibid-wiki/ibid/internal/fold"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
 // Run is a piece of a snippet.

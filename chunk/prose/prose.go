@@ -1,0 +1,193 @@
+// Package prose turns a slice of a source into text that reads well on one
+// line. It changes spacing and marks, never words or figures.
+package prose
+
+import (
+	"encoding/csv"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
+)
+
+// Unwrap joins hard-wrapped lines and single-spaces the text.
+func Unwrap(text string) string {
+	var b strings.Builder
+	b.Grow(len(text))
+	spaced, wrapped := false, false
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == '\ufeff':
+		case unicode.IsSpace(r):
+			spaced, wrapped = true, wrapped || r == '\n' || r == '\r'
+		default:
+			if spaced && b.Len() > 0 {
+				if last, _ := utf8.DecodeLastRuneInString(b.String()); !wrapped || !isWide(last) || !isWide(r) {
+					b.WriteByte(' ')
+				}
+			}
+			size += plainLength(text[size:])
+			b.WriteString(text[:size])
+			spaced, wrapped = false, false
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
+
+// plainLength measures the printable ASCII, with single spaces inside it, that text starts with.
+func plainLength(text string) (n int) {
+	for n < len(text) && (text[n]-'!' < 94 || text[n] == ' ' && n+1 < len(text) && text[n+1]-'!' < 94) {
+		n++
+	}
+	return n
+}
+
+// Join runs sentences together, with a space between them unless they are CJK.
+func Join(sentences ...string) string {
+	var b strings.Builder
+	for _, sentence := range sentences {
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(b.String(), "”’"))
+		if b.Len() > 0 && sentence != "" && !isWide(last) {
+			b.WriteByte(' ')
+		}
+		b.WriteString(sentence)
+	}
+	return b.String()
+}
+
+func isWide(r rune) bool {
+	return r >= utf8.RuneSelf && fold.IsCJK(r) && !unicode.Is(unicode.Hangul, r) || r >= 0x3000 && r <= 0x303F || r >= 0xFF00 && r <= 0xFF60
+}
+
+// Lines gives code Unix line ends.
+func Lines(code string) string { return lineEnds.Replace(code) }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func dropLineMarks(text string, marks ...string) string {
+	lines := strings.Split(Lines(text), "\n")
+	for i := 1; i < len(lines); i++ {
+		for _, mark := range marks {
+			if rest, found := strings.CutPrefix(strings.TrimSpace(lines[i]), mark); found {
+				lines[i] = rest
+				break
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var inlineMarks = sync.OnceValue(func() *regexp.Regexp {
+	// "[1][note 2]" is two notes, so only an empty label marks a link by reference.
+	const words, target = "(?:`([^`]+)`|([^\\]\\[]+))", `(?:\([^()\s]*\)|\[\])`
+	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[` + words + `\]` + target + `|\*\*([^*]+)\*\*|` + "`([^`]+)`")
+})
+
+// Markdown unwraps a sentence of markdown and keeps the words of its links, bold text and code.
+func Markdown(text string) string {
+	if strings.Contains(text, ">") {
+		text = dropLineMarks(text, ">")
+	}
+	if text = Unwrap(text); strings.ContainsAny(text, "[*`") {
+		return inlineMarks().ReplaceAllString(text, "$1$2$3$4$5")
+	}
+	return text
+}
+
+var rstMarks = sync.OnceValue(func() *regexp.Regexp {
+	// A literal; a role or a link, with or without a target after its words; bold text.
+	return regexp.MustCompile("``(.+?)``|(?:(?::[\\w.+-]+)+:)?`~?([^`]+?)(?: <[^`]+>)?`_{0,2}" + `|\*\*([^*]+)\*\*`)
+})
+
+// RST unwraps a sentence of reStructuredText and keeps the words of its literals, roles, links and bold text.
+func RST(text string) string {
+	if text = Unwrap(text); strings.HasSuffix(text, "::") {
+		text = text[:len(text)-1]
+	}
+	return rstMarks().ReplaceAllString(text, "$1$2$3")
+}
+
+var itemMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`) })
+
+// OpensItem reports whether a line starts with a bullet or a number, as a list's item does.
+func OpensItem(line string) bool { return itemMarker().MatchString(strings.TrimLeft(line, " \t")) }
+
+// Item writes a list's item after its lead-in: "The tenant must not: keep pets".
+func Item(leadIn, item string) string {
+	if leadIn == "" {
+		return item
+	}
+	return Join(itemMarker().ReplaceAllString(leadIn, ""), itemMarker().ReplaceAllString(item, ""))
+}
+
+// RunOn is Item as one clause, so that a "not" in the lead-in plainly reaches the item.
+func RunOn(leadIn, item string) string { return Item(strings.TrimRight(leadIn, ":：*_"), item) }
+
+// Cells splits a table's header and one of its rows, in markdown or CSV.
+func Cells(header, row string) (names, values []string) {
+	separator := rune(chunk.Separator(header))
+	return split(header, separator), split(row, separator)
+}
+
+func split(line string, separator rune) (cells []string) {
+	if separator == '|' {
+		line = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(line, `\|`, "\x00"), "|"), "|")
+		for cell := range strings.SplitSeq(line, "|") {
+			cells = append(cells, Markdown(strings.ReplaceAll(cell, "\x00", "|")))
+		}
+		return cells
+	}
+	if line == "" || strings.ContainsAny(line, "\"\r\n") {
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.LazyQuotes = separator, true
+		cells, _ = reader.Read()
+	} else { // most rows, which are not worth a reader's buffer
+		cells = strings.Split(line, string(separator))
+	}
+	for i := range cells {
+		cells[i] = Unwrap(cells[i])
+	}
+	return cells
+}
+
+// Row writes a table row with the names of its columns: "Item: Carton A5; Unit price: $0.37".
+func Row(header, row string) string {
+	names, values := Cells(header, row)
+	if header == "" || len(values) == 0 {
+		return Unwrap(row)
+	}
+	var pairs []string
+	for i, value := range values {
+		if i < len(names) && names[i] != "" && value != "" {
+			value = names[i] + ": " + value
+		}
+		if value != "" {
+			pairs = append(pairs, value)
+		}
+	}
+	return strings.Join(pairs, "; ")
+}
+
+// Clip shortens text to about limit characters, at a space where there is one
+// and never inside a number.
+func Clip(text string, limit int) string {
+	end := 0
+	for ; limit > 0 && end < len(text); limit-- {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	if end == len(text) {
+		return text
+	}
+	kept := text[:end]
+	if space := strings.LastIndexByte(kept, ' '); space > len(kept)/2 {
+		kept = kept[:space]
+	}
+	return strings.TrimRight(kept, "0123456789,.;:$€£ ") + "…"
+}

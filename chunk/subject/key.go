@@ -1,0 +1,177 @@
+package subject
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/fold"
+)
+
+// maxAcronym is the length up to which a name in capitals keeps them in its key.
+const maxAcronym = 4
+
+// Key returns the identity of a name in prose. Accents, case, punctuation
+// between words, a possessive, a leading "the", forms of address and corporate
+// suffixes make no difference, nor do the spacing of initials and "St." for "Saint".
+// A short name in capitals keeps them, so "Go" and "GO" differ,
+// and "Mrs" stays before a lone surname, so a wife is not her husband.
+func Key(name string) string {
+	var buffer [8]string
+	words := appendWords(buffer[:0], fold.Marks(name))
+	if len(words) == 0 {
+		return ""
+	}
+	last := &words[len(words)-1]
+	if n := len(*last) - 2; n > 0 && strings.EqualFold((*last)[n:], "'s") {
+		*last = (*last)[:n]
+	}
+	if len(words) > 1 && strings.EqualFold(words[0], "the") {
+		words = words[1:]
+	}
+	for len(words) > 1 {
+		c := classOf(words[0])
+		if c&honorific == 0 || c&feminine != 0 && len(words) == 2 || strings.EqualFold(words[1], "of") {
+			break
+		}
+		words = words[1:]
+	}
+	for len(words) > 1 && classOf(words[len(words)-1])&corporate != 0 {
+		words = words[:len(words)-1]
+		if len(words) > 1 && words[len(words)-1] == "&" {
+			words = words[:len(words)-1]
+		}
+	}
+	if words = joinInitials(words); len(words) > 1 {
+		for i, w := range words[:len(words)-1] {
+			words[i] = spelledOut(w)
+		}
+		return strings.ToLower(strings.Join(words, " "))
+	}
+	if bare := strings.ReplaceAll(words[0], ".", ""); len(bare) <= maxAcronym && isCapitals(bare) {
+		return bare
+	}
+	return strings.ToLower(trimCompanySuffix(words[0]))
+}
+
+// joinInitials makes one word of each run of initials, in place: "J", "K" and "J.K" are both "J.K".
+func joinInitials(words []string) []string {
+	joined := words[:0]
+	for _, w := range words {
+		if last := len(joined) - 1; last >= 0 && isInitials(joined[last]) && isInitials(w) {
+			joined[last] += "." + w
+		} else {
+			joined = append(joined, w)
+		}
+	}
+	return joined
+}
+
+// isInitials reports whether w is single letters with stops between them.
+func isInitials(w string) bool {
+	for i := range len(w) {
+		if isLetter := 'a' <= w[i]|0x20 && w[i]|0x20 <= 'z'; i%2 == 0 && !isLetter || i%2 == 1 && w[i] != '.' {
+			return false
+		}
+	}
+	return true
+}
+
+// spelledOut returns the full form of a word that is often shortened before a name.
+func spelledOut(w string) string {
+	for _, forms := range [...][2]string{{"st", "saint"}, {"ste", "sainte"}, {"mt", "mount"}, {"ft", "fort"}} {
+		if strings.EqualFold(w, forms[0]) {
+			return forms[1]
+		}
+	}
+	return w
+}
+
+// appendWords splits s at spaces and at the punctuation that parts words.
+func appendWords(words []string, s string) []string {
+	start := 0
+	flush := func(end int) {
+		w := s[start:end]
+		for w != "" && isEdge(w[0]) {
+			w = w[1:]
+		}
+		for w != "" && isEdge(w[len(w)-1]) {
+			w = w[:len(w)-1]
+		}
+		if w != "" {
+			words = append(words, w)
+		}
+	}
+	for i, r := range s {
+		if partsWords(r) {
+			flush(i)
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	flush(len(s))
+	return words
+}
+
+func isEdge(b byte) bool { return b == '.' || b == '\'' }
+
+func partsWords(r rune) bool {
+	switch r {
+	case ' ', ',', ':', ';', '"', '(', ')', '[', ']', '*', '_', '`', '-', '?', '!', '>', '|',
+		'“', '”', '《', '》', '「', '」', '–', '—':
+		return true
+	}
+	return r < ' ' || r >= utf8.RuneSelf && unicode.IsSpace(r)
+}
+
+// classOf looks a word of any case up in the lexicon.
+func classOf(w string) class {
+	var lower [16]byte
+	if len(w) > len(lower) {
+		return 0
+	}
+	for i := range len(w) {
+		lower[i] = w[i]
+		if 'A' <= w[i] && w[i] <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return lexicon()[string(lower[:len(w)])]
+}
+
+func isCapitals(s string) bool {
+	for i := range len(s) {
+		if s[i] < 'A' || s[i] > 'Z' {
+			return false
+		}
+	}
+	return len(s) > 1
+}
+
+func trimCompanySuffix(name string) string {
+	for _, suffix := range [...]string{"股份有限公司", "有限责任公司", "有限公司"} {
+		if stem, ok := strings.CutSuffix(name, suffix); ok && stem != "" {
+			return stem
+		}
+	}
+	return name
+}
+
+// display returns text as one line without emphasis marks.
+func display(text string) string {
+	isPlain := true
+	for i := 0; i < len(text) && isPlain; i++ {
+		b := text[i]
+		isPlain = b >= ' ' && b != '*' && b != '_' && b != '>' && b != "\u00a0"[0] && (b != ' ' || i > 0 && text[i-1] != ' ')
+	}
+	if isPlain {
+		return text
+	}
+	words := strings.Fields(text)
+	kept := words[:0]
+	for _, w := range words {
+		if w = strings.Trim(w, "*_>"); w != "" {
+			kept = append(kept, w)
+		}
+	}
+	return strings.Join(kept, " ")
+}

@@ -1,0 +1,102 @@
+// Package settings reads ibid.toml.
+package settings
+
+import (
+	_ "embed"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/ibid-wiki/ibid/internal/digest"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/md"
+)
+
+// Format is the version of the workspace's layout.
+const Format = 1
+
+// Template is the ibid.toml of a new workspace.
+//
+//go:embed ibid.toml
+var Template []byte
+
+// Settings mirrors ibid.toml, which documents each field.
+type Settings struct {
+	Format        int     `toml:"format"`
+	Embedder      string  `toml:"embedder"`
+	Reranker      string  `toml:"reranker"`
+	Judge         string  `toml:"judge"`
+	Model         string  `toml:"model"`
+	AnswerModel   string  `toml:"answer_model"`
+	BaseURL       string  `toml:"base_url"`
+	ContextTokens int     `toml:"context_tokens"`
+	Parallel      int     `toml:"parallel"`
+	Timeout       Timeout `toml:"timeout"`
+	PDFEngine     string  `toml:"pdf_engine"`
+	Conflicts     struct {
+		Policy  string   `toml:"policy"`
+		Ranking []string `toml:"ranking"`
+	} `toml:"conflicts"`
+	Review struct {
+		Hold bool `toml:"hold"`
+	} `toml:"review"`
+}
+
+// Timeout is written as "90s", "5m" or a number of seconds. It is 0 if it is not set.
+type Timeout time.Duration
+
+// UnmarshalTOML implements toml.Unmarshaler.
+func (t *Timeout) UnmarshalTOML(value any) error {
+	timeout, err := llm.ParseTimeout(fmt.Sprint(value))
+	*t = Timeout(timeout)
+	return err
+}
+
+// The models that a workspace uses unless told otherwise.
+const (
+	DefaultEmbedder = "sentence-transformers/all-MiniLM-L6-v2"
+	DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
+	// DefaultJudge reads English, and leaves other languages to MultilingualJudge.
+	DefaultJudge      = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+	MultilingualJudge = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+)
+
+// JudgeError is how often the gate is wrong with the default judges, as pages say it. docs/gate.md has the figures.
+const JudgeError = "this let about 1 false sentence in 10 through, and more of the subtlest"
+
+// FolderFor makes a readable file name that only this model or address gets.
+func FolderFor(name string) string {
+	return md.Slug(filepath.Base(name)) + "-" + digest.Hex(8, name)
+}
+
+// The policies that settle conflicts.
+const (
+	KeepBoth = "both"
+	Newer    = "newer"
+	Ranked   = "ranked"
+)
+
+// Load reads the settings file at path, which holds text, over the defaults. It also returns the keys that it does not know.
+func Load(path, text string) (s Settings, unknown []string, err error) {
+	s = Settings{
+		Format: Format, Embedder: DefaultEmbedder, Reranker: DefaultReranker, ContextTokens: 4096,
+	}
+	s.Conflicts.Policy = KeepBoth
+	meta, err := toml.Decode(text, &s)
+	switch {
+	case s.Format > Format:
+		return s, nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, s.Format, Format, ledger.ErrNewer)
+	case err != nil:
+		return s, nil, fmt.Errorf("read %s: %w; correct that line", path, err)
+	case !slices.Contains([]string{KeepBoth, Newer, Ranked}, s.Conflicts.Policy):
+		return s, nil, fmt.Errorf("%s: conflicts.policy is %q; use %q, %q or %q", path, s.Conflicts.Policy, KeepBoth, Newer, Ranked)
+	}
+	for _, key := range meta.Undecoded() {
+		unknown = append(unknown, key.String())
+	}
+	return s, unknown, nil
+}

@@ -1,0 +1,129 @@
+package lex
+
+import (
+	"strings"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+
+	"github.com/ibid-wiki/ibid/internal/text/fold"
+)
+
+// Word is what a token's spelling alone tells. Words are shared and never changed.
+type Word struct {
+	Raw     string
+	Lower   string // folded and in lower case; every kind of dash but the em dash is "-"
+	Stem    string
+	Hash    uint32 // of Lower
+	Kind    Kind
+	Capital bool // it opens with a capital
+	Upper   bool // it has two or more letters, all capitals
+	Code    bool // it is an identifier: letters with digits, underscores or inner capitals
+	Past    bool // it looks like a past tense or participle
+
+	packed uint64 // the last eight bytes of Raw, which settle most comparisons without reading it
+}
+
+// seen remembers recent words, since folding and stemming cost ten times the rest of reading.
+var seen [1 << 16]atomic.Pointer[Word]
+
+const longestWord = 64
+
+// Hash is 32-bit FNV-1a. Hashes are stored, so it must not vary between runs.
+func Hash(s string) uint32 {
+	h := uint32(2166136261)
+	for i := range len(s) {
+		h = (h ^ uint32(s[i])) * 16777619
+	}
+	return h
+}
+
+func intern(raw string, kind Kind) *Word {
+	if len(raw) > longestWord {
+		return newWord(raw, kind)
+	}
+	var packed uint64
+	for i := max(0, len(raw)-8); i < len(raw); i++ {
+		packed = packed<<8 | uint64(raw[i])
+	}
+	// A word may be in either of two slots, so that two common words cannot keep evicting each other.
+	at := (packed + uint64(raw[0])<<3 + uint64(len(raw))) * 0x9e3779b97f4a7c15 >> 48
+	for _, slot := range [2]uint64{at, at ^ 1} {
+		if w := seen[slot].Load(); w != nil && w.packed == packed && len(w.Raw) == len(raw) && (len(raw) <= 8 || w.Raw == raw) {
+			return w
+		}
+	}
+	w := newWord(strings.Clone(raw), kind)
+	w.packed = packed
+	if evicted := seen[at].Swap(w); evicted != nil {
+		seen[at^1].Store(evicted)
+	}
+	return w
+}
+
+var plainMarks = strings.NewReplacer("–", "-", "−", "-", "‐", "-", "‒", "-", "“", `"`, "”", `"`, "。", ".", "⁄", "/", " ", ",")
+
+func newWord(raw string, kind Kind) *Word {
+	w := &Word{Raw: raw, Kind: kind, Lower: fold.Lower(raw)}
+	if kind == Letters {
+		first, size := utf8.DecodeRuneInString(raw)
+		inner := strings.ContainsFunc(raw[size:], unicode.IsUpper)
+		w.Capital = unicode.IsUpper(first)
+		w.Upper = inner && !strings.ContainsFunc(raw, unicode.IsLower)
+		w.Code = strings.ContainsAny(w.Lower, "0123456789_") || inner && !w.Upper
+	} else {
+		w.Lower = plainMarks.Replace(w.Lower)
+	}
+	w.Stem, w.Hash = w.Lower, Hash(w.Lower)
+	switch {
+	case w.Code:
+		w.Stem = strings.ReplaceAll(w.Lower, "-", "")
+	case kind == Letters && len(raw) <= longestWord:
+		base, irregular := bases[w.Lower]
+		if !irregular {
+			base = w.Lower
+		}
+		env := snowballstem.NewEnv(base)
+		english.Stem(env)
+		w.Stem = env.Current()
+		w.Past = irregular && !plurals[w.Lower] || len(base) > 3 && strings.HasSuffix(base, "ed") && !strings.HasSuffix(base, "eed")
+	}
+	return w
+}
+
+var plurals = Set("men women children feet teeth mice wives people")
+
+// bases gives the plain form of the words that a stemmer cannot reach.
+var bases = func() map[string]string {
+	const forms = `become became, begin began begun, bear bore borne, break broke broken, bring brought, build built,
+		buy bought, catch caught, choose chose chosen, come came, draw drew drawn, drive drove driven, eat ate eaten,
+		fall fell fallen, feel felt, fight fought, find found, flee fled, fly flew flown, forget forgot forgotten,
+		get got gotten, give gave given, go went gone, grow grew grown, hear heard, hold held, keep kept, know knew known,
+		lead led, leave left, lend lent, lose lost, make made, mean meant, meet met, pay paid, ride rode ridden,
+		rise rose risen, run ran, say said, see saw seen, seek sought, sell sold, send sent, shoot shot, show shown,
+		shrink shrank shrunk, sing sang sung, sink sank sunk, sit sat, speak spoke spoken, spend spent, stand stood,
+		steal stole stolen, strike struck, take took taken, teach taught, tell told, think thought, throw threw thrown,
+		wear wore worn, win won, withdraw withdrew withdrawn, write wrote written, rewrite rewrote rewritten,
+		birth born, founder founded, man men, woman women, child children, foot feet, tooth teeth, mouse mice,
+		wife wives, person people`
+	table := map[string]string{}
+	for group := range strings.SplitSeq(forms, ",") {
+		words := strings.Fields(group)
+		for _, form := range words[1:] {
+			table[form] = words[0]
+		}
+	}
+	return table
+}()
+
+// Set returns the set of the space-separated words.
+func Set(words string) map[string]bool {
+	set := map[string]bool{}
+	for w := range strings.FieldsSeq(words) {
+		set[w] = true
+	}
+	return set
+}

@@ -1,0 +1,225 @@
+package conflict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
+	"github.com/ibid-wiki/ibid/provenance/internal/figure"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
+)
+
+// OpeningLength is how many statements of a document tell what kind it is.
+const OpeningLength = 40
+
+// headLength is how many of them tell whose it is.
+const headLength = 8
+
+// sampled is how many of them give it a key, taken from the start and again by hash.
+const sampled = 2
+
+// Document is the source of some statements. It serves one goroutine, and two statements of one source share one.
+type Document struct {
+	Path string
+	// Title is empty if the source states none, and Date if it has none.
+	Title, Date string
+	// Opening returns its first OpeningLength statements. It is called when they are first needed.
+	Opening func() []Statement
+
+	captions map[string]*caption
+	opening  *opening
+}
+
+// opening is what a document's first statements and its path tell. Its lists are sets.
+type opening struct {
+	file     caption
+	patterns []uint32 // its wordings, less names and figures
+	identity []string // the names and reference numbers at its head
+	owner    []string // the words of its title, or else of its path, that it uses as names
+	partisan bool     // it speaks as "we" or of "the Company"
+	kind     []string // the words of its first statement
+	parties  string   // whom it says it is between
+	years    []int    // that it speaks of, other than in giving its own date
+	periods  []string // the dates at its head, other than its own, that stand in a field or in a sentence about itself
+	texts    []uint32 // hashes of the statements, sorted, with any repeats
+	first    []uint32 // those of the first few
+}
+
+func (d *Document) caption(text string) *caption {
+	if d.captions[text] == nil {
+		if d.captions == nil {
+			d.captions = map[string]*caption{}
+		}
+		c := readCaption(text, d.Date)
+		d.captions[text] = &c
+	}
+	return d.captions[text]
+}
+
+func (d *Document) title() *caption { return d.caption(d.Title) }
+
+func (d *Document) read() *opening {
+	if d.opening != nil {
+		return d.opening
+	}
+	o := &opening{file: readPath(d.Path)}
+	called := d.title()
+	if d.Title == "" {
+		called = d.caption(strings.Join(o.file.words, " "))
+	}
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	for i, statement := range d.Opening() {
+		s.sentence.Skim(statement.Text, statement.Header)
+		o.patterns, o.texts = append(o.patterns, patternOf(&s.sentence)), append(o.texts, lex.Hash(statement.Text))
+		for k := 0; i == 0 && k < len(s.sentence.Terms); k++ {
+			o.kind = append(o.kind, s.sentence.Terms[k].Key)
+		}
+		if statement.Text != d.Title {
+			o.owner = append(o.owner, namesAmong(called, &s.sentence, statement.Names)...)
+		}
+		if i < headLength && !isData(&s.sentence) {
+			o.identity = slices.Concat(o.identity, identityOf(&s.sentence, statement.Names), d.namesInHeadings(statement))
+		}
+		o.partisan = o.partisan || speaksOfItsAuthor(s.sentence.Tokens)
+		if o.parties == "" {
+			o.parties = partiesOf(&s.sentence)
+		}
+		for _, f := range s.sentence.Figures {
+			if f.Kind != figure.Date || f.Month > 0 && f.Value == d.Date {
+				continue
+			}
+			if f.Year > 0 {
+				o.years = append(o.years, f.Year)
+			}
+			if i < headLength && (!isSentence(&s.sentence) || s.sentence.Tokens.Is(0, "this")) {
+				o.periods = append(o.periods, f.Value)
+			}
+		}
+	}
+	o.patterns, o.identity, o.owner = set(o.patterns), set(o.identity), set(o.owner)
+	o.years, o.periods = set(o.years), set(o.periods)
+	o.first = slices.Clone(o.texts[:min(len(o.texts), sampled)])
+	slices.Sort(o.texts)
+	d.opening = o
+	return o
+}
+
+// namesAmong returns the words of a caption that a statement uses as names.
+func namesAmong(c *caption, s *sentence.Sentence, names []string) (found []string) {
+	for i := range s.Terms {
+		t := &s.Terms[i]
+		if stem := s.Tokens[t.From].Stem; (t.Class == sentence.Name || t.Han && inAny(names, stem)) && (slices.Contains(c.words, stem) || slices.Contains(c.labels, stem)) {
+			found = append(found, stem)
+		}
+	}
+	return found
+}
+
+func inAny(names []string, word string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, word) })
+}
+
+// patternOf hashes the words of a statement that a form would have printed: all but names and figures.
+func patternOf(s *sentence.Sentence) (hash uint32) {
+	for i := range s.Terms {
+		if t := &s.Terms[i]; matters(t) && !fillsBlank(s, t) {
+			hash = mix(hash ^ lex.Hash(t.Sense))
+		}
+	}
+	return hash
+}
+
+// fillsBlank reports whether a term is a name, and not the word that opens a sentence or the first cell of a row.
+func fillsBlank(s *sentence.Sentence, t *sentence.Term) bool {
+	return t.Class == sentence.Name && (t.From > 0 || s.Tokens.At(t.To).Capital) && !editions[s.Tokens[t.From].Lower] && (!s.Row || t.Clause > 0)
+}
+
+// identityOf returns the names and reference numbers in a statement: "Ada Stone", "Flat 4", "Order no. 1002".
+func identityOf(s *sentence.Sentence, names []string) (identity []string) {
+	ts, whole := s.Tokens, isSentence(s)
+	for i := range s.Terms {
+		switch t := &s.Terms[i]; {
+		case fillsBlank(s, t) && t.Joined && fillsBlank(s, &s.Terms[i-1]):
+			identity[len(identity)-1] += " " + t.Key
+		case fillsBlank(s, t):
+			identity = append(identity, t.Key)
+		case t.Han && !whole && slices.ContainsFunc(ts[:t.From], func(u lex.Token) bool { return u.Lower == ":" }):
+			identity = append(identity, t.Key)
+		case t.Han:
+			identity, names = append(identity, names...), nil
+		case t.Figure == nil || t.Figure.Unit != "" || t.Figure.Month > 0 || t.From == 0 || strings.ContainsAny(ts[t.From].Lower, ".,"):
+		case i > 0 && editions[ts[s.Terms[i-1].From].Lower], ts.Is(t.From-1, "version"):
+		case t.Figure.Label && ts.At(t.From-1).Kind == lex.Letters, ts.Is(t.From-1, "#"), !whole && isReferenceNumber(ts, t.From):
+			identity = append(identity, "#"+t.Key)
+		}
+	}
+	return identity
+}
+
+// isData reports whether s is a row of three or more cells. One of two is a field, and may say whose its document is.
+func isData(s *sentence.Sentence) bool { return s.Row && len(s.Cells) != 2 }
+
+// namesInHeadings returns the words above a statement that have a capital and do not open their heading.
+func (d *Document) namesInHeadings(s Statement) (names []string) {
+	for _, heading := range s.Headings {
+		ts := lex.Append(nil, heading)
+		for i, t := range ts {
+			if heading != d.Title && t.Capital && !editions[t.Lower] && slices.ContainsFunc(ts[:i], func(u lex.Token) bool { return u.Kind == lex.Letters }) {
+				names = append(names, t.Stem)
+			}
+		}
+	}
+	return names
+}
+
+// isReferenceNumber reports whether the number at token i of a field or a heading identifies rather than counts.
+func isReferenceNumber(ts lex.Tokens, i int) bool {
+	return ts.At(i-1).Capital || slices.ContainsFunc(ts[:i], func(t lex.Token) bool {
+		return slices.Contains([]string{"no", "number", "id", "ref", "reference"}, t.Lower)
+	})
+}
+
+// partiesOf returns the two names in "between A … and B", or "".
+func partiesOf(s *sentence.Sentence) string {
+	var names []string
+	after := slices.IndexFunc(s.Tokens, func(t lex.Token) bool { return t.Lower == "between" })
+	for i := 0; after >= 0 && i < len(s.Terms) && len(names) < 2; i++ {
+		if t := &s.Terms[i]; t.From > after && t.Class == sentence.Name && (len(names) == 0 || s.Tokens.Is(t.From-1, "and")) {
+			name := ""
+			for reach := s.NameAt(i); i < reach.To; i++ {
+				name += s.Terms[i].Key + " "
+			}
+			names, i = append(names, name), i-1
+		}
+	}
+	if len(names) < 2 {
+		return ""
+	}
+	return strings.Join(set(names), "and ")
+}
+
+// Keys returns the keys that d nearly always shares with a document in which Revisions finds something.
+func (d *Document) Keys() (keys []Key) {
+	o := d.read()
+	if len(o.texts) == 0 {
+		return nil
+	}
+	add := func(parts ...string) { keys = append(keys, newKey(SameDocument, hashOf(parts...))) }
+	if title := d.title(); d.Title != "" {
+		add(slices.Concat(title.words, title.labels)...)
+	} else {
+		add(slices.Concat(o.file.words, o.file.labels)...)
+	}
+	if o.parties != "" {
+		add(o.parties)
+	}
+	if len(o.texts) > 1 {
+		add(o.identity...)
+		// The first statements survive changes further on, and the least hashes survive additions.
+		for _, hash := range slices.Concat(o.first, o.texts[:sampled]) {
+			keys = append(keys, newKey(SameDocument, hash))
+		}
+	}
+	return set(keys)
+}
