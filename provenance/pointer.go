@@ -28,8 +28,8 @@ type About struct {
 	Role, Rank uint8
 }
 
-// Passage is a chunk of a source with a pointer for each of its sentences.
-type Passage struct {
+// StoredPassage is a chunk of a source with a pointer for each of its sentences.
+type StoredPassage struct {
 	chunk.Span
 	Source   uint32
 	Section  int
@@ -37,7 +37,7 @@ type Passage struct {
 }
 
 // Passages makes a passage of each chunk of doc, leaving Source and About to the caller.
-func Passages(doc *chunk.Document) []Passage {
+func Passages(doc *chunk.Document) []StoredPassage {
 	pointers := make([]Pointer, len(doc.Sentences))
 	lines, headers := lineCounter{text: doc.Text, line: 1}, lineCounter{text: doc.Text, line: 1}
 	for i, s := range doc.Sentences {
@@ -50,9 +50,9 @@ func Passages(doc *chunk.Document) []Passage {
 			pointers[i].HeaderLine = headers.at(s.Header.Start)
 		}
 	}
-	passages := make([]Passage, len(doc.Chunks))
+	passages := make([]StoredPassage, len(doc.Chunks))
 	for i, c := range doc.Chunks {
-		passages[i] = Passage{Span: c.Span, Section: c.Section, Pointers: pointers[c.First:c.Last]}
+		passages[i] = StoredPassage{Span: c.Span, Section: c.Section, Pointers: pointers[c.First:c.Last]}
 	}
 	return passages
 }
@@ -76,7 +76,7 @@ const passageTable ledger.Table = "passages"
 
 // fields stores each number as its distance from the one before, which keeps
 // a pointer to about ten bytes.
-func (p *Passage) fields(c *row.Coder) {
+func (p *StoredPassage) fields(c *row.Coder) {
 	span := func(s *chunk.Span, base int) {
 		c.Offset(&s.Start, base)
 		c.Offset(&s.End, s.Start)
@@ -111,12 +111,12 @@ func (p *Passage) fields(c *row.Coder) {
 	})
 }
 
-// Store writes the passage under its chunk's number.
-func (p *Passage) Store(tx *ledger.Tx, id uint32) {
+// store writes the passage under its chunk's number.
+func (p *StoredPassage) store(tx *ledger.Tx, id uint32) {
 	tx.Store(passageTable, ledger.Key(id), row.Func(p.fields))
 }
 
-// Load reads the passage of a chunk and reports whether there is one.
-func (p *Passage) Load(tx *ledger.Tx, id uint32) bool {
+// load reads the passage of a chunk and reports whether there is one.
+func (p *StoredPassage) load(tx *ledger.Tx, id uint32) bool {
 	return tx.Load(passageTable, ledger.Key(id), row.Func(p.fields))
 }

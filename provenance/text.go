@@ -14,16 +14,16 @@ const textBlock = 4064
 
 const textTable ledger.Table = "texts"
 
-// StoreText keeps the text that a source's pointers index.
-func StoreText(tx *ledger.Tx, source uint32, text string) {
+// storeText keeps the text that a source's pointers index.
+func storeText(tx *ledger.Tx, source uint32, text string) {
 	data := []byte(text)
 	for start := 0; start < len(data); start += textBlock {
 		tx.Put(textTable, ledger.Key(source, uint32(start/textBlock)), data[start:min(start+textBlock, len(data))])
 	}
 }
 
-// Slice cuts a span from a source's text. A span outside it fails the transaction.
-func Slice(tx *ledger.Tx, source uint32, span chunk.Span) string {
+// sliceText cuts a span from a source's text. A span outside it fails the transaction.
+func sliceText(tx *ledger.Tx, source uint32, span chunk.Span) string {
 	var quote strings.Builder
 	for at := span.Start; at < span.End; {
 		block := tx.Get(textTable, ledger.Key(source, uint32(at/textBlock)))
@@ -37,12 +37,4 @@ func Slice(tx *ledger.Tx, source uint32, span chunk.Span) string {
 		at += len(block)
 	}
 	return quote.String()
-}
-
-// Withdraw deletes a source's text and the passages of its chunks, first to last-1.
-func Withdraw(tx *ledger.Tx, source, first, last uint32) {
-	tx.DeletePrefix(textTable, ledger.Key(source))
-	for id := first; id < last; id++ {
-		tx.Delete(passageTable, ledger.Key(id))
-	}
 }

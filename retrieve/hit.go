@@ -18,21 +18,29 @@ func Sort(hits []Hit) {
 	})
 }
 
-// leaders keeps the k best of the hits that score above floor.
-type leaders struct {
-	k     int
-	floor float64
-	hits  []Hit
-}
-
-func (l *leaders) add(hit Hit) {
-	if l.hits = append(l.hits, hit); l.k > 0 && len(l.hits)/2 > l.k {
-		l.floor = l.sorted()[l.k-1].Score
+// Chunks returns the chunks of some hits.
+func Chunks(hits []Hit) []uint32 {
+	chunks := make([]uint32, len(hits))
+	for i, hit := range hits {
+		chunks[i] = hit.Chunk
 	}
+	return chunks
 }
 
-func (l *leaders) sorted() []Hit {
-	Sort(l.hits)
-	l.hits = l.hits[:min(l.k, len(l.hits))]
-	return l.hits
+// Fuse merges rankings by reciprocal rank.
+func Fuse(rankings ...[]Hit) []Hit {
+	places := map[uint32]int{}
+	var fused []Hit
+	for _, ranking := range rankings {
+		for rank, hit := range ranking {
+			at, seen := places[hit.Chunk]
+			if !seen {
+				at, places[hit.Chunk] = len(fused), len(fused)
+				fused = append(fused, Hit{Chunk: hit.Chunk})
+			}
+			fused[at].Score += 1 / float64(10+rank)
+		}
+	}
+	Sort(fused)
+	return fused
 }

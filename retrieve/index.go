@@ -1,198 +1,127 @@
-// Package retrieve finds chunks: by keywords with BM25, by meaning with
-// chromem-go, and by both.
-//
-// An Index lives in a ledger transaction and serves package wiki; programs that
-// embed ibid search through that package.
 package retrieve
 
 import (
-	"encoding/binary"
-	"iter"
+	"context"
 	"math"
-	"slices"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/internal/postings"
-	"github.com/ibid-wiki/ibid/internal/row"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/provenance"
 )
 
-// What ranking needs to know of every chunk is kept in one array, so that no
-// search decodes a record per candidate. It is stored in blocks, keyed by block
-// number, of little-endian entries:
+// Index is the chunk index: the terms and the vector of every chunk. Every read and write of it
+// goes through these methods, which take and return plain values and work on many chunks at once,
+// so that a search server can stand behind them. Package indextest describes what they must do.
 //
-//	source uint32, order uint32, vector slot uint32, terms uint16, minor uint8
-//
-// A removed chunk is all zeros.
-const (
-	entrySize    = 15
-	blockEntries = 135 // two blocks fill a 4 KB page
-)
+// The ledger is the truth and the index is derived from it: a hit is only a chunk's number.
+// An Index lasts for one transaction and serves one goroutine.
+type Index interface {
+	// Size counts the chunks and their vectors.
+	Size(ctx context.Context) (Size, error)
+	// Terms says how common each of some terms is, in their order.
+	Terms(ctx context.Context, terms []string) ([]Term, error)
+	// Search returns the hits of each query, among the sources that pass a filter.
+	Search(ctx context.Context, filter provenance.Filter, queries ...Query) ([][]Hit, error)
+	// Score says how each of some chunks matches some terms and a vector. Either may be nil.
+	Score(ctx context.Context, terms []string, vector []float32, chunks []uint32) ([]Match, error)
+	// Vectors returns the vector of each chunk, or nil for one that has none or a blank one.
+	Vectors(ctx context.Context, chunks []uint32) ([][]float32, error)
+	// Unembedded lists the chunks that have no vector, in order.
+	Unembedded(ctx context.Context) ([]uint32, error)
+	// Write applies changes. They last if the transaction commits.
+	Write(ctx context.Context, changes Changes) error
+	// Close releases what the index holds open. Nothing that it returned expires.
+	Close() error
+}
 
-const entryTable ledger.Table = "chunks"
+// Backend is where a workspace's index is kept. It lasts for many transactions and is safe for concurrent use.
+type Backend interface {
+	Open(tx *ledger.Tx) Index
+}
 
-// Entry is what the index knows of a chunk.
-type Entry struct {
-	Source uint32
-	// Order is a hash of the source's path. It breaks ties the same way
-	// whatever the order of ingest.
-	Order uint32
-	// Minor marks tests, generated code, tables of contents and the like, which rank lower.
+// Size is how much an index holds.
+type Size struct {
+	Chunks, Embedded int
+	// Lost counts the chunks whose vector was another embedder's, or has gone from its file. They are not Embedded.
+	Lost int
+}
+
+// Term is a term and how common it is.
+type Term struct {
+	Text string
+	// Chunks counts the chunks that hold it, and Rarity is its inverse document frequency.
+	Chunks int
+	Rarity float64
+}
+
+// NewTerm describes a term that some of all chunks hold.
+func NewTerm(text string, chunks, all int) Term {
+	term := Term{Text: text, Chunks: chunks, Rarity: Rarity(chunks, all)}
+	if r, size := utf8.DecodeRuneInString(text); size == len(text) && fold.IsCJK(r) {
+		term.Rarity /= 2 // a character also counts in the pairs around it
+	}
+	return term
+}
+
+// Rarity is the inverse document frequency of something that some of all chunks hold.
+func Rarity(chunks, all int) float64 {
+	return math.Log(1 + (float64(max(all-chunks, 0))+0.5)/(float64(chunks)+0.5))
+}
+
+// Query asks for the K best chunks, by Vector if it has one and otherwise by BM25 for its Terms. Ties go to the lower chunk.
+// With neither it finds nothing.
+type Query struct {
+	K int
+	// Terms are as lex.Terms gives them; a repeat counts once. Emphasis, if not nil, scales each.
+	Terms    []string
+	Emphasis []float64
+	// Every asks instead for all the chunks that hold all the Terms, in order and with no score.
+	Every bool
+	// Vector is of unit length, and a hit's score is its cosine. Shortlist, if not zero, lets a large
+	// index compare it with only about so many likely chunks, and so miss a few.
+	Vector    []float32
+	Shortlist int
+}
+
+// Match is how one chunk matches.
+type Match struct {
+	// Weights are what each term adds to its BM25 score.
+	Weights []float64
+	// Cosine is that of the two vectors, if both are there: then Compared is set.
+	Cosine   float64
+	Compared bool
+}
+
+// Changes are applied in the order of their fields.
+type Changes struct {
+	Remove []uint32
+	// Add is in rising order of ID, above any that was added before.
+	Add   []Chunk
+	Embed []Embedding
+	// Settle says that a run of additions is over. Purge asks that no term of a removed chunk be left on disk.
+	Settle, Purge bool
+}
+
+// Chunk is a chunk as the index takes it.
+type Chunk struct {
+	ID, Source uint32
+	// Minor lowers its BM25 score.
 	Minor bool
-
-	slot   uint32 // its place in the vector file, from 1; 0 if it has none
-	length int
+	Bag
 }
 
-// Index is the chunk index within one transaction. Chunks are numbered from 1
-// and a number is never used twice.
-type Index struct {
-	tx     *ledger.Tx
-	words  *postings.Index
-	looked map[string]*Term // a walk asks for the same terms again and again
-	blocks [][]byte
-	dirty  map[uint32]bool
-	allow  func(source uint32) bool
-
-	last            uint32
-	chunks, terms   int
-	embedded        int
-	vectorFile      string // identity of the file that the slots refer to
-	highestSlotUsed uint32
+// Embedding gives a chunk the vector that the embedder's VectorFile holds under a key, or with key 0 takes its vector away.
+type Embedding struct {
+	Chunk uint32
+	Key   uint64
 }
 
-const summaryTable ledger.Table = "index"
-
-func (x *Index) fields(c *row.Coder) {
-	row.Uint(c, &x.last)
-	row.Uint(c, &x.chunks)
-	row.Uint(c, &x.terms)
-	row.Uint(c, &x.embedded)
-	row.String(c, &x.vectorFile)
-	row.Uint(c, &x.highestSlotUsed)
-}
-
-// Open returns the index of a transaction. After changing it, call Save.
-func Open(tx *ledger.Tx) *Index {
-	x := &Index{tx: tx, looked: map[string]*Term{}, dirty: map[uint32]bool{}}
-	tx.Load(summaryTable, []byte("summary"), row.Func(x.fields))
-	x.words = postings.Open(tx, "words", x.Has)
-	return x
-}
-
-// Save writes the index's changes to its transaction.
-func (x *Index) Save() {
-	for n := range x.blocks {
-		if x.dirty[uint32(n)] {
-			x.tx.Put(entryTable, ledger.Key(uint32(n)), x.blocks[n])
-		}
+// SearchOne is Index.Search for one query.
+func SearchOne(ctx context.Context, index Index, filter provenance.Filter, query Query) ([]Hit, error) {
+	found, err := index.Search(ctx, filter, query)
+	if err != nil {
+		return nil, err
 	}
-	x.tx.Store(summaryTable, []byte("summary"), row.Func(x.fields))
-}
-
-// Size returns how many chunks there are, and how many of them have a vector.
-func (x *Index) Size() (chunks, embedded int) { return x.chunks, x.embedded }
-
-// Next returns the number that the next chunk will get.
-func (x *Index) Next() uint32 { return x.last + 1 }
-
-// Restrict limits searches to the sources that allow accepts; nil lifts the limit.
-func (x *Index) Restrict(allow func(source uint32) bool) { x.allow = allow }
-
-// Allows reports whether a chunk exists and passes Restrict.
-func (x *Index) Allows(chunk uint32) bool {
-	source := binary.LittleEndian.Uint32(x.bytes(chunk))
-	return source != 0 && (x.allow == nil || x.allow(source))
-}
-
-var emptyBlock [blockEntries * entrySize]byte
-
-func (x *Index) bytes(chunk uint32) []byte {
-	if chunk > x.last {
-		return emptyBlock[:entrySize]
-	}
-	n := int(chunk / blockEntries)
-	if n >= len(x.blocks) {
-		x.blocks = append(x.blocks, make([][]byte, n+1-len(x.blocks))...)
-	}
-	if x.blocks[n] == nil {
-		if x.blocks[n] = x.tx.Get(entryTable, ledger.Key(uint32(n))); len(x.blocks[n]) != len(emptyBlock) {
-			x.blocks[n] = emptyBlock[:]
-		}
-	}
-	return x.blocks[n][chunk%blockEntries*entrySize:][:entrySize]
-}
-
-// Has reports whether a chunk exists.
-func (x *Index) Has(chunk uint32) bool {
-	if x.chunks == int(x.last) { // none was ever removed, which saves a look for each posting
-		return chunk != 0 && chunk <= x.last
-	}
-	return binary.LittleEndian.Uint32(x.bytes(chunk)) != 0
-}
-
-// lengthOf is the part of Entry that BM25 needs.
-func (x *Index) lengthOf(chunk uint32) (terms uint16, minor bool) {
-	b := x.bytes(chunk)
-	return binary.LittleEndian.Uint16(b[12:]), b[14] != 0
-}
-
-// Entry returns a chunk's entry, which is zero if there is no such chunk.
-func (x *Index) Entry(chunk uint32) Entry {
-	b, le := x.bytes(chunk), binary.LittleEndian
-	return Entry{Source: le.Uint32(b), Order: le.Uint32(b[4:]), slot: le.Uint32(b[8:]), length: int(le.Uint16(b[12:])), Minor: b[14] != 0}
-}
-
-// All yields the chunks that pass Restrict, in order.
-func (x *Index) All() iter.Seq2[uint32, Entry] {
-	return func(yield func(uint32, Entry) bool) {
-		for chunk := uint32(1); chunk <= x.last; chunk++ {
-			if e := x.Entry(chunk); e.Source != 0 && (x.allow == nil || x.allow(e.Source)) && !yield(chunk, e) {
-				return
-			}
-		}
-	}
-}
-
-func (x *Index) set(chunk uint32, e Entry) {
-	x.tally(x.Entry(chunk), -1)
-	if n := chunk / blockEntries; !x.dirty[n] {
-		x.blocks[n], x.dirty[n] = slices.Clone(x.blocks[n]), true
-	}
-	e.length = min(e.length, math.MaxUint16)
-	b, le := x.bytes(chunk), binary.LittleEndian
-	le.PutUint32(b, e.Source)
-	le.PutUint32(b[4:], e.Order)
-	le.PutUint32(b[8:], e.slot)
-	le.PutUint16(b[12:], uint16(e.length))
-	if b[14] = 0; e.Minor {
-		b[14] = 1
-	}
-	x.tally(e, +1)
-}
-
-func (x *Index) tally(e Entry, sign int) {
-	if e.Source != 0 {
-		x.chunks += sign
-		x.terms += sign * e.length
-	}
-	if e.slot != 0 {
-		x.embedded += sign
-	}
-}
-
-// Remove takes a chunk out of the index.
-func (x *Index) Remove(chunk uint32) {
-	if x.Has(chunk) {
-		x.set(chunk, Entry{})
-	}
-}
-
-// Settle merges what recent commits added. With purge, it also drops every
-// term of removed chunks, at the cost of rewriting all the lists.
-func (x *Index) Settle(purge bool) {
-	if purge {
-		x.words.Purge()
-	} else {
-		x.words.Settle()
-	}
+	return found[0], nil
 }

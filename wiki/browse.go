@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 )
@@ -47,7 +48,7 @@ func (w *Workspace) Excerpt(name string, start, end int) (*Excerpt, error) {
 			return err
 		}
 		e.Source, e.End = describeSource(c, s), s.Size
-		opening := func(i int) int { return openingOf(c, c.Passage(s.First+uint32(i))) }
+		opening := func(i int) int { return openingOf(c, c.Claims.Passage(s.First+uint32(i))) }
 		count := int(s.Last - s.First)
 		first := max(0, sort.Search(count, func(i int) bool { return opening(i) > start })-1)
 		for i := first; i < count; i++ {
@@ -55,7 +56,7 @@ func (w *Workspace) Excerpt(name string, start, end int) (*Excerpt, error) {
 				e.End = opening(i)
 				break
 			}
-			if p := c.Passage(s.First + uint32(i)); p != nil {
+			if p := c.Claims.Passage(s.First + uint32(i)); p != nil {
 				for _, claim := range p.Claims() {
 					e.Sentences = append(e.Sentences, claim.Citation())
 				}
@@ -63,24 +64,24 @@ func (w *Workspace) Excerpt(name string, start, end int) (*Excerpt, error) {
 		}
 		if first > 0 && len(e.Sentences) > 0 {
 			e.Start = opening(first)
-			e.Line = e.Sentences[0].Line - strings.Count(c.Slice(s, chunk.Span{Start: e.Start, End: e.Sentences[0].Start}), "\n")
+			e.Line = e.Sentences[0].Line - strings.Count(c.Sources.Slice(s, chunk.Span{Start: e.Start, End: e.Sentences[0].Start}), "\n")
 		}
-		e.Text = c.Slice(s, chunk.Span{Start: e.Start, End: e.End})
+		e.Text = c.Sources.Slice(s, chunk.Span{Start: e.Start, End: e.End})
 		return nil
 	})
 }
 
 // openingOf is where a passage starts, counting the headings and indentation
 // that stand between it and the last line of the one before.
-func openingOf(c *catalog.Catalog, p *catalog.Passage) int {
+func openingOf(c *catalog.Catalog, p *provenance.Passage) int {
 	if p == nil || p.ID == p.Source.First {
 		return 0
 	}
-	before := c.Passage(p.ID - 1)
+	before := c.Claims.Passage(p.ID - 1)
 	if before == nil || before.End >= p.Start {
 		return p.Start
 	}
-	if newline := strings.IndexByte(c.Slice(p.Source, chunk.Span{Start: before.End, End: p.Start}), '\n'); newline >= 0 {
+	if newline := strings.IndexByte(c.Sources.Slice(p.Source, chunk.Span{Start: before.End, End: p.Start}), '\n'); newline >= 0 {
 		return before.End + newline + 1
 	}
 	return p.Start
@@ -93,16 +94,16 @@ func openingOf(c *catalog.Catalog, p *catalog.Passage) int {
 func (w *Workspace) Cite(places []Citation) ([]Citation, error) {
 	cited := make([]Citation, len(places))
 	return cited, w.view(func(c *catalog.Catalog) error {
-		texts := map[*catalog.Source]string{}
+		texts := map[*provenance.Source]string{}
 		for i, place := range places {
 			place.Start, place.End = 0, 0
-			switch s := c.SourceAt(place.Source); {
+			switch s := c.Sources.At(place.Source); {
 			case s == nil:
 			case place.Line > 0 || place.Page > 0:
 				place = bestCitation(place, claimsAtPlace(c, s, place))
 			case place.Quote != "":
 				if texts[s] == "" {
-					texts[s] = c.Text(s)
+					texts[s] = c.Sources.Text(s)
 				}
 				place = bestCitation(place, claimsLikeQuote(c, s, texts[s], place.Quote))
 			}
@@ -113,20 +114,20 @@ func (w *Workspace) Cite(places []Citation) ([]Citation, error) {
 }
 
 // claimsAtPlace yields the sentences on a line or a page.
-func claimsAtPlace(c *catalog.Catalog, s *catalog.Source, place Citation) iter.Seq[catalog.Claim] {
+func claimsAtPlace(c *catalog.Catalog, s *provenance.Source, place Citation) iter.Seq[provenance.Claim] {
 	// side is negative for a sentence before the place and positive for one after it.
-	side := func(claim catalog.Claim) int {
+	side := func(claim provenance.Claim) int {
 		if place.Page > 0 {
 			return claim.Page - place.Page
 		}
 		return max(claim.Line-place.Line, min(claim.EndLine-place.Line, 0))
 	}
 	first := sort.Search(int(s.Last-s.First), func(i int) bool {
-		p := c.Passage(s.First + uint32(i))
+		p := c.Claims.Passage(s.First + uint32(i))
 		return p == nil || side(p.Claim(len(p.Pointers)-1)) >= 0
 	})
-	return func(yield func(catalog.Claim) bool) {
-		for p := c.Passage(s.First + uint32(first)); p != nil && p.Source == s; p = c.Passage(p.ID + 1) {
+	return func(yield func(provenance.Claim) bool) {
+		for p := c.Claims.Passage(s.First + uint32(first)); p != nil && p.Source == s; p = c.Claims.Passage(p.ID + 1) {
 			for _, claim := range p.Claims() {
 				// With no quote to match, the next sentence stands for a line that has none.
 				if side(claim) > 0 && place.Quote != "" || side(claim) >= 0 && !yield(claim) {
@@ -139,16 +140,16 @@ func claimsAtPlace(c *catalog.Catalog, s *catalog.Source, place Citation) iter.S
 
 // claimsLikeQuote yields the sentences of the passages that hold a quote's
 // opening, and then of those that hold its rarer words.
-func claimsLikeQuote(c *catalog.Catalog, s *catalog.Source, text, quote string) iter.Seq[catalog.Claim] {
+func claimsLikeQuote(c *catalog.Catalog, s *provenance.Source, text, quote string) iter.Seq[provenance.Claim] {
 	const opening, wordsTried, mostPlaces = 120, 24, 200
-	return func(yield func(catalog.Claim) bool) {
+	return func(yield func(provenance.Claim) bool) {
 		try := func(clue string) bool {
 			for at, tried := 0, 0; tried < mostPlaces; tried++ {
 				found := strings.Index(text[at:], clue)
 				if found < 0 {
 					break
 				}
-				p := c.PassageAt(s, at+found)
+				p := c.Claims.PassageAt(s, at+found)
 				if p == nil {
 					break
 				}
@@ -179,7 +180,7 @@ func claimsLikeQuote(c *catalog.Catalog, s *catalog.Source, text, quote string) 
 }
 
 // bestCitation cites the run of sentences, starting at a candidate, that spells out most of a place's quote.
-func bestCitation(place Citation, candidates iter.Seq[catalog.Claim]) Citation {
+func bestCitation(place Citation, candidates iter.Seq[provenance.Claim]) Citation {
 	quote, mostAgreed := lettersOf(place.Quote), 0
 	for claim := range candidates {
 		if quote == "" {
@@ -196,7 +197,7 @@ func bestCitation(place Citation, candidates iter.Seq[catalog.Claim]) Citation {
 
 // agreement counts the bytes of quote that a passage's sentences spell out from
 // the first'th on, and returns the index after the last one that this takes.
-func agreement(p *catalog.Passage, first int, quote string) (agreed, last int) {
+func agreement(p *provenance.Passage, first int, quote string) (agreed, last int) {
 	for last = first; last < len(p.Pointers) && agreed < len(quote); last++ {
 		rest, claim := quote[agreed:], p.Claim(last)
 		exact := lettersOf(claim.Quote())

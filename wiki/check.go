@@ -12,8 +12,10 @@ import (
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/embedded"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 )
@@ -59,7 +61,7 @@ type inspection struct {
 	*Workspace
 	deep    bool
 	report  CheckReport
-	sources []*catalog.Source
+	sources []*provenance.Source
 }
 
 func (i *inspection) found(kind, path, cure, format string, args ...any) {
@@ -144,46 +146,28 @@ func (i *inspection) checkLedger(ctx context.Context) (owed int, err error) {
 	if err := i.ledger.Check(); err != nil {
 		return 0, err
 	}
+	chunks := 0
 	err = i.salvage(func(c *catalog.Catalog) {
-		i.sources, owed = slices.Collect(c.Sources("")), len(c.Owed())
-		chunks, claims := 0, 0
-		for _, s := range i.sources {
-			chunks, claims = chunks+int(s.Last-s.First), claims+s.Claims
-		}
-		countedSources, countedClaims := c.Totals()
-		if indexed, _ := c.Index.Size(); countedSources != len(i.sources) || countedClaims != claims || indexed != chunks {
-			c.Tx.Damaged("its totals do not match its records")
-		}
-		for range c.Pages("") {
-			i.report.Pages++
-		}
-		if i.report.Sources = len(i.sources); i.report.Pages != c.PageCount("") {
-			c.Tx.Damaged("it lists %d of its %d pages", i.report.Pages, c.PageCount(""))
-		}
+		i.sources, owed = slices.Collect(c.Sources.Under("")), len(c.Owed.Keys())
+		c.CheckTotals(i.sources)
+		i.report.Sources, i.report.Pages, chunks = len(i.sources), c.Pages.Check(), c.Claims.ChunkCount()
 	})
 	if err != nil {
 		return 0, err
+	}
+	if size, err := i.indexSize(ctx); err != nil {
+		return 0, err
+	} else if size.Chunks != chunks {
+		return 0, fmt.Errorf("%w (its totals do not match its records)", ledger.ErrDamaged)
 	}
 	groups := slices.Collect(slices.Chunk(i.sources, 256))
 	return owed, parallel.Each(ctx, len(groups), func(n int) error {
 		return i.salvage(func(c *catalog.Catalog) {
 			for _, s := range groups[n] {
-				checkPassages(c, s)
+				c.Claims.Check(s)
 			}
 		})
 	})
-}
-
-func checkPassages(c *catalog.Catalog, s *catalog.Source) {
-	claims := 0
-	for p := range c.Passages(s) {
-		if claims += len(p.Pointers); c.Index.Entry(p.ID).Source != s.ID {
-			c.Tx.Damaged("the index lacks a chunk of %s", s.Path)
-		}
-	}
-	if claims != s.Claims {
-		c.Tx.Damaged("it holds %d of the %d claims of %s", claims, s.Claims, s.Path)
-	}
 }
 
 // checkRecorded compares the journal with raw/ and, if that can be read, with the ledger.
@@ -221,7 +205,7 @@ func (i *inspection) checkSources(ctx context.Context) error {
 	return err
 }
 
-func (i *inspection) checkSource(ctx context.Context, s *catalog.Source) (*Problem, error) {
+func (i *inspection) checkSource(ctx context.Context, s *provenance.Source) (*Problem, error) {
 	data := i.readKept(s.Path)
 	switch {
 	case data == nil:
@@ -231,7 +215,7 @@ func (i *inspection) checkSource(ctx context.Context, s *catalog.Source) (*Probl
 	case !i.deep:
 		return nil, nil
 	}
-	text, err := catalog.Get(i.ledger, func(c *catalog.Catalog) string { return c.Text(s) })
+	text, err := catalog.Get(i.ledger, func(c *catalog.Catalog) string { return c.Sources.Text(s) })
 	if err == nil && text == string(data) {
 		return nil, nil
 	}
@@ -278,18 +262,23 @@ func (i *inspection) checkHistory(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (i *inspection) checkVectors(context.Context) error {
+// checkVectors allows for the index's vectors being those of an embedder that was named earlier.
+func (i *inspection) checkVectors(ctx context.Context) error {
 	intact, unsound := false, 0
-	look := func(_ retrieve.Vectors, c *catalog.Catalog, space *retrieve.Space) {
-		_, embedded := c.Index.Size()
-		if intact = intact || embedded == 0 || space.Intact(); i.deep {
-			unsound = max(unsound, len(space.Unsound()))
+	look := func(vectors retrieve.VectorFile) error {
+		if i.deep {
+			garbled, err := vectors.Garbled()
+			if unsound = max(unsound, garbled); err != nil {
+				return err
+			}
 		}
+		return catalog.Search(catalog.File{File: i.ledger.File, Index: embedded.New(vectors)}, func(_ *catalog.Catalog, index retrieve.Index) error {
+			size, err := index.Size(ctx)
+			intact = intact || size.Lost == 0
+			return err
+		})
 	}
-	err := errors.Join(i.eachSpace(look), i.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) error {
-		look(i.vectors(), c, space)
-		return nil
-	}))
+	err := errors.Join(i.eachVectorFile(look), look(i.vectors()))
 	if err == nil && !intact {
 		i.found("vectors-damaged", ".ibid/vectors", cureRebuild+", which embeds what is lost", "the vector file is missing or was cut short")
 	} else if unsound > 0 {

@@ -6,10 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
 
 // verified is the state of a claim that nothing speaks against.
@@ -48,9 +50,9 @@ type SourceVersion struct {
 // Claim returns the claim whose id starts with id.
 func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
 	detail := &ClaimDetail{Context: []Citation{}, Versions: []SourceVersion{}, Conflicts: []Conflict{}, Decisions: []Ruling{}, Warnings: []string{}}
-	var sentences []catalog.Claim
+	var sentences []provenance.Claim
 	err := w.view(func(c *catalog.Catalog) error {
-		sentences = c.ClaimsByID(id)
+		sentences = c.Claims.ByID(id)
 		claims := w.describeClaims(c, sentences)
 		if len(claims) == 0 {
 			claims = w.writtenClaimsByID(c, id)
@@ -62,14 +64,14 @@ func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
 			return notFound("%d claims have an id that starts with %q, such as %s and %s; give more of it", len(claims), id, claims[0].ID, claims[1].ID)
 		}
 		if detail.Claim = claims[0]; len(sentences) == 0 {
-			sentences = sentencesUnder(c, detail.Citations)
+			sentences = c.Claims.Within(detail.Citations...)
 		}
 		for _, cited := range detail.Citations {
-			if p := c.PassageAt(c.SourceAt(cited.Source), cited.Start); p != nil {
+			if p := c.Claims.PassageAt(c.Sources.At(cited.Source), cited.Start); p != nil {
 				detail.Context = append(detail.Context, p.Cite(0, len(p.Pointers)))
 			}
 		}
-		for _, g := range w.disputes(c).Of(sentences...) {
+		for _, g := range w.disputes(c.Corpus).Of(sentences...) {
 			detail.Conflicts = append(detail.Conflicts, describeConflict(g))
 		}
 		return nil
@@ -84,8 +86,8 @@ func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
 }
 
 // traceSources adds the versions of the cited sources. A claim that their files have all lost is "changed".
-func (w *Workspace) traceSources(detail *ClaimDetail, sentences []catalog.Claim) error {
-	traced, lost := map[*catalog.Source]bool{}, 0
+func (w *Workspace) traceSources(detail *ClaimDetail, sentences []provenance.Claim) error {
+	traced, lost := map[*provenance.Source]bool{}, 0
 	for _, sentence := range sentences {
 		s := sentence.Source()
 		if traced[s] || len(traced) == sourcesTraced {
@@ -99,7 +101,7 @@ func (w *Workspace) traceSources(detail *ClaimDetail, sentences []catalog.Claim)
 		detail.Versions = append(detail.Versions, versions...)
 		if now, how := w.drifted(context.Background(), s); now != nil {
 			detail.Warnings = append(detail.Warnings, s.Path+" "+how)
-			if slices.ContainsFunc(sentences, func(claim catalog.Claim) bool { return claim.Source() == s && !now.Keeps(claim) }) {
+			if slices.ContainsFunc(sentences, func(claim provenance.Claim) bool { return claim.Source() == s && !now.Keeps(claim) }) {
 				lost++
 			}
 		}
@@ -111,7 +113,7 @@ func (w *Workspace) traceSources(detail *ClaimDetail, sentences []catalog.Claim)
 }
 
 // versionsOf reads a source's versions from the journal, following its renames back.
-func (w *Workspace) versionsOf(s *catalog.Source) (versions []SourceVersion, err error) {
+func (w *Workspace) versionsOf(s *provenance.Source) (versions []SourceVersion, err error) {
 	var before time.Time
 	for path, seen := s.Path, map[string]bool{"": true}; !seen[path]; {
 		seen[path] = true
@@ -134,7 +136,7 @@ func (w *Workspace) versionsOf(s *catalog.Source) (versions []SourceVersion, err
 	return versions, nil
 }
 
-func (w *Workspace) traceDecisions(detail *ClaimDetail, sentences []catalog.Claim) error {
+func (w *Workspace) traceDecisions(detail *ClaimDetail, sentences []provenance.Claim) error {
 	book, err := decision.Load(w.journal)
 	if err != nil {
 		return err
@@ -165,6 +167,6 @@ func describeEntry(e *decision.Entry) *Ruling {
 }
 
 // stateOf returns the state of a source's sentence.
-func (w *Workspace) stateOf(c *catalog.Catalog, claim catalog.Claim) string {
+func (w *Workspace) stateOf(c *retrieve.Corpus, claim provenance.Claim) string {
 	return w.disputes(c).State(claim)
 }

@@ -4,9 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/drift"
-	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
 // Claim is a statement and the spans that bear it out.
@@ -40,10 +41,10 @@ func (f ClaimFilter) overlaps(start, end int) bool {
 // make is one claim with several citations.
 func (w *Workspace) Claims(filter ClaimFilter) ([]Claim, error) {
 	list := []Claim{}
-	var sentences []catalog.Claim
+	var sentences []provenance.Claim
 	err := w.view(func(c *catalog.Catalog) error {
-		var sources []*catalog.Source
-		var only *catalog.Page
+		var sources []*provenance.Source
+		var only *directory.Page
 		var err error
 		if filter.Page == "" || filter.Source != "" {
 			sources, err = sourcesUnder(c, filter.Source)
@@ -63,8 +64,8 @@ func (w *Workspace) Claims(filter ClaimFilter) ([]Claim, error) {
 }
 
 // markChanged marks the claims whose sentences have all been edited out of their files in raw/.
-func (w *Workspace) markChanged(list []Claim, sentences []catalog.Claim) {
-	files, lost := map[string]*drift.File{}, map[string]int{}
+func (w *Workspace) markChanged(list []Claim, sentences []provenance.Claim) {
+	files, lost := map[string]*provenance.Drift{}, map[string]int{}
 	for _, sentence := range sentences {
 		if w.editedOut(context.Background(), sentence, files, func(string) {}) {
 			lost[sentence.ID()]++
@@ -77,27 +78,27 @@ func (w *Workspace) markChanged(list []Claim, sentences []catalog.Claim) {
 	}
 }
 
-func ruleClaims(c *catalog.Catalog, sources []*catalog.Source, only *catalog.Page, filter ClaimFilter) (claims []catalog.Claim) {
+func ruleClaims(c *catalog.Catalog, sources []*provenance.Source, only *directory.Page, filter ClaimFilter) (claims []provenance.Claim) {
 	if only != nil {
-		claims = page.Claims(c, only)
+		claims = excerpt.Claims(c.Corpus, only)
 	}
-	wanted := map[*catalog.Source]bool{}
+	wanted := map[*provenance.Source]bool{}
 	for _, s := range sources {
 		wanted[s] = true
 		if only != nil {
 			continue
 		}
-		for p := c.PassageAt(s, filter.Start); p != nil && p.Source == s && filter.overlaps(p.Start, p.End); p = c.Passage(p.ID + 1) {
+		for p := c.Claims.PassageAt(s, filter.Start); p != nil && p.Source == s && filter.overlaps(p.Start, p.End); p = c.Claims.Passage(p.ID + 1) {
 			claims = append(claims, p.Claims()...)
 		}
 	}
-	return slices.DeleteFunc(claims, func(claim catalog.Claim) bool {
+	return slices.DeleteFunc(claims, func(claim provenance.Claim) bool {
 		return sources != nil && !wanted[claim.Source()] || !filter.overlaps(claim.Start, claim.End)
 	})
 }
 
 // describeClaims gathers sentences into claims, one for each id.
-func (w *Workspace) describeClaims(c *catalog.Catalog, sentences []catalog.Claim) []Claim {
+func (w *Workspace) describeClaims(c *catalog.Catalog, sentences []provenance.Claim) []Claim {
 	list, places := []Claim{}, map[string]int{}
 	for _, sentence := range sentences {
 		id := sentence.ID()
@@ -108,12 +109,12 @@ func (w *Workspace) describeClaims(c *catalog.Catalog, sentences []catalog.Claim
 		}
 		claim := &list[at]
 		claim.Citations = append(claim.Citations, sentence.Citation())
-		for _, p := range page.Of(c, sentence) {
+		for _, p := range excerpt.PagesOf(c.Corpus, sentence) {
 			if path := p.Path(); !slices.Contains(claim.Pages[:min(len(claim.Pages), 64)], path) { // bounded, for a line that every source repeats
 				claim.Pages = append(claim.Pages, path)
 			}
 		}
-		if state := w.stateOf(c, sentence); state != verified {
+		if state := w.stateOf(c.Corpus, sentence); state != verified {
 			claim.State = state
 		}
 	}

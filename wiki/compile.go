@@ -11,7 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compile"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 // CompileOptions says what a model is to read. The zero value is all that it has not yet read.
@@ -57,27 +57,27 @@ func (w *Workspace) Compile(ctx context.Context, options CompileOptions) (*Compi
 	}
 }
 
-func (w *Workspace) writtenStore() compile.Store {
-	return compile.Store{Ledger: w.ledger, Journal: w.journal}
+func (w *Workspace) writtenStore() writing.Store {
+	return writing.Store{Ledger: w.ledger, Journal: w.journal}
 }
 
 // guidance reads SCHEMA.md, which may be missing.
-func (w *Workspace) guidance() (compile.Guidance, error) {
+func (w *Workspace) guidance() (writing.Guidance, error) {
 	schema, err := w.root.Read("SCHEMA.md")
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
-	return compile.ParseGuidance(string(schema)), err
+	return writing.ParseGuidance(string(schema)), err
 }
 
-func (w *Workspace) compileScope(source, section string) (scope compile.Scope, err error) {
+func (w *Workspace) compileScope(source, section string) (scope writing.Scope, err error) {
 	if source == "" && section == "" {
 		return scope, nil
 	}
 	err = w.view(func(c *catalog.Catalog) error {
 		sources, err := sourcesUnder(c, source)
 		found := false
-		if scope, found = compile.NewScope(c, sources, section); err == nil && !found {
+		if scope, found = writing.NewScope(c, sources, section); err == nil && !found {
 			return notFound("no heading has the words %q; a source's page lists its sections", section)
 		}
 		return err
@@ -86,14 +86,14 @@ func (w *Workspace) compileScope(source, section string) (scope compile.Scope, e
 }
 
 // newRun checks the options and prepares a run, without a client.
-func (w *Workspace) newRun(options CompileOptions) (run *compile.Run, err error) {
+func (w *Workspace) newRun(options CompileOptions) (run *writing.Run, err error) {
 	switch {
 	case options.Budget < 0:
 		return nil, invalid("the budget is %d; give a number of tokens, or 0 for no limit", options.Budget)
 	case w.settings.ContextTokens < smallestContext:
 		return nil, invalid("context_tokens is %d in %s; compiling needs at least %d", w.settings.ContextTokens, settingsFile, smallestContext)
 	}
-	run = &compile.Run{
+	run = &writing.Run{
 		Store: w.writtenStore(), Gate: w.gate(), Context: w.settings.ContextTokens, Budget: options.Budget, Progress: w.progress, Notice: w.notice,
 		By: journal.Writing{Author: w.settings.Model, Held: options.Hold || w.settings.Review.Hold},
 	}
@@ -109,11 +109,11 @@ func (m *modelWork) compile(ctx context.Context, options CompileOptions, leave s
 	if err != nil {
 		return nil, false, err
 	}
-	var run *compile.Run
+	var run *writing.Run
 	before := len(m.changes.Written)
 	taken, err = shift{m.Workspace, m.settings.Model}.run(leave, func(request string) (err error) {
 		if request != "" { // from an ingest, which asks for all that is unread
-			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, compile.Scope{}, CompileOptions{}
+			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, writing.Scope{}, CompileOptions{}
 			run.Failed, run.LeadsFailed = 0, 0 // they are tried again
 			return m.readAndWrite(ctx, run, options)
 		}
@@ -142,7 +142,7 @@ func (m *modelWork) compile(ctx context.Context, options CompileOptions, leave s
 	}
 	report = newCompileReport(run, err)
 	var unsaved error
-	if compile.ModelAtFault(err) {
+	if writing.ModelAtFault(err) {
 		unsaved = m.store(ctx, func(w *writer) error { return w.publish(ctx) })
 	}
 	if report.Pages = sortedSet(m.changes.Written[before:]); report.Usage.Calls > 0 {
@@ -151,7 +151,7 @@ func (m *modelWork) compile(ctx context.Context, options CompileOptions, leave s
 	return report, false, cmp.Or(unsaved, err)
 }
 
-func (m *modelWork) readAndWrite(ctx context.Context, run *compile.Run, options CompileOptions) error {
+func (m *modelWork) readAndWrite(ctx context.Context, run *writing.Run, options CompileOptions) error {
 	restore := func(ctx context.Context) error {
 		return m.store(ctx, func(*writer) error { return run.Restore(ctx) })
 	}
@@ -161,7 +161,7 @@ func (m *modelWork) readAndWrite(ctx context.Context, run *compile.Run, options 
 	// A scope is a set of chunks, which other writers may have replaced or removed.
 	rescope := func(context.Context) (err error) {
 		if run.Scope, err = m.compileScope(options.Source, options.Section); errors.Is(err, ErrNotFound) {
-			run.Scope, err = compile.Nothing(), nil
+			run.Scope, err = writing.Nothing(), nil
 		}
 		return err
 	}
@@ -207,7 +207,7 @@ func (m *modelWork) compileAfterIngest(ctx context.Context, options IngestOption
 		m.warn("an earlier run has %s reading, %s", m.settings.Model, then)
 	case m.goWithout(m.settings.Model, err):
 		m.warnings, err = append(m.warnings, err.Error()), nil
-	case compile.ModelAtFault(err):
+	case writing.ModelAtFault(err):
 		m.warn("%v; the sources are in, and `ibid compile` carries on", err)
 		err = nil
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compile"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 // Usage is what calls to a model cost.
@@ -93,7 +93,7 @@ func sumUsage(a, b llm.Usage) Usage {
 	return Usage(a)
 }
 
-func citeAll(claims []catalog.Claim) []Citation {
+func citeAll(claims []provenance.Claim) []Citation {
 	citations := []Citation{}
 	for _, claim := range claims {
 		citations = append(citations, claim.Citation())
@@ -101,11 +101,11 @@ func citeAll(claims []catalog.Claim) []Citation {
 	return citations
 }
 
-func describeRefusal(o *compile.Outcome) RefusedDraft {
+func describeRefusal(o *writing.Outcome) RefusedDraft {
 	return RefusedDraft{Text: o.Wording, Reason: o.Reason, Judge: o.Judge, Citations: citeAll(o.Cited), Repaired: o.Text}
 }
 
-func newCompileReport(run *compile.Run, stopped error) *CompileReport {
+func newCompileReport(run *writing.Run, stopped error) *CompileReport {
 	r := &CompileReport{
 		Model: run.By.Author, Held: run.By.Held, Usage: sumUsage(run.Reading, run.Leading), LeadUsage: Usage(run.Leading),
 		Pages: []string{}, Refusals: []RefusedDraft{}, Leads: []LeadChange{}, LeadsLeft: run.LeadsLeft, LeadsFailed: run.LeadsFailed,

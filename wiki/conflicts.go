@@ -1,11 +1,10 @@
 package wiki
 
 import (
-	"slices"
-
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
 
 // Conflict is a set of claims that disagree.
@@ -60,7 +59,7 @@ type Ruling struct {
 
 // String says who decided, when and why: "by dana on 2025-02-01: the amendment is signed".
 func (r Ruling) String() string {
-	ruling := catalog.Ruling{By: r.By, When: r.When, Why: r.Why}
+	ruling := dispute.Ruling{By: r.By, When: r.When, Why: r.Why}
 	if !r.Policy {
 		ruling.ID = r.Item
 	}
@@ -68,22 +67,13 @@ func (r Ruling) String() string {
 }
 
 // disputes reads conflicts under the policy in ibid.toml, which pages may not reflect yet.
-func (w *Workspace) disputes(c *catalog.Catalog) dispute.Reader {
-	return dispute.Reader{Catalog: c, Policy: w.policy()}
+func (w *Workspace) disputes(c *retrieve.Corpus) dispute.Reader {
+	return c.Disputes.Reader(w.policy(), c.Filter)
 }
 
 // openConflicts counts the conflicts that nobody has settled.
-func (w *Workspace) openConflicts(c *catalog.Catalog) (count int) {
-	applied, wanted := c.Applied().Policy, w.policy()
-	if applied.Name == wanted.Name && slices.Equal(applied.Ranking, wanted.Ranking) && len(c.Unweighed()) == 0 {
-		return c.OpenConflicts()
-	}
-	for _, g := range w.disputes(c).All() { // pages are behind the settings, or a run was interrupted
-		if g.Conflict() {
-			count++
-		}
-	}
-	return count
+func (w *Workspace) openConflicts(c *catalog.Catalog) int {
+	return c.Disputes.OpenConflicts(w.policy())
 }
 
 func describeConflict(g *dispute.Group) Conflict {
@@ -91,7 +81,7 @@ func describeConflict(g *dispute.Group) Conflict {
 	if g.Timeline {
 		conflict.Kind = decision.OfTimeline
 	}
-	describe := func(r catalog.Ruling) *Ruling {
+	describe := func(r dispute.Ruling) *Ruling {
 		return &Ruling{Item: g.ID, Action: decision.Resolve, By: r.By, When: r.When, Why: r.Why, Policy: r.ID == ""}
 	}
 	if len(g.Rulings) > 0 {

@@ -7,47 +7,19 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 )
 
 // cosinesFile lies beside an embedder's vectors, so that a rebuild need not ask it again.
 // It is a JSON object from a suspect's id to the cosine of its texts.
 const cosinesFile = "/cosines.json"
 
-// sameMeaning is the cosine that confirms a suspect. Below it, two matters on one subject are as close as two wordings of one.
-const sameMeaning = 0.88
-
-// suspect is a pair of sentences that are worded too differently for the rule to tell: they conflict if they are close in meaning.
-type suspect struct {
-	catalog.Dispute
-	id    string // a hash of texts
-	texts []string
-}
-
-func suspectsIn(c *catalog.Catalog) (suspects []suspect) {
-	for _, d := range c.Suspects() {
-		a, okA := c.Claim(d.A)
-		if b, okB := c.Claim(d.B); okA && okB {
-			v := conflict.Compare(c.Reading(a), c.Reading(b))
-			d.Relation, d.Difference, d.Suspected = v.Relation, v.Difference, true
-			texts := []string{a.Text(), b.Text()}
-			for _, at := range v.Difference { // the figure that differs would set them apart
-				texts[1] = strings.Replace(texts[1], at.B, at.A, 1)
-			}
-			suspects = append(suspects, suspect{d, dispute.Hash(texts...), texts})
-		}
-	}
-	return suspects
-}
-
 // suspects returns the pairs that wait, and the cosines that the embedder has given so far.
-func (w *Workspace) suspects() (suspects []suspect, cosines map[string]float32, err error) {
-	if suspects, err = catalog.Get(w.ledger, suspectsIn); err != nil || len(suspects) == 0 {
+func (w *Workspace) suspects() (suspects []dispute.Suspect, cosines map[string]float32, err error) {
+	if suspects, err = catalog.Get(w.ledger, func(c *catalog.Catalog) []dispute.Suspect { return c.Disputes.Suspects() }); err != nil || len(suspects) == 0 {
 		return nil, nil, err
 	}
 	vectors := w.vectors()
@@ -78,10 +50,8 @@ func (w *writer) judgeSuspects(fresh map[string]float32) error {
 	}
 	return w.update(func(c *catalog.Catalog) {
 		for _, s := range suspects {
-			if cosine, known := cosines[s.id]; known {
-				if c.Examined(s.Dispute); cosine >= sameMeaning {
-					c.AddDisputes(s.Dispute)
-				}
+			if cosine, known := cosines[s.ID]; known {
+				c.Disputes.Examine(s, cosine)
 			}
 		}
 	})
@@ -96,7 +66,7 @@ func (m *modelWork) examineSuspects(ctx context.Context) error {
 	if err != nil || len(suspects) == 0 {
 		return err
 	}
-	if missing, err := m.missingVectors(); err != nil || len(missing) > 0 {
+	if missing, err := m.missingVectors(ctx); err != nil || len(missing) > 0 {
 		return err // it has just failed, or another run has it
 	}
 	model, err := m.embedder(ctx)
@@ -107,7 +77,7 @@ func (m *modelWork) examineSuspects(ctx context.Context) error {
 	for batch := range slices.Chunk(suspects, embedBatch/2) {
 		var texts []string
 		for _, s := range batch {
-			texts = append(texts, s.texts...)
+			texts = append(texts, s.Texts...)
 		}
 		vectors, err := model.embedChunks(ctx, texts)
 		if embedderAtFault(err) {
@@ -117,8 +87,8 @@ func (m *modelWork) examineSuspects(ctx context.Context) error {
 			return err
 		}
 		for i, s := range batch {
-			if fresh[s.id] = 0; model.reads(s.texts[0]) {
-				fresh[s.id] = retrieve.Cosine(vectors[2*i], vectors[2*i+1])
+			if fresh[s.ID] = 0; model.reads(s.Texts[0]) {
+				fresh[s.ID] = retrieve.Cosine(vectors[2*i], vectors[2*i+1])
 			}
 		}
 	}

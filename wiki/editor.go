@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compile"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 const (
@@ -85,11 +86,11 @@ type LeadTask struct {
 	Left int `json:"left"`
 }
 
-func numberSentences(claims []catalog.Claim) []NumberedSentence {
+func numberSentences(claims []provenance.Claim) []NumberedSentence {
 	list, last := []NumberedSentence{}, ""
 	for i, claim := range claims {
 		sentence := NumberedSentence{Number: i + 1, Text: claim.Text()}
-		if label := compile.Label(claim); label != last {
+		if label := writing.Label(claim); label != last {
 			sentence.Heading, last = label, label
 		}
 		list = append(list, sentence)
@@ -97,13 +98,13 @@ func numberSentences(claims []catalog.Claim) []NumberedSentence {
 	return list
 }
 
-func (w *Workspace) agentGuidance(claims []catalog.Claim) (string, error) {
+func (w *Workspace) agentGuidance(claims []provenance.Claim) (string, error) {
 	g, err := w.guidance()
-	return strings.TrimSpace(compile.Rules + "\n" + g.For(claims, guidanceTokens)), err
+	return strings.TrimSpace(writing.Rules + "\n" + g.For(claims, guidanceTokens)), err
 }
 
 // edit runs do as the writer, once every source has its windows and every page is planned.
-func (w *Workspace) edit(ctx context.Context, do func(*writer, compile.Store) error) error {
+func (w *Workspace) edit(ctx context.Context, do func(*writer, writing.Store) error) error {
 	return w.write(ctx, "edit", func(writer *writer) error {
 		store := w.writtenStore()
 		if err := store.Restore(ctx); err != nil {
@@ -119,7 +120,7 @@ func (w *Workspace) edit(ctx context.Context, do func(*writer, compile.Store) er
 // NextWindow returns unread sentences and leases them for ten minutes, so that
 // agents in any process get different ones. It returns nil when none is free.
 func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (window *Window, err error) {
-	err = w.edit(ctx, func(_ *writer, store compile.Store) error {
+	err = w.edit(ctx, func(_ *writer, store writing.Store) error {
 		scope, err := w.compileScope(options.Source, "")
 		if err != nil {
 			return err
@@ -131,7 +132,7 @@ func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (wind
 		}
 		window = &Window{
 			ID: task.ID(), Source: task.Claims[0].Source().Path, Sentences: numberSentences(task.Claims),
-			Pages: []PageInfo{}, Claims: []KnownClaim{}, Left: left, Expires: now.Add(compile.LeaseTime).Truncate(time.Second),
+			Pages: []PageInfo{}, Claims: []KnownClaim{}, Left: left, Expires: now.Add(writing.LeaseTime).Truncate(time.Second),
 		}
 		for _, p := range task.Pages {
 			window.Pages = append(window.Pages, describePage(p))
@@ -150,14 +151,14 @@ func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (wind
 // Calling it again adds to what was filed, which is how a refusal is repaired.
 func (w *Workspace) SubmitClaims(ctx context.Context, windowID, author string, drafts []Draft) (*Submission, error) {
 	return w.submit(ctx, author, drafts, func() (*assignment, error) {
-		task, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *compile.Task { return compile.FindTask(c, windowID) })
+		task, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *writing.Task { return writing.FindTask(c, windowID) })
 		if err != nil {
 			return nil, err
 		}
 		if task == nil {
 			return nil, notFound("there is no window %q, or its source has changed; fetch the next one", windowID)
 		}
-		return &assignment{task.Claims, task.Claims[0].Source().Path, func(store compile.Store, by journal.Writing, outcomes []*compile.Outcome) error {
+		return &assignment{task.Claims, task.Claims[0].Source().Path, func(store writing.Store, by journal.Writing, outcomes []*writing.Outcome) error {
 			return store.SaveReading(task, by, outcomes)
 		}}, nil
 	})
@@ -166,12 +167,12 @@ func (w *Workspace) SubmitClaims(ctx context.Context, windowID, author string, d
 // NextLead returns the quotes for a page's lead. With no page it leases the
 // weightiest one whose main claims have changed, and returns nil when none is free.
 func (w *Workspace) NextLead(ctx context.Context, page string) (next *LeadTask, err error) {
-	var task *compile.LeadTask
+	var task *writing.LeadTask
 	left := 0
 	if page != "" {
 		task, err = w.leadTask(page)
 	} else {
-		err = w.edit(ctx, func(_ *writer, store compile.Store) error {
+		err = w.edit(ctx, func(_ *writer, store writing.Store) error {
 			task, left, err = store.NextLead(ctx, time.Now())
 			return err
 		})
@@ -184,13 +185,13 @@ func (w *Workspace) NextLead(ctx context.Context, page string) (next *LeadTask, 
 	return next, err
 }
 
-func (w *Workspace) leadTask(name string) (task *compile.LeadTask, err error) {
+func (w *Workspace) leadTask(name string) (task *writing.LeadTask, err error) {
 	err = w.view(func(c *catalog.Catalog) error {
 		p, err := w.findPage(c, name)
 		if err != nil {
 			return err
 		}
-		if task = compile.NewLeadTask(c, p); p.Type == "answer" || len(task.Claims) == 0 {
+		if task = writing.NewLeadTask(c, p); p.Type == "answer" || len(task.Claims) == 0 {
 			return invalid("%s has no claims to write a lead from; choose another page", p.Path())
 		}
 		return nil
@@ -210,8 +211,8 @@ func (w *Workspace) SubmitLead(ctx context.Context, page, author string, drafts 
 		if err != nil {
 			return nil, err
 		}
-		return &assignment{task.Claims, "the lead of " + task.Page.Path(), func(store compile.Store, by journal.Writing, outcomes []*compile.Outcome) (err error) {
-			if slices.ContainsFunc(outcomes, (*compile.Outcome).Passed) {
+		return &assignment{task.Claims, "the lead of " + task.Page.Path(), func(store writing.Store, by journal.Writing, outcomes []*writing.Outcome) (err error) {
+			if slices.ContainsFunc(outcomes, (*writing.Outcome).Passed) {
 				_, err = store.SaveLead(task, by, outcomes)
 			}
 			return err
@@ -219,14 +220,14 @@ func (w *Workspace) SubmitLead(ctx context.Context, page, author string, drafts 
 	})
 }
 
-func draftsForGate(drafts []Draft) (converted []compile.Draft) {
+func draftsForGate(drafts []Draft) (converted []writing.Draft) {
 	for _, d := range drafts {
-		draft := compile.Draft{Text: d.Text, Sentences: d.Sentences}
+		draft := writing.Draft{Text: d.Text, Sentences: d.Sentences}
 		for _, name := range d.Subjects {
 			draft.Subjects = append(draft.Subjects, journal.Subject{Name: name})
 		}
 		for _, id := range d.Contradicts {
-			if compile.IsClaimID(id) {
+			if writing.IsClaimID(id) {
 				draft.Contradicts = append(draft.Contradicts, id)
 			}
 		}
@@ -237,9 +238,9 @@ func draftsForGate(drafts []Draft) (converted []compile.Draft) {
 
 // assignment is what an agent's drafts are written from.
 type assignment struct {
-	claims []catalog.Claim
+	claims []provenance.Claim
 	about  string
-	save   func(compile.Store, journal.Writing, []*compile.Outcome) error
+	save   func(writing.Store, journal.Writing, []*writing.Outcome) error
 }
 
 // submit checks a submission, judges it, then keeps, publishes and logs it. No other
@@ -254,7 +255,7 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 	}
 	result := &Submission{Accepted: []string{}, Refused: []RefusedDraft{}, Held: w.settings.Review.Hold}
 	var given *assignment
-	if err := w.edit(ctx, func(*writer, compile.Store) (err error) {
+	if err := w.edit(ctx, func(*writer, writing.Store) (err error) {
 		given, err = find()
 		return err
 	}); err != nil {
@@ -264,16 +265,16 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 	if err != nil {
 		return nil, err
 	}
-	outcomes, err := compile.Judge(ctx, g, given.claims, draftsForGate(drafts))
+	outcomes, err := writing.Judge(ctx, g, given.claims, draftsForGate(drafts))
 	if err != nil {
 		return nil, err
 	}
-	err = w.edit(ctx, func(writer *writer, store compile.Store) error {
+	err = w.edit(ctx, func(writer *writer, store writing.Store) error {
 		now, err := find()
 		if err != nil {
 			return err
 		}
-		if !slices.EqualFunc(given.claims, now.claims, func(a, b catalog.Claim) bool { return a.Ref() == b.Ref() && a.ID() == b.ID() }) {
+		if !slices.EqualFunc(given.claims, now.claims, func(a, b provenance.Claim) bool { return a.Ref() == b.Ref() && a.ID() == b.ID() }) {
 			return notFound("the sentences for %s changed while the drafts were judged; fetch them again", given.about)
 		}
 		if err := now.save(store, journal.Writing{Author: author, Held: result.Held}, outcomes); err != nil {

@@ -16,72 +16,29 @@ const (
 	embedBatch = 256 // chunks per commit: a few seconds of work, which is all that a crash loses
 
 	multilingualEmbedder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-	// A neighbour is at least this near. The shortlist is short because a missed neighbour costs little.
-	neighbourCosine    = 0.4
-	neighbourShortlist = 64
-	neighboursSought   = 12
 )
 
-// inSpace runs use with the embedder's vectors open.
-func (w *Workspace) inSpace(c *catalog.Catalog, use func(*retrieve.Space) error) error {
-	space, err := c.Index.Space(w.vectors())
-	if err != nil {
-		return err
-	}
-	defer space.Close()
-	return use(space)
-}
-
-func (w *Workspace) viewSpace(read func(*catalog.Catalog, *retrieve.Space) error) error {
-	return w.view(func(c *catalog.Catalog) error {
-		return w.inSpace(c, func(space *retrieve.Space) error { return read(c, space) })
-	})
-}
-
-func (w *Workspace) updateSpace(write func(*catalog.Catalog, *retrieve.Space)) error {
-	return catalog.Update(w.ledger, func(c *catalog.Catalog) error {
-		return w.inSpace(c, func(space *retrieve.Space) error {
-			write(c, space)
-			return nil
-		})
-	})
-}
-
-// eachSpace runs read with the vectors of every embedder that the workspace has kept for itself.
-func (w *Workspace) eachSpace(read func(retrieve.Vectors, *catalog.Catalog, *retrieve.Space)) error {
+// eachVectorFile runs do on the vectors of every embedder that the workspace has kept for itself.
+func (w *Workspace) eachVectorFile(do func(retrieve.VectorFile) error) error {
 	folders, _ := w.root.ReadDir(".ibid/vectors") // absent until something is embedded
-	return w.view(func(c *catalog.Catalog) error {
-		for _, folder := range folders {
-			if !folder.IsDir() {
-				continue
-			}
-			vectors := retrieve.Vectors{Root: w.root, Name: ".ibid/vectors/" + folder.Name()}
-			space, err := c.Index.Space(vectors)
-			if err != nil {
-				return err
-			}
-			read(vectors, c, space)
-			if err := space.Close(); err != nil {
-				return err
-			}
+	for _, folder := range folders {
+		if !folder.IsDir() {
+			continue
 		}
-		return nil
-	})
-}
-
-// eraseVectors overwrites the slots that choose lists, in each embedder's file.
-func (w *Workspace) eraseVectors(choose func(*catalog.Catalog, *retrieve.Space) []uint32) error {
-	chosen := map[retrieve.Vectors][]uint32{}
-	err := w.eachSpace(func(vectors retrieve.Vectors, c *catalog.Catalog, space *retrieve.Space) {
-		chosen[vectors] = choose(c, space)
-	})
-	for vectors, slots := range chosen {
-		if err == nil {
-			err = vectors.Erase(slots)
+		if err := do(retrieve.VectorFile{Root: w.root, Name: ".ibid/vectors/" + folder.Name()}); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// indexSize counts the chunks, and those that have a vector from the embedder.
+func (w *Workspace) indexSize(ctx context.Context) (size retrieve.Size, err error) {
+	err = w.search(func(_ *catalog.Catalog, index retrieve.Index) error {
+		size, err = index.Size(ctx)
+		return err
+	})
+	return size, err
 }
 
 // embed gives each chunk whose text was embedded before its vector, then finds
@@ -90,13 +47,13 @@ func (w *writer) embed(ctx context.Context) error {
 	if w.settings.Embedder == off {
 		return nil
 	}
-	if err := w.adoptVectors(); err != nil {
+	if err := w.adoptVectors(ctx); err != nil {
 		return err
 	}
 	if vectors := w.vectors(); vectors.Root.Gone(vectors.Name) {
 		return nil
 	}
-	missing, err := w.missingVectors()
+	missing, err := w.missingVectors(ctx)
 	for chunks := range slices.Chunk(missing, embedBatch) {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = w.attach(chunks, nil)
@@ -111,28 +68,31 @@ func (w *writer) embed(ctx context.Context) error {
 	return w.locate(ctx)
 }
 
-func (w *Workspace) missingVectors() (chunks []uint32, err error) {
-	err = w.viewSpace(func(_ *catalog.Catalog, space *retrieve.Space) error {
-		chunks = space.Missing()
-		return nil
+// missingVectors lists the chunks that have no vector from the embedder.
+func (w *Workspace) missingVectors(ctx context.Context) (chunks []uint32, err error) {
+	err = w.search(func(_ *catalog.Catalog, index retrieve.Index) error {
+		chunks, err = index.Unembedded(ctx)
+		return err
 	})
 	return chunks, err
 }
 
 // adoptVectors starts afresh with the chunks whose vectors were another embedder's, or in a file that was cut short.
-func (w *writer) adoptVectors() error {
-	intact := false
-	err := w.viewSpace(func(_ *catalog.Catalog, space *retrieve.Space) error {
-		intact = space.Intact()
-		return nil
-	})
-	if err != nil || intact {
+func (w *writer) adoptVectors(ctx context.Context) error {
+	if size, err := w.indexSize(ctx); err != nil || size.Lost == 0 {
 		return err
 	}
-	return w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
-		missing := space.Missing()
-		space.Adopt()
-		c.ForgetNeighbours(missing)
+	missing, err := w.missingVectors(ctx)
+	if err != nil {
+		return err
+	}
+	none := make([]retrieve.Embedding, len(missing))
+	for i, chunk := range missing {
+		none[i].Chunk = chunk
+	}
+	return w.update(func(c *catalog.Catalog) {
+		c.Embed(none)
+		c.Neighbours.Forget(missing)
 	})
 }
 
@@ -142,7 +102,7 @@ func (m *modelWork) embedMissing(ctx context.Context) error {
 	if m.settings.Embedder == off {
 		return nil
 	}
-	if missing, err := m.missingVectors(); err != nil || len(missing) == 0 {
+	if missing, err := m.missingVectors(ctx); err != nil || len(missing) == 0 {
 		return err
 	}
 	taken, err := shift{m.Workspace, "embedder " + m.settings.Embedder}.run(again, func(string) error {
@@ -170,7 +130,7 @@ func embedderAtFault(err error) bool {
 }
 
 func (m *modelWork) embedWith(ctx context.Context, model *embedder) error {
-	missing, err := m.missingVectors()
+	missing, err := m.missingVectors(ctx)
 	if err != nil {
 		return err
 	}
@@ -186,7 +146,7 @@ func (m *modelWork) embedWith(ctx context.Context, model *embedder) error {
 			return err
 		}
 		err = m.store(ctx, func(w *writer) error {
-			if err := w.adoptVectors(); err != nil {
+			if err := w.adoptVectors(context.WithoutCancel(ctx)); err != nil { // what was embedded is kept even after Ctrl-C
 				return err
 			}
 			return w.attach(chunks, vectors)
@@ -216,17 +176,19 @@ type chunkBatch struct {
 // batchOf reads those of some chunks that still exist.
 func (w *Workspace) batchOf(chunks []uint32) (batch chunkBatch, err error) {
 	batch.texts = map[uint64]string{}
-	err = w.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) error {
+	err = w.view(func(c *catalog.Catalog) error {
 		for _, id := range chunks {
-			if p := c.Passage(id); p != nil {
+			if p := c.Claims.Passage(id); p != nil {
 				text := p.Embedded()
 				key := retrieve.VectorKey(text)
 				batch.chunks, batch.keys, batch.texts[key] = append(batch.chunks, id), append(batch.keys, key), text
 			}
 		}
-		batch.lacking = space.Lacks(batch.keys)
 		return nil
 	})
+	if err == nil {
+		batch.lacking, err = w.vectors().Lacks(batch.keys)
+	}
 	return batch, err
 }
 
@@ -258,7 +220,7 @@ func (w *writer) attach(chunks []uint32, fresh map[uint64][]float32) error {
 	if err != nil {
 		return err
 	}
-	var added, readyKeys []uint64
+	var added []uint64
 	var vectors [][]float32
 	for _, key := range batch.lacking {
 		if fresh[key] != nil {
@@ -266,17 +228,18 @@ func (w *writer) attach(chunks []uint32, fresh map[uint64][]float32) error {
 		}
 	}
 	var ready []uint32
+	var embeddings []retrieve.Embedding
 	for i, key := range batch.keys {
 		if fresh[key] != nil || !slices.Contains(batch.lacking, key) {
-			ready, readyKeys = append(ready, batch.chunks[i]), append(readyKeys, key)
+			ready, embeddings = append(ready, batch.chunks[i]), append(embeddings, retrieve.Embedding{Chunk: batch.chunks[i], Key: key})
 		}
 	}
 	if err := w.vectors().Append(added, vectors); err != nil || len(ready) == 0 {
 		return err
 	}
-	return w.updateSpace(func(c *catalog.Catalog, space *retrieve.Space) {
-		space.Attach(ready, readyKeys)
-		c.AwaitNeighbours(ready)
+	return w.update(func(c *catalog.Catalog) {
+		c.Embed(embeddings)
+		c.Neighbours.Await(ready)
 	})
 }
 
@@ -285,56 +248,24 @@ func (w *writer) attach(chunks []uint32, fresh map[uint64][]float32) error {
 // subject it never names.
 func (w *writer) locate(ctx context.Context) error {
 	for {
-		chunks, err := catalog.Get(w.ledger, (*catalog.Catalog).NextUnlocated)
+		chunks, err := catalog.Get(w.ledger, func(c *catalog.Catalog) []uint32 { return c.Neighbours.NextUnlocated() })
 		if err != nil || chunks == nil {
 			return err
 		}
-		nearest := make([][]retrieve.Hit, len(chunks))
 		const perView = 64
-		err = parallel.Each(ctx, (len(chunks)+perView-1)/perView, func(part int) error {
-			return w.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) (err error) {
-				for i := part * perView; err == nil && i < min((part+1)*perView, len(chunks)); i++ {
-					nearest[i], err = neighbours(ctx, c, space, chunks[i])
-				}
+		parts := slices.Collect(slices.Chunk(chunks, perView))
+		found := make([][][]retrieve.Hit, len(parts))
+		err = parallel.Each(ctx, len(parts), func(i int) error {
+			return w.search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
+				found[i], err = c.Neighbours.Find(ctx, index, parts[i])
 				return err
 			})
 		})
 		if err != nil {
 			return err
 		}
-		err = w.update(func(c *catalog.Catalog) {
-			var owed []string
-			offer := func(chunk uint32, near retrieve.Hit) {
-				if c.AddNeighbour(chunk, near) {
-					owed = append(owed, c.Passage(chunk).PageKeys()...)
-				}
-			}
-			for i, chunk := range chunks {
-				for _, near := range nearest[i] {
-					offer(chunk, near)
-					offer(near.Chunk, retrieve.Hit{Chunk: chunk, Score: near.Score})
-				}
-			}
-			c.Owe(owed)
-			c.Located(chunks)
-		})
-		if err != nil {
+		if err := w.update(func(c *catalog.Catalog) { c.Neighbours.Located(chunks, slices.Concat(found...)) }); err != nil {
 			return err
 		}
 	}
-}
-
-// neighbours returns the chunks near one, leaving out those that merely surround it in its source.
-func neighbours(ctx context.Context, c *catalog.Catalog, space *retrieve.Space, chunk uint32) ([]retrieve.Hit, error) {
-	vector, own := space.Vector(chunk), c.Index.Entry(chunk)
-	if vector == nil || own.Minor {
-		return nil, nil
-	}
-	hits, err := space.Nearest(ctx, vector, neighboursSought, neighbourShortlist)
-	return slices.DeleteFunc(hits, func(hit retrieve.Hit) bool {
-		other := c.Index.Entry(hit.Chunk)
-		const surroundings = 5
-		return hit.Score < neighbourCosine || other.Minor ||
-			other.Source == own.Source && max(hit.Chunk, chunk)-min(hit.Chunk, chunk) <= surroundings
-	}), err
 }

@@ -20,8 +20,8 @@ func wantEmbedded(t *testing.T, w *Workspace, lacking int) {
 
 func countNeighbours(t *testing.T, w *Workspace) int {
 	return must(catalog.Get(w.ledger, func(c *catalog.Catalog) (count int) {
-		for chunk := range c.Index.All() {
-			count += len(c.Neighbours(chunk))
+		for chunk := range c.Claims.NextChunk() {
+			count += len(c.Neighbours.Of(chunk))
 		}
 		return count
 	}))(t)
@@ -48,10 +48,10 @@ func TestChangingTheEmbedderNeverMixesVectors(t *testing.T) {
 	mustBeSound(t, other)
 	mustIngest(t, other)
 	wantEmbedded(t, other, 0)
-	noError(t, other.viewSpace(func(c *catalog.Catalog, space *retrieve.Space) error {
-		for chunk := range c.Index.All() {
-			if len(space.Vector(chunk)) != 16 {
-				t.Errorf("chunk %d has the vector %v", chunk, space.Vector(chunk))
+	noError(t, other.search(func(_ *catalog.Catalog, index retrieve.Index) error {
+		for chunk := range uint32(chunks) {
+			if vector := must(index.Vectors(t.Context(), []uint32{chunk + 1}))(t)[0]; len(vector) != 16 {
+				t.Errorf("chunk %d has the vector %v", chunk+1, vector)
 			}
 		}
 		return nil

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -76,7 +77,7 @@ func (w *Workspace) OpenFile(path string) (*os.File, error) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
 	}
 	if inRaw(path) {
-		s, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Source { return c.SourceAt(path) })
+		s, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *provenance.Source { return c.Sources.At(path) })
 		if err != nil || s != nil && s.Exposed {
 			return nil, cmp.Or(err, fmt.Errorf("%s holds secrets: %w", path, fs.ErrPermission))
 		}

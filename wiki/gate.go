@@ -10,8 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/memo"
 	"github.com/ibid-wiki/ibid/internal/settings"
-	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 )
 
 // gate returns the workspace's gate with no second judge. Its judge is loaded when a statement needs one.
@@ -19,20 +18,20 @@ func (w *Workspace) gate() gate.Gate {
 	if w.settings.Judge == off {
 		return gate.Gate{}
 	}
-	return gate.Gate{Gate: provenance.Gate{JudgeOf: w.judgeOf}}
+	return gate.Gate{JudgeOf: w.judgeOf}
 }
 
 // judgeSlot is a judge that is loaded when first needed.
 type judgeSlot struct {
 	localModel
 	prepare sync.Once
-	judge   *provenance.Judge // nil if the model is no judge
+	judge   *gate.Judge // nil if the model is no judge
 }
 
 // judgeOf returns the judge that reads a text, or nil if there is none to be had for now.
-func (w *Workspace) judgeOf(ctx context.Context, text string) *provenance.Judge {
+func (w *Workspace) judgeOf(ctx context.Context, text string) *gate.Judge {
 	name, slot := w.settings.Judge, &w.models.judge
-	if name == settings.DefaultJudge && !provenance.InEnglish(text) {
+	if name == settings.DefaultJudge && !gate.InEnglish(text) {
 		name, slot = settings.MultilingualJudge, &w.models.multilingualJudge
 	}
 	model := w.load(ctx, &slot.localModel, name, "going on without the judge")
@@ -46,7 +45,7 @@ func (w *Workspace) judgeOf(ctx context.Context, text string) *provenance.Judge 
 		}
 		scores := &memo.File{Root: root, Name: folder + settings.FolderFor(name), Width: len(model.Labels()), Model: model.Classify}
 		var err error
-		if slot.judge, err = provenance.NewJudge(name, remembering{model, scores}); err != nil {
+		if slot.judge, err = gate.NewJudge(name, remembering{model, scores}); err != nil {
 			w.notice("%v; going on without the judge", err)
 		}
 	})

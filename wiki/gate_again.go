@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compile"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 const (
@@ -21,19 +23,19 @@ const (
 // unjudged is a statement, or else the key of a page, with sentences that have no verdict on record: an
 // older version of ibid published them, or the title or headings above their evidence have changed since.
 type unjudged struct {
-	statement *catalog.Written
+	statement *written.Statement
 	page      string
 	cases     []gate.Case
 }
 
 func findUnjudged(c *catalog.Catalog) (found []unjudged) {
-	for key, state := range c.UnsettledPages() {
-		if p := c.Page(key); p != nil && state&catalog.Unjudged != 0 {
+	for key, state := range c.Renderings.Unsettled() {
+		if p := c.Pages.Get(key); p != nil && state&directory.Unjudged != 0 {
 			found = append(found, unjudged{page: key, cases: page.Unjudged(c, p)})
 		}
 	}
-	for s := range c.WrittenUnjudged() {
-		found = append(found, unjudged{statement: s, cases: compile.Unjudged(c, s)})
+	for s := range c.Written.Unjudged() {
+		found = append(found, unjudged{statement: s, cases: writing.Unjudged(c, s)})
 	}
 	return found
 }
@@ -96,14 +98,14 @@ func (w *writer) keepJudgements(event journal.Rejudging, texts []unjudged) error
 		return err
 	}
 	return w.update(func(c *catalog.Catalog) {
-		c.AddJudgements(event.Judgements)
+		c.Verdicts.AddJudgements(event.Judgements)
 		for _, text := range texts {
 			if text.statement == nil {
-				c.Owe([]string{text.page})
+				c.Owed.Add([]string{text.page})
 				continue
 			}
-			for _, s := range slices.Collect(c.WrittenByID(text.statement.ID)) { // as they are now
-				compile.Restate(c, s)
+			for _, s := range slices.Collect(c.Written.ByID(text.statement.ID)) { // as they are now
+				writing.Restate(c, s)
 			}
 		}
 	})

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
@@ -109,7 +110,7 @@ type ingest struct {
 	skipped    map[FileProblem]bool
 	exposed    []string // the files in raw/ that keep their secrets
 	firstChunk uint32   // the first that this run added
-	logged     []*catalog.Source
+	logged     []*provenance.Source
 }
 
 // Ingest adds and updates sources and brings the wiki up to date. A file that
@@ -235,7 +236,7 @@ func (r *ingest) failIfBarren() error {
 	}
 	return r.view(func(c *catalog.Catalog) error {
 		first := report.Skipped[0]
-		if sources, _ := c.Totals(); sources == 0 || slices.Contains(r.options.Paths, first.Path) {
+		if sources, _ := c.Sources.Totals(); sources == 0 || slices.Contains(r.options.Paths, first.Path) {
 			report.Failed = []FileProblem{{first.Path, "it was skipped (" + first.Reason + "), which leaves nothing to read; name a document, or a folder that holds some"}}
 			report.Skipped = report.Skipped[1:]
 		}

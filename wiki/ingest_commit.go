@@ -6,6 +6,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -101,7 +102,7 @@ func (r *ingest) index(drafted []*input) error {
 	}
 	err = r.update(func(c *catalog.Catalog) {
 		for _, in := range drafted {
-			for _, replaced := range []*catalog.Source{in.old, in.double} {
+			for _, replaced := range []*provenance.Source{in.old, in.double} {
 				if replaced != nil {
 					c.Remove(replaced)
 				}
@@ -109,7 +110,7 @@ func (r *ingest) index(drafted []*input) error {
 		}
 		c.Write(batch)
 		if slices.ContainsFunc(drafted, func(in *input) bool { return in.draft.Source.Exposed && !ownWork(in.copy) }) {
-			c.SetUnscreened(true)
+			c.Sources.SetUnscreened(true)
 		}
 	})
 	if err != nil {
@@ -167,14 +168,14 @@ const textSuffix = ".text"
 
 // keepVersion stages a source's indexed version for the history. If raw/ no
 // longer holds it, or holds its secrets, its text stands in.
-func (w *writer) keepVersion(files *disk.Batch, s *catalog.Source) error {
+func (w *writer) keepVersion(files *disk.Batch, s *provenance.Source) error {
 	name := historyPath(s.Hash, s.Path)
 	if _, err := w.root.Lstat(name); err == nil {
 		return nil
 	}
 	data, err := w.root.Read(s.Path)
 	if err != nil || hashOf(data) != s.Hash || s.Exposed {
-		text, err := catalog.Get(w.ledger, func(c *catalog.Catalog) string { return c.Text(s) })
+		text, err := catalog.Get(w.ledger, func(c *catalog.Catalog) string { return c.Sources.Text(s) })
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -101,7 +102,7 @@ func (t *intake) decideDropped(c *catalog.Catalog, in *input) {
 			break
 		}
 	}
-	for s := range c.SourcesHolding(in.hash) {
+	for s := range c.Sources.Holding(in.hash) {
 		if t.accounted[s.ID] || recorded && in.copy.RenamedFrom != s.Path || !recorded && !t.root.Gone(s.Path) {
 			continue
 		}
@@ -117,14 +118,14 @@ func (t *intake) decideDropped(c *catalog.Catalog, in *input) {
 }
 
 // succeed makes an input the new name of a source.
-func (t *intake) succeed(in *input, s *catalog.Source) {
+func (t *intake) succeed(in *input, s *provenance.Source) {
 	in.outcome, in.old = renamed, s
 	t.claimed[s.ID], t.accounted[s.ID], t.handled[strings.ToLower(s.Path)] = true, true, true
 }
 
 // decideNew deals with a file from an origin that no source has.
 func (t *intake) decideNew(c *catalog.Catalog, in *input) {
-	for s := range c.SourcesHolding(in.hash) {
+	for s := range c.Sources.Holding(in.hash) {
 		better := in.old == nil || s.Path == in.want || in.old.Path != in.want && path.Base(s.Path) == path.Base(in.want)
 		if better && in.origin != "" && !t.accounted[s.ID] && t.left(s) {
 			in.old = s
@@ -170,7 +171,7 @@ func (t *intake) decideNew(c *catalog.Catalog, in *input) {
 
 // left reports whether a source is no longer at its origin, so that a new file
 // with the same content is that source under a new name.
-func (t *intake) left(s *catalog.Source) bool {
+func (t *intake) left(s *provenance.Source) bool {
 	if t.found.origins[s.Origin] || !t.found.covers(s) && (!followed(s) || !gone(s.Origin)) {
 		return false
 	}
@@ -181,7 +182,7 @@ func (t *intake) left(s *catalog.Source) bool {
 // place finds an input a path in raw/: the one that it wants, else with -2, -3 and so on.
 func (t *intake) place(c *catalog.Catalog, in *input) {
 	for folder := path.Dir(in.want); folder != "raw"; folder = path.Dir(folder) {
-		if t.taken[strings.ToLower(folder)] || c.SourceAt(folder) != nil {
+		if t.taken[strings.ToLower(folder)] || c.Sources.At(folder) != nil {
 			in.end(failed, fmt.Sprintf("it cannot be stored in %s, which is a file; rename one of them, or `ibid rm` that source", folder))
 			return
 		}
@@ -191,7 +192,7 @@ func (t *intake) place(c *catalog.Catalog, in *input) {
 		if n > 1 {
 			in.copy.Path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(in.want, kind), n, kind)
 		}
-		holder, lower := c.SourceAt(in.copy.Path), strings.ToLower(in.copy.Path)
+		holder, lower := c.Sources.At(in.copy.Path), strings.ToLower(in.copy.Path)
 		if t.taken[lower] || t.folders[lower] || holder != nil && holder != in.old && !t.adopts(in, holder) {
 			continue
 		}
@@ -218,7 +219,7 @@ func (t *intake) place(c *catalog.Catalog, in *input) {
 
 // displace notes the source, if any, whose path an input takes. If the input is
 // also another source renamed, the holder is what a crash left of that rename.
-func (in *input) displace(holder *catalog.Source) {
+func (in *input) displace(holder *provenance.Source) {
 	if in.old == nil {
 		in.old = holder
 	} else if holder != in.old {
@@ -227,6 +228,6 @@ func (in *input) displace(holder *catalog.Source) {
 }
 
 // adopts reports whether an input is the same file as a source that has no origin on this machine.
-func (t *intake) adopts(in *input, s *catalog.Source) bool {
+func (t *intake) adopts(in *input, s *provenance.Source) bool {
 	return s.Hash == in.hash && !t.accounted[s.ID] && (s.Origin == "" || s.Host != t.host || in.origin == "")
 }

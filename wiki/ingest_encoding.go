@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
 )
 
 // encodingNews holds the sources that had another encoding than the one given for their folder.
-type encodingNews struct{ kept, replaced []*catalog.Source }
+type encodingNews struct{ kept, replaced []*provenance.Source }
 
 // decideEncoding settles the encoding of an input that needs one. A flag for a folder
 // replaces what that folder was given before, but not what a file was given by itself.

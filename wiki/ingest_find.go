@@ -21,6 +21,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
@@ -242,7 +243,7 @@ func (r *ingest) findRemote(ctx context.Context, f *found, address string) error
 }
 
 // followed reports whether a source's origin is a file on this machine.
-func followed(s *catalog.Source) bool { return s.Host == thisHost() && filepath.IsAbs(s.Origin) }
+func followed(s *provenance.Source) bool { return s.Host == thisHost() && filepath.IsAbs(s.Origin) }
 
 // findKnown lists the folders and files that were ingested before, then raw/.
 func (r *ingest) findKnown(ctx context.Context, f *found) (err error) {
@@ -270,9 +271,9 @@ func (r *ingest) findKnown(ctx context.Context, f *found) (err error) {
 			unknown[in.want] = in
 		}
 	}
-	var copyless, adrift []*catalog.Source
+	var copyless, adrift []*provenance.Source
 	err = r.view(func(c *catalog.Catalog) error {
-		for s := range c.Sources("") {
+		for s := range c.Sources.Under("") {
 			if followed(s) && !f.covers(s) {
 				if info, err := os.Stat(s.Origin); err == nil && info.Mode().IsRegular() {
 					f.inputs = append(f.inputs, &input{name: s.Origin, file: s.Origin, size: int(info.Size()), origin: s.Origin, want: s.Path})
@@ -313,7 +314,7 @@ func (w *Workspace) byHash(inputs []*input) map[string]*input {
 }
 
 // covers reports whether a source came from a folder that was listed whole.
-func (f *found) covers(s *catalog.Source) bool {
+func (f *found) covers(s *provenance.Source) bool {
 	for origin, folder := range f.listed {
 		if strings.HasPrefix(s.Origin, origin) && strings.HasPrefix(s.Path, folder) {
 			return true

@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
 // dropVanished deals with the sources that this run looked for and did not find.
 func (r *ingest) dropVanished(ctx context.Context, f *found) error {
-	var vanished []*catalog.Source
+	var vanished []*provenance.Source
 	err := r.view(func(c *catalog.Catalog) error {
 		folders := f.listed
 		if f.everything {
@@ -24,7 +25,7 @@ func (r *ingest) dropVanished(ctx context.Context, f *found) error {
 		}
 		seen := map[uint32]bool{}
 		for _, folder := range folders {
-			for s := range c.Sources(folder) {
+			for s := range c.Sources.Under(folder) {
 				if seen[s.ID] || s.First >= r.firstChunk || r.plan.accounted[s.ID] {
 					continue
 				}
@@ -54,7 +55,7 @@ func (r *ingest) dropVanished(ctx context.Context, f *found) error {
 }
 
 // some names the first of the sources and counts the rest.
-func some(sources []*catalog.Source) string {
+func some(sources []*provenance.Source) string {
 	return display.AndOthers(sources[0].Path, len(sources), "source")
 }
 
@@ -67,11 +68,11 @@ func isOrAre(n int) string {
 
 // lost reports whether a source was deleted from raw/, or from a folder that is
 // itself still there. A missing folder may only be an unplugged disk.
-func (r *ingest) lost(s *catalog.Source) bool {
+func (r *ingest) lost(s *provenance.Source) bool {
 	return r.root.Gone(s.Path) || followed(s) && gone(s.Origin) && !gone(filepath.Dir(s.Origin))
 }
 
-func (r *ingest) prune(ctx context.Context, sources []*catalog.Source) error {
+func (r *ingest) prune(ctx context.Context, sources []*provenance.Source) error {
 	files := r.root.Batch()
 	for _, s := range sources {
 		if err := r.keepVersion(&files, s); err != nil {
@@ -105,7 +106,7 @@ func (r *ingest) prune(ctx context.Context, sources []*catalog.Source) error {
 }
 
 // lessUnmounted leaves out, and tells of, the sources whose folder looks like a disk that is not mounted.
-func (r *ingest) lessUnmounted(vanished []*catalog.Source) []*catalog.Source {
+func (r *ingest) lessUnmounted(vanished []*provenance.Source) []*provenance.Source {
 	kept, known := map[string]int{}, map[string]bool{}
 	empty := func(folder string) bool {
 		if _, ok := known[folder]; !ok {
@@ -113,7 +114,7 @@ func (r *ingest) lessUnmounted(vanished []*catalog.Source) []*catalog.Source {
 		}
 		return known[folder]
 	}
-	vanished = slices.DeleteFunc(vanished, func(s *catalog.Source) bool {
+	vanished = slices.DeleteFunc(vanished, func(s *provenance.Source) bool {
 		if !followed(s) || !gone(s.Origin) {
 			return false
 		}
@@ -159,7 +160,7 @@ func holdsNothing(folder string) bool {
 
 // emptiedByHand reports whether an empty folder has changed since a source was read
 // from it. Deleting a file changes its folder; unmounting a disk uncovers an older one.
-func (r *ingest) emptiedByHand(folder string, s *catalog.Source) bool {
+func (r *ingest) emptiedByHand(folder string, s *provenance.Source) bool {
 	info, missing := os.Stat(folder)
 	events, err := journal.Versions.About(r.journal, s.Path)
 	const coarseClock = 2 * time.Second // of some disks

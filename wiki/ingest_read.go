@@ -12,6 +12,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
@@ -50,10 +51,10 @@ type input struct {
 	formerOrigins []string
 
 	hash     string
-	old      *catalog.Source // the source that it is a version of
-	double   *catalog.Source // a second source with the same content, which it replaces too
-	copyData []byte          // what raw/ holds of old, if that is not data
-	copyHash string          // "" if raw/ lacks it
+	old      *provenance.Source // the source that it is a version of
+	double   *provenance.Source // a second source with the same content, which it replaces too
+	copyData []byte             // what raw/ holds of old, if that is not data
+	copyHash string             // "" if raw/ lacks it
 	// events are the journal's about its path. They are read only where the
 	// journal may be ahead of the ledger: after a crash, or a git pull.
 	events []journal.Record[journal.Version]
@@ -148,10 +149,10 @@ func (t *intake) read(ctx context.Context, inputs []*input) error {
 // identify finds the source that an input is a version of.
 func (t *intake) identify(c *catalog.Catalog, in *input) {
 	if in.inRaw {
-		in.old = c.SourceAt(in.want)
+		in.old = c.Sources.At(in.want)
 	} else if in.origin != "" {
 		for _, origin := range append([]string{in.origin}, in.formerOrigins...) {
-			in.old = cmp.Or(in.old, c.SourceFrom(origin))
+			in.old = cmp.Or(in.old, c.Sources.From(origin))
 		}
 	}
 	otherCase := in.inRaw && in.old != nil && in.old.Path != in.want

@@ -40,7 +40,7 @@ func (r *ingest) inheritPatterns(folder string) error {
 func sampleOf(c *catalog.Catalog, root journal.Root) map[string]journal.Copy {
 	const enough = 16
 	sample := map[string]journal.Copy{}
-	for s := range c.Sources("") {
+	for s := range c.Sources.Under("") {
 		if below, ok := strings.CutPrefix(s.Origin, root.Origin); ok && s.Host == root.Host && strings.IndexAny(below, `/\`) == 0 {
 			if sample[strings.ReplaceAll(below[1:], `\`, "/")] = s.Copy; len(sample) == enough {
 				break

@@ -13,9 +13,11 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // LintOptions adjusts Lint.
@@ -100,7 +102,7 @@ type linter struct {
 	*Workspace
 	gate   gate.Gate
 	schema decision.Schema
-	pages  []*catalog.Page
+	pages  []*directory.Page
 	// sourcePaths holds each source's path, and fileNames the lower-case name, less ".md", of each file under wiki/.
 	sourcePaths, fileNames map[string]bool
 	// behind says that pages are known to be out of date, so that it is not reported of each.
@@ -140,7 +142,7 @@ func (l *linter) checkOwed(context.Context) error {
 		return err
 	}
 	return l.view(func(c *catalog.Catalog) error {
-		if l.behind = unapplied || len(c.Owed()) > 0; unapplied {
+		if l.behind = unapplied || len(c.Owed.Keys()) > 0; unapplied {
 			l.add(Finding{Kind: "outdated", Severity: severityWarning, Fixable: true, Message: "the glossary, the conflict policy or the decisions have changed since the pages were written"})
 		} else if l.behind {
 			l.add(Finding{Kind: "outdated", Severity: severityWarning, Fixable: true, Message: "a run that was interrupted, or is still going, has pages left to write"})
@@ -180,7 +182,7 @@ func (l *linter) checkReview(context.Context) error {
 const citedLost = 5
 
 func (l *linter) checkSources(ctx context.Context) error {
-	sources, err := catalog.Get(l.ledger, func(c *catalog.Catalog) []*catalog.Source { return slices.Collect(c.Sources("")) })
+	sources, err := catalog.Get(l.ledger, func(c *catalog.Catalog) []*provenance.Source { return slices.Collect(c.Sources.Under("")) })
 	if err != nil {
 		return err
 	}
@@ -198,7 +200,7 @@ func (l *linter) checkSources(ctx context.Context) error {
 }
 
 // checkSource compares a source with its file in raw/ and with its origin. The finding is zero if all agree.
-func (l *linter) checkSource(ctx context.Context, s *catalog.Source) (Finding, error) {
+func (l *linter) checkSource(ctx context.Context, s *provenance.Source) (Finding, error) {
 	f := Finding{Kind: "stale", Severity: severityWarning}
 	now, how := l.drifted(ctx, s)
 	if f.Message = s.Path + " " + how; now == nil {
@@ -216,11 +218,11 @@ func (l *linter) checkSource(ctx context.Context, s *catalog.Source) (Finding, e
 		now, f.Message = l.readDrifted(ctx, asOrigin(s.Copy), data), s.Origin+", the origin of "+s.Path+", has changed; run `ibid ingest`"
 	}
 	err := l.view(func(c *catalog.Catalog) error {
-		if p := c.Page(s.PageKey()); p != nil {
+		if p := c.Pages.Get(s.PageKey()); p != nil {
 			f.Page = p.Path()
 		}
 		lost := 0
-		for p := range c.Passages(s) {
+		for p := range c.Claims.Passages(s) {
 			for _, claim := range p.Claims() {
 				if now.Keeps(claim) {
 					continue
@@ -253,7 +255,7 @@ func (l *linter) checkSchema(context.Context) error {
 	}
 	return l.view(func(c *catalog.Catalog) error {
 		for _, term := range l.schema.Terms {
-			if !l.behind && c.PageOf(term.Key) == nil {
+			if !l.behind && c.Pages.Of(term.Key) == nil {
 				l.add(Finding{Kind: "missing-page", Severity: severityNote, Page: "SCHEMA.md", Message: fmt.Sprintf("the glossary's %q has no page, as the sources say too little of it", term.Name)})
 			}
 		}
@@ -272,7 +274,7 @@ func (w *writer) fix(ctx context.Context, findings []Finding) (err error) {
 			err = errors.Join(err, w.removeLeftover(f.Page))
 		}
 	}
-	if err = errors.Join(err, w.update(func(c *catalog.Catalog) { c.Owe(owed) })); err != nil {
+	if err = errors.Join(err, w.update(func(c *catalog.Catalog) { c.Owed.Add(owed) })); err != nil {
 		return err
 	}
 	return w.publish(ctx)

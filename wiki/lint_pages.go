@@ -13,6 +13,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
@@ -64,7 +65,7 @@ func (l *linter) checkPages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	known := map[string]*catalog.Page{}
+	known := map[string]*directory.Page{}
 	for _, p := range l.pages {
 		known[p.Path()] = p
 	}
@@ -78,19 +79,19 @@ func (l *linter) checkPages(ctx context.Context) error {
 }
 
 // doubtful returns the pages whose files are not known to be what the sources give, and lists the others as unchanged.
-func (l *linter) doubtful(s *survey, pages []*catalog.Page) (doubted []*catalog.Page, err error) {
+func (l *linter) doubtful(s *survey, pages []*directory.Page) (doubted []*directory.Page, err error) {
 	if l.deep || l.behind {
 		return pages, nil
 	}
-	published, err := catalog.Get(l.ledger, func(c *catalog.Catalog) (all []catalog.Fingerprint) {
+	published, err := catalog.Get(l.ledger, func(c *catalog.Catalog) (all []directory.Fingerprint) {
 		for _, p := range pages {
-			all = append(all, c.Fingerprint(p.Key))
+			all = append(all, c.Renderings.Get(p.Key).Fingerprint)
 		}
 		return all
 	})
 	for i, fingerprint := range published {
 		data, _ := l.root.Read(pages[i].Path()) // surveyPage reports a file that cannot be read
-		if catalog.FingerprintOf(string(data)) == fingerprint {
+		if directory.FingerprintOf(string(data)) == fingerprint {
 			s.unchanged = append(s.unchanged, pages[i].Path())
 		} else {
 			doubted = append(doubted, pages[i])
@@ -99,17 +100,17 @@ func (l *linter) doubtful(s *survey, pages []*catalog.Page) (doubted []*catalog.
 	return doubted, err
 }
 
-func (l *linter) surveyPages(pages []*catalog.Page) (survey, error) {
+func (l *linter) surveyPages(pages []*directory.Page) (survey, error) {
 	s, rendered := newSurvey(), map[string]string{}
 	pages, err := l.doubtful(&s, pages)
 	if err != nil || len(pages) == 0 {
 		return s, err
 	}
 	err = l.view(func(c *catalog.Catalog) error {
-		current := !l.behind && len(c.Owed()) == 0
+		current := !l.behind && len(c.Owed.Keys()) == 0
 		for _, listed := range pages {
 			// A page that is owed may rest on what is gone.
-			if p := c.Page(listed.Key); p != nil && (current || page.Plan(c, p.Key) != nil) {
+			if p := c.Pages.Get(listed.Key); p != nil && (current || page.Plan(c, p.Key) != nil) {
 				rendered[p.Key] = page.Render(c, p).Body
 			}
 		}
@@ -123,7 +124,7 @@ func (l *linter) surveyPages(pages []*catalog.Page) (survey, error) {
 	return s, err
 }
 
-func (l *linter) surveyPage(s *survey, p *catalog.Page, body string) error {
+func (l *linter) surveyPage(s *survey, p *directory.Page, body string) error {
 	report := func(kind, severity, message string) {
 		s.found = append(s.found, Finding{Kind: kind, Severity: severity, Message: message, Page: p.Path(), Fixable: true, owe: p.Key})
 	}
@@ -165,7 +166,7 @@ func (l *linter) surveyPage(s *survey, p *catalog.Page, body string) error {
 }
 
 // surveyOthers reads the markdown under wiki/ that is no page in the ledger: the index, and the strays, which it returns.
-func (l *linter) surveyOthers(s *survey, known map[string]*catalog.Page) (strays map[string]pagefile.File, err error) {
+func (l *linter) surveyOthers(s *survey, known map[string]*directory.Page) (strays map[string]pagefile.File, err error) {
 	strays, l.fileNames = map[string]pagefile.File{}, map[string]bool{}
 	err = fs.WalkDir(l.root, "wiki", func(name string, entry fs.DirEntry, err error) error {
 		l.fileNames[strings.ToLower(strings.TrimSuffix(path.Base(name), ".md"))] = true
@@ -200,7 +201,7 @@ func isIndex(name string) bool {
 func leftover(file pagefile.File) bool { return !file.Edited && pagefile.Same(file.Own, journal.Own{}) }
 
 // checkLinks finds the links that lead nowhere, and the files that no link leads to.
-func (l *linter) checkLinks(s *survey, known map[string]*catalog.Page, strays map[string]pagefile.File) {
+func (l *linter) checkLinks(s *survey, known map[string]*directory.Page, strays map[string]pagefile.File) {
 	rewritten := map[string]bool{}
 	for _, f := range l.found {
 		rewritten[f.Page] = rewritten[f.Page] || f.owe != ""
@@ -263,7 +264,7 @@ func (l *linter) notesOf(name string) string {
 
 // removeLeftover deletes a file that no page owns, unless someone has written in it.
 func (w *writer) removeLeftover(name string) error {
-	owner, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Page { return c.PageAt(name) })
+	owner, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *directory.Page { return c.Pages.At(name) })
 	data, _ := w.root.Read(name) // a file that cannot be read counts as edited
 	if err != nil || owner != nil || !leftover(pagefile.Parse(string(data))) {
 		return err

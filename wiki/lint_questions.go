@@ -8,7 +8,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
 )
 
@@ -42,7 +42,7 @@ func (w *Workspace) proposeQuestions(ctx context.Context, report *LintReport) er
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(pages, func(a, b *catalog.Page) int { return questionWeight(b) - questionWeight(a) })
+	slices.SortStableFunc(pages, func(a, b *directory.Page) int { return questionWeight(b) - questionWeight(a) })
 	for _, p := range pages[:min(len(pages), subjectsOffered)] {
 		lines = append(lines, "Subject: "+questionLine(p.Title)+": "+questionLine(p.Description))
 	}
@@ -75,7 +75,7 @@ func (w *Workspace) proposeQuestions(ctx context.Context, report *LintReport) er
 func questionLine(text string) string { return prose.Clip(prose.Unwrap(text), quoteOffered) }
 
 // questionWeight puts the main subjects first; sources fill in for a wiki that has few.
-func questionWeight(p *catalog.Page) int {
+func questionWeight(p *directory.Page) int {
 	if lint.Named(p) {
 		return p.Weight
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
@@ -102,7 +103,7 @@ func TestOnlyADeepLintFindsWhatAnEarlierReleaseWroteOtherwise(t *testing.T) {
 	earlier.Body = strings.Replace(earlier.Body, "appears in", "is found in", 1)
 	writeFiles(t, w.dir, map[string]string{reviewPage: earlier.String()})
 	noError(t, w.update(func(c *catalog.Catalog) {
-		c.SetRenderings(map[string]catalog.Rendering{earlier.Key: {Fingerprint: catalog.FingerprintOf(earlier.String())}})
+		c.Renderings.Set(map[string]directory.Rendering{earlier.Key: {Fingerprint: directory.FingerprintOf(earlier.String())}})
 	}))
 	if found := must(w.Lint(t.Context(), LintOptions{}))(t).Findings; len(found) > 0 {
 		t.Errorf("a page that is as it was published gives %+v", found)

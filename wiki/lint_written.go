@@ -11,12 +11,13 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/verify"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
-	"github.com/ibid-wiki/ibid/wiki/internal/verify"
 )
 
 // handwritten is markdown that a person wrote or changed.
@@ -37,7 +38,7 @@ const (
 // addedStatements returns the statements of a text that its original lacks.
 func addedStatements(ctx context.Context, text, original string) (statements []verify.Statement) {
 	read := func(markdown string) []verify.Statement {
-		found, _ := verify.Read(ctx, "page.md", []byte(markdown), chunk.Options{}) // what cannot be read states nothing
+		found, _ := pagefile.Statements(ctx, "page.md", []byte(markdown), chunk.Options{}) // what cannot be read states nothing
 		return found
 	}
 	seen := map[string]bool{}
@@ -113,7 +114,7 @@ func (l *linter) checkJournal(ctx context.Context) error {
 			return err
 		}
 		body, err := catalog.Get(l.ledger, func(c *catalog.Catalog) string {
-			if p := c.Page(record.Event.Page); p != nil && page.Plan(c, p.Key) != nil {
+			if p := c.Pages.Get(record.Event.Page); p != nil && page.Plan(c, p.Key) != nil {
 				return page.Render(c, p).Body
 			}
 			return ""
@@ -139,16 +140,14 @@ func (l *linter) checkJournal(ctx context.Context) error {
 		notes[record.Event.Page] = record
 	}
 	return l.view(func(c *catalog.Catalog) error {
-		for s := range c.Sources("") { // a renamed source's page took its Notes along
-			delete(notes, catalog.SourceKey+s.RenamedFrom)
+		for s := range c.Sources.Under("") { // a renamed source's page took its Notes along
+			delete(notes, provenance.SourceKey+s.RenamedFrom)
 		}
 		for _, key := range slices.Sorted(maps.Keys(notes)) {
-			if record := notes[key]; record.Event.Notes != "" && c.Page(key) == nil {
+			if record := notes[key]; record.Event.Notes != "" && c.Pages.Get(key) == nil {
 				l.add(Finding{Kind: "orphan", Severity: severityNote, Message: fmt.Sprintf("the Notes on %q have no page now; they are kept in %s", key, record.File)})
 			}
 		}
 		return nil
 	})
 }
-
-// within turns a path on disk into a slash path within the workspace.

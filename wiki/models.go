@@ -204,10 +204,10 @@ func (w *Workspace) reranker(ctx context.Context, question string) func(context.
 }
 
 // vectors is where the embedder's vectors are kept. Each model has its own folder.
-func (w *Workspace) vectors() retrieve.Vectors {
+func (w *Workspace) vectors() retrieve.VectorFile {
 	folder := settings.FolderFor(w.settings.Embedder)
 	if w.cache != nil {
-		return retrieve.Vectors{Root: w.cache, Name: folder}
+		return retrieve.VectorFile{Root: w.cache, Name: folder}
 	}
-	return retrieve.Vectors{Root: w.root, Name: ".ibid/vectors/" + folder}
+	return retrieve.VectorFile{Root: w.root, Name: ".ibid/vectors/" + folder}
 }

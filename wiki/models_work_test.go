@@ -178,7 +178,7 @@ func TestOthersWriteWhileTheEmbedderHangs(t *testing.T) {
 	var removed uint64
 	s.during(t, ingesting(t, w, docsFolder(t, harbourDocs())), func() {
 		removed = must(catalog.Get(w.ledger, func(c *catalog.Catalog) uint64 {
-			return retrieve.VectorKey(c.Passage(c.SourceAt("raw/docs/memos/terms.md").First).Embedded())
+			return retrieve.VectorKey(c.Claims.Passage(c.Sources.At("raw/docs/memos/terms.md").First).Embedded())
 		}))(t)
 		other := rival(t, w, s)
 		removeSource(t, other, "terms.md")

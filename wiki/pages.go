@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"context"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -8,6 +9,9 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
@@ -21,7 +25,7 @@ type PageInfo struct {
 	Description string `json:"description"`
 }
 
-func describePage(p *catalog.Page) PageInfo {
+func describePage(p *directory.Page) PageInfo {
 	return PageInfo{Path: p.Path(), Type: p.Type, Title: p.Title, Description: p.Description}
 }
 
@@ -37,12 +41,15 @@ type Page struct {
 // A notice tells of any other that the name may mean.
 func (w *Workspace) Page(name string) (*Page, error) {
 	result := &Page{}
-	err := w.view(func(c *catalog.Catalog) error {
+	err := w.search(func(c *catalog.Catalog, index retrieve.Index) error {
 		p, err := w.findPage(c, name)
-		var holder *catalog.Page
+		var holder *directory.Page
 		// In code, case counts: parseOptions is not the type ParseOptions.
-		if err != nil || strings.HasPrefix(p.Key, catalog.PackageKey) && p.Title != name && strings.EqualFold(p.Title, name) {
-			holder = w.pageDeclaring(c, name)
+		if err != nil || strings.HasPrefix(p.Key, directory.PackageKey) && p.Title != name && strings.EqualFold(p.Title, name) {
+			var failed error
+			if holder, failed = w.pageDeclaring(c, index, name); failed != nil {
+				return failed
+			}
 		}
 		switch {
 		case holder != nil:
@@ -67,9 +74,9 @@ func (w *Workspace) Page(name string) (*Page, error) {
 }
 
 // noticeNamesakes tells of the other pages with the name by which a page was found.
-func (w *Workspace) noticeNamesakes(c *catalog.Catalog, name string, found *catalog.Page) {
+func (w *Workspace) noticeNamesakes(c *catalog.Catalog, name string, found *directory.Page) {
 	var others []string
-	for p := range c.PagesNamed(name) {
+	for p := range c.Pages.Named(name) {
 		if p.Key != found.Key && (p.Type != "source" || found.Type == "source") { // a subject's page links to the source about it
 			others = append(others, p.Path())
 		}
@@ -80,23 +87,23 @@ func (w *Workspace) noticeNamesakes(c *catalog.Catalog, name string, found *cata
 }
 
 // pageDeclaring returns the page that holds the declaration of an identifier, or nil.
-func (w *Workspace) pageDeclaring(c *catalog.Catalog, identifier string) *catalog.Page {
+func (w *Workspace) pageDeclaring(c *catalog.Catalog, index retrieve.Index, identifier string) (*directory.Page, error) {
 	if strings.ContainsAny(identifier, " /") {
-		return nil
+		return nil, nil
 	}
-	declared := page.Declarations(c, strings.TrimSuffix(identifier, "()"))
+	declared, _, err := excerpt.Declarations(context.Background(), c.Corpus, index, strings.TrimSuffix(identifier, "()"))
 	if len(declared) == 0 {
-		return nil
+		return nil, err
 	}
 	var places []string
 	for _, d := range declared {
 		places = append(places, d.Place())
 	}
-	p := declared[0].Page(c)
+	p := declared[0].Page(c.Corpus)
 	if p != nil {
 		w.notice("%s is declared at %s; this is %s", identifier, firstFew(places), p.Path())
 	}
-	return p
+	return p, err
 }
 
 func firstFew(items []string) string {
@@ -108,26 +115,26 @@ func firstFew(items []string) string {
 }
 
 // findPage returns the page that a user means by name.
-func (w *Workspace) findPage(c *catalog.Catalog, name string) (*catalog.Page, error) {
+func (w *Workspace) findPage(c *catalog.Catalog, name string) (*directory.Page, error) {
 	path := strings.TrimSuffix(filepath.ToSlash(name), ".md") + ".md"
 	onDisk, _ := filepath.Abs(name)
 	inside, _ := filepath.Rel(w.dir, onDisk)
 	key := subject.Key(name)
-	candidates := []*catalog.Page{c.PageAt(path), c.PageAt("wiki/" + path), c.PageAt(filepath.ToSlash(inside)), c.PageOf(key), c.PageOf(strings.ToLower(key))}
+	candidates := []*directory.Page{c.Pages.At(path), c.Pages.At("wiki/" + path), c.Pages.At(filepath.ToSlash(inside)), c.Pages.Of(key), c.Pages.Of(strings.ToLower(key))}
 	candidates = append(candidates, pageCalled(c, name))
-	for _, other := range c.AlsoCalled(key) {
-		candidates = append(candidates, c.PageOf(other))
+	for _, other := range c.Names.AlsoCalled(key) {
+		candidates = append(candidates, c.Pages.Of(other))
 	}
 	for _, folder := range []string{"entities", "concepts", "topics", "answers", "sources"} {
-		candidates = append(candidates, c.PageAt("wiki/"+folder+"/"+md.Slug(name)+".md"))
+		candidates = append(candidates, c.Pages.At("wiki/"+folder+"/"+md.Slug(name)+".md"))
 	}
 	for _, p := range candidates {
 		if p != nil {
 			return p, nil
 		}
 	}
-	if s, err := w.findSource(c, name); err == nil && c.Page(s.PageKey()) != nil {
-		return c.Page(s.PageKey()), nil
+	if s, err := w.findSource(c, name); err == nil && c.Pages.Get(s.PageKey()) != nil {
+		return c.Pages.Get(s.PageKey()), nil
 	}
 	var like []string
 	for _, p := range (PageFilter{Match: name, Limit: 3}).find(c, []string{"entities", "concepts"}) {
@@ -141,8 +148,8 @@ func (w *Workspace) findPage(c *catalog.Catalog, name string) (*catalog.Page, er
 
 // pageCalled returns the page with a title or an alias, or nil. Of several, it
 // takes one whose title is in the same case, then the one with most on it.
-func pageCalled(c *catalog.Catalog, name string) (best *catalog.Page) {
-	for p := range c.PagesNamed(name) {
+func pageCalled(c *catalog.Catalog, name string) (best *directory.Page) {
+	for p := range c.Pages.Named(name) {
 		if exact := p.Title == name; best == nil || exact && best.Title != name || exact == (best.Title == name) && p.Weight > best.Weight {
 			best = p
 		}

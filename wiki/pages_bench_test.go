@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
@@ -29,13 +30,13 @@ func BenchmarkPages(b *testing.B) {
 			}
 			w := newWorkspace(b, Options{})
 			mustIngest(b, w, input.path)
-			pages := must(catalog.Get(w.ledger, func(c *catalog.Catalog) []*catalog.Page { return slices.Collect(c.Pages("")) }))(b)
-			slices.SortFunc(pages, func(p, q *catalog.Page) int { return strings.Compare(p.Key, q.Key) })
+			pages := must(catalog.Get(w.ledger, func(c *catalog.Catalog) []*directory.Page { return slices.Collect(c.Pages.Under("")) }))(b)
+			slices.SortFunc(pages, func(p, q *directory.Page) int { return strings.Compare(p.Key, q.Key) })
 			for b.Loop() {
-				for _, step := range []func(*catalog.Catalog, *catalog.Page){
-					func(c *catalog.Catalog, p *catalog.Page) { page.Plan(c, p.Key) },
-					func(c *catalog.Catalog, p *catalog.Page) { page.TieOf(c, p.Key) },
-					func(c *catalog.Catalog, p *catalog.Page) { page.Render(c, p) },
+				for _, step := range []func(*catalog.Catalog, *directory.Page){
+					func(c *catalog.Catalog, p *directory.Page) { page.Plan(c, p.Key) },
+					func(c *catalog.Catalog, p *directory.Page) { page.TieOf(c.Corpus, p.Key) },
+					func(c *catalog.Catalog, p *directory.Page) { page.Render(c, p) },
 				} {
 					for group := range slices.Chunk(pages, min(256, len(pages)/8+1)) { // as publishing does
 						must(catalog.Get(w.ledger, func(c *catalog.Catalog) bool {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
@@ -48,16 +49,16 @@ func (w *Workspace) Links(page string) (*Links, error) {
 }
 
 // markdownOf returns a page's text, from its file if an ingest has written that.
-func (w *Workspace) markdownOf(c *catalog.Catalog, p *catalog.Page) string {
+func (w *Workspace) markdownOf(c *catalog.Catalog, p *directory.Page) string {
 	if data, err := w.root.Read(p.Path()); err == nil {
 		return string(data)
 	}
 	return page.Render(c, p).Body
 }
 
-func (w *Workspace) outgoing(c *catalog.Catalog, p *catalog.Page) (pages []*catalog.Page) {
+func (w *Workspace) outgoing(c *catalog.Catalog, p *directory.Page) (pages []*directory.Page) {
 	for _, target := range md.Targets(p.Path(), w.markdownOf(c, p)) {
-		to := c.PageAt(target)
+		to := c.Pages.At(target)
 		if to != nil && to != p && len(pages) < linksListed && !slices.Contains(pages, to) {
 			pages = append(pages, to)
 		}
@@ -66,18 +67,18 @@ func (w *Workspace) outgoing(c *catalog.Catalog, p *catalog.Page) (pages []*cata
 }
 
 // incoming reads the pages that share most passages with p, and keeps those that do link to it.
-func (w *Workspace) incoming(c *catalog.Catalog, p *catalog.Page) (pages []*catalog.Page) {
+func (w *Workspace) incoming(c *catalog.Catalog, p *directory.Page) (pages []*directory.Page) {
 	shared := map[string]int{}
 	for _, key := range page.Linking(c, p.Key, math.MaxUint32) {
 		shared[key]++
 	}
 	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], strings.Compare(a, b)) })
-	checked := map[*catalog.Page]bool{nil: true, p: true}
+	checked := map[*directory.Page]bool{nil: true, p: true}
 	for _, key := range keys {
 		if len(pages) == linksListed || len(checked) > backlinksChecked {
 			break
 		}
-		if from := c.PageOf(key); !checked[from] {
+		if from := c.Pages.Of(key); !checked[from] {
 			checked[from] = true
 			if strings.Contains(w.markdownOf(c, from), "]("+md.Relative(from.Path(), p.Path())+")") {
 				pages = append(pages, from)
@@ -125,9 +126,9 @@ func (w *Workspace) Pages(filter PageFilter) ([]PageInfo, error) {
 	})
 }
 
-func (f PageFilter) find(c *catalog.Catalog, folders []string) []*catalog.Page {
-	found := map[*catalog.Page]bool{}
-	take := func(pages iter.Seq[*catalog.Page], most int) {
+func (f PageFilter) find(c *catalog.Catalog, folders []string) []*directory.Page {
+	found := map[*directory.Page]bool{}
+	take := func(pages iter.Seq[*directory.Page], most int) {
 		for p := range pages {
 			if f.Type == "" || p.Type == f.Type {
 				found[p] = p.IsCalled(f.Match)
@@ -139,17 +140,17 @@ func (f PageFilter) find(c *catalog.Catalog, folders []string) []*catalog.Page {
 	}
 	most := max(f.Limit, matchesWeighed)
 	if f.Match != "" {
-		take(c.PagesCalled(f.Match), most)
+		take(c.Pages.Called(f.Match), most)
 	}
 	for _, folder := range folders {
 		if f.Match == "" {
-			take(c.Heaviest(folder), f.Limit)
-			take(c.Pages(folder+"/"), f.Limit)
+			take(c.Pages.Heaviest(folder), f.Limit)
+			take(c.Pages.Under(folder+"/"), f.Limit)
 		} else {
-			take(c.Pages(folder+"/"+strings.ReplaceAll(f.Match, " ", "-")), most)
+			take(c.Pages.Under(folder+"/"+strings.ReplaceAll(f.Match, " ", "-")), most)
 		}
 	}
-	minor := func(p *catalog.Page) bool { return p.Type == "section" }
+	minor := func(p *directory.Page) bool { return p.Type == "section" }
 	first := func(a, b bool) int {
 		if a == b {
 			return 0
@@ -158,7 +159,7 @@ func (f PageFilter) find(c *catalog.Catalog, folders []string) []*catalog.Page {
 		}
 		return 1
 	}
-	pages := slices.SortedFunc(maps.Keys(found), func(a, b *catalog.Page) int {
+	pages := slices.SortedFunc(maps.Keys(found), func(a, b *directory.Page) int {
 		return cmp.Or(first(found[a], found[b]), first(minor(b), minor(a)), b.Weight-a.Weight, strings.Compare(a.Name, b.Name), strings.Compare(a.Key, b.Key))
 	})
 	return pages[:min(len(pages), f.Limit)]

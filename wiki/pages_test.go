@@ -12,8 +12,9 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
 func TestPagesOfVendors(t *testing.T) {
@@ -277,11 +278,11 @@ func TestPagesHaveMainClaimsThatAreTheirOwn(t *testing.T) {
 	files["crossing.txt"] = pagesNovel(12)
 	w := pagesOf(t, files)
 	err := w.view(func(c *catalog.Catalog) error {
-		for p := range c.Pages("") {
-			main, all := page.Main(c, p, 3), page.Claims(c, p)
+		for p := range c.Pages.Under("") {
+			main, all := excerpt.Main(c.Corpus, p, 3), excerpt.Claims(c.Corpus, p)
 			if len(main) == 0 || len(main) > 3 {
 				t.Errorf("%s has %d main claims", p.Path(), len(main))
-			} else if !slices.ContainsFunc(all, func(claim catalog.Claim) bool { return claim.Ref() == main[0].Ref() }) {
+			} else if !slices.ContainsFunc(all, func(claim provenance.Claim) bool { return claim.Ref() == main[0].Ref() }) {
 				t.Errorf("%s leads with another page's claim: %s", p.Path(), main[0].Text())
 			}
 		}
@@ -298,7 +299,7 @@ func TestPagesOutliveTheirSourcesQuietly(t *testing.T) {
 	files["crossing.txt"] = pagesNovel(12)
 	w := pagesOf(t, files)
 	err := w.update(func(c *catalog.Catalog) {
-		for _, s := range slices.Collect(c.Sources("")) {
+		for _, s := range slices.Collect(c.Sources.Under("")) {
 			c.Remove(s)
 		}
 	})

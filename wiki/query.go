@@ -9,10 +9,12 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
-	"github.com/ibid-wiki/ibid/wiki/internal/answer"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/page"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/answer"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
 )
 
 // QueryOptions adjusts Query.
@@ -94,12 +96,12 @@ type inquiry struct {
 	*Workspace
 	question string
 	options  QueryOptions
-	engine   walk.Engine
+	engine   retrieve.Engine
 	began    time.Time
 
 	// hits are the best passages, and claims the sentences chosen from them.
 	hits   []walk.Hit
-	claims []catalog.Claim
+	claims []provenance.Claim
 	// chosen counts the claims that were chosen together, before any were added for conflicts.
 	chosen int
 	answer *Answer
@@ -150,7 +152,7 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if q.hits, err = q.engine.Search(ctx, request); err != nil {
+	if q.hits, err = walk.Search(ctx, q.engine, request); err != nil {
 		return err
 	}
 	claims, caveats, err := answer.Choose(ctx, q.engine, q.hits)
@@ -159,7 +161,7 @@ func (q *inquiry) choose(ctx context.Context) (err error) {
 }
 
 // quote makes the chosen claims the answer's sentences, and finds what else to read.
-func (q *inquiry) quote(context.Context) error {
+func (q *inquiry) quote(ctx context.Context) error {
 	var list Citation // the last lead-in that was quoted by itself
 	for _, quote := range answer.Quotes(q.claims, len(q.claims)-q.chosen) {
 		claim := quote[0]
@@ -177,26 +179,26 @@ func (q *inquiry) quote(context.Context) error {
 		}
 		q.answer.Sentences = append(q.answer.Sentences, sentence)
 	}
-	return q.engine.View(func(c *catalog.Catalog, index walk.Index) error {
+	return q.engine.View(func(c *retrieve.Corpus, index retrieve.Index) (err error) {
 		var matching map[uint32]bool
-		var pages []*catalog.Page
+		var pages []*directory.Page
 		if len(q.claims) > 0 && len(q.hits) > 0 {
-			matching = answer.Matching(c, index, q.hits[0])
+			matching, err = answer.Matching(ctx, c, index, q.hits[0])
 		}
 		for _, claim := range q.claims {
 			delete(matching, claim.Source().ID)
-			pages = append(pages, page.Of(c, claim)...)
+			pages = append(pages, excerpt.PagesOf(c, claim)...)
 		}
 		q.suggest(pages)
 		q.answer.MoreSources = len(matching)
-		return nil
+		return err
 	})
 }
 
 // suggest adds pages to read next, first those that the question names.
-func (q *inquiry) suggest(pages []*catalog.Page) {
+func (q *inquiry) suggest(pages []*directory.Page) {
 	asked := lex.Terms(q.question)
-	named := slices.DeleteFunc(slices.Clone(pages), func(p *catalog.Page) bool {
+	named := slices.DeleteFunc(slices.Clone(pages), func(p *directory.Page) bool {
 		return slices.ContainsFunc(lex.Terms(p.Title), func(term string) bool { return !slices.Contains(asked, term) })
 	})
 	for _, p := range append(named, pages...) {
@@ -207,7 +209,7 @@ func (q *inquiry) suggest(pages []*catalog.Page) {
 }
 
 // citationsOf cites a claim and then, for a table row or a list item, its header or lead-in.
-func citationsOf(claim catalog.Claim) []Citation {
+func citationsOf(claim provenance.Claim) []Citation {
 	if header, ok := claim.HeaderCitation(); ok {
 		return []Citation{claim.Citation(), header}
 	}

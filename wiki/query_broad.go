@@ -4,24 +4,20 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/broad"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/broad"
 )
 
 // chooseBroadly fills q.claims and q.answer.Pages for a question about a whole
 // chapter, book or relation, and reports whether the question was of that kind.
-func (q *inquiry) chooseBroadly(context.Context) (bool, error) {
+func (q *inquiry) chooseBroadly(ctx context.Context) (bool, error) {
 	question, ok := broad.Read(q.question)
 	if !ok {
 		return false, nil
 	}
 	var reply broad.Reply
-	err := q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
-		scope, err := q.options.sources(c)
-		if err == nil {
-			reply = question.Answer(c, scope)
-		}
+	err := q.engine.View(func(c *retrieve.Corpus, index retrieve.Index) (err error) {
+		reply, err = question.Answer(ctx, c, index)
 		return err
 	})
 	if err != nil || len(reply.Claims) == 0 && !reply.Missing {

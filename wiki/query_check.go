@@ -6,39 +6,40 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/drift"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
 // drifted returns what a source's file in raw/ says now, and how it came to
 // differ from what was ingested. It returns nil if it does not differ.
-func (w *Workspace) drifted(ctx context.Context, s *catalog.Source) (now *drift.File, how string) {
+func (w *Workspace) drifted(ctx context.Context, s *provenance.Source) (now *provenance.Drift, how string) {
 	data, err := w.root.Read(s.Path)
 	switch {
 	case err != nil && w.root.Gone(s.Path):
-		return &drift.File{}, "has been deleted since it was ingested; restore it, or run `ibid ingest --prune`"
+		return &provenance.Drift{}, "has been deleted since it was ingested; restore it, or run `ibid ingest --prune`"
 	case err != nil:
-		return &drift.File{}, fmt.Sprintf("cannot be checked (%v); make it readable", err)
+		return &provenance.Drift{}, fmt.Sprintf("cannot be checked (%v); make it readable", err)
 	case hashOf(data) == s.Hash:
 		return nil, ""
 	}
 	return w.readDrifted(ctx, s.Copy, data), "has changed since it was ingested; run `ibid ingest`"
 }
 
-func (w *Workspace) readDrifted(ctx context.Context, of journal.Copy, data []byte) *drift.File {
+func (w *Workspace) readDrifted(ctx context.Context, of journal.Copy, data []byte) *provenance.Drift {
 	doc, _, err := w.readMasked(ctx, of, data)
 	if err != nil {
-		return &drift.File{}
+		return &provenance.Drift{}
 	}
-	return drift.Of(doc)
+	return provenance.DriftOf(doc)
 }
 
 // changedAtOrigin reports whether the file that a source was copied from is there, and is no longer the same.
-func (w *Workspace) changedAtOrigin(ctx context.Context, s *catalog.Source) bool {
+func (w *Workspace) changedAtOrigin(ctx context.Context, s *provenance.Source) bool {
 	if !followed(s) {
 		return false
 	}
@@ -48,7 +49,7 @@ func (w *Workspace) changedAtOrigin(ctx context.Context, s *catalog.Source) bool
 
 // editedOut reports whether a claim's file in raw/ no longer has it. files keeps what has
 // been read, by path, so that each file is read once and changed is told of it once.
-func (w *Workspace) editedOut(ctx context.Context, claim catalog.Claim, files map[string]*drift.File, changed func(message string)) bool {
+func (w *Workspace) editedOut(ctx context.Context, claim provenance.Claim, files map[string]*provenance.Drift, changed func(message string)) bool {
 	s := claim.Source()
 	now, read := files[s.Path]
 	if !read {
@@ -66,10 +67,10 @@ func (w *Workspace) editedOut(ctx context.Context, claim catalog.Claim, files ma
 // freshness checks claims against their files, reading each file once, and warns of those that changed.
 type freshness struct {
 	*inquiry
-	files map[string]*drift.File
+	files map[string]*provenance.Drift
 }
 
-func (q *inquiry) freshness() freshness { return freshness{q, map[string]*drift.File{}} }
+func (q *inquiry) freshness() freshness { return freshness{q, map[string]*provenance.Drift{}} }
 
 func (f freshness) warn(warning string) {
 	if !slices.Contains(f.answer.Warnings, warning) {
@@ -77,12 +78,12 @@ func (f freshness) warn(warning string) {
 	}
 }
 
-func (f freshness) lost(ctx context.Context, claim catalog.Claim) bool {
+func (f freshness) lost(ctx context.Context, claim provenance.Claim) bool {
 	return f.editedOut(ctx, claim, f.files, f.warn)
 }
 
 // drop is lost for a claim that the answer was about to use. It says what is left out.
-func (f freshness) drop(ctx context.Context, claim catalog.Claim) bool {
+func (f freshness) drop(ctx context.Context, claim provenance.Claim) bool {
 	if !f.lost(ctx, claim) {
 		return false
 	}
@@ -96,11 +97,11 @@ func (f freshness) drop(ctx context.Context, claim catalog.Claim) bool {
 
 // checkFresh drops or flags the chosen claims whose file in raw/ has changed since it was ingested.
 func (q *inquiry) checkFresh(ctx context.Context) error {
-	var rows [][]catalog.Claim
+	var rows [][]provenance.Claim
 	if len(q.answer.Rows) > 0 {
 		err := q.view(func(c *catalog.Catalog) error {
 			for _, row := range q.answer.Rows {
-				rows = append(rows, sentencesUnder(c, row.Citations))
+				rows = append(rows, c.Claims.Within(row.Citations...))
 			}
 			return nil
 		})
@@ -109,7 +110,7 @@ func (q *inquiry) checkFresh(ctx context.Context) error {
 		}
 	}
 	f := q.freshness()
-	drop := func(claim catalog.Claim) bool { return f.drop(ctx, claim) }
+	drop := func(claim provenance.Claim) bool { return f.drop(ctx, claim) }
 	q.claims = slices.DeleteFunc(q.claims, drop)
 	for i, claims := range rows {
 		if row := &q.answer.Rows[i]; slices.ContainsFunc(claims, drop) {
@@ -118,19 +119,9 @@ func (q *inquiry) checkFresh(ctx context.Context) error {
 	}
 	// A model reads the passages whole, and an unanswered question shows them.
 	q.hits = slices.DeleteFunc(q.hits, func(hit walk.Hit) bool {
-		return slices.ContainsFunc(hit.Claims(), func(claim catalog.Claim) bool { return f.lost(ctx, claim) })
+		return slices.ContainsFunc(hit.Claims(), func(claim provenance.Claim) bool { return f.lost(ctx, claim) })
 	})
 	return ctx.Err()
-}
-
-// sentencesUnder returns the sentences that lie within some citations.
-func sentencesUnder(c *catalog.Catalog, citations []Citation) (claims []catalog.Claim) {
-	for _, cited := range citations {
-		if s := c.SourceAt(cited.Source); s != nil {
-			claims = append(claims, ruleClaims(c, []*catalog.Source{s}, nil, ClaimFilter{Start: cited.Start, End: cited.End})...)
-		}
-	}
-	return claims
 }
 
 // sidesAdded is the most claims that one conflict adds to an answer. Answer.Conflicts has them all.
@@ -142,10 +133,10 @@ func (q *inquiry) addConflicts(ctx context.Context) error {
 		return nil
 	}
 	var groups []*dispute.Group
-	err := q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
+	err := q.engine.View(func(c *retrieve.Corpus, _ retrieve.Index) error {
 		claims := slices.Clone(q.claims)
 		for _, row := range q.answer.Rows {
-			claims = append(claims, sentencesUnder(c, row.Citations)...)
+			claims = append(claims, c.Claims.Within(row.Citations...)...)
 		}
 		// Sentences that carry their own dates do not contradict each other.
 		groups = slices.DeleteFunc(q.disputes(c).Of(claims...), func(g *dispute.Group) bool { return g.Relation != conflict.Conflicts })
@@ -168,16 +159,16 @@ func (q *inquiry) addConflicts(ctx context.Context) error {
 // addSides puts a group's sides together where its first chosen claim is. What
 // stands comes before what is superseded, and in a timeline the latest value comes first.
 func (q *inquiry) addSides(g *dispute.Group) {
-	inGroup := func(claim catalog.Claim) bool { return g.StateOf(claim.Ref()) != "" }
+	inGroup := func(claim provenance.Claim) bool { return g.StateOf(claim.Ref()) != "" }
 	at := slices.IndexFunc(q.claims, inGroup)
 	if at < 0 {
 		return
 	}
-	sides := slices.DeleteFunc(slices.Clone(q.claims), func(claim catalog.Claim) bool { return !inGroup(claim) })
+	sides := slices.DeleteFunc(slices.Clone(q.claims), func(claim provenance.Claim) bool { return !inGroup(claim) })
 	chosen := len(sides)
 	for _, superseded := range []bool{false, true} {
 		for _, side := range slices.Backward(g.Sides) {
-			said := slices.ContainsFunc(sides, func(claim catalog.Claim) bool { return claim.ID() == side.ID() })
+			said := slices.ContainsFunc(sides, func(claim provenance.Claim) bool { return claim.ID() == side.ID() })
 			if !said && len(sides) < chosen+sidesAdded && (side.State == dispute.Superseded) == superseded {
 				sides = append(sides, side.Claim)
 			}

@@ -10,9 +10,9 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/answer"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/answer"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
 )
 
 // maxRows is the most sources that one table asks.
@@ -20,7 +20,7 @@ const maxRows = 500
 
 // each asks the question of every source in scope.
 func (q *inquiry) each(ctx context.Context) error {
-	sources, err := q.sourcesToAsk()
+	sources, err := q.sourcesToAsk(ctx)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (q *inquiry) each(ctx context.Context) error {
 	found := make([][]walk.Hit, len(sources))
 	for i, s := range sources {
 		q.progress("asking", "sources", i, len(sources))
-		if found[i], err = engine.Search(ctx, walk.Request{Question: q.question, Mode: string(mode), K: 3, Source: s.ID}); err != nil {
+		if found[i], err = walk.Search(ctx, engine, walk.Request{Question: q.question, Mode: string(mode), K: 3, Source: s.ID}); err != nil {
 			return err
 		}
 	}
@@ -58,28 +58,25 @@ func (q *inquiry) each(ctx context.Context) error {
 }
 
 // sourcesToAsk returns the sources in scope, by path. Of too many, it keeps those whose words match best.
-func (q *inquiry) sourcesToAsk() (sources []*catalog.Source, err error) {
-	err = q.engine.View(func(c *catalog.Catalog, index walk.Index) error {
-		var ids []uint32
-		for _, entry := range c.Index.All() {
-			if len(ids) == 0 || ids[len(ids)-1] != entry.Source {
-				ids = append(ids, entry.Source)
+func (q *inquiry) sourcesToAsk(ctx context.Context) (sources []*provenance.Source, err error) {
+	err = q.engine.View(func(c *retrieve.Corpus, index retrieve.Index) error {
+		inScope, _ := c.Sources.Totals()
+		if c.Filter.Limited {
+			inScope = len(c.Filter.Sources)
+		}
+		if inScope <= maxRows {
+			sources = c.Selected()
+			return nil
+		}
+		hits, err := retrieve.SearchOne(ctx, index, c.Filter, retrieve.Query{Terms: lex.Terms(q.question), K: 20 * maxRows})
+		for _, hit := range hits {
+			if s := c.Sources.Get(c.Claims.Chunk(hit.Chunk).Source); s != nil && len(sources) < maxRows && !slices.Contains(sources, s) {
+				sources = append(sources, s)
 			}
 		}
-		if inScope := len(ids); inScope > maxRows {
-			ids = nil
-			for _, hit := range index.Top(lex.Terms(q.question), nil, 20*maxRows) {
-				if id := c.Index.Entry(hit.Chunk).Source; len(ids) < maxRows && !slices.Contains(ids, id) {
-					ids = append(ids, id)
-				}
-			}
-			q.answer.Warnings = append(q.answer.Warnings, fmt.Sprintf("of %d sources, the table has the %d that match best; --source narrows them", inScope, len(ids)))
-		}
-		for _, id := range ids {
-			sources = append(sources, c.Source(id))
-		}
-		return nil
+		q.answer.Warnings = append(q.answer.Warnings, fmt.Sprintf("of %d sources, the table has the %d that match best; --source narrows them", inScope, len(sources)))
+		return err
 	})
-	slices.SortFunc(sources, func(a, b *catalog.Source) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(sources, func(a, b *provenance.Source) int { return cmp.Compare(a.Path, b.Path) })
 	return sources, err
 }

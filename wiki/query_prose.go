@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compose"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/retrieve/compose"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
 )
 
 // Refusal is a sentence that the gate did not let through.
@@ -67,7 +67,7 @@ func (q *inquiry) writeProse(ctx context.Context) error {
 		q.warnOnce("the model found no answer in the sources; these are the closest quotes")
 	}
 	for _, refusal := range draft.Refused {
-		q.answer.Refused = append(q.answer.Refused, Refusal{refusal.Text, gate.Sentence(refusal.Reason)})
+		q.answer.Refused = append(q.answer.Refused, Refusal{refusal.Text, gate.Clause(refusal.Reason)})
 	}
 	return nil
 }
@@ -78,21 +78,21 @@ func (q *inquiry) warnOnce(warning string) {
 	}
 }
 
-func sentencesOf(hits []walk.Hit) (claims []catalog.Claim) {
+func sentencesOf(hits []walk.Hit) (claims []provenance.Claim) {
 	for _, hit := range hits {
 		claims = append(claims, hit.Claims()...)
 	}
 	return claims
 }
 
-func (q *inquiry) searchAgain(ctx context.Context, query string) ([]catalog.Claim, error) {
-	hits, err := q.engine.Search(ctx, walk.Request{Question: query, Mode: string(q.options.Mode), K: passagesAdded})
+func (q *inquiry) searchAgain(ctx context.Context, query string) ([]provenance.Claim, error) {
+	hits, err := walk.Search(ctx, q.engine, walk.Request{Question: query, Mode: string(q.options.Mode), K: passagesAdded})
 	q.hits = append(q.hits, hits...)
 	return sentencesOf(hits), err
 }
 
 // aside runs steps of the inquiry on other claims, into an answer of their own.
-func (q *inquiry) aside(ctx context.Context, claims []catalog.Claim, steps ...func(*inquiry, context.Context) error) (*inquiry, error) {
+func (q *inquiry) aside(ctx context.Context, claims []provenance.Claim, steps ...func(*inquiry, context.Context) error) (*inquiry, error) {
 	other := *q
 	other.claims, other.hits, other.answer = slices.Clone(claims), slices.Clone(q.hits), &Answer{Question: q.question, Pages: []string{}}
 	for _, step := range steps {
@@ -118,14 +118,14 @@ func (q *inquiry) adopt(ctx context.Context, draft *compose.Draft, author string
 			q.answer.Conflicts = append(q.answer.Conflicts, conflict)
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(checked.claims), func(claim catalog.Claim) bool { return gate.Has(draft.Claims(), claim) })
+	added := slices.DeleteFunc(slices.Clone(checked.claims), func(claim provenance.Claim) bool { return gate.Has(draft.Claims(), claim) })
 	draft.KeepTo(checked.claims)
 
 	quotes := compose.Union(draft.Displaced(q.question, q.claims), added, q.sides(compose.Union(q.claims, checked.claims)))
 	if len(draft.Refused) > 0 {
 		quotes = compose.Union(q.claims, quotes)
 	}
-	quotes = slices.DeleteFunc(quotes, func(claim catalog.Claim) bool {
+	quotes = slices.DeleteFunc(quotes, func(claim provenance.Claim) bool {
 		return draft.Repeats(claim) || len(draft.Refused) == 0 && draft.Restates(claim)
 	})
 	quoted, err := q.aside(ctx, quotes, (*inquiry).quote)
@@ -148,8 +148,8 @@ func (q *inquiry) adopt(ctx context.Context, draft *compose.Draft, author string
 }
 
 // sides returns those of the claims that are a side of one of the answer's conflicts.
-func (q *inquiry) sides(claims []catalog.Claim) []catalog.Claim {
-	return slices.DeleteFunc(claims, func(claim catalog.Claim) bool {
+func (q *inquiry) sides(claims []provenance.Claim) []provenance.Claim {
+	return slices.DeleteFunc(claims, func(claim provenance.Claim) bool {
 		return !slices.ContainsFunc(q.answer.Conflicts, func(conflict Conflict) bool {
 			return slices.ContainsFunc(conflict.Citations, func(side Citation) bool {
 				return side.Source == claim.Source().Path && side.Start < claim.End && claim.Start < side.End

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
-	"github.com/ibid-wiki/ibid/wiki/internal/compose"
+	"github.com/ibid-wiki/ibid/retrieve/compose"
 )
 
 // proseLine is a sentence for the scripted model to write. It cites the

@@ -11,15 +11,14 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/saved"
+	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/saved"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
-
-// answersMark is the ledger's count that holds the journal.AnswersMark it last read.
-const answersMark = "answers mark"
 
 // save files the answer as a page.
 func (q *inquiry) save(ctx context.Context) error {
@@ -40,7 +39,7 @@ func (q *inquiry) save(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		filed, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Page { return c.Page(key) })
+		filed, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *directory.Page { return c.Pages.Get(key) })
 		if err != nil || filed == nil {
 			return err
 		}
@@ -55,14 +54,14 @@ func (q *inquiry) anchor(c *catalog.Catalog, event *journal.Answer) error {
 	var quoted []journal.Anchor
 	for _, sentence := range q.answer.Sentences {
 		var kept journal.AnswerSentence
-		var cited []catalog.Claim
+		var cited []provenance.Claim
 		for _, citation := range sentence.Citations {
 			claims, current := sentencesWithin(c, citation)
 			if !current {
 				return fmt.Errorf("%s changed while the question was answered, so nothing was saved; ask again", citation.Source)
 			}
 			for _, claim := range claims {
-				kept.Cites, cited = append(kept.Cites, saved.AnchorOf(c, claim)), append(cited, claim)
+				kept.Cites, cited = append(kept.Cites, c.Answers.AnchorOf(claim)), append(cited, claim)
 			}
 		}
 		if sentence.Author != byRule && !q.settings.Review.Hold {
@@ -84,12 +83,12 @@ func (q *inquiry) anchor(c *catalog.Catalog, event *journal.Answer) error {
 
 // sentencesWithin returns the sentences within a citation, which for a table's
 // header are none, and reports whether the source still reads as quoted.
-func sentencesWithin(c *catalog.Catalog, citation Citation) (claims []catalog.Claim, current bool) {
-	s := c.SourceAt(citation.Source)
-	if s == nil || citation.End > s.Size || c.Slice(s, chunk.Span{Start: citation.Start, End: citation.End}) != citation.Quote {
+func sentencesWithin(c *catalog.Catalog, citation Citation) (claims []provenance.Claim, current bool) {
+	s := c.Sources.At(citation.Source)
+	if s == nil || citation.End > s.Size || c.Sources.Slice(s, chunk.Span{Start: citation.Start, End: citation.End}) != citation.Quote {
 		return nil, false
 	}
-	return sentencesUnder(c, []Citation{citation}), true
+	return c.Claims.Within(citation), true
 }
 
 // replaceAnswer makes an event the only one for its key. One with no sentence leaves none.
@@ -113,16 +112,16 @@ func (w *writer) replaceAnswer(key string, event journal.Answer) error {
 // savedSeeds returns the chunks that saved answers to like questions cite.
 func (q *inquiry) savedSeeds(context.Context) (seeds []uint32, err error) {
 	err = q.view(func(c *catalog.Catalog) error {
-		if c.Tx.Count(answersMark) != 0 {
-			seeds = saved.Seeds(c, q.question)
+		if c.Answers.Mark() != 0 {
+			seeds = c.Answers.Seeds(q.question)
 		}
 		return nil
 	})
 	if err != nil || len(seeds) == 0 || q.options.Scope == (Scope{}) {
 		return seeds, err
 	}
-	err = q.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
-		seeds = slices.DeleteFunc(seeds, func(chunk uint32) bool { return !c.Index.Allows(chunk) })
+	err = q.engine.View(func(c *retrieve.Corpus, _ retrieve.Index) error {
+		seeds = slices.DeleteFunc(seeds, func(chunk uint32) bool { return !c.Allows(chunk) })
 		return nil
 	})
 	return seeds, err
@@ -153,7 +152,7 @@ func (w *writer) restoreAnswers(context.Context) error {
 	if err := w.fileAnswers(); err != nil {
 		return err
 	}
-	renamed, err := catalog.Get(w.ledger, saved.Renamed)
+	renamed, err := catalog.Get(w.ledger, func(c *catalog.Catalog) map[string]journal.Answer { return c.Answers.Renamed() })
 	if err != nil || len(renamed) == 0 {
 		return err
 	}
@@ -176,7 +175,7 @@ func (w *writer) fileAnswers() error {
 	if err != nil {
 		return err
 	}
-	known, err := catalog.Get(w.ledger, func(c *catalog.Catalog) int { return c.Tx.Count(answersMark) })
+	known, err := catalog.Get(w.ledger, func(c *catalog.Catalog) int { return c.Answers.Mark() })
 	if err != nil || mark == 0 && known == 0 {
 		return err
 	}
@@ -186,31 +185,31 @@ func (w *writer) fileAnswers() error {
 			return err
 		}
 	}
-	changes, err := catalog.Get(w.ledger, func(c *catalog.Catalog) map[string]*catalog.Answer { return answerChanges(c, journalled) })
+	changes, err := catalog.Get(w.ledger, func(c *catalog.Catalog) map[string]*saved.Answer { return answerChanges(c, journalled) })
 	if err != nil || len(changes) == 0 && mark == known {
 		return err
 	}
 	return w.update(func(c *catalog.Catalog) {
 		for key, record := range changes {
-			c.SetAnswer(key, record)
+			c.Answers.Set(key, record)
 		}
-		c.Tx.SetCount(answersMark, mark)
+		c.Answers.SetMark(mark)
 	})
 }
 
 // answerChanges returns the records that differ from the ledger's, and nil for those that are gone.
-func answerChanges(c *catalog.Catalog, journalled map[string][]journal.Answer) map[string]*catalog.Answer {
-	changes := map[string]*catalog.Answer{}
-	for record := range c.Answers() {
+func answerChanges(c *catalog.Catalog, journalled map[string][]journal.Answer) map[string]*saved.Answer {
+	changes := map[string]*saved.Answer{}
+	for record := range c.Answers.All() {
 		if journalled != nil && journalled[record.Key] == nil {
 			changes[record.Key] = nil
-		} else if now, changed := saved.Current(c, record); changed {
+		} else if now, changed := c.Answers.Current(record); changed {
 			changes[record.Key] = now
 		}
 	}
 	for key, events := range journalled {
-		if latest, record := events[len(events)-1], c.Answer(key); record == nil || !reflect.DeepEqual(record.Answer, latest) {
-			changes[key] = saved.Placed(c, key, latest)
+		if latest, record := events[len(events)-1], c.Answers.Get(key); record == nil || !reflect.DeepEqual(record.Answer, latest) {
+			changes[key] = c.Answers.Placed(key, latest)
 		}
 	}
 	return changes
@@ -218,7 +217,7 @@ func answerChanges(c *catalog.Catalog, journalled map[string][]journal.Answer) m
 
 // forgetAnswers deletes from saved answers whatever rests on these sources.
 // It is called while they are still in the ledger.
-func (w *writer) forgetAnswers(sources []*catalog.Source) error {
+func (w *writer) forgetAnswers(sources []*provenance.Source) error {
 	journalled, err := w.journalledAnswers()
 	if err != nil {
 		return err
@@ -228,19 +227,19 @@ func (w *writer) forgetAnswers(sources []*catalog.Source) error {
 	err = w.view(func(c *catalog.Catalog) error {
 		for key, events := range journalled {
 			// Two clones may each have saved the question, so earlier events are looked at too.
-			if slices.ContainsFunc(events, func(a journal.Answer) bool { return saved.Without(c, a, sources).Withdrawn > a.Withdrawn }) {
-				rewritten[key] = saved.Without(c, events[len(events)-1], sources)
+			if slices.ContainsFunc(events, func(a journal.Answer) bool { return c.Answers.Without(a, sources).Withdrawn > a.Withdrawn }) {
+				rewritten[key] = c.Answers.Without(events[len(events)-1], sources)
 			}
 		}
-		for record := range c.Answers() {
-			if len(record.Against)+len(saved.Against(c, record.Anchored)) > 0 {
+		for record := range c.Answers.All() {
+			if len(record.Against)+len(c.Answers.Against(record.Anchored)) > 0 {
 				contested = append(contested, record.Key)
 			}
 		}
 		return nil
 	})
 	if err == nil && len(contested) > 0 {
-		err = w.update(func(c *catalog.Catalog) { c.Owe(contested) })
+		err = w.update(func(c *catalog.Catalog) { c.Owed.Add(contested) })
 	}
 	if err != nil {
 		return err
@@ -249,10 +248,10 @@ func (w *writer) forgetAnswers(sources []*catalog.Source) error {
 }
 
 // staleAnswers returns the pages of the saved answers whose sources have changed.
-func (w *Workspace) staleAnswers(c *catalog.Catalog) (pages []*catalog.Page) {
-	for record := range c.Answers() {
-		if now, _ := saved.Current(c, record); now.Stale && c.Page(record.Key) != nil {
-			pages = append(pages, c.Page(record.Key))
+func (w *Workspace) staleAnswers(c *catalog.Catalog) (pages []*directory.Page) {
+	for record := range c.Answers.All() {
+		if now, _ := c.Answers.Current(record); now.Stale && c.Pages.Get(record.Key) != nil {
+			pages = append(pages, c.Pages.Get(record.Key))
 		}
 	}
 	return pages

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -49,8 +50,8 @@ func savedRename(t *testing.T, docs, from, to string) {
 
 func savedWithdraw(t *testing.T, w *Workspace, path string) {
 	err := w.write(t.Context(), "test", func(w *writer) error {
-		s := must(catalog.Get(w.ledger, func(c *catalog.Catalog) *catalog.Source { return c.SourceAt(path) }))(t)
-		if err := w.forgetAnswers([]*catalog.Source{s}); err != nil {
+		s := must(catalog.Get(w.ledger, func(c *catalog.Catalog) *provenance.Source { return c.Sources.At(path) }))(t)
+		if err := w.forgetAnswers([]*provenance.Source{s}); err != nil {
 			return err
 		}
 		if err := w.update(func(c *catalog.Catalog) { c.Remove(s) }); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -71,7 +72,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	err = inTurn(ctx,
 		func(ctx context.Context) error { return w.notePages(w.mergedSite().Harvest(ctx)) },
 		func(context.Context) error {
-			return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unsound() })
+			return w.eachVectorFile(retrieve.VectorFile.EraseGarbled)
 		},
 		run.derive, w.embed, w.publish,
 		func(ctx context.Context) error { return w.notePages(w.mergedSite().Sweep(ctx)) },
@@ -86,7 +87,7 @@ func (w *writer) rebuild(ctx context.Context) (*RebuildReport, error) {
 	)
 	if err == nil {
 		err = w.view(func(c *catalog.Catalog) error {
-			report.Sources, report.Claims = c.Totals()
+			report.Sources, report.Claims = c.Sources.Totals()
 			return nil
 		})
 	}
@@ -127,8 +128,9 @@ func (w *Workspace) salvage(read func(*catalog.Catalog)) (err error) {
 func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, error) {
 	aside := &Workspace{
 		dir: w.dir, root: w.root, options: w.options, settings: w.settings, journal: w.journal,
-		ledger: ledger.File{Root: w.root, Name: scratchFolder + "/ledger", Makers: w.ledger.Makers},
+		ledger: w.ledger,
 	}
+	aside.ledger.Name = scratchFolder + "/ledger"
 	if err := errors.Join(w.root.MkdirAll(scratchFolder), w.root.MkdirAll("raw")); err != nil {
 		return nil, err
 	}
@@ -162,13 +164,13 @@ func (w *writer) reindex(ctx context.Context, report *RebuildReport) (*ingest, e
 		return nil, err
 	}
 	err = aside.update(func(c *catalog.Catalog) {
-		c.AddJudgements(rejudged)
-		c.Owe([]string{catalog.SourceKey}) // the index, even of no sources
-		c.SetUnscreened(true)
+		c.Verdicts.AddJudgements(rejudged)
+		c.Owed.Add([]string{provenance.SourceKey}) // the index, even of no sources
+		c.Sources.SetUnscreened(true)
 	})
 	if err != nil {
 		return nil, err
 	}
 	run.writer = w
-	return run, w.ledger.Adopt(aside.ledger)
+	return run, w.ledger.Adopt(aside.ledger.File)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -21,7 +22,7 @@ type mending struct {
 	files   disk.Batch
 
 	present map[string]*input // by path
-	indexed map[string]*catalog.Source
+	indexed map[string]*provenance.Source
 }
 
 // raw returns the files to index, given those that a walk of raw/ found.
@@ -113,9 +114,9 @@ func (m *mending) have(path string, size int) {
 // consultLedger saves what only the old ledger knows: origins that the journal
 // has lost, and versions that were overwritten in raw/ by hand.
 func (m *mending) consultLedger() {
-	m.indexed = map[string]*catalog.Source{}
+	m.indexed = map[string]*provenance.Source{}
 	_ = m.salvage(func(c *catalog.Catalog) { // what cannot be read is done without
-		for s := range c.Sources("") {
+		for s := range c.Sources.Under("") {
 			m.indexed[s.Path] = s
 		}
 	})
@@ -137,8 +138,8 @@ func (m *mending) consultLedger() {
 }
 
 // indexedFile returns a source's file from the old ledger, or nil if its text is not the file itself.
-func (m *mending) indexedFile(s *catalog.Source) (data []byte) {
-	if s == nil || m.salvage(func(c *catalog.Catalog) { data = []byte(c.Text(s)) }) != nil || hashOf(data) != s.Hash {
+func (m *mending) indexedFile(s *provenance.Source) (data []byte) {
+	if s == nil || m.salvage(func(c *catalog.Catalog) { data = []byte(c.Sources.Text(s)) }) != nil || hashOf(data) != s.Hash {
 		return nil
 	}
 	return data
@@ -184,7 +185,7 @@ func (m *mending) retrieve(ctx context.Context, lost journal.Copy, holding map[s
 		return
 	}
 	candidates := [][]byte{m.readKept(historyPath(lost.Hash, lost.Path)), m.indexedFile(m.indexed[lost.Path])}
-	if followed(&catalog.Source{Copy: lost}) {
+	if followed(&provenance.Source{Copy: lost}) {
 		origin, _ := m.mask(ctx, asOrigin(lost), readRegular(lost.Origin))
 		candidates = append(candidates, origin.Data)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
@@ -169,10 +170,10 @@ func (w *writer) removable(c *catalog.Catalog, history journal.History, name str
 	slashed := strings.TrimSuffix(filepath.ToSlash(name), "/")
 	spellings := []string{slashed, "raw/" + slashed, filepath.ToSlash(inside)}
 	unindexed := func(path string) bool { // pruned, or lost
-		return inRaw(path) && len(history[path]) > 0 && journal.Latest(history[path]).MovedTo == "" && c.SourceAt(path) == nil
+		return inRaw(path) && len(history[path]) > 0 && journal.Latest(history[path]).MovedTo == "" && c.Sources.At(path) == nil
 	}
 	for _, path := range spellings {
-		if s := c.SourceAt(path); s != nil {
+		if s := c.Sources.At(path); s != nil {
 			return []journal.Copy{s.Copy}, "", nil
 		} else if unindexed(path) {
 			return []journal.Copy{journal.Latest(history[path]).Copy}, "", nil
@@ -182,7 +183,7 @@ func (w *writer) removable(c *catalog.Catalog, history journal.History, name str
 		if folder = path + "/"; !strings.HasPrefix(folder, "raw/") {
 			continue
 		}
-		for s := range c.Sources(folder) {
+		for s := range c.Sources.Under(folder) {
 			named = append(named, s.Copy)
 		}
 		for path, events := range history {
@@ -217,7 +218,7 @@ func (w *Workspace) onlyCopy(ctx context.Context, s journal.Copy) bool {
 	}
 	edited := hash != s.Hash || s.OriginHash != ""
 	switch {
-	case followed(&catalog.Source{Copy: s}):
+	case followed(&provenance.Source{Copy: s}):
 		atOrigin := readRegular(s.Origin)
 		s.Hash, s.OriginHash = hash, ""
 		return atOrigin == nil || edited && !w.sameAtOrigin(ctx, s, atOrigin)

@@ -14,6 +14,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -43,9 +44,9 @@ type removal struct {
 }
 
 // indexed returns those of the sources that the ledger holds.
-func (r *removal) indexed(c *catalog.Catalog) (sources []*catalog.Source) {
+func (r *removal) indexed(c *catalog.Catalog) (sources []*provenance.Source) {
 	for _, path := range r.Report.Sources {
-		if s := c.SourceAt(path); s != nil && s.Path == path {
+		if s := c.Sources.At(path); s != nil && s.Path == path {
 			sources = append(sources, s)
 		}
 	}
@@ -184,18 +185,18 @@ func (r *removal) carryOut(ctx context.Context, w *writer) error {
 }
 
 func (r *removal) withdraw(w *writer) error {
-	var sources, all, former []*catalog.Source
+	var sources, all, former []*provenance.Source
 	err := w.view(func(c *catalog.Catalog) error {
 		sources = r.indexed(c)
 		all = slices.Clone(sources)
 		// A pruned source and an earlier name are known by a record without chunks.
 		for _, version := range r.Versions {
-			if _, named := slices.BinarySearch(r.Report.Sources, version.Path); c.SourceAt(version.Path) != nil {
+			if _, named := slices.BinarySearch(r.Report.Sources, version.Path); c.Sources.At(version.Path) != nil {
 				continue
 			} else if named {
-				all = append(all, &catalog.Source{Copy: version})
+				all = append(all, &provenance.Source{Copy: version})
 			} else {
-				former = append(former, &catalog.Source{Copy: version})
+				former = append(former, &provenance.Source{Copy: version})
 			}
 		}
 		return nil
@@ -218,11 +219,11 @@ func (r *removal) withdraw(w *writer) error {
 		}
 		var citing []string
 		for _, path := range r.Report.Pages {
-			if p := c.PageAt(path); p != nil {
+			if p := c.Pages.At(path); p != nil {
 				citing = append(citing, p.Key)
 			}
 		}
-		c.Owe(citing)
+		c.Owed.Add(citing)
 	})
 }
 
@@ -234,19 +235,19 @@ func (w *writer) eraseUnusedVectors(ctx context.Context) error {
 	keep := map[uint64]bool{}
 	for next, more := uint32(1), true; more; {
 		err := w.view(func(c *catalog.Catalog) error {
-			for end := min(next+4096, c.Index.Next()); next < end; next++ {
-				if p := c.Passage(next); p != nil {
+			for end := min(next+4096, c.Claims.NextChunk()); next < end; next++ {
+				if p := c.Claims.Passage(next); p != nil {
 					keep[retrieve.VectorKey(p.Embedded())] = true
 				}
 			}
-			more = next < c.Index.Next()
+			more = next < c.Claims.NextChunk()
 			return ctx.Err()
 		})
 		if err != nil {
 			return err
 		}
 	}
-	return w.eraseVectors(func(_ *catalog.Catalog, space *retrieve.Space) []uint32 { return space.Unused(keep) })
+	return w.eachVectorFile(func(file retrieve.VectorFile) error { return file.KeepOnly(keep) })
 }
 
 // keepOut records the versions that went and the origins that are not to be read

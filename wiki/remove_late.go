@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 	"github.com/ibid-wiki/ibid/wiki/internal/redact"
 )
@@ -66,10 +66,10 @@ func (w *writer) removeLateWork(ctx context.Context) (heirs []string, err error)
 	if err != nil {
 		return nil, err
 	}
-	absent := map[string]*catalog.Source{}
+	absent := map[string]*provenance.Source{}
 	for _, r := range removed {
 		if len(history[r.Path]) == 0 {
-			absent[r.Path] = &catalog.Source{Copy: journal.Copy{Path: r.Path}}
+			absent[r.Path] = &provenance.Source{Copy: journal.Copy{Path: r.Path}}
 		}
 	}
 	sources, files := slices.Collect(maps.Values(absent)), w.root.Batch()
@@ -88,7 +88,7 @@ func (w *writer) removeLateWork(ctx context.Context) (heirs []string, err error)
 var footnote = regexp.MustCompile(`(?m)^(\[\^\w+\]):(.*)\[[^\[\]]*\]\(([^()#\s]+)[^()]*\).*$`)
 
 // cutQuotes cuts from a set-aside page what it quotes from sources whose text is no longer at hand. It goes by the page's own footnotes.
-func cutQuotes(edit *journal.Edit, sources map[string]*catalog.Source) (changed bool) {
+func cutQuotes(edit *journal.Edit, sources map[string]*provenance.Source) (changed bool) {
 	targets := map[string]bool{}
 	for source := range sources {
 		if strings.Contains(edit.Content, md.Relative("", path.Base(source))) {
@@ -107,7 +107,7 @@ func cutQuotes(edit *journal.Edit, sources map[string]*catalog.Source) (changed 
 		return false
 	}
 	page := pagefile.Parse(edit.Content)
-	if sources[strings.TrimPrefix(edit.Page, catalog.SourceKey)] != nil {
+	if sources[strings.TrimPrefix(edit.Page, provenance.SourceKey)] != nil {
 		wording.AddName(page.Title)
 	}
 	for paragraph := range strings.SplitSeq(page.Body, "\n\n") {

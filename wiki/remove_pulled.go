@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -48,14 +49,14 @@ func (w *Workspace) CheckRemovals() error {
 
 // pulledRemovals returns the sources that the ledger holds and that another
 // clone has removed. A git pull took their files, but not what this clone made of them.
-func (w *Workspace) pulledRemovals(removed []journal.Removal) (sources []*catalog.Source, err error) {
+func (w *Workspace) pulledRemovals(removed []journal.Removal) (sources []*provenance.Source, err error) {
 	if len(removed) == 0 || !w.root.Gone(removingFile) {
 		return nil, nil
 	}
-	var candidates []*catalog.Source
+	var candidates []*provenance.Source
 	_ = w.salvage(func(c *catalog.Catalog) { // a ledger that cannot be read has nothing to give back
 		for _, r := range removed {
-			if s := c.SourceAt(r.Path); s != nil && s.Hash == r.Hash {
+			if s := c.Sources.At(r.Path); s != nil && s.Hash == r.Hash {
 				candidates = append(candidates, s)
 			}
 		}
@@ -114,7 +115,7 @@ func (w *writer) beginPulledRemovals() error {
 			r.Report.Sources = append(r.Report.Sources, s.Path)
 		}
 		var text []byte // which says what to cut from edits, and goes last
-		if w.salvage(func(c *catalog.Catalog) { text = []byte(c.Text(s)) }) != nil || inUse[s.Hash] {
+		if w.salvage(func(c *catalog.Catalog) { text = []byte(c.Sources.Text(s)) }) != nil || inUse[s.Hash] {
 			continue
 		}
 		name := historyPath(s.Hash, s.Path)

@@ -109,7 +109,7 @@ func (r *removal) scrubJournal(ctx context.Context, w *writer, dryRun bool) erro
 	return w.view(func(c *catalog.Catalog) error {
 		for _, key := range quoting {
 			where := notes[key][len(notes[key])-1].File
-			if p := c.Page(key); p != nil {
+			if p := c.Pages.Get(key); p != nil {
 				where = p.Path()
 			}
 			r.Report.QuotingNotes = append(r.Report.QuotingNotes, where)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
 func mustRemove(t *testing.T, w *Workspace, names ...string) *RemoveReport {
@@ -60,12 +59,13 @@ func TestRemoveLeavesNoWordBehind(t *testing.T) {
 	if edits := fmt.Sprint(editsSetAside(t, w)); !strings.Contains(edits, "says who?") || !strings.Contains(edits, "I doubt every word of this.") {
 		t.Errorf("the person's words are gone from %s", edits)
 	}
-	noError(t, w.eachSpace(func(vectors retrieve.Vectors, c *catalog.Catalog, _ *retrieve.Space) {
-		chunks, _ := c.Index.Size()
+	noError(t, w.eachVectorFile(func(vectors retrieve.VectorFile) error {
+		chunks := must(w.Status())(t).Chunks
 		keys := slices.Collect(slices.Chunk([]byte(contentOf(t, filepath.Join(w.file(vectors.Name), "keys"))), 8))
 		if keys = slices.DeleteFunc(keys, func(key []byte) bool { return string(key) == string(make([]byte, 8)) }); len(keys) != chunks {
 			t.Errorf("%s holds %d vectors for %d chunks", vectors.Name, len(keys), chunks)
 		}
+		return nil
 	}))
 	wantEmbedded(t, w, 0)
 	mustBeSound(t, w)

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // ReviewFilter selects review items. The zero value selects all that wait.
@@ -89,7 +90,7 @@ func (w *Workspace) reviewItems(book *decision.Book, filter ReviewFilter) ([]Rev
 	return append([]ReviewItem{}, items...), err
 }
 
-func (item *ReviewItem) setPage(p *catalog.Page) {
+func (item *ReviewItem) setPage(p *directory.Page) {
 	if p != nil {
 		item.Page, item.Links, item.pageKeys = p.Path(), p.Weight, append(item.pageKeys, p.Key)
 	}
@@ -97,14 +98,14 @@ func (item *ReviewItem) setPage(p *catalog.Page) {
 
 // conflictItems lists the ledger's conflicts and timelines. Two with the very same sentences share an id, and any decision.
 func (w *Workspace) conflictItems(c *catalog.Catalog) (items []ReviewItem) {
-	for _, g := range w.disputes(c).All() {
+	for _, g := range w.disputes(c.Corpus).All() {
 		described := describeConflict(g)
 		item := ReviewItem{ID: g.ID, Kind: described.Kind, Message: described.Message, Sides: described.Sides, Open: g.Open, Reopened: g.Reopened, Decision: described.Resolution, Newer: g.Newest(), group: g}
-		item.setPage(dispute.Subject(c, g))
+		item.setPage(subjectOf(c, g))
 		for _, side := range g.Sides {
 			item.pageKeys = append(item.pageKeys, side.Source().PageKey())
 			for s := range side.PossibleSubjects() {
-				item.pageKeys = append(item.pageKeys, c.Canonical(s.Key))
+				item.pageKeys = append(item.pageKeys, c.Names.Canonical(s.Key))
 			}
 		}
 		items = append(items, item)
@@ -129,7 +130,7 @@ func (w *Workspace) textItems(c *catalog.Catalog, book *decision.Book, filter Re
 		for _, claim := range w.writtenClaimsByID(c, id) {
 			text := heldText{ID: claim.ID, Author: claim.Author, Text: claim.Text, Citations: claim.Citations}
 			for _, path := range claim.Pages {
-				if p := c.PageAt(path); p != nil {
+				if p := c.Pages.At(path); p != nil {
 					text.PageKeys = append(text.PageKeys, p.Key)
 				}
 			}
@@ -141,16 +142,16 @@ func (w *Workspace) textItems(c *catalog.Catalog, book *decision.Book, filter Re
 	for _, text := range texts {
 		item := ReviewItem{ID: text.ID, Kind: decision.OfText, Message: text.Author + " wrote: " + text.Text, Sides: []Side{}, Open: true}
 		if text.Doubt != "" {
-			item.Message += " (Off the pages: " + gate.Sentence(text.Doubt) + ".)"
+			item.Message += " (Off the pages: " + gate.Clause(text.Doubt) + ".)"
 		}
 		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
 		for _, key := range text.PageKeys {
-			if p := c.PageOf(key); p != nil && (item.Page == "" || p.Weight > item.Links) {
+			if p := c.Pages.Of(key); p != nil && (item.Page == "" || p.Weight > item.Links) {
 				item.setPage(p)
 			}
 		}
-		for _, claim := range sentencesUnder(c, text.Citations) {
-			item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: w.stateOf(c, claim)})
+		for _, claim := range c.Claims.Within(text.Citations...) {
+			item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: w.stateOf(c.Corpus, claim)})
 		}
 		items = append(items, item)
 	}
@@ -208,19 +209,19 @@ func (w *Workspace) selectItems(c *catalog.Catalog, items []ReviewItem, filter R
 			return nil, err
 		}
 	}
-	var only *catalog.Page
+	var only *directory.Page
 	if filter.Page != "" {
 		if only, err = w.findPage(c, filter.Page); err != nil {
 			return nil, err
 		}
 	}
-	sources, err := Scope{Source: filter.Source}.sources(c)
-	cites := func(cited Citation) bool { return sources[c.SourceAt(cited.Source).ID] }
+	sources, err := Scope{Source: filter.Source}.filter(c)
+	cites := func(cited Citation) bool { return sources.Has(c.Sources.At(cited.Source).ID) }
 	return slices.DeleteFunc(items, func(item ReviewItem) bool {
 		return !item.Open && !filter.All && len(filter.IDs) == 0 ||
 			filter.Kind != "" && item.Kind != filter.Kind ||
 			only != nil && !slices.Contains(item.pageKeys, only.Key) ||
-			sources != nil && !slices.ContainsFunc(item.Sides, func(s Side) bool { return cites(s.Citation) || slices.ContainsFunc(s.Also, cites) })
+			sources.Limited && !slices.ContainsFunc(item.Sides, func(s Side) bool { return cites(s.Citation) || slices.ContainsFunc(s.Also, cites) })
 	}), err
 }
 
@@ -256,4 +257,20 @@ func itemsByID(items []ReviewItem, ids []string) (chosen []ReviewItem, err error
 		}
 	}
 	return chosen, nil
+}
+
+// subjectOf returns the page of what a group's sides are most about, else that of its first source.
+func subjectOf(c *catalog.Catalog, g *dispute.Group) *directory.Page {
+	votes := map[*directory.Page]int{}
+	best := c.Pages.Get(g.Sides[0].Source().PageKey())
+	for _, side := range g.Sides {
+		for s, about := range side.PossibleSubjects() {
+			if p := c.Pages.Of(s.Key); p != nil {
+				if votes[p] += 4 + int(about.Role); votes[p] > votes[best] {
+					best = p
+				}
+			}
+		}
+	}
+	return best
 }

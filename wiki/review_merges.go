@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/lint"
 )
 
 // allPages lists every page, in order of name.
-func (w *Workspace) allPages() ([]*catalog.Page, error) {
-	return catalog.Get(w.ledger, func(c *catalog.Catalog) []*catalog.Page { return slices.Collect(c.Pages("")) })
+func (w *Workspace) allPages() ([]*directory.Page, error) {
+	return catalog.Get(w.ledger, func(c *catalog.Catalog) []*directory.Page { return slices.Collect(c.Pages.Under("")) })
 }
 
 // twins finds the pages that seem to be about one thing.
@@ -45,16 +46,16 @@ func mergeItems(c *catalog.Catalog, twins []lint.Twins) (items []ReviewItem) {
 // mergeItem describes the merging of two keys, whether or not they are merged already.
 func mergeItem(c *catalog.Catalog, from, into string) ReviewItem {
 	item := ReviewItem{ID: mergeID(from, into), Kind: decision.OfMerge, Sides: []Side{}, Open: true, from: from, into: into, pageKeys: []string{from}}
-	item.setPage(c.PageOf(into))
+	item.setPage(c.Pages.Of(into))
 	titles := []string{from, into}
 	for i, key := range []string{from, into} {
-		mentions := c.MentionsOf(key)
+		mentions := c.Names.MentionsOf(key)
 		if len(mentions) == 0 {
 			continue
 		}
-		p := c.Passage(slices.MinFunc(mentions, catalog.ByRank).Chunk)
+		p := c.Claims.Passage(slices.MinFunc(mentions, provenance.ByRank).Chunk)
 		claims := p.Claims()
-		names := func(claim catalog.Claim) bool {
+		names := func(claim provenance.Claim) bool {
 			return slices.ContainsFunc(claim.About, func(a provenance.About) bool { return p.Outline.Subjects[a.Subject].Key == key })
 		}
 		claim := claims[max(0, slices.IndexFunc(claims, names))]

@@ -9,8 +9,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
 // Citation is a place in a source, with the exact text there.
@@ -74,7 +74,7 @@ func (w *Workspace) Search(ctx context.Context, query string, options SearchOpti
 	if err != nil {
 		return nil, err
 	}
-	found, err := engine.Search(ctx, walk.Request{Question: query, Mode: string(cmp.Or(options.Mode, ModeHybrid)), K: cmp.Or(options.K, defaultHits)})
+	found, err := walk.Search(ctx, engine, walk.Request{Question: query, Mode: string(cmp.Or(options.Mode, ModeHybrid)), K: cmp.Or(options.K, defaultHits)})
 	return publicHits(found), err
 }
 
@@ -100,40 +100,39 @@ func checkQuestion(question string, scope Scope, mode Mode) error {
 	return nil
 }
 
-// sources returns the ids of the sources in scope, or nil for all of them.
-func (s Scope) sources(c *catalog.Catalog) (map[uint32]bool, error) {
+// filter selects the sources in scope.
+func (s Scope) filter(c *catalog.Catalog) (provenance.Filter, error) {
 	if s == (Scope{}) {
-		return nil, nil
+		return provenance.Filter{}, nil
 	}
 	named, err := sourcesUnder(c, s.Source)
-	ids := map[uint32]bool{}
+	var ids []uint32
 	for _, source := range named {
 		if shared := min(len(source.Date), len(s.AsOf)); source.Date[:shared] <= s.AsOf[:shared] {
-			ids[source.ID] = true
+			ids = append(ids, source.ID)
 		}
 	}
-	return ids, err
+	return provenance.Only(ids...), err
 }
 
 // engine checks a question and gathers what can help to answer it. Its views
 // are restricted to the scope.
-func (w *Workspace) engine(ctx context.Context, question string, scope Scope, mode Mode) (engine walk.Engine, err error) {
+func (w *Workspace) engine(ctx context.Context, question string, scope Scope, mode Mode) (engine retrieve.Engine, err error) {
 	if err := checkQuestion(question, scope, mode); err != nil {
 		return engine, err
 	}
-	var inScope map[uint32]bool
-	var chunks, embedded int
-	err = w.view(func(c *catalog.Catalog) (err error) {
-		if inScope, err = scope.sources(c); err != nil || mode == ModeKeyword {
-			return err
+	var filter provenance.Filter
+	var size retrieve.Size
+	err = w.search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
+		if filter, err = scope.filter(c); err == nil && mode != ModeKeyword && w.settings.Embedder != off {
+			size, err = index.Size(ctx)
 		}
-		chunks, embedded, err = w.embedded(c)
 		return err
 	})
 	if err != nil {
 		return engine, err
 	}
-	if embedded > 0 {
+	if size.Embedded > 0 {
 		model, err := w.embedder(ctx)
 		if err != nil {
 			return engine, err
@@ -142,34 +141,13 @@ func (w *Workspace) engine(ctx context.Context, question string, scope Scope, mo
 			engine.Embed = w.forgiving(model.embed)
 		}
 	}
-	if chunks > 0 && mode != ModeKeyword && mode != ModeVector {
+	if size.Chunks > 0 && mode != ModeVector {
 		engine.Rerank = w.reranker(ctx, question)
 	}
-	withVectors := engine.Embed != nil
-	engine.View = func(read func(*catalog.Catalog, walk.Index) error) error {
-		return w.view(func(c *catalog.Catalog) error {
-			if inScope != nil {
-				c.Index.Restrict(func(source uint32) bool { return inScope[source] })
-			}
-			if !withVectors {
-				return read(c, walk.Local{Index: c.Index})
-			}
-			return w.inSpace(c, func(space *retrieve.Space) error { return read(c, walk.Local{Index: c.Index, Space: space}) })
-		})
+	engine.View = func(read func(*retrieve.Corpus, retrieve.Index) error) error {
+		return w.search(func(c *catalog.Catalog, index retrieve.Index) error { return read(c.Within(filter), index) })
 	}
 	return engine, ctx.Err()
-}
-
-// embedded counts the chunks, and those that have a vector from this workspace's embedder.
-func (w *Workspace) embedded(c *catalog.Catalog) (chunks, embedded int, err error) {
-	if chunks, _ = c.Index.Size(); w.settings.Embedder == off {
-		return chunks, 0, nil
-	}
-	err = w.inSpace(c, func(space *retrieve.Space) error {
-		embedded = space.Embedded()
-		return nil
-	})
-	return chunks, embedded, err
 }
 
 // forgiving lets a question go on by keywords when the embedder's server fails:

@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/secret"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -21,7 +22,7 @@ import (
 type cleaning struct {
 	*ingest
 	history journal.History
-	indexed map[string]*catalog.Source
+	indexed map[string]*provenance.Source
 	// revoked says that --keep-secrets no longer holds anywhere.
 	revoked bool
 
@@ -40,11 +41,11 @@ type rewrite struct {
 
 // clean looks through the workspace for secrets if the ledger says that it may hold some.
 func (r *ingest) clean(ctx context.Context, revoke bool) error {
-	c := &cleaning{ingest: r, revoked: revoke, indexed: map[string]*catalog.Source{}, hashes: map[string]string{}, traces: newSecretTraces()}
+	c := &cleaning{ingest: r, revoked: revoke, indexed: map[string]*provenance.Source{}, hashes: map[string]string{}, traces: newSecretTraces()}
 	due := revoke
 	err := r.view(func(cat *catalog.Catalog) error {
-		if due = due || cat.Unscreened(); due {
-			for s := range cat.Sources("") {
+		if due = due || cat.Sources.Unscreened(); due {
+			for s := range cat.Sources.Under("") {
 				c.indexed[s.Path] = s
 			}
 		}
@@ -71,7 +72,7 @@ func (r *ingest) clean(ctx context.Context, revoke bool) error {
 		r.notice("took secrets that were stored earlier out of %s, and out of the pages, the history and the journal; git's own history, other clones and earlier exports still hold them, so change them",
 			display.Count(len(r.report.Cleaned), "source"))
 	}
-	return r.update(func(cat *catalog.Catalog) { cat.SetUnscreened(false) })
+	return r.update(func(cat *catalog.Catalog) { cat.Sources.SetUnscreened(false) })
 }
 
 // revoke takes --keep-secrets off every source and folder.
@@ -79,7 +80,7 @@ func (c *cleaning) revoke(context.Context) error {
 	if !c.revoked || c.options.DryRun {
 		return nil
 	}
-	if err := c.update(func(cat *catalog.Catalog) { cat.SetUnscreened(true) }); err != nil {
+	if err := c.update(func(cat *catalog.Catalog) { cat.Sources.SetUnscreened(true) }); err != nil {
 		return err
 	}
 	files := c.root.Batch()
@@ -192,7 +193,7 @@ func (c *cleaning) surveySource(ctx context.Context, source journal.Copy) {
 
 // alsoAtOrigin reports whether each secret of an edited copy came from its origin, and so was not typed into it.
 func (c *cleaning) alsoAtOrigin(ctx context.Context, copied *maskedFile) bool {
-	if !followed(&catalog.Source{Copy: copied.of}) {
+	if !followed(&provenance.Source{Copy: copied.of}) {
 		return false
 	}
 	origin, _ := c.mask(ctx, asOrigin(copied.of), readRegular(copied.of.Origin))

@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/redact"
 )
@@ -100,7 +101,7 @@ func (t *secretTraces) dropCiting(statements *[]journal.Statement) (changed bool
 	*statements = slices.DeleteFunc(*statements, func(s journal.Statement) bool {
 		gone := slices.ContainsFunc(s.Cites, func(id string) bool { return t.claims[id] })
 		if gone && s.Text != "" {
-			t.claims[catalog.WrittenID(s.Text, s.Cites)] = true // which a lead may cite
+			t.claims[written.ID(s.Text, s.Cites)] = true // which a lead may cite
 			t.lines.Add(s.Text)
 		}
 		return gone

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -30,12 +31,12 @@ type Source struct {
 	Page string `json:"page"`
 }
 
-func describeSource(c *catalog.Catalog, s *catalog.Source) Source {
+func describeSource(c *catalog.Catalog, s *provenance.Source) Source {
 	source := Source{
 		Path: s.Path, Title: s.Title, Date: s.Date, Origin: s.Origin, Commit: s.Commit, Version: s.Hash,
 		Format: string(s.Format), Language: s.Language, Bytes: s.Size, Chunks: int(s.Last - s.First), Claims: s.Claims,
 	}
-	if p := c.Page(s.PageKey()); p != nil {
+	if p := c.Pages.Get(s.PageKey()); p != nil {
 		source.Page = p.Path()
 	}
 	return source
@@ -60,7 +61,7 @@ func (w *Workspace) Text(name string) (source Source, text string, err error) {
 	err = w.view(func(c *catalog.Catalog) error {
 		s, err := w.findSource(c, name)
 		if err == nil {
-			source, text = describeSource(c, s), c.Text(s)
+			source, text = describeSource(c, s), c.Sources.Text(s)
 		}
 		return err
 	})
@@ -69,13 +70,13 @@ func (w *Workspace) Text(name string) (source Source, text string, err error) {
 
 // sourcesUnder returns the sources whose path, or failing that whose origin or
 // file name, starts with prefix.
-func sourcesUnder(c *catalog.Catalog, prefix string) ([]*catalog.Source, error) {
-	named := slices.Collect(c.Sources("raw/" + strings.TrimPrefix(filepath.ToSlash(prefix), "raw/")))
+func sourcesUnder(c *catalog.Catalog, prefix string) ([]*provenance.Source, error) {
+	named := slices.Collect(c.Sources.Under("raw/" + strings.TrimPrefix(filepath.ToSlash(prefix), "raw/")))
 	if len(named) > 0 || prefix == "" {
 		return named, nil
 	}
 	origin, _ := filepath.Abs(prefix)
-	for s := range c.Sources("") {
+	for s := range c.Sources.Under("") {
 		if s.Under(prefix) || s.Under(origin) {
 			named = append(named, s)
 		}
@@ -89,20 +90,20 @@ func sourcesUnder(c *catalog.Catalog, prefix string) ([]*catalog.Source, error) 
 var errNoSource = errors.New("there is no source")
 
 // findSource returns the one source that a user means by name.
-func (w *Workspace) findSource(c *catalog.Catalog, name string) (*catalog.Source, error) {
+func (w *Workspace) findSource(c *catalog.Catalog, name string) (*provenance.Source, error) {
 	slashed := filepath.ToSlash(name)
 	onDisk, _ := filepath.Abs(name)
 	inside, _ := filepath.Rel(w.dir, onDisk)
-	for _, s := range []*catalog.Source{
-		c.SourceAt(slashed), c.SourceAt("raw/" + slashed), c.SourceAt(filepath.ToSlash(inside)), c.SourceFrom(onDisk), c.SourceFrom(name),
-		c.SourceAt(slashed + chunk.StandInSuffix),
+	for _, s := range []*provenance.Source{
+		c.Sources.At(slashed), c.Sources.At("raw/" + slashed), c.Sources.At(filepath.ToSlash(inside)), c.Sources.From(onDisk), c.Sources.From(name),
+		c.Sources.At(slashed + chunk.StandInSuffix),
 	} {
 		if s != nil {
 			return s, nil
 		}
 	}
-	var ending []*catalog.Source
-	for s := range c.Sources("") {
+	var ending []*provenance.Source
+	for s := range c.Sources.Under("") {
 		if strings.HasSuffix(s.Path, "/"+slashed) || strings.HasSuffix(chunk.OriginalName(s.Path), "/"+slashed) {
 			ending = append(ending, s)
 		}

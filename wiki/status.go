@@ -1,6 +1,11 @@
 package wiki
 
-import "github.com/ibid-wiki/ibid/wiki/internal/catalog"
+import (
+	"context"
+
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
 
 // Status is what a workspace holds and still owes.
 type Status struct {
@@ -35,13 +40,14 @@ type Owed struct {
 // Status reports on the workspace.
 func (w *Workspace) Status() (*Status, error) {
 	s := &Status{Dir: w.dir, Embedder: w.settings.Embedder, Judge: w.settings.Judge, Model: w.settings.Model}
-	err := w.view(func(c *catalog.Catalog) (err error) {
-		s.Sources, s.Claims = c.Totals()
-		s.Pages, s.Conflicts, s.Owed.Pages = c.PageCount(""), w.openConflicts(c), len(c.Owed())
-		if s.Chunks, s.Embedded, err = w.embedded(c); s.Embedder != off {
+	err := w.search(func(c *catalog.Catalog, index retrieve.Index) error {
+		s.Sources, s.Claims = c.Sources.Totals()
+		s.Pages, s.Conflicts, s.Owed.Pages = c.Pages.Count(""), w.openConflicts(c), len(c.Owed.Keys())
+		size, err := index.Size(context.Background())
+		if s.Chunks, s.Embedded = size.Chunks, size.Embedded; s.Embedder != off {
 			s.Owed.Vectors = s.Chunks - s.Embedded
 		} else {
-			_, s.Embedded = c.Index.Size()
+			s.Embedded += size.Lost // they are there for when the embedder is named again
 		}
 		w.writtenStatus(c, s)
 		return err

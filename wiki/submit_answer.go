@@ -7,9 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/retrieve/compose"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/compose"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // AnswerDraft is a sentence offered as part of an answer.
@@ -87,13 +88,13 @@ func answerCases(c *catalog.Catalog, sentences []AnswerDraft) (cases []gate.Case
 }
 
 // evidenceNamed returns the source sentences that some ids name, or why they cannot serve.
-func evidenceNamed(c *catalog.Catalog, names []string) (evidence []catalog.Claim, reason string) {
+func evidenceNamed(c *catalog.Catalog, names []string) (evidence []provenance.Claim, reason string) {
 	if len(names) == 0 || len(names) > mostClaimsCited {
 		return nil, fmt.Sprintf("cites %d claims; give the ids of 1 to %d", len(names), mostClaimsCited)
 	}
 	for _, name := range names {
 		id, source, placed := strings.Cut(strings.TrimSpace(name), "@")
-		claims := slices.DeleteFunc(c.ClaimsByID(id), func(claim catalog.Claim) bool {
+		claims := slices.DeleteFunc(c.Claims.ByID(id), func(claim provenance.Claim) bool {
 			return claim.ID() != id || placed && claim.Source().Path != source && claim.Source().Path != "raw/"+source
 		})
 		if len(claims) == 0 {

@@ -8,13 +8,10 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/verify"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/drift"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/verify"
-	"github.com/ibid-wiki/ibid/wiki/internal/walk"
 )
 
 // The values of Verification.Verdict. Each is its name in lower case.
@@ -88,8 +85,8 @@ func (w *Workspace) Verify(ctx context.Context, text string, options VerifyOptio
 // verifier is one run of Verify.
 type verifier struct {
 	*Workspace
-	engine walk.Engine
-	files  map[string]*drift.File // by path; nil for one that is as it was ingested
+	engine retrieve.Engine
+	files  map[string]*provenance.Drift // by path; nil for one that is as it was ingested
 	gate   gate.Gate
 	spent  *Usage // by the gate, since it was last charged to a result
 }
@@ -116,7 +113,7 @@ func (w *Workspace) verifyAsAsked(ctx context.Context, results []Verification, o
 
 // verifyAll gives a verdict to each of the results that has none.
 func (v *verifier) verifyAll(ctx context.Context, results []Verification, scope Scope) (_ []Verification, err error) {
-	v.files = map[string]*drift.File{}
+	v.files = map[string]*provenance.Drift{}
 	// ModeVector brings the embedder and no reranker. The sample tells it the script.
 	if v.engine, err = v.Workspace.engine(ctx, "text: "+prose.Clip(results[0].Text, maxQuestionLen/2), scope, ModeVector); err != nil {
 		return nil, err
@@ -159,7 +156,7 @@ func (v *verifier) batch(ctx context.Context, results []Verification) error {
 	for i := range verdicts {
 		verdicts[i] = v.ifStillThere(ctx, verdicts[i])
 	}
-	return v.engine.View(func(c *catalog.Catalog, _ walk.Index) error {
+	return v.engine.View(func(c *retrieve.Corpus, _ retrieve.Index) error {
 		for i := range results {
 			if results[i].Verdict == "" {
 				v.conclude(c, &results[i], verdicts[i])
@@ -170,7 +167,7 @@ func (v *verifier) batch(ctx context.Context, results []Verification) error {
 }
 
 // passages finds the passages nearest to each statement, by keyword and by meaning. It also returns the statements' vectors.
-func (v *verifier) passages(ctx context.Context, results []Verification) (found [][]*catalog.Passage, vectors [][]float32, err error) {
+func (v *verifier) passages(ctx context.Context, results []Verification) (found [][]*provenance.Passage, vectors [][]float32, err error) {
 	texts, vectors := make([]string, len(results)), make([][]float32, len(results))
 	for i, result := range results {
 		texts[i] = prose.Clip(result.statement.Meant(), maxQuestionLen)
@@ -180,17 +177,21 @@ func (v *verifier) passages(ctx context.Context, results []Verification) (found 
 			return nil, nil, err
 		}
 	}
-	found = make([][]*catalog.Passage, len(results))
-	return found, vectors, v.engine.View(func(c *catalog.Catalog, index walk.Index) (err error) {
+	found = make([][]*provenance.Passage, len(results))
+	return found, vectors, v.engine.View(func(c *retrieve.Corpus, index retrieve.Index) error {
+		var queries []retrieve.Query
 		for i, text := range texts {
-			var byMeaning []retrieve.Hit
-			if vectors[i] != nil {
-				if byMeaning, err = index.Nearest(ctx, vectors[i], passagesVerified/2, 200); err != nil {
-					return err
-				}
-			}
-			for _, hit := range retrieve.Fuse(index.Top(lex.Terms(text), nil, passagesVerified), byMeaning) {
-				if p := c.Passage(hit.Chunk); p != nil {
+			queries = append(queries,
+				retrieve.Query{Terms: lex.Terms(text), K: passagesVerified},
+				retrieve.Query{Vector: vectors[i], K: passagesVerified / 2, Shortlist: 200})
+		}
+		lists, err := index.Search(ctx, c.Filter, queries...)
+		if err != nil {
+			return err
+		}
+		for i := range texts {
+			for _, hit := range retrieve.Fuse(lists[2*i], lists[2*i+1]) {
+				if p := c.Claims.Passage(hit.Chunk); p != nil {
 					found[i] = append(found[i], p)
 				}
 			}
@@ -203,28 +204,28 @@ func (v *verifier) passages(ctx context.Context, results []Verification) (found 
 func (v *verifier) ifStillThere(ctx context.Context, verdict gate.Verdict) gate.Verdict {
 	for _, claim := range verdict.Claims {
 		if v.editedOut(ctx, claim, v.files, func(message string) { v.notice("%s", message) }) {
-			return gate.Verdict{Verdict: provenance.Verdict{
-				Reason: "the sentence that bore on it is no longer in " + claim.Source().Path + "; run `ibid ingest`", Judge: provenance.ByRules, Entailment: -1,
-			}}
+			return gate.Verdict{
+				Reason: "the sentence that bore on it is no longer in " + claim.Source().Path + "; run `ibid ingest`", Judge: gate.ByRules, Entailment: -1,
+			}
 		}
 	}
 	return verdict
 }
 
 // record words the gate's verdict for a reader, and returns the claims to cite.
-func (result *Verification) record(verdict gate.Verdict) []catalog.Claim {
+func (result *Verification) record(verdict gate.Verdict) []provenance.Claim {
 	result.Verdict, result.Reason, result.Judge, result.ConfirmedBy = Unsupported, verdict.Reason, verdict.Judge, verdict.Confirmed
 	if verdict.Entailment >= 0 {
 		result.Entailment = &verdict.Entailment
 	}
 	switch {
-	case verdict.Stands && verdict.Judge == provenance.ByRules:
+	case verdict.Stands && verdict.Judge == gate.ByRules:
 		result.Verdict, result.Reason = Supported, "the source says so"
 	case verdict.Stands:
 		result.Verdict, result.Reason = Supported, "it follows from the source"
 	case verdict.Contradicted:
 		result.Verdict = Contradicted
-	case verdict.Reason == provenance.NoEvidence, len(verdict.Claims) > 0 && verdict.Entailment < unrelatedBelow && !verify.Near(result.statement.Meant(), verdict.Claims):
+	case verdict.Reason == gate.NoEvidence, len(verdict.Claims) > 0 && verdict.Entailment < unrelatedBelow && !verify.Near(result.statement.Meant(), verdict.Claims):
 		result.Reason = "no source speaks of this"
 		return nil
 	}
@@ -232,15 +233,15 @@ func (result *Verification) record(verdict gate.Verdict) []catalog.Claim {
 }
 
 // conclude records a verdict, unless the sources disagree on it: then it says so and cites both sides.
-func (v *verifier) conclude(c *catalog.Catalog, result *Verification, verdict gate.Verdict) {
+func (v *verifier) conclude(c *retrieve.Corpus, result *Verification, verdict gate.Verdict) {
 	claims := result.record(verdict)
-	var against []catalog.Claim
+	var against []provenance.Claim
 	var differs string
 	if verdict.Stands {
-		against, differs = verify.Opposition(c, result.statement.Meant(), claims)
+		against, differs = verify.Opposition(c.Records, c.Disputes, result.statement.Meant(), claims)
 	}
 	if result.Disputed = len(against) > 0; result.Disputed {
-		stands := func(claim catalog.Claim) bool { return v.stateOf(c, claim) != dispute.Superseded }
+		stands := func(claim provenance.Claim) bool { return v.stateOf(c, claim) != dispute.Superseded }
 		ours, theirs := claims[0].Source().Path, against[0].Source().Path
 		switch {
 		case !slices.ContainsFunc(against, stands):
@@ -257,16 +258,16 @@ func (v *verifier) conclude(c *catalog.Catalog, result *Verification, verdict ga
 }
 
 // endsTimeline reports whether a claim is in a timeline, and later than all that speaks against it.
-func (v *verifier) endsTimeline(c *catalog.Catalog, claim catalog.Claim, against []catalog.Claim) bool {
+func (v *verifier) endsTimeline(c *retrieve.Corpus, claim provenance.Claim, against []provenance.Claim) bool {
 	return slices.ContainsFunc(v.disputes(c).Of(claim), func(g *dispute.Group) bool {
-		return g.Timeline && !slices.ContainsFunc(against, func(other catalog.Claim) bool {
+		return g.Timeline && !slices.ContainsFunc(against, func(other provenance.Claim) bool {
 			return g.StateOf(other.Ref()) == "" || g.Precedence(claim, other) >= 0
 		})
 	})
 }
 
 // citationsOfAll cites claims and their tables' headers, each once. It is never nil.
-func citationsOfAll(claims []catalog.Claim) []Citation {
+func citationsOfAll(claims []provenance.Claim) []Citation {
 	citations := []Citation{}
 	for _, claim := range claims {
 		for _, citation := range citationsOf(claim) {

@@ -12,8 +12,9 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/verify"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/verify"
+	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 // VerifyFile is Verify for a file in any format that Ingest reads, or for the
@@ -52,7 +53,7 @@ func (w *Workspace) statementsBelow(ctx context.Context, folder string, options 
 		path := filepath.Join(folder, filepath.FromSlash(name))
 		found, err := w.statementsOf(ctx, path, options)
 		if err != nil {
-			found = []Verification{{File: path, Line: 1, Verdict: Unsupported, Judge: provenance.ByRules, Reason: "the file cannot be read: " + err.Error(), Citations: []Citation{}}}
+			found = []Verification{{File: path, Line: 1, Verdict: Unsupported, Judge: gate.ByRules, Reason: "the file cannot be read: " + err.Error(), Citations: []Citation{}}}
 		}
 		results = append(results, found...)
 		return ctx.Err()
@@ -75,7 +76,7 @@ func (w *Workspace) statementsOf(ctx context.Context, path string, options Verif
 
 // statementsIn returns a verification, as yet with no verdict, for each statement of a file.
 func (w *Workspace) statementsIn(ctx context.Context, path string, data []byte, options VerifyOptions) ([]Verification, error) {
-	statements, err := verify.Read(ctx, filepath.ToSlash(path), data, chunk.Options{Encoding: options.Encoding, PDFEngine: w.settings.PDFEngine})
+	statements, err := pagefile.Statements(ctx, filepath.ToSlash(path), data, chunk.Options{Encoding: options.Encoding, PDFEngine: w.settings.PDFEngine})
 	results := make([]Verification, len(statements))
 	for i, s := range statements {
 		results[i] = awaiting(s)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/follow"
@@ -159,13 +160,13 @@ func (r *watch) followRoots() error {
 
 func (r *watch) followLoneFiles() error {
 	return r.view(func(c *catalog.Catalog) error {
-		r.followIfLone(slices.Collect(c.Sources("")))
+		r.followIfLone(slices.Collect(c.Sources.Under("")))
 		return nil
 	})
 }
 
 // followIfLone follows the origins of the sources that came from no followed folder.
-func (r *watch) followIfLone(sources []*catalog.Source) {
+func (r *watch) followIfLone(sources []*provenance.Source) {
 	folders := listedAs(r.known.local...)
 	for _, s := range sources {
 		if followed(s) && !folders.covers(s) {

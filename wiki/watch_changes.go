@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/follow"
@@ -20,7 +21,7 @@ type round struct {
 	// found counts as everything, so that a source which was removed stays out.
 	found found
 	// missing are the sources whose files went. Some may turn out to be renamed.
-	missing []*catalog.Source
+	missing []*provenance.Source
 	// tangled says that a copy in raw/ was touched, and must be weighed against its origin.
 	tangled bool
 	commits map[string]string // by root
@@ -34,7 +35,7 @@ func (r *watch) ingestChanges(ctx context.Context, changes []follow.Change) (rep
 		}
 		run := &round{ingest: newIngest(w, r.ingestOptions()), watch: r, found: found{everything: true}, commits: map[string]string{}}
 		run.known = r.known
-		sources, err := catalog.Get(r.ledger, func(c *catalog.Catalog) []*catalog.Source { return r.sourcesOf(c, changes) })
+		sources, err := catalog.Get(r.ledger, func(c *catalog.Catalog) []*provenance.Source { return r.sourcesOf(c, changes) })
 		for i := 0; i < len(changes) && err == nil; i++ {
 			err = run.consider(ctx, changes[i], sources[i])
 		}
@@ -67,12 +68,12 @@ func (r *watch) nameOf(change follow.Change) (name string, inRaw bool) {
 }
 
 // sourcesOf returns the source of each change, or nil.
-func (r *watch) sourcesOf(c *catalog.Catalog, changes []follow.Change) []*catalog.Source {
-	sources := make([]*catalog.Source, len(changes))
+func (r *watch) sourcesOf(c *catalog.Catalog, changes []follow.Change) []*provenance.Source {
+	sources := make([]*provenance.Source, len(changes))
 	for i, change := range changes {
 		if name, inRaw := r.nameOf(change); inRaw {
-			sources[i] = c.SourceAt(name)
-		} else if s := c.SourceFrom(name); s != nil && followed(s) {
+			sources[i] = c.Sources.At(name)
+		} else if s := c.Sources.From(name); s != nil && followed(s) {
 			sources[i] = s
 		}
 	}
@@ -92,7 +93,7 @@ func (r *watch) forgetMended(changes []follow.Change, report *IngestReport) {
 }
 
 // consider adds to the round what a change asks for. s is its source, if it has one.
-func (r *round) consider(ctx context.Context, change follow.Change, s *catalog.Source) error {
+func (r *round) consider(ctx context.Context, change follow.Change, s *provenance.Source) error {
 	name, inRaw := r.watch.nameOf(change)
 	var root journal.Root
 	if at := slices.IndexFunc(r.watch.known.local, func(root journal.Root) bool { return root.Origin == change.Root }); at >= 0 {
@@ -123,13 +124,13 @@ func (r *round) consider(ctx context.Context, change follow.Change, s *catalog.S
 }
 
 // considerCopy is consider for a file in raw/, where most changes are an ingest's own.
-func (r *round) considerCopy(ctx context.Context, change follow.Change, s *catalog.Source) error {
+func (r *round) considerCopy(ctx context.Context, change follow.Change, s *provenance.Source) error {
 	if change.Kind == follow.Ignored {
 		return nil
 	}
 	name := path.Join("raw", change.Rel)
 	if s != nil {
-		r.watch.followIfLone([]*catalog.Source{s}) // another process may have ingested it
+		r.watch.followIfLone([]*provenance.Source{s}) // another process may have ingested it
 		_, disputed := r.watch.failures[s.Origin]
 		if hash, err := r.hashKept(name); err == nil && hash == s.Hash && !disputed && s.Path == name {
 			return nil
@@ -167,7 +168,7 @@ func (r *round) apply(ctx context.Context) error {
 
 func (r *round) dropMissing(ctx context.Context) error {
 	seen := map[uint32]bool{}
-	missing := slices.DeleteFunc(r.missing, func(s *catalog.Source) bool {
+	missing := slices.DeleteFunc(r.missing, func(s *provenance.Source) bool {
 		again := seen[s.ID]
 		seen[s.ID] = true
 		return again || r.plan.accounted[s.ID]

@@ -15,6 +15,8 @@ import (
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/embedded"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -101,7 +103,7 @@ type Workspace struct {
 	cache, scores *disk.Root
 	options       Options
 	settings      settings.Settings
-	ledger        ledger.File
+	ledger        catalog.File
 	journal       journal.Journal
 	models        models
 	trust         trust
@@ -135,7 +137,7 @@ func OpenContext(ctx context.Context, dir string, options Options) (*Workspace, 
 		err = cmp.Or(w.loadSettings(), w.openCache())
 	}
 	if err == nil {
-		w.ledger.Makers = w.makers()
+		w.ledger.Makers, w.ledger.Index = w.makers(), embedded.New(w.vectors())
 		err = w.upgrade(ctx)
 	}
 	if err != nil && w != nil {
@@ -159,7 +161,7 @@ func at(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{dir: absolute, root: root, ledger: ledger.File{Root: root, Name: ledgerFile}, journal: journal.Journal{Root: root}}, nil
+	return &Workspace{dir: absolute, root: root, ledger: catalog.File{File: ledger.File{Root: root, Name: ledgerFile}}, journal: journal.Journal{Root: root}}, nil
 }
 
 func (w *Workspace) openCache() (err error) {
@@ -233,10 +235,12 @@ func (w *Workspace) view(read func(*catalog.Catalog) error) error {
 }
 
 func (w *Workspace) update(write func(*catalog.Catalog)) error {
-	return catalog.Update(w.ledger, func(c *catalog.Catalog) error {
-		write(c)
-		return nil
-	})
+	return catalog.Update(w.ledger, write)
+}
+
+// search is view with the chunk index.
+func (w *Workspace) search(read func(*catalog.Catalog, retrieve.Index) error) error {
+	return catalog.Search(w.ledger, read)
 }
 
 func (w *Workspace) notice(format string, args ...any) {

@@ -5,24 +5,27 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
-	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 )
 
 // writtenClaims lists what models wrote from some sources (nil for any) for a
 // page (nil for any). A lead is listed only for its page.
-func (w *Workspace) writtenClaims(c *catalog.Catalog, sources []*catalog.Source, only *catalog.Page, filter ClaimFilter) []Claim {
-	if c.Windowed() == 0 {
+func (w *Workspace) writtenClaims(c *catalog.Catalog, sources []*provenance.Source, only *directory.Page, filter ClaimFilter) []Claim {
+	if c.Windows.Reached() == 0 {
 		return nil
 	}
-	var statements []*catalog.Written
+	var statements []*written.Statement
 	var leads []Claim
 	wanted := map[string]bool{}
 	for _, s := range sources {
 		if wanted[s.Path] = true; only == nil {
-			statements = slices.AppendSeq(statements, c.WrittenFrom(s))
+			statements = slices.AppendSeq(statements, c.Written.From(s))
 		}
 	}
 	if only != nil {
@@ -41,11 +44,11 @@ func (w *Workspace) writtenClaimsByID(c *catalog.Catalog, prefix string) []Claim
 	if len(prefix) < shortest {
 		return nil
 	}
-	claims := w.describeWritten(c, slices.Collect(c.WrittenByID(prefix)))
-	for _, lead := range c.LeadsByID(prefix) {
+	claims := w.describeWritten(c, slices.Collect(c.Written.ByID(prefix)))
+	for _, lead := range c.Leads.ByID(prefix) {
 		for _, p := range leadPages(c, lead) {
 			for _, claim := range w.describeLeads(c, p) {
-				if claim.ID == catalog.LeadID(lead) && !slices.ContainsFunc(claims, func(other Claim) bool { return other.ID == claim.ID }) {
+				if claim.ID == written.LeadID(lead) && !slices.ContainsFunc(claims, func(other Claim) bool { return other.ID == claim.ID }) {
 					claims = append(claims, claim)
 				}
 			}
@@ -56,13 +59,13 @@ func (w *Workspace) writtenClaimsByID(c *catalog.Catalog, prefix string) []Claim
 
 // describeWritten gathers statements into claims, one for each id. It leaves
 // out those that were rejected and those that a source's sentence stands in for.
-func (w *Workspace) describeWritten(c *catalog.Catalog, statements []*catalog.Written) (list []Claim) {
+func (w *Workspace) describeWritten(c *catalog.Catalog, statements []*written.Statement) (list []Claim) {
 	places := map[string]int{}
 	for _, s := range statements {
-		if s.Text == "" || s.Hidden() && !s.Changed || c.Verdict(s.ID) == catalog.Rejected {
+		if s.Text == "" || s.Hidden() && !s.Changed || c.Verdicts.Get(s.ID) == written.Rejected {
 			continue
 		}
-		cited := c.Cited(s.Cites)
+		cited := c.Claims.Cited(s.Cites)
 		at, seen := places[s.ID]
 		if !seen {
 			at, places[s.ID] = len(list), len(list)
@@ -83,19 +86,19 @@ func (w *Workspace) describeWritten(c *catalog.Catalog, statements []*catalog.Wr
 }
 
 // writtenPages returns the pages that a statement is filed on, its subjects' first.
-func writtenPages(c *catalog.Catalog, s *catalog.Written) (pages []*catalog.Page) {
+func writtenPages(c *catalog.Catalog, s *written.Statement) (pages []*directory.Page) {
 	for _, about := range s.Subjects {
-		if p := c.PageOf(about.Key); p != nil {
+		if p := c.Pages.Of(about.Key); p != nil {
 			pages = append(pages, p)
 		}
 	}
-	for _, claim := range c.Cited(s.Cites[:1]) {
-		pages = append(pages, slices.DeleteFunc(page.Of(c, claim), func(p *catalog.Page) bool { return p.Type != "source" && p.Type != "section" })...)
+	for _, claim := range c.Claims.Cited(s.Cites[:1]) {
+		pages = append(pages, slices.DeleteFunc(excerpt.PagesOf(c.Corpus, claim), func(p *directory.Page) bool { return p.Type != "source" && p.Type != "section" })...)
 	}
 	return pages
 }
 
-func (w *Workspace) describeLeads(c *catalog.Catalog, p *catalog.Page) (list []Claim) {
+func (w *Workspace) describeLeads(c *catalog.Catalog, p *directory.Page) (list []Claim) {
 	shown, waiting := page.LeadsOf(c, p)
 	for _, lead := range []*page.Lead{shown, waiting} {
 		if lead != nil {
@@ -109,39 +112,39 @@ func (w *Workspace) describeLeads(c *catalog.Catalog, p *catalog.Page) (list []C
 	return list
 }
 
-func leadClaims(lead *page.Lead) []catalog.Claim {
+func leadClaims(lead *page.Lead) []provenance.Claim {
 	cited := slices.Concat(lead.Cited...)
-	slices.SortFunc(cited, catalog.CompareClaims)
-	return slices.CompactFunc(cited, func(a, b catalog.Claim) bool { return a.Ref() == b.Ref() })
+	slices.SortFunc(cited, provenance.CompareClaims)
+	return slices.CompactFunc(cited, func(a, b provenance.Claim) bool { return a.Ref() == b.Ref() })
 }
 
 // leadPages returns the pages that may show a lead: its own or, after a rename, those of a sentence that it cites.
-func leadPages(c *catalog.Catalog, lead *journal.Lead) (pages []*catalog.Page) {
-	if p := c.Page(lead.Page); p != nil {
-		return []*catalog.Page{p}
+func leadPages(c *catalog.Catalog, lead *journal.Lead) (pages []*directory.Page) {
+	if p := c.Pages.Get(lead.Page); p != nil {
+		return []*directory.Page{p}
 	}
 	if len(lead.Sentences) == 0 || len(lead.Sentences[0].Cites) == 0 {
 		return nil
 	}
 	const enough = 8
-	claims := c.ClaimsByID(lead.Sentences[0].Cites[0])
+	claims := c.Claims.ByID(lead.Sentences[0].Cites[0])
 	for _, claim := range claims[:min(len(claims), enough)] {
-		pages = append(pages, page.Of(c, claim)...)
+		pages = append(pages, excerpt.PagesOf(c.Corpus, claim)...)
 	}
 	return pages
 }
 
 // writtenState is the state of a model's text, which is no better than that of the claims it cites.
-func (w *Workspace) writtenState(c *catalog.Catalog, id string, held bool, cited []catalog.Claim) string {
-	if !c.Shows(id, held) {
+func (w *Workspace) writtenState(c *catalog.Catalog, id string, held bool, cited []provenance.Claim) string {
+	if !c.Verdicts.Shows(id, held) {
 		return "pending"
 	}
 	for _, claim := range cited {
-		if state := w.stateOf(c, claim); state != verified {
+		if state := w.stateOf(c.Corpus, claim); state != verified {
 			return state
 		}
 	}
-	if c.Verdict(id) == catalog.Approved {
+	if c.Verdicts.Get(id) == written.Approved {
 		return "approved"
 	}
 	return verified
@@ -150,19 +153,19 @@ func (w *Workspace) writtenState(c *catalog.Catalog, id string, held bool, cited
 // writtenStatus adds to a status what models have written and have yet to read.
 func (w *Workspace) writtenStatus(c *catalog.Catalog, s *Status) {
 	s.Owed.Approvals = len(w.heldTexts(c))
-	for _, state := range c.UnsettledPages() {
-		if state&catalog.Unjudged != 0 {
+	for _, state := range c.Renderings.Unsettled() {
+		if state&directory.Unjudged != 0 {
 			s.Owed.Verdicts++
 		}
 	}
-	for range c.WrittenUnjudged() {
+	for range c.Written.Unjudged() {
 		s.Owed.Verdicts++
 	}
 	if w.settings.Model == off {
 		return
 	}
 	// Sources are cut into windows when a model first runs. Until then, a window is taken to be two chunks.
-	if s.Owed.Windows = c.UnreadCount(); c.Windowed() == 0 {
+	if s.Owed.Windows = c.Windows.UnreadCount(); c.Windows.Reached() == 0 {
 		s.Owed.Windows = max(s.Sources, s.Chunks/2)
 	}
 }
@@ -197,24 +200,24 @@ func (w *Workspace) heldTexts(c *catalog.Catalog) (held []heldText) {
 				Doubt: waiting.Doubt(), Citations: citeAll(leadClaims(waiting)),
 			})
 		}
-		if a := c.Answer(p.Key); a != nil {
-			for _, s := range saved.Resolve(c, a.Answer) {
-				if s.Withheld && c.Verdict(s.ID) == catalog.Undecided {
+		if a := c.Answers.Get(p.Key); a != nil {
+			for _, s := range c.Answers.Resolve(a.Answer) {
+				if s.Withheld && c.Verdicts.Get(s.ID) == written.Undecided {
 					add(heldText{ID: s.ID, Author: s.Author, PageKeys: []string{p.Key}, Text: s.Text, Doubt: s.Doubt, Citations: citeAll(s.Claims)})
 				}
 			}
 		}
 	}
-	for s := range c.WrittenHeld() {
-		if s.Text == "" || c.Verdict(s.ID) != catalog.Undecided {
+	for s := range c.Written.Held() {
+		if s.Text == "" || c.Verdicts.Get(s.ID) != written.Undecided {
 			continue
 		}
-		text := heldText{ID: s.ID, Author: s.Author, Text: s.Text, Doubt: s.Doubt, Citations: citeAll(c.Cited(s.Cites))}
+		text := heldText{ID: s.ID, Author: s.Author, Text: s.Text, Doubt: s.Doubt, Citations: citeAll(c.Claims.Cited(s.Cites))}
 		for _, p := range writtenPages(c, s) {
 			text.PageKeys = append(text.PageKeys, p.Key)
 		}
 		for _, about := range s.Subjects { // a page that it would give rise to
-			if c.PageOf(about.Key) == nil {
+			if c.Pages.Of(about.Key) == nil {
 				text.PageKeys = append(text.PageKeys, about.Key)
 			}
 		}
@@ -224,23 +227,23 @@ func (w *Workspace) heldTexts(c *catalog.Catalog) (held []heldText) {
 }
 
 // waitingPages returns the pages whose lead or saved answer may wait for approval.
-func waitingPages(c *catalog.Catalog) (pages []*catalog.Page) {
+func waitingPages(c *catalog.Catalog) (pages []*directory.Page) {
 	seen := map[string]bool{}
-	add := func(p *catalog.Page) {
+	add := func(p *directory.Page) {
 		if p != nil && !seen[p.Key] {
 			seen[p.Key], pages = true, append(pages, p)
 		}
 	}
-	for _, lead := range c.HeldLeads() {
-		if c.Verdict(catalog.LeadID(lead)) == catalog.Undecided {
+	for _, lead := range c.Leads.Held() {
+		if c.Verdicts.Get(written.LeadID(lead)) == written.Undecided {
 			for _, p := range leadPages(c, lead) {
 				add(p)
 			}
 		}
 	}
-	for key, state := range c.UnsettledPages() {
-		if state&catalog.Doubted != 0 {
-			add(c.Page(key))
+	for key, state := range c.Renderings.Unsettled() {
+		if state&directory.Doubted != 0 {
+			add(c.Pages.Get(key))
 		}
 	}
 	return pages
@@ -248,7 +251,7 @@ func waitingPages(c *catalog.Catalog) (pages []*catalog.Page) {
 
 // forgetWritten deletes from the journal what models wrote from these sources.
 // It is called while they are still in the ledger.
-func (w *writer) forgetWritten(sources []*catalog.Source) error {
+func (w *writer) forgetWritten(sources []*provenance.Source) error {
 	store := w.writtenStore()
 	if used, err := store.Used(); !used {
 		return err

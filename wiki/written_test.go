@@ -41,7 +41,7 @@ func writtenStates(t *testing.T, w *Workspace, words string) (states []string) {
 func TestWrittenCostsNothingWithoutAModel(t *testing.T) {
 	w := newWorkspace(t, Options{})
 	mustIngest(t, w, vendors)
-	if windowed := must(catalog.Get(w.ledger, (*catalog.Catalog).Windowed))(t); windowed != 0 || must(w.Status())(t).Pending != 0 {
+	if windowed := must(catalog.Get(w.ledger, func(c *catalog.Catalog) uint32 { return c.Windows.Reached() }))(t); windowed != 0 || must(w.Status())(t).Pending != 0 {
 		t.Errorf("windows were cut up to chunk %d, or are owed", windowed)
 	}
 	if _, err := w.Compile(t.Context(), CompileOptions{}); !errors.Is(err, ErrInvalid) {

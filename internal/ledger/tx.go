@@ -207,19 +207,11 @@ func (tx *Tx) AddCount(name string, delta int) int {
 	return n
 }
 
-// Key joins numbers into a key that sorts as they do.
-func Key(numbers ...uint32) []byte {
-	key := make([]byte, 0, 4*len(numbers))
-	for _, n := range numbers {
-		key = binary.BigEndian.AppendUint32(key, n)
+// SetFlag sets a named counter to 1 or 0.
+func (tx *Tx) SetFlag(name string, on bool) {
+	n := 0
+	if on {
+		n = 1
 	}
-	return key
-}
-
-// KeyPart returns the i'th number of a Key, or 0 if it has none.
-func KeyPart(key []byte, i int) uint32 {
-	if len(key) < 4*i+4 {
-		return 0
-	}
-	return binary.BigEndian.Uint32(key[4*i:])
+	tx.SetCount(name, n)
 }

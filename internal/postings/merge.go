@@ -28,21 +28,18 @@ func (x *Index) sizeFrom(first int) (size int) {
 
 // Settle merges the newest segments as far back as those that they outweigh.
 // After a bulk load that is all of them; after a small one it costs little.
-func (x *Index) Settle() {
+// With purge it rewrites them all, without the terms of removed chunks.
+func (x *Index) Settle(purge bool) {
+	if purge && len(x.segments) > 0 {
+		x.merge(0)
+		x.save()
+	}
 	for first := range len(x.segments) - 1 {
 		if x.segments[first].size <= 4*x.sizeFrom(first+1) {
 			x.merge(first)
 			x.save()
 			return
 		}
-	}
-}
-
-// Purge rewrites the index without the terms of removed chunks.
-func (x *Index) Purge() {
-	if len(x.segments) > 0 {
-		x.merge(0)
-		x.save()
 	}
 }
 

@@ -36,9 +36,9 @@ func TestIndexMatchesAMapThroughWritesRemovalsAndMerges(t *testing.T) {
 			x.Write(&batch)
 			switch round {
 			case 20:
-				x.Settle()
+				x.Settle(false)
 			case 39:
-				x.Purge()
+				x.Settle(true)
 			}
 			if len(x.segments) > 2*fanIn {
 				t.Errorf("round %d: %d segments", round, len(x.segments))

@@ -18,6 +18,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -118,6 +119,25 @@ func (f *File) Vector(slot uint32) []float32 {
 
 // Keys returns the key of each slot, that of slot 1 first.
 func (f *File) Keys() []uint64 { return view[uint64](f.keys, int(f.Slots)) }
+
+// Find returns the slot of each key, which is 0 if it has none.
+func (f *File) Find(keys []uint64) map[uint64]uint32 {
+	slots := make(map[uint64]uint32, len(keys))
+	for _, key := range keys {
+		slots[key] = 0
+	}
+	for i, key := range f.Keys() {
+		if _, wanted := slots[key]; wanted && key != 0 {
+			slots[key] = uint32(i + 1)
+		}
+	}
+	return slots
+}
+
+// Blank reports whether a vector is missing or all zeros, as it is for text that the embedder cannot read.
+func Blank(vector []float32) bool {
+	return !slices.ContainsFunc(vector, func(x float32) bool { return x != 0 })
+}
 
 // Append adds vectors durably. Other processes may be appending too.
 func Append(dir Folder, keys []uint64, vectors [][]float32) error {

@@ -1,54 +1,46 @@
-// Package catalog reads and writes the wiki's records in the ledger: sources,
-// their passages and subjects, pages, and the links among them.
+// Package catalog opens all of a workspace's stores in one ledger transaction, and adds or
+// removes a source in all of them at once. Each store lives in the package that knows what it holds.
 //
-// A Catalog lasts for one transaction and serves one goroutine. The sources,
-// passages and claims that it returns are copies and outlive it.
+// It alone sees the transaction and writes to the chunk index. It imports retrieve and provenance.
 package catalog
 
 import (
+	"context"
+
 	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/internal/postings"
-	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
-// Catalog is the wiki's state within one transaction.
+// File is a ledger and the chunk index that is derived from it.
+type File struct {
+	ledger.File
+	Index retrieve.Backend
+}
+
+// Catalog is the stores of one transaction. It serves one goroutine.
 type Catalog struct {
-	Tx    *ledger.Tx
-	Index *retrieve.Index
+	*retrieve.Corpus
+	written.Stores
+	Neighbours *retrieve.Neighbours
 
-	names    *postings.Index
-	sources  map[uint32]*Source
-	outlines map[uint32]*Outline
-	code     map[uint32]*Code
-	passages map[uint32]*Passage
-	pages    map[string]*Page
-	same     map[string]string
-	derived  map[any]any
-	matters  map[uint32][]Matter
-
-	documents map[uint32]*conflict.Document
+	// indexing is what the commit owes the chunk index.
+	indexing *retrieve.Changes
 }
 
 func open(tx *ledger.Tx) *Catalog {
-	c := &Catalog{
-		Tx: tx, Index: retrieve.Open(tx),
-		sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, code: map[uint32]*Code{}, passages: map[uint32]*Passage{},
-		pages: map[string]*Page{}, same: map[string]string{}, derived: map[any]any{}, matters: map[uint32][]Matter{},
-		documents: map[uint32]*conflict.Document{},
-	}
-	c.names = postings.Open(tx, "names", c.Index.Has)
-	return c
+	corpus := retrieve.OpenCorpus(tx)
+	return &Catalog{Corpus: corpus, Stores: written.Open(tx, corpus.Records), Neighbours: retrieve.OpenNeighbours(tx, corpus.Records)}
 }
 
 // View runs read in a read-only transaction. Keep it short, as a writer waits
 // for it, and never call a model, an embedder or another transaction inside.
-func View(file ledger.File, read func(*Catalog) error) error {
+func View(file File, read func(*Catalog) error) error {
 	return file.View(func(tx *ledger.Tx) error { return read(open(tx)) })
 }
 
 // Get is View for a function that returns a value and fails only through its transaction.
-func Get[T any](file ledger.File, read func(*Catalog) T) (value T, err error) {
+func Get[T any](file File, read func(*Catalog) T) (value T, err error) {
 	err = View(file, func(c *Catalog) error {
 		value = read(c)
 		return nil
@@ -56,35 +48,43 @@ func Get[T any](file ledger.File, read func(*Catalog) T) (value T, err error) {
 	return value, err
 }
 
-// Update runs write in a transaction. The caller must be the workspace's writer.
-func Update(file ledger.File, write func(*Catalog) error) error {
-	return file.Update(func(tx *ledger.Tx) error {
-		c := open(tx)
-		if err := write(c); err != nil {
-			return err
-		}
-		c.Index.Save()
-		return nil
+// Search is View with the chunk index to read.
+func Search(file File, read func(*Catalog, retrieve.Index) error) error {
+	return file.View(func(tx *ledger.Tx) error {
+		index := file.Index.Open(tx)
+		defer index.Close()
+		return read(open(tx), index)
 	})
 }
 
-// Settle merges the postings that recent commits added. With purge it also
-// drops every trace of removed chunks from them.
-func (c *Catalog) Settle(purge bool) {
-	c.Index.Settle(purge)
-	if purge {
-		c.names.Purge()
-	} else {
-		c.names.Settle()
-	}
+// Update runs write in a transaction, which nothing cancels halfway. The caller must be the workspace's writer.
+func Update(file File, write func(*Catalog)) error {
+	return file.Update(func(tx *ledger.Tx) error {
+		c := open(tx)
+		if write(c); c.indexing == nil {
+			return nil
+		}
+		index := file.Index.Open(tx)
+		defer index.Close()
+		return index.Write(context.Background(), *c.indexing)
+	})
 }
 
-// remember returns cache[key], loading it once.
-func remember[K comparable, V any](cache map[K]V, key K, load func() V) V {
-	value, ok := cache[key]
-	if !ok {
-		value = load()
-		cache[key] = value
+func (c *Catalog) index() *retrieve.Changes {
+	if c.indexing == nil {
+		c.indexing = new(retrieve.Changes)
 	}
-	return value
+	return c.indexing
+}
+
+// Embed gives chunks their vectors in the index, or takes them away.
+func (c *Catalog) Embed(embeddings []retrieve.Embedding) {
+	c.index().Embed = append(c.index().Embed, embeddings...)
+}
+
+// Settle merges the lists that recent commits added. With purge it also drops every trace of removed chunks from them.
+func (c *Catalog) Settle(purge bool) {
+	c.index().Settle, c.index().Purge = true, purge
+	c.Corpus.Settle(purge)
+	c.Disputes.Settle(purge)
 }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance/written"
 )
 
 // The actions that an entry records.
@@ -118,29 +119,29 @@ func (b *Book) Settled(item string) (latest *Entry, reopened bool) {
 }
 
 // Verdicts returns what holds of model-written texts, by id.
-func (b *Book) Verdicts() map[string]catalog.Verdict {
-	verdicts := map[string]catalog.Verdict{}
+func (b *Book) Verdicts() map[string]written.Verdict {
+	verdicts := map[string]written.Verdict{}
 	for item := range b.byItem {
 		switch e, _ := b.Settled(item); {
 		case e == nil || e.Kind != OfText:
 		case e.Action == Approve:
-			verdicts[item] = catalog.Approved
+			verdicts[item] = written.Approved
 		default:
-			verdicts[item] = catalog.Rejected
+			verdicts[item] = written.Rejected
 		}
 	}
 	return verdicts
 }
 
 // Rulings returns the decisions in force on conflicts, by side.
-func (b *Book) Rulings() map[string][]catalog.Ruling {
-	rulings := map[string][]catalog.Ruling{}
+func (b *Book) Rulings() map[string][]dispute.Ruling {
+	rulings := map[string][]dispute.Ruling{}
 	for side, entries := range b.bySide {
 		for _, e := range entries {
 			if !e.InForce {
 				continue
 			}
-			rulings[side] = append(rulings[side], catalog.Ruling{
+			rulings[side] = append(rulings[side], dispute.Ruling{
 				ID: e.ID, By: e.By, When: e.Time.Format(time.DateOnly), Why: e.Why, Kept: slices.Contains(e.Kept, side),
 			})
 		}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/chunk/subject"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 )
 
 func TestLookalikes(t *testing.T) {
@@ -28,7 +28,7 @@ func TestLookalikes(t *testing.T) {
 		{"concept", "Statistic", "Statistics", false},
 		{"source", "Tidewater", "Tide Water", false},
 	} {
-		spelled, abbreviated := Lookalikes([]*catalog.Page{{Key: subject.Key(c.a), Title: c.a, Type: c.kind}, {Key: subject.Key(c.b), Title: c.b, Type: c.kind}})
+		spelled, abbreviated := Lookalikes([]*directory.Page{{Key: subject.Key(c.a), Title: c.a, Type: c.kind}, {Key: subject.Key(c.b), Title: c.b, Type: c.kind}})
 		if got := len(spelled)+len(abbreviated) > 0; got != c.want {
 			t.Errorf("%s and %s: got %v", c.a, c.b, got)
 		}

@@ -7,12 +7,14 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
 // Twins are two pages that seem to be about one thing. Into is the weightier.
 type Twins struct {
-	From, Into *catalog.Page
+	From, Into *directory.Page
 	Why        string
 }
 
@@ -23,7 +25,7 @@ var spellings = strings.NewReplacer(
 )
 
 // skeleton is what is left of a name without its spacing and spelling. Figures keep their bounds, so "MW 2 3" is not "MW 23".
-func skeleton(p *catalog.Page) string {
+func skeleton(p *directory.Page) string {
 	name := " " + p.Key + " "
 	if strings.Contains(p.Key, " ") || p.Type == "concept" { // alone, "Barbour" and "Barbor" are two names
 		name = spellings.Replace(name)
@@ -61,17 +63,17 @@ func initials(title string) string {
 }
 
 // Named reports whether a page is about a name in prose. Only those can be merged.
-func Named(p *catalog.Page) bool {
+func Named(p *directory.Page) bool {
 	return (p.Type == "entity" || p.Type == "concept") && !strings.Contains(p.Key, ":")
 }
 
 // Lookalikes pairs the pages whose names differ only in spacing or spelling, or of which one is the other's initials.
-func Lookalikes(pages []*catalog.Page) (spelled, abbreviated []Twins) {
-	pages = slices.DeleteFunc(slices.Clone(pages), func(p *catalog.Page) bool { return !Named(p) })
-	slices.SortFunc(pages, func(a, b *catalog.Page) int {
+func Lookalikes(pages []*directory.Page) (spelled, abbreviated []Twins) {
+	pages = slices.DeleteFunc(slices.Clone(pages), func(p *directory.Page) bool { return !Named(p) })
+	slices.SortFunc(pages, func(a, b *directory.Page) int {
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.Key, b.Key))
 	})
-	bySkeleton, byTitle := map[string]*catalog.Page{}, map[string]*catalog.Page{}
+	bySkeleton, byTitle := map[string]*directory.Page{}, map[string]*directory.Page{}
 	for _, p := range pages {
 		byTitle[p.Title] = p
 		if key := skeleton(p); bySkeleton[key] == nil {
@@ -91,8 +93,8 @@ func Lookalikes(pages []*catalog.Page) (spelled, abbreviated []Twins) {
 // UsedTogether reports whether some source speaks of both pages' subjects.
 func UsedTogether(c *catalog.Catalog, t Twins) bool {
 	sources := map[uint32]bool{}
-	for _, m := range c.Mentions(t.From.Key) {
+	for _, m := range c.Names.Mentions(t.From.Key) {
 		sources[m.Source] = true
 	}
-	return slices.ContainsFunc(c.Mentions(t.Into.Key), func(m catalog.Mention) bool { return sources[m.Source] })
+	return slices.ContainsFunc(c.Names.Mentions(t.Into.Key), func(m provenance.Mention) bool { return sources[m.Source] })
 }

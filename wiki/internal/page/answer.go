@@ -8,33 +8,37 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/saved"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 )
 
 const (
-	answerKey = catalog.AnswerKey
+	answerKey = saved.KeyPrefix
 
 	questionShown = 200 // characters in a title
 	againstShown  = 8
 )
 
-func planAnswer(c *catalog.Catalog, key string) *catalog.Page {
-	a := c.Answer(key)
+func planAnswer(c *catalog.Catalog, key string) *directory.Page {
+	a := c.Answers.Get(key)
 	if a == nil {
 		return nil
 	}
 	title := prose.Clip(prose.Unwrap(a.Question), questionShown)
-	p := &catalog.Page{Key: key, Name: "answers/" + md.Slug(title), Type: "answer", Title: title, Weight: len(a.Sentences)}
-	sources := map[*catalog.Source]bool{}
-	for i, sentence := range saved.Resolve(c, a.Answer) {
+	p := &directory.Page{Key: key, Name: "answers/" + md.Slug(title), Type: "answer", Title: title, Weight: len(a.Sentences)}
+	sources := map[*provenance.Source]bool{}
+	for i, sentence := range c.Answers.Resolve(a.Answer) {
 		if len(sentence.Claims) == 0 {
 			p.Description = "Stale: its sources have changed since it was saved."
 		} else if i == 0 && sentence.Shown() != "" {
-			p.Description = prose.Clip(sentence.Text, descriptionLength)
+			p.Description = prose.Clip(sentence.Text, excerpt.DescriptionLength)
 		} else if i == 0 {
-			p.Description = prose.Clip(prose.Unwrap(sentence.Claims[0].Text()), descriptionLength)
+			p.Description = prose.Clip(prose.Unwrap(sentence.Claims[0].Text()), excerpt.DescriptionLength)
 		}
 		for _, claim := range sentence.Claims {
 			sources[claim.Source()] = true
@@ -47,13 +51,13 @@ func planAnswer(c *catalog.Catalog, key string) *catalog.Page {
 // answer writes a saved answer from the sources as they are now. It links to
 // no other page, so it is out of date only when what it cites changes.
 func (w *writer) answer() {
-	a := w.c.Answer(w.page.Key)
+	a := w.c.Answers.Get(w.page.Key)
 	if a == nil {
 		return
 	}
-	sentences := saved.Resolve(w.c, a.Answer)
+	sentences := w.c.Answers.Resolve(a.Answer)
 	w.answerNotices(a, sentences)
-	var cited []catalog.Ref
+	var cited []provenance.Ref
 	for _, sentence := range sentences {
 		marks := ""
 		if sentence.ID != "" {
@@ -70,13 +74,13 @@ func (w *writer) answer() {
 			w.paragraph(md.Escape(sentence.Text) + marks)
 		}
 	}
-	var against []catalog.Claim
-	for _, ref := range saved.Against(w.c, cited) {
-		if claim, ok := w.c.Claim(ref); ok {
+	var against []provenance.Claim
+	for _, ref := range w.c.Answers.Against(cited) {
+		if claim, ok := w.c.Claims.Get(ref); ok {
 			against = append(against, claim)
 		}
 	}
-	if slices.SortFunc(against, catalog.CompareClaims); len(against) > 0 {
+	if slices.SortFunc(against, provenance.CompareClaims); len(against) > 0 {
 		w.heading("The sources disagree")
 		var list strings.Builder
 		for _, claim := range against[:min(len(against), againstShown)] {
@@ -88,9 +92,9 @@ func (w *writer) answer() {
 }
 
 // answerNotices says where the answer came from and what has happened to it since.
-func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
+func (w *writer) answerNotices(a *saved.Answer, sentences []saved.Sentence) {
 	var changed, authors []string
-	var standings []catalog.Checked
+	var standings []written.Checked
 	stale := 0
 	for _, sentence := range sentences {
 		if len(sentence.Claims) > 0 {
@@ -128,7 +132,7 @@ func (w *writer) answerNotices(a *catalog.Answer, sentences []saved.Sentence) {
 	w.paragraph("*" + note + "*")
 }
 
-func (w *writer) answerQuote(claim catalog.Claim) {
+func (w *writer) answerQuote(claim provenance.Claim) {
 	text := md.Escape(claim.Text())
 	if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
 		text = md.Fence(claim.Source().Language, claim.Text())

@@ -7,31 +7,33 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 // docOf returns the start of a declaration's comment, without its badges and the addresses of its links.
-func docOf(c *catalog.Catalog, d declaration) []catalog.Claim {
+func docOf(c *retrieve.Corpus, d declaration) []provenance.Claim {
 	if d.documented != nil {
 		d = *d.documented
 	}
-	return slices.DeleteFunc(claimsAt(c, d.source, d.Doc, 2*docClaims), func(claim catalog.Claim) bool {
-		return claim.Start < d.Doc.Start || !isCode(claim) && prose.OnlyLinks(claim.Quote())
+	return slices.DeleteFunc(c.Claims.Overlapping(d.source, d.Doc, 2*docClaims), func(claim provenance.Claim) bool {
+		return claim.Start < d.Doc.Start || !excerpt.IsCode(claim) && prose.OnlyLinks(claim.Quote())
 	})
 }
 
 // tagOf returns the tag, such as "@param", that opens a sentence of a comment, or "".
-func tagOf(claim catalog.Claim) string {
-	if quote := claim.Quote(); !isCode(claim) && quote[0] == '@' {
+func tagOf(claim provenance.Claim) string {
+	if quote := claim.Quote(); !excerpt.IsCode(claim) && quote[0] == '@' {
 		return strings.Fields(quote)[0]
 	}
 	return ""
 }
 
 // summaryOf returns the first sentence of a comment, unless that is about something else, as a parameter's is.
-func summaryOf(doc []catalog.Claim) (catalog.Claim, bool) {
-	if len(doc) == 0 || isCode(doc[0]) {
-		return catalog.Claim{}, false
+func summaryOf(doc []provenance.Claim) (provenance.Claim, bool) {
+	if len(doc) == 0 || excerpt.IsCode(doc[0]) {
+		return provenance.Claim{}, false
 	}
 	return doc[0], !slices.Contains([]string{"@param", "@throws", "@exception", "@see", "@since", "@author", "@template", "@public", "@api"}, tagOf(doc[0]))
 }
@@ -39,7 +41,7 @@ func summaryOf(doc []catalog.Claim) (catalog.Claim, bool) {
 // gist writes what a list says of a declaration: its summary and any default value.
 func (w *writer) gist(d declaration) string {
 	var parts []string
-	doc := docOf(w.c, d)
+	doc := docOf(w.c.Corpus, d)
 	if summary, ok := summaryOf(doc); ok {
 		parts, doc = append(parts, w.inline(summary)), doc[1:]
 	}
@@ -53,7 +55,7 @@ func (w *writer) gist(d declaration) string {
 
 // doc quotes up to most claims of a declaration's comment. Its examples are code, without the comment's marks.
 func (w *writer) doc(d declaration, most int) {
-	claims := docOf(w.c, d)
+	claims := docOf(w.c.Corpus, d)
 	claims = claims[:min(len(claims), most)]
 	var blocks []string
 	for len(claims) > 0 {
@@ -61,8 +63,8 @@ func (w *writer) doc(d declaration, most int) {
 		for n < len(claims) && w.goesOn(claims[n-1], claims[n]) {
 			n++
 		}
-		if isCode(first) {
-			example := prose.Example(w.c.Slice(d.source, d.Doc), first.Start-d.Doc.Start, min(claims[n-1].End, d.Doc.End)-d.Doc.Start)
+		if excerpt.IsCode(first) {
+			example := prose.Example(w.c.Sources.Slice(d.source, d.Doc), first.Start-d.Doc.Start, min(claims[n-1].End, d.Doc.End)-d.Doc.Start)
 			blocks = append(blocks, md.Fence(d.source.Language, example)+w.place(first)+w.citeShown(claims[:n]...))
 		} else {
 			blocks = append(blocks, w.block(w.linkNames, claims[:n]))
@@ -73,9 +75,9 @@ func (w *writer) doc(d declaration, most int) {
 }
 
 // goesOn reports whether next is in the same paragraph or example of a comment as last.
-func (w *writer) goesOn(last, next catalog.Claim) bool {
-	if !isCode(last) {
+func (w *writer) goesOn(last, next provenance.Claim) bool {
+	if !excerpt.IsCode(last) {
 		return sameBlock(last, last, next)
 	}
-	return isCode(next) && strings.Trim(w.c.Slice(last.Source(), chunk.Span{Start: last.End, End: next.Start}), " \t\r\n/!*#") == ""
+	return excerpt.IsCode(next) && strings.Trim(w.c.Sources.Slice(last.Source(), chunk.Span{Start: last.End, End: next.Start}), " \t\r\n/!*#") == ""
 }

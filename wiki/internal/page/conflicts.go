@@ -9,9 +9,9 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 )
 
 // A page shows this many conflicts, sides of each, and definitions.
@@ -36,21 +36,21 @@ func (w *writer) conflicts(chunks []uint32) {
 }
 
 // conflictsOver shows both sides of each dispute over some quoted claims, under headings that end in where.
-func (w *writer) conflictsOver(quoted []catalog.Ref, where string) {
+func (w *writer) conflictsOver(quoted []provenance.Ref, where string) {
 	var chunks []uint32
 	for _, ref := range quoted {
 		chunks = append(chunks, ref.Chunk)
 	}
-	conflicts, timelines := w.unlisted(slices.Compact(chunks), func(ref catalog.Ref) bool { return slices.Contains(quoted, ref) })
+	conflicts, timelines := w.unlisted(slices.Compact(chunks), func(ref provenance.Ref) bool { return slices.Contains(quoted, ref) })
 	w.disputes("Conflicts"+where, conflicts)
 	w.disputes("Timeline"+where, timelines)
 }
 
 // unlisted returns the disputes that the page does not list yet, over the
 // claims in some chunks that own accepts. Open conflicts come before settled ones.
-func (w *writer) unlisted(chunks []uint32, own func(catalog.Ref) bool) (conflicts, timelines []*dispute.Group) {
+func (w *writer) unlisted(chunks []uint32, own func(provenance.Ref) bool) (conflicts, timelines []*dispute.Group) {
 	var open, settled []*dispute.Group
-	for _, g := range (dispute.Reader{Catalog: w.c, Policy: w.c.Applied().Policy}).Near(chunks, own) {
+	for _, g := range (w.c.Disputes.Reader(w.c.Disputes.Policy(), w.c.Filter)).Near(chunks, own) {
 		switch {
 		case slices.Contains(w.listed, g.ID):
 		case g.Timeline:
@@ -75,21 +75,21 @@ func chunkRange(first, last uint32) []uint32 {
 
 // owns tells the claims that belong on the page: those in some sorted
 // chunks and, on a subject's page, quoted or about the subject.
-func (w *writer) owns(chunks []uint32) func(catalog.Ref) bool {
+func (w *writer) owns(chunks []uint32) func(provenance.Ref) bool {
 	ofSubject := w.page.Type == "entity" || w.page.Type == "concept"
-	return func(ref catalog.Ref) bool {
+	return func(ref provenance.Ref) bool {
 		if _, found := slices.BinarySearch(chunks, ref.Chunk); !found || !ofSubject || w.shown[ref] {
 			return found
 		}
-		claim, ok := w.c.Claim(ref)
+		claim, ok := w.c.Claims.Get(ref)
 		return ok && w.concerns(claim, subject.Implied)
 	}
 }
 
 // concerns reports whether a claim is about the page's subject in at least a role.
-func (w *writer) concerns(claim catalog.Claim, least subject.Role) bool {
+func (w *writer) concerns(claim provenance.Claim, least subject.Role) bool {
 	for s, about := range claim.PossibleSubjects() {
-		if subject.Role(about.Role) >= least && w.c.Canonical(s.Key) == w.page.Key {
+		if subject.Role(about.Role) >= least && w.c.Names.Canonical(s.Key) == w.page.Key {
 			return true
 		}
 	}
@@ -157,18 +157,18 @@ func (w *writer) definitions() {
 	if w.page.Type != "concept" && w.page.Type != "entity" || w.page.Sources < 2 {
 		return
 	}
-	mentions := slices.DeleteFunc(w.c.Mentions(w.page.Key), func(m catalog.Mention) bool {
+	mentions := slices.DeleteFunc(w.c.Names.Mentions(w.page.Key), func(m provenance.Mention) bool {
 		return m.Role != subject.Definition || m.Minor || !m.Home && w.page.Type != "concept"
 	})
-	slices.SortFunc(mentions, catalog.ByRank)
-	var found []catalog.Claim
+	slices.SortFunc(mentions, provenance.ByRank)
+	var found []provenance.Claim
 	for _, m := range mentions[:min(len(mentions), 4*definitionsShown)] {
-		p := w.c.Passage(m.Chunk)
+		p := w.c.Claims.Passage(m.Chunk)
 		if p == nil {
 			continue
 		}
-		for claim := range catalog.ComparableClaims(slices.Values([]*catalog.Passage{p})) {
-			repeats := func(other catalog.Claim) bool { return other.Source() == claim.Source() || other.ID() == claim.ID() }
+		for claim := range dispute.ComparableClaims(slices.Values([]*provenance.Passage{p})) {
+			repeats := func(other provenance.Claim) bool { return other.Source() == claim.Source() || other.ID() == claim.ID() }
 			if len(found) < definitionsShown && w.concerns(claim, subject.Definition) && !slices.ContainsFunc(found, repeats) {
 				found = append(found, claim)
 			}

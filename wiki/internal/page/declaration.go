@@ -8,7 +8,10 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const (
@@ -22,7 +25,7 @@ const (
 // declaration is a declaration and the file that makes it.
 type declaration struct {
 	*chunk.Declaration
-	source *catalog.Source
+	source *provenance.Source
 	// module is what a name is unique in: a Go package, or else the file's stem.
 	module  string
 	imports []string
@@ -38,32 +41,32 @@ type declaration struct {
 func (d declaration) hasDoc() bool { return d.Doc.End > d.Doc.Start }
 
 // head returns a declaration's signature on one line.
-func (d declaration) head(c *catalog.Catalog) string {
-	return prose.Signature(c.Slice(d.source, d.Signature), d.source.Language)
+func (d declaration) head(c *retrieve.Corpus) string {
+	return prose.Signature(c.Sources.Slice(d.source, d.Signature), d.source.Language)
 }
 
 // isHandWritten reports whether a mention is outside tests and generated code. One among a file's imports is minor too.
-func isHandWritten(c *catalog.Catalog, m catalog.Mention) bool {
+func isHandWritten(c *retrieve.Corpus, m provenance.Mention) bool {
 	if !m.Minor {
 		return true
 	}
-	code := c.Code(c.Source(m.Source))
+	code := c.Sources.Code(c.Sources.Get(m.Source))
 	return code != nil && !code.Secondary
 }
 
 // filesOf returns the files that make some mentions, by path, without tests and generated code.
-func filesOf(c *catalog.Catalog, mentions []catalog.Mention) (files []*catalog.Source) {
-	for _, m := range perSource(mentions) {
-		if len(files) < filesRead && (!m.Minor || m.Key == catalog.PackageKey+folderOf(c.Source(m.Source)) && isHandWritten(c, m)) {
-			files = append(files, c.Source(m.Source))
+func filesOf(c *retrieve.Corpus, mentions []provenance.Mention) (files []*provenance.Source) {
+	for _, m := range excerpt.PerSource(mentions) {
+		if len(files) < filesRead && (!m.Minor || m.Key == directory.PackageKey+excerpt.FolderOf(c.Sources.Get(m.Source)) && isHandWritten(c, m)) {
+			files = append(files, c.Sources.Get(m.Source))
 		}
 	}
-	slices.SortFunc(files, func(a, b *catalog.Source) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(files, func(a, b *provenance.Source) int { return strings.Compare(a.Path, b.Path) })
 	return files
 }
 
 // declarationOf returns a file's i'th declaration.
-func declarationOf(s *catalog.Source, code *catalog.Code, i int) declaration {
+func declarationOf(s *provenance.Source, code *provenance.Code, i int) declaration {
 	d := declaration{Declaration: &code.Declarations[i], source: s, module: stem(s), imports: code.Imports}
 	if s.Language == "go" {
 		d.module = code.Package
@@ -76,9 +79,9 @@ func declarationOf(s *catalog.Source, code *catalog.Code, i int) declaration {
 }
 
 // chosenIn returns the declarations that choose picks from each of some files.
-func chosenIn(c *catalog.Catalog, files []*catalog.Source, choose func(*catalog.Code) []int) (chosen []declaration) {
+func chosenIn(c *retrieve.Corpus, files []*provenance.Source, choose func(*provenance.Code) []int) (chosen []declaration) {
 	for _, s := range files {
-		if code := c.Code(s); code != nil {
+		if code := c.Sources.Code(s); code != nil {
 			indexes := choose(code)
 			chosen = slices.Grow(chosen, len(indexes))
 			for _, i := range indexes {
@@ -90,8 +93,8 @@ func chosenIn(c *catalog.Catalog, files []*catalog.Source, choose func(*catalog.
 }
 
 // declarationsIn returns what some files declare, less their namespaces.
-func declarationsIn(c *catalog.Catalog, files ...*catalog.Source) []declaration {
-	return chosenIn(c, files, func(code *catalog.Code) (indexes []int) {
+func declarationsIn(c *retrieve.Corpus, files ...*provenance.Source) []declaration {
+	return chosenIn(c, files, func(code *provenance.Code) (indexes []int) {
 		for i := range code.Declarations {
 			if code.Declarations[i].Kind != "namespace" {
 				indexes = append(indexes, i)
@@ -99,21 +102,6 @@ func declarationsIn(c *catalog.Catalog, files ...*catalog.Source) []declaration 
 		}
 		return indexes
 	})
-}
-
-// claimsAt returns up to most of the claims that overlap a span of a source.
-func claimsAt(c *catalog.Catalog, s *catalog.Source, span chunk.Span, most int) (claims []catalog.Claim) {
-	if span.End <= span.Start {
-		return nil
-	}
-	for p := c.PassageAt(s, span.Start); p != nil && p.Source == s && p.Start < span.End && len(claims) < most; p = c.Passage(p.ID + 1) {
-		for i := range p.Pointers {
-			if p.Pointers[i].End > span.Start && p.Pointers[i].Start < span.End && len(claims) < most {
-				claims = append(claims, p.Claim(i))
-			}
-		}
-	}
-	return claims
 }
 
 func ofKind(all []declaration, kind string) (chosen []declaration) {
@@ -153,11 +141,11 @@ func (w *writer) declarations(heading func(string), title string, all []declarat
 // declared writes a declaration for a list. A type leads to its page, and all else to its line.
 func (w *writer) declared(d declaration) string {
 	item := md.Code(d.Name)
-	if p := w.c.Page(catalog.PackageKey + folderOf(d.source) + ":" + d.Name); d.Kind == "type" && d.isNotable() && p != nil {
+	if p := w.c.Pages.Get(directory.PackageKey + excerpt.FolderOf(d.source) + ":" + d.Name); d.Kind == "type" && d.isNotable() && p != nil {
 		item = w.linkAs(d.label, p)
 		w.linked[p.Key] = true
-	} else if head := claimsAt(w.c, d.source, d.Signature, 1); len(head) > 0 {
-		item = w.linkRaw(md.Code(prose.Clip(d.head(w.c), signatureLength)), head[0])
+	} else if head := w.c.Claims.Overlapping(d.source, d.Signature, 1); len(head) > 0 {
+		item = w.linkRaw(md.Code(prose.Clip(d.head(w.c.Corpus), signatureLength)), head[0])
 		w.show(head[0])
 	}
 	if gist := w.gist(d); gist != "" {
@@ -169,7 +157,7 @@ func (w *writer) declared(d declaration) string {
 // api lists what some files declare outside their types.
 func (w *writer) api(all []declaration) {
 	onlyExported := slices.ContainsFunc(all, func(d declaration) bool { return d.Exported && d.Owner == "" && d.Kind != "package" })
-	types := typesIn(w.c, all)
+	types := typesIn(w.c.Corpus, all)
 	slices.SortStableFunc(types, func(a, b *namedType) int { return strings.Compare(a.Name, b.Name) })
 	listed := make([]declaration, len(types))
 	for i, label := range labels(types) {
@@ -178,7 +166,7 @@ func (w *writer) api(all []declaration) {
 	}
 	w.declarations(w.heading, "Types", listed, onlyExported)
 	free := slices.DeleteFunc(slices.Clone(all), func(d declaration) bool { return d.Owner != "" })
-	w.declarations(w.heading, "Functions", distinct(w.c, ofKind(free, "func")), onlyExported)
-	w.declarations(w.heading, "Constants", distinct(w.c, ofKind(free, "const")), onlyExported)
-	w.declarations(w.heading, "Variables", distinct(w.c, ofKind(free, "var")), onlyExported)
+	w.declarations(w.heading, "Functions", distinct(w.c.Corpus, ofKind(free, "func")), onlyExported)
+	w.declarations(w.heading, "Constants", distinct(w.c.Corpus, ofKind(free, "const")), onlyExported)
+	w.declarations(w.heading, "Variables", distinct(w.c.Corpus, ofKind(free, "var")), onlyExported)
 }

@@ -7,19 +7,20 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const figuresShown = 12
 
 // figuresAbout returns the sentences whose figures are likely to be the subject's.
 // A book names someone beside many figures that are not theirs, so there the subject must be the sentence's.
-func figuresAbout(c *catalog.Catalog, mentions []catalog.Mention) (claims []catalog.Claim) {
-	for _, m := range mentions[:min(len(mentions), mentionsRead)] {
-		p := c.Passage(m.Chunk)
+func figuresAbout(c *retrieve.Corpus, mentions []provenance.Mention) (claims []provenance.Claim) {
+	for _, m := range mentions[:min(len(mentions), excerpt.MentionsRead)] {
+		p := c.Claims.Passage(m.Chunk)
 		for i := range p.Pointers {
 			for s, about := range p.Claim(i).PossibleSubjects() {
-				if s.Key == m.Key && !m.Minor && (!isLong(p.Source) || subject.Role(about.Role) >= subject.Topic) {
+				if s.Key == m.Key && !m.Minor && (!excerpt.IsLong(p.Source) || subject.Role(about.Role) >= subject.Topic) {
 					claims = append(claims, p.Claim(i))
 				}
 			}
@@ -31,8 +32,8 @@ func figuresAbout(c *catalog.Catalog, mentions []catalog.Mention) (claims []cata
 // figures lists the first few of the claims that hold a date or a figure with
 // a unit, and that the page has not quoted yet. A figure is never shown apart
 // from its sentence, which may bound, hedge or deny it.
-func (w *writer) figures(claims []catalog.Claim) {
-	var kept []catalog.Claim
+func (w *writer) figures(claims []provenance.Claim) {
+	var kept []provenance.Claim
 	for _, claim := range claims {
 		if len(kept) == figuresShown {
 			break
@@ -40,11 +41,11 @@ func (w *writer) figures(claims []catalog.Claim) {
 		if claim.Kind != chunk.Prose || w.shown[claim.Ref()] {
 			continue
 		}
-		if hasMeasure(claim) && !leansBack(claim) && !isHeading(claim) {
+		if hasMeasure(claim) && !excerpt.RefersBack(claim) && !excerpt.IsHeading(claim) {
 			kept = append(kept, claim)
 		}
 	}
-	slices.SortFunc(kept, catalog.CompareClaims)
+	slices.SortFunc(kept, provenance.CompareClaims)
 	var items []string
 	for _, claim := range kept {
 		items = append(items, w.inline(claim))
@@ -54,7 +55,7 @@ func (w *writer) figures(claims []catalog.Claim) {
 
 // hasMeasure reports whether a sentence has a date or a figure with a unit.
 // In a book only those with digits count: "a few minutes" and "two days" there are seldom facts.
-func hasMeasure(claim catalog.Claim) bool {
+func hasMeasure(claim provenance.Claim) bool {
 	if isBook(claim.Source()) && !hasDigit(claim.Quote()) && !strings.Contains(claim.Quote(), "年") {
 		return false
 	}

@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/subject"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 // The prefixes of the keys that package subject gives to an import and to an imported name.
@@ -16,7 +19,7 @@ const (
 )
 
 // asImport returns an import as a page records it. Go imports folders, which a final slash marks.
-func asImport(s *catalog.Source, imported string) string {
+func asImport(s *provenance.Source, imported string) string {
 	if s.Language == "go" {
 		return imported + "/"
 	}
@@ -24,11 +27,11 @@ func asImport(s *catalog.Source, imported string) string {
 }
 
 // isSibling reports whether an import in s leads to one of the files of its own folder.
-func isSibling(s *catalog.Source, imported string, files []*catalog.Source) bool {
+func isSibling(s *provenance.Source, imported string, files []*provenance.Source) bool {
 	var module string
 	switch family(s) {
 	case "c":
-		return slices.ContainsFunc(files, func(other *catalog.Source) bool { return strings.HasSuffix(other.Path, "/"+imported) })
+		return slices.ContainsFunc(files, func(other *provenance.Source) bool { return strings.HasSuffix(other.Path, "/"+imported) })
 	case "rust":
 		root, rest, _ := strings.Cut(imported, "::")
 		if root != "crate" && root != "self" && root != "super" {
@@ -38,12 +41,12 @@ func isSibling(s *catalog.Source, imported string, files []*catalog.Source) bool
 			module = "lib"
 		}
 	case "python": // within a package, "import json" is never its own json.py
-		if slices.ContainsFunc(files, func(other *catalog.Source) bool { return stem(other) == "__init__" }) {
+		if slices.ContainsFunc(files, func(other *provenance.Source) bool { return stem(other) == "__init__" }) {
 			return false
 		}
 		module = imported
 	}
-	return module != "" && slices.ContainsFunc(files, func(other *catalog.Source) bool { return other.Language == s.Language && stem(other) == module })
+	return module != "" && slices.ContainsFunc(files, func(other *provenance.Source) bool { return other.Language == s.Language && stem(other) == module })
 }
 
 // splitName splits "PREFIX:WHERE:Name" after its prefix.
@@ -55,11 +58,11 @@ func splitName(key, prefix string) (where, name string) {
 
 // resolve returns the page of the package that an import in a folder leads to,
 // or nil if that is not among the sources. It goes by the folders' names alone.
-func resolve(c *catalog.Catalog, from, imported string) *catalog.Page {
-	elements, names := catalog.ImportElements(imported), catalog.FolderNames(imported)
+func resolve(c *retrieve.Corpus, from, imported string) *directory.Page {
+	elements, names := directory.ImportElements(imported), directory.FolderNames(imported)
 	for dropped := range names {
 		wanted := elements[:len(elements)-dropped]
-		var best *catalog.Page
+		var best *directory.Page
 		most := 0
 		for _, p := range packagesFor(c, from, imported, wanted) {
 			if fit := fitOf(p.Package(), from, imported, wanted); fit > most {
@@ -75,13 +78,13 @@ func resolve(c *catalog.Catalog, from, imported string) *catalog.Page {
 
 // packagesFor returns the packages that may fit an import best, nearest first. It looks
 // them up by their paths, as a large tree has thousands of folders called "util" or "models".
-func packagesFor(c *catalog.Catalog, from, imported string, wanted []string) (pages []*catalog.Page) {
+func packagesFor(c *retrieve.Corpus, from, imported string, wanted []string) (pages []*directory.Page) {
 	last := len(wanted) - 1
-	if len(firstOf(c.Packages(wanted[last]), 1)) == 0 {
+	if len(excerpt.FirstOf(c.Pages.Packages(wanted[last]), 1)) == 0 {
 		return nil
 	}
 	add := func(folder string) {
-		if p := c.Page(catalog.PackageKey + folder); p != nil && p.Package() != "" {
+		if p := c.Pages.Get(directory.PackageKey + folder); p != nil && p.Package() != "" {
 			pages = append(pages, p)
 		}
 	}
@@ -95,7 +98,7 @@ func packagesFor(c *catalog.Catalog, from, imported string, wanted []string) (pa
 		}
 	}
 	if last > 0 { // out of reach, only a folder that ends in the whole import fits
-		for p := range c.PackagesIn(wanted[last-1], wanted[last]) {
+		for p := range c.Pages.PackagesIn(wanted[last-1], wanted[last]) {
 			if strings.HasSuffix(p.Package(), "/"+strings.Join(wanted, "/")) {
 				return append(pages, p)
 			}
@@ -140,7 +143,7 @@ func fitOf(folder, from, imported string, wanted []string) int {
 }
 
 // importsOf divides a package's imports into the packages that have pages, by key, and the rest.
-func importsOf(c *catalog.Catalog, p *catalog.Page) (inside []*catalog.Page, outside []string) {
+func importsOf(c *retrieve.Corpus, p *directory.Page) (inside []*directory.Page, outside []string) {
 	for _, imported := range p.Imports {
 		switch to := resolve(c, p.Package(), imported); {
 		case to == nil && !strings.HasPrefix(imported, "."):
@@ -149,33 +152,31 @@ func importsOf(c *catalog.Catalog, p *catalog.Page) (inside []*catalog.Page, out
 			inside = append(inside, to)
 		}
 	}
-	slices.SortFunc(inside, byKey)
+	slices.SortFunc(inside, excerpt.ByKey)
 	return inside, outside
 }
 
-func byKey(a, b *catalog.Page) int { return strings.Compare(a.Key, b.Key) }
-
 // mayLeadTo yields the imports of a package that may lead to a folder.
-func mayLeadTo(importer *catalog.Page, folder string) []string {
+func mayLeadTo(importer *directory.Page, folder string) []string {
 	name := path.Base(folder)
 	return slices.DeleteFunc(slices.Clone(importer.Imports), func(imported string) bool {
-		return !strings.Contains(imported, name) || !slices.Contains(catalog.FolderNames(imported), name)
+		return !strings.Contains(imported, name) || !slices.Contains(directory.FolderNames(imported), name)
 	})
 }
 
 // inbound is what leads to one package: the packages that import it, by key, and their imports.
 type inbound struct {
-	importers []*catalog.Page
+	importers []*directory.Page
 	imports   []string
 }
 
 // inboundTo resolves the imports of all the folders of one name at once, and returns those that lead to one.
-func inboundTo(c *catalog.Catalog, folder string) inbound {
+func inboundTo(c *retrieve.Corpus, folder string) inbound {
 	type foldersCalled string
 	name := path.Base(folder)
-	return catalog.Derived(c, foldersCalled(name), func() map[string]inbound {
+	return directory.Derived(c.Pages, foldersCalled(name), func() map[string]inbound {
 		all := map[string]inbound{}
-		for _, importer := range slices.SortedFunc(c.Importers(name), byKey) {
+		for _, importer := range slices.SortedFunc(c.Pages.Importers(name), excerpt.ByKey) {
 			for _, imported := range mayLeadTo(importer, name) {
 				if to := resolve(c, importer.Package(), imported); to != nil {
 					in := all[to.Package()]
@@ -191,8 +192,8 @@ func inboundTo(c *catalog.Catalog, folder string) inbound {
 }
 
 // importersOf returns the pages of the other packages that import one, by key.
-func importersOf(c *catalog.Catalog, p *catalog.Page) []*catalog.Page {
-	return slices.DeleteFunc(slices.Clone(inboundTo(c, p.Package()).importers), func(other *catalog.Page) bool { return other == p })
+func importersOf(c *retrieve.Corpus, p *directory.Page) []*directory.Page {
+	return slices.DeleteFunc(slices.Clone(inboundTo(c, p.Package()).importers), func(other *directory.Page) bool { return other == p })
 }
 
 func useKeyOf(imported, name string) string {
@@ -200,25 +201,25 @@ func useKeyOf(imported, name string) string {
 }
 
 // importedUses returns the mentions of the type with a key in the packages that import its own.
-func importedUses(c *catalog.Catalog, key string) (mentions []catalog.Mention) {
-	folder, name := splitName(key, catalog.PackageKey)
+func importedUses(c *retrieve.Corpus, key string) (mentions []provenance.Mention) {
+	folder, name := splitName(key, directory.PackageKey)
 	in := inboundTo(c, folder)
 	for _, imported := range in.imports {
-		mentions = append(mentions, c.MentionsOf(useKeyOf(imported, name))...)
+		mentions = append(mentions, c.Names.MentionsOf(useKeyOf(imported, name))...)
 	}
-	return slices.DeleteFunc(mentions, func(m catalog.Mention) bool {
-		from := c.Source(m.Source).Path
-		_, imports := slices.BinarySearchFunc(in.importers, from[:strings.LastIndexByte(from, '/')], func(p *catalog.Page, from string) int { return strings.Compare(p.Package(), from) })
+	return slices.DeleteFunc(mentions, func(m provenance.Mention) bool {
+		from := c.Sources.Get(m.Source).Path
+		_, imports := slices.BinarySearchFunc(in.importers, from[:strings.LastIndexByte(from, '/')], func(p *directory.Page, from string) int { return strings.Compare(p.Package(), from) })
 		return !imports
 	})
 }
 
 // importedAs returns the keys under which other packages may use the type with a key, wherever their imports lead for now.
-func importedAs(c *catalog.Catalog, key string) (keys []string) {
+func importedAs(c *retrieve.Corpus, key string) (keys []string) {
 	type importsOfName string
-	folder, name := splitName(key, catalog.PackageKey)
-	for _, imported := range catalog.Derived(c, importsOfName(path.Base(folder)), func() (imports []string) {
-		for importer := range c.Importers(path.Base(folder)) {
+	folder, name := splitName(key, directory.PackageKey)
+	for _, imported := range directory.Derived(c.Pages, importsOfName(path.Base(folder)), func() (imports []string) {
+		for importer := range c.Pages.Importers(path.Base(folder)) {
 			imports = append(imports, mayLeadTo(importer, folder)...)
 		}
 		return slices.Compact(slices.Sorted(slices.Values(imports)))
@@ -229,7 +230,7 @@ func importedAs(c *catalog.Catalog, key string) (keys []string) {
 }
 
 // importedPages returns the keys of the pages that some imports and imported names may lead to.
-func importedPages(c *catalog.Catalog, imports []string) (keys []string) {
+func importedPages(c *retrieve.Corpus, imports []string) (keys []string) {
 	folders := map[string]map[string]bool{} // the names of the folders in which each name is sought; "" is the package itself
 	for _, key := range imports {
 		imported, name := strings.TrimPrefix(key, importKey), ""
@@ -239,19 +240,19 @@ func importedPages(c *catalog.Catalog, imports []string) (keys []string) {
 		if folders[name] == nil {
 			folders[name] = map[string]bool{}
 		}
-		for _, folder := range catalog.FolderNames(imported) {
+		for _, folder := range directory.FolderNames(imported) {
 			folders[name][folder] = true
 		}
 	}
 	for folder := range folders[""] {
-		for p := range c.Packages(folder) {
+		for p := range c.Pages.Packages(folder) {
 			keys = append(keys, p.Key)
 		}
 	}
 	delete(folders, "")
 	for name, sought := range folders {
-		for p := range c.PagesNamed(name) {
-			if folder, called := splitName(p.Key, catalog.PackageKey); called == name && sought[path.Base(folder)] {
+		for p := range c.Pages.Named(name) {
+			if folder, called := splitName(p.Key, directory.PackageKey); called == name && sought[path.Base(folder)] {
 				keys = append(keys, p.Key)
 			}
 		}
@@ -260,16 +261,16 @@ func importedPages(c *catalog.Catalog, imports []string) (keys []string) {
 }
 
 // pageOf returns the page that a subject of a passage leads to, or nil.
-func pageOf(c *catalog.Catalog, s *subject.Subject, in *catalog.Passage) *catalog.Page {
+func pageOf(c *retrieve.Corpus, s *subject.Subject, in *provenance.Passage) *directory.Page {
 	if !strings.HasPrefix(s.Key, useKey) {
-		return c.PageOf(s.Key)
+		return c.Pages.Of(s.Key)
 	}
-	if c.Index.Entry(in.ID).Minor { // no package's page records what tests import
+	if c.Claims.Chunk(in.ID).Minor { // no package's page records what tests import
 		return nil
 	}
 	imported, name := splitName(s.Key, useKey)
 	if p := resolve(c, path.Dir(in.Source.Path), asImport(in.Source, imported)); p != nil {
-		return c.Page(p.Key + ":" + name)
+		return c.Pages.Get(p.Key + ":" + name)
 	}
 	return nil
 }

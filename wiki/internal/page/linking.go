@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -15,13 +17,13 @@ import (
 func Dependents(c *catalog.Catalog, keys ...string) (dependents []string) {
 	var imports []string
 	for _, key := range keys {
-		if prefix := prefixOf(key); prefix == importKey || prefix == useKey {
+		if prefix := directory.PrefixOf(key); prefix == importKey || prefix == useKey {
 			imports = append(imports, key)
-		} else if canonical := c.Canonical(key); canonical != key {
+		} else if canonical := c.Names.Canonical(key); canonical != key {
 			dependents = append(dependents, canonical)
 		}
 	}
-	return append(dependents, importedPages(c, imports)...)
+	return append(dependents, importedPages(c.Corpus, imports)...)
 }
 
 // Linking returns the keys of the pages that may link to a key's page, with
@@ -29,55 +31,55 @@ func Dependents(c *catalog.Catalog, keys ...string) (dependents []string) {
 func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 	var chunks []uint32
 	mentioning := func(key string) {
-		for _, m := range c.Mentions(key) {
+		for _, m := range c.Names.Mentions(key) {
 			chunks = append(chunks, m.Chunk)
 		}
 	}
-	switch prefixOf(key) {
-	case catalog.SourceKey, catalog.SectionKey:
-		if part := c.Part(key); part != nil && (part.Up == nil || part.Source.First < before) {
+	switch directory.PrefixOf(key) {
+	case provenance.SourceKey, provenance.SectionKey:
+		if part := c.Sources.Part(key); part != nil && (part.Up == nil || part.Source.First < before) {
 			chunks, keys = linkingPart(c, part)
 		}
-	case TopicKey:
-		keys = append(keys, strings.TrimPrefix(key, TopicKey))
-		for member := range c.Members(keys[0]) {
+	case directory.TopicKey:
+		keys = append(keys, strings.TrimPrefix(key, directory.TopicKey))
+		for member := range c.Pages.Members(keys[0]) {
 			keys = append(keys, member.Key)
 		}
-	case catalog.PackageKey:
+	case directory.PackageKey:
 		mentioning(key)
-		for _, used := range importedAs(c, key) {
+		for _, used := range importedAs(c.Corpus, key) {
 			mentioning(used)
 		}
-		for importer := range c.Importers(path.Base(strings.TrimPrefix(key, catalog.PackageKey))) {
+		for importer := range c.Pages.Importers(path.Base(strings.TrimPrefix(key, directory.PackageKey))) {
 			keys = append(keys, importer.Key)
 		}
-		if p := c.Page(key); p != nil && p.Package() != "" {
-			imported, _ := importsOf(c, p)
+		if p := c.Pages.Get(key); p != nil && p.Package() != "" {
+			imported, _ := importsOf(c.Corpus, p)
 			for _, other := range imported {
 				keys = append(keys, other.Key)
 			}
 		}
 	default:
 		mentioning(key)
-		keys = append(keys, TopicKey+key, TopicKey+c.Tie(key).Hub)
+		keys = append(keys, directory.TopicKey+key, directory.TopicKey+c.Pages.Tie(key).Hub)
 	}
 	for _, id := range chunks {
 		if id >= before {
 			continue
 		}
-		if p := c.Passage(id); p != nil {
+		if p := c.Claims.Passage(id); p != nil {
 			keys = append(keys, p.PageKeys()...)
 		}
 	}
-	return append(keys, OverviewKey)
+	return append(keys, directory.OverviewKey)
 }
 
 // linkingPart returns the chunks whose pages may link to a part's, and the keys of the parts around it.
-func linkingPart(c *catalog.Catalog, part *catalog.Part) (chunks []uint32, keys []string) {
-	first, last := c.ChunksIn(part.Source, part.Span)
+func linkingPart(c *catalog.Catalog, part *provenance.Part) (chunks []uint32, keys []string) {
+	first, last := c.Claims.ChunksIn(part.Source, part.Span)
 	for id := first; id < last; id++ {
 		if chunks = append(chunks, id); part.Up == nil {
-			chunks = append(chunks, c.ListedBy(id)...)
+			chunks = append(chunks, c.Neighbours.ListedBy(id)...)
 		}
 	}
 	if part.Up != nil {

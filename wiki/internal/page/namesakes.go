@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
 )
 
 // namedType is one type, which may be declared more than once: for several
@@ -25,7 +27,7 @@ func (d declaration) qualified() string { return dotted(d.scope, d.Name) }
 func dotted(scope, name string) string { return strings.TrimPrefix(scope+"."+name, ".") }
 
 // family names the languages that share declarations.
-func family(s *catalog.Source) string {
+func family(s *provenance.Source) string {
 	switch s.Language {
 	case "cpp":
 		return "c"
@@ -36,7 +38,7 @@ func family(s *catalog.Source) string {
 }
 
 // stem is what a file's name shares with that of its header or its typings.
-func stem(s *catalog.Source) string {
+func stem(s *provenance.Source) string {
 	return strings.TrimSuffix(strings.TrimSuffix(path.Base(s.Path), path.Ext(s.Path)), ".d")
 }
 
@@ -46,7 +48,7 @@ type identity struct{ family, module, name string }
 func (d declaration) identity() identity { return identity{family(d.source), d.module, d.qualified()} }
 
 // typesIn returns the different types among some declarations of a folder, in their order.
-func typesIn(c *catalog.Catalog, all []declaration) (types []*namedType) {
+func typesIn(c *retrieve.Corpus, all []declaration) (types []*namedType) {
 	declared := ofKind(all, "type")
 	full := map[string][]identity{} // in C, by qualified name
 	for _, d := range declared {
@@ -73,8 +75,8 @@ func typesIn(c *catalog.Catalog, all []declaration) (types []*namedType) {
 }
 
 // isOpaque recognises "typedef struct List List", which stands for a struct that is defined elsewhere.
-func isOpaque(c *catalog.Catalog, d declaration) bool {
-	words := strings.Fields(c.Slice(d.source, d.Signature))
+func isOpaque(c *retrieve.Corpus, d declaration) bool {
+	words := strings.Fields(c.Sources.Slice(d.source, d.Signature))
 	return len(words) == 4 && words[0] == "typedef" && words[2] == words[3]
 }
 
@@ -102,7 +104,7 @@ func labels(types []*namedType) []string {
 
 // giveMembers gives each field, constant and method to the one among namesakes that it belongs to.
 func giveMembers(namesakes []*namedType, members []declaration) {
-	called, declaring := map[string][]*namedType{}, map[*catalog.Source]bool{}
+	called, declaring := map[string][]*namedType{}, map[*provenance.Source]bool{}
 	for _, t := range namesakes {
 		for _, part := range t.parts {
 			if same := called[part.qualified()]; len(same) == 0 || same[len(same)-1] != t {
@@ -112,7 +114,7 @@ func giveMembers(namesakes []*namedType, members []declaration) {
 		}
 	}
 	type place struct {
-		source *catalog.Source
+		source *provenance.Source
 		scope  string
 	}
 	owners := map[place]*namedType{}
@@ -175,9 +177,9 @@ func typesWith(types []*namedType, test func(declaration) bool) []*namedType {
 }
 
 // importsFile reports whether one of the imports names a file and, unless it is empty, that name in it.
-func importsFile(imports []string, s *catalog.Source, name string) bool {
+func importsFile(imports []string, s *provenance.Source, name string) bool {
 	return slices.ContainsFunc(imports, func(imported string) bool {
-		elements := catalog.ImportElements(imported)
+		elements := directory.ImportElements(imported)
 		return (slices.Contains(elements, stem(s)) || path.Base(imported) == path.Base(s.Path)) && (name == "" || slices.Contains(elements, name))
 	})
 }

@@ -7,18 +7,19 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
 )
 
 // isHeader reports whether a file states what others implement.
-func isHeader(s *catalog.Source) bool {
+func isHeader(s *provenance.Source) bool {
 	extension := path.Ext(s.Path)
 	return family(s) == "c" && strings.HasPrefix(extension, ".h") || extension == ".pyi" || strings.HasSuffix(strings.TrimSuffix(s.Path, extension), ".d")
 }
 
 // distinct leaves out the declarations that repeat another, and keeps overloads.
 // A header's has precedence, and takes the comment of its definition if it has none.
-func distinct(c *catalog.Catalog, all []declaration) (kept []declaration) {
+func distinct(c *retrieve.Corpus, all []declaration) (kept []declaration) {
 	all = slices.Clone(all)
 	slices.SortStableFunc(all, func(a, b declaration) int {
 		return 2*(count(b.inside)-count(a.inside)) + count(isHeader(b.source)) - count(isHeader(a.source))
@@ -49,7 +50,7 @@ type signature struct {
 	parameters [][]string // in C and C++
 }
 
-func (d declaration) signature(c *catalog.Catalog) *signature {
+func (d declaration) signature(c *retrieve.Corpus) *signature {
 	if s := d.compared; s.head == "" {
 		if s.head = d.head(c); family(d.source) == "c" {
 			s.parameters = parameters(s.head)
@@ -59,7 +60,7 @@ func (d declaration) signature(c *catalog.Catalog) *signature {
 }
 
 // repeats reports whether d declares the same thing as an earlier declaration of its name.
-func repeats(c *catalog.Catalog, d, first declaration) bool {
+func repeats(c *retrieve.Corpus, d, first declaration) bool {
 	isCallable := d.Kind == "func" || d.Kind == "method"
 	switch {
 	case family(d.source) != family(first.source):
@@ -81,7 +82,7 @@ func sameScope(d, first declaration) bool {
 }
 
 // defines reports whether two C++ signatures are of one function.
-func defines(c *catalog.Catalog, d, first declaration) bool {
+func defines(c *retrieve.Corpus, d, first declaration) bool {
 	a, b := d.signature(c), first.signature(c)
 	if d.inside || a.head == b.head {
 		return a.head == b.head
@@ -94,8 +95,8 @@ func defines(c *catalog.Catalog, d, first declaration) bool {
 
 func isName(word string) bool { return !strings.ContainsAny(word, "*&<>[]().") }
 
-func hasBody(c *catalog.Catalog, d declaration) bool {
-	after := c.Slice(d.source, chunk.Span{Start: d.Signature.End, End: min(d.End, d.Signature.End+40)})
+func hasBody(c *retrieve.Corpus, d declaration) bool {
+	after := c.Sources.Slice(d.source, chunk.Span{Start: d.Signature.End, End: min(d.End, d.Signature.End+40)})
 	return strings.HasPrefix(strings.TrimSpace(after), "{")
 }
 

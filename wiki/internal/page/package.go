@@ -2,36 +2,36 @@ package page
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const importsKept = 200
 
-func folderOf(s *catalog.Source) string { return path.Dir(s.Path) }
-
 // planCode plans the page of a package or a type. Tests, vendored and generated code get none.
-func planCode(c *catalog.Catalog, key string) *catalog.Page {
-	mentions := c.Mentions(key)
-	if !slices.ContainsFunc(mentions, func(m catalog.Mention) bool { return m.Notable }) || c.Canonical(key) != key {
+func planCode(c *retrieve.Corpus, key string) *directory.Page {
+	mentions := c.Names.Mentions(key)
+	if !slices.ContainsFunc(mentions, func(m provenance.Mention) bool { return m.Notable }) || c.Names.Canonical(key) != key {
 		return nil
 	}
-	main := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Minor })
-	p := &catalog.Page{Key: key, Weight: len(main), Sources: len(perSource(main))}
-	if folder := folderOf(c.Source(mentions[0].Source)); key == catalog.PackageKey+folder {
+	main := slices.DeleteFunc(slices.Clone(mentions), func(m provenance.Mention) bool { return m.Minor })
+	p := &directory.Page{Key: key, Weight: len(main), Sources: len(excerpt.PerSource(main))}
+	if folder := excerpt.FolderOf(c.Sources.Get(mentions[0].Source)); key == directory.PackageKey+folder {
 		return planPackage(c, p, folder, mentions)
 	}
 	return planType(c, p, main)
 }
 
 // packageDoc returns the comment that describes a package, if it has one.
-func packageDoc(c *catalog.Catalog, mentions []catalog.Mention) (declaration, bool) {
-	if definition, ok := definitionOf(c, mentions); ok {
+func packageDoc(c *retrieve.Corpus, mentions []provenance.Mention) (declaration, bool) {
+	if definition, ok := excerpt.DefinitionOf(c, mentions); ok {
 		if docs := ofKind(declarationsIn(c, definition.Source()), "package"); len(docs) > 0 {
 			return docs[0], true
 		}
@@ -39,8 +39,8 @@ func packageDoc(c *catalog.Catalog, mentions []catalog.Mention) (declaration, bo
 	return declaration{}, false
 }
 
-func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, mentions []catalog.Mention) *catalog.Page {
-	mentions = slices.DeleteFunc(perSource(mentions), func(m catalog.Mention) bool { return !isHandWritten(c, m) })
+func planPackage(c *retrieve.Corpus, p *directory.Page, folder string, mentions []provenance.Mention) *directory.Page {
+	mentions = slices.DeleteFunc(excerpt.PerSource(mentions), func(m provenance.Mention) bool { return !isHandWritten(c, m) })
 	if p.Sources = len(mentions); p.Sources == 0 {
 		return nil
 	}
@@ -55,7 +55,7 @@ func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, mentions []
 		p.Title, p.Name = "Code", "topics/code"
 	}
 	for _, s := range files {
-		for _, named := range c.Outline(s).Subjects {
+		for _, named := range c.Sources.Outline(s).Subjects {
 			if imported, ok := strings.CutPrefix(named.Key, importKey); ok {
 				if !isSibling(s, imported, files) {
 					p.Imports = append(p.Imports, asImport(s, imported))
@@ -74,27 +74,27 @@ func planPackage(c *catalog.Catalog, p *catalog.Page, folder string, mentions []
 
 // codePackage writes the page of a folder of code.
 func (w *writer) codePackage() {
-	mentions := ranked(w.c, w.page.Key)
-	files := filesOf(w.c, mentions)
-	all := declarationsIn(w.c, files...)
+	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
+	files := filesOf(w.c.Corpus, mentions)
+	all := declarationsIn(w.c.Corpus, files...)
 	w.writtenLead()
-	if d, ok := packageDoc(w.c, mentions); ok {
+	if d, ok := packageDoc(w.c.Corpus, mentions); ok {
 		w.doc(d, docClaims/2)
 	}
 	text := "A package of " + display.Count(w.page.Sources, "file") + " in " + md.Code(w.page.Package())
-	if others := len(perSource(mentions)) - w.page.Sources; others > 0 {
+	if others := len(excerpt.PerSource(mentions)) - w.page.Sources; others > 0 {
 		text += ", with " + display.Count(others, "file") + " of tests or generated code"
 	}
 	w.paragraph(text + ".")
 	w.writtenClaims()
 	w.api(all)
-	inside, outside := importsOf(w.c, w.page)
+	inside, outside := importsOf(w.c.Corpus, w.page)
 	uses := w.links(inside)
 	for _, imported := range outside {
 		uses = append(uses, md.Code(imported))
 	}
 	w.row("Uses", uses)
-	w.row("Used by", atMost(w.links(importersOf(w.c, w.page)), declarationsListed))
+	w.row("Used by", atMost(w.links(importersOf(w.c.Corpus, w.page)), declarationsListed))
 	var links []string
 	for _, s := range files {
 		links = append(links, w.linkSource(s))
@@ -111,15 +111,15 @@ func atMost(items []string, n int) []string {
 }
 
 // codeFile writes what one file of code declares, and reports whether it declares anything.
-func (w *writer) codeFile(s *catalog.Source) bool {
-	all := declarationsIn(w.c, s)
-	if p := w.c.Page(catalog.PackageKey + folderOf(s)); p != nil {
+func (w *writer) codeFile(s *provenance.Source) bool {
+	all := declarationsIn(w.c.Corpus, s)
+	if p := w.c.Pages.Get(directory.PackageKey + excerpt.FolderOf(s)); p != nil {
 		w.paragraph("Part of " + w.link(p) + ".")
 	}
-	if len(all) == 0 || s.Language == "sql" && isShort(s) {
+	if len(all) == 0 || s.Language == "sql" && excerpt.IsShort(s) {
 		return false
 	}
-	if w.c.Code(s).Secondary {
+	if w.c.Sources.Code(s).Secondary {
 		var names []string
 		for _, d := range all {
 			if d.Owner == "" && d.Kind != "package" {
@@ -133,6 +133,6 @@ func (w *writer) codeFile(s *catalog.Source) bool {
 		w.doc(all[0], docClaims)
 	}
 	w.api(all)
-	w.declarations(w.heading, "Methods", distinct(w.c, ofKind(all, "method")), true)
+	w.declarations(w.heading, "Methods", distinct(w.c.Corpus, ofKind(all, "method")), true)
 	return true
 }

@@ -3,9 +3,8 @@
 package page
 
 import (
-	"slices"
-	"strings"
-
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
@@ -18,104 +17,54 @@ type Content struct {
 	// Body is markdown, from the title to the last footnote.
 	Body string
 	// Shown lists the claims that a reader sees on it.
-	Shown []catalog.Ref
+	Shown []provenance.Ref
 	// Unsettled is what its lead or saved answer waits for.
-	Unsettled catalog.Unsettled
+	Unsettled directory.Unsettled
 }
 
-// prefixOf returns what a key has up to its first colon, which tells its kind. A name's key has none.
-func prefixOf(key string) string { return key[:strings.IndexByte(key, ':')+1] }
-
 // Plan returns the page that a key should have, or nil.
-func Plan(c *catalog.Catalog, key string) *catalog.Page {
-	switch prefixOf(key) {
-	case catalog.SourceKey:
-		return planSource(c, key)
-	case catalog.SectionKey:
-		return planSection(c, key)
-	case catalog.PackageKey:
-		return planCode(c, key)
+func Plan(c *catalog.Catalog, key string) *directory.Page {
+	switch directory.PrefixOf(key) {
+	case provenance.SourceKey:
+		return planSource(c.Corpus, key)
+	case provenance.SectionKey:
+		return planSection(c.Corpus, key)
+	case directory.PackageKey:
+		return planCode(c.Corpus, key)
 	case importKey, useKey:
 		return nil
 	case answerKey:
 		return planAnswer(c, key)
-	case TopicKey:
-		if key == OverviewKey {
-			return planOverview(c)
+	case directory.TopicKey:
+		if key == directory.OverviewKey {
+			return planOverview(c.Corpus)
 		}
-		return planTopic(c, key)
+		return planTopic(c.Corpus, key)
 	}
 	return planSubject(c, key)
 }
 
 // Render writes a page that Plan returned. During an ingest a page's source may
 // have gone since, and then it has only its title.
-func Render(c *catalog.Catalog, p *catalog.Page) Content {
+func Render(c *catalog.Catalog, p *directory.Page) Content {
 	w := newWriter(c, p)
-	switch prefix := prefixOf(p.Key); {
-	case prefix == catalog.SourceKey:
+	switch prefix := directory.PrefixOf(p.Key); {
+	case prefix == provenance.SourceKey:
 		w.source()
-	case prefix == catalog.SectionKey:
+	case prefix == provenance.SectionKey:
 		w.section()
 	case p.Package() != "":
 		w.codePackage()
-	case prefix == catalog.PackageKey:
+	case prefix == directory.PackageKey:
 		w.codeType()
 	case prefix == answerKey:
 		w.answer()
-	case p.Key == OverviewKey:
+	case p.Key == directory.OverviewKey:
 		w.overview()
-	case prefix == TopicKey:
+	case prefix == directory.TopicKey:
 		w.topic()
 	default:
 		w.subject()
 	}
 	return w.content()
-}
-
-// Of returns the pages that a claim belongs to: its subjects', its section's, and last its source's.
-func Of(c *catalog.Catalog, claim catalog.Claim) (pages []*catalog.Page) {
-	add := func(p *catalog.Page) {
-		if p != nil && !slices.Contains(pages, p) {
-			pages = append(pages, p)
-		}
-	}
-	for s := range claim.PossibleSubjects() {
-		add(c.PageOf(s.Key))
-	}
-	if isShort(claim.Source()) {
-		for _, home := range claim.Passage.Outline.Homes() {
-			add(c.PageOf(home.Key))
-		}
-	}
-	add(c.Page(claim.Passage.Part().PageKey()))
-	add(c.Page(claim.Source().PageKey()))
-	return pages
-}
-
-// Claims returns all of a page's claims, shown or not, by source and place.
-func Claims(c *catalog.Catalog, p *catalog.Page) []catalog.Claim {
-	if part := c.Part(p.Key); part != nil {
-		first, last := c.ChunksIn(part.Source, part.Span)
-		return claimsIn(c, first, last)
-	}
-	if prefixOf(p.Key) == TopicKey {
-		return slices.SortedFunc(slices.Values(Main(c, p, claimsShown)), catalog.CompareClaims)
-	}
-	return subjectClaims(c, p.Key)
-}
-
-// Main returns up to n of a page's main claims, best first, spread over its sources or its extent.
-func Main(c *catalog.Catalog, p *catalog.Page, n int) []catalog.Claim {
-	switch part := c.Part(p.Key); {
-	case n <= 0:
-		return nil
-	case part != nil:
-		return Summary(c, part, n)
-	case p.Key == OverviewKey:
-		return mainOfOverview(c, n)
-	case prefixOf(p.Key) == TopicKey:
-		return mainOfTopic(c, p.Key, n)
-	}
-	return mainAbout(c, p.Key, n)
 }

@@ -4,25 +4,21 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
-func isCode(claim catalog.Claim) bool {
-	return claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature
-}
-
 // quote writes consecutive claims of one passage as a block quote.
-func (w *writer) quote(claims ...catalog.Claim) { w.quoteWith(w.linkNames, claims) }
+func (w *writer) quote(claims ...provenance.Claim) { w.quoteWith(w.linkNames, claims) }
 
 // quoteWith writes claims, in the order of their source, as one block quote in
 // which paragraphs, tables and code keep their form. text gives the markdown of a sentence.
-func (w *writer) quoteWith(text func(catalog.Claim) string, claims []catalog.Claim) {
+func (w *writer) quoteWith(text func(provenance.Claim) string, claims []provenance.Claim) {
 	var blocks []string
 	for len(claims) > 0 {
 		n := 1
@@ -42,30 +38,30 @@ func (w *writer) blockQuote(blocks []string) {
 }
 
 // sameBlock reports whether next goes on with the block that runs from first to last.
-func sameBlock(first, last, next catalog.Claim) bool {
+func sameBlock(first, last, next provenance.Claim) bool {
 	switch {
 	case first.Kind == chunk.Row:
 		return next.Kind == chunk.Row && next.Source() == first.Source() && next.Pointer.Header == first.Pointer.Header
 	case !follows(last, next):
 		return false
-	case isCode(first):
-		return next.Passage == last.Passage && (isCode(next) || next.Kind == chunk.Comment)
+	case excerpt.IsCode(first):
+		return next.Passage == last.Passage && (excerpt.IsCode(next) || next.Kind == chunk.Comment)
 	}
 	return next.Kind == first.Kind && next.Paragraph == first.Paragraph
 }
 
 // follows reports whether next is the sentence after last in their source.
-func follows(last, next catalog.Claim) bool {
+func follows(last, next provenance.Claim) bool {
 	if last.Passage.ID == next.Passage.ID {
 		return next.Index == last.Index+1
 	}
 	return next.Passage.ID == last.Passage.ID+1 && next.Source() == last.Source() && next.Index == 0 && last.Index == len(last.Passage.Pointers)-1
 }
 
-func (w *writer) block(text func(catalog.Claim) string, claims []catalog.Claim) string {
+func (w *writer) block(text func(provenance.Claim) string, claims []provenance.Claim) string {
 	first, last := claims[0], claims[len(claims)-1]
 	switch {
-	case isCode(first):
+	case excerpt.IsCode(first):
 		code := prose.Code(first.Passage.Cut(chunk.Span{Start: first.Start, End: last.End}))
 		return md.Fence(first.Source().Language, code) + w.place(first) + w.citeShown(claims...)
 	case first.Kind == chunk.Row && first.Header() != "":
@@ -87,21 +83,21 @@ func (w *writer) block(text func(catalog.Claim) string, claims []catalog.Claim) 
 }
 
 // inline returns one claim between quotation marks, with its footnote, for a list.
-func (w *writer) inline(claim catalog.Claim) string {
-	if isCode(claim) {
+func (w *writer) inline(claim provenance.Claim) string {
+	if excerpt.IsCode(claim) {
 		return md.Code(claim.Quote()) + w.citeShown(claim)
 	}
 	return "“" + w.linkNames(claim) + "”" + w.citeShown(claim)
 }
 
 // unlinked escapes a claim and links nothing.
-func unlinked(claim catalog.Claim) string { return md.Escape(claim.Text()) }
+func unlinked(claim provenance.Claim) string { return md.Escape(claim.Text()) }
 
 // linkNames escapes a claim and links the first use on this page of each name that has a page.
-func (w *writer) linkNames(claim catalog.Claim) string {
+func (w *writer) linkNames(claim provenance.Claim) string {
 	type link struct {
 		chunk.Span
-		to *catalog.Page
+		to *directory.Page
 	}
 	var links []link
 	text := claim.Text()
@@ -109,8 +105,8 @@ func (w *writer) linkNames(claim catalog.Claim) string {
 		if about.Name.End == about.Name.Start || w.linked[s.Key] {
 			continue
 		}
-		if to := pageOf(w.c, s, claim.Passage); to != nil {
-			if span := findName(text, prose.Markdown(claim.Passage.Cut(about.Name))); span.End > 0 {
+		if to := pageOf(w.c.Corpus, s, claim.Passage); to != nil {
+			if span := excerpt.FindName(text, prose.Markdown(claim.Passage.Cut(about.Name))); span.End > 0 {
 				links = append(links, link{span, to})
 			}
 		}
@@ -129,23 +125,4 @@ func (w *writer) linkNames(claim catalog.Claim) string {
 		w.linked[l.to.Key] = true
 	}
 	return out + md.Escape(text[at:])
-}
-
-// findName returns the first place where name stands in text as a whole word, or an empty span.
-func findName(text, name string) chunk.Span {
-	joins := func(r rune, _ int) bool { return r < 0x2E80 && (unicode.IsLetter(r) || unicode.IsDigit(r)) } // CJK has no spaces
-	for at := 0; name != ""; {
-		n := strings.Index(text[at:], name)
-		if n < 0 {
-			break
-		}
-		start, end := at+n, at+n+len(name)
-		// An underscore joins the parts of an identifier; before or after a word it is emphasis.
-		if !(joins(utf8.DecodeLastRuneInString(strings.TrimSuffix(text[:start], "_"))) && joins(utf8.DecodeRuneInString(name))) &&
-			!(joins(utf8.DecodeRuneInString(strings.TrimPrefix(text[end:], "_"))) && joins(utf8.DecodeLastRuneInString(name))) {
-			return chunk.Span{Start: start, End: end}
-		}
-		at = end
-	}
-	return chunk.Span{}
 }

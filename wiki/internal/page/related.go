@@ -7,7 +7,9 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/subject"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const (
@@ -16,31 +18,31 @@ const (
 )
 
 // seedsOf returns the chunks that are mainly about a subject, best first.
-func seedsOf(c *catalog.Catalog, mentions []catalog.Mention) []uint32 {
-	var main []catalog.Mention
+func seedsOf(c *retrieve.Corpus, mentions []provenance.Mention) []uint32 {
+	var main []provenance.Mention
 	for _, m := range mentions {
 		if len(main) < seedsAsked && !m.Minor && (m.Home || m.Role >= subject.Topic) {
 			main = append(main, m)
 		}
 	}
-	return chunksOf(c, main)
+	return excerpt.ChunksOf(c, main)
 }
 
 // related quotes passages of other sources that the vector index puts near the
 // seeds, though they are not among the page's own mentions.
-func (w *writer) related(seeds []uint32, own []catalog.Mention) {
+func (w *writer) related(seeds []uint32, own []provenance.Mention) {
 	type candidate struct {
-		*catalog.Passage
+		*provenance.Passage
 		cosine float64
 	}
 	var found []candidate
 	for _, id := range seeds[:min(len(seeds), seedsAsked)] {
-		for _, near := range w.c.Neighbours(id) {
-			if w.c.Index.Entry(near.Chunk).Source == w.c.Index.Entry(id).Source ||
-				slices.ContainsFunc(own, func(m catalog.Mention) bool { return m.Chunk == near.Chunk }) {
+		for _, near := range w.c.Neighbours.Of(id) {
+			if w.c.Claims.Chunk(near.Chunk).Source == w.c.Claims.Chunk(id).Source ||
+				slices.ContainsFunc(own, func(m provenance.Mention) bool { return m.Chunk == near.Chunk }) {
 				continue
 			}
-			if p := w.c.Passage(near.Chunk); p != nil && p.Source.Format != chunk.SourceCode && !w.isRival(w.c.Passage(id), p) {
+			if p := w.c.Claims.Passage(near.Chunk); p != nil && p.Source.Format != chunk.SourceCode && !w.isRival(w.c.Claims.Passage(id), p) {
 				found = append(found, candidate{p, near.Score})
 			}
 		}
@@ -51,7 +53,7 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 	shown, before := 0, len(w.order)
 	for _, near := range found {
 		claims := near.Claims()
-		if claims = claims[:min(len(claims), runSentences)]; shown == relatedShown || w.shown[claims[0].Ref()] {
+		if claims = claims[:min(len(claims), excerpt.RunSentences)]; shown == relatedShown || w.shown[claims[0].Ref()] {
 			continue
 		}
 		if shown++; shown == 1 {
@@ -66,7 +68,7 @@ func (w *writer) related(seeds []uint32, own []catalog.Mention) {
 
 // isRival reports whether a neighbour says its like things of someone else: one
 // vendor's payment terms are near another's, and mislead on the other's page.
-func (w *writer) isRival(seed, near *catalog.Passage) bool {
+func (w *writer) isRival(seed, near *provenance.Passage) bool {
 	ours, theirs := actors(seed), actors(near)
 	if w.page.Type == "entity" {
 		ours = []string{w.page.Key}
@@ -75,7 +77,7 @@ func (w *writer) isRival(seed, near *catalog.Passage) bool {
 }
 
 // actors returns the keys of the parties that a passage's sentences have as their subject.
-func actors(p *catalog.Passage) (keys []string) {
+func actors(p *provenance.Passage) (keys []string) {
 	for _, claim := range p.Claims() {
 		for s, about := range claim.Subjects() {
 			named := about.Name.End > about.Name.Start

@@ -10,7 +10,10 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const (
@@ -20,7 +23,7 @@ const (
 )
 
 // titleOf names a part. One that has only a number, as in "Chapter 3", takes the name of the part above.
-func titleOf(part *catalog.Part) string {
+func titleOf(part *provenance.Part) string {
 	title := cmp.Or(part.Title, "Untitled section")
 	if part.Up != nil && part.Up.Up != nil && isTerse(title) {
 		return titleOf(part.Up) + " › " + title
@@ -28,47 +31,47 @@ func titleOf(part *catalog.Part) string {
 	return title
 }
 
-func partName(part *catalog.Part) string {
+func partName(part *provenance.Part) string {
 	if part.Up == nil {
 		return sourceName(part.Source)
 	}
 	return partName(part.Up) + "/" + md.Slug(prose.Clip(part.Title, 48))
 }
 
-func planSection(c *catalog.Catalog, key string) *catalog.Page {
-	part := c.Part(key)
+func planSection(c *retrieve.Corpus, key string) *directory.Page {
+	part := c.Sources.Part(key)
 	if part == nil {
 		return nil
 	}
-	first, last := c.ChunksIn(part.Source, part.Span)
+	first, last := c.Claims.ChunksIn(part.Source, part.Span)
 	if first == last {
 		return nil
 	}
-	return &catalog.Page{
+	return &directory.Page{
 		Key: key, Name: partName(part), Type: "section", Title: titleOf(part),
-		Description: "Part of " + prose.Clip(part.Source.Title, descriptionLength/2), Weight: int(last - first), Sources: 1,
+		Description: "Part of " + prose.Clip(part.Source.Title, excerpt.DescriptionLength/2), Weight: int(last - first), Sources: 1,
 	}
 }
 
 // section writes the page of one part of a long source.
 func (w *writer) section() {
-	if planSection(w.c, w.page.Key) == nil {
+	if planSection(w.c.Corpus, w.page.Key) == nil {
 		return
 	}
-	part := w.c.Part(w.page.Key)
-	first, last := w.c.ChunksIn(part.Source, part.Span)
+	part := w.c.Sources.Part(w.page.Key)
+	first, last := w.c.Claims.ChunksIn(part.Source, part.Span)
 	w.navigation(part)
 	w.writtenLead()
 	w.paragraph(w.extent(first, last))
 	w.writtenClaims()
 	const quotedWhole = 2 // chunks
 	if last-first <= quotedWhole {
-		w.text(claimsIn(w.c, first, last), depthOf(part))
+		w.text(w.c.Claims.In(first, last), depthOf(part))
 	} else {
 		w.summary(part)
 	}
 	w.conflicts(chunkRange(first, last))
-	w.names(part.Outline, subjectCounts(w.c, first, last))
+	w.names(part.Outline, subjectCounts(w.c.Corpus, first, last))
 	quoted := map[uint32]bool{}
 	for _, ref := range w.order {
 		if first <= ref.Chunk && ref.Chunk < last {
@@ -81,11 +84,11 @@ func (w *writer) section() {
 }
 
 // subjectCounts counts the sentences about each subject in an even sample of chunks.
-func subjectCounts(c *catalog.Catalog, first, last uint32) map[int]int {
+func subjectCounts(c *retrieve.Corpus, first, last uint32) map[int]int {
 	const most = 200
 	counts := map[int]int{}
 	for id := first; id < last; id += (last-first)/most + 1 {
-		for _, pointer := range c.Passage(id).Pointers {
+		for _, pointer := range c.Claims.Passage(id).Pointers {
 			for _, about := range pointer.About {
 				counts[about.Subject]++
 			}
@@ -95,18 +98,18 @@ func subjectCounts(c *catalog.Catalog, first, last uint32) map[int]int {
 }
 
 // depthOf counts the headings that a part's own title already gives.
-func depthOf(part *catalog.Part) int {
+func depthOf(part *provenance.Part) int {
 	for part.Section < 0 {
 		part = part.Up
 	}
-	return len(headingsOf(&catalog.Passage{Source: part.Source, Outline: part.Outline, Section: part.Section}))
+	return len(headingsOf(&provenance.Passage{Source: part.Source, Outline: part.Outline, Section: part.Section}))
 }
 
 // navigation links to the parts above, before and after this one.
-func (w *writer) navigation(part *catalog.Part) {
+func (w *writer) navigation(part *provenance.Part) {
 	var above []string
 	for up := part.Up; up != nil; up = up.Up {
-		above = append(above, w.linkAs(up.Title, w.c.Page(up.PageKey())))
+		above = append(above, w.linkAs(up.Title, w.c.Pages.Get(up.PageKey())))
 	}
 	slices.Reverse(above)
 	links := []string{"Up: " + strings.Join(above, " › ")}
@@ -120,10 +123,10 @@ func (w *writer) navigation(part *catalog.Part) {
 }
 
 // adjacent returns the page of the part before (-1) or after (+1) this one, looking further up at either end.
-func (w *writer) adjacent(part *catalog.Part, step int) *catalog.Page {
+func (w *writer) adjacent(part *provenance.Part, step int) *directory.Page {
 	for ; part.Up != nil; part = part.Up {
 		for other := range part.Beside(step) {
-			if p := w.c.Page(other.PageKey()); p != nil {
+			if p := w.c.Pages.Get(other.PageKey()); p != nil {
 				return p
 			}
 		}
@@ -133,7 +136,7 @@ func (w *writer) adjacent(part *catalog.Part, step int) *catalog.Page {
 
 // extent says how long a section is and where it starts.
 func (w *writer) extent(first, last uint32) string {
-	from, end := w.c.Passage(first).Claim(0), w.c.Passage(last-1)
+	from, end := w.c.Claims.Passage(first).Claim(0), w.c.Claims.Passage(last-1)
 	text := display.Count(int(last-first), "passage") + ", from " + w.place(from)
 	if to := end.Claim(len(end.Pointers) - 1); to.Page > from.Page {
 		text += " to page " + strconv.Itoa(to.Page)
@@ -143,21 +146,21 @@ func (w *writer) extent(first, last uint32) string {
 }
 
 // summary writes the main sentences of a part, and its contents if it has parts.
-func (w *writer) summary(part *catalog.Part) {
+func (w *writer) summary(part *provenance.Part) {
 	parts := part.Parts()
 	if len(parts) > 0 && len(parts) <= partsSummarised {
 		w.contents(parts, true)
 		return
 	}
-	first, last := w.c.ChunksIn(part.Source, part.Span)
+	first, last := w.c.Claims.ChunksIn(part.Source, part.Span)
 	n := min(summaryRuns, 2+int(last-first)/3)
-	sample := sampleOf(w.c, part, n)
-	var claims []catalog.Claim
+	sample := excerpt.SampleOf(w.c.Corpus, part, n)
+	var claims []provenance.Claim
 	if part.Up == nil && len(parts) == 0 && last > first {
-		claims = runFrom(w.c, opening(w.c, part.Source), 2)
+		claims = excerpt.Run(w.c.Corpus, excerpt.FirstSentence(w.c.Corpus, part.Source), 2)
 	}
-	for _, claim := range sample.main(n) {
-		claims = append(claims, runFrom(w.c, claim, runSentences-1)...)
+	for _, claim := range sample.Main(n) {
+		claims = append(claims, excerpt.Run(w.c.Corpus, claim, excerpt.RunSentences-1)...)
 	}
 	w.heading("Main passages")
 	w.excerpts(claims, w.headingBelow(depthOf(part)))
@@ -166,24 +169,24 @@ func (w *writer) summary(part *catalog.Part) {
 		return
 	}
 	claims = claims[:0]
-	for _, p := range sample.passages {
+	for _, p := range sample.Passages {
 		claims = append(claims, p.Claims()...)
 	}
 	w.figures(claims)
 }
 
 // contents links to each part, with the sentence that best stands for it if asked.
-func (w *writer) contents(parts []catalog.Part, summarised bool) {
+func (w *writer) contents(parts []provenance.Part, summarised bool) {
 	var items []string
 	for i := range parts {
-		p := w.c.Page(parts[i].PageKey())
+		p := w.c.Pages.Get(parts[i].PageKey())
 		if p == nil {
 			continue
 		}
 		item := w.linkAs(cmp.Or(parts[i].Title, p.Title), p)
 		if summarised {
-			for _, claim := range Summary(w.c, &parts[i], 1) {
-				if claim.End-claim.Start >= shortSentence && claim.Kind == chunk.Prose {
+			for _, claim := range excerpt.Summary(w.c.Corpus, &parts[i], 1) {
+				if claim.End-claim.Start >= excerpt.ShortSentence && claim.Kind == chunk.Prose {
 					item += ": " + w.inline(claim)
 				}
 			}

@@ -12,72 +12,41 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const namesShown = 30
 
-// isShort reports whether a source is quoted whole.
-func isShort(s *catalog.Source) bool { return s.Claims <= claimsShown && s.Size <= 8<<10 }
-
-// isLong reports whether a sentence of a source needs its neighbours to be understood.
-func isLong(s *catalog.Source) bool { return s.Size > 48<<10 }
-
 // isBook reports whether a source is too long for each of its durations and distances to matter.
-func isBook(s *catalog.Source) bool { return s.Size > 400<<10 }
+func isBook(s *provenance.Source) bool { return s.Size > 400<<10 }
 
-func claimsIn(c *catalog.Catalog, first, last uint32) (claims []catalog.Claim) {
-	for id := first; id < last; id++ {
-		if p := c.Passage(id); p != nil {
-			claims = append(claims, p.Claims()...)
-		}
-	}
-	return claims
-}
-
-func sourceName(s *catalog.Source) string {
+func sourceName(s *provenance.Source) string {
 	name := chunk.OriginalName(s.Path)
 	return "sources/" + slugs(strings.TrimSuffix(name, path.Ext(name)))
 }
 
-func planSource(c *catalog.Catalog, key string) *catalog.Page {
-	whole := c.Part(key)
+func planSource(c *retrieve.Corpus, key string) *directory.Page {
+	whole := c.Sources.Part(key)
 	if whole == nil {
 		return nil
 	}
 	s := whole.Source
-	p := &catalog.Page{Key: key, Name: sourceName(s), Type: "source", Title: s.Title, Weight: int(s.Last - s.First), Sources: 1}
+	p := &directory.Page{Key: key, Name: sourceName(s), Type: "source", Title: s.Title, Weight: int(s.Last - s.First), Sources: 1}
 	switch parts := whole.Parts(); {
 	case len(parts) > 0:
 		p.Description = display.Count(s.Claims, "claim") + " in " + display.Count(len(parts), "section")
 	case s.Last > s.First:
-		p.Description = describe(opening(c, s))
+		p.Description = describe(excerpt.FirstSentence(c, s))
 	}
 	return p
 }
 
-// opening returns the first full sentence of a source, passing over letterheads and the like.
-func opening(c *catalog.Catalog, s *catalog.Source) catalog.Claim {
-	const chunksRead = 8 // badges can fill several
-	claims := claimsIn(c, s.First, min(s.Last, s.First+2))
-	for id := s.First + 2; id < min(s.Last, s.First+chunksRead) && slices.ContainsFunc(claimsIn(c, id-2, id), isDecoration); id++ {
-		claims = append(claims, claimsIn(c, id, id+1)...)
-	}
-	at := slices.IndexFunc(claims, func(claim catalog.Claim) bool {
-		text := visible(claim)
-		isSentence := len(text) >= 15 && (strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")) || len(text) >= 60 && text != strings.ToUpper(text) ||
-			strings.Contains(text, " is a ") || strings.Contains(text, " is an ")
-		return isSentence && !isCode(claim) && !isHeading(claim) && !c.Index.Entry(claim.Passage.ID).Minor
-	})
-	if at < 0 {
-		at = slices.IndexFunc(claims, func(claim catalog.Claim) bool { return !isDecoration(claim) })
-	}
-	return claims[max(at, 0)]
-}
-
 // source writes the page of a source: all of a short one, else a summary.
 func (w *writer) source() {
-	whole := w.c.Part(w.page.Key)
+	whole := w.c.Sources.Part(w.page.Key)
 	if whole == nil {
 		return
 	}
@@ -89,12 +58,12 @@ func (w *writer) source() {
 	switch {
 	case s.Format == chunk.SourceCode && w.codeFile(s):
 		return
-	case isShort(s):
-		w.text(claimsIn(w.c, s.First, s.Last), 0)
+	case excerpt.IsShort(s):
+		w.text(w.c.Claims.In(s.First, s.Last), 0)
 	case s.Format == chunk.Table:
-		claims := claimsIn(w.c, s.First, min(s.Last, s.First+claimsShown))
+		claims := w.c.Claims.In(s.First, min(s.Last, s.First+excerpt.ClaimsShown))
 		w.heading("First rows")
-		w.excerpts(claims[:min(len(claims), claimsShown)], w.headingBelow(0))
+		w.excerpts(claims[:min(len(claims), excerpt.ClaimsShown)], w.headingBelow(0))
 	default:
 		w.summary(whole)
 	}
@@ -105,7 +74,7 @@ func (w *writer) source() {
 		counts[i] = named.Count
 	}
 	w.names(whole.Outline, counts)
-	if !isLong(s) {
+	if !excerpt.IsLong(s) {
 		w.related(chunks, nil)
 	}
 	left := s.Claims
@@ -118,7 +87,7 @@ func (w *writer) source() {
 }
 
 // text quotes claims that are the whole of a source or a section.
-func (w *writer) text(claims []catalog.Claim, depth int) {
+func (w *writer) text(claims []provenance.Claim, depth int) {
 	if len(claims) == 0 {
 		return
 	}
@@ -129,7 +98,7 @@ func (w *writer) text(claims []catalog.Claim, depth int) {
 }
 
 // coverage says where a source is, how much of it was read and what was not.
-func (w *writer) coverage(whole *catalog.Part) string {
+func (w *writer) coverage(whole *provenance.Part) string {
 	s, o := whole.Source, whole.Outline
 	text := md.Link(md.Escape(s.Path), w.path, s.Path, "")
 	if s.Date != "" {
@@ -149,7 +118,7 @@ func (w *writer) coverage(whole *catalog.Part) string {
 	}
 	var aside []string
 	for _, section := range o.Sections {
-		if section.Apparatus && section.Title != "" && len(aside) < 6 && !isShort(s) && s.Format != chunk.SourceCode &&
+		if section.Apparatus && section.Title != "" && len(aside) < 6 && !excerpt.IsShort(s) && s.Format != chunk.SourceCode &&
 			(section.Parent < 0 || !o.Sections[section.Parent].Apparatus) {
 			aside = append(aside, "“"+md.Escape(prose.Clip(section.Title, 40))+"”")
 		}
@@ -179,18 +148,18 @@ func pageRanges(pages []int) string {
 }
 
 // names lists the pages of the subjects that are counted most, by their index in the outline.
-func (w *writer) names(o *catalog.Outline, counts map[int]int) {
+func (w *writer) names(o *provenance.Outline, counts map[int]int) {
 	indexes := make([]int, 0, len(counts))
 	for i := range counts {
 		indexes = append(indexes, i)
 	}
 	slices.SortFunc(indexes, func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) })
-	var names, terms []*catalog.Page
+	var names, terms []*directory.Page
 	for _, i := range indexes {
 		if len(names)+len(terms) == namesShown {
 			break
 		}
-		switch p := w.c.PageOf(o.Subjects[i].Key); {
+		switch p := w.c.Pages.Of(o.Subjects[i].Key); {
 		case p == nil || slices.Contains(names, p) || slices.Contains(terms, p):
 		case o.Subjects[i].Kind == subject.Local || o.Subjects[i].Kind == subject.Concept:
 			terms = append(terms, p)

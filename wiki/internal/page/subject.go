@@ -10,70 +10,72 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
 const (
-	claimsShown       = 48
-	descriptionLength = 120
-	aliasesShown      = 8
-	formsConsulted    = 8 // sources asked what they call a subject
+	aliasesShown   = 8
+	formsConsulted = 8 // sources asked what they call a subject
 )
 
-func planSubject(c *catalog.Catalog, key string) *catalog.Page {
-	mentions := c.Mentions(key)
-	if len(mentions) == 0 || c.Canonical(key) != key {
+func planSubject(c *catalog.Catalog, key string) *directory.Page {
+	mentions := c.Names.Mentions(key)
+	if len(mentions) == 0 || c.Names.Canonical(key) != key {
 		return planWritten(c, key)
 	}
-	sources := perSource(mentions)
-	sure := slices.DeleteFunc(slices.Clone(sources), func(m catalog.Mention) bool { return m.Unsure })
-	if !slices.ContainsFunc(sure, func(m catalog.Mention) bool { return m.Notable }) && (len(sure) < 2 || sure[1].Minor) {
+	sources := excerpt.PerSource(mentions)
+	sure := slices.DeleteFunc(slices.Clone(sources), func(m provenance.Mention) bool { return m.Unsure })
+	if !slices.ContainsFunc(sure, func(m provenance.Mention) bool { return m.Notable }) && (len(sure) < 2 || sure[1].Minor) {
 		return planWritten(c, key)
 	}
-	named := naming(c, key, sure)
-	p := &catalog.Page{Key: key, Name: "entities/" + md.Slug(named.Title), Type: "entity", Title: named.Title, Aliases: named.Aliases, Weight: len(mentions), Sources: len(sources)}
-	first := c.Source(sure[0].Source)
+	named := naming(c.Corpus, key, sure)
+	p := &directory.Page{Key: key, Name: "entities/" + md.Slug(named.Title), Type: "entity", Title: named.Title, Aliases: named.Aliases, Weight: len(mentions), Sources: len(sources)}
+	first := c.Sources.Get(sure[0].Source)
 	switch named.Kind {
 	case subject.Concept:
 		p.Name, p.Type = "concepts/"+md.Slug(named.Title), "concept"
 	case subject.Local:
 		p.Name, p.Type = "concepts/"+slugs(strings.TrimSuffix(first.Path, path.Ext(first.Path)))+"/"+md.Slug(named.Title), "concept"
 	}
-	if definition, ok := definitionOf(c, mentions); ok {
+	if definition, ok := excerpt.DefinitionOf(c.Corpus, mentions); ok {
 		p.Description = describe(definition)
 	} else if sure[0].Home && p.IsCalled(first.Title) {
-		p.Description = describe(opening(c, first))
+		p.Description = describe(excerpt.FirstSentence(c.Corpus, first))
 	} else {
-		p.Description = whereNamed(c, mentions, sources)
+		p.Description = whereNamed(c.Corpus, mentions, sources)
 	}
 	return p
 }
 
 // whereNamed describes a subject that no source defines. Within one book, its chapter tells more than the book's title.
-func whereNamed(c *catalog.Catalog, mentions, sources []catalog.Mention) string {
-	title := prose.Clip(c.Source(sources[0].Source).Title, descriptionLength/2)
+func whereNamed(c *retrieve.Corpus, mentions, sources []provenance.Mention) string {
+	title := prose.Clip(c.Sources.Get(sources[0].Source).Title, excerpt.DescriptionLength/2)
 	if len(sources) > 1 {
 		return "Named in " + display.AndOthers(title, len(sources), "source")
 	}
 	const tried = 3 // the first may be on the title page
-	early := slices.SortedFunc(slices.Values(mentions), func(a, b catalog.Mention) int {
+	early := slices.SortedFunc(slices.Values(mentions), func(a, b provenance.Mention) int {
 		return cmp.Or(count(a.Minor)-count(b.Minor), cmp.Compare(a.Chunk, b.Chunk))
 	})
 	for _, m := range early[:min(len(early), tried)] {
-		if part := c.Passage(m.Chunk).Part(); part.Up != nil {
-			return "Named in " + display.Count(len(mentions), "passage") + ", first in " + prose.Clip(titleOf(part), descriptionLength/2)
+		if part := c.Claims.Passage(m.Chunk).Part(); part.Up != nil {
+			return "Named in " + display.Count(len(mentions), "passage") + ", first in " + prose.Clip(titleOf(part), excerpt.DescriptionLength/2)
 		}
 	}
 	return "Named in " + title
 }
 
 // describe shortens a claim to a description, and a form's blanks with it.
-func describe(claim catalog.Claim) string {
+func describe(claim provenance.Claim) string {
 	text := oneLine(claim)
 	for strings.Contains(text, "____") {
 		text = strings.ReplaceAll(text, "____", "___")
 	}
-	return prose.Clip(text, descriptionLength)
+	return prose.Clip(text, excerpt.DescriptionLength)
 }
 
 // slugs makes a page's name of a path in raw/.
@@ -87,11 +89,11 @@ func slugs(name string) string {
 
 // naming settles a subject's title, kind and aliases among its sources. The glossary's
 // name comes first. Else a source about the subject outvotes those that mention it, and of equal forms the shortest wins.
-func naming(c *catalog.Catalog, key string, sources []catalog.Mention) subject.Subject {
+func naming(c *retrieve.Corpus, key string, sources []provenance.Mention) subject.Subject {
 	var forms []*subject.Subject
 	votes := map[string]int{}
 	for _, m := range sources[:min(len(sources), formsConsulted)] {
-		s := c.Outline(c.Source(m.Source)).Subject(m.Key)
+		s := c.Sources.Outline(c.Sources.Get(m.Source)).Subject(m.Key)
 		if s == nil {
 			continue
 		}
@@ -101,12 +103,12 @@ func naming(c *catalog.Catalog, key string, sources []catalog.Mention) subject.S
 		}
 	}
 	if len(forms) == 0 {
-		return subject.Subject{Title: cmp.Or(c.GlossaryTitle(key), key)}
+		return subject.Subject{Title: cmp.Or(c.Names.GlossaryTitle(key), key)}
 	}
 	named := *slices.MinFunc(forms, func(a, b *subject.Subject) int {
 		return cmp.Or(votes[b.Title]-votes[a.Title], len(a.Title)-len(b.Title), strings.Compare(a.Title, b.Title))
 	})
-	named.Title, named.Aliases = cmp.Or(c.GlossaryTitle(key), named.Title), nil
+	named.Title, named.Aliases = cmp.Or(c.Names.GlossaryTitle(key), named.Title), nil
 	for _, s := range forms {
 		for _, form := range append([]string{s.Title}, s.Aliases...) {
 			known := func(other string) bool { return strings.EqualFold(form, other) }
@@ -118,42 +120,35 @@ func naming(c *catalog.Catalog, key string, sources []catalog.Mention) subject.S
 	return named
 }
 
-func count(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
 // subject writes the page of a name or a term.
 func (w *writer) subject() {
-	mentions := ranked(w.c, w.page.Key)
+	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
 	w.writtenLead()
-	definition, defined := definitionOf(w.c, mentions)
+	definition, defined := excerpt.DefinitionOf(w.c.Corpus, mentions)
 	if defined {
-		w.quote(runFrom(w.c, definition, runSentences)...)
+		w.quote(excerpt.Run(w.c.Corpus, definition, excerpt.RunSentences)...)
 	}
-	company := companions(w.c, w.page.Key, mentions)
+	company := excerpt.Companions(w.c.Corpus, w.page.Key, mentions)
 	w.introduce(mentions, company)
 	if !defined {
-		if run := portrait(w.c, mentions); len(run) > 0 {
+		if run := excerpt.Portrait(w.c.Corpus, mentions); len(run) > 0 {
 			w.paragraph("From " + cmp.Or(w.headingBelow(0)(run[0].Passage), w.linkSource(run[0].Source())) + ":")
 			w.quote(run...)
 		}
 	}
 	w.writtenClaims()
 	w.passages(mentions, defined)
-	w.figures(figuresAbout(w.c, mentions))
-	w.conflicts(chunksOf(w.c, mentions))
+	w.figures(figuresAbout(w.c.Corpus, mentions))
+	w.conflicts(excerpt.ChunksOf(w.c.Corpus, mentions))
 	w.chapters(mentions)
 	w.row("Appears with", w.links(company))
 	w.topics()
-	w.related(seedsOf(w.c, mentions), mentions)
+	w.related(seedsOf(w.c.Corpus, mentions), mentions)
 	w.remainder(mentions)
 }
 
 // introduce says what else the subject is called and how much the sources say of it.
-func (w *writer) introduce(mentions []catalog.Mention, company []*catalog.Page) {
+func (w *writer) introduce(mentions []provenance.Mention, company []*directory.Page) {
 	if len(mentions) == 0 {
 		return
 	}
@@ -165,30 +160,30 @@ func (w *writer) introduce(mentions []catalog.Mention, company []*catalog.Page) 
 	if w.page.Sources > 1 {
 		text += display.Count(w.page.Sources, "source")
 	} else {
-		text += w.linkSource(w.c.Source(mentions[0].Source))
+		text += w.linkSource(w.c.Sources.Get(mentions[0].Source))
 	}
-	if len(mentions) >= manyMentions && len(company) > 0 {
+	if len(mentions) >= excerpt.ManyMentions && len(company) > 0 {
 		text += ", often with " + md.Series(w.links(company[:min(len(company), 3)]))
 	}
 	w.paragraph(text + ".")
 }
 
 // passages quotes the main passages source by source: the subject's own first, then by date.
-func (w *writer) passages(mentions []catalog.Mention, defined bool) {
+func (w *writer) passages(mentions []provenance.Mention, defined bool) {
 	type group struct {
-		source *catalog.Source
+		source *provenance.Source
 		home   bool
-		claims []catalog.Claim
+		claims []provenance.Claim
 	}
 	var groups []*group
-	budget := claimsShown - len(w.shown)
-	for i, m := range spread(w.c, mentions, passagesShown) {
-		claims := excerptOf(w.c, m)
-		if isLong(w.c.Source(m.Source)) && w.shown[bestClaim(w.c, m).Ref()] {
+	budget := excerpt.ClaimsShown - len(w.shown)
+	for i, m := range excerpt.Spread(w.c.Corpus, mentions, excerpt.PassagesShown) {
+		claims := excerpt.OfMention(w.c.Corpus, m)
+		if excerpt.IsLong(w.c.Sources.Get(m.Source)) && w.shown[excerpt.BestClaim(w.c.Corpus, m).Ref()] {
 			continue // it leads the page
 		}
 		if i == 0 && !defined {
-			claims = append(claims, entrance(w.c, mentions)...)
+			claims = append(claims, excerpt.Entrance(w.c.Corpus, mentions)...)
 		}
 		claims = w.unshown(claims)
 		if len(claims) == 0 || budget <= 0 {
@@ -197,7 +192,7 @@ func (w *writer) passages(mentions []catalog.Mention, defined bool) {
 		at := slices.IndexFunc(groups, func(g *group) bool { return g.source.ID == m.Source })
 		if at < 0 {
 			at, groups = len(groups), append(groups, &group{source: claims[0].Source(), home: m.Home})
-		} else if m.Home && isShort(groups[at].source) {
+		} else if m.Home && excerpt.IsShort(groups[at].source) {
 			continue // it is there whole
 		}
 		groups[at].claims, budget = append(groups[at].claims, claims...), budget-len(claims)
@@ -212,7 +207,7 @@ func (w *writer) passages(mentions []catalog.Mention, defined bool) {
 	}
 }
 
-func dated(s *catalog.Source) string {
+func dated(s *provenance.Source) string {
 	if strings.Contains(s.Title, s.Date) {
 		return ""
 	}
@@ -220,7 +215,7 @@ func dated(s *catalog.Source) string {
 }
 
 // remainder says how much of the subject the page leaves out.
-func (w *writer) remainder(mentions []catalog.Mention) {
+func (w *writer) remainder(mentions []provenance.Mention) {
 	quoted := map[uint32]bool{}
 	for _, ref := range w.order {
 		quoted[ref.Chunk] = true
@@ -240,26 +235,26 @@ func (w *writer) more(left string) {
 }
 
 // chapters lists the chapters of a book that are densest in the subject.
-func (w *writer) chapters(mentions []catalog.Mention) {
+func (w *writer) chapters(mentions []provenance.Mention) {
 	const listed = 8
-	if len(mentions) < 2*passagesShown {
+	if len(mentions) < 2*excerpt.PassagesShown {
 		return
 	}
 	type chapter struct {
-		part     *catalog.Part
+		part     *provenance.Part
 		passages int
 	}
 	var all []chapter
-	s := w.c.Source(mentions[0].Source)
-	if !isLong(s) {
+	s := w.c.Sources.Get(mentions[0].Source)
+	if !excerpt.IsLong(s) {
 		return
 	}
-	for _, window := range densest(mentions, s.ID, 2*listed) {
-		part := w.c.Passage(window).Part()
+	for _, window := range excerpt.Densest(mentions, s.ID, 2*listed) {
+		part := w.c.Claims.Passage(window).Part()
 		if part.Up == nil || slices.ContainsFunc(all, func(c chapter) bool { return c.part.Span == part.Span }) {
 			continue
 		}
-		first, last := w.c.ChunksIn(s, part.Span)
+		first, last := w.c.Claims.ChunksIn(s, part.Span)
 		one := chapter{part: part}
 		for _, m := range mentions {
 			one.passages += count(first <= m.Chunk && m.Chunk < last)
@@ -271,7 +266,14 @@ func (w *writer) chapters(mentions []catalog.Mention) {
 	slices.SortFunc(all, func(a, b chapter) int { return a.part.Start - b.part.Start })
 	var items []string
 	for _, one := range all {
-		items = append(items, w.linkAs(titleOf(one.part), w.c.Page(one.part.PageKey()))+": "+display.Count(one.passages, "passage"))
+		items = append(items, w.linkAs(titleOf(one.part), w.c.Pages.Get(one.part.PageKey()))+": "+display.Count(one.passages, "passage"))
 	}
 	w.list("Where to read more", items)
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

@@ -12,27 +12,30 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 )
 
 const usersListed = 24
 
 // typesAt returns the types that go by a key, and of them those that a page shows.
-func typesAt(c *catalog.Catalog, key string, mentions []catalog.Mention) (all, shown []*namedType) {
-	_, name := splitName(key, catalog.PackageKey)
-	defining := slices.DeleteFunc(slices.Clone(mentions), func(m catalog.Mention) bool { return m.Role != subject.Definition })
-	all = typesIn(c, chosenIn(c, filesOf(c, defining), func(code *catalog.Code) []int { return code.Named(name) }))
+func typesAt(c *retrieve.Corpus, key string, mentions []provenance.Mention) (all, shown []*namedType) {
+	_, name := splitName(key, directory.PackageKey)
+	defining := slices.DeleteFunc(slices.Clone(mentions), func(m provenance.Mention) bool { return m.Role != subject.Definition })
+	all = typesIn(c, chosenIn(c, filesOf(c, defining), func(code *provenance.Code) []int { return code.Named(name) }))
 	return all, slices.DeleteFunc(slices.Clone(all), func(t *namedType) bool { return !t.isNotable() })
 }
 
-func planType(c *catalog.Catalog, p *catalog.Page, mentions []catalog.Mention) *catalog.Page {
+func planType(c *retrieve.Corpus, p *directory.Page, mentions []provenance.Mention) *directory.Page {
 	_, types := typesAt(c, p.Key, mentions)
 	if len(types) == 0 {
 		return nil
 	}
 	d := types[0].declaration
 	folder := "entities/"
-	if dir := folderOf(d.source); dir != "raw" {
+	if dir := excerpt.FolderOf(d.source); dir != "raw" {
 		folder, p.Aliases = folder+slugs(dir)+"/", []string{path.Base(dir) + "." + d.Name}
 	}
 	if !slices.ContainsFunc(types, func(t *namedType) bool { return t.Exported }) { // so that "server" never takes the name of "Server"
@@ -40,26 +43,26 @@ func planType(c *catalog.Catalog, p *catalog.Page, mentions []catalog.Mention) *
 	}
 	p.Type, p.Title, p.Name = "entity", d.Name, folder+md.Slug(d.Name)
 	if len(types) > 1 {
-		p.Description = display.Count(len(types), "type") + " of this name: " + prose.Clip(strings.Join(labels(types), ", "), descriptionLength)
+		p.Description = display.Count(len(types), "type") + " of this name: " + prose.Clip(strings.Join(labels(types), ", "), excerpt.DescriptionLength)
 	} else if doc, ok := summaryOf(docOf(c, d)); ok {
 		p.Description = describe(doc)
 	} else {
-		p.Description = prose.Clip(d.head(c), descriptionLength)
+		p.Description = prose.Clip(d.head(c), excerpt.DescriptionLength)
 	}
 	return p
 }
 
 // codeType writes the page of a type. Types that share a name and a folder each get a section of it.
 func (w *writer) codeType() {
-	mentions := ranked(w.c, w.page.Key)
-	rivals, types := typesAt(w.c, w.page.Key, mentions)
+	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
+	rivals, types := typesAt(w.c.Corpus, w.page.Key, mentions)
 	if len(types) == 0 {
 		return
 	}
-	files := filesOf(w.c, mentions)
-	giveMembers(rivals, chosenIn(w.c, files, func(code *catalog.Code) []int { return code.Owned(types[0].Name) }))
+	files := filesOf(w.c.Corpus, mentions)
+	giveMembers(rivals, chosenIn(w.c.Corpus, files, func(code *provenance.Code) []int { return code.Owned(types[0].Name) }))
 	in := ""
-	if p := w.c.Page(catalog.PackageKey + folderOf(types[0].source)); p != nil {
+	if p := w.c.Pages.Get(directory.PackageKey + excerpt.FolderOf(types[0].source)); p != nil {
 		in = ", in " + w.link(p)
 	}
 	if t := types[0]; len(types) == 1 {
@@ -67,7 +70,7 @@ func (w *writer) codeType() {
 		w.typeHead(t, in)
 		w.writtenClaims()
 		if len(rivals) == 1 {
-			t.members = append(t.members, constantsOf(w.c, files, t.Name, mentions)...)
+			t.members = append(t.members, constantsOf(w.c.Corpus, files, t.Name, mentions)...)
 		}
 		w.members(t, w.heading)
 	} else {
@@ -83,7 +86,7 @@ func (w *writer) codeType() {
 		w.row("The name is used by", w.users(mentions))
 		return
 	}
-	w.row("Uses", w.links(typesUsed(w.c, w.page, mentions)))
+	w.row("Uses", w.links(typesUsed(w.c.Corpus, w.page, mentions)))
 	w.row("Used by", w.users(mentions))
 }
 
@@ -94,18 +97,18 @@ func (w *writer) typeHead(t *namedType, in string) {
 	if t.source.Language == "sql" {
 		head.End = t.End
 	}
-	w.quote(w.unshown(claimsAt(w.c, t.source, head, docClaims))...)
+	w.quote(w.unshown(w.c.Claims.Overlapping(t.source, head, docClaims))...)
 	w.paragraph("A type declared in " + w.linkSource(t.source) + in + ".")
 }
 
 func (w *writer) members(t *namedType, heading func(string)) {
 	for _, list := range []struct{ title, kind string }{{"Fields", "field"}, {"Member types", "alias"}, {"Constants", "const"}, {"Methods", "method"}} {
-		w.declarations(heading, list.title, distinct(w.c, ofKind(t.members, list.kind)), t.Exported)
+		w.declarations(heading, list.title, distinct(w.c.Corpus, ofKind(t.members, list.kind)), t.Exported)
 	}
 }
 
 // declarationAt names the declaration that holds a passage. A method's heading already has its type's name.
-func declarationAt(p *catalog.Passage) string {
+func declarationAt(p *provenance.Passage) string {
 	headings := p.Headings()
 	var names []string
 	for i, heading := range headings {
@@ -117,15 +120,15 @@ func declarationAt(p *catalog.Passage) string {
 }
 
 // constantsOf returns the constants that name a type, and those after them that repeat their value, as Go's do.
-func constantsOf(c *catalog.Catalog, files []*catalog.Source, name string, mentions []catalog.Mention) (constants []declaration) {
+func constantsOf(c *retrieve.Corpus, files []*provenance.Source, name string, mentions []provenance.Mention) (constants []declaration) {
 	naming := map[uint32][]chunk.Span{}
-	for _, m := range mentions[:min(len(mentions), mentionsWeighed)] {
+	for _, m := range mentions[:min(len(mentions), excerpt.MentionsWeighed)] {
 		if m.Role == subject.Named && !m.Minor {
-			naming[m.Source] = append(naming[m.Source], c.Passage(m.Chunk).Span)
+			naming[m.Source] = append(naming[m.Source], c.Claims.Passage(m.Chunk).Span)
 		}
 	}
 	for _, s := range files {
-		if code := c.Code(s); code != nil && len(naming[s.ID]) > 0 {
+		if code := c.Sources.Code(s); code != nil && len(naming[s.ID]) > 0 {
 			constants = append(constants, constantsNear(c, s, code, name, naming[s.ID])...)
 		}
 	}
@@ -133,7 +136,7 @@ func constantsOf(c *catalog.Catalog, files []*catalog.Source, name string, menti
 }
 
 // constantsNear is constantsOf for one file, given the spans that name the type.
-func constantsNear(c *catalog.Catalog, s *catalog.Source, code *catalog.Code, name string, spans []chunk.Span) (constants []declaration) {
+func constantsNear(c *retrieve.Corpus, s *provenance.Source, code *provenance.Code, name string, spans []chunk.Span) (constants []declaration) {
 	slices.SortFunc(spans, func(a, b chunk.Span) int { return a.Start - b.Start })
 	all, at, inRun := code.Constants(), 0, false
 	for _, span := range spans {
@@ -145,9 +148,9 @@ func constantsNear(c *catalog.Catalog, s *catalog.Source, code *catalog.Code, na
 			if inRun = inRun && all[at-1] == all[at]-1; !inRun && d.Start >= span.End {
 				break
 			}
-			head := c.Slice(s, d.Signature)
+			head := c.Sources.Slice(s, d.Signature)
 			typed, _, valued := strings.Cut(head, "=")
-			if inRun = findName(typed, name).End > 0 || strings.Contains(head, "= "+name+"(") || inRun && !valued; inRun {
+			if inRun = excerpt.FindName(typed, name).End > 0 || strings.Contains(head, "= "+name+"(") || inRun && !valued; inRun {
 				constants = append(constants, d)
 			}
 		}
@@ -156,15 +159,15 @@ func constantsNear(c *catalog.Catalog, s *catalog.Source, code *catalog.Code, na
 }
 
 // typesUsed returns the types that a type's declaration and methods name most.
-func typesUsed(c *catalog.Catalog, p *catalog.Page, mentions []catalog.Mention) []*catalog.Page {
-	counts := map[*catalog.Page]int{}
-	for _, m := range mentions[:min(len(mentions), 2*mentionsRead)] {
+func typesUsed(c *retrieve.Corpus, p *directory.Page, mentions []provenance.Mention) []*directory.Page {
+	counts := map[*directory.Page]int{}
+	for _, m := range mentions[:min(len(mentions), 2*excerpt.MentionsRead)] {
 		if m.Minor || m.Role == subject.Named {
 			continue
 		}
-		for _, claim := range c.Passage(m.Chunk).Claims() {
+		for _, claim := range c.Claims.Passage(m.Chunk).Claims() {
 			for s, about := range claim.Subjects() {
-				if subject.Role(about.Role) != subject.Named || !isCode(claim) {
+				if subject.Role(about.Role) != subject.Named || !excerpt.IsCode(claim) {
 					continue
 				}
 				if to := pageOf(c, s, claim.Passage); to != nil && to.Key != p.Key {
@@ -173,32 +176,32 @@ func typesUsed(c *catalog.Catalog, p *catalog.Page, mentions []catalog.Mention) 
 			}
 		}
 	}
-	return mostFrequent(counts, usersListed)
+	return excerpt.MostFrequent(counts, usersListed)
 }
 
 // users links to the declarations that name the type, in its package and then beyond.
-func (w *writer) users(own []catalog.Mention) (links []string) {
-	mentions := slices.Concat(own, importedUses(w.c, w.page.Key))
-	mentions = slices.DeleteFunc(mentions, func(m catalog.Mention) bool { return m.Minor || m.Role != subject.Named })
-	slices.SortFunc(mentions, func(a, b catalog.Mention) int {
-		return cmp.Or(count(b.Key == w.page.Key)-count(a.Key == w.page.Key), catalog.ByRank(a, b))
+func (w *writer) users(own []provenance.Mention) (links []string) {
+	mentions := slices.Concat(own, importedUses(w.c.Corpus, w.page.Key))
+	mentions = slices.DeleteFunc(mentions, func(m provenance.Mention) bool { return m.Minor || m.Role != subject.Named })
+	slices.SortFunc(mentions, func(a, b provenance.Mention) int {
+		return cmp.Or(count(b.Key == w.page.Key)-count(a.Key == w.page.Key), provenance.ByRank(a, b))
 	})
 	seen := map[string]bool{}
 	for i, m := range mentions {
 		if len(links) == usersListed {
 			return append(links, "and up to "+display.Count(len(mentions)-i, "other"))
 		}
-		p := w.c.Passage(m.Chunk)
-		uses := slices.DeleteFunc(about(p, m.Key), func(claim catalog.Claim) bool { return !isCode(claim) })
+		p := w.c.Claims.Passage(m.Chunk)
+		uses := slices.DeleteFunc(excerpt.About(p, m.Key), func(claim provenance.Claim) bool { return !excerpt.IsCode(claim) })
 		if len(uses) == 0 { // only a comment names it
 			continue
 		}
 		name := cmp.Or(declarationAt(p), p.Source.Title)
 		if strings.HasPrefix(m.Key, useKey) {
-			if to := pageOf(w.c, p.Outline.Subject(m.Key), p); to == nil || to.Key != w.page.Key {
+			if to := pageOf(w.c.Corpus, p.Outline.Subject(m.Key), p); to == nil || to.Key != w.page.Key {
 				continue
 			}
-			name = path.Base(folderOf(p.Source)) + "." + name
+			name = path.Base(excerpt.FolderOf(p.Source)) + "." + name
 		}
 		if !seen[name] && name != w.page.Title && !strings.HasPrefix(name, w.page.Title+".") {
 			seen[name], links = true, append(links, w.linkRaw(md.Code(name), uses[0]))

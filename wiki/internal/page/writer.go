@@ -11,6 +11,9 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
@@ -25,7 +28,7 @@ const (
 // quotes or between quotation marks; all else is ibid's own.
 type writer struct {
 	c    *catalog.Catalog
-	page *catalog.Page
+	page *directory.Page
 	path string
 
 	body, footnotes strings.Builder
@@ -33,23 +36,23 @@ type writer struct {
 	notes           map[note]string // the marks given so far
 	labels          map[string]int  // how many of them each claim id has
 	cited           []pagefile.Source
-	shown           map[catalog.Ref]bool
-	order           []catalog.Ref
+	shown           map[provenance.Ref]bool
+	order           []provenance.Ref
 	sources         map[string]bool
 	linked          map[string]bool
 	listed          []string // the ids of the disputes shown
-	unsettled       catalog.Unsettled
+	unsettled       directory.Unsettled
 }
 
 // note identifies a footnote.
 type note struct {
-	first        catalog.Ref
+	first        provenance.Ref
 	last, length int
 }
 
-func newWriter(c *catalog.Catalog, p *catalog.Page) *writer {
+func newWriter(c *catalog.Catalog, p *directory.Page) *writer {
 	w := &writer{
-		c: c, page: p, path: p.Path(), aliases: p.Aliases, notes: map[note]string{}, labels: map[string]int{}, shown: map[catalog.Ref]bool{},
+		c: c, page: p, path: p.Path(), aliases: p.Aliases, notes: map[note]string{}, labels: map[string]int{}, shown: map[provenance.Ref]bool{},
 		sources: map[string]bool{}, linked: map[string]bool{p.Key: true},
 	}
 	w.body.Grow(2048)
@@ -96,17 +99,17 @@ func (w *writer) list(heading string, items []string) {
 }
 
 // link links to another page by its title.
-func (w *writer) link(to *catalog.Page) string { return w.linkAs(to.Title, to) }
+func (w *writer) link(to *directory.Page) string { return w.linkAs(to.Title, to) }
 
 // linkAs links plain text to a page, if there is one.
-func (w *writer) linkAs(text string, to *catalog.Page) string {
+func (w *writer) linkAs(text string, to *directory.Page) string {
 	if to == nil {
 		return md.Escape(text)
 	}
 	return md.Link(md.Escape(text), w.path, to.Path(), "")
 }
 
-func (w *writer) links(pages []*catalog.Page) []string {
+func (w *writer) links(pages []*directory.Page) []string {
 	links := make([]string, len(pages))
 	for i, p := range pages {
 		links[i] = w.link(p)
@@ -115,17 +118,17 @@ func (w *writer) links(pages []*catalog.Page) []string {
 }
 
 // linkSource links to a source's page.
-func (w *writer) linkSource(s *catalog.Source) string {
-	return w.linkAs(s.Title, w.c.Page(s.PageKey()))
+func (w *writer) linkSource(s *provenance.Source) string {
+	return w.linkAs(s.Title, w.c.Pages.Get(s.PageKey()))
 }
 
 // hasLines reports whether the lines of a source's text are those of its file.
-func hasLines(s *catalog.Source) bool {
+func hasLines(s *provenance.Source) bool {
 	return s.Format == chunk.Plain || s.Format == chunk.Markdown || s.Format == chunk.SourceCode
 }
 
 // linkRaw links markdown to where a claim stands in raw/.
-func (w *writer) linkRaw(label string, claim catalog.Claim) string {
+func (w *writer) linkRaw(label string, claim provenance.Claim) string {
 	fragment := ""
 	if claim.Page > 0 {
 		fragment = "#page=" + strconv.Itoa(claim.Page)
@@ -136,7 +139,7 @@ func (w *writer) linkRaw(label string, claim catalog.Claim) string {
 }
 
 // place names where a claim stands, as "server.go:12" or "book.pdf, page 3", and links there.
-func (w *writer) place(claim catalog.Claim) string {
+func (w *writer) place(claim provenance.Claim) string {
 	label := path.Base(claim.Source().Path)
 	if claim.Page > 0 {
 		label += ", page " + strconv.Itoa(claim.Page)
@@ -147,7 +150,7 @@ func (w *writer) place(claim catalog.Claim) string {
 }
 
 // show counts a claim as shown.
-func (w *writer) show(claim catalog.Claim) {
+func (w *writer) show(claim provenance.Claim) {
 	if !w.shown[claim.Ref()] {
 		w.shown[claim.Ref()], w.order = true, append(w.order, claim.Ref())
 		w.sources[claim.Source().Path] = true
@@ -155,14 +158,14 @@ func (w *writer) show(claim catalog.Claim) {
 }
 
 // cite returns the footnote mark for consecutive claims of one passage, and counts them as shown.
-func (w *writer) cite(claims ...catalog.Claim) string { return w.footnote(claims, quoteAsEvidence) }
+func (w *writer) cite(claims ...provenance.Claim) string { return w.footnote(claims, quoteAsEvidence) }
 
 // citeShown is cite for claims whose words stand just before the mark.
-func (w *writer) citeShown(claims ...catalog.Claim) string {
+func (w *writer) citeShown(claims ...provenance.Claim) string {
 	return w.footnote(claims, quoteAsReminder)
 }
 
-func (w *writer) footnote(claims []catalog.Claim, length int) string {
+func (w *writer) footnote(claims []provenance.Claim, length int) string {
 	first, last := claims[0], claims[len(claims)-1]
 	id := note{first.Ref(), last.Index, length}
 	if mark, ok := w.notes[id]; ok {
@@ -190,15 +193,15 @@ func (w *writer) footnote(claims []catalog.Claim, length int) string {
 }
 
 // oneLine is a claim's text with no line ends, even if it is code.
-func oneLine(claim catalog.Claim) string {
-	if isCode(claim) {
+func oneLine(claim provenance.Claim) string {
+	if excerpt.IsCode(claim) {
 		return prose.Unwrap(claim.Quote())
 	}
 	return claim.Text()
 }
 
 // headingsOf returns the headings above a passage, less one that repeats its source's title.
-func headingsOf(p *catalog.Passage) []string {
+func headingsOf(p *provenance.Passage) []string {
 	headings := p.Headings()
 	if len(headings) > 0 && strings.EqualFold(headings[0], p.Source.Title) {
 		return headings[1:]
@@ -212,7 +215,7 @@ func trail(headings []string) string {
 		return ""
 	}
 	from := max(0, len(headings)-1-count(isTerse(headings[len(headings)-1])))
-	return prose.Clip(strings.Join(headings[from:], " › "), descriptionLength)
+	return prose.Clip(strings.Join(headings[from:], " › "), excerpt.DescriptionLength)
 }
 
 // isTerse reports whether a title, such as "Chapter 3", says too little without the one above it.

@@ -11,9 +11,11 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/dispute"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 const (
@@ -24,9 +26,9 @@ const (
 
 // Written returns up to limit of the statements that a page may show. A
 // subject's come best first, and a source's or section's in order.
-func Written(c *catalog.Catalog, p *catalog.Page, limit int) (list []*catalog.Written) {
+func Written(c *catalog.Catalog, p *directory.Page, limit int) (list []*written.Statement) {
 	for _, s := range Filed(c, p, limit) {
-		if !s.Hidden() && c.Shows(s.ID, s.Held) {
+		if !s.Hidden() && c.Verdicts.Shows(s.ID, s.Held) {
 			list = append(list, s)
 		}
 	}
@@ -34,21 +36,21 @@ func Written(c *catalog.Catalog, p *catalog.Page, limit int) (list []*catalog.Wr
 }
 
 // Filed is Written with the statements that are held, rejected or changed.
-func Filed(c *catalog.Catalog, p *catalog.Page, limit int) (list []*catalog.Written) {
-	if c.WrittenCount() == 0 {
+func Filed(c *catalog.Catalog, p *directory.Page, limit int) (list []*written.Statement) {
+	if c.Written.Count() == 0 {
 		return nil
 	}
-	if part := c.Part(p.Key); part != nil {
-		first, last := c.ChunksIn(part.Source, part.Span)
-		return evenlyWritten(slices.Collect(c.WrittenIn(catalog.Ref{Chunk: first}, catalog.Ref{Chunk: last - 1, Index: math.MaxUint32})), limit)
+	if part := c.Sources.Part(p.Key); part != nil {
+		first, last := c.Claims.ChunksIn(part.Source, part.Span)
+		return evenlyWritten(slices.Collect(c.Written.In(provenance.Ref{Chunk: first}, provenance.Ref{Chunk: last - 1, Index: math.MaxUint32})), limit)
 	}
 	type place struct {
-		catalog.Ref
+		provenance.Ref
 		id string
 	}
 	seen := map[place]bool{}
-	for _, key := range c.Keys(p.Key) {
-		for s := range c.WrittenAbout(key) {
+	for _, key := range c.Names.Keys(p.Key) {
+		for s := range c.Written.About(key) {
 			if len(list) == limit {
 				break
 			}
@@ -61,7 +63,7 @@ func Filed(c *catalog.Catalog, p *catalog.Page, limit int) (list []*catalog.Writ
 }
 
 // evenlyWritten picks up to n statements from all along a list.
-func evenlyWritten(list []*catalog.Written, n int) (picked []*catalog.Written) {
+func evenlyWritten(list []*written.Statement, n int) (picked []*written.Statement) {
 	if len(list) <= n {
 		return list
 	}
@@ -73,15 +75,15 @@ func evenlyWritten(list []*catalog.Written, n int) (picked []*catalog.Written) {
 
 // planWritten plans the page of a subject that rules alone give none. A model
 // must have filed two of the sources' sentences under it, or described it.
-func planWritten(c *catalog.Catalog, key string) *catalog.Page {
-	if c.WrittenCount() == 0 || c.Canonical(key) != key {
+func planWritten(c *catalog.Catalog, key string) *directory.Page {
+	if c.Written.Count() == 0 || c.Names.Canonical(key) != key {
 		return nil
 	}
-	p := &catalog.Page{Key: key, Type: "concept"}
+	p := &directory.Page{Key: key, Type: "concept"}
 	statements := Written(c, p, writtenScanned)
-	sentences, sources, kind := map[catalog.Ref]bool{}, map[uint32]bool{}, ""
+	sentences, sources, kind := map[provenance.Ref]bool{}, map[uint32]bool{}, ""
 	for _, s := range statements {
-		sentences[s.Cites[0]], sources[c.Index.Entry(s.Cites[0].Chunk).Source] = true, true
+		sentences[s.Cites[0]], sources[c.Claims.Chunk(s.Cites[0].Chunk).Source] = true, true
 		for _, about := range s.Subjects {
 			if about.Key != key || about.Title == "" {
 				continue
@@ -105,7 +107,7 @@ func planWritten(c *catalog.Catalog, key string) *catalog.Page {
 	if p.Title == "" || len(sentences) < 2 && p.Description == "" {
 		return nil
 	}
-	if cited := c.Cited(statements[0].Cites); p.Description == "" && len(cited) > 0 {
+	if cited := c.Claims.Cited(statements[0].Cites); p.Description == "" && len(cited) > 0 {
 		p.Description = describe(cited[0])
 	}
 	first, size := utf8.DecodeRuneInString(p.Title)
@@ -124,8 +126,8 @@ func planWritten(c *catalog.Catalog, key string) *catalog.Page {
 
 // point is a statement on a page, with the claims that bear it out.
 type point struct {
-	*catalog.Written
-	cited []catalog.Claim
+	*written.Statement
+	cited []provenance.Claim
 }
 
 // quoted reports whether the point has no words but the source's.
@@ -134,10 +136,10 @@ func (p point) quoted() bool {
 }
 
 // points chooses among the page's statements. One that repeats another gives it its citations.
-func (w *writer) points(statements []*catalog.Written, ruled map[catalog.Ref]bool) (points []point) {
+func (w *writer) points(statements []*written.Statement, ruled map[provenance.Ref]bool) (points []point) {
 	for _, s := range statements {
-		next := point{s, w.c.Cited(s.Cites)}
-		if len(next.cited) == 0 || next.quoted() && !slices.ContainsFunc(next.cited, func(claim catalog.Claim) bool { return !ruled[claim.Ref()] }) {
+		next := point{s, w.c.Claims.Cited(s.Cites)}
+		if len(next.cited) == 0 || next.quoted() && !slices.ContainsFunc(next.cited, func(claim provenance.Claim) bool { return !ruled[claim.Ref()] }) {
 			continue
 		}
 		if at := slices.IndexFunc(points, next.repeats); at >= 0 {
@@ -156,15 +158,15 @@ func (w *writer) points(statements []*catalog.Written, ruled map[catalog.Ref]boo
 // are the same, and each has no word that the other's claims lack.
 func (p point) repeats(other point) bool {
 	names := func(a, b point) bool {
-		return slices.ContainsFunc(b.cited, func(claim catalog.Claim) bool { return len(a.Repeats) > 0 && slices.Contains(a.Repeats, claim.ID()) })
+		return slices.ContainsFunc(b.cited, func(claim provenance.Claim) bool { return len(a.Repeats) > 0 && slices.Contains(a.Repeats, claim.ID()) })
 	}
-	bears := func(a, b point) bool { return provenance.Within(a.Text, gate.Evidence(b.cited, true)) }
+	bears := func(a, b point) bool { return gate.Within(a.Text, gate.EvidenceOf(b.cited, true)) }
 	return !p.quoted() && !other.quoted() && p.Cites[0] != other.Cites[0] &&
 		(p.Text == other.Text || names(p, other) || names(other, p)) && bears(p, other) && bears(other, p)
 }
 
 // ruled returns the claims that the page shows by rule alone.
-func (w *writer) ruled() map[catalog.Ref]bool {
+func (w *writer) ruled() map[provenance.Ref]bool {
 	trial := newWriter(w.c, w.page)
 	trial.path = ""
 	switch w.page.Type {
@@ -192,11 +194,11 @@ func (w *writer) aside(write func()) {
 // writtenClaims writes the statements that a model filed on the page, and the
 // sentences that stand in for refused ones. A part with parts leaves them to those.
 func (w *writer) writtenClaims() {
-	if w.c.WrittenCount() == 0 || w.trial() {
+	if w.c.Written.Count() == 0 || w.trial() {
 		return
 	}
 	limit := writtenScanned
-	if part := w.c.Part(w.page.Key); part != nil {
+	if part := w.c.Sources.Part(w.page.Key); part != nil {
 		if limit = writtenShown; len(part.Parts()) > 0 {
 			return
 		}
@@ -217,14 +219,14 @@ func (w *writer) writtenClaims() {
 	}
 }
 
-func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
+func (w *writer) keyPoints(points []point, ruled map[provenance.Ref]bool) {
 	var lines []string
-	var standings []catalog.Checked
+	var standings []written.Checked
 	authors, quoted := map[string]bool{}, maps.Clone(ruled)
 	for _, p := range points {
 		if !p.quoted() && !strings.Contains(w.body.String(), md.Escape(p.Text)+"[^") { // the lead may have said it
 			line := w.writtenSentence(p.Text, p.cited)
-			if w.c.Verdict(p.ID) == catalog.Approved {
+			if w.c.Verdicts.Get(p.ID) == written.Approved {
 				line += " *(reviewed)*"
 			}
 			lines, standings, authors[md.Escape(p.Author)] = append(lines, line), append(standings, p.Checked), true
@@ -243,11 +245,11 @@ func (w *writer) keyPoints(points []point, ruled map[catalog.Ref]bool) {
 }
 
 // writtenSentence escapes a model's sentence, footnotes it, and warns if a claim that it rests on is in doubt.
-func (w *writer) writtenSentence(text string, cited []catalog.Claim) string {
+func (w *writer) writtenSentence(text string, cited []provenance.Claim) string {
 	out, warning := md.Escape(text), ""
 	for _, claim := range cited {
 		out += w.cite(claim)
-		switch (dispute.Reader{Catalog: w.c, Policy: w.c.Applied().Policy}).State(claim) {
+		switch (w.c.Disputes.Reader(w.c.Disputes.Policy(), w.c.Filter)).State(claim) {
 		case dispute.Superseded:
 			warning = " *(superseded)*"
 		case dispute.Disputed:

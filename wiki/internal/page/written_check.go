@@ -7,20 +7,20 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/internal/settings"
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/saved"
 )
 
 // checkNote tells a reader what was checked of some written sentences, and how often that is wrong.
-func checkNote(standings []catalog.Checked) string {
+func checkNote(standings []written.Checked) string {
 	judges, unjudged, doubted := map[string]bool{}, false, false
 	for _, s := range standings {
-		if s.Doubt == "" && s.Judge != "" && s.Judge != provenance.ByRules {
+		if s.Doubt == "" && s.Judge != "" && s.Judge != gate.ByRules {
 			judges[s.Judge] = true
 		}
-		unjudged, doubted = unjudged || s.Unsettled() == catalog.Unjudged, doubted || s.Doubt != ""
+		unjudged, doubted = unjudged || s.Unsettled() == directory.Unjudged, doubted || s.Doubt != ""
 	}
 	var parts []string
 	switch measured := judges[settings.DefaultJudge] || judges[settings.MultilingualJudge]; {
@@ -46,10 +46,10 @@ func checkNote(standings []catalog.Checked) string {
 }
 
 // Unjudged returns the sentences of a page's lead or saved answer that wait for a judge.
-func Unjudged(c *catalog.Catalog, p *catalog.Page) (cases []gate.Case) {
-	if a := c.Answer(p.Key); a != nil {
-		for _, s := range saved.Resolve(c, a.Answer) {
-			if s.Text != "" && len(s.Claims) > 0 && s.Unsettled() == catalog.Unjudged {
+func Unjudged(c *catalog.Catalog, p *directory.Page) (cases []gate.Case) {
+	if a := c.Answers.Get(p.Key); a != nil {
+		for _, s := range c.Answers.Resolve(a.Answer) {
+			if s.Text != "" && len(s.Claims) > 0 && s.Unsettled() == directory.Unjudged {
 				cases = append(cases, s.Case())
 			}
 		}
@@ -58,7 +58,7 @@ func Unjudged(c *catalog.Catalog, p *catalog.Page) (cases []gate.Case) {
 	shown, waiting := LeadsOf(c, p)
 	for _, lead := range []*Lead{shown, waiting} {
 		for i := 0; lead != nil && i < len(lead.Standings); i++ {
-			if lead.Standings[i].Unsettled() == catalog.Unjudged {
+			if lead.Standings[i].Unsettled() == directory.Unjudged {
 				cases = append(cases, gate.Kept(lead.Sentences[i].Text, lead.Cited[i], true))
 			}
 		}

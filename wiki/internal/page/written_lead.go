@@ -8,9 +8,12 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/gate"
 )
 
 // leadClaims is how many of a page's claims its lead is written from.
@@ -20,15 +23,15 @@ const leadClaims = 10
 type Basis struct {
 	// Hash names the claims by their words, so that a renamed source keeps its leads.
 	Hash   string
-	Claims []catalog.Claim
+	Claims []provenance.Claim
 }
 
 // BasisOf returns a page's main claims, each once, by date, source and place.
-func BasisOf(c *catalog.Catalog, p *catalog.Page) Basis {
-	claims := Main(c, p, leadClaims)
+func BasisOf(c *catalog.Catalog, p *directory.Page) Basis {
+	claims := excerpt.Main(c.Corpus, p, leadClaims)
 	if len(claims) == 0 {
 		for _, s := range Written(c, p, writtenScanned) {
-			claims = append(claims, c.Cited(s.Cites)...)
+			claims = append(claims, c.Claims.Cited(s.Cites)...)
 		}
 	}
 	var basis Basis
@@ -44,15 +47,15 @@ func BasisOf(c *catalog.Catalog, p *catalog.Page) Basis {
 	if p.Type != "source" { // a source's title may be its file's name
 		name += " " + p.Title
 	}
-	basis.Hash = catalog.WrittenID(name, ids)
+	basis.Hash = written.ID(name, ids)
 	return basis
 }
 
-func chronological(a, b catalog.Claim) int {
+func chronological(a, b provenance.Claim) int {
 	if order := strings.Compare(a.Source().Date, b.Source().Date); order != 0 {
 		return order
 	}
-	return catalog.CompareClaims(a, b)
+	return provenance.CompareClaims(a, b)
 }
 
 // Lead is a written lead whose every sentence is anchored in the sources as they are now.
@@ -60,15 +63,15 @@ type Lead struct {
 	*journal.Lead
 	ID string
 	// Cited holds the claims behind each of its Sentences.
-	Cited     [][]catalog.Claim
-	Standings []catalog.Checked
+	Cited     [][]provenance.Claim
+	Standings []written.Checked
 }
 
 // Judge names a model that judged its sentences, or else the rules. It is "" while any of them waits for one.
 func (l *Lead) Judge() string {
-	judge := provenance.ByRules
+	judge := gate.ByRules
 	for _, s := range l.Standings {
-		if judge != "" && s.Judge != provenance.ByRules {
+		if judge != "" && s.Judge != gate.ByRules {
 			judge = s.Judge
 		}
 	}
@@ -97,21 +100,21 @@ func (l *Lead) Text() (text string) {
 }
 
 // LeadsOf returns the lead that a page shows and a better one that waits for
-// approval. Either may be nil. A lead written from the page's present main
+// approval. Either may be nil. A lead event from the page's present main
 // claims is preferred, then the newest.
-func LeadsOf(c *catalog.Catalog, p *catalog.Page) (shown, waiting *Lead) {
-	if !c.HasLeads() {
+func LeadsOf(c *catalog.Catalog, p *directory.Page) (shown, waiting *Lead) {
+	if !c.Leads.Any() {
 		return nil, nil
 	}
 	basis := BasisOf(c, p)
-	for _, written := range append(c.LeadsOn(basis.Hash), c.Leads(p.Key)...) {
-		id := catalog.LeadID(written)
-		if !c.Shows(id, written.Held) && (waiting != nil || c.Verdict(id) == catalog.Rejected) {
+	for _, event := range append(c.Leads.On(basis.Hash), c.Leads.Of(p.Key)...) {
+		id := written.LeadID(event)
+		if !c.Verdicts.Shows(id, event.Held) && (waiting != nil || c.Verdicts.Get(id) == written.Rejected) {
 			continue
 		}
-		switch lead := (&Lead{Lead: written, ID: id}); {
+		switch lead := (&Lead{Lead: event, ID: id}); {
 		case !lead.anchor(c, p, basis):
-		case c.Shows(id, written.Held || lead.Doubt() != ""):
+		case c.Verdicts.Shows(id, event.Held || lead.Doubt() != ""):
 			return lead, waiting
 		case waiting == nil:
 			waiting = lead
@@ -121,9 +124,9 @@ func LeadsOf(c *catalog.Catalog, p *catalog.Page) (shown, waiting *Lead) {
 }
 
 // anchor finds each sentence's claims and how it stands, and reports whether they are all there.
-func (l *Lead) anchor(c *catalog.Catalog, p *catalog.Page, basis Basis) bool {
+func (l *Lead) anchor(c *catalog.Catalog, p *directory.Page, basis Basis) bool {
 	for _, s := range l.Sentences {
-		var claims []catalog.Claim
+		var claims []provenance.Claim
 		for _, id := range s.Cites {
 			claim, ok := findCited(c, p, basis, id)
 			if !ok {
@@ -134,23 +137,23 @@ func (l *Lead) anchor(c *catalog.Catalog, p *catalog.Page, basis Basis) bool {
 		if len(claims) == 0 {
 			return false
 		}
-		l.Cited, l.Standings = append(l.Cited, claims), append(l.Standings, gate.Standing(c, gate.Kept(s.Text, claims, true)))
+		l.Cited, l.Standings = append(l.Cited, claims), append(l.Standings, gate.Standing(c.Verdicts, gate.Kept(s.Text, claims, true)))
 	}
 	return len(l.Cited) > 0
 }
 
-func findCited(c *catalog.Catalog, p *catalog.Page, basis Basis, id string) (catalog.Claim, bool) {
+func findCited(c *catalog.Catalog, p *directory.Page, basis Basis, id string) (provenance.Claim, bool) {
 	for _, claim := range basis.Claims {
 		if claim.ID() == id {
 			return claim, true
 		}
 	}
-	for _, claim := range c.ClaimsByID(id) {
-		if slices.ContainsFunc(Of(c, claim), func(on *catalog.Page) bool { return on.Key == p.Key }) {
+	for _, claim := range c.Claims.ByID(id) {
+		if slices.ContainsFunc(excerpt.PagesOf(c.Corpus, claim), func(on *directory.Page) bool { return on.Key == p.Key }) {
 			return claim, true
 		}
 	}
-	return catalog.Claim{}, false
+	return provenance.Claim{}, false
 }
 
 // writtenLead writes the lead that a model wrote for the page and reports whether there is one.
@@ -175,7 +178,7 @@ func (w *writer) writtenLead() bool {
 	})
 	w.paragraph(strings.Join(sentences, " "))
 	review := ""
-	if w.c.Verdict(lead.ID) == catalog.Approved {
+	if w.c.Verdicts.Get(lead.ID) == written.Approved {
 		review = " and reviewed"
 	}
 	w.paragraph("*Written by " + md.Escape(lead.Author) + review + ". " + checkNote(lead.Standings) + "*")

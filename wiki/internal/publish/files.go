@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -88,7 +89,7 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 	heirs, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
 		heirs := map[string]string{}
 		for path := range retired {
-			if p := c.PageAt(path); p != nil && p.Path() == path {
+			if p := c.Pages.At(path); p != nil && p.Path() == path {
 				heirs[path] = p.Key
 			}
 		}
@@ -116,10 +117,8 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 		}
 	}
 	// From here another page may take one of these paths, so they must not be removed twice.
-	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
-		c.ClearRetired()
-		c.Tx.SetCount(indexStale, c.Tx.Count(indexStale)+1)
-		return nil
+	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) {
+		c.Pages.ClearRetired()
 	})
 }
 
@@ -134,7 +133,7 @@ func (s Site) orphaned(keys map[string]string) ([]string, error) {
 	}
 	return catalog.Get(s.Ledger, func(c *catalog.Catalog) (paths []string) {
 		for _, path := range slices.Sorted(maps.Keys(keys)) {
-			if !pagefile.Same(notes[keys[path]], journal.Own{}) && c.Page(keys[path]) == nil {
+			if !pagefile.Same(notes[keys[path]], journal.Own{}) && c.Pages.Get(keys[path]) == nil {
 				paths = append(paths, path)
 			}
 		}
@@ -144,7 +143,7 @@ func (s Site) orphaned(keys map[string]string) ([]string, error) {
 
 // rendered is a page ready for its file.
 type rendered struct {
-	page    *catalog.Page
+	page    *directory.Page
 	content page.Content
 	// bare is the file as it is when nobody has added to it.
 	bare string
@@ -158,7 +157,7 @@ func (r rendered) file(own journal.Own) string {
 }
 
 // render writes the pages of those keys that have one, and returns their slots and, by key, their fingerprints.
-func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, published map[string]catalog.Rendering, err error) {
+func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, published map[string]directory.Rendering, err error) {
 	notes, err := s.noted()
 	if err == nil {
 		err = s.carry(keys, notes, changes)
@@ -168,7 +167,7 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 	}
 	var mutex sync.Mutex
 	done := 0
-	published = map[string]catalog.Rendering{}
+	published = map[string]directory.Rendering{}
 	err = inGroups(ctx, keys, func(group []string) error {
 		pages, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []rendered { return renderAll(c, group) })
 		var local Changes
@@ -179,7 +178,7 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 		defer mutex.Unlock()
 		changes.Add(local)
 		for _, r := range pages {
-			slots, published[r.page.Key] = append(slots, r.page.Slot()), catalog.Rendering{Fingerprint: catalog.FingerprintOf(r.bare), Unsettled: r.content.Unsettled}
+			slots, published[r.page.Key] = append(slots, r.page.Slot()), directory.Rendering{Fingerprint: directory.FingerprintOf(r.bare), Unsettled: r.content.Unsettled, Shown: r.content.Shown}
 		}
 		done += len(group)
 		s.Progress(done, len(keys))
@@ -190,7 +189,7 @@ func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slot
 
 func renderAll(c *catalog.Catalog, keys []string) (pages []rendered) {
 	for _, key := range keys {
-		if p := c.Page(key); p != nil {
+		if p := c.Pages.Get(key); p != nil {
 			r := rendered{page: p, content: page.Render(c, p)}
 			r.bare = r.file(journal.Own{})
 			pages = append(pages, r)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
@@ -18,12 +20,12 @@ func (s Site) carry(keys []string, notes noted, changes *Changes) error {
 	renamed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
 		renamed := map[string]string{}
 		for _, key := range keys {
-			if path, ok := strings.CutPrefix(key, catalog.SourceKey); ok {
-				source := c.SourceAt(path)
-				if source == nil || source.RenamedFrom == "" || source.First < c.Published() {
+			if path, ok := strings.CutPrefix(key, provenance.SourceKey); ok {
+				source := c.Sources.At(path)
+				if source == nil || source.RenamedFrom == "" || source.First < c.Owed.Published() {
 					continue
 				}
-				if heir := c.SourceAt(source.RenamedFrom); heir == nil || heir.Path != source.RenamedFrom { // SourceAt ignores case
+				if heir := c.Sources.At(source.RenamedFrom); heir == nil || heir.Path != source.RenamedFrom { // SourceAt ignores case
 					renamed[source.RenamedFrom] = source.Path
 				}
 			}
@@ -55,7 +57,7 @@ func (s Site) carry(keys []string, notes noted, changes *Changes) error {
 // vacate removes the file, if there is one, of a page that is to be given more
 // additions, as the file would have the last word. It returns those that it had.
 func (s Site) vacate(key string, notes noted, changes *Changes) (journal.Own, error) {
-	p, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) *catalog.Page { return c.Page(key) })
+	p, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) *directory.Page { return c.Pages.Get(key) })
 	if err != nil || p == nil {
 		return notes[key], err
 	}

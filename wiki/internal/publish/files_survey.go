@@ -134,7 +134,7 @@ type Audit struct {
 func (s Site) Audit(ctx context.Context, deep bool) (audit Audit, err error) {
 	unseen := map[string]string{indexPath: ""} // keys by path
 	err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
-		for p := range c.Pages("") {
+		for p := range c.Pages.Under("") {
 			unseen[p.Path()] = p.Key
 		}
 		return nil

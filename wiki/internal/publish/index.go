@@ -13,8 +13,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -27,10 +27,6 @@ const (
 	listedMain  = 25
 	// So few sources are listed before the pages that are made from them.
 	sourcesFirst = 12
-
-	// indexStale counts the removals of pages that the index has yet to show.
-	// More than one means that a run was interrupted, and any shelf may be wrong.
-	indexStale = "index stale"
 )
 
 var folders = []struct{ name, title string }{
@@ -46,11 +42,11 @@ func (s shelf) path() string {
 }
 
 func shelves(c *catalog.Catalog, folder, title string) (all []shelf) {
-	if c.PageCount(folder) <= listedWhole {
+	if c.Pages.Count(folder) <= listedWhole {
 		return nil
 	}
 	from := folder + "/"
-	for _, to := range append(c.Shelves(folder), folder+"0") { // '0' follows '/'
+	for _, to := range append(c.Pages.Shelves(folder), folder+"0") { // '0' follows '/'
 		all, from = append(all, shelf{folder, title, from, to}), to
 	}
 	return all
@@ -59,12 +55,12 @@ func shelves(c *catalog.Catalog, folder, title string) (all []shelf) {
 // index rewrites index.md and the shelves that hold, or held, the given pages.
 func (s Site) index(ctx context.Context, slots []string, retired map[string]string, changes *Changes) error {
 	for path, key := range retired {
-		slots = append(slots, catalog.SlotAt(path, key))
+		slots = append(slots, directory.SlotAt(path, key))
 	}
 	sort.Strings(slots)
 	files, byFolder, stale := map[string]string{}, map[string][]shelf{}, 0
 	err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
-		files[indexPath], stale = front(c), c.Tx.Count(indexStale)
+		files[indexPath], stale = front(c), c.Pages.Unindexed()
 		for _, folder := range folders {
 			byFolder[folder.name] = shelves(c, folder.name, folder.title)
 		}
@@ -73,7 +69,7 @@ func (s Site) index(ctx context.Context, slots []string, retired map[string]stri
 	if err != nil {
 		return err
 	}
-	interrupted := stale > min(len(retired), 1)
+	interrupted := stale > min(len(retired), 1) // an earlier run did not reach the index, so any shelf may be wrong
 	var touched []shelf
 	for _, folder := range folders {
 		all := byFolder[folder.name]
@@ -98,9 +94,8 @@ func (s Site) index(ctx context.Context, slots []string, retired map[string]stri
 	if err := s.putAll(files, changes); err != nil || stale == 0 {
 		return err
 	}
-	return catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
-		c.Tx.SetCount(indexStale, 0)
-		return nil
+	return catalog.Update(s.Ledger, func(c *catalog.Catalog) {
+		c.Pages.Indexed()
 	})
 }
 
@@ -161,7 +156,7 @@ func heading(title string) string {
 	return fmt.Sprintf("---\ntype: index\ntitle: %q\n---\n# %s\n\n", title, md.Escape(title))
 }
 
-func listing(from string, p *catalog.Page) string {
+func listing(from string, p *directory.Page) string {
 	line := "- " + md.Link(md.Escape(p.Title), from, p.Path(), "")
 	if folder := path.Dir(strings.TrimPrefix(p.Name, p.Folder()+"/")); folder != "." && (p.Type == "entity" || p.Type == "concept") {
 		line += " (" + md.Escape(folder) + ")" // a type or a defined term, which many packages or contracts may have
@@ -174,17 +169,17 @@ func listing(from string, p *catalog.Page) string {
 
 func front(c *catalog.Catalog) string {
 	var b strings.Builder
-	sources, claims := c.Totals()
-	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", pagefile.IndexFrontmatter+"# Index\n\n", display.Count(c.PageCount(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
-	if overview := c.Page(page.OverviewKey); overview != nil {
+	sources, claims := c.Sources.Totals()
+	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", pagefile.IndexFrontmatter+"# Index\n\n", display.Count(c.Pages.Count(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
+	if overview := c.Pages.Get(directory.OverviewKey); overview != nil {
 		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
 	}
 	order := folders
-	if last := len(folders) - 1; c.PageCount("sources") <= sourcesFirst {
+	if last := len(folders) - 1; c.Pages.Count("sources") <= sourcesFirst {
 		order = slices.Concat(folders[last:], folders[:last])
 	}
 	for _, folder := range order {
-		if c.PageCount(folder.name) > 0 {
+		if c.Pages.Count(folder.name) > 0 {
 			fmt.Fprintf(&b, "\n## %s\n\n%s", folder.title, frontList(c, folder.name))
 		}
 	}
@@ -194,9 +189,9 @@ func front(c *catalog.Catalog) string {
 // frontList lists a folder's main pages, if it has many, and then all of them or a link to them.
 func frontList(c *catalog.Catalog, folder string) string {
 	var b strings.Builder
-	count, listed := c.PageCount(folder), map[string]bool{page.OverviewKey: true}
+	count, listed := c.Pages.Count(folder), map[string]bool{directory.OverviewKey: true}
 	if count > listedMain {
-		for p := range c.Heaviest(folder) {
+		for p := range c.Pages.Heaviest(folder) {
 			if len(listed) > listedMain {
 				break
 			}
@@ -211,7 +206,7 @@ func frontList(c *catalog.Catalog, folder string) string {
 	if len(listed) > 1 {
 		divider = "\nThe others, by name:\n\n"
 	}
-	for p := range c.PagesBetween(folder+"/", folder+"0") {
+	for p := range c.Pages.Between(folder+"/", folder+"0") {
 		if !listed[p.Key] {
 			b.WriteString(divider + listing(indexPath, p))
 			divider = ""
@@ -241,7 +236,7 @@ func (s shelf) list(c *catalog.Catalog) string {
 	var b strings.Builder
 	path := s.path()
 	b.WriteString(heading(s.title + ": " + strings.ToLower(s.label())))
-	for p := range c.PagesBetween(s.from, s.to) {
+	for p := range c.Pages.Between(s.from, s.to) {
 		b.WriteString(listing(path, p))
 	}
 	return b.String()

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
-	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -19,7 +19,7 @@ import (
 // Site is a workspace as publishing sees it. The caller must be its writer.
 type Site struct {
 	Root    *disk.Root
-	Ledger  ledger.File
+	Ledger  catalog.File
 	Journal journal.Journal
 	// Merged holds, by path, what ibid had written in the files that git could not
 	// merge. Those words are no edit, even if their source has since changed or gone.
@@ -47,7 +47,7 @@ func (c *Changes) Add(later Changes) {
 // Publish plans and writes the pages that are owed, then the index. If it is
 // interrupted they stay owed.
 func (s Site) Publish(ctx context.Context) (Changes, error) {
-	owed, err := catalog.Get(s.Ledger, (*catalog.Catalog).Owed)
+	owed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []string { return c.Owed.Keys() })
 	if err != nil || len(owed) == 0 {
 		return Changes{}, err
 	}
@@ -57,7 +57,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	}
 	var keys, topics []string
 	for _, key := range distinct(owed, dependents) {
-		if strings.HasPrefix(key, page.TopicKey) {
+		if strings.HasPrefix(key, directory.TopicKey) {
 			topics = append(topics, key)
 		} else {
 			keys = append(keys, key)
@@ -71,7 +71,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if topics, err = s.planTopics(ctx, pages, topics); err != nil {
 		return Changes{}, err
 	}
-	retired, err := catalog.Get(s.Ledger, (*catalog.Catalog).Retired)
+	retired, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string { return c.Pages.Retired() })
 	if err != nil {
 		return Changes{}, err
 	}
@@ -89,10 +89,9 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err := s.index(ctx, slots, retired, &changes); err != nil {
 		return changes, err
 	}
-	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
-		c.SetRenderings(published)
-		c.ClearOwed()
-		return nil
+	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) {
+		c.Renderings.Set(published)
+		c.Owed.Clear()
 	})
 }
 
@@ -110,7 +109,7 @@ func inGroups[T any](ctx context.Context, items []T, do func(group []T) error) e
 }
 
 // gather collects, in no order, what find returns for each key.
-func gather[T any](ctx context.Context, file ledger.File, keys []string, find func(*catalog.Catalog, string) []T) ([]T, error) {
+func gather[T any](ctx context.Context, file catalog.File, keys []string, find func(*catalog.Catalog, string) []T) ([]T, error) {
 	return gatherGroups(ctx, file, keys, func(c *catalog.Catalog, group ...string) (found []T) {
 		for _, key := range group {
 			found = append(found, find(c, key)...)
@@ -120,7 +119,7 @@ func gather[T any](ctx context.Context, file ledger.File, keys []string, find fu
 }
 
 // gatherGroups is gather for a function that takes many keys at once.
-func gatherGroups[T any](ctx context.Context, file ledger.File, keys []string, find func(*catalog.Catalog, ...string) []T) (all []T, err error) {
+func gatherGroups[T any](ctx context.Context, file catalog.File, keys []string, find func(*catalog.Catalog, ...string) []T) (all []T, err error) {
 	var mutex sync.Mutex
 	err = inGroups(ctx, keys, func(group []string) error {
 		found, err := catalog.Get(file, func(c *catalog.Catalog) []T { return find(c, group...) })
@@ -135,18 +134,18 @@ func gatherGroups[T any](ctx context.Context, file ledger.File, keys []string, f
 // decision is what planning found for one key that has or had a page.
 type decision struct {
 	key     string
-	page    *catalog.Page
+	page    *directory.Page
 	changed bool
 	linking []string // pages whose links or ties to it may change
 }
 
 func decide(c *catalog.Catalog, key string) []decision {
-	old, planned := c.Page(key), page.Plan(c, key)
+	old, planned := c.Pages.Get(key), page.Plan(c, key)
 	if old == nil && planned == nil {
 		return nil
 	}
 	d := decision{key: key, page: planned, changed: old == nil || planned == nil || !old.Says(*planned)}
-	if before := c.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title || page.Class(old) != page.Class(planned)) {
+	if before := c.Owed.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title || page.Class(old) != page.Class(planned)) {
 		d.linking = distinct(page.Linking(c, key, before))
 	}
 	return []decision{d}
@@ -168,18 +167,17 @@ func (s Site) plan(ctx context.Context, keys []string) (pages, linking []string,
 		if decisions = slices.DeleteFunc(decisions, func(d decision) bool { return !d.changed }); len(decisions) == 0 {
 			continue
 		}
-		err = catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+		err = catalog.Update(s.Ledger, func(c *catalog.Catalog) {
 			var owed []string
 			for _, d := range decisions {
 				owed = append(owed, d.linking...)
-				for _, moved := range c.SetPage(d.key, d.page) {
-					owed = append(append(owed, moved), page.Linking(c, moved, c.Published())...)
+				for _, moved := range c.Pages.Set(d.key, d.page) {
+					owed = append(append(owed, moved), page.Linking(c, moved, c.Owed.Published())...)
 				}
 			}
 			owed = append(owed, page.Dependents(c, distinct(owed)...)...)
-			c.Owe(owed)
+			c.Owed.Add(owed)
 			linking = distinct(linking, owed)
-			return nil
 		})
 		if err != nil {
 			return nil, nil, err

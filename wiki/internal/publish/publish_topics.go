@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
@@ -24,46 +25,45 @@ func (s Site) planTopics(ctx context.Context, keys, owedTopics []string) ([]stri
 	topics = distinct(topics)
 	if ties = slices.DeleteFunc(ties, func(t tying) bool { return !t.changed }); len(ties) > 0 {
 		slices.SortFunc(ties, func(a, b tying) int { return strings.Compare(a.key, b.key) })
-		err = catalog.Update(s.Ledger, func(c *catalog.Catalog) error {
+		err = catalog.Update(s.Ledger, func(c *catalog.Catalog) {
 			for _, t := range ties {
-				c.SetTie(t.key, t.tie)
+				c.Pages.SetTie(t.key, t.tie)
 			}
-			c.Owe(topics) // a later run could not tell which topic a page has left
-			return nil
+			c.Owed.Add(topics) // a later run could not tell which topic a page has left
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	pages, linking, err := s.plan(ctx, slices.DeleteFunc(topics, func(key string) bool { return key == page.OverviewKey }))
+	pages, linking, err := s.plan(ctx, slices.DeleteFunc(topics, func(key string) bool { return key == directory.OverviewKey }))
 	if err != nil {
 		return nil, err
 	}
-	overview, moved, err := s.plan(ctx, []string{page.OverviewKey})
+	overview, moved, err := s.plan(ctx, []string{directory.OverviewKey})
 	return distinct(pages, linking, overview, moved), err
 }
 
 // tying is a page's new tie, and the topics that it is in, was in or is the hub of.
 type tying struct {
 	key     string
-	tie     catalog.Tie
+	tie     directory.Tie
 	changed bool
 	topics  []string
 }
 
 func retie(c *catalog.Catalog, key string) []tying {
-	if !page.Clusters(key) {
+	if !directory.IsSharedKey(key) {
 		return nil
 	}
-	old, t := c.Tie(key), tying{key: key, tie: page.TieOf(c, key)}
+	old, t := c.Pages.Tie(key), tying{key: key, tie: page.TieOf(c.Corpus, key)}
 	t.changed = old != t.tie
 	for _, hub := range []string{old.Hub, t.tie.Hub} {
 		if hub != "" {
-			t.topics = append(t.topics, page.TopicKey+hub)
+			t.topics = append(t.topics, directory.TopicKey+hub)
 		}
 	}
-	if c.Page(page.TopicKey+key) != nil {
-		t.topics = append(t.topics, page.TopicKey+key)
+	if c.Pages.Get(directory.TopicKey+key) != nil {
+		t.topics = append(t.topics, directory.TopicKey+key)
 	}
 	if len(t.topics) == 0 {
 		return nil

@@ -1,0 +1,253 @@
+package dispute
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/digest"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
+)
+
+// The states of a claim in a group.
+const (
+	Stands     = "verified"
+	Disputed   = "disputed"
+	Superseded = "superseded"
+)
+
+// large is the most claims that a group may have for every one of their pages to show it whole.
+const large = 48
+
+var relations = []conflict.Relation{conflict.Conflicts, conflict.Succeeds}
+
+// Group is the claims that disagree on one matter.
+type Group struct {
+	// ID hashes the claims' words.
+	ID string
+	// Timeline marks successive values in dated sources.
+	Timeline bool
+	// Relation is Succeeds when the sentences carry their own dates, and so do not contradict each other.
+	Relation conflict.Relation
+	// Sides are oldest first.
+	Sides []Side
+	// Open says that some of it is unsettled, and Reopened that this is because people decided it both ways.
+	Open, Reopened bool
+	// Rulings are the decisions and the policy that bear on it.
+	Rulings []Ruling
+	// Suspected says that only an embedder has found its claims to be of one matter.
+	Suspected bool
+	// Partial says that the group is large and that only a part of it was read.
+	Partial bool
+
+	members []*member
+	pairs   []pair
+}
+
+// Side is one statement. In a timeline each place is a side of its own.
+type Side struct {
+	provenance.Claim
+	// Also are the other places that make the statement.
+	Also  []provenance.Claim
+	State string
+	// Ruling is what superseded it.
+	Ruling Ruling
+}
+
+type member struct {
+	provenance.Claim
+	id, key string
+	state   string
+	ruling  Ruling
+}
+
+type pair struct {
+	a, b    *member
+	message string
+}
+
+func newMember(claim provenance.Claim) *member {
+	return &member{Claim: claim, id: claim.ID(), key: SideKey(claim), state: Stands}
+}
+
+// SideKey names a claim in decisions. A sentence that names nobody, such as
+// "Invoices are due net 30", is another claim under another title.
+func SideKey(claim provenance.Claim) string {
+	named := false
+	for _, about := range claim.Subjects() {
+		named = named || about.Name.End > about.Name.Start
+	}
+	if named || claim.Source().Untitled {
+		return claim.ID()
+	}
+	return claim.ID() + "-" + Hash(claim.Source().Title)[:4]
+}
+
+// Hash makes an id of some texts.
+func Hash(parts ...string) string { return digest.Hex(10, parts...) }
+
+// Reader reads groups within one transaction.
+type Reader struct {
+	st     *Store
+	policy Policy
+	filter provenance.Filter
+}
+
+// Reader reads the groups as they stand under a policy, leaving out the sources that a filter does.
+func (st *Store) Reader(policy Policy, filter provenance.Filter) Reader {
+	return Reader{st, policy, filter}
+}
+
+// walk gathers the group of a claim. If own is not nil and the group is large, it gathers
+// only the claims that own accepts and their rivals, so that its cost is theirs.
+func (r Reader) walk(start provenance.Ref, relation conflict.Relation, own func(provenance.Ref) bool) *Group {
+	every := func(provenance.Ref) bool { return true }
+	limit := math.MaxInt
+	if own != nil {
+		limit = large
+	}
+	g := r.gather(start, relation, every, limit)
+	if g == nil {
+		g = r.gather(start, relation, own, math.MaxInt)
+		g.Partial = true
+	}
+	if len(g.pairs) == 0 {
+		return nil
+	}
+	r.judge(g)
+	return g
+}
+
+// gather follows the pairs of the claims that follow accepts. It returns nil if that reaches more than limit claims.
+func (r Reader) gather(start provenance.Ref, relation conflict.Relation, follow func(provenance.Ref) bool, limit int) *Group {
+	g := &Group{Relation: relation, Suspected: true}
+	members, read := map[provenance.Ref]*member{}, map[provenance.Ref]bool{}
+	reach := func(ref provenance.Ref) *member {
+		if members[ref] == nil && r.filter.Has(r.st.claims.Chunk(ref.Chunk).Source) {
+			if claim, ok := r.st.claims.Get(ref); ok {
+				members[ref] = newMember(claim)
+				g.members = append(g.members, members[ref])
+			}
+		}
+		return members[ref]
+	}
+	reach(start)
+	for i := 0; i < len(g.members); i++ {
+		m := g.members[i]
+		if !follow(m.Ref()) {
+			continue
+		}
+		read[m.Ref()] = true
+		for d := range r.st.Of(m.Ref()) {
+			if d.Relation == relation && !read[d.B] && reach(d.B) != nil {
+				g.pairs, g.Suspected = append(g.pairs, pair{m, members[d.B], d.Message()}), g.Suspected && d.Suspected
+			}
+			if len(g.members) > limit {
+				return nil
+			}
+		}
+	}
+	return g
+}
+
+// groups returns the groups of the sides A of some disputes, each once.
+func (r Reader) groups(disputes []Dispute, follow func(provenance.Ref) bool) (groups []*Group) {
+	type start struct {
+		provenance.Ref
+		conflict.Relation
+	}
+	seen := map[start]bool{}
+	for _, d := range disputes {
+		if seen[start{d.A, d.Relation}] {
+			continue
+		}
+		if g := r.walk(d.A, d.Relation, follow); g != nil {
+			for _, m := range g.members {
+				seen[start{m.Ref(), d.Relation}] = true
+			}
+			groups = append(groups, g)
+		}
+	}
+	slices.SortFunc(groups, func(a, b *Group) int {
+		return cmp.Or(provenance.CompareClaims(a.Sides[0].Claim, b.Sides[0].Claim), cmp.Compare(a.Relation, b.Relation))
+	})
+	return groups
+}
+
+// All returns every group, whole.
+func (r Reader) All() []*Group {
+	return r.groups(slices.Collect(r.st.In(0, r.st.claims.NextChunk())), nil)
+}
+
+// Of returns the groups that some claims are in, whole.
+func (r Reader) Of(claims ...provenance.Claim) []*Group {
+	var disputes []Dispute
+	for _, claim := range claims {
+		disputes = slices.AppendSeq(disputes, r.st.Of(claim.Ref()))
+	}
+	return r.groups(disputes, nil)
+}
+
+// Near returns the groups of those claims in some chunks that own accepts. Of a
+// large group it reads only those claims and their rivals, so that its cost is theirs.
+func (r Reader) Near(chunks []uint32, own func(provenance.Ref) bool) []*Group {
+	var disputes []Dispute
+	for _, chunk := range chunks {
+		for d := range r.st.In(chunk, chunk+1) {
+			if own(d.A) {
+				disputes = append(disputes, d)
+			}
+		}
+	}
+	groups := r.groups(disputes, own)
+	for _, g := range groups {
+		if g.Partial {
+			g.narrow(own)
+		}
+	}
+	return groups
+}
+
+// narrow keeps the claims that own accepts and, unless they are a timeline, their rivals.
+func (g *Group) narrow(own func(provenance.Ref) bool) {
+	rivals := map[*member]bool{}
+	for _, p := range g.pairs {
+		if !g.Timeline && (own(p.a.Ref()) || own(p.b.Ref())) {
+			rivals[p.a], rivals[p.b] = true, true
+		}
+	}
+	g.members = slices.DeleteFunc(g.members, func(m *member) bool { return !own(m.Ref()) && !rivals[m] })
+	g.arrange()
+}
+
+// State returns the state of one claim.
+func (r Reader) State(claim provenance.Claim) string {
+	ref := claim.Ref()
+	for _, g := range r.groups(slices.Collect(r.st.Of(ref)), func(other provenance.Ref) bool { return other == ref }) {
+		if state := g.StateOf(ref); state != Stands {
+			return state
+		}
+	}
+	return Stands
+}
+
+// StateOf returns the state of the claim at a place, or "" if it is not in the group.
+func (g *Group) StateOf(ref provenance.Ref) string {
+	for _, m := range g.members {
+		if m.Ref() == ref {
+			return m.state
+		}
+	}
+	return ""
+}
+
+// Keys returns the SideKey of each of the group's claims, sorted.
+func (g *Group) Keys() []string {
+	keys := make([]string, len(g.members))
+	for i, m := range g.members {
+		keys[i] = m.key
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

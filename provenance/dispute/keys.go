@@ -1,0 +1,190 @@
+package dispute
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/parallel"
+	"github.com/ibid-wiki/ibid/internal/postings"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
+)
+
+// staleTable holds lists of the keys whose holders have changed since they were last compared.
+const staleTable ledger.Table = "stale keys"
+
+// place is where a key was found: a sentence or, for a key of a whole document, its first chunk.
+type place struct {
+	Key   conflict.Key
+	Chunk uint32
+	// Value hashes what it says. Places with one value cannot disagree, unless that is mixed.
+	Value uint16
+
+	sentence int // or several
+}
+
+const (
+	// mixed is the Value of a chunk that has a key twice, with different values.
+	mixed   = 1<<16 - 1
+	several = 1<<8 - 1
+	// formValues is how many values a source gives one wording before that is a form to fill in, like a line of a log, and no claim.
+	formValues = 3
+)
+
+// Comparable reports whether the passage's claims can conflict with others. Code, logs and apparatus cannot.
+func Comparable(p *provenance.Passage) bool {
+	return comparableSource(p.Source) && !p.Outline.Sections[p.Section].Apparatus
+}
+
+func comparableSource(s *provenance.Source) bool {
+	return s.Format != chunk.SourceCode && path.Ext(s.Path) != ".log"
+}
+
+// placesIn returns the keys of the passage's sentences, each sentence's SameWords key first. Rows have none: they belong to their table.
+func placesIn(p *provenance.Passage) (places []place) {
+	for i := 0; i < len(p.Pointers) && Comparable(p); i++ {
+		if p.Pointers[i].Kind != chunk.Prose {
+			continue
+		}
+		keys, value := conflict.Keys(StatementOf(p.Claim(i)).Text)
+		for _, key := range keys {
+			places = append(places, place{Key: key, Chunk: p.ID, Value: uint16(value % mixed), sentence: i})
+		}
+	}
+	return places
+}
+
+// Keys are the places, for each chunk of a draft, under which its claims meet others.
+type Keys [][]place
+
+// KeysOf finds a draft's keys. It needs no transaction.
+func KeysOf(d *provenance.Draft) Keys {
+	keys := make(Keys, len(d.Passages))
+	find := func(i int) error {
+		keys[i] = placesIn(d.Passages[i])
+		return nil
+	}
+	if d.Large() {
+		_ = parallel.Each(context.Background(), len(d.Passages), find) // find never fails
+	} else {
+		for i := range d.Passages {
+			_ = find(i)
+		}
+	}
+	dropForms(keys)
+	value := uint16(ledger.KeyPart(ledger.Hash(d.Source.Hash, 4), 0) % mixed)
+	for _, key := range newDocument(d.Source, slices.Values(d.Passages)).Keys() {
+		keys[0] = append(keys[0], place{Key: key, Value: value})
+	}
+	return keys
+}
+
+// dropForms takes out the sentences whose wording a source uses with formValues or more values.
+func dropForms(byChunk [][]place) {
+	values := map[conflict.Key][]uint16{}
+	for _, places := range byChunk {
+		for _, m := range places {
+			if m.Key.Kind() == conflict.SameWords && len(values[m.Key]) < formValues && !slices.Contains(values[m.Key], m.Value) {
+				values[m.Key] = append(values[m.Key], m.Value)
+			}
+		}
+	}
+	for i, places := range byChunk {
+		form := -1
+		byChunk[i] = slices.DeleteFunc(places, func(m place) bool {
+			if len(values[m.Key]) == formValues {
+				form = m.sentence
+			}
+			return m.sentence == form
+		})
+	}
+}
+
+// Batch gathers the keys of one commit. The zero Batch is ready to use.
+type Batch struct {
+	lists postings.Batch
+	keys  []uint32
+}
+
+// Add posts each key of a source's chunks once, with its Value and then a byte for its sentence.
+func (b *Batch) Add(s *provenance.Source, keys Keys) {
+	for i, places := range keys {
+		for _, m := range places {
+			posted := m
+			for _, other := range places {
+				if other.Key == m.Key && other.sentence != m.sentence {
+					if posted.sentence = several; other.Value != m.Value {
+						posted.Value = mixed
+					}
+				}
+			}
+			b.lists.Add(string(ledger.Key(uint32(m.Key))), s.First+uint32(i), uint32(posted.Value)<<8|uint32(min(posted.sentence, several)))
+			b.keys = append(b.keys, uint32(m.Key))
+		}
+	}
+}
+
+// Write stores a batch, and marks its keys as stale.
+func (st *Store) Write(b *Batch) {
+	st.keyed.Write(&b.lists)
+	st.markStale(b.keys)
+}
+
+// placesOf returns the places that have a key, in order of chunk.
+func (st *Store) placesOf(key conflict.Key) (places []place) {
+	for _, p := range st.keyed.Lookup(string(ledger.Key(uint32(key)))) {
+		places = append(places, place{Key: key, Chunk: p.Chunk, Value: uint16(p.Value >> 8), sentence: int(p.Value & several)})
+	}
+	return places
+}
+
+// claimsAt returns the claims at a place that placesOf returned, and the Value of each.
+func (st *Store) claimsAt(m place) (claims []provenance.Claim, values []uint16) {
+	if claim, ok := st.claims.Get(provenance.Ref{Chunk: m.Chunk, Index: uint32(m.sentence)}); ok && m.sentence != several {
+		return []provenance.Claim{claim}, []uint16{m.Value}
+	}
+	if p := st.claims.Passage(m.Chunk); p != nil {
+		for _, own := range ledger.Cached(st.places, p.ID, func() []place { return placesIn(p) }) {
+			if own.Key == m.Key {
+				claims, values = append(claims, p.Claim(own.sentence)), append(values, own.Value)
+			}
+		}
+	}
+	return claims, values
+}
+
+func (st *Store) markStale(keys []uint32) {
+	if len(keys) > 0 {
+		slices.Sort(keys)
+		st.tx.Put(staleTable, ledger.Key(uint32(st.tx.AddCount("stale lists", 1))), ledger.Key(slices.Compact(keys)...))
+	}
+}
+
+// dropKeys marks the keys of a source that is about to go, since those who share them may then be compared otherwise.
+func (st *Store) dropKeys(s *provenance.Source) {
+	var keys []uint32
+	for p := range st.claims.Passages(s) {
+		for _, m := range placesIn(p) {
+			keys = append(keys, uint32(m.Key))
+		}
+	}
+	for _, key := range st.document(s).Keys() {
+		keys = append(keys, uint32(key))
+	}
+	st.markStale(keys)
+}
+
+// StaleKeys returns, sorted, the keys whose holders have changed since the last Set.
+func (st *Store) StaleKeys() []conflict.Key {
+	keys := map[conflict.Key]bool{}
+	for _, list := range st.tx.From(staleTable, nil) {
+		for i := range len(list) / 4 {
+			keys[conflict.Key(ledger.KeyPart(list, i))] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(keys))
+}

@@ -1,0 +1,114 @@
+package provenance
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+)
+
+// Names holds where each subject is mentioned, and which subjects are one.
+type Names struct {
+	tx      *ledger.Tx
+	sources *Sources
+	claims  *Claims
+	owed    *Owed
+	same    map[string]string
+}
+
+// The first byte of a term in the names index says what follows it.
+const (
+	mentionTerm  = "m" // a subject's key; the value is a packed Mention
+	homeTerm     = "h" // a subject's key, at the first chunk of a source about it
+	aliasTerm    = "a" // the key of another form of a name; the value is the subject's index
+	declaredTerm = "d" // as aliasTerm, for an alias in frontmatter
+	claimTerm    = "c" // the first digits of a claim's id
+
+	claimDigits = 4
+)
+
+// Mention says that a chunk speaks of a subject.
+type Mention struct {
+	Chunk, Source uint32
+	// Key is the subject's key in that source, which may be merged into another.
+	Key string
+	// Rank and Role are the best among the chunk's sentences.
+	Rank uint8
+	Role subject.Role
+	// Notable, Home and Unsure are the source's view of the subject.
+	Notable, Home, Unsure bool
+	// Minor marks tests, generated code and apparatus.
+	Minor bool
+
+	order uint32
+}
+
+func (m Mention) pack() uint32 {
+	value := uint32(m.Rank) | uint32(m.Role)<<8
+	if m.Notable {
+		value |= 1 << 10
+	}
+	if m.Home {
+		value |= 1 << 11
+	}
+	if m.Unsure {
+		value |= 1 << 12
+	}
+	return value
+}
+
+// ByRank orders mentions best first, the same way whatever the order of ingest.
+func ByRank(a, b Mention) int {
+	return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.order, b.order), cmp.Compare(a.Chunk, b.Chunk))
+}
+
+// Mentions returns the chunks that speak of a subject, under any key merged
+// into it, in order of chunk.
+func (st *Names) Mentions(key string) []Mention {
+	keys := st.Keys(key)
+	var mentions []Mention
+	for _, key := range keys {
+		mentions = append(mentions, st.MentionsOf(key)...)
+	}
+	if len(keys) > 1 {
+		slices.SortStableFunc(mentions, func(a, b Mention) int {
+			return cmp.Or(cmp.Compare(a.Chunk, b.Chunk), ByRank(a, b), cmp.Compare(a.Key, b.Key))
+		})
+		mentions = slices.CompactFunc(mentions, func(a, b Mention) bool { return a.Chunk == b.Chunk })
+	}
+	return mentions
+}
+
+// MentionsOf is Mentions for exactly one key.
+func (st *Names) MentionsOf(key string) []Mention {
+	list := st.claims.lists.Lookup(mentionTerm + key)
+	mentions := make([]Mention, len(list))
+	for i, p := range list {
+		entry := st.claims.Chunk(p.Chunk)
+		mentions[i] = Mention{
+			Chunk: p.Chunk, Source: entry.Source, Key: key, Rank: uint8(p.Value), Role: subject.Role(p.Value >> 8 & 3),
+			Notable: p.Value&(1<<10) != 0, Home: p.Value&(1<<11) != 0, Unsure: p.Value&(1<<12) != 0,
+			Minor: entry.Minor, order: entry.order,
+		}
+	}
+	return mentions
+}
+
+// Homes returns the first chunk of each source that is about a subject as a whole.
+func (st *Names) Homes(key string) []uint32 { return st.claims.holding(homeTerm + key) }
+
+// AlsoCalled returns the keys of the subjects that some source also calls by this key.
+func (st *Names) AlsoCalled(key string) []string { return st.subjectsAt(aliasTerm + key) }
+
+func (st *Names) subjectsAt(term string) (keys []string) {
+	const enough = 16
+	list := st.claims.lists.Lookup(term)
+	for _, p := range list[:min(len(list), enough)] {
+		if s := st.sources.Get(st.claims.Chunk(p.Chunk).Source); s != nil && int(p.Value) < len(st.sources.Outline(s).Subjects) {
+			keys = append(keys, st.sources.Outline(s).Subjects[p.Value].Key)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

@@ -1,0 +1,136 @@
+package provenance
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/row"
+)
+
+// Outline is the structure of a source and what it is about. One from
+// Sources may be shared with other goroutines, and must not be changed.
+type Outline struct {
+	Sections []chunk.Section
+	Subjects []subject.Subject
+	// Aliases are the other names that its frontmatter declares.
+	Aliases    []string
+	Pages      int // of a PDF
+	BlankPages []int
+
+	// These indexes are made when they are first needed.
+	subjectsOnce, homesOnce, sectionsOnce sync.Once
+	subjectAt                             map[string]int
+	homes                                 []*subject.Subject
+	tree                                  sectionTree
+}
+
+func codeSpan(c *row.Coder, s *chunk.Span, base int) {
+	c.Offset(&s.Start, base)
+	c.Offset(&s.End, s.Start)
+}
+
+// Fields implements row.Record.
+func (o *Outline) Fields(c *row.Coder) {
+	row.List(c, &o.Sections, func(s *chunk.Section) {
+		codeSpan(c, &s.Span, 0)
+		row.String(c, &s.Title)
+		c.Offset(&s.Parent, 0)
+		c.Flags(&s.Apparatus)
+	})
+	row.List(c, &o.Subjects, func(s *subject.Subject) {
+		row.String(c, &s.Title)
+		c.Usually(&s.Key, strings.ToLower(s.Title))
+		c.Strings(&s.Aliases)
+		row.Uint(c, &s.Kind)
+		c.Flags(&s.Home, &s.Notable, &s.Unsure)
+		row.Uint(c, &s.Count)
+	})
+	c.Strings(&o.Aliases)
+	row.Uint(c, &o.Pages)
+	row.List(c, &o.BlankPages, func(n *int) { row.Uint(c, n) })
+}
+
+// Headings returns the titles from the top of the source down to a section.
+func (o *Outline) Headings(section int) (titles []string) {
+	for ; section > 0 && section < len(o.Sections); section = min(o.Sections[section].Parent, section-1) {
+		if title := o.Sections[section].Title; title != "" {
+			titles = append(titles, title)
+		}
+	}
+	slices.Reverse(titles)
+	return titles
+}
+
+// Outline returns a source's outline.
+func (st *Sources) Outline(s *Source) *Outline {
+	return ledger.Cached(st.outlines, s.ID, func() *Outline {
+		o, found := loadShared(st, outlineTable, s.ID, &Outline{})
+		if !found {
+			st.tx.Damaged("%s has no outline", s.Path)
+		}
+		return o
+	})
+}
+
+// Subject returns the subject with a key, or nil.
+func (o *Outline) Subject(key string) *subject.Subject {
+	o.subjectsOnce.Do(func() {
+		o.subjectAt = make(map[string]int, len(o.Subjects))
+		for i := range o.Subjects {
+			o.subjectAt[o.Subjects[i].Key] = i
+		}
+	})
+	if i, ok := o.subjectAt[key]; ok {
+		return &o.Subjects[i]
+	}
+	return nil
+}
+
+// Homes returns the subjects that the source as a whole is about.
+func (o *Outline) Homes() []*subject.Subject {
+	o.homesOnce.Do(func() {
+		for i := range o.Subjects {
+			if o.Subjects[i].Home {
+				o.homes = append(o.homes, &o.Subjects[i])
+			}
+		}
+	})
+	return o.homes
+}
+
+// sectionTree finds a section's neighbours without a search of them all.
+type sectionTree struct {
+	// chapters are the sections just below each, less the apparatus.
+	chapters map[int][]int
+	// levels tell each section from those beside it, and sectionAt is the first to have one under a parent.
+	levels    []string
+	sectionAt map[placeInTree]int
+}
+
+type placeInTree struct {
+	parent int
+	name   string
+}
+
+func (o *Outline) sections() *sectionTree {
+	o.sectionsOnce.Do(func() {
+		t := sectionTree{map[int][]int{}, make([]string, len(o.Sections)), map[placeInTree]int{}}
+		namesakes := map[placeInTree]int{}
+		for i, s := range o.Sections {
+			t.levels[i] = levelOf(s.Title, namesakes[placeInTree{s.Parent, s.Title}])
+			if namesakes[placeInTree{s.Parent, s.Title}]++; s.Apparatus || s.Parent >= i {
+				continue
+			}
+			t.chapters[s.Parent] = append(t.chapters[s.Parent], i)
+			if place := (placeInTree{s.Parent, t.levels[i]}); t.sectionAt[place] == 0 {
+				t.sectionAt[place] = i
+			}
+		}
+		o.tree = t
+	})
+	return &o.tree
+}

@@ -1,0 +1,207 @@
+package provenance
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/postings"
+)
+
+// Claims holds each source's chunks, and the pointers to their sentences.
+type Claims struct {
+	tx       *ledger.Tx
+	sources  *Sources
+	passages map[uint32]*Passage
+	chunks   *ledger.Array
+	count    int
+	last     uint32
+	lists    *postings.Index // of names and of claims' ids
+}
+
+// Passage is a chunk with its text and its source.
+type Passage struct {
+	ID uint32
+	chunk.Span
+	Section  int
+	Pointers []Pointer
+	Source   *Source
+	Outline  *Outline
+	// Text is the bytes of Span.
+	Text string
+
+	headers map[chunk.Span]string
+}
+
+func newPassage(id uint32, stored StoredPassage, s *Source, o *Outline, slice func(chunk.Span) string) *Passage {
+	p := &Passage{ID: id, Span: stored.Span, Section: stored.Section, Pointers: stored.Pointers, Source: s, Outline: o, Text: slice(stored.Span)}
+	for _, pointer := range p.Pointers {
+		if header := pointer.Header; header.End > header.Start && p.headers[header] == "" {
+			if p.headers == nil {
+				p.headers = map[chunk.Span]string{}
+			}
+			p.headers[header] = slice(header)
+		}
+	}
+	return p
+}
+
+// Passage returns a chunk, or nil if it has been removed.
+func (st *Claims) Passage(id uint32) *Passage {
+	return ledger.Cached(st.passages, id, func() *Passage {
+		var stored StoredPassage
+		if !stored.load(st.tx, id) {
+			return nil
+		}
+		s := st.sources.Get(stored.Source)
+		if s == nil {
+			st.tx.Damaged("chunk %d has no source", id)
+			return nil
+		}
+		p := newPassage(id, stored, s, st.sources.Outline(s), func(span chunk.Span) string { return st.sources.Slice(s, span) })
+		if !p.sound() {
+			st.tx.Damaged("chunk %d of %s points outside itself", id, s.Path)
+			return nil
+		}
+		return p
+	})
+}
+
+func (p *Passage) sound() bool {
+	for _, pointer := range p.Pointers {
+		if pointer.Start < p.Start || pointer.End > p.End || pointer.End < pointer.Start {
+			return false
+		}
+		for _, about := range pointer.About {
+			if about.Subject >= len(p.Outline.Subjects) {
+				return false
+			}
+		}
+	}
+	return len(p.Pointers) > 0 && len(p.Text) == p.End-p.Start && p.Section < len(p.Outline.Sections)
+}
+
+// Passages yields the chunks of a source in order.
+func (st *Claims) Passages(s *Source) iter.Seq[*Passage] {
+	return func(yield func(*Passage) bool) {
+		for id := s.First; id < s.Last; id++ {
+			if p := st.Passage(id); p != nil && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// PassageAt returns the chunk that holds an offset, else the next one, else nil.
+func (st *Claims) PassageAt(s *Source, offset int) *Passage {
+	low, high := s.First, s.Last
+	for low < high {
+		middle := low + (high-low)/2
+		if p := st.Passage(middle); p != nil && p.End > offset {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	if low == s.Last {
+		return nil
+	}
+	return st.Passage(low)
+}
+
+// Cut returns the bytes of a span within the passage.
+func (p *Passage) Cut(span chunk.Span) string { return p.Text[span.Start-p.Start : span.End-p.Start] }
+
+// Headings returns the titles of the sections above the passage.
+func (p *Passage) Headings() []string { return p.Outline.Headings(p.Section) }
+
+// Context is the source's title and the headings, each once.
+func (p *Passage) Context() string {
+	return strings.Join(slices.Compact(append([]string{p.Source.Title}, p.Headings()...)), " > ")
+}
+
+// Dated spells the source's date as a question might have it, or is "".
+func (p *Passage) Dated() string {
+	if date, err := time.Parse(time.DateOnly, p.Source.Date); err == nil {
+		return date.Format("2 January 2006")
+	}
+	if month, err := time.Parse("2006-01", p.Source.Date); err == nil {
+		return month.Format("January 2006")
+	}
+	return p.Source.Date
+}
+
+// Embedded is the text that the passage's vector is made from. A file's name
+// is no part of it, so that a rename needs no new vector.
+func (p *Passage) Embedded() string {
+	var titles []string
+	if !p.Source.Untitled {
+		titles = append(titles, p.Source.Title)
+	}
+	if section := p.Outline.Sections[p.Section].Title; section != "" && !slices.Contains(titles, section) {
+		titles = append(titles, section)
+	}
+	return strings.Join(strings.Fields(strings.Join(append(titles, p.Claim(0).Header()+" "+p.Text), ": ")), " ")
+}
+
+// Cite cites the sentences first to last-1.
+func (p *Passage) Cite(first, last int) Citation {
+	from, to := p.Pointers[first], p.Pointers[last-1]
+	span := chunk.Span{Start: from.Start, End: to.End}
+	return Citation{
+		Source: p.Source.Path, Start: span.Start, End: span.End, Quote: p.Cut(span),
+		Line: from.Line, EndLine: to.EndLine, Page: from.Page,
+		Heading: strings.Join(p.Headings(), " > "), Date: p.Source.Date, Origin: p.Source.Origin,
+	}
+}
+
+// Claim returns the passage's i'th sentence.
+func (p *Passage) Claim(i int) Claim { return Claim{p, i, &p.Pointers[i]} }
+
+// Claims returns the passage's sentences.
+func (p *Passage) Claims() []Claim {
+	claims := make([]Claim, len(p.Pointers))
+	for i := range claims {
+		claims[i] = p.Claim(i)
+	}
+	return claims
+}
+
+// Overlapping returns up to most of the claims that overlap a span of a source.
+func (st *Claims) Overlapping(s *Source, span chunk.Span, most int) (claims []Claim) {
+	if span.End <= span.Start {
+		return nil
+	}
+	for p := st.PassageAt(s, span.Start); p != nil && p.Source == s && p.Start < span.End && len(claims) < most; p = st.Passage(p.ID + 1) {
+		for i := range p.Pointers {
+			if p.Pointers[i].End > span.Start && p.Pointers[i].Start < span.End && len(claims) < most {
+				claims = append(claims, p.Claim(i))
+			}
+		}
+	}
+	return claims
+}
+
+// In returns the claims of the chunks first to last-1.
+func (st *Claims) In(first, last uint32) (claims []Claim) {
+	for id := first; id < last; id++ {
+		if p := st.Passage(id); p != nil {
+			claims = append(claims, p.Claims()...)
+		}
+	}
+	return claims
+}
+
+// Within returns the claims that overlap some citations.
+func (st *Claims) Within(citations ...Citation) (claims []Claim) {
+	for _, cited := range citations {
+		if s := st.sources.At(cited.Source); s != nil {
+			claims = append(claims, st.Overlapping(s, chunk.Span{Start: cited.Start, End: cited.End}, math.MaxInt)...)
+		}
+	}
+	return claims
+}

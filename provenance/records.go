@@ -1,0 +1,73 @@
+// Package provenance ties what ibid says to the bytes that bear it out. It keeps the
+// sources, their text, and the pointers from each claim into that text, and it reads figures.
+//
+// The packages below it check sentences against claims (gate, verify), find the claims that disagree
+// (conflict, dispute), and record what was made from claims (written, saved, directory, journal).
+//
+// It touches only a ledger transaction, and imports chunk and internal. Its stores last for that
+// transaction and serve one goroutine; the sources, passages and claims that they return outlive it.
+package provenance
+
+import (
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/postings"
+)
+
+// Records are the stores of one transaction.
+type Records struct {
+	Sources *Sources
+	Claims  *Claims
+	Names   *Names
+	Owed    *Owed
+	// Filter is the sources that the reader has asked about. The stores hold all, whatever it is.
+	Filter Filter
+}
+
+// Open returns the records of a transaction.
+func Open(tx *ledger.Tx) *Records {
+	sources := &Sources{tx: tx, sources: map[uint32]*Source{}, outlines: map[uint32]*Outline{}, code: map[uint32]*Code{}}
+	claims := &Claims{
+		tx: tx, sources: sources, passages: map[uint32]*Passage{},
+		chunks: tx.Array(chunkTable, chunkSize), count: tx.Count(chunkCount), last: uint32(tx.Count(lastChunk)),
+	}
+	claims.lists = postings.Open(tx, "names", claims.HasChunk)
+	owed := &Owed{tx: tx, claims: claims}
+	return &Records{Sources: sources, Claims: claims, Owed: owed, Names: &Names{tx: tx, sources: sources, claims: claims, owed: owed, same: map[string]string{}}}
+}
+
+// Filter selects sources. The zero Filter selects all of them.
+type Filter struct {
+	// Limited keeps to Sources, which are ids in rising order and may be none.
+	Limited bool
+	Sources []uint32
+}
+
+// Only selects the sources with these ids.
+func Only(sources ...uint32) Filter { return Filter{true, slices.Sorted(slices.Values(sources))} }
+
+// Has reports whether the filter selects a source.
+func (f Filter) Has(source uint32) bool {
+	_, found := slices.BinarySearch(f.Sources, source)
+	return found || !f.Limited
+}
+
+// Allows reports whether a chunk exists and passes the Filter.
+func (r *Records) Allows(chunk uint32) bool {
+	source := r.Claims.Chunk(chunk).Source
+	return source != 0 && r.Filter.Has(source)
+}
+
+// Selected returns the sources that pass the Filter.
+func (r *Records) Selected() (sources []*Source) {
+	if !r.Filter.Limited {
+		return slices.Collect(r.Sources.Under(""))
+	}
+	for _, id := range r.Filter.Sources {
+		if s := r.Sources.Get(id); s != nil {
+			sources = append(sources, s)
+		}
+	}
+	return sources
+}

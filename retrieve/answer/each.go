@@ -1,0 +1,56 @@
+package answer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
+)
+
+// Reply is what one source has for a question.
+type Reply struct {
+	// Answer is nil if the source does not say.
+	Answer *provenance.Claim
+	// Nearest, in its place, are the best few sentences with a figure of the kind asked for.
+	Nearest []provenance.Claim
+}
+
+// ChooseEach returns a reply for the hits within each of several sources.
+func ChooseEach(found [][]walk.Hit) []Reply {
+	const nearestShown = 2
+	ranked, best := make([][]*sentence, len(found)), math.Inf(-1)
+	for i, hits := range found {
+		ranked[i] = read(hits)
+		logit := bestLogit(ranked[i])
+		score(ranked[i], !math.IsInf(logit, -1))
+		ranked[i], best = slices.DeleteFunc(ranked[i], func(s *sentence) bool { return s.opposite }), max(best, logit)
+	}
+	replies := make([]Reply, len(found))
+	for i, sentences := range ranked {
+		if len(sentences) > 0 && saysAlone(sentences[0], best) {
+			replies[i].Answer = &sentences[0].Claim
+			continue
+		}
+		for _, s := range sentences {
+			if s.features[measures] == 1 && len(replies[i].Nearest) < nearestShown {
+				replies[i].Nearest = append(replies[i].Nearest, s.Claim)
+			}
+		}
+	}
+	return replies
+}
+
+// saysAlone reports whether the best sentence of one source answers the
+// question. best is the highest logit that any source reached.
+func saysAlone(s *sentence, best float64) bool {
+	const behind = 9 // logits
+	q := s.hit.Reading.Question
+	if len(q.Names) > 0 && !s.hit.Reading.HoldsName() {
+		return false
+	}
+	// Words that no source uses cannot tell one source from another.
+	share := s.share / max(1-q.Share(q.Absent), 1e-9)
+	measured := s.features[measures] == 1 && s.onTheMatter()
+	return measured || share >= mostShare && slices.Contains(s.Cover, true) || s.Scored && s.Logit >= max(hopelessLogit, best-behind)
+}

@@ -1,0 +1,169 @@
+package answer
+
+import (
+	_ "embed"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/retrieve/walk"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
+)
+
+// The features of a sentence. Shares are of the question, by rarity of term.
+const (
+	withTitle     = iota // share in it and its title
+	beyondTitle          // share in it and not its title
+	beyondNames          // share in it, less the question's names
+	told                 // share weighted by how few of the other sentences have each term
+	rarest               // the most telling of its terms
+	kin                  // share that it has only in another form
+	alike                // share that it lacks, but has a term spelled much like
+	verbatim             // plain share of the question's words, small ones included, unstemmed
+	verbatimPairs        // the same for adjacent pairs
+	before               // share that the sentence before adds
+	referredTo           // before again, if it opens with a pronoun
+	leadUp               // share that the two sentences before add
+	passageShare         // share in its passage
+	bestOfPassage        // no sentence of its passage has a higher told
+	directness           // of its passage
+	supplies             // it has the kind of thing asked for
+	measures             // it has a figure of just that kind
+	phrased              // it is worded as such answers are: "known as" for what a thing is called
+	length               // logarithm of its terms
+	logit                // the reranker's, below the best
+	nearBest             // the same as odds, which tell the leaders apart
+	unread               // the reranker did not read it
+	features
+)
+
+var featureNames = strings.Fields(`withTitle beyondTitle beyondNames told rarest kin alike verbatim verbatimPairs
+	before referredTo leadUp passageShare bestOfPassage directness supplies measures phrased length logit nearBest unread`)
+
+//go:embed weights.tsv
+var weightTable string
+
+// Table returns the features' weights, without the reranker and with it. Program fit makes them.
+var Table = sync.OnceValue(func() weights.Table {
+	return weights.Parse(weightTable, featureNames, []string{"words", "reranked"})
+})
+
+var pronouns = strings.Fields("He She It They This These His Her Its Their However,")
+
+// describe works out the features that do not come from the reranker.
+func describe(sentences []*sentence) {
+	q := sentences[0].hit.Reading.Question
+	telling, asked, wanted, named := tellingTerms(sentences), wordingOf(q.Text), wishOf(q.Text), namesOf(q)
+	best := map[*walk.Hit]float64{}
+	for _, s := range sentences {
+		f, r := &s.features, s.hit.Reading
+		f[withTitle], f[beyondTitle], f[beyondNames] = s.share, q.Share(s.Cover, r.Title()), q.Share(s.Cover, named)
+		for i, has := range s.kin {
+			if has {
+				f[told] += telling[i]
+				f[rarest] = max(f[rarest], telling[i]/slices.Max(telling))
+			} else {
+				f[alike] += q.Shares[i] * likeness(q.Terms[i], s.Terms)
+			}
+		}
+		f[kin] = q.Share(s.kin, s.Cover)
+		f[verbatim], f[verbatimPairs] = asked.sharesIn(wordingOf(s.Quote()))
+		s.describeLeadUp()
+		possibly, likely := wanted.grantedBy(s.Claim)
+		f[supplies], f[measures] = bit(possibly), bit(likely)
+		f[phrased] = bit(wanted.phrasedIn(s.Quote()))
+		f[passageShare], f[directness] = q.Share(r.Whole()), max(s.hit.Directness, -10)
+		f[length] = math.Log(float64(2 + min(len(s.Terms), 40)))
+		best[s.hit] = max(best[s.hit], f[told])
+	}
+	for _, s := range sentences {
+		s.features[bestOfPassage] = bit(s.features[told] == best[s.hit])
+	}
+}
+
+func bit(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// namesOf marks the terms of a question that are parts of names.
+func namesOf(q *walk.Question) walk.Cover {
+	named := make(walk.Cover, len(q.Terms))
+	for _, place := range slices.Concat(q.Names...) {
+		named[place] = true
+	}
+	return named
+}
+
+func (s *sentence) describeLeadUp() {
+	if s.Index == 0 {
+		return
+	}
+	f, r := &s.features, s.hit.Reading
+	last, lastButOne := r.Sentences()[s.Index-1].Cover, r.Sentences()[max(s.Index-2, 0)].Cover
+	f[before], f[leadUp] = r.Question.Share(last, s.Cover, r.Title()), r.Question.Share(last.With(lastButOne), s.Cover, r.Title())
+	if first, _, _ := strings.Cut(s.Quote(), " "); slices.Contains(pronouns, first) {
+		f[referredTo] = f[before]
+	}
+}
+
+// describeLogits adds the features that come from the reranker.
+func describeLogits(sentences []*sentence) {
+	best := bestLogit(sentences)
+	for _, s := range sentences {
+		if f := &s.features; s.Scored {
+			f[logit], f[nearBest] = max(s.Logit-best, -12), math.Exp((s.Logit-best)/2)
+		} else {
+			f[unread] = 1
+		}
+	}
+}
+
+// tellingTerms weighs the question's terms, to a sum of 1. One that most of
+// these sentences have says little about which of them answers.
+func tellingTerms(sentences []*sentence) []float64 {
+	q := sentences[0].hit.Reading.Question
+	telling, total := make([]float64, len(q.Terms)), 0.0
+	for i := range telling {
+		holders := 0
+		for _, s := range sentences {
+			if s.kin[i] {
+				holders++
+			}
+		}
+		telling[i] = math.Sqrt(q.Shares[i]) * math.Log(1+float64(len(sentences))/float64(1+holders))
+		total += telling[i]
+	}
+	for i := range telling {
+		telling[i] /= total
+	}
+	return telling
+}
+
+// likeness is the share of three-letter runs that a term has in common with the
+// likest of some others, or 0 if that is under half: "uninterested" for "disinterested".
+func likeness(term string, others []string) (best float64) {
+	const shortest = 4
+	if len(term) < shortest || term[0] < 'a' || term[0] > 'z' {
+		return 0
+	}
+	padded := " " + term + " "
+	for _, other := range others {
+		if len(other) < shortest {
+			continue
+		}
+		shared, runs := 0, " "+other+" "
+		for i := range len(other) {
+			if strings.Contains(padded, runs[i:i+3]) {
+				shared++
+			}
+		}
+		if share := float64(shared) / float64(min(len(term), len(other))); share >= 0.5 {
+			best = max(best, min(share, 1))
+		}
+	}
+	return best
+}

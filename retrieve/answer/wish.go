@@ -1,0 +1,93 @@
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/provenance"
+)
+
+// wish is the kind of answer that a question's wording asks for.
+type wish struct {
+	question string
+	// A figure of the likely kinds is what was asked for. One of the possible kinds, which include those, may be.
+	likely, possible []provenance.FigureKind
+	name             bool
+	phrasings        []*regexp.Regexp
+}
+
+type cue struct {
+	words            *regexp.Regexp
+	likely, possible []provenance.FigureKind
+}
+
+var figureCues = sync.OnceValue(func() []cue {
+	type kinds = []provenance.FigureKind
+	times := kinds{provenance.Date, provenance.Duration}
+	quantities := kinds{provenance.Number, provenance.Amount, provenance.Percentage, provenance.Duration, provenance.Version}
+	words := func(english, chinese string) *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(` + english + `)\b|` + chinese)
+	}
+	return []cue{
+		{regexp.MustCompile(`(?i)^\W*when\b`), nil, times},
+		{words(`when (is|are|was|were|did|does|do|will)`, `何时|何時|什么时候|什麼時候`), nil, times},
+		{words(`(what|which) (year|date|day|month|century|decade)`, `哪一?年|哪一?天`), kinds{provenance.Date}, times},
+		{words(`how (many|much|old|far|large|big|high|tall|often)|population|amount|limit`, `多少|多大|多长|多長|几|幾`), nil, quantities},
+		{words(`how long`, `多久`), kinds{provenance.Duration}, quantities},
+		{words(`percent|percentage|proportion|rate|discount`, `百分之|比例|折扣|利率`), kinds{provenance.Percentage}, quantities},
+		{words(`price|cost|fee|salary|budget`, `价格|價格|费用|費用`), kinds{provenance.Amount}, quantities},
+	}
+})
+
+var nameCue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(who|whom|whose|where)\b|谁|誰|哪里|哪裡`)
+})
+
+// phrasings pair the wording of a question with that of its answer.
+var phrasings = sync.OnceValue(func() [][2]*regexp.Regexp {
+	return [][2]*regexp.Regexp{
+		{regexp.MustCompile(`(?i)\b(called|name|named|term|known as|word)\b`), regexp.MustCompile(`\b(called|known as|termed|named|referred)\b|["(“]`)},
+		{regexp.MustCompile(`(?i)\b(where|(what|which) (country|city|town|region|area|state|place))\b`), regexp.MustCompile(`\b([Ii]n|[Aa]t|near|from|to) (\pL+ )?\p{Lu}`)},
+	}
+})
+
+func wishOf(question string) wish {
+	w := wish{question: question, name: nameCue().MatchString(question)}
+	for _, c := range figureCues() {
+		if c.words.MatchString(question) {
+			w.likely, w.possible = append(w.likely, c.likely...), append(w.possible, c.possible...)
+		}
+	}
+	for _, pair := range phrasings() {
+		if pair[0].MatchString(question) {
+			w.phrasings = append(w.phrasings, pair[1])
+		}
+	}
+	return w
+}
+
+func (w wish) phrasedIn(sentence string) bool {
+	return slices.ContainsFunc(w.phrasings, func(p *regexp.Regexp) bool { return p.MatchString(sentence) })
+}
+
+// grantedBy reports whether a claim has a figure or a name that may be the answer,
+// and a figure of just the kind asked for. What the question itself holds does not count.
+func (w wish) grantedBy(claim provenance.Claim) (possibly, likely bool) {
+	if w.possible != nil {
+		for _, f := range provenance.Figures(claim.Quote()) {
+			if !strings.Contains(w.question, f.Text) {
+				possibly, likely = possibly || slices.Contains(w.possible, f.Kind), likely || slices.Contains(w.likely, f.Kind)
+			}
+		}
+		return possibly, likely
+	}
+	for about, at := range claim.Subjects() {
+		if w.name && about.Kind == subject.Entity && at.Name.End > at.Name.Start && !strings.Contains(w.question, claim.Passage.Cut(at.Name)) {
+			return true, false
+		}
+	}
+	return false, false
+}

@@ -1,0 +1,155 @@
+// Package walk ranks passages for a question.
+//
+// It picks one passage at a time. The candidates are what keywords and vectors
+// find, and whatever the passages picked so far link to through the names in
+// them. Each is scored by a weighted sum of features: how well it matches the
+// question, how much it adds to what is already covered, and how good the link
+// to it is. The plain methods are the same procedure with fewer features.
+package walk
+
+import (
+	"context"
+	"math"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/retrieve"
+)
+
+// The modes, as package wiki documents them.
+const (
+	Hybrid  = "hybrid"
+	Wiki    = "wiki"
+	RAG     = "rag"
+	Keyword = "keyword"
+	Vector  = "vector"
+	TwoStep = "two-step"
+)
+
+// Request is one search.
+type Request struct {
+	Question string
+	Mode     string
+	K        int
+	// Seeds are chunks that answered like questions before.
+	Seeds []uint32
+	// Source, if not zero, is the one source to search, with less reranking.
+	Source uint32
+	// Fitting is set only by the program that fits the weights.
+	Fitting *Fitting
+}
+
+// Hit is a ranked passage.
+type Hit struct {
+	*provenance.Passage
+	// Score falls from hit to hit.
+	Score float64
+	// Via are the paths of the pages that led to it.
+	Via []string
+	// Reading is how the passage bears on the question.
+	Reading *Reading
+	// Belief is its share, from 0 to 1, of the candidates that it was picked from.
+	Belief float64
+	// Named says that it is about a name in the question, and no earlier hit is.
+	Named bool
+	// Link is how an earlier hit led to it, or nil.
+	Link *Link
+	// Directness is the logarithm of its share as the first pick: how well it answers by itself.
+	Directness float64
+	// Rivals, on the first hit, are the passages that came closest to being it.
+	Rivals []Hit
+}
+
+// Search returns the best passages.
+func Search(ctx context.Context, e retrieve.Engine, r Request) (hits []Hit, err error) {
+	s := &search{Request: r, candidates: map[uint32]*candidate{}, matches: map[uint32]retrieve.Match{}, holding: map[string][]uint32{}, firsts: map[string][]uint32{}}
+	if e.Embed != nil && r.Mode != Keyword {
+		vectors, err := e.Embed(ctx, []string{r.Question})
+		if err != nil {
+			return nil, err
+		}
+		s.vector = vectors[0]
+	}
+	view := func(steps ...func(context.Context) error) error {
+		return e.View(func(c *retrieve.Corpus, index retrieve.Index) error {
+			if err := s.enter(ctx, c, index); err != nil {
+				return err
+			}
+			for _, step := range steps {
+				if err := step(ctx); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	switch {
+	case r.Mode == Keyword || r.Mode == Vector:
+		err = view(s.plain)
+	case e.Rerank == nil:
+		err = view(s.seed, s.pick)
+	default:
+		if err = view(s.seed); err == nil {
+			err = s.rerank(ctx, e)
+		}
+		if err == nil {
+			err = view(s.pick)
+		}
+	}
+	return s.hits, err
+}
+
+// search is one request under way.
+type search struct {
+	Request
+	vector   []float32 // nil if the question has none
+	question *Question
+
+	reach // of the current transaction
+
+	candidates map[uint32]*candidate
+	matches    map[uint32]retrieve.Match // of every chunk that may become a candidate; see match
+	firsts     map[string][]uint32       // where the homes of each name start
+	holding    map[string][]uint32       // the chunks that hold each name followed, as a subject or word for word
+	pool       []*candidate              // in the order found, the best seeds first
+	// bestScore is the top BM25 score; bestCosine and cosineSpread place a cosine among the nearest.
+	bestScore, bestCosine, cosineSpread float64
+
+	weights *Weights
+	// firstPick is the logarithm of the summed odds of the candidates for the first pick.
+	firstPick float64
+	picked    []*candidate
+	covered   []float64 // for each term, the highest weight among the picked
+	shown     shownClaims
+	hits      []Hit
+}
+
+func (s *search) enter(ctx context.Context, c *retrieve.Corpus, index retrieve.Index) (err error) {
+	if s.c, s.index = c, index; s.Source != 0 {
+		s.c = c.Within(provenance.Only(s.Source))
+	}
+	if s.question == nil {
+		if s.question, err = newQuestion(ctx, s.reach, s.Question, s.Mode != Keyword); err != nil {
+			return err
+		}
+		s.covered = make([]float64, len(s.question.Terms))
+	}
+	return nil
+}
+
+// usesWiki reports whether the search may follow names to their pages.
+func (s *search) usesWiki() bool { return s.Mode == Hybrid || s.Mode == Wiki }
+
+// plain ranks by BM25 alone or by an exact vector search alone.
+func (s *search) plain(ctx context.Context) error {
+	query := retrieve.Query{Terms: s.question.Terms, K: s.K}
+	if s.Mode == Vector {
+		query = retrieve.Query{Vector: s.vector, K: s.K}
+	}
+	found, err := retrieve.SearchOne(ctx, s.index, s.c.Filter, query)
+	for rank, hit := range found {
+		if p := s.c.Claims.Passage(hit.Chunk); p != nil {
+			s.hits = append(s.hits, Hit{Passage: p, Score: hit.Score, Directness: -math.Log(float64(2 + rank*rank)), Reading: &Reading{Question: s.question, Cosine: hit.Score * truth(s.Mode == Vector), passage: p}})
+		}
+	}
+	return err
+}

@@ -1,0 +1,194 @@
+package writing
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+// nearMatch is how like an edited sentence a statement must be to be listed as changed.
+const nearMatch = 0.6
+
+// anchorer ties the journal's statements to the sentences of one window.
+type anchorer struct {
+	c      *catalog.Catalog
+	window written.Window
+	tags   []string // of its source's paths
+	claims []provenance.Claim
+	byID   map[string]provenance.Claim
+	filed  []*written.Statement
+}
+
+func newAnchorer(c *catalog.Catalog, w written.Window, tags []string) *anchorer {
+	a := &anchorer{c: c, window: w, tags: tags, claims: sentencesOf(c, w), byID: map[string]provenance.Claim{}}
+	for _, claim := range slices.Backward(a.claims) {
+		a.byID[claim.ID()] = claim
+	}
+	return a
+}
+
+// find returns the claims with some ids: the first in the window, and the others there or nearest to it in its source.
+func (a *anchorer) find(ids []string) (cited []provenance.Claim) {
+	distance := func(claim provenance.Claim) int {
+		return max(claim.Start-a.claims[0].Start, a.claims[0].Start-claim.Start)
+	}
+	for i, id := range ids {
+		claim, ok := a.byID[id]
+		if !ok {
+			others := slices.DeleteFunc(a.c.Claims.ByID(id), func(other provenance.Claim) bool { return other.Source().ID != a.window.Source })
+			if i == 0 || len(others) == 0 {
+				return nil
+			}
+			claim = slices.MinFunc(others, func(x, y provenance.Claim) int { return cmp.Compare(distance(x), distance(y)) })
+		}
+		cited = append(cited, claim)
+	}
+	return cited
+}
+
+// add files a statement of a reading if its sentences are there. It meets the vetoes
+// again, as the same sentences may now stand under another name.
+func (a *anchorer) add(s journal.Statement, r *journal.Reading) {
+	cited := a.find(s.Cites)
+	if len(cited) == 0 {
+		return
+	}
+	if s.Text == "" && r.Held && len(s.Contradicts) == 0 {
+		return // there is no wording to approve, and the sentences are claims already
+	}
+	written := &written.Statement{
+		ID: written.ID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Held: r.Held, Waits: s.Waits, Copied: !slices.Contains(a.tags, r.Source),
+		Subjects: fileUnder(s, cited), Repeats: s.Repeats, Contradicts: s.Contradicts,
+	}
+	if stand(a.c, written, cited); written.Void() {
+		return
+	}
+	for _, claim := range cited {
+		written.Cites = append(written.Cites, claim.Ref())
+	}
+	a.filed = append(a.filed, written)
+}
+
+// borrow files what was written from earlier versions of an unread window.
+// earlier is newest first, and the newest reading of a sentence holds.
+func (a *anchorer) borrow(earlier []*journal.Reading) {
+	taken := map[string]string{} // sentence: window
+	for _, r := range earlier {
+		newest := len(taken) == 0
+		for _, id := range r.Sentences {
+			if _, here := a.byID[id]; here && taken[id] == "" {
+				taken[id] = r.Window
+			}
+		}
+		for _, s := range r.Statements {
+			if len(s.Cites) == 0 {
+				continue
+			}
+			if from := taken[s.Cites[0]]; from == r.Window {
+				a.add(s, r)
+			} else if from == "" && newest && s.Text != "" && !s.Waits {
+				a.addChanged(s, r)
+			}
+		}
+	}
+}
+
+// addChanged lists a statement whose sentence is gone beside a new sentence that is much like it.
+func (a *anchorer) addChanged(s journal.Statement, r *journal.Reading) {
+	for _, claim := range a.claims {
+		if !slices.Contains(r.Sentences, claim.ID()) && conflict.Similarity(s.Text, claim.Text()) >= nearMatch {
+			a.filed = append(a.filed, &written.Statement{
+				ID: written.ID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Cites: []provenance.Ref{claim.Ref()}, Changed: true,
+			})
+			return
+		}
+	}
+}
+
+// commit makes what was filed the window's statements, and returns the keys of the pages that this may change.
+func (a *anchorer) commit() []string {
+	worded := map[provenance.Ref]bool{}
+	for _, s := range a.filed {
+		for _, ref := range s.Cites {
+			worded[ref] = worded[ref] || s.Text != "" && !s.Changed && !s.Waits
+		}
+	}
+	filed := slices.DeleteFunc(a.filed, func(s *written.Statement) bool {
+		return s.Text == "" && len(s.Contradicts) == 0 && !slices.ContainsFunc(s.Cites, func(ref provenance.Ref) bool { return !worded[ref] })
+	})
+	for _, s := range filed {
+		raiseFlags(a.c, s)
+	}
+	return a.c.Written.Replace(a.window.First, a.window.Last, filed)
+}
+
+// fileWindow files a window's own readings, and reports whether it has any.
+func fileWindow(c *catalog.Catalog, w written.Window, tags []string) (keys []string, read bool) {
+	readings := c.Windows.Readings(w.ID)
+	if len(readings) == 0 {
+		return nil, false
+	}
+	a := newAnchorer(c, w, tags)
+	for _, r := range readings {
+		for _, s := range r.Statements {
+			a.add(s, r)
+		}
+	}
+	c.Windows.MarkRead(w)
+	return a.commit(), true
+}
+
+// fileSource cuts a new source into windows and files what the journal holds
+// for them. tags stand for the paths that the source has had.
+func fileSource(c *catalog.Catalog, s *provenance.Source, tags []string) (keys []string) {
+	var unread []written.Window
+	current := map[string]bool{}
+	for _, w := range cut(c, s) {
+		c.Windows.Add(w)
+		filed, read := fileWindow(c, w, tags)
+		if keys, current[w.ID] = append(keys, filed...), true; !read {
+			unread = append(unread, w)
+		}
+	}
+	earlier := map[string][]*journal.Reading{} // by sentence
+	for _, tag := range tags {
+		for _, id := range c.Windows.ReadAt(tag) {
+			if current[id] || len(unread) == 0 {
+				continue
+			}
+			for _, r := range c.Windows.Readings(id) {
+				for _, sentence := range r.Sentences {
+					earlier[sentence] = append(earlier[sentence], r)
+				}
+			}
+		}
+	}
+	for _, w := range unread {
+		if len(earlier) == 0 {
+			break
+		}
+		a := newAnchorer(c, w, tags)
+		var readings []*journal.Reading
+		for id := range a.byID {
+			readings = append(readings, earlier[id]...)
+		}
+		slices.SortFunc(readings, func(x, y *journal.Reading) int {
+			return cmp.Or(y.Time.Compare(x.Time), cmp.Compare(x.Window, y.Window))
+		})
+		a.borrow(slices.Compact(readings))
+		keys = append(keys, a.commit()...)
+	}
+	for p := range c.Claims.Passages(s) {
+		for _, claim := range p.Claims() {
+			for _, against := range slices.Collect(c.Written.Against(claim.ID())) {
+				raiseFlag(c, against, claim)
+			}
+		}
+	}
+	return keys
+}
