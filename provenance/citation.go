@@ -3,6 +3,7 @@ package provenance
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -34,4 +35,34 @@ func ClaimID(statement string) string {
 	}
 	sum := sha256.Sum256(words)
 	return hex.EncodeToString(sum[:6])
+}
+
+// Citations cites the claim and then, for a table row or a list item, its header or lead-in.
+func (c Claim) Citations() []Citation {
+	if header, ok := c.HeaderCitation(); ok {
+		return []Citation{c.Citation(), header}
+	}
+	return []Citation{c.Citation()}
+}
+
+// CiteWithHeaders cites claims and their tables' headers, each once. It is never nil.
+func CiteWithHeaders(claims []Claim) []Citation {
+	citations := []Citation{}
+	for _, claim := range claims {
+		for _, citation := range claim.Citations() {
+			if !slices.Contains(citations, citation) {
+				citations = append(citations, citation)
+			}
+		}
+	}
+	return citations
+}
+
+// CiteAll cites each of some claims. It is never nil.
+func CiteAll(claims []Claim) []Citation {
+	citations := []Citation{}
+	for _, claim := range claims {
+		citations = append(citations, claim.Citation())
+	}
+	return citations
 }

@@ -1,6 +1,8 @@
 package provenance
 
 import (
+	"context"
+
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
@@ -40,4 +42,34 @@ func (f *Drift) Reworded(claim Claim) (sentence string) {
 		}
 	}
 	return prose.Unwrap(sentence)
+}
+
+// Freshness checks claims against their files, looking at each file once.
+type Freshness struct {
+	// Look returns what a source's file says now, or nil if it is as it was ingested, and what to tell the user, if anything.
+	Look func(context.Context, *Source) (now *Drift, warning string)
+	// Warn, if set, is told those warnings.
+	Warn func(string)
+
+	files map[string]*Drift // by path
+}
+
+// Lost returns what a claim's file says now if that no longer has the claim, and otherwise nil.
+func (f *Freshness) Lost(ctx context.Context, claim Claim) *Drift {
+	s := claim.Source()
+	now, read := f.files[s.Path]
+	if !read {
+		var warning string
+		if now, warning = f.Look(ctx, s); warning != "" && f.Warn != nil {
+			f.Warn(warning)
+		}
+		if f.files == nil {
+			f.files = map[string]*Drift{}
+		}
+		f.files[s.Path] = now
+	}
+	if now == nil || now.Keeps(claim) {
+		return nil
+	}
+	return now
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 func browseWorkspace(t *testing.T, name, text string) *Workspace {
@@ -12,7 +14,7 @@ func browseWorkspace(t *testing.T, name, text string) *Workspace {
 	if _, err := Init(dir); err != nil {
 		t.Fatal(err)
 	}
-	w, err := Open(dir, Options{Embedder: off, Model: off})
+	w, err := Open(dir, Options{Embedder: files.Off, Model: files.Off})
 	if err == nil {
 		_, err = w.Ingest(t.Context(), IngestOptions{Files: []File{{name, []byte(text)}}})
 	}

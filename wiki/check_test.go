@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -24,16 +25,16 @@ func TestCheckFindsEachKindOfDamageAndItsCureWorks(t *testing.T) {
 	mustBeSound(t, sound)
 	page := must(sound.Page("Port Ellery"))(t).Path
 	first := func(folder string) string { return slices.Min(slices.Collect(maps.Keys(filesUnder(t, sound, folder)))) }
-	vectors := sound.vectors().Name
+	vectors := sound.folder.Vectors().Name
 
 	type damage func(t *testing.T, w *Workspace)
 	remove := func(path string) damage {
-		return func(t *testing.T, w *Workspace) { noError(t, os.RemoveAll(w.file(path))) }
+		return func(t *testing.T, w *Workspace) { noError(t, os.RemoveAll(w.folder.Path(path))) }
 	}
 	alter := func(path string, change func(string) string) damage {
 		return func(t *testing.T, w *Workspace) {
-			old, _ := os.ReadFile(w.file(path))
-			writeFiles(t, w.dir, map[string]string{path: change(string(old))})
+			old, _ := os.ReadFile(w.folder.Path(path))
+			writeFiles(t, w.Dir(), map[string]string{path: change(string(old))})
 		}
 	}
 	replace := func(path, old, replacement string) damage {
@@ -59,7 +60,7 @@ func TestCheckFindsEachKindOfDamageAndItsCureWorks(t *testing.T) {
 		{name: "altered text in the ledger", kind: "ledger-damaged", deep: true, damage: replace(".ibid/ledger", "$40,000", "$49,000")},
 		{name: "torn event", kind: "journal-damaged", damage: cut(first(".ibid/journal/roots"), 9), first: remove(first(".ibid/journal/roots"))},
 		{name: "lost events", kind: "journal-differs", damage: remove(".ibid/journal/sources")},
-		{name: "altered history", kind: "history-damaged", deep: true, damage: cut(first(historyFolder), 9), first: remove(historyFolder)},
+		{name: "altered history", kind: "history-damaged", deep: true, damage: cut(first(files.HistoryFolder), 9), first: remove(files.HistoryFolder)},
 		{name: "truncated vectors", kind: "vectors-damaged", damage: alter(vectors+"/vectors", func(text string) string { return text[:len(text)-99] })},
 		{name: "truncated keys", kind: "vectors-damaged", damage: cut(vectors+"/keys", 11)},
 		{name: "no vectors", kind: "vectors-damaged", damage: remove(".ibid/vectors")},
@@ -109,14 +110,14 @@ func TestAnyLedgerCanBeCheckedAndRebuilt(t *testing.T) {
 	sound, _ := harbour(t, Options{})
 	random := rand.New(rand.NewPCG(3, 4))
 	size := os.Getpagesize()
-	pages := len(bytes.TrimRight([]byte(contentOf(t, sound.ledger.String())), "\x00")) / size
+	pages := len(bytes.TrimRight([]byte(contentOf(t, sound.folder.Ledger.String())), "\x00")) / size
 	for page := range pages {
 		w := copyWorkspace(t, sound)
-		data := []byte(contentOf(t, w.ledger.String()))
+		data := []byte(contentOf(t, w.folder.Ledger.String()))
 		for at := page*size + random.IntN(2)*random.IntN(200); at < (page+1)*size; at++ {
 			data[at] = byte(random.Uint32())
 		}
-		noError(t, os.WriteFile(w.ledger.String(), data, 0o644))
+		noError(t, os.WriteFile(w.folder.Ledger.String(), data, 0o644))
 		must(w.Check(t.Context(), CheckOptions{Deep: true}))(t)
 		mustRebuild(t, w)
 		sameWiki(t, w, sound)
@@ -125,7 +126,7 @@ func TestAnyLedgerCanBeCheckedAndRebuilt(t *testing.T) {
 
 func TestTruncatedVectorsAreFilledInByIngest(t *testing.T) {
 	w, _ := harbour(t, embeddingAt(llmtest.New(t, nil)))
-	clean, file := copyWorkspace(t, w), filepath.Join(w.file(w.vectors().Name), "vectors")
+	clean, file := copyWorkspace(t, w), filepath.Join(w.folder.Path(w.folder.Vectors().Name), "vectors")
 	for _, size := range []int{len(contentOf(t, file)) - 1, 40, 7, 0} {
 		noError(t, os.Truncate(file, int64(size)))
 		if hits := must(w.Search(t.Context(), "dredging", SearchOptions{}))(t); len(hits) == 0 || must(w.Status())(t).Pending == 0 {

@@ -3,19 +3,17 @@ package wiki
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/query"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
-
-// verified is the state of a claim that nothing speaks against.
-const verified = dispute.Stands
 
 // sourcesTraced is the most sources whose versions a ClaimDetail lists.
 const sourcesTraced = 20
@@ -51,19 +49,19 @@ type SourceVersion struct {
 func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
 	detail := &ClaimDetail{Context: []Citation{}, Versions: []SourceVersion{}, Conflicts: []Conflict{}, Decisions: []Ruling{}, Warnings: []string{}}
 	var sentences []provenance.Claim
-	err := w.view(func(c *catalog.Catalog) error {
+	err := w.folder.View(func(c *catalog.Catalog) error {
 		sentences = c.Claims.ByID(id)
-		claims := w.describeClaims(c, sentences)
+		claims := browse.DescribeClaims(w.folder, c, sentences)
 		if len(claims) == 0 {
-			claims = w.writtenClaimsByID(c, id)
+			claims = browse.WrittenClaimsByID(w.folder, c, id)
 		}
 		switch {
 		case len(claims) == 0:
-			return notFound("no claim has an id that starts with %q; `ibid claims` lists them", id)
+			return files.NotFound("no claim has an id that starts with %q; `ibid claims` lists them", id)
 		case len(claims) > 1:
-			return notFound("%d claims have an id that starts with %q, such as %s and %s; give more of it", len(claims), id, claims[0].ID, claims[1].ID)
+			return files.NotFound("%d claims have an id that starts with %q, such as %s and %s; give more of it", len(claims), id, claims[0].ID, claims[1].ID)
 		}
-		if detail.Claim = claims[0]; len(sentences) == 0 {
+		if detail.Claim = Claim(claims[0]); len(sentences) == 0 {
 			sentences = c.Claims.Within(detail.Citations...)
 		}
 		for _, cited := range detail.Citations {
@@ -71,7 +69,7 @@ func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
 				detail.Context = append(detail.Context, p.Cite(0, len(p.Pointers)))
 			}
 		}
-		for _, g := range w.disputes(c.Corpus).Of(sentences...) {
+		for _, g := range w.folder.Disputes(c.Corpus).Of(sentences...) {
 			detail.Conflicts = append(detail.Conflicts, describeConflict(g))
 		}
 		return nil
@@ -99,14 +97,14 @@ func (w *Workspace) traceSources(detail *ClaimDetail, sentences []provenance.Cla
 			return err
 		}
 		detail.Versions = append(detail.Versions, versions...)
-		if now, how := w.drifted(context.Background(), s); now != nil {
+		if now, how := w.folder.Drifted(context.Background(), s); now != nil {
 			detail.Warnings = append(detail.Warnings, s.Path+" "+how)
 			if slices.ContainsFunc(sentences, func(claim provenance.Claim) bool { return claim.Source() == s && !now.Keeps(claim) }) {
 				lost++
 			}
 		}
 	}
-	if lost > 0 && (lost == len(traced) || detail.Author != byRule) {
+	if lost > 0 && (lost == len(traced) || detail.Author != query.ByRule) {
 		detail.State = "changed"
 	}
 	return nil
@@ -117,7 +115,7 @@ func (w *Workspace) versionsOf(s *provenance.Source) (versions []SourceVersion, 
 	var before time.Time
 	for path, seen := s.Path, map[string]bool{"": true}; !seen[path]; {
 		seen[path] = true
-		records, err := journal.Versions.About(w.journal, path)
+		records, err := journal.Versions.About(w.folder.Journal, path)
 		if err != nil {
 			return nil, err
 		}
@@ -137,7 +135,7 @@ func (w *Workspace) versionsOf(s *provenance.Source) (versions []SourceVersion, 
 }
 
 func (w *Workspace) traceDecisions(detail *ClaimDetail, sentences []provenance.Claim) error {
-	book, err := decision.Load(w.journal)
+	book, err := decision.Load(w.folder.Journal)
 	if err != nil {
 		return err
 	}
@@ -145,28 +143,6 @@ func (w *Workspace) traceDecisions(detail *ClaimDetail, sentences []provenance.C
 	for _, sentence := range sentences {
 		sides = append(sides, dispute.SideKey(sentence))
 	}
-	detail.Decisions = describeEntries(book.History(detail.ID, sides))
+	detail.Decisions = convert(book.History(detail.ID, sides), describeEntry)
 	return nil
-}
-
-func describeEntries(entries []*decision.Entry) []Ruling {
-	rulings := make([]Ruling, len(entries))
-	for i, e := range entries {
-		rulings[i] = *describeEntry(e)
-	}
-	return rulings
-}
-
-func describeEntry(e *decision.Entry) *Ruling {
-	ruling := &Ruling{Item: e.Item, Action: e.Action, By: e.By, When: e.Time.Format(time.DateOnly), Why: e.Why, Replaced: !e.InForce && e.Action != decision.Undo}
-	for _, key := range e.Kept {
-		id, _, _ := strings.Cut(key, "-")
-		ruling.Kept = append(ruling.Kept, id)
-	}
-	return ruling
-}
-
-// stateOf returns the state of a source's sentence.
-func (w *Workspace) stateOf(c *retrieve.Corpus, claim provenance.Claim) string {
-	return w.disputes(c).State(claim)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 var compileBerthOne = regexp.MustCompile(`\] The Tern warehouse at berth 1\d{3} `)
@@ -20,8 +21,8 @@ var compileBerthOne = regexp.MustCompile(`\] The Tern warehouse at berth 1\d{3} 
 // compileSettings opens a workspace again with some lines as its ibid.toml.
 func compileSettings(t *testing.T, w *Workspace, lines string) *Workspace {
 	t.Helper()
-	writeFiles(t, w.dir, map[string]string{settingsFile: lines + "\n"})
-	return reopen(t, w.dir, w.options)
+	writeFiles(t, w.Dir(), map[string]string{files.SettingsFile: lines + "\n"})
+	return reopen(t, w.Dir(), optionsOf(w))
 }
 
 func TestCompileCostIsBoundedByTheSource(t *testing.T) {
@@ -213,7 +214,7 @@ func TestCompileResumesAfterAnInterrupt(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || first.Windows.Read == 0 {
 		t.Fatalf("%+v, %v", first, err)
 	}
-	compiledContains(t, string(must(os.ReadFile(w.file("log.md")))(t)), "compile | test-model")
+	compiledContains(t, string(must(os.ReadFile(w.folder.Path("log.md")))(t)), "compile | test-model")
 	second := must(w.Compile(t.Context(), CompileOptions{}))(t)
 	clean := newWorkspace(t, Options{Model: llmtest.Model, Getenv: server.Env})
 	if whole := mustIngest(t, clean, folder).Compiled; first.Windows.Read+second.Windows.Read != whole.Windows.Read {
@@ -227,9 +228,9 @@ func TestCompileShowsTheSchemaAndWhatNeighboursLocate(t *testing.T) {
 		"a.md": "# Cold chain\n\nchilled cartons must stay below four degrees during every delivery.\n",
 		"b.md": "drivers say chilled cartons rarely stay below four degrees during a delivery, whatever the PO says.\n",
 	})
-	for embedder, located := range map[string]bool{"openai:vectors": true, off: false} {
+	for embedder, located := range map[string]bool{"openai:vectors": true, files.Off: false} {
 		w := newWorkspace(t, Options{Model: llmtest.Model, Embedder: embedder, Getenv: server.Env})
-		writeFiles(t, w.dir, map[string]string{"SCHEMA.md": "# Schema\n\n## Emphasis\n\nStress temperatures.\n\n## Glossary\n\n- Purchase order: PO\n- Bill of lading: waybill\n"})
+		writeFiles(t, w.Dir(), map[string]string{"SCHEMA.md": "# Schema\n\n## Emphasis\n\nStress temperatures.\n\n## Glossary\n\n- Purchase order: PO\n- Bill of lading: waybill\n"})
 		ingestUncompiled(t, w, folder)
 		asked := len(server.Requests())
 		must(w.Compile(t.Context(), CompileOptions{Source: "docs/b.md"}))(t)

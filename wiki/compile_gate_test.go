@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/retrieve/query"
 )
 
 // compileLies gives, for a sentence of examples/vendors, what a lying model makes of it and the words that give it away.
@@ -148,7 +149,7 @@ func TestCompileMendsTheNumberOfATrueSentence(t *testing.T) {
 		})
 	})
 	report := mustIngest(t, w, filepath.Join(vendors, "kessock-plant.md")).Compiled
-	written := slices.DeleteFunc(must(w.Claims(ClaimFilter{}))(t), func(c Claim) bool { return c.Author == byRule })
+	written := slices.DeleteFunc(must(w.Claims(ClaimFilter{}))(t), func(c Claim) bool { return c.Author == query.ByRule })
 	if report.Statements.Accepted != 1 || len(written) != 1 || !strings.Contains(written[0].Citations[0].Quote, "opened in 1987") {
 		t.Errorf("%+v; written: %+v", report.Statements, written)
 	}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
@@ -93,39 +95,31 @@ func sumUsage(a, b llm.Usage) Usage {
 	return Usage(a)
 }
 
-func citeAll(claims []provenance.Claim) []Citation {
-	citations := []Citation{}
-	for _, claim := range claims {
-		citations = append(citations, claim.Citation())
-	}
-	return citations
-}
-
 func describeRefusal(o *writing.Outcome) RefusedDraft {
-	return RefusedDraft{Text: o.Wording, Reason: o.Reason, Judge: o.Judge, Citations: citeAll(o.Cited), Repaired: o.Text}
+	return RefusedDraft{Text: o.Wording, Reason: o.Reason, Judge: o.Judge, Citations: provenance.CiteAll(o.Cited), Repaired: o.Text}
 }
 
-func newCompileReport(run *writing.Run, stopped error) *CompileReport {
+func describeCompile(run *writing.Result) *CompileReport {
+	if run == nil {
+		return nil
+	}
 	r := &CompileReport{
-		Model: run.By.Author, Held: run.By.Held, Usage: sumUsage(run.Reading, run.Leading), LeadUsage: Usage(run.Leading),
-		Pages: []string{}, Refusals: []RefusedDraft{}, Leads: []LeadChange{}, LeadsLeft: run.LeadsLeft, LeadsFailed: run.LeadsFailed,
+		Model: run.By.Author, Held: run.By.Held, Usage: Usage(run.Usage()), LeadUsage: Usage(run.Leading),
+		Pages: listOf(run.Pages), Refusals: []RefusedDraft{}, Leads: []LeadChange{}, LeadsLeft: run.LeadsLeft, LeadsFailed: run.LeadsFailed,
 	}
 	r.Windows.Read, r.Windows.Left, r.Windows.Failed, r.Statements.Accepted = run.Read, run.WindowsLeft, run.Failed, run.Accepted
+	r.Statements.Repaired, r.Statements.Refused = run.Repaired(), len(run.Refused)-run.Repaired()
 	for _, refused := range run.Refused {
 		refusal := describeRefusal(refused.Outcome)
-		if refusal.Page = refused.Page; refused.Passed() {
-			r.Statements.Repaired++
-		} else {
-			r.Statements.Refused++
-		}
+		refusal.Page = refused.Page
 		r.Refusals = append(r.Refusals, refusal)
 	}
 	for _, lead := range run.Leads {
 		r.Leads = append(r.Leads, LeadChange(lead))
 	}
 	slices.SortFunc(r.Leads, func(a, b LeadChange) int { return cmp.Compare(a.Page, b.Page) })
-	if stopped != nil {
-		r.Stopped = stopped.Error()
+	if run.Stopped != nil {
+		r.Stopped = run.Stopped.Error()
 	} else if run.OutOfBudget {
 		r.Stopped = StoppedByBudget
 	}
@@ -139,13 +133,13 @@ var (
 )
 
 func (w *Workspace) estimateCompile(ctx context.Context, options CompileOptions) (*CompileReport, error) {
-	run, err := w.newRun(options)
+	run, err := modelwork.NewRun(w.models, modelwork.CompileOptions(options))
 	if err != nil {
 		return nil, err
 	}
 	speed, atOnce := localSpeed, 1
-	if w.settings.Model != off {
-		client, err := w.newClient(w.settings.Model, 0)
+	if w.folder.Settings.Model != files.Off {
+		client, err := w.models.NewClient(w.folder.Settings.Model, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +151,7 @@ func (w *Workspace) estimateCompile(ctx context.Context, options CompileOptions)
 	if err != nil {
 		return nil, err
 	}
-	report, total := newCompileReport(run, nil), sumUsage(e.Reading, e.Leading)
+	report, total := describeCompile(&writing.Result{Run: run}), sumUsage(e.Reading, e.Leading)
 	report.Windows.Left, report.LeadsLeft = e.Windows, e.Leads
 	report.Estimate = &CompileEstimate{
 		Windows: e.Windows, SourceTokens: e.SourceTokens, Leads: e.Leads, Usage: total, LeadUsage: Usage(e.Leading),

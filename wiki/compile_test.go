@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // scriptedStatement is one item of a scripted model's reply.
@@ -101,7 +102,7 @@ func compiledContains(t *testing.T, text string, wanted ...string) {
 
 // compileWord makes up a word from some numbers, so that no two sentences are about one matter.
 func compileWord(numbers ...int) (word string) {
-	for _, b := range []byte(hashOf(fmt.Append(nil, numbers))[:4]) {
+	for _, b := range []byte(files.Hash(fmt.Append(nil, numbers))[:4]) {
 		word += string("bdfgklmnprstvzjh"[b%16]) + string("aeiou"[b%5])
 	}
 	return word
@@ -136,7 +137,7 @@ func TestCompilePublishesTruthfulProse(t *testing.T) {
 		"Alder Packaging's liability is capped at $1,250,000 per year.[^", // the source's spelling
 		"*(the sources disagree)*", "*Written by test-model", "> ")
 	compiledContains(t, compiledPage(t, w, "Kessock plant"), "opened in 1987, runs three shifts.[^")
-	compiledContains(t, string(must(os.ReadFile(w.file("log.md")))(t)), "compile | test-model", "completion tokens")
+	compiledContains(t, string(must(os.ReadFile(w.folder.Path("log.md")))(t)), "compile | test-model", "completion tokens")
 
 	written := 0
 	for _, claim := range must(w.Claims(ClaimFilter{Page: "Alder Packaging"}))(t) {

@@ -1,9 +1,10 @@
 package wiki
 
 import (
+	"time"
+
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 )
 
@@ -66,21 +67,8 @@ func (r Ruling) String() string {
 	return dispute.Decided(ruling)
 }
 
-// disputes reads conflicts under the policy in ibid.toml, which pages may not reflect yet.
-func (w *Workspace) disputes(c *retrieve.Corpus) dispute.Reader {
-	return c.Disputes.Reader(w.policy(), c.Filter)
-}
-
-// openConflicts counts the conflicts that nobody has settled.
-func (w *Workspace) openConflicts(c *catalog.Catalog) int {
-	return c.Disputes.OpenConflicts(w.policy())
-}
-
 func describeConflict(g *dispute.Group) Conflict {
-	conflict := Conflict{ID: g.ID, Kind: decision.OfConflict, Message: g.Message(), Open: g.Open, Suspected: g.Suspected}
-	if g.Timeline {
-		conflict.Kind = decision.OfTimeline
-	}
+	conflict := Conflict{ID: g.ID, Kind: decision.KindOf(g), Message: g.Message(), Open: g.Open, Suspected: g.Suspected}
 	describe := func(r dispute.Ruling) *Ruling {
 		return &Ruling{Item: g.ID, Action: decision.Resolve, By: r.By, When: r.When, Why: r.Why, Policy: r.ID == ""}
 	}
@@ -88,7 +76,7 @@ func describeConflict(g *dispute.Group) Conflict {
 		conflict.Resolution = describe(g.Rulings[len(g.Rulings)-1])
 	}
 	for _, s := range g.Sides {
-		side := Side{Claim: s.ID(), Text: s.Text(), Citation: s.Citation(), State: s.State}
+		side := describeSide(s.Claim, s.State)
 		for _, other := range s.Also {
 			side.Also = append(side.Also, other.Citation())
 		}
@@ -98,4 +86,16 @@ func describeConflict(g *dispute.Group) Conflict {
 		conflict.Citations, conflict.Sides = append(conflict.Citations, side.Citation), append(conflict.Sides, side)
 	}
 	return conflict
+}
+
+func describeSide(claim provenance.Claim, state string) Side {
+	return Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: state}
+}
+
+func describeEntry(e *decision.Entry) Ruling {
+	ruling := Ruling{Item: e.Item, Action: e.Action, By: e.By, When: e.Time.Format(time.DateOnly), Why: e.Why, Replaced: !e.InForce && e.Action != decision.Undo}
+	for _, key := range e.Kept {
+		ruling.Kept = append(ruling.Kept, dispute.ClaimOfSide(key))
+	}
+	return ruling
 }

@@ -69,7 +69,7 @@ func TestConflictsDependOnTheSourcesAlone(t *testing.T) {
 		random.Shuffle(len(paths), func(i, k int) { paths[i], paths[k] = paths[k], paths[i] })
 		add := func(w *Workspace, paths []string) {
 			for _, path := range paths {
-				writeFiles(t, w.dir, map[string]string{path: files[path]})
+				writeFiles(t, w.Dir(), map[string]string{path: files[path]})
 			}
 			mustIngest(t, w)
 		}

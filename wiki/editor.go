@@ -8,9 +8,15 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
+	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
@@ -99,18 +105,18 @@ func numberSentences(claims []provenance.Claim) []NumberedSentence {
 }
 
 func (w *Workspace) agentGuidance(claims []provenance.Claim) (string, error) {
-	g, err := w.guidance()
+	g, err := modelwork.Guidance(w.folder)
 	return strings.TrimSpace(writing.Rules + "\n" + g.For(claims, guidanceTokens)), err
 }
 
 // edit runs do as the writer, once every source has its windows and every page is planned.
-func (w *Workspace) edit(ctx context.Context, do func(*writer, writing.Store) error) error {
-	return w.write(ctx, "edit", func(writer *writer) error {
-		store := w.writtenStore()
+func (w *Workspace) edit(ctx context.Context, do func(*derive.Writer, writing.Store) error) error {
+	return upkeep.Write(ctx, w.folder, "edit", func(writer *derive.Writer) error {
+		store := derive.WrittenStore(w.folder)
 		if err := store.Restore(ctx); err != nil {
 			return err
 		}
-		if err := writer.publish(ctx); err != nil {
+		if err := writer.Publish(ctx); err != nil {
 			return err
 		}
 		return do(writer, store)
@@ -120,8 +126,8 @@ func (w *Workspace) edit(ctx context.Context, do func(*writer, writing.Store) er
 // NextWindow returns unread sentences and leases them for ten minutes, so that
 // agents in any process get different ones. It returns nil when none is free.
 func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (window *Window, err error) {
-	err = w.edit(ctx, func(_ *writer, store writing.Store) error {
-		scope, err := w.compileScope(options.Source, "")
+	err = w.edit(ctx, func(_ *derive.Writer, store writing.Store) error {
+		scope, err := modelwork.Scope(w.folder, options.Source, "")
 		if err != nil {
 			return err
 		}
@@ -151,12 +157,12 @@ func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (wind
 // Calling it again adds to what was filed, which is how a refusal is repaired.
 func (w *Workspace) SubmitClaims(ctx context.Context, windowID, author string, drafts []Draft) (*Submission, error) {
 	return w.submit(ctx, author, drafts, func() (*assignment, error) {
-		task, err := catalog.Get(w.ledger, func(c *catalog.Catalog) *writing.Task { return writing.FindTask(c, windowID) })
+		task, err := catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) *writing.Task { return writing.FindTask(c, windowID) })
 		if err != nil {
 			return nil, err
 		}
 		if task == nil {
-			return nil, notFound("there is no window %q, or its source has changed; fetch the next one", windowID)
+			return nil, files.NotFound("there is no window %q, or its source has changed; fetch the next one", windowID)
 		}
 		return &assignment{task.Claims, task.Claims[0].Source().Path, func(store writing.Store, by journal.Writing, outcomes []*writing.Outcome) error {
 			return store.SaveReading(task, by, outcomes)
@@ -172,7 +178,7 @@ func (w *Workspace) NextLead(ctx context.Context, page string) (next *LeadTask, 
 	if page != "" {
 		task, err = w.leadTask(page)
 	} else {
-		err = w.edit(ctx, func(_ *writer, store writing.Store) error {
+		err = w.edit(ctx, func(_ *derive.Writer, store writing.Store) error {
 			task, left, err = store.NextLead(ctx, time.Now())
 			return err
 		})
@@ -186,13 +192,13 @@ func (w *Workspace) NextLead(ctx context.Context, page string) (next *LeadTask, 
 }
 
 func (w *Workspace) leadTask(name string) (task *writing.LeadTask, err error) {
-	err = w.view(func(c *catalog.Catalog) error {
-		p, err := w.findPage(c, name)
+	err = w.folder.View(func(c *catalog.Catalog) error {
+		p, err := browse.FindPage(w.folder, c, name)
 		if err != nil {
 			return err
 		}
 		if task = writing.NewLeadTask(c, p); p.Type == "answer" || len(task.Claims) == 0 {
-			return invalid("%s has no claims to write a lead from; choose another page", p.Path())
+			return files.Invalid("%s has no claims to write a lead from; choose another page", p.Path())
 		}
 		return nil
 	})
@@ -204,7 +210,7 @@ func (w *Workspace) leadTask(name string) (task *writing.LeadTask, err error) {
 func (w *Workspace) SubmitLead(ctx context.Context, page, author string, drafts []Draft) (*Submission, error) {
 	const mostSentences = 12
 	if len(drafts) == 0 || len(drafts) > mostSentences {
-		return nil, invalid("a lead has 1 to %d sentences, not %d", mostSentences, len(drafts))
+		return nil, files.Invalid("a lead has 1 to %d sentences, not %d", mostSentences, len(drafts))
 	}
 	return w.submit(ctx, author, drafts, func() (*assignment, error) {
 		task, err := w.leadTask(page)
@@ -251,17 +257,17 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 		return nil, err
 	}
 	if len(drafts) > mostDrafts {
-		return nil, invalid("there are %d drafts; submit at most %d at a time", len(drafts), mostDrafts)
+		return nil, files.Invalid("there are %d drafts; submit at most %d at a time", len(drafts), mostDrafts)
 	}
-	result := &Submission{Accepted: []string{}, Refused: []RefusedDraft{}, Held: w.settings.Review.Hold}
+	result := &Submission{Accepted: []string{}, Refused: []RefusedDraft{}, Held: w.folder.Settings.Review.Hold}
 	var given *assignment
-	if err := w.edit(ctx, func(*writer, writing.Store) (err error) {
+	if err := w.edit(ctx, func(*derive.Writer, writing.Store) (err error) {
 		given, err = find()
 		return err
 	}); err != nil {
 		return nil, err
 	}
-	g, err := w.fullGate(ctx, &result.Usage)
+	g, err := w.models.FullGate(ctx, (*llm.Usage)(&result.Usage))
 	if err != nil {
 		return nil, err
 	}
@@ -269,13 +275,13 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 	if err != nil {
 		return nil, err
 	}
-	err = w.edit(ctx, func(writer *writer, store writing.Store) error {
+	err = w.edit(ctx, func(writer *derive.Writer, store writing.Store) error {
 		now, err := find()
 		if err != nil {
 			return err
 		}
 		if !slices.EqualFunc(given.claims, now.claims, func(a, b provenance.Claim) bool { return a.Ref() == b.Ref() && a.ID() == b.ID() }) {
-			return notFound("the sentences for %s changed while the drafts were judged; fetch them again", given.about)
+			return files.NotFound("the sentences for %s changed while the drafts were judged; fetch them again", given.about)
 		}
 		if err := now.save(store, journal.Writing{Author: author, Held: result.Held}, outcomes); err != nil {
 			return err
@@ -288,11 +294,11 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 				result.Refused = append(result.Refused, refusal)
 			}
 		}
-		if err := writer.publish(ctx); err != nil {
+		if err := writer.Publish(ctx); err != nil {
 			return err
 		}
-		result.Pages = writer.written()
-		return writer.log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", now.about, display.Count(len(result.Accepted), "sentence"), len(result.Refused)))
+		result.Pages = writer.Written()
+		return writer.Log("submit", author, fmt.Sprintf("%s: %s accepted, %d refused", now.about, display.Count(len(result.Accepted), "sentence"), len(result.Refused)))
 	})
 	if err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func TestEditorsGetDifferentWindows(t *testing.T) {
 	var agents sync.WaitGroup
 	given := map[string]int{}
 	for range 2 {
-		agent := reopen(t, w.dir, Options{})
+		agent := reopen(t, w.Dir(), Options{})
 		agents.Go(func() {
 			for {
 				window, err := agent.NextWindow(t.Context(), WindowOptions{})

@@ -19,7 +19,7 @@ func wantEmbedded(t *testing.T, w *Workspace, lacking int) {
 }
 
 func countNeighbours(t *testing.T, w *Workspace) int {
-	return must(catalog.Get(w.ledger, func(c *catalog.Catalog) (count int) {
+	return must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) (count int) {
 		for chunk := range c.Claims.NextChunk() {
 			count += len(c.Neighbours.Of(chunk))
 		}
@@ -43,12 +43,12 @@ func TestChangingTheEmbedderNeverMixesVectors(t *testing.T) {
 		t.Fatal("no neighbours")
 	}
 
-	other := reopen(t, w.dir, Options{Embedder: "openai:other", Getenv: second.Env})
+	other := reopen(t, w.Dir(), Options{Embedder: "openai:other", Getenv: second.Env})
 	wantEmbedded(t, other, chunks)
 	mustBeSound(t, other)
 	mustIngest(t, other)
 	wantEmbedded(t, other, 0)
-	noError(t, other.search(func(_ *catalog.Catalog, index retrieve.Index) error {
+	noError(t, other.folder.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
 		for chunk := range uint32(chunks) {
 			if vector := must(index.Vectors(t.Context(), []uint32{chunk + 1}))(t)[0]; len(vector) != 16 {
 				t.Errorf("chunk %d has the vector %v", chunk+1, vector)

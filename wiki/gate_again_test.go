@@ -11,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // format1Written was made by the first release, whose gate let a scripted model's two false
@@ -59,7 +60,7 @@ func TestOldWritingIsJudgedAgainAndNotLost(t *testing.T) {
 			return Supported
 		})(r), true
 	})
-	judging := reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env})
+	judging := reopen(t, w.Dir(), Options{Model: llmtest.Model, Getenv: server.Env})
 	for _, calls := range []int{1, 0} {
 		if report := must(judging.Compile(t.Context(), CompileOptions{}))(t); report.Usage.Calls != calls {
 			t.Errorf("%d calls, want %d", report.Usage.Calls, calls)
@@ -108,7 +109,7 @@ func TestRealJudgeGivesOneVerdictEverywhere(t *testing.T) {
 		verified := must(w.Verify(t.Context(), statement, VerifyOptions{}))(t)[0]
 		submitted := must(w.SubmitClaims(t.Context(), window.ID, "agent", []Draft{{Text: statement, Sentences: []int{1}}}))(t)
 		answer := must(w.SubmitAnswer(t.Context(), "Is the bridge safe?", "agent", submittedDraft(statement, quote)))(t)
-		replaceIn(t, w.file(must(w.Page("bridge.md"))(t).Path), "\n# Orla bridge\n", "\n# Orla bridge\n\n"+strings.Replace(statement, ".", "!", 1)+"\n")
+		replaceIn(t, w.folder.Path(must(w.Page("bridge.md"))(t).Path), "\n# Orla bridge\n", "\n# Orla bridge\n\n"+strings.Replace(statement, ".", "!", 1)+"\n")
 		linted := !slices.ContainsFunc(must(w.Lint(t.Context(), LintOptions{Fix: true}))(t).Fixed, func(f Finding) bool { return f.Kind == Unsupported })
 		if got := []bool{verified.Verdict == Supported, len(submitted.Accepted) == 1, answer.Saved != "", linted}; slices.Contains(got, !want) {
 			t.Errorf("%s: verify, an agent's claim, an answer and lint pass it: %v", statement, got)
@@ -117,7 +118,7 @@ func TestRealJudgeGivesOneVerdictEverywhere(t *testing.T) {
 			t.Errorf("%s: got %+v", statement, verified)
 		}
 	}
-	sameAfterRebuild(t, reopen(t, w.dir, Options{}))
+	sameAfterRebuild(t, reopen(t, w.Dir(), Options{}))
 }
 
 func TestWritingUnderAnotherHeadingIsJudgedAgain(t *testing.T) {
@@ -185,13 +186,13 @@ func TestWhichJudgeIsUsed(t *testing.T) {
 		file, want string
 	}{
 		{Options{}, "", settings.DefaultJudge},
-		{Options{Embedder: off}, "", off},
-		{Options{Embedder: off, Judge: "some/judge"}, "", "some/judge"},
-		{Options{Embedder: off}, "judge = 'some/judge'", "some/judge"},
-		{Options{Judge: off}, "judge = 'some/judge'", off},
+		{Options{Embedder: files.Off}, "", files.Off},
+		{Options{Embedder: files.Off, Judge: "some/judge"}, "", "some/judge"},
+		{Options{Embedder: files.Off}, "judge = 'some/judge'", "some/judge"},
+		{Options{Judge: files.Off}, "judge = 'some/judge'", files.Off},
 	} {
-		dir := newWorkspace(t, Options{}).dir
-		writeFiles(t, dir, map[string]string{settingsFile: c.file})
+		dir := newWorkspace(t, Options{}).Dir()
+		writeFiles(t, dir, map[string]string{files.SettingsFile: c.file})
 		w := must(Open(dir, c.options))(t)
 		if got := must(w.Status())(t).Judge; got != c.want {
 			t.Errorf("%+v with %q: got %s", c.options, c.file, got)

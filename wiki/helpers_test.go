@@ -5,7 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 const vendors = "../examples/vendors"
@@ -24,13 +27,13 @@ func newWorkspace(t testing.TB, options Options) *Workspace {
 func reopen(t testing.TB, dir string, options Options) *Workspace {
 	t.Helper()
 	if options.Embedder == "" {
-		options.Embedder = off
+		options.Embedder = files.Off
 	}
 	if options.Reranker == "" {
-		options.Reranker = off
+		options.Reranker = files.Off
 	}
 	if options.Judge == "" {
-		options.Judge = off
+		options.Judge = files.Off
 	}
 	if options.ConfigDir == "" {
 		options.ConfigDir = t.TempDir()
@@ -39,8 +42,20 @@ func reopen(t testing.TB, dir string, options Options) *Workspace {
 		options.Getenv = func(string) string { return "" }
 	}
 	w := must(Open(dir, options))(t)
-	t.Cleanup(func() { _ = w.Close() })
+	openedWith.Store(w, options)
+	t.Cleanup(func() {
+		openedWith.Delete(w)
+		_ = w.Close()
+	})
 	return w
+}
+
+var openedWith sync.Map // *Workspace: Options
+
+// optionsOf returns the options that reopen gave a workspace.
+func optionsOf(w *Workspace) Options {
+	options, _ := openedWith.Load(w)
+	return options.(Options)
 }
 
 // must is used as must(f())(t).
@@ -89,9 +104,9 @@ func mustIngest(t testing.TB, w *Workspace, paths ...string) *IngestReport {
 func filesUnder(t testing.TB, w *Workspace, folder string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(w.dir), folder, func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(w.Dir()), folder, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[path] = string(must(os.ReadFile(w.file(path)))(t))
+			files[path] = string(must(os.ReadFile(w.folder.Path(path)))(t))
 		}
 		return err
 	})
@@ -125,5 +140,5 @@ func pagesSaying(t testing.TB, w *Workspace, text string) (paths []string) {
 			paths = append(paths, path)
 		}
 	}
-	return sortedSet(paths)
+	return files.SortedSet(paths)
 }

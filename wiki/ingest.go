@@ -2,20 +2,13 @@ package wiki
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"slices"
+	"io/fs"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/encoding/htmlindex"
-
-	"github.com/ibid-wiki/ibid/internal/display"
-	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/ingest"
+	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
+	"github.com/ibid-wiki/ibid/wiki/internal/watch"
 )
 
 // IngestOptions says what to ingest. With no Paths and no Files, Ingest takes
@@ -47,8 +40,6 @@ type IngestOptions struct {
 	// Later, if set, limits the wait for servers to Options.Timeout. What is unfinished by then
 	// goes on until ctx ends or the workspace is closed, and Later is told what came of it.
 	Later func(*IngestReport)
-
-	patience time.Duration // if set, a shorter wait than that
 }
 
 // File is a named content.
@@ -91,252 +82,83 @@ type FileProblem struct {
 	Reason string `json:"reason"`
 }
 
-// A commit takes about this much text, or this many files.
-const (
-	batchBytes = 2 << 20
-	batchFiles = 4000
-)
-
-// ingest is one run of Ingest.
-type ingest struct {
-	*writer
-	options IngestOptions
-	report  IngestReport
-	plan    intake
-
-	known      folders
-	roots      []journal.Root // to record
-	dropped    []string       // the patterns that were dropped
-	skipped    map[FileProblem]bool
-	exposed    []string // the files in raw/ that keep their secrets
-	firstChunk uint32   // the first that this run added
-	logged     []*provenance.Source
+// MaskedSecret says where a value was masked. It never holds the value.
+type MaskedSecret struct {
+	Path string `json:"path"`
+	// Line counts in the file or, for a format such as PDF, in the text that is read from it.
+	Line int `json:"line"`
+	// Kind is "password", "private-key", or the like.
+	Kind string `json:"kind"`
 }
 
 // Ingest adds and updates sources and brings the wiki up to date. A file that
 // cannot be read is reported and does not stop the others. If ctx ends, what
 // was committed stays, and the next Ingest carries on.
 func (w *Workspace) Ingest(ctx context.Context, options IngestOptions) (*IngestReport, error) {
-	if err := options.validate(); err != nil {
-		return nil, err
-	}
-	write := w.write
-	if options.DryRun {
-		write = w.lock
-	}
-	var report *IngestReport
-	err := write(ctx, "ingest", func(writer *writer) error {
-		run := newIngest(writer, options)
-		report = &run.report
-		return run.all(ctx)
-	})
-	if err == nil && !options.DryRun {
-		err = w.useModels(ctx, options, report)
-	}
-	return report, err
-}
-
-func (o IngestOptions) validate() error {
-	_, unknown := htmlindex.Get(o.Encoding)
-	switch {
-	case o.Date != "" && !isDate(o.Date):
-		return invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", o.Date)
-	case o.Encoding != "" && unknown != nil:
-		return invalid("there is no encoding %q; give --encoding a name such as windows-1252, gb18030, big5, shift_jis or utf-16le", o.Encoding)
-	case o.Title+o.Date != "" && len(o.Paths)+len(o.Files) == 0:
-		return invalid("--title and --date need the path of what they describe")
-	case o.KeepSecrets && (o.MaskSecrets || len(o.Paths)+len(o.Files) == 0):
-		return invalid("--keep-secrets needs the path of what may keep them, and does not go with --mask-secrets")
-	case slices.Contains(o.Paths, ""):
-		return invalid("a path is empty; the current folder is \".\"")
-	}
-	return nil
+	report, err := modelwork.Ingest(ctx, w.models, options.internal())
+	return describeIngest(report), err
 }
 
 // Futile reports whether it is plain beforehand that nothing would go in: the
 // options are wrong, or none of the paths exists. It is then not worth making a workspace.
-func (o IngestOptions) Futile() bool {
-	hopeful := func(path string) bool { return gather.IsURL(path) || !gone(path) }
-	return o.validate() != nil || len(o.Files) == 0 && len(o.Paths) > 0 && !slices.ContainsFunc(o.Paths, hopeful)
-}
+func (o IngestOptions) Futile() bool { return o.internal().Futile() }
 
-// newIngestReport has empty lists, which JSON shows as [] and not as null.
-func newIngestReport() *IngestReport {
-	return &IngestReport{
-		Skipped: []FileProblem{}, Failed: []FileProblem{}, Masked: []MaskedSecret{}, Cleaned: []string{},
-		Sources: []string{}, Pages: []string{}, NewPages: []string{},
+func (o IngestOptions) internal() ingest.Options {
+	return ingest.Options{
+		Paths: o.Paths, Files: convert(o.Files, func(f File) ingest.File { return ingest.File(f) }), Exclude: o.Exclude, DropExclude: o.DropExclude,
+		KeepSecrets: o.KeepSecrets, MaskSecrets: o.MaskSecrets, Title: o.Title, Date: o.Date, Encoding: o.Encoding,
+		Prune: o.Prune, DryRun: o.DryRun, NoCompile: o.NoCompile, Hold: o.Hold, Budget: o.Budget, Later: describingIngest(o.Later),
 	}
 }
 
-func newIngest(w *writer, options IngestOptions) *ingest {
-	run := &ingest{writer: w, options: options, report: *newIngestReport(), skipped: map[FileProblem]bool{}, firstChunk: math.MaxUint32}
-	run.plan = intake{
-		Workspace: w.Workspace, host: thisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
-		handled: map[string]bool{}, folders: map[string]bool{}, spelling: map[string]string{}, found: &found{},
-		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding, KeepSecrets: options.KeepSecrets},
-	}
-	return run
-}
-
-func isDate(text string) bool {
-	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
-		if _, err := time.Parse(layout, text); err == nil {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *ingest) all(ctx context.Context) error {
-	if !r.options.DryRun {
-		if err := r.followRemovals(ctx); err != nil {
-			return err
-		}
-	}
-	if !r.options.KeepSecrets {
-		if err := r.clean(ctx, r.options.MaskSecrets); err != nil {
-			return err
-		}
-	}
-	found, err := r.find(ctx)
-	if err == nil {
-		err = r.checkDropped()
-	}
-	if err == nil && r.options.Title != "" && len(found.inputs) > 1 {
-		err = invalid("--title names one source, and these are %d files", len(found.inputs))
-	}
-	if err == nil {
-		err = errors.Join(r.plan.prepare(found), r.recordRoots())
-	}
-	if err == nil {
-		err = r.take(ctx, found.inputs)
-		r.reportEncodings()
-	}
-	if err == nil {
-		err = r.dropVanished(ctx, found)
-	}
-	if err == nil {
-		err = r.failIfBarren()
-	}
-	if r.options.DryRun {
-		return err
-	}
-	if err = errors.Join(err, r.logSources()); err == nil {
-		err = r.finish(ctx)
-	}
-	r.report.Pages, r.report.NewPages = r.written(), sortedSet(r.changes.Created)
-	return err
-}
-
-// failIfBarren makes it a failure to have named only what is skipped, or to be left with no source at all.
-func (r *ingest) failIfBarren() error {
-	report := &r.report
-	if len(r.options.Paths)+len(r.options.Files) == 0 || len(report.Skipped) == 0 || len(report.Sources)+len(report.Failed)+report.Unchanged+report.Removed > 0 {
+// describingIngest adapts a caller's function, which may be nil.
+func describingIngest(tell func(*IngestReport)) func(*ingest.Report) {
+	if tell == nil {
 		return nil
 	}
-	return r.view(func(c *catalog.Catalog) error {
-		first := report.Skipped[0]
-		if sources, _ := c.Sources.Totals(); sources == 0 || slices.Contains(r.options.Paths, first.Path) {
-			report.Failed = []FileProblem{{first.Path, "it was skipped (" + first.Reason + "), which leaves nothing to read; name a document, or a folder that holds some"}}
-			report.Skipped = report.Skipped[1:]
-		}
+	return func(r *ingest.Report) { tell(describeIngest(r)) }
+}
+
+func describeIngest(r *ingest.Report) *IngestReport {
+	if r == nil {
 		return nil
+	}
+	problem := func(p ingest.FileProblem) FileProblem { return FileProblem(p) }
+	report := &IngestReport{
+		Added: r.Added, Updated: r.Updated, Unchanged: r.Unchanged, Renamed: r.Renamed, Removed: r.Removed,
+		Skipped: convert(r.Skipped, problem), Failed: convert(r.Failed, problem),
+		Masked:  convert(r.Masked, func(s files.MaskedSecret) MaskedSecret { return MaskedSecret(s) }),
+		Cleaned: listOf(r.Cleaned), Sources: listOf(r.Sources), Pages: listOf(r.Pages), NewPages: listOf(r.NewPages),
+		Conflicts: r.Conflicts, Compiled: describeCompile(r.Compiled), Warnings: r.Warnings,
+	}
+	if report.Compiled != nil {
+		report.Usage = report.Compiled.Usage
+	}
+	return report
+}
+
+// WatchOptions adjusts Watch.
+type WatchOptions struct {
+	// Prune withdraws a source when its file is deleted. The history keeps its last version.
+	Prune bool
+	// NoHold lets what a model writes onto the pages without approval, unless ibid.toml holds it.
+	NoHold bool
+	// Settle is how long files must be left alone before they are read; 0 means half a second.
+	Settle time.Duration
+	// Outputs are the files that the caller logs to. Writing to them is not a
+	// change, even in a followed folder.
+	Outputs []fs.FileInfo
+	// Report is told of the first ingest, and of each later one that did
+	// something. A file is in Failed again only for another reason, or after it has gone in.
+	Report func(*IngestReport)
+}
+
+// Watch ingests what has changed, then keeps the wiki up to date with raw/ and
+// with every folder and file that is or comes to be ingested on this machine.
+// It holds no lock while nothing changes, and returns nil when ctx ends. Once
+// it has started, an ingest that fails is a notice and is tried again.
+func (w *Workspace) Watch(ctx context.Context, options WatchOptions) error {
+	return watch.Run(ctx, w.models, watch.Options{
+		Prune: options.Prune, NoHold: options.NoHold, Settle: options.Settle, Outputs: options.Outputs, Report: describingIngest(options.Report),
 	})
-}
-
-// take reads and commits the inputs in batches, reading the next while one is committed.
-func (r *ingest) take(ctx context.Context, inputs []*input) error {
-	total, done := 0, 0
-	for _, in := range inputs {
-		total += in.size
-	}
-	batches := make(chan []*input)
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(batches)
-		for len(inputs) > 0 {
-			n, size := 0, 0
-			for ; n < len(inputs) && n < batchFiles && size < batchBytes; n++ {
-				size += inputs[n].size
-			}
-			if err := r.plan.read(ctx, inputs[:n]); err != nil {
-				return err
-			}
-			select {
-			case batches <- inputs[:n]:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-			inputs = inputs[n:]
-		}
-		return nil
-	})
-	group.Go(func() error {
-		r.progress("reading", "bytes", 0, total)
-		for batch := range batches {
-			if err := r.commit(ctx, batch); err != nil {
-				return err
-			}
-			for _, in := range batch {
-				done += in.size
-				*in = input{} // its text and analysis are no longer needed
-			}
-			r.progress("reading", "bytes", done, total)
-		}
-		return nil
-	})
-	return group.Wait()
-}
-
-// finish does all that follows from new chunks and needs no model. useModels
-// does the rest, once the wiki can be used and other writers can have their turn.
-func (r *ingest) finish(ctx context.Context) error {
-	err := inTurn(ctx, r.derive, r.embed, r.publish, func(ctx context.Context) error { return r.clean(ctx, false) })
-	r.reportExposed(r.exposed)
-	if err != nil {
-		return err
-	}
-	return r.view(func(c *catalog.Catalog) error {
-		r.report.Conflicts = r.openConflicts(c)
-		return nil
-	})
-}
-
-// derive brings all that pages are written from in line with the new chunks. It calls no model.
-func (r *ingest) derive(ctx context.Context) error {
-	if len(r.report.Sources) > 0 {
-		if err := r.update(func(c *catalog.Catalog) { c.Settle(false) }); err != nil {
-			return err
-		}
-	}
-	if err := r.findDisputes(ctx); err != nil {
-		return err
-	}
-	return inTurn(ctx, r.restoreWritten, r.restoreAnswers)
-}
-
-// inTurn runs steps until one fails.
-func inTurn(ctx context.Context, steps ...func(context.Context) error) error {
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// loggedSingly is the most sources that get a log entry each.
-const loggedSingly = 20
-
-func (r *ingest) logSources() error {
-	if count := len(r.report.Sources); count > loggedSingly {
-		return r.log("ingest", display.Count(count, "source"),
-			fmt.Sprintf("%d added, %d updated and %d renamed, from %s to %s", r.report.Added, r.report.Updated, r.report.Renamed, r.report.Sources[0], r.report.Sources[count-1]))
-	}
-	for _, s := range r.logged {
-		if err := r.log("ingest", s.Title, s.Path+": "+display.Count(s.Claims, "claim")); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // harbourDocs are three notes that share names and disagree in one figure.
@@ -134,7 +135,7 @@ func filesHolding(t testing.TB, w *Workspace, text string) (paths []string) {
 			paths = append(paths, path)
 		}
 	}
-	return sortedSet(paths)
+	return files.SortedSet(paths)
 }
 
 func contentOf(t testing.TB, file string) string {
@@ -155,7 +156,7 @@ func replaceIn(t testing.TB, file, old, replacement string) {
 // annotate adds a note, a tag and a key to a page, as its reader would.
 func annotate(t testing.TB, w *Workspace, page, word string) {
 	t.Helper()
-	file := w.file(must(w.Page(page))(t).Path)
+	file := w.folder.Path(must(w.Page(page))(t).Path)
 	replaceIn(t, file, "tags: [", "by-"+word+": me\ntags: [tag-"+word+", ")
 	noError(t, os.WriteFile(file, []byte(contentOf(t, file)+"\nNote "+word+".\n"), 0o644))
 }
@@ -187,6 +188,6 @@ func noError(t testing.TB, err error) {
 func copyWorkspace(t testing.TB, w *Workspace) *Workspace {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "workspace")
-	noError(t, os.CopyFS(dir, os.DirFS(w.dir)))
-	return reopen(t, dir, w.options)
+	noError(t, os.CopyFS(dir, os.DirFS(w.Dir())))
+	return reopen(t, dir, optionsOf(w))
 }

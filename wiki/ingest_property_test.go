@@ -95,7 +95,7 @@ func TestEverySentenceIsAClaimAndEveryQuoteASlice(t *testing.T) {
 		mustIngest(t, w, docsFolder(t, files))
 		annotate(t, w, "raw/docs/0.md", "xylophone")
 		must(w.Query(t.Context(), "When are invoices due, xylophone?", QueryOptions{Save: true}))(t)
-		mustIngest(t, w, w.dir)
+		mustIngest(t, w, w.Dir())
 		mustRebuild(t, w)
 		quotesAreSlices(t, w)
 		for _, hit := range must(w.Search(t.Context(), "xylophone", SearchOptions{}))(t) {

@@ -38,7 +38,7 @@ func TestOneNameInFiveThousandSources(t *testing.T) {
 	w, docs := newWorkspace(t, Options{}), docsFolder(t, files)
 	wantTally(t, mustIngest(t, w, docs), [5]int{5000, 0, 0, 0, 0})
 	for _, path := range []string{must(w.Page("Greta Holm"))(t).Path, "wiki/index.md"} {
-		if size := len(contentOf(t, w.file(path))); size > 40<<10 {
+		if size := len(contentOf(t, w.folder.Path(path))); size > 40<<10 {
 			t.Errorf("%s has %d bytes", path, size)
 		}
 	}
@@ -90,7 +90,7 @@ func TestOddNamesGetPagesOfTheirOwn(t *testing.T) {
 	ingestWith(t, w, IngestOptions{Files: []File{{"index.md", []byte("It is not the index.")}}})
 	pages := map[string]bool{"wiki/index.md": true}
 	for _, s := range must(w.Sources(""))(t) {
-		if page := pagefile.Parse(contentOf(t, w.file(s.Page))); pages[strings.ToLower(s.Page)] || page.Edited || page.Title != s.Title || regexp.MustCompile(`[<>:"|?*]`).MatchString(s.Page) {
+		if page := pagefile.Parse(contentOf(t, w.folder.Path(s.Page))); pages[strings.ToLower(s.Page)] || page.Edited || page.Title != s.Title || regexp.MustCompile(`[<>:"|?*]`).MatchString(s.Page) {
 			t.Errorf("%s has the page %s: %+v", s.Path, s.Page, page)
 		}
 		pages[strings.ToLower(s.Page)] = true

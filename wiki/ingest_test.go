@@ -14,6 +14,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 func TestIngestingAgainChangesNoByte(t *testing.T) {
@@ -21,13 +22,13 @@ func TestIngestingAgainChangesNoByte(t *testing.T) {
 	annotate(t, w, "Tern Shipping", "one")
 	before := filesUnder(t, w, ".")
 	for _, options := range []IngestOptions{
-		{Paths: []string{docs}}, {}, {Prune: true}, {Paths: []string{w.file("raw")}},
-		{Paths: []string{w.file("raw"), docs, docs + "/."}, Prune: true}, {Encoding: "big5"},
+		{Paths: []string{docs}}, {}, {Prune: true}, {Paths: []string{w.folder.Path("raw")}},
+		{Paths: []string{w.folder.Path("raw"), docs, docs + "/."}, Prune: true}, {Encoding: "big5"},
 	} {
 		wantTally(t, ingestWith(t, w, options), [5]int{0, 0, 3, 0, 0})
 		sameFiles(t, filesUnder(t, w, "."), before)
 	}
-	if must(Init(w.dir))(t) {
+	if must(Init(w.Dir()))(t) {
 		t.Error("Init made the workspace twice")
 	}
 	sameFiles(t, filesUnder(t, w, "."), before)
@@ -60,7 +61,7 @@ func TestCorrectedSourceRewritesOnlyItsPages(t *testing.T) {
 	if answer := must(w.Query(t.Context(), "What does dredging cost?", QueryOptions{}))(t); strings.Contains(fmt.Sprint(answer), "40,000") {
 		t.Errorf("answered %+v", answer)
 	}
-	if kept := filesUnder(t, w, historyFolder); len(kept) != 1 || !strings.Contains(fmt.Sprint(kept), "$40,000") {
+	if kept := filesUnder(t, w, files.HistoryFolder); len(kept) != 1 || !strings.Contains(fmt.Sprint(kept), "$40,000") {
 		t.Errorf("history = %v", kept)
 	}
 	mustBeSound(t, w)
@@ -77,7 +78,7 @@ func TestRenameCostsNothing(t *testing.T) {
 			return nil
 		},
 		"in raw": func(w *Workspace, _ string) []string {
-			moveFile(t, w.file("raw/docs"), "tern.md", "old/carrier.md")
+			moveFile(t, w.folder.Path("raw/docs"), "tern.md", "old/carrier.md")
 			return nil
 		},
 	} {
@@ -148,7 +149,7 @@ func TestFileAndFolderOfOneName(t *testing.T) {
 
 func TestCopyAndOrigin(t *testing.T) {
 	w, docs := harbour(t, Options{})
-	origin, copied := filepath.Join(docs, "ellery.md"), w.file("raw/docs/ellery.md")
+	origin, copied := filepath.Join(docs, "ellery.md"), w.folder.Path("raw/docs/ellery.md")
 	text := func() string {
 		_, text, err := w.Text("ellery.md")
 		noError(t, err)
@@ -171,7 +172,7 @@ func TestCopyAndOrigin(t *testing.T) {
 
 	noError(t, os.Remove(copied))
 	wantTally(t, mustIngest(t, w), [5]int{0, 1, 2, 0, 0})
-	if !strings.Contains(text(), "west") || !strings.Contains(fmt.Sprint(filesUnder(t, w, historyFolder)), "south") {
+	if !strings.Contains(text(), "west") || !strings.Contains(fmt.Sprint(filesUnder(t, w, files.HistoryFolder)), "south") {
 		t.Error("deleting the copy should take the origin, and the history keep the edit")
 	}
 	mustBeSound(t, w)
@@ -180,7 +181,7 @@ func TestCopyAndOrigin(t *testing.T) {
 func TestOriginsOfAnotherMachineAreNotFollowed(t *testing.T) {
 	w, docs := harbour(t, Options{})
 	for path, content := range filesUnder(t, w, ".ibid/journal") {
-		writeFiles(t, w.dir, map[string]string{path: strings.ReplaceAll(content, thisHost(), "00000000")})
+		writeFiles(t, w.Dir(), map[string]string{path: strings.ReplaceAll(content, files.ThisHost(), "00000000")})
 	}
 	mustRebuild(t, w)
 	writeFiles(t, docs, map[string]string{"tern.md": "A private file that happens to lie at that path.", "more.md": "And another."})
@@ -199,7 +200,7 @@ func TestPruneAndExclude(t *testing.T) {
 	wantTally(t, ingestWith(t, w, IngestOptions{Prune: true}), [5]int{0, 0, 1, 0, 1})
 	mustRebuild(t, w)
 	wantSources(t, w, "raw/docs/tern.md")
-	if len(pagesSaying(t, w, "Dredging")) > 0 || !strings.Contains(fmt.Sprint(filesUnder(t, w, historyFolder)), "Dredging") {
+	if len(pagesSaying(t, w, "Dredging")) > 0 || !strings.Contains(fmt.Sprint(filesUnder(t, w, files.HistoryFolder)), "Dredging") {
 		t.Error("a pruned source should leave the pages and stay in the history")
 	}
 	noError(t, os.RemoveAll(docs)) // as an unplugged disk looks
@@ -218,7 +219,7 @@ func TestGivenDateAndEncodingAreRemembered(t *testing.T) {
 	writeFiles(t, docs, map[string]string{"latin.txt": "The caf\xe9 opens at 8.", "later.txt": "Cr\xe8me costs \x802."})
 	wantTally(t, mustIngest(t, w), [5]int{1, 1, 1, 0, 0})
 	wantTally(t, ingestWith(t, w, IngestOptions{Encoding: "koi8-r"}), [5]int{0, 0, 3, 0, 0})
-	noError(t, os.Remove(w.ledger.String()))
+	noError(t, os.Remove(w.folder.Ledger.String()))
 	mustRebuild(t, w)
 	if s, text, err := w.Text("latin.txt"); err != nil || text != "The café opens at 8." || s.Date != "2024-03" || s.Title != "Hours" {
 		t.Errorf("got %+v, %q, %v", s, text, err)
@@ -259,7 +260,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 		writeFiles(t, docs, map[string]string{name: file.content})
 	}
 	w := newWorkspace(t, Options{})
-	w.settings.PDFEngine = "light"
+	w.folder.Settings.PDFEngine = "light"
 	report := ingestWith(t, w, IngestOptions{Paths: []string{docs, filepath.Join(docs, "missing.md")}})
 	bad["missing.md"] = struct{ content, reason string }{reason: "does not exist"}
 	for _, failure := range report.Failed {
@@ -329,12 +330,12 @@ func TestWorkspaceInsideTheFolder(t *testing.T) {
 	w := reopen(t, filepath.Join(docs, "ibid-wiki"), Options{})
 	mustIngest(t, w, docs)
 	must(w.Query(t.Context(), "What does dredging at Port Ellery cost?", QueryOptions{Save: true}))(t)
-	wantTally(t, mustIngest(t, w, docs, w.dir), [5]int{0, 0, 3, 0, 0})
-	if report := ingestWith(t, w, IngestOptions{Paths: []string{w.file("wiki"), w.file("wiki/index.md"), w.file("log.md")}}); len(report.Failed) != 3 {
+	wantTally(t, mustIngest(t, w, docs, w.Dir()), [5]int{0, 0, 3, 0, 0})
+	if report := ingestWith(t, w, IngestOptions{Paths: []string{w.folder.Path("wiki"), w.folder.Path("wiki/index.md"), w.folder.Path("log.md")}}); len(report.Failed) != 3 {
 		t.Errorf("report = %+v", report)
 	}
 	link := filepath.Join(t.TempDir(), "link")
-	if os.Symlink(w.dir, link) == nil {
+	if os.Symlink(w.Dir(), link) == nil {
 		wantTally(t, mustIngest(t, w, filepath.Join(link, "raw")), [5]int{0, 0, 3, 0, 0})
 	}
 }
@@ -355,20 +356,20 @@ func TestNewerFormatsAreRefused(t *testing.T) {
 		sameFiles(t, filesUnder(t, w, "."), before)
 	}
 	newer := copyWorkspace(t, w)
-	noError(t, newer.ledger.Update(func(tx *ledger.Tx) error {
+	noError(t, newer.folder.Ledger.Update(func(tx *ledger.Tx) error {
 		tx.SetCount("format", ledger.Format+1)
 		return nil
 	}))
 	refused(newer)
 
 	newer = copyWorkspace(t, w)
-	for record := range journal.Roots.All(newer.journal) {
-		replaceIn(t, newer.file(record.File), `"format":1`, `"format":2`)
+	for record := range journal.Roots.All(newer.folder.Journal) {
+		replaceIn(t, newer.folder.Path(record.File), `"format":1`, `"format":2`)
 	}
 	refused(newer)
 
-	replaceIn(t, w.file(settingsFile), "format = 1", "format = 2")
-	if _, err := Open(w.dir, Options{}); !errors.Is(err, ledger.ErrNewer) {
+	replaceIn(t, w.folder.Path(files.SettingsFile), "format = 1", "format = 2")
+	if _, err := Open(w.Dir(), Options{}); !errors.Is(err, ledger.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
 }

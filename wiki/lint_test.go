@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -17,17 +18,17 @@ func lintKinds(findings []Finding) string {
 	for _, f := range findings {
 		kinds = append(kinds, f.Severity+" "+f.Kind)
 	}
-	return strings.Join(sortedSet(kinds), ", ")
+	return strings.Join(files.SortedSet(kinds), ", ")
 }
 
 func TestLintFindsAndFixes(t *testing.T) {
 	replace := func(path, old, with string) func(*testing.T, *Workspace, string) {
 		return func(t *testing.T, w *Workspace, _ string) {
-			content := string(must(os.ReadFile(w.file(path)))(t))
+			content := string(must(os.ReadFile(w.folder.Path(path)))(t))
 			if !strings.Contains(content, old) {
 				t.Fatalf("%s lacks %q:\n%s", path, old, content)
 			}
-			writeFiles(t, w.dir, map[string]string{path: strings.ReplaceAll(content, old, with)})
+			writeFiles(t, w.Dir(), map[string]string{path: strings.ReplaceAll(content, old, with)})
 		}
 	}
 	note := func(text string) func(*testing.T, *Workspace, string) {
@@ -35,7 +36,7 @@ func TestLintFindsAndFixes(t *testing.T) {
 	}
 	remove := func(path string) func(*testing.T, *Workspace, string) {
 		return func(t *testing.T, w *Workspace, _ string) {
-			if err := os.Remove(w.file(path)); err != nil {
+			if err := os.Remove(w.folder.Path(path)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -67,15 +68,15 @@ func TestLintFindsAndFixes(t *testing.T) {
 			writeFiles(t, docs, map[string]string{"b.md": "# Kessock plant\n\nThe plant has closed.\n"})
 		}, "error stale", "error stale"},
 		"a leftover page": {func(t *testing.T, w *Workspace, _ string) {
-			writeFiles(t, w.dir, map[string]string{"wiki/entities/old.md": filesUnder(t, w, "wiki")[reviewPage]})
+			writeFiles(t, w.Dir(), map[string]string{"wiki/entities/old.md": filesUnder(t, w, "wiki")[reviewPage]})
 		}, "warning orphan", ""},
 		"an earlier page, as git may bring back": {func(t *testing.T, w *Workspace, docs string) {
-			earlier := contentOf(t, w.file(reviewPage))
+			earlier := contentOf(t, w.folder.Path(reviewPage))
 			mustIngest(t, w, writeFiles(t, docs, map[string]string{"c.md": "Alder Packaging makes cartons.\n"}))
-			writeFiles(t, w.dir, map[string]string{reviewPage: earlier})
+			writeFiles(t, w.Dir(), map[string]string{reviewPage: earlier})
 		}, "warning missing-link", ""},
 		"a person's page": {func(t *testing.T, w *Workspace, _ string) {
-			writeFiles(t, w.dir, map[string]string{"wiki/mine.md": "The Kessock plant opened in 1978.\n"})
+			writeFiles(t, w.Dir(), map[string]string{"wiki/mine.md": "The Kessock plant opened in 1978.\n"})
 		}, "error unsupported, warning orphan", "error unsupported, warning orphan"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,10 +100,10 @@ func TestLintFindsAndFixes(t *testing.T) {
 
 func TestOnlyADeepLintFindsWhatAnEarlierReleaseWroteOtherwise(t *testing.T) {
 	w, _ := reviewWorkspace(t, map[string]string{"a.md": "# Alder Packaging\n\n" + reviewNet30 + "\n"})
-	earlier := pagefile.Parse(contentOf(t, w.file(reviewPage)))
+	earlier := pagefile.Parse(contentOf(t, w.folder.Path(reviewPage)))
 	earlier.Body = strings.Replace(earlier.Body, "appears in", "is found in", 1)
-	writeFiles(t, w.dir, map[string]string{reviewPage: earlier.String()})
-	noError(t, w.update(func(c *catalog.Catalog) {
+	writeFiles(t, w.Dir(), map[string]string{reviewPage: earlier.String()})
+	noError(t, w.folder.Update(func(c *catalog.Catalog) {
 		c.Renderings.Set(map[string]directory.Rendering{earlier.Key: {Fingerprint: directory.FingerprintOf(earlier.String())}})
 	}))
 	if found := must(w.Lint(t.Context(), LintOptions{}))(t).Findings; len(found) > 0 {
@@ -120,7 +121,7 @@ func TestLintAsksAModelForQuestions(t *testing.T) {
 	}
 	w, _ := reviewWorkspace(t, files)
 	server := llmtest.New(t, llmtest.Always(llmtest.Text(`{"questions": ["Which term\nwas signed?", "", "Which term was signed?"]}`)))
-	w = reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env})
+	w = reopen(t, w.Dir(), Options{Model: llmtest.Model, Getenv: server.Env})
 	report := must(w.Lint(t.Context(), LintOptions{}))(t)
 	if prompt := server.Requests()[0].User; fmt.Sprint(report.Questions) != "[Which term was signed?]" || report.Usage.Calls != 1 || !strings.Contains(prompt, reviewNet45) || len(prompt) > 8000 {
 		t.Errorf("%q from a prompt of %d bytes", report.Questions, len(prompt))

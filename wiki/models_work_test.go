@@ -66,14 +66,14 @@ func (s *stall) during(t *testing.T, work func() error, meanwhile func()) {
 
 // rival is another program in the same workspace, which must never have to wait.
 func rival(t *testing.T, w *Workspace, s *stall) *Workspace {
-	options := w.options
+	options := optionsOf(w)
 	options.Notice = func(message string) {
 		if strings.Contains(message, "waiting for") {
 			t.Error(message)
 			s.release()
 		}
 	}
-	return reopen(t, w.dir, options)
+	return reopen(t, w.Dir(), options)
 }
 
 func ingesting(t *testing.T, w *Workspace, paths ...string) func() error {
@@ -177,7 +177,7 @@ func TestOthersWriteWhileTheEmbedderHangs(t *testing.T) {
 	w, s := newWorkspace(t, embeddingAt(server)), stallAt(t, server, saysMarzipan)
 	var removed uint64
 	s.during(t, ingesting(t, w, docsFolder(t, harbourDocs())), func() {
-		removed = must(catalog.Get(w.ledger, func(c *catalog.Catalog) uint64 {
+		removed = must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) uint64 {
 			return retrieve.VectorKey(c.Claims.Passage(c.Sources.At("raw/docs/memos/terms.md").First).Embedded())
 		}))(t)
 		other := rival(t, w, s)
@@ -270,7 +270,7 @@ func TestModelThatFailedToLoadIsTriedAgain(t *testing.T) {
 	for name, text := range harbourDocs() {
 		ingestWith(t, w, IngestOptions{Files: []File{{Name: name, Data: []byte(text)}}, Later: func(r *IngestReport) { caughtUp <- r }})
 	}
-	if tries := int(refused.Load()) / 2; tries > 1+int(time.Since(began)/firstLoadPause) { // a try is a HEAD and a GET
+	if tries := int(refused.Load()) / 2; tries > 1+int(time.Since(began)/(2*time.Second)) { // the first pause; a try is a HEAD and a GET
 		t.Errorf("%d tries, with no pause", tries)
 	}
 	up.Store(true)

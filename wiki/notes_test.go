@@ -16,7 +16,7 @@ func TestNotesFollowAChangeOfCase(t *testing.T) {
 			annotate(t, w, "raw/docs/memos/terms.md", "one")
 			must(w.Query(t.Context(), "Where does the quartermaster hide marzipan?", QueryOptions{Save: true}))(t)
 			if inRaw {
-				folder = w.file("raw/docs")
+				folder = w.folder.Path("raw/docs")
 			}
 			moveFile(t, folder, move.from, move.to)
 			mustIngest(t, w)
@@ -49,19 +49,19 @@ func TestAPageThatEndsWithNotesIsNamed(t *testing.T) {
 func TestConflictMarkersInAFenceAreNotes(t *testing.T) {
 	const notes = "How a conflict looks:\n\n```\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> topic\n```\n"
 	ours, _ := harbour(t, Options{})
-	commitAll(t, ours.dir)
+	commitAll(t, ours.Dir())
 	theirs := gitClone(t, ours)
 	mustRebuild(t, theirs)
-	page := ours.file(must(ours.Page("Port Ellery"))(t).Path)
+	page := ours.folder.Path(must(ours.Page("Port Ellery"))(t).Path)
 	noError(t, os.WriteFile(page, []byte(contentOf(t, page)+"\n"+notes), 0o644))
 	mustBeSound(t, ours)
 	ingestWith(t, ours, IngestOptions{Files: []File{{"cranes.md", []byte("Two cranes stand at Port Ellery.")}}})
 	compiledContains(t, contentOf(t, page), notes, "cranes")
 
 	annotate(t, theirs, "Port Ellery", "theirs") // and inside a real conflict
-	commitAll(t, ours.dir)
-	commitAll(t, theirs.dir)
-	if _, err := gitIn(t, ours.dir, "pull", "--no-rebase", theirs.dir); err == nil {
+	commitAll(t, ours.Dir())
+	commitAll(t, theirs.Dir())
+	if _, err := gitIn(t, ours.Dir(), "pull", "--no-rebase", theirs.Dir()); err == nil {
 		t.Fatal("the page should conflict")
 	}
 	mustRebuild(t, ours)

@@ -1,19 +1,9 @@
 package wiki
 
 import (
-	"context"
-	"path/filepath"
-	"strconv"
-	"strings"
-
-	"github.com/ibid-wiki/ibid/chunk/subject"
-	"github.com/ibid-wiki/ibid/internal/display"
-	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance/directory"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -40,119 +30,53 @@ type Page struct {
 // Page returns a page by its path, title or alias, or by the name of its source or of a declaration that it holds.
 // A notice tells of any other that the name may mean.
 func (w *Workspace) Page(name string) (*Page, error) {
-	result := &Page{}
-	err := w.search(func(c *catalog.Catalog, index retrieve.Index) error {
-		p, err := w.findPage(c, name)
-		var holder *directory.Page
-		// In code, case counts: parseOptions is not the type ParseOptions.
-		if err != nil || strings.HasPrefix(p.Key, directory.PackageKey) && p.Title != name && strings.EqualFold(p.Title, name) {
-			var failed error
-			if holder, failed = w.pageDeclaring(c, index, name); failed != nil {
-				return failed
-			}
-		}
-		switch {
-		case holder != nil:
-			p = holder
-		case err != nil:
+	p, markdown, err := browse.ReadPage(w.folder, name)
+	if err != nil {
+		return &Page{Aliases: []string{}}, err
+	}
+	file := pagefile.Parse(markdown)
+	return &Page{PageInfo: describePage(p), Markdown: markdown, Aliases: append(listOf(file.Aliases), file.Own.Aliases...)}, nil
+}
+
+// Links are a page's neighbours in the wiki, at most 100 each way.
+type Links struct {
+	// From are the pages that link to it, the most closely tied first.
+	From []PageInfo `json:"from"`
+	// To are the pages that it links to, in the order of its text.
+	To []PageInfo `json:"to"`
+}
+
+// Links returns the links to and from a page, which is named as for Workspace.Page.
+func (w *Workspace) Links(page string) (*Links, error) {
+	links := &Links{From: []PageInfo{}, To: []PageInfo{}}
+	err := w.folder.View(func(c *catalog.Catalog) error {
+		p, err := browse.FindPage(w.folder, c, page)
+		if err != nil {
 			return err
-		default:
-			w.noticeNamesakes(c, name, p)
 		}
-		result.PageInfo = describePage(p)
-		if data, err := w.root.Read(p.Path()); err == nil {
-			result.Markdown = string(data)
-		} else { // an ingest has yet to write it
-			content := page.Render(c, p)
-			result.Markdown = pagefile.File{Type: p.Type, Title: p.Title, Description: p.Description, Aliases: content.Aliases, Sources: content.Sources, Body: content.Body}.String()
-		}
+		links.To, links.From = convert(browse.Outgoing(w.folder, c, p), describePage), convert(browse.Incoming(w.folder, c, p), describePage)
 		return nil
 	})
-	file := pagefile.Parse(result.Markdown)
-	result.Aliases = append(append([]string{}, file.Aliases...), file.Own.Aliases...)
-	return result, err
+	return links, err
 }
 
-// noticeNamesakes tells of the other pages with the name by which a page was found.
-func (w *Workspace) noticeNamesakes(c *catalog.Catalog, name string, found *directory.Page) {
-	var others []string
-	for p := range c.Pages.Named(name) {
-		if p.Key != found.Key && (p.Type != "source" || found.Type == "source") { // a subject's page links to the source about it
-			others = append(others, p.Path())
-		}
-	}
-	if len(others) > 0 {
-		w.notice("this is %s; %q also names %s", found.Path(), name, firstFew(others))
-	}
+// PageFilter selects pages. The zero value selects the 50 main ones.
+type PageFilter struct {
+	// Match is the start of a title, an alias or a file's name, in any case, with or without accents.
+	Match string
+	// Type is source, section, entity, concept, topic or answer; "" is any of them.
+	Type string
+	// Limit is the most pages to return; 0 means 50.
+	Limit int
 }
 
-// pageDeclaring returns the page that holds the declaration of an identifier, or nil.
-func (w *Workspace) pageDeclaring(c *catalog.Catalog, index retrieve.Index, identifier string) (*directory.Page, error) {
-	if strings.ContainsAny(identifier, " /") {
-		return nil, nil
-	}
-	declared, _, err := excerpt.Declarations(context.Background(), c.Corpus, index, strings.TrimSuffix(identifier, "()"))
-	if len(declared) == 0 {
+// Pages lists pages: an exact match first, then those with most on them. It is
+// quick enough to call at each keystroke, as it weighs only the first thousand
+// matches by name, or as many as Limit.
+func (w *Workspace) Pages(filter PageFilter) ([]PageInfo, error) {
+	pages, err := browse.ListPages(w.folder, browse.PageFilter(filter))
+	if err != nil {
 		return nil, err
 	}
-	var places []string
-	for _, d := range declared {
-		places = append(places, d.Place())
-	}
-	p := declared[0].Page(c.Corpus)
-	if p != nil {
-		w.notice("%s is declared at %s; this is %s", identifier, firstFew(places), p.Path())
-	}
-	return p, err
-}
-
-func firstFew(items []string) string {
-	const listed = 5
-	if len(items) > listed {
-		items = append(items[:listed], display.Count(len(items)-listed, "other"))
-	}
-	return md.Series(items)
-}
-
-// findPage returns the page that a user means by name.
-func (w *Workspace) findPage(c *catalog.Catalog, name string) (*directory.Page, error) {
-	path := strings.TrimSuffix(filepath.ToSlash(name), ".md") + ".md"
-	onDisk, _ := filepath.Abs(name)
-	inside, _ := filepath.Rel(w.dir, onDisk)
-	key := subject.Key(name)
-	candidates := []*directory.Page{c.Pages.At(path), c.Pages.At("wiki/" + path), c.Pages.At(filepath.ToSlash(inside)), c.Pages.Of(key), c.Pages.Of(strings.ToLower(key))}
-	candidates = append(candidates, pageCalled(c, name))
-	for _, other := range c.Names.AlsoCalled(key) {
-		candidates = append(candidates, c.Pages.Of(other))
-	}
-	for _, folder := range []string{"entities", "concepts", "topics", "answers", "sources"} {
-		candidates = append(candidates, c.Pages.At("wiki/"+folder+"/"+md.Slug(name)+".md"))
-	}
-	for _, p := range candidates {
-		if p != nil {
-			return p, nil
-		}
-	}
-	if s, err := w.findSource(c, name); err == nil && c.Pages.Get(s.PageKey()) != nil {
-		return c.Pages.Get(s.PageKey()), nil
-	}
-	var like []string
-	for _, p := range (PageFilter{Match: name, Limit: 3}).find(c, []string{"entities", "concepts"}) {
-		like = append(like, strconv.Quote(p.Title))
-	}
-	if len(like) > 0 {
-		return nil, notFound("there is no page %q; did you mean %s?", name, strings.Join(like, " or "))
-	}
-	return nil, notFound("there is no page %q; wiki/index.md lists them", name)
-}
-
-// pageCalled returns the page with a title or an alias, or nil. Of several, it
-// takes one whose title is in the same case, then the one with most on it.
-func pageCalled(c *catalog.Catalog, name string) (best *directory.Page) {
-	for p := range c.Pages.Named(name) {
-		if exact := p.Title == name; best == nil || exact && best.Title != name || exact == (best.Title == name) && p.Weight > best.Weight {
-			best = p
-		}
-	}
-	return best
+	return convert(pages, describePage), nil
 }

@@ -30,7 +30,7 @@ func BenchmarkPages(b *testing.B) {
 			}
 			w := newWorkspace(b, Options{})
 			mustIngest(b, w, input.path)
-			pages := must(catalog.Get(w.ledger, func(c *catalog.Catalog) []*directory.Page { return slices.Collect(c.Pages.Under("")) }))(b)
+			pages := must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) []*directory.Page { return slices.Collect(c.Pages.Under("")) }))(b)
 			slices.SortFunc(pages, func(p, q *directory.Page) int { return strings.Compare(p.Key, q.Key) })
 			for b.Loop() {
 				for _, step := range []func(*catalog.Catalog, *directory.Page){
@@ -39,7 +39,7 @@ func BenchmarkPages(b *testing.B) {
 					func(c *catalog.Catalog, p *directory.Page) { page.Render(c, p) },
 				} {
 					for group := range slices.Chunk(pages, min(256, len(pages)/8+1)) { // as publishing does
-						must(catalog.Get(w.ledger, func(c *catalog.Catalog) bool {
+						must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) bool {
 							for _, p := range group {
 								step(c, p)
 							}

@@ -76,14 +76,14 @@ func pagesAreSound(t *testing.T, w *Workspace) {
 		resources := map[string]string{}
 		for _, s := range head.Sources {
 			file := path.Join(path.Dir(name), s.Resource)
-			if _, err := os.Stat(w.file(file)); err != nil || !strings.HasPrefix(file, "raw/") || resources[s.ID] != "" {
+			if _, err := os.Stat(w.folder.Path(file)); err != nil || !strings.HasPrefix(file, "raw/") || resources[s.ID] != "" {
 				t.Fatalf("%s has the source %+v: %v", name, s, err)
 			}
 			if s.ID != "" {
 				resources[s.ID] = file
 			}
 		}
-		if file := pagefile.Parse(content); !isIndex(name) && (file.Edited || file.Own.Notes != "") {
+		if file := pagefile.Parse(content); !pagefile.IsIndex(content) && (file.Edited || file.Own.Notes != "") {
 			t.Fatalf("%s does not read back as ibid's own:\n%s", name, content)
 		}
 		if strings.ContainsAny(content, "\x1b\r\u202e") {
@@ -108,7 +108,7 @@ func pagesAreSound(t *testing.T, w *Workspace) {
 				}
 			case *ast.Link:
 				target := must(url.Parse(string(node.Destination)))(t)
-				if _, err := os.Stat(w.file(path.Join(path.Dir(name), target.Path))); err != nil || target.Scheme != "" {
+				if _, err := os.Stat(w.folder.Path(path.Join(path.Dir(name), target.Path))); err != nil || target.Scheme != "" {
 					t.Fatalf("%s links to %s: %v", name, node.Destination, err)
 				}
 			}

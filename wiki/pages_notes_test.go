@@ -2,6 +2,7 @@ package wiki
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -29,9 +30,10 @@ func TestReviewProposesShortFormsOfNames(t *testing.T) {
 	w := pagesOf(t, teamNotes)
 	var got, ids []string
 	for _, item := range must(w.Review(t.Context(), ReviewFilter{}))(t) {
-		got, ids = append(got, item.from+" > "+item.into), append(ids, item.ID)
+		names, _, _ := strings.Cut(item.Message, ":")
+		got, ids = append(got, names), append(ids, item.ID)
 	}
-	if slices.Sort(got); !slices.Equal(got, []string{"heron > project heron", "priya > priya nair"}) {
+	if slices.Sort(got); !slices.Equal(got, []string{"“Heron” may be “Project Heron”", "“Priya” may be “Priya Nair”"}) {
 		t.Fatalf("got %q", got)
 	}
 	must(w.Decide(t.Context(), Decision{Action: "approve", IDs: ids}))(t)

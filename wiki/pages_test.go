@@ -143,7 +143,7 @@ func TestPagesKeepAChaptersNotesWhenAnotherIsInserted(t *testing.T) {
 	w := newWorkspace(t, Options{})
 	mustIngest(t, w, dir)
 	const chapter = "wiki/sources/docs/crossing/chapter-5-at-sea.md"
-	writeFiles(t, w.dir, map[string]string{chapter: must(w.Page(chapter))(t).Markdown + "\nMy own note.\n"})
+	writeFiles(t, w.Dir(), map[string]string{chapter: must(w.Page(chapter))(t).Markdown + "\nMy own note.\n"})
 	writeFiles(t, dir, map[string]string{"crossing.txt": strings.Replace(pagesNovel(12), "\nCHAPTER 2.", "\nCHAPTER 1. Once More\n\nThe ferry turned back.\n\n\nCHAPTER 2.", 1)})
 	mustIngest(t, w, dir)
 	if got := pagesSaying(t, w, "My own note."); !slices.Equal(got, []string{chapter}) {
@@ -197,7 +197,7 @@ func TestPagesStayBoundedForACommonName(t *testing.T) {
 	if size := len(pageBody(t, w, "Harlow Mills")); size > 12<<10 {
 		t.Errorf("the page has %d bytes", size)
 	}
-	if links := must(w.Links("Harlow Mills"))(t); len(links.From) != linksListed {
+	if links := must(w.Links("Harlow Mills"))(t); len(links.From) != 100 {
 		t.Errorf("%d backlinks", len(links.From))
 	}
 }
@@ -277,7 +277,7 @@ func TestPagesHaveMainClaimsThatAreTheirOwn(t *testing.T) {
 	files := maps.Clone(pagesModule)
 	files["crossing.txt"] = pagesNovel(12)
 	w := pagesOf(t, files)
-	err := w.view(func(c *catalog.Catalog) error {
+	err := w.folder.View(func(c *catalog.Catalog) error {
 		for p := range c.Pages.Under("") {
 			main, all := excerpt.Main(c.Corpus, p, 3), excerpt.Claims(c.Corpus, p)
 			if len(main) == 0 || len(main) > 3 {
@@ -298,12 +298,12 @@ func TestPagesOutliveTheirSourcesQuietly(t *testing.T) {
 	files := maps.Clone(pagesModule)
 	files["crossing.txt"] = pagesNovel(12)
 	w := pagesOf(t, files)
-	err := w.update(func(c *catalog.Catalog) {
+	err := w.folder.Update(func(c *catalog.Catalog) {
 		for _, s := range slices.Collect(c.Sources.Under("")) {
 			c.Remove(s)
 		}
 	})
-	if err = errors.Join(err, os.RemoveAll(w.file("wiki"))); err != nil {
+	if err = errors.Join(err, os.RemoveAll(w.folder.Path("wiki"))); err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range must(w.Pages(PageFilter{Limit: 1000}))(t) {

@@ -3,18 +3,15 @@ package wiki
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/ibid-wiki/ibid/chunk/prose"
-	"github.com/ibid-wiki/ibid/internal/text/lex"
-	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/provenance/directory"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/retrieve/answer"
-	"github.com/ibid-wiki/ibid/retrieve/excerpt"
-	"github.com/ibid-wiki/ibid/retrieve/walk"
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/retrieve/compose"
+	"github.com/ibid-wiki/ibid/retrieve/query"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
 // QueryOptions adjusts Query.
@@ -83,28 +80,10 @@ type Row struct {
 	Nearest []Citation `json:"nearest"`
 }
 
-// byRule is the author of a claim that is a source's own sentence.
-const byRule = "rule"
-
-const (
-	nearestShown = 3
-	pagesShown   = 5
-)
-
-// inquiry is one question on its way to an answer.
-type inquiry struct {
-	*Workspace
-	question string
-	options  QueryOptions
-	engine   retrieve.Engine
-	began    time.Time
-
-	// hits are the best passages, and claims the sentences chosen from them.
-	hits   []walk.Hit
-	claims []provenance.Claim
-	// chosen counts the claims that were chosen together, before any were added for conflicts.
-	chosen int
-	answer *Answer
+// Refusal is a sentence that the gate did not let through.
+type Refusal struct {
+	Text   string `json:"text"`
+	Reason string `json:"reason"`
 }
 
 // Query answers a question from the sources.
@@ -113,118 +92,49 @@ func (w *Workspace) Query(ctx context.Context, question string, options QueryOpt
 	if err != nil {
 		return nil, err
 	}
-	steps := []func(context.Context) error{q.choose, q.checkFresh, q.addConflicts, q.quote, q.writeProse}
-	if options.Each {
-		steps = []func(context.Context) error{q.each, q.checkFresh, q.addConflicts, q.quote}
+	var usage llm.Usage
+	if began := time.Now(); options.Each {
+		err = q.QuoteEach(ctx, func(done, total int) { w.folder.Progress("asking", "sources", done, total) })
+	} else if err = q.Quote(ctx); err == nil && !options.QuotesOnly {
+		err = w.models.Word(ctx, q, time.Since(began), &usage)
 	}
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
-	q.conclude()
-	if options.Save {
-		err = q.save(ctx)
-	}
-	return q.answer, err
+	return w.conclude(ctx, q, options, usage)
 }
 
-func (w *Workspace) inquire(ctx context.Context, question string, options QueryOptions) (*inquiry, error) {
-	options.Mode = cmp.Or(options.Mode, ModeHybrid)
-	engine, err := w.engine(ctx, question, options.Scope, options.Mode)
-	return &inquiry{Workspace: w, question: question, options: options, engine: engine, began: time.Now(), answer: &Answer{
-		Question: question, Sentences: []Sentence{}, Conflicts: []Conflict{}, Pages: []string{},
-		Nearest: []Hit{}, Rows: []Row{}, Refused: []Refusal{}, Warnings: []string{},
-	}}, err
+func (w *Workspace) inquire(ctx context.Context, question string, options QueryOptions) (*query.Inquiry, error) {
+	mode := cmp.Or(options.Mode, ModeHybrid)
+	engine, err := w.models.Engine(ctx, question, files.Scope(options.Scope), string(mode))
+	return query.New(engine, query.Request{Question: question, Mode: string(mode), Policy: w.folder.Policy(), Freshness: w.folder.Freshness}), err
 }
 
-// usesWiki reports whether the mode may draw on pages and links.
-func (q *inquiry) usesWiki() bool { return q.options.Mode == ModeHybrid || q.options.Mode == ModeWiki }
-
-// choose finds the passages and, if they answer the question, the sentences in them that do.
-func (q *inquiry) choose(ctx context.Context) (err error) {
-	request := walk.Request{Question: q.question, Mode: string(q.options.Mode), K: answer.PassagesRead}
-	if q.usesWiki() {
-		if broad, err := q.chooseBroadly(ctx); broad || err != nil {
+// conclude saves an answer if that was asked for, and describes it.
+func (w *Workspace) conclude(ctx context.Context, q *query.Inquiry, options QueryOptions, usage llm.Usage) (a *Answer, err error) {
+	saved := ""
+	if options.Save && len(q.Sentences) == 0 {
+		q.Warn("there is no answer to save")
+	} else if options.Save {
+		err = upkeep.Write(ctx, w.folder, "query --save", func(writer *derive.Writer) (err error) {
+			saved, err = writer.SaveAnswer(ctx, q, files.Scope(options.Scope))
 			return err
-		}
-		if request.Seeds, err = q.savedSeeds(ctx); err != nil {
-			return err
-		}
+		})
 	}
-	if q.hits, err = walk.Search(ctx, q.engine, request); err != nil {
-		return err
+	if a = describeAnswer(q, saved, usage); !a.Answered {
+		a.Text, a.Nearest = "The sources do not say.", convert(q.Nearest(), describeHit)
 	}
-	claims, caveats, err := answer.Choose(ctx, q.engine, q.hits)
-	q.claims, q.chosen, q.answer.Warnings = claims, len(claims), append(q.answer.Warnings, caveats...)
-	return err
+	return a, err
 }
 
-// quote makes the chosen claims the answer's sentences, and finds what else to read.
-func (q *inquiry) quote(ctx context.Context) error {
-	var list Citation // the last lead-in that was quoted by itself
-	for _, quote := range answer.Quotes(q.claims, len(q.claims)-q.chosen) {
-		claim := quote[0]
-		sentence := Sentence{Text: claim.Text(), Citations: citationsOf(claim), Author: byRule}
-		if lead, ok := claim.HeaderCitation(); !ok {
-			list = quote[len(quote)-1].Citation()
-		} else if lead.Source == list.Source && lead.Start == list.Start {
-			sentence.Text, sentence.Citations = claim.OwnText(), sentence.Citations[:1]
-		}
-		if len(quote) > 1 {
-			sentence.Text, sentence.Citations[0] = prose.Unwrap(sentence.Text+"\n"+quote[1].Text()), claim.Passage.Cite(claim.Index, claim.Index+2)
-		}
-		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID && hit.Link != nil && !hit.Link.Asked }); at >= 0 {
-			sentence.Via = q.hits[at].Via
-		}
-		q.answer.Sentences = append(q.answer.Sentences, sentence)
+func describeAnswer(q *query.Inquiry, saved string, usage llm.Usage) *Answer {
+	return &Answer{
+		Question: q.Question, Answered: len(q.Sentences) > 0, MoreSources: q.MoreSources, Saved: saved, Usage: Usage(usage),
+		Text:      strings.Join(convert(q.Sentences, func(s query.Sentence) string { return s.Text }), "\n"),
+		Sentences: convert(q.Sentences, func(s query.Sentence) Sentence { return Sentence(s) }),
+		Conflicts: convert(q.Conflicts, describeConflict),
+		Rows:      convert(q.Rows, func(r query.Row) Row { return Row(r) }),
+		Refused:   convert(q.Refused, func(r compose.Refusal) Refusal { return Refusal(r) }),
+		Pages:     listOf(q.Pages), Warnings: listOf(q.Warnings), Nearest: []Hit{},
 	}
-	return q.engine.View(func(c *retrieve.Corpus, index retrieve.Index) (err error) {
-		var matching map[uint32]bool
-		var pages []*directory.Page
-		if len(q.claims) > 0 && len(q.hits) > 0 {
-			matching, err = answer.Matching(ctx, c, index, q.hits[0])
-		}
-		for _, claim := range q.claims {
-			delete(matching, claim.Source().ID)
-			pages = append(pages, excerpt.PagesOf(c, claim)...)
-		}
-		q.suggest(pages)
-		q.answer.MoreSources = len(matching)
-		return err
-	})
-}
-
-// suggest adds pages to read next, first those that the question names.
-func (q *inquiry) suggest(pages []*directory.Page) {
-	asked := lex.Terms(q.question)
-	named := slices.DeleteFunc(slices.Clone(pages), func(p *directory.Page) bool {
-		return slices.ContainsFunc(lex.Terms(p.Title), func(term string) bool { return !slices.Contains(asked, term) })
-	})
-	for _, p := range append(named, pages...) {
-		if len(q.answer.Pages) < pagesShown && !slices.Contains(q.answer.Pages, p.Path()) {
-			q.answer.Pages = append(q.answer.Pages, p.Path())
-		}
-	}
-}
-
-// citationsOf cites a claim and then, for a table row or a list item, its header or lead-in.
-func citationsOf(claim provenance.Claim) []Citation {
-	if header, ok := claim.HeaderCitation(); ok {
-		return []Citation{claim.Citation(), header}
-	}
-	return []Citation{claim.Citation()}
-}
-
-func (q *inquiry) conclude() {
-	a := q.answer
-	if a.Answered = len(a.Sentences) > 0; !a.Answered {
-		a.Text, a.Nearest = "The sources do not say.", publicHits(q.hits[:min(len(q.hits), nearestShown)])
-		return
-	}
-	texts := make([]string, len(a.Sentences))
-	for i, sentence := range a.Sentences {
-		texts[i] = sentence.Text
-	}
-	a.Text = strings.Join(texts, "\n")
 }

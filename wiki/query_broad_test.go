@@ -4,18 +4,23 @@ import (
 	"maps"
 	"strings"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/broad"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 func TestBroadQuestions(t *testing.T) {
-	files := maps.Clone(pagesModule)
-	maps.Copy(files, map[string]string{
+	texts := maps.Clone(pagesModule)
+	maps.Copy(texts, map[string]string{
 		"crossing.txt":  pagesNovel(12),
 		"README.md":     "# Shop\n\nShop is a small service that keeps and serves values.\n",
 		"Orla Finch.md": "Orla Finch is a baker. Orla Finch buys flour from Harlow Mills.\n",
 		"Tom Reed.md":   "Tom Reed is a driver. Tom Reed works for Harlow Mills.\n",
 		"青松物流.md":       "# 青松物流\n\n青松物流是一家運輸公司。\n\n## 第一章 起源\n\n公司成立於1990年。\n\n## 第二章 擴張\n\n公司後來開設了三條航線。\n",
 	})
-	w := pagesOf(t, files)
+	w := pagesOf(t, texts)
 	if a := must(w.Query(t.Context(), "Summarise chapter 99", QueryOptions{}))(t); a.Answered || len(a.Warnings) != 1 {
 		t.Errorf("of a chapter that is not there: %q, with warnings %q", a.Text, a.Warnings)
 	}
@@ -55,13 +60,18 @@ func TestBroadQuestions(t *testing.T) {
 		{question: "青松物流的总部是什么？"},
 	} {
 		t.Run(test.question+test.source, func(t *testing.T) {
-			q := must(w.inquire(t.Context(), test.question, QueryOptions{Scope: Scope{Source: test.source}}))(t)
-			if taken := must(q.chooseBroadly(t.Context()))(t); taken != (test.page != "") {
-				t.Fatalf("taken as broad: %v, with %v", taken, q.answer.Pages)
+			var reply broad.Reply
+			question, _ := broad.Read(test.question)
+			noError(t, w.folder.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
+				reply, err = question.Answer(t.Context(), c.Within(must(files.Scope{Source: test.source}.Filter(c))(t)), index)
+				return err
+			}))
+			if taken := len(reply.Claims) > 0 || reply.Missing; taken != (test.page != "") {
+				t.Fatalf("taken as broad: %v, with %v", taken, reply.Pages)
 			} else if !taken {
 				return
 			}
-			answer := must(w.Query(t.Context(), test.question, q.options))(t)
+			answer := must(w.Query(t.Context(), test.question, QueryOptions{Scope: Scope{Source: test.source}}))(t)
 			if !answer.Answered || !strings.HasPrefix(answer.Pages[0], test.page) {
 				t.Fatalf("answered %q, with %v", answer.Text, answer.Pages)
 			}

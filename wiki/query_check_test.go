@@ -45,8 +45,8 @@ func TestQueryNoticesAFileChangedInRaw(t *testing.T) {
 	} {
 		w, _ := reviewWorkspace(t, map[string]string{"a.md": reviewNote("", reviewNet30)})
 		id := must(w.Claims(ClaimFilter{}))(t)[0].ID
-		if writeFiles(t, w.dir, map[string]string{"raw/docs/a.md": c.now}); c.now == "" {
-			if err := os.Remove(w.file("raw/docs/a.md")); err != nil {
+		if writeFiles(t, w.Dir(), map[string]string{"raw/docs/a.md": c.now}); c.now == "" {
+			if err := os.Remove(w.folder.Path("raw/docs/a.md")); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -73,7 +73,7 @@ func TestQueryNoticesAFileChangedInRaw(t *testing.T) {
 
 func TestTheOtherSideIsCheckedToo(t *testing.T) {
 	w, _ := reviewPair(t)
-	writeFiles(t, w.dir, map[string]string{"raw/docs/b.md": "Nothing is agreed.\n"})
+	writeFiles(t, w.Dir(), map[string]string{"raw/docs/b.md": "Nothing is agreed.\n"})
 	if a := must(w.Query(t.Context(), reviewAsked, QueryOptions{}))(t); a.Text != reviewNet30 || len(a.Conflicts) > 0 || len(a.Warnings) == 0 {
 		t.Errorf("%+v", a)
 	}

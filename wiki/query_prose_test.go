@@ -52,7 +52,7 @@ func proseWriting(lines ...proseLine) llmtest.Handler {
 // proseModel opens a workspace again, with a scripted model for its answers.
 func proseModel(t *testing.T, w *Workspace, model llmtest.Handler) (*Workspace, *llmtest.Server) {
 	server := llmtest.New(t, model)
-	return reopen(t, w.dir, Options{AnswerModel: llmtest.Model, Getenv: server.Env}), server
+	return reopen(t, w.Dir(), Options{AnswerModel: llmtest.Model, Getenv: server.Env}), server
 }
 
 // judgedByChat opens a workspace again with a credulous chat model as its only judge.
@@ -203,7 +203,7 @@ func TestModelSearchesABoundedNumberOfTimesWithinItsContext(t *testing.T) {
 	}
 	base := newWorkspace(t, Options{})
 	mustIngest(t, base, docsFolder(t, files))
-	if err := os.WriteFile(base.file(settingsFile), []byte("format = 1\ncontext_tokens = 2000\n"), 0o644); err != nil {
+	if err := os.WriteFile(base.folder.Path("ibid.toml"), []byte("format = 1\ncontext_tokens = 2000\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	searches := []string{"heron", "otters", "voles", "stoats"}

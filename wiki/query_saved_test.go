@@ -3,11 +3,15 @@ package wiki
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
 const (
@@ -39,7 +43,7 @@ func savedPageSays(t *testing.T, w *Workspace, wanted ...string) {
 }
 
 func savedStaleCount(t *testing.T, w *Workspace) int {
-	return len(must(catalog.Get(w.ledger, w.staleAnswers))(t))
+	return len(must(catalog.Get(w.folder.Ledger, derive.StaleAnswers))(t))
 }
 
 func savedRename(t *testing.T, docs, from, to string) {
@@ -49,15 +53,15 @@ func savedRename(t *testing.T, docs, from, to string) {
 }
 
 func savedWithdraw(t *testing.T, w *Workspace, path string) {
-	err := w.write(t.Context(), "test", func(w *writer) error {
-		s := must(catalog.Get(w.ledger, func(c *catalog.Catalog) *provenance.Source { return c.Sources.At(path) }))(t)
-		if err := w.forgetAnswers([]*provenance.Source{s}); err != nil {
+	err := upkeep.Write(t.Context(), w.folder, "test", func(w *derive.Writer) error {
+		s := must(catalog.Get(w.Ledger, func(c *catalog.Catalog) *provenance.Source { return c.Sources.At(path) }))(t)
+		if err := w.ForgetAnswers([]*provenance.Source{s}); err != nil {
 			return err
 		}
-		if err := w.update(func(c *catalog.Catalog) { c.Remove(s) }); err != nil {
+		if err := w.Update(func(c *catalog.Catalog) { c.Remove(s) }); err != nil {
 			return err
 		}
-		return w.publish(t.Context())
+		return w.Publish(t.Context())
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -146,14 +150,14 @@ func TestWithdrawnSourceLeavesSavedAnswersAndTheirJournal(t *testing.T) {
 func TestSavedAnswersComeBackFromTheJournal(t *testing.T) {
 	w, docs := savedFerry(t)
 	clone := newWorkspace(t, Options{})
-	writeFiles(t, clone.dir, filesUnder(t, w, ".ibid/journal/answers"))
-	writeFiles(t, clone.dir, map[string]string{".ibid/journal/answers/00/torn.json": "{"})
+	writeFiles(t, clone.Dir(), filesUnder(t, w, ".ibid/journal/answers"))
+	writeFiles(t, clone.Dir(), map[string]string{".ibid/journal/answers/00/torn.json": "{"})
 	mustIngest(t, clone, docs)
 	samePages(t, clone, w)
 	if report := mustIngest(t, clone, docs); len(report.Pages) > 0 {
 		t.Errorf("an idle ingest wrote %v", report.Pages)
 	}
-	if err := os.RemoveAll(clone.file(".ibid/journal/answers")); err != nil {
+	if err := os.RemoveAll(clone.folder.Path(".ibid/journal/answers")); err != nil {
 		t.Fatal(err)
 	}
 	if mustIngest(t, clone, docs); len(pagesSaying(t, clone, savedQuestion)) > 0 {
@@ -173,8 +177,11 @@ func TestSavedAnswerSeedsLikeQuestionsInScope(t *testing.T) {
 		{"What does the mill grind?", "", 0},
 		{savedQuestion, "docs/mill", 0},
 	} {
-		q := must(w.inquire(t.Context(), c.question, QueryOptions{Scope: Scope{Source: c.source}}))(t)
-		if seeds := must(q.savedSeeds(t.Context()))(t); len(seeds) != c.seeds {
+		seeds := must(catalog.Get(w.folder.Ledger, func(all *catalog.Catalog) []uint32 {
+			within := all.Within(must(files.Scope{Source: c.source}.Filter(all))(t))
+			return slices.DeleteFunc(all.Answers.Seeds(c.question), func(chunk uint32) bool { return !within.Allows(chunk) })
+		}))(t)
+		if len(seeds) != c.seeds {
 			t.Errorf("%+v: got %v", c, seeds)
 		}
 	}
@@ -182,7 +189,7 @@ func TestSavedAnswerSeedsLikeQuestionsInScope(t *testing.T) {
 
 func TestHeldProseIsSavedAsItsQuotes(t *testing.T) {
 	w, _ := savedFerry(t)
-	writeFiles(t, w.dir, map[string]string{settingsFile: "format = 1\n[review]\nhold = true\n"})
+	writeFiles(t, w.Dir(), map[string]string{files.SettingsFile: "format = 1\n[review]\nhold = true\n"})
 	asking, _ := proseModel(t, w, proseWriting(proseLine{"ferry", savedProse}))
 	must(asking.Query(t.Context(), savedQuestion, QueryOptions{Save: true}))(t)
 	savedPageSays(t, w, "> "+savedQuote, "!"+savedProse)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // realModels returns the default models' options, or skips the test if they have not been downloaded.
@@ -82,7 +83,7 @@ func TestTheWalkFollowsAChainThatPlainRetrievalMisses(t *testing.T) {
 		for _, hit := range must(w.Search(t.Context(), question, SearchOptions{Mode: mode, K: 3}))(t) {
 			sources, via[hit.Source] = append(sources, hit.Source), hit.Via
 		}
-		return sortedSet(sources), via
+		return files.SortedSet(sources), via
 	}
 	chain := []string{"raw/docs/director.md", "raw/docs/film.md", "raw/docs/town.md"}
 	for _, mode := range []Mode{ModeHybrid, ModeWiki} {
@@ -202,7 +203,7 @@ func TestOddQuestions(t *testing.T) {
 			}
 		}
 	}
-	for _, question := range []string{" ", strings.Repeat("x", maxQuestionLen+1)} {
+	for _, question := range []string{" ", strings.Repeat("x", 4001)} {
 		if _, err := w.Query(t.Context(), question, QueryOptions{}); !errors.Is(err, ErrInvalid) {
 			t.Errorf("a question of %d bytes gave %v", len(question), err)
 		}

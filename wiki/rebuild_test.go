@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 func TestRebuildRestoresFromTheHistory(t *testing.T) {
@@ -22,9 +23,9 @@ func TestRebuildRestoresFromTheHistory(t *testing.T) {
 	}
 	replaceIn(t, filepath.Join(docs, "ellery.md"), "north", "south")
 	mustIngest(t, w)
-	noError(t, errors.Join(os.RemoveAll(docs), os.Remove(w.ledger.String()), os.Remove(w.file("raw/docs/tern.md")), os.Remove(w.file("raw/docs/ellery.md"))))
+	noError(t, errors.Join(os.RemoveAll(docs), os.Remove(w.folder.Ledger.String()), os.Remove(w.folder.Path("raw/docs/tern.md")), os.Remove(w.folder.Path("raw/docs/ellery.md"))))
 	report := must(w.Rebuild(t.Context()))(t)
-	if !slices.Equal(report.Restored, []string{"raw/docs/tern.md"}) || contentOf(t, w.file("raw/docs/tern.md")) != harbourDocs()["tern.md"] {
+	if !slices.Equal(report.Restored, []string{"raw/docs/tern.md"}) || contentOf(t, w.folder.Path("raw/docs/tern.md")) != harbourDocs()["tern.md"] {
 		t.Errorf("restored %v", report.Restored)
 	}
 	// An earlier version is offered, never put back: it is what was corrected.
@@ -41,14 +42,14 @@ func TestRebuildRestoresFromTheHistory(t *testing.T) {
 func TestRebuildTakesChangesMadeInRaw(t *testing.T) {
 	w, docs := harbour(t, Options{})
 	annotate(t, w, "raw/docs/tern.md", "one")
-	moveFile(t, w.file("raw"), "docs/tern.md", "carrier.md")
-	replaceIn(t, w.file("raw/docs/ellery.md"), "north", "south")
-	writeFiles(t, w.dir, map[string]string{"raw/dropped.md": "It was dropped in.", "wiki/mine.md": "# A page of my own\n"})
+	moveFile(t, w.folder.Path("raw"), "docs/tern.md", "carrier.md")
+	replaceIn(t, w.folder.Path("raw/docs/ellery.md"), "north", "south")
+	writeFiles(t, w.Dir(), map[string]string{"raw/dropped.md": "It was dropped in.", "wiki/mine.md": "# A page of my own\n"})
 	mustRebuild(t, w)
 	wantSources(t, w, "raw/carrier.md", "raw/docs/ellery.md", "raw/docs/memos/terms.md", "raw/dropped.md")
 	wantAnnotated(t, w, "raw/carrier.md", "one")
 	wantTally(t, mustIngest(t, w, docs), [5]int{0, 0, 3, 0, 0})
-	if len(pagesSaying(t, w, "south coast")) == 0 || !strings.Contains(fmt.Sprint(filesUnder(t, w, historyFolder)), "north coast") || gone(w.file("wiki/mine.md")) {
+	if len(pagesSaying(t, w, "south coast")) == 0 || !strings.Contains(fmt.Sprint(filesUnder(t, w, files.HistoryFolder)), "north coast") || files.Gone(w.folder.Path("wiki/mine.md")) {
 		t.Error("the edit, the version before it or the person's own page is gone")
 	}
 	mustBeSound(t, w)
@@ -57,9 +58,9 @@ func TestRebuildTakesChangesMadeInRaw(t *testing.T) {
 func TestJournalCannotLeadOutOfRaw(t *testing.T) {
 	w, _ := harbour(t, Options{})
 	for path, content := range filesUnder(t, w, ".ibid/journal/sources") {
-		writeFiles(t, w.dir, map[string]string{path: strings.Replace(content, `"raw/docs/tern.md"`, `"raw/../escaped.md"`, 1)})
+		writeFiles(t, w.Dir(), map[string]string{path: strings.Replace(content, `"raw/docs/tern.md"`, `"raw/../escaped.md"`, 1)})
 	}
-	if mustRebuild(t, w); !gone(w.file("escaped.md")) {
+	if mustRebuild(t, w); !files.Gone(w.folder.Path("escaped.md")) {
 		t.Error("a file was restored outside raw/")
 	}
 }
@@ -91,15 +92,15 @@ func commitAll(t *testing.T, dir string) string {
 func gitClone(t *testing.T, w *Workspace) *Workspace {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "clone")
-	must(gitIn(t, w.dir, "clone", "-q", ".", dir))(t)
-	return reopen(t, dir, w.options)
+	must(gitIn(t, w.Dir(), "clone", "-q", ".", dir))(t)
+	return reopen(t, dir, optionsOf(w))
 }
 
 func TestCloneWorksAfterRebuild(t *testing.T) {
 	w, docs := harbour(t, Options{})
 	annotate(t, w, "Tern Shipping", "one")
 	mustRebuild(t, w)
-	commitAll(t, w.dir)
+	commitAll(t, w.Dir())
 	clone := gitClone(t, w)
 	_, ingesting := clone.Ingest(t.Context(), IngestOptions{Paths: []string{docs}})
 	_, asking := clone.Query(t.Context(), "What does dredging cost?", QueryOptions{})
@@ -112,14 +113,14 @@ func TestCloneWorksAfterRebuild(t *testing.T) {
 	mustRebuild(t, clone)
 	sameWiki(t, clone, w)
 	mustBeSound(t, clone)
-	if changed := must(gitIn(t, clone.dir, "diff", "--stat"))(t) + must(gitIn(t, clone.dir, "ls-files", "--others", "--exclude-standard"))(t); changed != "" {
+	if changed := must(gitIn(t, clone.Dir(), "diff", "--stat"))(t) + must(gitIn(t, clone.Dir(), "ls-files", "--others", "--exclude-standard"))(t); changed != "" {
 		t.Errorf("the rebuild changed %s", changed)
 	}
 }
 
 func TestTwoPeopleMerge(t *testing.T) {
 	ours, docs := harbour(t, Options{})
-	commitAll(t, ours.dir)
+	commitAll(t, ours.Dir())
 	theirs := gitClone(t, ours)
 	mustRebuild(t, theirs)
 	more := writeFiles(t, t.TempDir(), map[string]string{
@@ -130,13 +131,13 @@ func TestTwoPeopleMerge(t *testing.T) {
 	mustIngest(t, ours, filepath.Join(more, "pilot.md"))
 	mustIngest(t, theirs, filepath.Join(more, "cranes.md"))
 	mustRemove(t, theirs, "terms.md")
-	replaceIn(t, theirs.file(must(theirs.Page("Port Ellery"))(t).Path), "\n# Port Ellery", "\nTheir own remark.\n\n# Port Ellery")
-	commitAll(t, ours.dir)
-	commitAll(t, theirs.dir)
-	if _, err := gitIn(t, ours.dir, "pull", "--no-rebase", theirs.dir); err == nil {
+	replaceIn(t, theirs.folder.Path(must(theirs.Page("Port Ellery"))(t).Path), "\n# Port Ellery", "\nTheir own remark.\n\n# Port Ellery")
+	commitAll(t, ours.Dir())
+	commitAll(t, theirs.Dir())
+	if _, err := gitIn(t, ours.Dir(), "pull", "--no-rebase", theirs.Dir()); err == nil {
 		t.Fatal("the pages should conflict")
 	}
-	for path := range strings.Lines(must(gitIn(t, ours.dir, "diff", "--name-only", "--diff-filter=U"))(t)) {
+	for path := range strings.Lines(must(gitIn(t, ours.Dir(), "diff", "--name-only", "--diff-filter=U"))(t)) {
 		if !strings.HasPrefix(path, "wiki/") {
 			t.Errorf("conflict in %s", path)
 		}
@@ -149,26 +150,26 @@ func TestTwoPeopleMerge(t *testing.T) {
 	wantSources(t, ours, "raw/cranes.md", "raw/docs/ellery.md", "raw/docs/tern.md", "raw/pilot.md")
 	wantAnnotated(t, ours, "Port Ellery", "ours")
 	wantAnnotated(t, ours, "Port Ellery", "theirs")
-	if log := contentOf(t, ours.file("log.md")); !strings.Contains(log, "raw/pilot.md") || !strings.Contains(log, "raw/cranes.md") || len(pagesSaying(t, ours, "<<<<")) > 0 {
+	if log := contentOf(t, ours.folder.Path("log.md")); !strings.Contains(log, "raw/pilot.md") || !strings.Contains(log, "raw/cranes.md") || len(pagesSaying(t, ours, "<<<<")) > 0 {
 		t.Errorf("markers remain, or the log is\n%s", log)
 	}
 	if edits := editsSetAside(t, ours); !strings.Contains(fmt.Sprint(edits), "Their own remark.") {
 		t.Errorf("set aside %q", edits)
 	}
 	wantTally(t, mustIngest(t, ours), [5]int{0, 0, 4, 0, 0})
-	if gone(filepath.Join(docs, "memos/terms.md")) {
+	if files.Gone(filepath.Join(docs, "memos/terms.md")) {
 		t.Error("the origin was touched")
 	}
 }
 
 func TestIngestAfterPullKeepsOrigins(t *testing.T) {
 	ours, _ := harbour(t, Options{})
-	commitAll(t, ours.dir)
+	commitAll(t, ours.Dir())
 	theirs := gitClone(t, ours)
 	mustRebuild(t, theirs)
 	ingestWith(t, theirs, IngestOptions{Files: []File{{"latin.txt", []byte("The caf\xe9 opens at 9.")}}, Encoding: "latin1", Date: "2024"})
-	commitAll(t, theirs.dir)
-	must(gitIn(t, ours.dir, "pull", "--ff-only", theirs.dir))(t)
+	commitAll(t, theirs.Dir())
+	must(gitIn(t, ours.Dir(), "pull", "--ff-only", theirs.Dir()))(t)
 	events := filesUnder(t, ours, ".ibid/journal")
 	wantTally(t, mustIngest(t, ours), [5]int{1, 0, 3, 0, 0})
 	sameFiles(t, filesUnder(t, ours, ".ibid/journal"), events)
@@ -192,7 +193,7 @@ func TestIngestGitAddress(t *testing.T) {
 		t.Errorf("source = %+v", s)
 	}
 	wantTally(t, ingestWith(t, w, IngestOptions{Paths: []string{address}, Prune: true}), [5]int{1, 1, 0, 1, 1})
-	if s := must(w.Sources("docs/tern"))(t)[0]; s.Commit != second || !gone(w.file(scratchFolder)) {
+	if s := must(w.Sources("docs/tern"))(t)[0]; s.Commit != second || !files.Gone(w.folder.Path(files.ScratchFolder)) {
 		t.Errorf("source = %+v, or the checkout remains", s)
 	}
 	mustBeSound(t, w)

@@ -26,15 +26,15 @@ func TestARemovalReachesOtherClones(t *testing.T) {
 			mustIngest(t, w, writeFiles(t, docs, map[string]string{"memos/terms.md": "# Spring note\n\nThe gate is painted green.\n"}))
 		}},
 		"the other had edited and compiled": {edits: 1, before: func(t *testing.T, w *Workspace, _ string) {
-			replaceIn(t, w.file(must(w.Page("Winter memorandum"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
+			replaceIn(t, w.folder.Path(must(w.Page("Winter memorandum"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
 			server := llmtest.New(t, scriptedRewording("The quartermaster hides marzipan beneath the lighthouse stairs", rewording))
-			must(reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env}).Compile(t.Context(), CompileOptions{}))(t)
+			must(reopen(t, w.Dir(), Options{Model: llmtest.Model, Getenv: server.Env}).Compile(t.Context(), CompileOptions{}))(t)
 			compiledContains(t, fmt.Sprint(filesUnder(t, w, ".ibid/journal")), rewording)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, docs := harbour(t, Options{})
-			commitAll(t, a.dir)
+			commitAll(t, a.Dir())
 			b := gitClone(t, a)
 			mustRebuild(t, b)
 			if mustRemove(t, a, "terms.md"); test.after != nil {
@@ -64,9 +64,9 @@ func TestARemovalReachesOtherClones(t *testing.T) {
 // meet commits two clones, and merges the second into the first.
 func meet(t *testing.T, w, other *Workspace) {
 	t.Helper()
-	commitAll(t, w.dir)
-	commitAll(t, other.dir)
-	if _, err := gitIn(t, w.dir, "pull", "--no-rebase", other.dir); err != nil && !strings.Contains(err.Error(), "CONFLICT") {
+	commitAll(t, w.Dir())
+	commitAll(t, other.Dir())
+	if _, err := gitIn(t, w.Dir(), "pull", "--no-rebase", other.Dir()); err != nil && !strings.Contains(err.Error(), "CONFLICT") {
 		t.Fatal(err)
 	}
 }
@@ -74,19 +74,21 @@ func meet(t *testing.T, w, other *Workspace) {
 func TestARemovalOutranksWorkThatKnewNothingOfIt(t *testing.T) {
 	const source = "raw/docs/memos/terms.md"
 	for name, work := range map[string]func(t *testing.T, w *Workspace){
-		"update": func(t *testing.T, w *Workspace) { replaceIn(t, w.file(source), "stairs.", "stairs. It is dry there.") },
-		"rename": func(t *testing.T, w *Workspace) { moveFile(t, w.dir, source, "raw/winter.md") },
+		"update": func(t *testing.T, w *Workspace) {
+			replaceIn(t, w.folder.Path(source), "stairs.", "stairs. It is dry there.")
+		},
+		"rename": func(t *testing.T, w *Workspace) { moveFile(t, w.Dir(), source, "raw/winter.md") },
 		"edit and compile": func(t *testing.T, w *Workspace) {
-			replaceIn(t, w.file(must(w.Page("Winter memorandum"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
+			replaceIn(t, w.folder.Path(must(w.Page("Winter memorandum"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
 			server := llmtest.New(t, scriptedRewording("The quartermaster hides marzipan beneath the lighthouse stairs", "Beneath the lighthouse stairs the quartermaster hides marzipan"))
-			must(reopen(t, w.dir, Options{Model: llmtest.Model, Getenv: server.Env}).Compile(t.Context(), CompileOptions{}))(t)
+			must(reopen(t, w.Dir(), Options{Model: llmtest.Model, Getenv: server.Env}).Compile(t.Context(), CompileOptions{}))(t)
 			mustRebuild(t, w)
 		},
 	} {
 		for _, removerPulls := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " ", removerPulls), func(t *testing.T) {
 				w, _ := harbour(t, Options{})
-				commitAll(t, w.dir)
+				commitAll(t, w.Dir())
 				other := gitClone(t, w)
 				mustRebuild(t, other)
 				mustRemove(t, w, "terms.md")
@@ -115,7 +117,7 @@ func TestASourceThatReturnsIsNotRemovedAgain(t *testing.T) {
 	mustIngest(t, w)
 	moveFile(t, docs, "memos/terms.md", "terms.md")
 	mustIngest(t, w)
-	noError(t, errors.Join(w.CheckRemovals(), os.Remove(w.file("raw/docs/terms.md"))))
+	noError(t, errors.Join(w.CheckRemovals(), os.Remove(w.folder.Path("raw/docs/terms.md"))))
 	mustRebuild(t, w)
 	wantSources(t, w, "raw/docs/ellery.md", "raw/docs/terms.md", "raw/docs/tern.md")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 func mustRemove(t *testing.T, w *Workspace, names ...string) *RemoveReport {
@@ -30,7 +31,7 @@ func wantNowhere(t *testing.T, w *Workspace, texts ...string) {
 func TestRemoveLeavesNoWordBehind(t *testing.T) {
 	server := llmtest.New(t, nil)
 	w, docs := harbour(t, embeddingAt(server))
-	page := func() string { return w.file(must(w.Page("Winter memorandum"))(t).Path) }
+	page := func() string { return w.folder.Path(must(w.Page("Winter memorandum"))(t).Path) }
 	replaceIn(t, page(), "hides marzipan", "hides (says who?) marzipan")
 	replaceIn(t, filepath.Join(docs, "memos/terms.md"), "marzipan", "liquorice")
 	mustIngest(t, w)
@@ -38,7 +39,7 @@ func TestRemoveLeavesNoWordBehind(t *testing.T) {
 	mustIngest(t, w)
 	replaceIn(t, filepath.Join(docs, "memos/winter.md"), "liquorice", "nougat")
 	mustIngest(t, w)
-	mustIngest(t, reopen(t, w.dir, Options{Embedder: "openai:other", Getenv: server.Env}))
+	mustIngest(t, reopen(t, w.Dir(), Options{Embedder: "openai:other", Getenv: server.Env}))
 	mustIngest(t, w)
 	must(w.Query(t.Context(), "What is kept beneath the stairs?", QueryOptions{Save: true}))(t)
 	replaceIn(t, page(), "\n# ", "\nI doubt every word of this.\n\n# ")
@@ -59,9 +60,9 @@ func TestRemoveLeavesNoWordBehind(t *testing.T) {
 	if edits := fmt.Sprint(editsSetAside(t, w)); !strings.Contains(edits, "says who?") || !strings.Contains(edits, "I doubt every word of this.") {
 		t.Errorf("the person's words are gone from %s", edits)
 	}
-	noError(t, w.eachVectorFile(func(vectors retrieve.VectorFile) error {
+	noError(t, w.folder.EachVectorFile(func(vectors retrieve.VectorFile) error {
 		chunks := must(w.Status())(t).Chunks
-		keys := slices.Collect(slices.Chunk([]byte(contentOf(t, filepath.Join(w.file(vectors.Name), "keys"))), 8))
+		keys := slices.Collect(slices.Chunk([]byte(contentOf(t, filepath.Join(w.folder.Path(vectors.Name), "keys"))), 8))
 		if keys = slices.DeleteFunc(keys, func(key []byte) bool { return string(key) == string(make([]byte, 8)) }); len(keys) != chunks {
 			t.Errorf("%s holds %d vectors for %d chunks", vectors.Name, len(keys), chunks)
 		}
@@ -111,7 +112,7 @@ func TestRemoveNeedsForceForTheOnlyCopy(t *testing.T) {
 	w, docs := harbour(t, Options{})
 	ingestWith(t, w, IngestOptions{Files: []File{{"pasted.md", []byte("It came from the clipboard.")}}})
 	noError(t, os.Remove(filepath.Join(docs, "ellery.md")))
-	replaceIn(t, w.file("raw/docs/tern.md"), "12 barges", "13 barges")
+	replaceIn(t, w.folder.Path("raw/docs/tern.md"), "12 barges", "13 barges")
 	before := filesUnder(t, w, ".")
 	for _, name := range []string{"pasted.md", "ellery.md", "tern.md", "docs"} {
 		if _, err := w.Remove(t.Context(), RemoveOptions{Sources: []string{"terms.md", name}}); err == nil || !strings.Contains(err.Error(), "--force") {
@@ -156,7 +157,7 @@ func TestRemoveSparesWhatOtherSourcesWere(t *testing.T) {
 		}
 		mustBeSound(t, w)
 		mustRemove(t, w, "docs")
-		if wantNowhere(t, w, test.kept...); !gone(w.file(".ibid/journal/sources")) {
+		if wantNowhere(t, w, test.kept...); !files.Gone(w.folder.Path(".ibid/journal/sources")) {
 			t.Errorf("events remain: %v", filesUnder(t, w, ".ibid/journal/sources"))
 		}
 	}
@@ -176,8 +177,8 @@ func TestRemoveReportsNotesThatQuote(t *testing.T) {
 	w, _ := harbour(t, Options{})
 	path := must(w.Page("Tern Shipping"))(t).Path
 	const note = "Ask why the quartermaster hides marzipan beneath the stairs."
-	writeFiles(t, w.dir, map[string]string{path: contentOf(t, w.file(path)) + note})
-	if report := mustRemove(t, w, "terms.md"); !slices.Equal(report.QuotingNotes, []string{path}) || !strings.Contains(contentOf(t, w.file(path)), note) {
+	writeFiles(t, w.Dir(), map[string]string{path: contentOf(t, w.folder.Path(path)) + note})
+	if report := mustRemove(t, w, "terms.md"); !slices.Equal(report.QuotingNotes, []string{path}) || !strings.Contains(contentOf(t, w.folder.Path(path)), note) {
 		t.Errorf("report = %+v", report)
 	}
 }
@@ -195,7 +196,7 @@ func TestRemoveAndRebuildWithModelText(t *testing.T) {
 		if len(filesHolding(t, w, "currently hides marzipan")) == 0 {
 			t.Fatal("the model wrote nothing")
 		}
-		noError(t, os.Remove(w.ledger.String()))
+		noError(t, os.Remove(w.folder.Ledger.String()))
 		mustRebuild(t, w)
 		sameFiles(t, filesUnder(t, w, "wiki"), before)
 		if pruned {

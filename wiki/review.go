@@ -1,17 +1,11 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"strings"
 
-	"github.com/ibid-wiki/ibid/provenance/directory"
-	"github.com/ibid-wiki/ibid/provenance/dispute"
-	"github.com/ibid-wiki/ibid/provenance/gate"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/review"
+	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
 // ReviewFilter selects review items. The zero value selects all that wait.
@@ -45,232 +39,80 @@ type ReviewItem struct {
 	// Decision is the latest that is in force, and History all that people have made, oldest first.
 	Decision *Ruling  `json:"decision,omitempty"`
 	History  []Ruling `json:"history"`
-
-	group      *dispute.Group
-	from, into string   // the keys of pages to merge
-	pageKeys   []string // of the pages that show it
 }
-
-var itemKinds = []string{decision.OfConflict, decision.OfTimeline, decision.OfText, decision.OfMerge}
 
 // Review lists what waits for a person, most-linked first. If the glossary, the
 // policy or the journal's decisions have changed, or a decision was interrupted, it first brings the pages up to date.
 func (w *Workspace) Review(ctx context.Context, filter ReviewFilter) ([]ReviewItem, error) {
-	behind, err := w.unapplied()
+	behind, err := derive.Unapplied(w.folder)
 	if err == nil && behind {
-		err = w.write(ctx, "review", func(writer *writer) error { return writer.publishDecisions(ctx) })
+		err = upkeep.Write(ctx, w.folder, "review", func(writer *derive.Writer) error { return writer.PublishDecisions(ctx) })
 	}
 	if err != nil {
 		return nil, err
 	}
-	book, err := decision.Load(w.journal)
-	if err != nil {
+	return w.ReviewAsIs(filter)
+}
+
+// ReviewAsIs is Review for a caller that must not write: it lists the items as
+// they stood when the pages were last brought up to date.
+func (w *Workspace) ReviewAsIs(filter ReviewFilter) ([]ReviewItem, error) {
+	items, err := review.List(w.folder, review.Filter(filter))
+	return convert(items, describeItem), err
+}
+
+func describeItem(item review.Item) ReviewItem {
+	described := ReviewItem{
+		ID: item.ID, Kind: item.Kind, Message: item.Message, Page: item.Page, Links: item.Links, Diff: item.Diff,
+		Open: item.Open, Reopened: item.Reopened, History: convert(item.History, describeEntry),
+		Sides: convert(item.Quotes, func(q review.Quoted) Side { return describeSide(q.Claim, q.State) }),
+	}
+	if item.Group != nil {
+		conflict := describeConflict(item.Group)
+		described.Sides, described.Decision, described.Newer = conflict.Sides, conflict.Resolution, item.Group.Newest()
+	} else if item.Settled != nil {
+		described.Decision = new(describeEntry(item.Settled))
+	}
+	return described
+}
+
+// Decision is what a person decides on some review items.
+type Decision struct {
+	// Action is one of:
+	//
+	//	approve  publish a text, merge two names, or accept a timeline as it is
+	//	reject   keep a text off the pages, or two names apart
+	//	resolve  settle a conflict or timeline; see Keep
+	//	merge    make the page From part of the page Into
+	//	undo     open the items again; with no IDs, those of the latest decision
+	Action string
+	// IDs name the items, as in ReviewFilter.
+	IDs []string
+	// Keep is the side that wins: its number from 1, its claim's id, "newer", or "both".
+	Keep string
+	// From and Into are names, as for Workspace.Page.
+	From, Into string
+	// By defaults to the name of the system's user.
+	By, Why string
+}
+
+// DecisionReport says what a decision did.
+type DecisionReport struct {
+	// Decided holds what was recorded for each item.
+	Decided []Ruling `json:"decided"`
+	// Pages are the paths written, and RemovedPages those that a merge did away with.
+	Pages        []string `json:"pages"`
+	RemovedPages []string `json:"removed_pages"`
+	// Conflicts counts those still open in the whole workspace.
+	Conflicts int `json:"conflicts"`
+}
+
+// Decide records a decision in the journal and rewrites the pages that it bears
+// on. If it does not fit one of its items, nothing is recorded.
+func (w *Workspace) Decide(ctx context.Context, d Decision) (*DecisionReport, error) {
+	r, err := review.Decide(ctx, w.folder, review.Decision(d))
+	if r == nil {
 		return nil, err
 	}
-	return w.reviewItems(book, filter)
-}
-
-func (w *Workspace) reviewItems(book *decision.Book, filter ReviewFilter) ([]ReviewItem, error) {
-	if filter.Kind != "" && !slices.Contains(itemKinds, filter.Kind) {
-		return nil, invalid("there is no kind of item %q; use %s", filter.Kind, strings.Join(itemKinds, ", "))
-	}
-	twins, err := w.twins()
-	if err != nil {
-		return nil, err
-	}
-	var items []ReviewItem
-	err = w.view(func(c *catalog.Catalog) (err error) {
-		items = slices.Concat(w.conflictItems(c), w.textItems(c, book, filter), mergeItems(c, twins))
-		items, err = w.selectItems(c, withDecisions(c, items, book), filter)
-		return err
-	})
-	slices.SortStableFunc(items, func(a, b ReviewItem) int {
-		return cmp.Or(cmp.Compare(b.Links, a.Links), cmp.Compare(a.Page, b.Page), cmp.Compare(a.ID, b.ID))
-	})
-	return append([]ReviewItem{}, items...), err
-}
-
-func (item *ReviewItem) setPage(p *directory.Page) {
-	if p != nil {
-		item.Page, item.Links, item.pageKeys = p.Path(), p.Weight, append(item.pageKeys, p.Key)
-	}
-}
-
-// conflictItems lists the ledger's conflicts and timelines. Two with the very same sentences share an id, and any decision.
-func (w *Workspace) conflictItems(c *catalog.Catalog) (items []ReviewItem) {
-	for _, g := range w.disputes(c.Corpus).All() {
-		described := describeConflict(g)
-		item := ReviewItem{ID: g.ID, Kind: described.Kind, Message: described.Message, Sides: described.Sides, Open: g.Open, Reopened: g.Reopened, Decision: described.Resolution, Newer: g.Newest(), group: g}
-		item.setPage(subjectOf(c, g))
-		for _, side := range g.Sides {
-			item.pageKeys = append(item.pageKeys, side.Source().PageKey())
-			for s := range side.PossibleSubjects() {
-				item.pageKeys = append(item.pageKeys, c.Names.Canonical(s.Key))
-			}
-		}
-		items = append(items, item)
-	}
-	return items
-}
-
-// textItems lists the texts that wait. It adds those that a filter names or that
-// were approved, since a text can be rejected after it is published.
-func (w *Workspace) textItems(c *catalog.Catalog, book *decision.Book, filter ReviewFilter) (items []ReviewItem) {
-	texts, ids, listed := w.heldTexts(c), slices.Clone(filter.IDs), map[string]bool{}
-	if filter.All {
-		ids = append(ids, slices.Collect(maps.Keys(book.Verdicts()))...)
-	}
-	for _, text := range texts {
-		listed[text.ID] = true
-	}
-	for _, id := range ids {
-		if listed[id] {
-			continue
-		}
-		for _, claim := range w.writtenClaimsByID(c, id) {
-			text := heldText{ID: claim.ID, Author: claim.Author, Text: claim.Text, Citations: claim.Citations}
-			for _, path := range claim.Pages {
-				if p := c.Pages.At(path); p != nil {
-					text.PageKeys = append(text.PageKeys, p.Key)
-				}
-			}
-			if !listed[text.ID] {
-				listed[text.ID], texts = true, append(texts, text)
-			}
-		}
-	}
-	for _, text := range texts {
-		item := ReviewItem{ID: text.ID, Kind: decision.OfText, Message: text.Author + " wrote: " + text.Text, Sides: []Side{}, Open: true}
-		if text.Doubt != "" {
-			item.Message += " (Off the pages: " + gate.Clause(text.Doubt) + ".)"
-		}
-		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
-		for _, key := range text.PageKeys {
-			if p := c.Pages.Of(key); p != nil && (item.Page == "" || p.Weight > item.Links) {
-				item.setPage(p)
-			}
-		}
-		for _, claim := range c.Claims.Within(text.Citations...) {
-			item.Sides = append(item.Sides, Side{Claim: claim.ID(), Text: claim.Text(), Citation: claim.Citation(), State: w.stateOf(c.Corpus, claim)})
-		}
-		items = append(items, item)
-	}
-	return items
-}
-
-func prefixLines(prefix, text string) (lines string) {
-	for line := range strings.Lines(text) {
-		lines += prefix + strings.TrimRight(line, "\n") + "\n"
-	}
-	return lines
-}
-
-// withDecisions says of each item what was decided, and adds the texts and merges that only their decisions tell of.
-func withDecisions(c *catalog.Catalog, items []ReviewItem, book *decision.Book) []ReviewItem {
-	listed := map[string]bool{}
-	for _, item := range items {
-		listed[item.ID] = true
-	}
-	for _, e := range book.Entries {
-		switch {
-		case !e.InForce || listed[e.Item]:
-			continue
-		case e.Action == decision.Merge:
-			items = append(items, mergeItem(c, e.From, e.Into))
-		case e.Kind == decision.OfText:
-			items = append(items, ReviewItem{ID: e.Item, Kind: e.Kind, Message: "a text that a model wrote", Sides: []Side{}})
-		}
-		listed[e.Item] = true
-	}
-	for i := range items {
-		item := &items[i]
-		if item.History = describeEntries(book.History(item.ID, item.sideKeys())); item.group != nil {
-			continue
-		}
-		latest, reopened := book.Settled(item.ID)
-		if item.Open, item.Reopened = latest == nil, reopened; latest != nil {
-			item.Decision = describeEntry(latest)
-		}
-	}
-	return items
-}
-
-func (item *ReviewItem) sideKeys() []string {
-	if item.group == nil {
-		return nil
-	}
-	return item.group.Keys()
-}
-
-// selectItems keeps the items that a filter asks for.
-func (w *Workspace) selectItems(c *catalog.Catalog, items []ReviewItem, filter ReviewFilter) (_ []ReviewItem, err error) {
-	if len(filter.IDs) > 0 {
-		if items, err = itemsByID(items, filter.IDs); err != nil {
-			return nil, err
-		}
-	}
-	var only *directory.Page
-	if filter.Page != "" {
-		if only, err = w.findPage(c, filter.Page); err != nil {
-			return nil, err
-		}
-	}
-	sources, err := Scope{Source: filter.Source}.filter(c)
-	cites := func(cited Citation) bool { return sources.Has(c.Sources.At(cited.Source).ID) }
-	return slices.DeleteFunc(items, func(item ReviewItem) bool {
-		return !item.Open && !filter.All && len(filter.IDs) == 0 ||
-			filter.Kind != "" && item.Kind != filter.Kind ||
-			only != nil && !slices.Contains(item.pageKeys, only.Key) ||
-			sources.Limited && !slices.ContainsFunc(item.Sides, func(s Side) bool { return cites(s.Citation) || slices.ContainsFunc(s.Also, cites) })
-	}), err
-}
-
-// itemsByID finds the one item that each id starts. The id of a claim stands for the conflict that it is in.
-func itemsByID(items []ReviewItem, ids []string) (chosen []ReviewItem, err error) {
-	const shortest = 4
-	byStart := map[string][]int{}
-	for i, item := range items {
-		start := item.ID[:min(shortest, len(item.ID))]
-		byStart[start] = append(byStart[start], i)
-	}
-	taken := map[int]bool{}
-	for _, id := range ids {
-		if len(id) < shortest {
-			return nil, invalid("the id %q is too short; give at least %d characters of one that `ibid review` lists", id, shortest)
-		}
-		matches := slices.DeleteFunc(slices.Clone(byStart[id[:shortest]]), func(i int) bool { return !strings.HasPrefix(items[i].ID, id) })
-		if len(matches) == 0 {
-			for i, item := range items {
-				if item.group != nil && slices.ContainsFunc(item.Sides, func(s Side) bool { return strings.HasPrefix(s.Claim, id) }) {
-					matches = append(matches, i)
-				}
-			}
-		}
-		matches = slices.CompactFunc(matches, func(i, k int) bool { return items[i].ID == items[k].ID })
-		switch {
-		case len(matches) == 0:
-			return nil, notFound("there is no review item %q; `ibid review list --all` lists them", id)
-		case len(matches) > 1:
-			return nil, notFound("%q fits %d review items, such as %s and %s; give one of those", id, len(matches), items[matches[0]].ID, items[matches[1]].ID)
-		case !taken[matches[0]]:
-			taken[matches[0]], chosen = true, append(chosen, items[matches[0]])
-		}
-	}
-	return chosen, nil
-}
-
-// subjectOf returns the page of what a group's sides are most about, else that of its first source.
-func subjectOf(c *catalog.Catalog, g *dispute.Group) *directory.Page {
-	votes := map[*directory.Page]int{}
-	best := c.Pages.Get(g.Sides[0].Source().PageKey())
-	for _, side := range g.Sides {
-		for s, about := range side.PossibleSubjects() {
-			if p := c.Pages.Of(s.Key); p != nil {
-				if votes[p] += 4 + int(about.Role); votes[p] > votes[best] {
-					best = p
-				}
-			}
-		}
-	}
-	return best
+	return &DecisionReport{Decided: convert(r.Decided, describeEntry), Pages: r.Pages, RemovedPages: r.RemovedPages, Conflicts: r.Conflicts}, err
 }

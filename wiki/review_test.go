@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 const (
@@ -82,8 +84,8 @@ func reviewResolve(t *testing.T, w *Workspace, keep string) {
 
 func reviewSettings(t *testing.T, w *Workspace, conflicts string) *Workspace {
 	t.Helper()
-	writeFiles(t, w.dir, map[string]string{settingsFile: "format = 1\n[conflicts]\n" + conflicts + "\n"})
-	return reopen(t, w.dir, Options{})
+	writeFiles(t, w.Dir(), map[string]string{files.SettingsFile: "format = 1\n[conflicts]\n" + conflicts + "\n"})
+	return reopen(t, w.Dir(), Options{})
 }
 
 func TestWhatIsAConflict(t *testing.T) {
@@ -180,7 +182,7 @@ func TestDecisionsSurviveEditsRenamesAndRebuild(t *testing.T) {
 
 func reviewRebuild(t *testing.T, w *Workspace) {
 	t.Helper()
-	if err := os.Remove(w.ledger.String()); err != nil {
+	if err := os.Remove(w.folder.Ledger.String()); err != nil {
 		t.Fatal(err)
 	}
 	must(w.Rebuild(t.Context()))(t)
@@ -207,7 +209,7 @@ func TestDecisionsOfTwoClones(t *testing.T) {
 		reviewResolve(t, w, "1")
 		reviewResolve(t, w, "2") // replaces the first, so it does not oppose it
 		reviewResolve(t, clone, theirs)
-		writeFiles(t, w.dir, filesUnder(t, clone, ".ibid/journal/decisions"))
+		writeFiles(t, w.Dir(), filesUnder(t, clone, ".ibid/journal/decisions"))
 		reviewExpect(t, w, want)
 		if item := reviewList(t, w, true)[0]; item.Reopened != item.Open || len(item.History) != 3 || (len(pagesSaying(t, w, "Open again")) > 0) != item.Open {
 			t.Errorf("against %s: %+v", theirs, item)
@@ -252,7 +254,7 @@ func TestWrongDecisionsRecordNothing(t *testing.T) {
 			t.Errorf("%+v: got %v, want %v", c.Decision, err, c.want)
 		}
 	}
-	if files := must(w.journal.DecisionFiles())(t); len(files) > 0 {
+	if files := must(w.folder.Journal.DecisionFiles())(t); len(files) > 0 {
 		t.Errorf("the journal holds %v", files)
 	}
 }
@@ -293,7 +295,7 @@ func TestRemovalForgetsAMergedName(t *testing.T) {
 
 func TestGlossaryMergesPages(t *testing.T) {
 	w, docs := reviewWorkspace(t, reviewTwoNames)
-	writeFiles(t, w.dir, map[string]string{"SCHEMA.md": "## Glossary\n\n- Tide Water Foods: Tidewater Foods\n"})
+	writeFiles(t, w.Dir(), map[string]string{"SCHEMA.md": "## Glossary\n\n- Tide Water Foods: Tidewater Foods\n"})
 	mustIngest(t, w, docs)
 	if page := must(w.Page("Tidewater Foods"))(t); page.Title != "Tide Water Foods" || !strings.Contains(page.Markdown, "cannery") {
 		t.Errorf("the page is\n%s", page.Markdown)
@@ -327,11 +329,11 @@ func TestCrowdedMattersDoNotDependOnOrder(t *testing.T) {
 				files[fmt.Sprintf("raw/%02d.md", i)] = note(i)
 			}
 			whole, stepwise := newWorkspace(t, Options{}), newWorkspace(t, Options{})
-			writeFiles(t, whole.dir, files)
+			writeFiles(t, whole.Dir(), files)
 			mustIngest(t, whole)
 			for part := range slices.Chunk(rand.New(rand.NewPCG(uint64(size), 0)).Perm(size), size/2-1) {
 				for _, i := range part {
-					writeFiles(t, stepwise.dir, map[string]string{fmt.Sprintf("raw/%02d.md", i): note(i)})
+					writeFiles(t, stepwise.Dir(), map[string]string{fmt.Sprintf("raw/%02d.md", i): note(i)})
 				}
 				mustIngest(t, stepwise)
 			}
@@ -349,10 +351,10 @@ func TestEditsEndInTheConflictsOfAFreshBuild(t *testing.T) {
 	w := reviewSettings(t, newWorkspace(t, Options{}), `policy = "newer"`)
 	for range 8 {
 		date := []string{"", "2023", "2024", "2025"}[random.IntN(4)]
-		writeFiles(t, w.dir, map[string]string{fmt.Sprintf("raw/%d.md", random.IntN(5)): reviewNote(date, texts[random.IntN(3)]+"\n\n"+texts[3+random.IntN(2)])})
+		writeFiles(t, w.Dir(), map[string]string{fmt.Sprintf("raw/%d.md", random.IntN(5)): reviewNote(date, texts[random.IntN(3)]+"\n\n"+texts[3+random.IntN(2)])})
 		mustIngest(t, w)
 		fresh := reviewSettings(t, newWorkspace(t, Options{}), `policy = "newer"`)
-		writeFiles(t, fresh.dir, filesUnder(t, w, "raw"))
+		writeFiles(t, fresh.Dir(), filesUnder(t, w, "raw"))
 		mustIngest(t, fresh)
 		samePages(t, w, fresh)
 		reviewExpect(t, w, reviewSummary(t, fresh))
@@ -387,7 +389,7 @@ func TestVerdictsOnAModelsText(t *testing.T) {
 func TestGlossaryNamesThePage(t *testing.T) {
 	w, docs := reviewWorkspace(t, reviewTwoNames)
 	for _, title := range []string{"TideWater Cannery", "Tidewater Foods Ltd"} {
-		writeFiles(t, w.dir, map[string]string{"SCHEMA.md": "## Glossary\n\n- " + title + ": Tidewater Foods, Tide Water Foods\n"})
+		writeFiles(t, w.Dir(), map[string]string{"SCHEMA.md": "## Glossary\n\n- " + title + ": Tidewater Foods, Tide Water Foods\n"})
 		mustIngest(t, w, docs)
 		if page := must(w.Page("Tidewater Foods"))(t); page.Title != title || !slices.Contains(page.Aliases, "Tidewater Foods") {
 			t.Errorf("want the title %q in\n%s", title, page.Markdown)

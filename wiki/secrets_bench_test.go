@@ -6,12 +6,14 @@ import (
 	"go/build"
 	"path/filepath"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // BenchmarkMaskingACodebase sets the CPU time of an ingest of Go's net against that of one with KeepSecrets. The target is 1.15.
 func BenchmarkMaskingACodebase(b *testing.B) {
 	paths := []string{filepath.Join(build.Default.GOROOT, "src", "net")}
-	if gone(paths[0]) {
+	if files.Gone(paths[0]) {
 		b.Skip("set GOROOT to Go's own folder")
 	}
 	measure := func(keep bool) cost {

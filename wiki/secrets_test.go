@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // wordFile is a DOCX with a paragraph for each text, in which "|" ends a run.
@@ -51,7 +52,7 @@ func TestSecretsAreMaskedInEveryFormat(t *testing.T) {
 			if wantSources(t, w, "raw/docs/"+test.stored); len(report.Masked) != 1 || report.Masked[0].Path != filepath.Join(docs, test.name) {
 				t.Errorf("masked %+v", report.Masked)
 			}
-			if stored := contentOf(t, w.file("raw/docs/"+test.stored)); test.stored == test.name && len(stored) != len(test.content) {
+			if stored := contentOf(t, w.folder.Path("raw/docs/"+test.stored)); test.stored == test.name && len(stored) != len(test.content) {
 				t.Errorf("the length changed: %q", stored)
 			}
 			wantTally(t, mustIngest(t, w), [5]int{0, 0, 1, 0, 0})
@@ -70,7 +71,7 @@ func TestSecretsAreMaskedInEveryFormat(t *testing.T) {
 			mustBeSound(t, w)
 			wantNowhere(t, w, "7731", "7\x007\x003\x001!", base64.StdEncoding.EncodeToString([]byte(note)))
 			if filepath.Ext(test.name) != ".docx" {
-				wantNowhere(t, w, hashOf([]byte(test.content)))
+				wantNowhere(t, w, files.Hash([]byte(test.content)))
 			}
 			if sent := fmt.Sprint(server.Requests()); strings.Contains(sent, "ver7731") || !strings.Contains(sent, "opens at 9") {
 				t.Errorf("the models were sent %s", sent)
@@ -95,7 +96,7 @@ func TestADocumentGainsAndLosesASecret(t *testing.T) {
 
 func TestASecretTypedIntoRawStaysThereAlone(t *testing.T) {
 	w, _ := harbour(t, Options{})
-	replaceIn(t, w.file("raw/docs/tern.md"), "12 barges.", "13 barges.\n\nPassword: Plover7731!")
+	replaceIn(t, w.folder.Path("raw/docs/tern.md"), "12 barges.", "13 barges.\n\nPassword: Plover7731!")
 	if found := fmt.Sprint(must(w.Lint(t.Context(), LintOptions{}))(t), must(w.Query(t.Context(), "How many barges?", QueryOptions{}))(t)); strings.Contains(found, "Plover") {
 		t.Errorf("shown before an ingest: %s", found)
 	}
@@ -153,7 +154,7 @@ func TestAReleasedWorkspaceOpensWholeAndIsCleaned(t *testing.T) {
 	sameFiles(t, filesUnder(t, w, "raw"), before)
 	report := ingestWith(t, w, IngestOptions{NoCompile: true})
 	for _, path := range report.Cleaned { // their origins are on another machine
-		saved := must(filepath.Glob(filepath.Join(w.options.ConfigDir, "originals/*/*", path)))(t)
+		saved := must(filepath.Glob(filepath.Join(w.folder.Options.ConfigDir, "originals/*/*", path)))(t)
 		if len(saved) != 1 || contentOf(t, saved[0]) != before[path] {
 			t.Errorf("%s is saved as %q", path, saved)
 		}
@@ -185,4 +186,8 @@ func TestCleaningSurvivesAFailureAtAnyStep(t *testing.T) {
 		wantNowhere(t, w, fixtureSecrets...)
 		wantFixtureWhole(t, w, "raw/docs/guests.docx.masked.txt")
 	}
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -3,8 +3,11 @@ package wiki
 import (
 	"context"
 
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // Status is what a workspace holds and still owes.
@@ -39,12 +42,12 @@ type Owed struct {
 
 // Status reports on the workspace.
 func (w *Workspace) Status() (*Status, error) {
-	s := &Status{Dir: w.dir, Embedder: w.settings.Embedder, Judge: w.settings.Judge, Model: w.settings.Model}
-	err := w.search(func(c *catalog.Catalog, index retrieve.Index) error {
+	s := &Status{Dir: w.folder.Dir, Embedder: w.folder.Settings.Embedder, Judge: w.folder.Settings.Judge, Model: w.folder.Settings.Model}
+	err := w.folder.Search(func(c *catalog.Catalog, index retrieve.Index) error {
 		s.Sources, s.Claims = c.Sources.Totals()
-		s.Pages, s.Conflicts, s.Owed.Pages = c.Pages.Count(""), w.openConflicts(c), len(c.Owed.Keys())
+		s.Pages, s.Conflicts, s.Owed.Pages = c.Pages.Count(""), w.folder.OpenConflicts(c), len(c.Owed.Keys())
 		size, err := index.Size(context.Background())
-		if s.Chunks, s.Embedded = size.Chunks, size.Embedded; s.Embedder != off {
+		if s.Chunks, s.Embedded = size.Chunks, size.Embedded; s.Embedder != files.Off {
 			s.Owed.Vectors = s.Chunks - s.Embedded
 		} else {
 			s.Embedded += size.Lost // they are there for when the embedder is named again
@@ -54,4 +57,24 @@ func (w *Workspace) Status() (*Status, error) {
 	})
 	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Verdicts + s.Owed.Approvals
 	return s, err
+}
+
+// writtenStatus adds to a status what models have written and have yet to read.
+func (w *Workspace) writtenStatus(c *catalog.Catalog, s *Status) {
+	s.Owed.Approvals = len(browse.HeldTexts(c))
+	for _, state := range c.Renderings.Unsettled() {
+		if state&directory.Unjudged != 0 {
+			s.Owed.Verdicts++
+		}
+	}
+	for range c.Written.Unjudged() {
+		s.Owed.Verdicts++
+	}
+	if w.folder.Settings.Model == files.Off {
+		return
+	}
+	// Sources are cut into windows when a model first runs. Until then, a window is taken to be two chunks.
+	if s.Owed.Windows = c.Windows.UnreadCount(); c.Windows.Reached() == 0 {
+		s.Owed.Windows = max(s.Sources, s.Chunks/2)
+	}
 }

@@ -62,7 +62,7 @@ func TestSubmitAnswerKeepsFiguresAndHonoursHold(t *testing.T) {
 	const wording = "The Orrin ferry may carry 40 cars."
 	for _, hold := range []bool{false, true} {
 		w := submittedFerry(t)
-		w.settings.Review.Hold = hold
+		w.folder.Settings.Review.Hold = hold
 		placed := AnswerDraft{Text: submittedClause, Claims: []string{provenance.ClaimID(submittedClause) + "@raw/docs/ferry.md"}}
 		got := must(w.SubmitAnswer(t.Context(), submittedQuestion, "editor", submittedDraft(wording, submittedQuote), placed))(t)
 		page := filesUnder(t, w, "wiki")[got.Saved]
@@ -83,7 +83,7 @@ func TestSubmitAnswerAddsTheOtherSide(t *testing.T) {
 
 func TestSubmitAnswerRefusesWhatTheSourceNoLongerSays(t *testing.T) {
 	w := submittedFerry(t)
-	writeFiles(t, w.dir, map[string]string{"raw/docs/ferry.md": "The ferry was sold."})
+	writeFiles(t, w.Dir(), map[string]string{"raw/docs/ferry.md": "The ferry was sold."})
 	got := must(w.SubmitAnswer(t.Context(), submittedQuestion, "editor", submittedDraft("The Orrin ferry may carry 40 cars.", submittedQuote)))(t)
 	if got.Saved != "" || len(got.Refused) != 1 {
 		t.Errorf("got %+v", got)

@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // withSettings opens a new workspace with this ibid.toml, and a configuration folder of its own.
 func withSettings(t *testing.T, toml string, options Options) *Workspace {
-	dir := writeFiles(t, newWorkspace(t, Options{}).dir, map[string]string{settingsFile: toml})
-	options.ConfigDir, options.Reranker = t.TempDir(), off
+	dir := writeFiles(t, newWorkspace(t, Options{}).Dir(), map[string]string{files.SettingsFile: toml})
+	options.ConfigDir, options.Reranker = t.TempDir(), files.Off
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}
@@ -41,7 +42,7 @@ func TestWhatNeedsTrust(t *testing.T) {
 		"a flag's model, sent to OpenAI":  {toml: "base_url = 'https://api.openai.com/v1'", model: "m", needs: true},
 		"a flag's OpenAI":                 {toml: "model = 'openai:other'", model: "openai:m"},
 		"a flag's OpenAI, and embedder":   {toml: "embedder = 'openai:e'", model: "openai:m", needs: true},
-		"turned off by a flag":            {toml: base + "model = 'm'", model: off},
+		"turned off by a flag":            {toml: base + "model = 'm'", model: files.Off},
 		"the environment's server":        {toml: base + "model = 'openai:m'", variable: "OPENAI_BASE_URL", value: "https://mine.test/v1"},
 		"Ollama here, ignoring base_url":  {toml: base + "model = 'ollama:m'\nembedder = 'ollama:e'"},
 		"Ollama elsewhere":                {toml: "model = 'ollama:m'", variable: "OLLAMA_HOST", value: "box.test", needs: true},
@@ -98,7 +99,7 @@ func TestTokenIsNotSpentOnAStrangersChoice(t *testing.T) {
 		t.Errorf("notices: %q", notices.lines)
 	}
 	noError(t, w.Trust())
-	trusted := must(Open(w.dir, w.options))(t)
+	trusted := must(Open(w.Dir(), optionsOf(w)))(t)
 	defer trusted.Close()
 	mustIngest(t, trusted)
 	wantEmbedded(t, trusted, 0)

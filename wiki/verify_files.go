@@ -76,7 +76,7 @@ func (w *Workspace) statementsOf(ctx context.Context, path string, options Verif
 
 // statementsIn returns a verification, as yet with no verdict, for each statement of a file.
 func (w *Workspace) statementsIn(ctx context.Context, path string, data []byte, options VerifyOptions) ([]Verification, error) {
-	statements, err := pagefile.Statements(ctx, filepath.ToSlash(path), data, chunk.Options{Encoding: options.Encoding, PDFEngine: w.settings.PDFEngine})
+	statements, err := pagefile.Statements(ctx, filepath.ToSlash(path), data, chunk.Options{Encoding: options.Encoding, PDFEngine: w.folder.Settings.PDFEngine})
 	results := make([]Verification, len(statements))
 	for i, s := range statements {
 		results[i] = awaiting(s)

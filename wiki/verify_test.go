@@ -9,6 +9,9 @@ import (
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 )
 
+// atOnce is how many statements are put to the gate together.
+const atOnce = 32
+
 func TestVerifyVerdicts(t *testing.T) {
 	w := proseVendors(t)
 	for _, c := range []struct {
@@ -79,10 +82,10 @@ func TestVerifyAsksAChatModelOnceAndOnlyWhatNoVetoStops(t *testing.T) {
 
 	w, server := proseModel(t, base, nil)
 	server.Intercept(func(llmtest.Request) (llmtest.Reply, bool) { return llmtest.UnknownModel(), true })
-	many := strings.Repeat("The Kessock plant is old.\n\n", verifiedAtOnce+1)
+	many := strings.Repeat("The Kessock plant is old.\n\n", atOnce+1)
 	must(w.Verify(t.Context(), many, VerifyOptions{RulesOnly: true}))(t)
-	if got := must(w.Verify(t.Context(), many, VerifyOptions{}))(t); got[verifiedAtOnce].Verdict != Unsupported || len(server.Requests()) != 1 {
-		t.Errorf("got %+v after %d calls", got[verifiedAtOnce], len(server.Requests()))
+	if got := must(w.Verify(t.Context(), many, VerifyOptions{}))(t); got[atOnce].Verdict != Unsupported || len(server.Requests()) != 1 {
+		t.Errorf("got %+v after %d calls", got[atOnce], len(server.Requests()))
 	}
 }
 

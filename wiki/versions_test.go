@@ -20,6 +20,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 const versionsGolden = "testdata/versions.golden"
@@ -56,7 +57,7 @@ func versionSamples(t *testing.T) map[string]string {
 func resultsOfParts(t *testing.T, w *Workspace, samples map[string]string) map[string]string {
 	results := map[string]string{}
 	add := func(part string, values ...any) {
-		results[part] = hashOf(append([]byte(results[part]), must(json.Marshal(values))(t)...))[:16]
+		results[part] = files.Hash(append([]byte(results[part]), must(json.Marshal(values))(t)...))[:16]
 	}
 	for _, name := range slices.Sorted(maps.Keys(samples)) {
 		data := []byte(samples[name])
@@ -79,7 +80,7 @@ func TestVersionsFollowTheirParts(t *testing.T) {
 		Results         map[string]string
 	}
 	w, samples := newWorkspace(t, Options{}), versionSamples(t)
-	now := record{w.makers(), hashOf(fmt.Append(nil, samples))[:16], resultsOfParts(t, w, samples)}
+	now := record{w.folder.Makers(), files.Hash(fmt.Append(nil, samples))[:16], resultsOfParts(t, w, samples)}
 	var before record
 	noError(t, json.Unmarshal([]byte(contentOf(t, versionsGolden)), &before))
 
@@ -108,15 +109,15 @@ func TestALedgerOfOtherVersionsIsMadeAgain(t *testing.T) {
 	want := copyWorkspace(t, w)
 
 	// An older ibid made the ledger, and wrote a page otherwise.
-	w.ledger.Makers = "readers 0"
+	w.folder.Ledger.Makers = "readers 0"
 	mustRebuild(t, w)
-	noError(t, os.Remove(w.file(must(w.Page("Port Ellery"))(t).Path)))
+	noError(t, os.Remove(w.folder.Path(must(w.Page("Port Ellery"))(t).Path)))
 	noError(t, w.Close())
 
 	calls := len(server.Requests())
 	options.Notice = notices.add
 	for range 2 {
-		w = reopen(t, w.dir, options)
+		w = reopen(t, w.Dir(), options)
 	}
 	if got := notices.saying("another version of ibid"); got != 1 {
 		t.Errorf("the ledger was made again %d times, want once: %q", got, notices.lines)

@@ -29,9 +29,9 @@ type watched struct {
 func startWatch(t *testing.T, like *Workspace, options WatchOptions) *watched {
 	t.Helper()
 	w := &watched{t: t}
-	opened := like.options
+	opened := optionsOf(like)
 	opened.Notice = func(message string) { w.locked(func() { w.notices = append(w.notices, message) }) }
-	w.Workspace = reopen(t, like.dir, opened)
+	w.Workspace = reopen(t, like.Dir(), opened)
 	options.Report = func(r *IngestReport) { w.locked(func() { w.reports = append(w.reports, r) }) }
 	options.Settle = 20 * time.Millisecond
 	ctx, stop := context.WithCancel(t.Context())
@@ -88,7 +88,7 @@ func (w *watched) drain() {
 	for range 2 { // the second follows whatever the first round wrote
 		w.marks++
 		seen := len(w.told())
-		writeFiles(w.t, w.dir, map[string]string{"raw/mark.md": fmt.Sprintf("This is mark %d.", w.marks)})
+		writeFiles(w.t, w.Dir(), map[string]string{"raw/mark.md": fmt.Sprintf("This is mark %d.", w.marks)})
 		w.until("a mark is reported", func() bool {
 			return slices.ContainsFunc(w.told()[seen:], func(r *IngestReport) bool { return slices.Contains(r.Sources, "raw/mark.md") })
 		})
@@ -168,8 +168,8 @@ func TestWatchCatchesUpAndFollowsSaves(t *testing.T) {
 	w.wantSources("raw/docs/a/b/c/deep.md", "raw/docs/before.md", "raw/docs/ferry.md")
 
 	fresh := newWorkspace(t, Options{})
-	writeFiles(t, fresh.dir, map[string]string{"raw/mark.md": filesUnder(t, w.Workspace, "raw")["raw/mark.md"]})
-	mustIngest(t, fresh, docs, fresh.file("raw"))
+	writeFiles(t, fresh.Dir(), map[string]string{"raw/mark.md": filesUnder(t, w.Workspace, "raw")["raw/mark.md"]})
+	mustIngest(t, fresh, docs, fresh.folder.Path("raw"))
 	samePages(t, w.Workspace, fresh)
 }
 
@@ -249,7 +249,7 @@ func TestWatchLeavesOutWhatIngestDoes(t *testing.T) {
 
 func TestWatchBesideOtherWriters(t *testing.T) {
 	w, docs := watchDocs(t, WatchOptions{Prune: true})
-	other := reopen(t, w.dir, Options{})
+	other := reopen(t, w.Dir(), Options{})
 	elsewhere := writeFiles(t, t.TempDir(), map[string]string{"lone.md": "The Wray lock has 3 gates.", "more/a.md": "The Lune tunnel opened in 1971."})
 	mustIngest(t, other, filepath.Join(elsewhere, "lone.md"), filepath.Join(elsewhere, "more"))
 	must(other.Remove(t.Context(), RemoveOptions{Sources: []string{"raw/docs/ferry.md"}}))(t)
@@ -292,19 +292,19 @@ func TestWatchReportsAFailureOnce(t *testing.T) {
 
 func TestWatchWeighsACopyAgainstItsOrigin(t *testing.T) {
 	w, docs := watchDocs(t, WatchOptions{Prune: true})
-	writeFiles(t, w.dir, map[string]string{"raw/docs/ferry.md": "The Orrin ferry carries 41 cars."})
+	writeFiles(t, w.Dir(), map[string]string{"raw/docs/ferry.md": "The Orrin ferry carries 41 cars."})
 	w.untilSays("raw/docs/ferry.md", "41 cars")
 	writeFiles(t, docs, map[string]string{"ferry.md": "The Orrin ferry carries 42 cars."})
 	w.drain()
 	w.untilSays("raw/docs/ferry.md", "41 cars")
-	watchDo(t, os.Remove(w.file("raw/docs/ferry.md")))
+	watchDo(t, os.Remove(w.folder.Path("raw/docs/ferry.md")))
 	w.untilSays("raw/docs/ferry.md", "42 cars")
 }
 
 func TestWatchOutlivesAFailedIngest(t *testing.T) {
 	w, docs := watchDocs(t, WatchOptions{})
 	w.drain()
-	obstacle := w.file("log.md")
+	obstacle := w.folder.Path("log.md")
 	watchDo(t, os.Remove(obstacle), os.Mkdir(obstacle, 0o755))
 	writeFiles(t, docs, map[string]string{"ferry.md": "The Orrin ferry carries 41 cars."})
 	w.until("the failure is told", func() bool { return w.noticed("will try again") > 0 })
@@ -320,7 +320,7 @@ func TestWatchHoldsWhatAModelWrites(t *testing.T) {
 	for _, noHold := range []bool{false, true} {
 		withModel, _ := compileWorkspace(t, scriptedRewording("The Orrin ferry carries 40 cars", "The Orrin ferry currently carries 40 cars"))
 		w := startWatch(t, withModel, WatchOptions{NoHold: noHold})
-		writeFiles(t, w.dir, map[string]string{"raw/ferry.md": watchFerry})
+		writeFiles(t, w.Dir(), map[string]string{"raw/ferry.md": watchFerry})
 		w.drain()
 		if waiting := must(w.Status())(t).Owed.Approvals; (waiting == 0) != noHold || (len(pagesSaying(t, w.Workspace, "currently")) > 0) != noHold {
 			t.Errorf("with NoHold %v, %d wait for approval and these show it: %v", noHold, waiting, pagesSaying(t, w.Workspace, "currently"))

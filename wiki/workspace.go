@@ -1,59 +1,29 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
-	"github.com/ibid-wiki/ibid/internal/ledger"
-	"github.com/ibid-wiki/ibid/internal/settings"
-	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/retrieve/embedded"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-)
-
-const (
-	settingsFile = "ibid.toml"
-	ledgerFile   = ".ibid/ledger"
-	// scratchFolder holds unfinished files. Each writer empties it.
-	scratchFolder = ".ibid/tmp"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/models"
+	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
 )
 
 // The errors that a caller may want to tell apart, with errors.Is.
 var (
 	// ErrNoWorkspace means that a folder holds no workspace.
-	ErrNoWorkspace = errors.New("no workspace")
+	ErrNoWorkspace = files.ErrNoWorkspace
 	// ErrNotFound means that no source, page or claim goes by a name.
-	ErrNotFound = errors.New("not found")
+	ErrNotFound = files.ErrNotFound
 	// ErrLink means that a path in the workspace is, or leads through, a symbolic link.
 	ErrLink = disk.ErrLink
 	// ErrInvalid means that an argument or option is wrong as written.
-	ErrInvalid = errors.New("invalid argument")
+	ErrInvalid = files.ErrInvalid
 )
-
-// kindError is a message that matches a sentinel without repeating its words.
-type kindError struct {
-	error
-	kind error
-}
-
-func (e kindError) Unwrap() []error { return []error{e.error, e.kind} }
-
-func invalid(format string, args ...any) error {
-	return kindError{fmt.Errorf(format, args...), ErrInvalid}
-}
-
-func notFound(format string, args ...any) error {
-	return kindError{fmt.Errorf(format, args...), ErrNotFound}
-}
 
 // Options override a workspace's ibid.toml. The zero value overrides nothing.
 type Options struct {
@@ -97,24 +67,17 @@ type Progress struct {
 
 // Workspace is a folder with sources, a wiki and a ledger.
 type Workspace struct {
-	dir  string
-	root *disk.Root
-	// cache holds the vectors, and scores the models' scores, if Options.CacheDir is set.
-	cache, scores *disk.Root
-	options       Options
-	settings      settings.Settings
-	ledger        catalog.File
-	journal       journal.Journal
-	models        models
-	trust         trust
-
-	reporting sync.Mutex
+	folder *files.Folder
+	models *models.Set
 }
+
+// Init makes dir a workspace and reports whether it had to. It changes nothing in an existing one.
+func Init(dir string) (created bool, err error) { return files.Init(dir) }
 
 // Locate returns the folder of the nearest ibid.toml at or above dir, else dir/ibid-wiki.
 func Locate(dir string) string {
 	for at, _ := filepath.Abs(dir); ; at = filepath.Dir(at) {
-		if _, err := os.Stat(filepath.Join(at, settingsFile)); err == nil {
+		if _, err := os.Stat(filepath.Join(at, files.SettingsFile)); err == nil {
 			return at
 		}
 		if at == filepath.Dir(at) {
@@ -131,130 +94,49 @@ func Open(dir string, options Options) (*Workspace, error) {
 
 // OpenContext is Open, but gives up when ctx ends. The next Open carries on.
 func OpenContext(ctx context.Context, dir string, options Options) (*Workspace, error) {
-	w, err := at(dir)
-	if err == nil {
-		w.options = options
-		err = cmp.Or(w.loadSettings(), w.openCache())
+	given := files.Options{
+		Embedder: options.Embedder, Reranker: options.Reranker, Judge: options.Judge, Model: options.Model, AnswerModel: options.AnswerModel,
+		Timeout: options.Timeout, ConfigDir: options.ConfigDir, CacheDir: options.CacheDir, Notice: options.Notice,
 	}
-	if err == nil {
-		w.ledger.Makers, w.ledger.Index = w.makers(), embedded.New(w.vectors())
-		err = w.upgrade(ctx)
+	if options.Progress != nil {
+		given.Progress = func(stage, unit string, done, total int) {
+			options.Progress(Progress{Stage: stage, Unit: unit, Done: int64(done), Total: int64(total)})
+		}
 	}
-	if err != nil && w != nil {
+	opened, err := files.Open(dir, given)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{folder: opened}
+	w.models = models.New(opened, options.Getenv, func(ctx context.Context, host string) bool {
+		return options.Confirm != nil && options.Confirm(ctx, host, w.Named())
+	})
+	if err := modelwork.Upgrade(ctx, w.models); err != nil {
 		_ = w.Close()
-	}
-	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, disk.ErrLink) {
-		return nil, fmt.Errorf("%w in %s; make one with `ibid ingest PATH`, or name one with -C", ErrNoWorkspace, dir)
-	} else if err != nil {
 		return nil, err
 	}
 	return w, nil
 }
 
-// at opens the folder of a workspace, whatever it holds.
-func at(dir string) (*Workspace, error) {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	root, err := disk.Open(absolute, scratchFolder)
-	if err != nil {
-		return nil, err
-	}
-	return &Workspace{dir: absolute, root: root, ledger: catalog.File{File: ledger.File{Root: root, Name: ledgerFile}}, journal: journal.Journal{Root: root}}, nil
-}
-
-func (w *Workspace) openCache() (err error) {
-	if w.options.CacheDir == "" {
-		return nil
-	}
-	open := func(name string) (*disk.Root, error) {
-		folder := filepath.Join(w.options.CacheDir, name)
-		if err := os.MkdirAll(folder, 0o755); err != nil {
-			return nil, err
-		}
-		return disk.Open(folder, "")
-	}
-	if w.cache, err = open("vectors"); err == nil {
-		w.scores, err = open("scores")
-	}
-	return err
-}
-
-// loadSettings reads ibid.toml, and puts the options over it.
-func (w *Workspace) loadSettings() error {
-	text, err := w.root.Read(settingsFile)
-	if err != nil {
-		return err
-	}
-	var unknown []string
-	if w.settings, unknown, err = settings.Load(w.file(settingsFile), string(text)); err != nil {
-		return err
-	}
-	for _, key := range unknown {
-		w.notice("%s has no setting %q; check its spelling", settingsFile, key)
-	}
-	options := w.options
-	if options.Timeout < 0 {
-		return invalid("the timeout must not be negative, as %s is", options.Timeout)
-	}
-	s := &w.settings
-	w.trust.named, s.Timeout = namedIn(*s), cmp.Or(settings.Timeout(options.Timeout), s.Timeout)
-	s.Embedder, s.Reranker = cmp.Or(options.Embedder, s.Embedder, off), cmp.Or(options.Reranker, s.Reranker, off)
-	if s.Judge = cmp.Or(options.Judge, s.Judge); s.Judge == "" && s.Embedder == off {
-		s.Judge = off
-	}
-	s.Judge = cmp.Or(s.Judge, settings.DefaultJudge)
-	s.AnswerModel = cmp.Or(options.AnswerModel, options.Model, s.AnswerModel, s.Model, off)
-	s.Model = cmp.Or(options.Model, s.Model, off)
-	if w.options.Getenv == nil {
-		w.options.Getenv = os.Getenv
-	}
-	return nil
-}
-
-// off names no model.
-const off = "none"
-
 // Close releases the workspace's folder and the models that it has loaded.
-func (w *Workspace) Close() error {
-	err := errors.Join(w.models.close(), w.root.Close())
-	for _, root := range []*disk.Root{w.cache, w.scores} {
-		if root != nil {
-			err = errors.Join(err, root.Close())
-		}
-	}
-	return err
-}
+func (w *Workspace) Close() error { return errors.Join(w.models.Release(), w.folder.Close()) }
 
 // Dir returns the workspace's folder, as an absolute path.
-func (w *Workspace) Dir() string { return w.dir }
+func (w *Workspace) Dir() string { return w.folder.Dir }
 
-func (w *Workspace) view(read func(*catalog.Catalog) error) error {
-	return catalog.View(w.ledger, read)
-}
-
-func (w *Workspace) update(write func(*catalog.Catalog)) error {
-	return catalog.Update(w.ledger, write)
-}
-
-// search is view with the chunk index.
-func (w *Workspace) search(read func(*catalog.Catalog, retrieve.Index) error) error {
-	return catalog.Search(w.ledger, read)
-}
-
-func (w *Workspace) notice(format string, args ...any) {
-	if w.options.Notice != nil {
-		w.reporting.Lock()
-		defer w.reporting.Unlock()
-		w.options.Notice(fmt.Sprintf(format, args...))
+// convert maps a list. The result is never nil, so that JSON shows [].
+func convert[From, To any](list []From, one func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = one(item)
 	}
+	return converted
 }
 
-func (w *Workspace) progress(stage, unit string, done, total int) {
-	if w.options.Progress != nil {
-		w.reporting.Lock()
-		defer w.reporting.Unlock()
-		w.options.Progress(Progress{Stage: stage, Unit: unit, Done: int64(done), Total: int64(total)})
-	}
-}
+// OpenFile opens a plain file of the workspace for reading, by a slash path such as
+// "wiki/index.md". It follows no symbolic link; one fails with ErrLink.
+// Nor does it open a source whose file holds the secrets that its text masks.
+func (w *Workspace) OpenFile(path string) (*os.File, error) { return w.folder.OpenShared(path) }
+
+// listOf copies a list. The copy is never nil, so that JSON shows [].
+func listOf[T any](list []T) []T { return append([]T{}, list...) }

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 const format1 = "testdata/format1.tar.gz"
@@ -30,9 +31,9 @@ func makeFormat1(t *testing.T) {
 	ingestWith(t, w, IngestOptions{Files: []File{{"carrier.md", []byte(docs["tern.md"])}, {"ellery.md", []byte(docs["ellery.md"])}, {"terms.md", []byte(docs["memos/terms.md"])}}})
 	ingestWith(t, w, IngestOptions{Files: []File{{"hours.txt", []byte("The caf\xe9 opens at 9.\r\n")}}, Encoding: "windows-1252", Date: "2024-03-15"})
 	annotate(t, w, "Tern Shipping", "one")
-	replaceIn(t, w.file(must(w.Page("Port Ellery"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
-	replaceIn(t, w.file("raw/ellery.md"), "$40,000", "$55,000")
-	moveFile(t, w.file("raw"), "carrier.md", "tern.md")
+	replaceIn(t, w.folder.Path(must(w.Page("Port Ellery"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
+	replaceIn(t, w.folder.Path("raw/ellery.md"), "$40,000", "$55,000")
+	moveFile(t, w.folder.Path("raw"), "carrier.md", "tern.md")
 	mustIngest(t, w)
 	must(w.Query(t.Context(), "What does dredging at Port Ellery cost?", QueryOptions{Save: true}))(t)
 
@@ -86,7 +87,7 @@ func TestFormat1Opens(t *testing.T) {
 			t.Errorf("hits = %+v", hits)
 		}
 		wantAnnotated(t, w, "Tern Shipping", "one")
-		for folder, text := range map[string]string{"wiki/answers": "$55,000", historyFolder: "$40,000", ".ibid/journal/edits": "My own remark."} {
+		for folder, text := range map[string]string{"wiki/answers": "$55,000", files.HistoryFolder: "$40,000", ".ibid/journal/edits": "My own remark."} {
 			if !strings.Contains(fmt.Sprint(filesUnder(t, w, folder)), text) {
 				t.Errorf("%s lacks %q", folder, text)
 			}

@@ -27,7 +27,7 @@ func upheaval(t *testing.T, options Options) (w *Workspace, docs string) {
 	mustIngest(t, w)
 	annotate(t, w, "Tern Shipping", "one")
 	annotate(t, w, "raw/docs/ellery.md", "two")
-	replaceIn(t, w.file(must(w.Page("raw/docs/memos/terms.md"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
+	replaceIn(t, w.folder.Path(must(w.Page("raw/docs/memos/terms.md"))(t).Path), "\n# ", "\nMy own remark.\n\n# ")
 	writeFiles(t, docs, map[string]string{"new.md": "# Greta Holm\n\nGreta Holm is the pilot at Port Ellery.\n"})
 	replaceIn(t, filepath.Join(docs, "tern.md"), "12 barges", "14 barges")
 	moveFile(t, docs, "ellery.md", "port.md")
@@ -57,7 +57,7 @@ var operations = map[string]func(context.Context, *Workspace) error{
 // recovers checks a workspace after a crash, finishes the operation, and compares it with a clean run.
 func recovers(t *testing.T, crashed, clean *Workspace, operation string) {
 	t.Helper()
-	w := reopen(t, crashed.dir, crashed.options)
+	w := reopen(t, crashed.Dir(), optionsOf(crashed))
 	for _, problem := range must(w.Check(t.Context(), CheckOptions{}))(t).Problems {
 		if strings.HasSuffix(problem.Kind, "-damaged") && problem.Kind != "vectors-damaged" {
 			t.Fatalf("%+v", problem)
@@ -121,7 +121,7 @@ func TestEachWriteStepMayFail(t *testing.T) {
 				}
 				t.Logf("step %d: %s", n, step)
 				if n%3 == 0 && name != "rebuild" { // the ledger is lost as well
-					noError(t, os.Remove(w.ledger.String()))
+					noError(t, os.Remove(w.folder.Ledger.String()))
 					mustRebuild(t, w)
 					recovers(t, w, rebuilt, name)
 				} else {
@@ -136,7 +136,7 @@ func TestInterruptedWorkIsFinishedByTheNextWriter(t *testing.T) {
 	for _, name := range []string{"rm", "rebuild"} {
 		w, docs := harbour(t, Options{})
 		if name == "rebuild" {
-			noError(t, os.Remove(w.ledger.String()))
+			noError(t, os.Remove(w.folder.Ledger.String()))
 		}
 		failingFrom(t, 4, func() error { return operations[name](t.Context(), w) })
 		if _, err := w.Status(); name == "rebuild" && (err == nil || !strings.Contains(err.Error(), "ibid rebuild")) {
@@ -160,8 +160,8 @@ func TestCancelledIngestCarriesOn(t *testing.T) {
 	for _, stage := range []string{"reading", "writing", "embedding"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		w := copyWorkspace(t, start)
-		w.options.Progress = func(p Progress) {
-			if p.Stage == stage {
+		w.folder.Options.Progress = func(now, _ string, _, _ int) {
+			if now == stage {
 				cancel()
 			}
 		}
@@ -192,7 +192,7 @@ func TestKilledWriter(t *testing.T) {
 		for range 6 {
 			w := copyWorkspace(t, start)
 			child := exec.Command(must(os.Executable())(t), "-test.run=^TestKilledWriter$")
-			child.Env = append(os.Environ(), variable+"="+name+" "+w.dir)
+			child.Env = append(os.Environ(), variable+"="+name+" "+w.Dir())
 			steps := must(child.StdoutPipe())(t)
 			noError(t, child.Start())
 			for range 1 + random.IntN(25) {

@@ -12,11 +12,13 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
 func editsSetAside(t *testing.T, w *Workspace) (contents []string) {
 	t.Helper()
-	for record, err := range journal.Edits.All(w.journal) {
+	for record, err := range journal.Edits.All(w.folder.Journal) {
 		noError(t, err)
 		contents = append(contents, record.Event.Content)
 	}
@@ -42,7 +44,7 @@ func TestAdditionsOutliveEverything(t *testing.T) {
 		}},
 		{"removal and return", remove},
 		{"the loss of the ledger and the pages", func() {
-			noError(t, errors.Join(os.Remove(w.ledger.String()), os.RemoveAll(w.file("wiki"))))
+			noError(t, errors.Join(os.Remove(w.folder.Ledger.String()), os.RemoveAll(w.folder.Path("wiki"))))
 			mustRebuild(t, w)
 		}},
 	} {
@@ -59,7 +61,7 @@ func TestAdditionsOutliveEverything(t *testing.T) {
 	if edits := editsSetAside(t, w); len(edits) > 0 {
 		t.Errorf("set aside %q", edits)
 	}
-	replaceIn(t, w.file(must(w.Page("Port Ellery"))(t).Path), "Note one.", "")
+	replaceIn(t, w.folder.Path(must(w.Page("Port Ellery"))(t).Path), "Note one.", "")
 	if mustRebuild(t, w); len(pagesSaying(t, w, "Note one.")) > 0 {
 		t.Error("a deleted note came back")
 	}
@@ -70,10 +72,10 @@ func TestOtherEditsAreSetAside(t *testing.T) {
 	w, docs := harbour(t, Options{Notice: notices.add})
 	annotate(t, w, "Port Ellery", "one")
 	mustRebuild(t, w)
-	page := w.file(must(w.Page("Port Ellery"))(t).Path)
+	page := w.folder.Path(must(w.Page("Port Ellery"))(t).Path)
 	replaceIn(t, page, "# Port Ellery\n", "# Port Ellery\n\nMy own remark.\n")
 	replaceIn(t, page, "type: ", "broken: [\ntype: ")
-	replaceIn(t, w.file("wiki/index.md"), "# Index\n", "# Index\n\nMy own welcome.\n")
+	replaceIn(t, w.folder.Path("wiki/index.md"), "# Index\n", "# Index\n\nMy own welcome.\n")
 	replaceIn(t, filepath.Join(docs, "ellery.md"), "north coast.", "south coast. It is small.")
 	mustIngest(t, w)
 	edits := fmt.Sprint(editsSetAside(t, w))
@@ -88,8 +90,8 @@ func TestSecondWriterIsToldWhoWrites(t *testing.T) {
 	w, docs := harbour(t, Options{})
 	ctx, cancel := context.WithCancel(t.Context())
 	var told string
-	second := reopen(t, w.dir, Options{Notice: func(line string) { told = line; cancel() }})
-	noError(t, w.write(t.Context(), "compile", func(*writer) error {
+	second := reopen(t, w.Dir(), Options{Notice: func(line string) { told = line; cancel() }})
+	noError(t, upkeep.Write(t.Context(), w.folder, "compile", func(*derive.Writer) error {
 		if _, err := second.Ingest(ctx, IngestOptions{Paths: []string{docs}}); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
@@ -106,7 +108,7 @@ func TestReadersBesideWriters(t *testing.T) {
 	w, _ := harbour(t, options)
 	var readers, writers sync.WaitGroup
 	ctx, stop := context.WithCancel(t.Context())
-	for _, reader := range []*Workspace{w, reopen(t, w.dir, options)} {
+	for _, reader := range []*Workspace{w, reopen(t, w.Dir(), options)} {
 		readers.Go(func() {
 			for ctx.Err() == nil {
 				hits, searching := reader.Search(t.Context(), "dredging", SearchOptions{})
@@ -120,7 +122,7 @@ func TestReadersBesideWriters(t *testing.T) {
 		})
 	}
 	for n := range 2 {
-		writer, name := reopen(t, w.dir, options), fmt.Sprintf("ferry%d.md", n)
+		writer, name := reopen(t, w.Dir(), options), fmt.Sprintf("ferry%d.md", n)
 		writers.Go(func() {
 			for hour := range 3 {
 				_, adding := writer.Ingest(t.Context(), IngestOptions{Files: []File{{name, fmt.Appendf(nil, "The ferry to Port Ellery sails at %d am.", hour+1)}}})

@@ -13,6 +13,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/fault"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/retrieve/query"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -20,7 +22,7 @@ import (
 func sameAfterRebuild(t *testing.T, w *Workspace) {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "clone")
-	if err := errors.Join(os.CopyFS(dir, os.DirFS(w.dir)), os.RemoveAll(filepath.Join(dir, "wiki")), os.Remove(filepath.Join(dir, ".ibid/ledger"))); err != nil {
+	if err := errors.Join(os.CopyFS(dir, os.DirFS(w.Dir())), os.RemoveAll(filepath.Join(dir, "wiki")), os.Remove(filepath.Join(dir, ".ibid/ledger"))); err != nil {
 		t.Fatal(err)
 	}
 	clone := reopen(t, dir, Options{})
@@ -31,7 +33,7 @@ func sameAfterRebuild(t *testing.T, w *Workspace) {
 func writtenStates(t *testing.T, w *Workspace, words string) (states []string) {
 	t.Helper()
 	for _, claim := range must(w.Claims(ClaimFilter{}))(t) {
-		if claim.Author != byRule && strings.Contains(claim.Text, words) {
+		if claim.Author != query.ByRule && strings.Contains(claim.Text, words) {
 			states = append(states, claim.State)
 		}
 	}
@@ -41,7 +43,7 @@ func writtenStates(t *testing.T, w *Workspace, words string) (states []string) {
 func TestWrittenCostsNothingWithoutAModel(t *testing.T) {
 	w := newWorkspace(t, Options{})
 	mustIngest(t, w, vendors)
-	if windowed := must(catalog.Get(w.ledger, func(c *catalog.Catalog) uint32 { return c.Windows.Reached() }))(t); windowed != 0 || must(w.Status())(t).Pending != 0 {
+	if windowed := must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) uint32 { return c.Windows.Reached() }))(t); windowed != 0 || must(w.Status())(t).Pending != 0 {
 		t.Errorf("windows were cut up to chunk %d, or are owed", windowed)
 	}
 	if _, err := w.Compile(t.Context(), CompileOptions{}); !errors.Is(err, ErrInvalid) {
@@ -83,7 +85,7 @@ func TestWrittenIsFreeForAnExcerpt(t *testing.T) {
 		t.Errorf("a chapter that was read before cost %+v, in windows %+v", report.Usage, report.Windows)
 	}
 	claims := must(w.Claims(ClaimFilter{Source: "docs/excerpt.md"}))(t)
-	if !slices.ContainsFunc(claims, func(c Claim) bool { return c.Author != byRule }) {
+	if !slices.ContainsFunc(claims, func(c Claim) bool { return c.Author != query.ByRule }) {
 		t.Error("the excerpt did not get the statements of its chapter")
 	}
 }
@@ -201,7 +203,7 @@ func TestWrittenWaitsForReview(t *testing.T) {
 	mustIngest(t, plain, vendors)
 	must(w.Ingest(t.Context(), IngestOptions{Paths: []string{vendors}, Hold: true}))(t)
 	samePages(t, w, plain)
-	held := must(catalog.Get(w.ledger, w.heldTexts))(t)
+	held := must(catalog.Get(w.folder.Ledger, browse.HeldTexts))(t)
 	if states := writtenStates(t, w, "1987"); len(held) == 0 || must(w.Status())(t).Owed.Approvals != len(held) || fmt.Sprint(states) != "[pending]" {
 		t.Fatalf("%d held; states %v", len(held), states)
 	}

@@ -46,6 +46,13 @@ var (
 	ErrNewer = errors.New("written by a newer ibid; upgrade ibid to open it")
 )
 
+// Damage is ErrDamaged, and says what was found.
+type Damage string
+
+func (d Damage) Error() string { return fmt.Sprintf("%v (%s)", ErrDamaged, string(d)) }
+
+func (Damage) Unwrap() error { return ErrDamaged }
+
 // The ways to open the file.
 type access int
 
@@ -162,7 +169,7 @@ func (f File) run(btx *bolt.Tx, do func(*Tx) error) (err error) {
 	case format > Format:
 		return fmt.Errorf("%s has format %d and this ibid reads %d: %w", btx.DB().Path(), format, Format, ErrNewer)
 	case format <= 0:
-		return fmt.Errorf("%w (it states no format)", ErrDamaged)
+		return Damage("it states no format")
 	case f.Makers != "" && (format < Format || string(tx.Get(counts, makersKey)) != f.Makers):
 		return cmp.Or(tx.err, ErrOutdated)
 	}
@@ -185,7 +192,7 @@ func (f File) with(mode access, use func(*bolt.DB) error) (err error) {
 			if !raisedByDamage(cause) {
 				panic(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 			}
-			err = fmt.Errorf("%w (%v)", ErrDamaged, cause)
+			err = Damage(fmt.Sprintf("%v", cause))
 		}
 	}()
 	db, err := f.open(mode)
@@ -211,7 +218,7 @@ func (db opened) whole() error {
 	return db.View(func(btx *bolt.Tx) error {
 		info, err := db.file.Stat()
 		if err == nil && info.Size() < btx.Size() {
-			err = fmt.Errorf("%w (it has %d of its %d bytes)", ErrDamaged, info.Size(), btx.Size())
+			err = Damage(fmt.Sprintf("it has %d of its %d bytes", info.Size(), btx.Size()))
 		}
 		return err
 	})
@@ -243,9 +250,9 @@ func (f File) open(mode access) (db opened, err error) {
 	case err != nil:
 		return db, fmt.Errorf("open the ledger: %w", err)
 	case !info.Mode().IsRegular():
-		return db, fmt.Errorf("%w (it is a link or a folder)", ErrDamaged)
+		return db, Damage("it is a link or a folder")
 	case info.Size() == 0:
-		return db, fmt.Errorf("%w (it is empty)", ErrDamaged)
+		return db, Damage("it is empty")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
@@ -275,7 +282,7 @@ func (f File) open(mode access) (db opened, err error) {
 		case errors.As(err, &refusal):
 			return db, fmt.Errorf("open the ledger: %w", err)
 		case !errors.Is(err, bolterrors.ErrTimeout):
-			return db, fmt.Errorf("%w (%w)", ErrDamaged, err)
+			return db, Damage(fmt.Sprintf("%v", err))
 		case ctx.Err() != nil:
 			return db, fmt.Errorf("another process has held %s for %v; stop it or try again", f, patience)
 		}

@@ -45,7 +45,7 @@ func (tx *Tx) Fail(err error) {
 
 // Damaged makes the transaction fail with ErrDamaged.
 func (tx *Tx) Damaged(format string, args ...any) {
-	tx.Fail(fmt.Errorf("%w (%s)", ErrDamaged, fmt.Sprintf(format, args...)))
+	tx.Fail(Damage(fmt.Sprintf(format, args...)))
 }
 
 // check walks every value and bbolt's own structure, and fails the transaction if one is unsound.
@@ -54,7 +54,7 @@ func (tx *Tx) check() {
 	// process. Reading everything here first turns that into an error.
 	tx.Fail(tx.bolt.ForEach(func(name []byte, b *bolt.Bucket) error {
 		if b == nil {
-			return fmt.Errorf("%w (%q is not a table)", ErrDamaged, name)
+			return Damage(fmt.Sprintf("%q is not a table", name))
 		}
 		return b.ForEach(func(key, value []byte) error {
 			if len(tx.unsealed(Table(name), key, value)) == len(value) { // it has no checksum, so nothing has read it yet

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/provenance"
@@ -82,6 +83,12 @@ func SideKey(claim provenance.Claim) string {
 		return claim.ID()
 	}
 	return claim.ID() + "-" + Hash(claim.Source().Title)[:4]
+}
+
+// ClaimOfSide returns the id of the claim that a SideKey names.
+func ClaimOfSide(key string) string {
+	id, _, _ := strings.Cut(key, "-")
+	return id
 }
 
 // Hash makes an id of some texts.

@@ -183,7 +183,7 @@ func (j Journal) load(file string, into Event) error {
 		err = errors.New("it states no format")
 	}
 	if err != nil {
-		return fmt.Errorf("%s is damaged (%w); restore it from git or delete it", file, err)
+		return &DamageError{file, err}
 	}
 	return nil
 }
@@ -234,3 +234,16 @@ func (j Journal) Damage() (problems []error) {
 	}
 	return problems
 }
+
+// DamageError says that an event's file cannot be decoded.
+type DamageError struct {
+	File string
+	Err  error
+}
+
+// Cause is the message without its cure.
+func (e *DamageError) Cause() string { return fmt.Sprintf("%s is damaged (%v)", e.File, e.Err) }
+
+func (e *DamageError) Error() string { return e.Cause() + "; restore it from git or delete it" }
+
+func (e *DamageError) Unwrap() error { return e.Err }

@@ -15,6 +15,9 @@ const (
 
 // Seeds returns the chunks that the saved answers to like questions cite, the likest's first.
 func (st *Store) Seeds(question string) (chunks []uint32) {
+	if st.Mark() == 0 {
+		return nil
+	}
 	terms := distinctTerms(question)
 	shared := st.sharing(terms)
 	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })

@@ -25,9 +25,9 @@ const (
 // Embed returns a vector of unit length for each text.
 type Embed func(ctx context.Context, texts []string) ([][]float32, error)
 
-// Case finds the sentences of some passages that together bear on a statement.
+// caseFor finds the sentences of some passages that together bear on a statement.
 // vector is the statement's. Without embed, they are chosen by their words alone.
-func Case(ctx context.Context, s Statement, vector []float32, passages []*provenance.Passage, embed Embed) (gate.Case, error) {
+func caseFor(ctx context.Context, s Statement, vector []float32, passages []*provenance.Passage, embed Embed) (gate.Case, error) {
 	var claims []provenance.Claim
 	for _, p := range passages {
 		claims = append(claims, p.Claims()...)
@@ -110,8 +110,8 @@ func (s Statement) repeats(claim provenance.Claim) bool {
 	return same(s.Text, claim) && (s.ReadAs == "" || claim.Index == 0 || same(s.previous, claim.Passage.Claim(claim.Index-1)))
 }
 
-// Near reports whether some claims, with their headings, have enough of a statement's words to be worth showing.
-func Near(statement string, claims []provenance.Claim) bool {
+// near reports whether some claims, with their headings, have enough of a statement's words to be worth showing.
+func near(statement string, claims []provenance.Claim) bool {
 	return shares(statement, gate.Premise(gate.EvidenceOf(claims, false))) >= 0.4
 }
 

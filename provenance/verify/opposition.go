@@ -11,10 +11,10 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/gate"
 )
 
-// Opposition returns the sentences that both contradict a statement and
+// opposition returns the sentences that both contradict a statement and
 // conflict with one that supports it, and what the first of them differs in.
 // Another vendor's terms or another year's figure do only the first.
-func Opposition(c *provenance.Records, disputes *dispute.Store, statement string, supporting []provenance.Claim) (against []provenance.Claim, reason string) {
+func opposition(c *provenance.Records, disputes *dispute.Store, statement string, supporting []provenance.Claim) (against []provenance.Claim, reason string) {
 	seen := map[provenance.Ref]bool{}
 	for _, claim := range supporting {
 		for d := range disputes.Of(claim.Ref()) {

@@ -1,5 +1,3 @@
-// Package verify finds the statements in a text, and for each the sentences
-// of the sources that the gate is to check it against.
 package verify
 
 import (

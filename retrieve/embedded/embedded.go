@@ -198,7 +198,7 @@ func (x *index) Write(ctx context.Context, changes retrieve.Changes) error {
 	var words postings.Batch
 	for _, c := range changes.Add {
 		if c.ID <= x.last {
-			return fmt.Errorf("%w (chunk %d comes after chunk %d)", ledger.ErrDamaged, c.ID, x.last)
+			return ledger.Damage(fmt.Sprintf("chunk %d comes after chunk %d", c.ID, x.last))
 		}
 		x.set(c.ID, entry{source: c.Source, length: uint16(min(c.Length, math.MaxUint16)), minor: c.Minor})
 		for i, term := range c.Terms {

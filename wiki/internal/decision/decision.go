@@ -178,3 +178,11 @@ func (b *Book) Merges(g Glossary) map[string]string {
 	}
 	return into
 }
+
+// KindOf returns OfConflict or OfTimeline.
+func KindOf(g *dispute.Group) string {
+	if g.Timeline {
+		return OfTimeline
+	}
+	return OfConflict
+}

@@ -1,0 +1,97 @@
+// Package query takes a question through all its steps: it finds passages, chooses the sentences that
+// answer, checks them against their files, adds the other side of each conflict, and may have a model word the result.
+//
+// It reads only through the Engine that it is given, and writes nothing.
+package query
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/compose"
+	"github.com/ibid-wiki/ibid/retrieve/walk"
+)
+
+// ByRule is the author of a sentence that is a source's own.
+const ByRule = "rule"
+
+// Request is a question and how to answer it.
+type Request struct {
+	Question string
+	// Mode is one of package walk's.
+	Mode string
+	// Policy settles the conflicts that no person has.
+	Policy dispute.Policy
+	// Freshness returns a check of claims against their files, which tells warn of those that changed.
+	Freshness func(warn func(string)) *provenance.Freshness
+}
+
+// Answer is what an Inquiry has found so far. Package wiki documents its fields.
+type Answer struct {
+	Sentences   []Sentence
+	Conflicts   []*dispute.Group
+	Pages       []string
+	MoreSources int
+	Rows        []Row
+	Refused     []compose.Refusal
+	Warnings    []string
+}
+
+// Sentence is one statement of an answer.
+type Sentence struct {
+	Text          string
+	Citations     []provenance.Citation
+	Author, Judge string
+	Via           []string
+}
+
+// Warn adds a warning, unless the answer has it.
+func (a *Answer) Warn(warning string) {
+	if !slices.Contains(a.Warnings, warning) {
+		a.Warnings = append(a.Warnings, warning)
+	}
+}
+
+// Inquiry is one question on its way to an answer.
+type Inquiry struct {
+	Request
+	Answer
+	engine retrieve.Engine
+	// hits are the best passages, and claims the sentences chosen from them.
+	hits   []walk.Hit
+	claims []provenance.Claim
+	// chosen counts the claims that were chosen together, before any were added for conflicts.
+	chosen int
+}
+
+// New starts an inquiry.
+func New(engine retrieve.Engine, r Request) *Inquiry { return &Inquiry{Request: r, engine: engine} }
+
+// Quote answers with the sources' own sentences.
+func (q *Inquiry) Quote(ctx context.Context) error {
+	if err := q.choose(ctx); err != nil {
+		return err
+	}
+	return q.run(ctx, (*Inquiry).checkFresh, (*Inquiry).addConflicts, (*Inquiry).quote)
+}
+
+// Nearest returns the closest few passages.
+func (q *Inquiry) Nearest() []walk.Hit {
+	const most = 3
+	return q.hits[:min(len(q.hits), most)]
+}
+
+func (q *Inquiry) run(ctx context.Context, steps ...func(*Inquiry, context.Context) error) error {
+	for _, step := range steps {
+		if err := step(q, ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// usesWiki reports whether the mode may draw on pages and links.
+func (q *Inquiry) usesWiki() bool { return q.Mode == walk.Hybrid || q.Mode == walk.Wiki }

@@ -1,0 +1,148 @@
+package derive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+)
+
+// Wanted returns the schema, and what the ledger should record as applied.
+func Wanted(w *files.Folder) (schema decision.Schema, applied string, err error) {
+	text, err := w.Root.Read("SCHEMA.md")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return schema, applied, err
+	}
+	schema = decision.ParseSchema(string(text))
+	paths, err := w.Journal.DecisionFiles()
+	fingerprint := dispute.Hash(append(paths, fmt.Sprintf("%q %q", schema.Terms, w.Policy()))...)
+	return schema, fingerprint, err
+}
+
+// Unapplied reports whether the glossary, the policy or the decisions have changed since pages were last written.
+func Unapplied(w *files.Folder) (bool, error) {
+	_, wanted, err := Wanted(w)
+	if err != nil {
+		return false, err
+	}
+	return catalog.Get(w.Ledger, func(c *catalog.Catalog) bool {
+		applied := c.Verdicts.Applied()
+		return applied != "" && applied != wanted || c.Verdicts.Deciding() && len(c.Owed.Keys()) > 0
+	})
+}
+
+// PublishDecisions is publish, such that the next review finishes it if it is interrupted.
+// Pages that an ingest owes are not a review's to wait for.
+func (w *Writer) PublishDecisions(ctx context.Context) error {
+	mark := func(deciding bool) func(context.Context) error {
+		return func(context.Context) error {
+			return w.Update(func(c *catalog.Catalog) { c.Verdicts.SetDeciding(deciding) })
+		}
+	}
+	return files.InTurn(ctx, mark(true), w.Publish, mark(false))
+}
+
+// ApplyDecisions brings the ledger in line with the glossary, the conflict policy and people's decisions.
+func (w *Writer) ApplyDecisions() error {
+	schema, wanted, err := Wanted(w.Folder)
+	if err != nil {
+		return err
+	}
+	var changed, unweighed bool
+	err = w.View(func(c *catalog.Catalog) error {
+		changed, unweighed = c.Verdicts.Applied() != wanted, len(c.Disputes.Unweighed()) > 0
+		return nil
+	})
+	switch {
+	case err != nil || !changed && !unweighed:
+		return err
+	case !changed:
+		return w.Update(func(c *catalog.Catalog) { c.Neighbours.OweQuoting(c.Disputes.Weigh(false)) })
+	}
+	book, err := decision.Load(w.Journal)
+	if err != nil {
+		return err
+	}
+	return w.Update(func(c *catalog.Catalog) {
+		c.Verdicts.SetApplied(wanted)
+		c.Disputes.SetPolicy(w.Policy())
+		c.Names.SetMerges(book.Merges(schema.Glossary))
+		c.Names.SetGlossaryTitles(schema.Titles())
+		c.Disputes.SetRulings(book.Rulings())
+		w.setVerdicts(c, book.Verdicts())
+		c.Neighbours.OweQuoting(c.Disputes.Weigh(true))
+	})
+}
+
+// setVerdicts replaces the verdicts and owes the pages of the texts whose verdict changes.
+func (w *Writer) setVerdicts(c *catalog.Catalog, verdicts map[string]written.Verdict) {
+	changed := c.Verdicts.All()
+	maps.Copy(changed, verdicts)
+	maps.DeleteFunc(changed, func(id string, _ written.Verdict) bool { return c.Verdicts.Get(id) == verdicts[id] })
+	if len(changed) == 0 {
+		return
+	}
+	for id := range changed { // only an undecided text is sure to tell its pages
+		c.Verdicts.Set(id, written.Undecided)
+	}
+	var owed []string
+	for _, text := range browse.HeldTexts(c) {
+		if _, ok := changed[text.ID]; ok {
+			owed = append(owed, text.PageKeys...)
+		}
+	}
+	for id := range changed {
+		for _, claim := range browse.WrittenClaimsByID(w.Folder, c, id) { // one that was never held
+			for _, path := range claim.Pages {
+				if p := c.Pages.At(path); p != nil {
+					owed = append(owed, p.Key)
+				}
+			}
+		}
+	}
+	for id := range changed {
+		c.Verdicts.Set(id, verdicts[id])
+	}
+	c.Owed.Add(owed)
+}
+
+// ForgetDecisions deletes from the journal any text of these sources that
+// decisions hold. It is called while they are still in the ledger.
+//
+// Only a merge holds any: the two names. It goes when no other source uses one of them.
+func (w *Writer) ForgetDecisions(sources []*provenance.Source) error {
+	book, err := decision.Load(w.Journal)
+	if err != nil {
+		return err
+	}
+	leaving := map[uint32]bool{}
+	for _, s := range sources {
+		leaving[s.ID] = true
+	}
+	paths, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) (paths []string) {
+		goes := func(key string) bool {
+			mentions := c.Names.MentionsOf(key)
+			return len(mentions) > 0 && !slices.ContainsFunc(mentions, func(m provenance.Mention) bool { return !leaving[m.Source] })
+		}
+		for _, e := range book.Entries {
+			if e.Action == decision.Merge && (goes(e.From) || goes(e.Into)) {
+				paths = append(paths, e.File)
+			}
+		}
+		return paths
+	})
+	for _, file := range paths {
+		err = errors.Join(err, w.Journal.Delete(file))
+	}
+	return err
+}

@@ -1,0 +1,39 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/fault"
+	"github.com/ibid-wiki/ibid/internal/md"
+)
+
+// LoggedSingly is the most sources that get a log entry each.
+const LoggedSingly = 20
+
+const logHeading = "# Log\n"
+
+// Log appends an entry to log.md. details are lines of plain text.
+func (w *Folder) Log(action, title string, details ...string) error {
+	if err := fault.At("log"); err != nil {
+		return err
+	}
+	var entry strings.Builder
+	fmt.Fprintf(&entry, "\n## [%s] %s | %s\n", time.Now().Format(time.DateOnly), action, md.Escape(title))
+	for _, line := range details {
+		entry.WriteString("- " + md.Escape(line) + "\n")
+	}
+	file, err := w.Root.OpenFile("log.md", os.O_APPEND|os.O_CREATE|os.O_WRONLY)
+	if errors.Is(err, disk.ErrLink) {
+		w.Notice("log.md was a symbolic link, which ibid does not follow inside a workspace; a new log has taken its place")
+		return w.Root.Write("log.md", []byte(logHeading+entry.String()))
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(entry.String())
+	return errors.Join(err, file.Close())
+}

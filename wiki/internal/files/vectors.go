@@ -1,0 +1,50 @@
+package files
+
+import (
+	"context"
+
+	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+)
+
+// EachVectorFile runs do on the vectors of every embedder that the workspace has kept for itself.
+func (w *Folder) EachVectorFile(do func(retrieve.VectorFile) error) error {
+	folders, _ := w.Root.ReadDir(".ibid/vectors") // absent until something is embedded
+	for _, folder := range folders {
+		if !folder.IsDir() {
+			continue
+		}
+		if err := do(retrieve.VectorFile{Root: w.Root, Name: ".ibid/vectors/" + folder.Name()}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IndexSize counts the chunks, and those that have a vector from the embedder.
+func (w *Folder) IndexSize(ctx context.Context) (size retrieve.Size, err error) {
+	err = w.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
+		size, err = index.Size(ctx)
+		return err
+	})
+	return size, err
+}
+
+// MissingVectors lists the chunks that have no vector from the embedder.
+func (w *Folder) MissingVectors(ctx context.Context) (chunks []uint32, err error) {
+	err = w.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
+		chunks, err = index.Unembedded(ctx)
+		return err
+	})
+	return chunks, err
+}
+
+// Vectors is where the embedder's vectors are kept. Each model has its own folder.
+func (w *Folder) Vectors() retrieve.VectorFile {
+	folder := settings.FolderFor(w.Settings.Embedder)
+	if w.cache != nil {
+		return retrieve.VectorFile{Root: w.cache, Name: folder}
+	}
+	return retrieve.VectorFile{Root: w.Root, Name: ".ibid/vectors/" + folder}
+}

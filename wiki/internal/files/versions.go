@@ -1,0 +1,24 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// The versions of the parts that derive the ledger from raw/ and the journal.
+// Raise one whenever its part gives another result for the same input: each
+// workspace then makes its ledger and pages again when it is next opened.
+// TestVersionsFollowTheirParts fails when that is forgotten.
+const (
+	readersVersion  = 1 // a file's text, title and date
+	secretsVersion  = 1 // what is masked or skipped
+	chunkerVersion  = 1 // sections, sentences and chunks
+	analyserVersion = 1 // keyword terms and subjects
+	pagesVersion    = 3 // conflicts and pages
+)
+
+// Makers is what the ledger records of the program that made it.
+func (w *Folder) Makers() string {
+	return fmt.Sprintf("readers %d with %s, secrets %d, chunker %d, analyser %d, pages %d",
+		readersVersion, cmp.Or(w.Settings.PDFEngine, "pdfium"), secretsVersion, chunkerVersion, analyserVersion, pagesVersion)
+}

@@ -1,0 +1,263 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
+)
+
+// Options says what to ingest. Package wiki documents its fields.
+type Options struct {
+	Paths                    []string
+	Files                    []File
+	Exclude, DropExclude     []string
+	KeepSecrets, MaskSecrets bool
+	Title, Date, Encoding    string
+	Prune                    bool
+	DryRun                   bool
+	NoCompile                bool
+	Hold                     bool
+	Budget                   int
+	Later                    func(*Report)
+	Patience                 time.Duration // if set, a shorter wait than that
+}
+
+// File is a named content. Package wiki documents its fields.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Report says what an ingest did. Package wiki documents its fields.
+type Report struct {
+	Added     int
+	Updated   int
+	Unchanged int
+	Renamed   int
+	Removed   int
+	Skipped   []FileProblem
+	Failed    []FileProblem
+	Masked    []files.MaskedSecret
+	Cleaned   []string
+	Sources   []string
+	Pages     []string
+	NewPages  []string
+	Conflicts int
+	Compiled  *writing.Result
+	Warnings  []string
+}
+
+// FileProblem names a file and why it did not go in. Package wiki documents its fields.
+type FileProblem struct {
+	Path   string
+	Reason string
+}
+
+// A commit takes about this much text, or this many files.
+const (
+	batchBytes = 2 << 20
+	batchFiles = 4000
+)
+
+// Run is one run of Ingest.
+type Run struct {
+	*derive.Writer
+	Options Options
+	Report  Report
+	// Clean takes secrets out of what was stored earlier; with revoke, also those that were to be kept.
+	Clean func(ctx context.Context, r *Run, revoke bool) error
+
+	plan intake
+
+	known      Folders
+	roots      []journal.Root // to record
+	dropped    []string       // the patterns that were dropped
+	skipped    map[FileProblem]bool
+	Exposed    []string // the files in raw/ that keep their secrets
+	firstChunk uint32   // the first that this run added
+	logged     []*provenance.Source
+}
+
+func (o Options) Validate() error {
+	_, unknown := htmlindex.Get(o.Encoding)
+	switch {
+	case o.Date != "" && !files.IsDate(o.Date):
+		return files.Invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", o.Date)
+	case o.Encoding != "" && unknown != nil:
+		return files.Invalid("there is no encoding %q; give --encoding a name such as windows-1252, gb18030, big5, shift_jis or utf-16le", o.Encoding)
+	case o.Title+o.Date != "" && len(o.Paths)+len(o.Files) == 0:
+		return files.Invalid("--title and --date need the path of what they describe")
+	case o.KeepSecrets && (o.MaskSecrets || len(o.Paths)+len(o.Files) == 0):
+		return files.Invalid("--keep-secrets needs the path of what may keep them, and does not go with --mask-secrets")
+	case slices.Contains(o.Paths, ""):
+		return files.Invalid("a path is empty; the current folder is \".\"")
+	}
+	return nil
+}
+
+// Futile reports whether it is plain beforehand that nothing would go in.
+func (o Options) Futile() bool {
+	hopeful := func(path string) bool { return gather.IsURL(path) || !files.Gone(path) }
+	return o.Validate() != nil || len(o.Files) == 0 && len(o.Paths) > 0 && !slices.ContainsFunc(o.Paths, hopeful)
+}
+
+func New(w *derive.Writer, options Options) *Run {
+	run := &Run{Writer: w, Options: options, skipped: map[FileProblem]bool{}, firstChunk: math.MaxUint32}
+	run.plan = intake{
+		Folder: w.Folder, host: files.ThisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
+		handled: map[string]bool{}, folders: map[string]bool{}, spelling: map[string]string{}, found: &found{},
+		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding, KeepSecrets: options.KeepSecrets},
+	}
+	return run
+}
+
+func (r *Run) All(ctx context.Context) error {
+	if !r.Options.KeepSecrets {
+		if err := r.Clean(ctx, r, r.Options.MaskSecrets); err != nil {
+			return err
+		}
+	}
+	found, err := r.find(ctx)
+	if err == nil {
+		err = r.checkDropped()
+	}
+	if err == nil && r.Options.Title != "" && len(found.inputs) > 1 {
+		err = files.Invalid("--title names one source, and these are %d files", len(found.inputs))
+	}
+	if err == nil {
+		err = errors.Join(r.plan.prepare(found), r.recordRoots())
+	}
+	if err == nil {
+		err = r.take(ctx, found.inputs)
+		r.reportEncodings()
+	}
+	if err == nil {
+		err = r.dropVanished(ctx, found)
+	}
+	if err == nil {
+		err = r.failIfBarren()
+	}
+	if r.Options.DryRun {
+		return err
+	}
+	if err = errors.Join(err, r.logSources()); err == nil {
+		err = r.finish(ctx)
+	}
+	r.Report.Pages, r.Report.NewPages = r.Written(), files.SortedSet(r.Changes.Created)
+	return err
+}
+
+// failIfBarren makes it a failure to have named only what is skipped, or to be left with no source at all.
+func (r *Run) failIfBarren() error {
+	report := &r.Report
+	if len(r.Options.Paths)+len(r.Options.Files) == 0 || len(report.Skipped) == 0 || len(report.Sources)+len(report.Failed)+report.Unchanged+report.Removed > 0 {
+		return nil
+	}
+	return r.View(func(c *catalog.Catalog) error {
+		first := report.Skipped[0]
+		if sources, _ := c.Sources.Totals(); sources == 0 || slices.Contains(r.Options.Paths, first.Path) {
+			report.Failed = []FileProblem{{first.Path, "it was skipped (" + first.Reason + "), which leaves nothing to read; name a document, or a folder that holds some"}}
+			report.Skipped = report.Skipped[1:]
+		}
+		return nil
+	})
+}
+
+// take reads and commits the inputs in batches, reading the next while one is committed.
+func (r *Run) take(ctx context.Context, inputs []*input) error {
+	total, done := 0, 0
+	for _, in := range inputs {
+		total += in.size
+	}
+	batches := make(chan []*input)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(batches)
+		for len(inputs) > 0 {
+			n, size := 0, 0
+			for ; n < len(inputs) && n < batchFiles && size < batchBytes; n++ {
+				size += inputs[n].size
+			}
+			if err := r.plan.read(ctx, inputs[:n]); err != nil {
+				return err
+			}
+			select {
+			case batches <- inputs[:n]:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			inputs = inputs[n:]
+		}
+		return nil
+	})
+	group.Go(func() error {
+		r.Progress("reading", "bytes", 0, total)
+		for batch := range batches {
+			if err := r.commit(ctx, batch); err != nil {
+				return err
+			}
+			for _, in := range batch {
+				done += in.size
+				*in = input{} // its text and analysis are no longer needed
+			}
+			r.Progress("reading", "bytes", done, total)
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// finish does all that follows from new chunks and needs no model. useModels
+// does the rest, once the wiki can be used and other writers can have their turn.
+func (r *Run) finish(ctx context.Context) error {
+	err := files.InTurn(ctx, r.Derive, r.Embed, r.Publish, func(ctx context.Context) error { return r.Clean(ctx, r, false) })
+	reportExposed(r.Writer.Folder, r.Exposed)
+	if err != nil {
+		return err
+	}
+	return r.View(func(c *catalog.Catalog) error {
+		r.Report.Conflicts = r.OpenConflicts(c)
+		return nil
+	})
+}
+
+// Derive brings all that pages are written from in line with the new chunks. It calls no model.
+func (r *Run) Derive(ctx context.Context) error {
+	if len(r.Report.Sources) > 0 {
+		if err := r.Update(func(c *catalog.Catalog) { c.Settle(false) }); err != nil {
+			return err
+		}
+	}
+	if err := r.FindDisputes(ctx); err != nil {
+		return err
+	}
+	return files.InTurn(ctx, r.RestoreWritten, r.RestoreAnswers)
+}
+
+func (r *Run) logSources() error {
+	if count := len(r.Report.Sources); count > files.LoggedSingly {
+		return r.Log("ingest", display.Count(count, "source"),
+			fmt.Sprintf("%d added, %d updated and %d renamed, from %s to %s", r.Report.Added, r.Report.Updated, r.Report.Renamed, r.Report.Sources[0], r.Report.Sources[count-1]))
+	}
+	for _, s := range r.logged {
+		if err := r.Log("ingest", s.Title, s.Path+": "+display.Count(s.Claims, "claim")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/memo"
+	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+)
+
+// Gate returns the workspace's gate with no second judge. Its judge is loaded when a statement needs one.
+func (w *Set) Gate() gate.Gate {
+	if w.Settings.Judge == files.Off {
+		return gate.Gate{}
+	}
+	return gate.Gate{JudgeOf: w.judgeOf}
+}
+
+// judgeSlot is a judge that is loaded when first needed.
+type judgeSlot struct {
+	localModel
+	prepare sync.Once
+	judge   *gate.Judge // nil if the model is no judge
+}
+
+// judgeOf returns the judge that reads a text, or nil if there is none to be had for now.
+func (w *Set) judgeOf(ctx context.Context, text string) *gate.Judge {
+	name, slot := w.Settings.Judge, &w.loaded.judge
+	if name == settings.DefaultJudge && !gate.InEnglish(text) {
+		name, slot = settings.MultilingualJudge, &w.loaded.multilingualJudge
+	}
+	model := w.load(ctx, &slot.localModel, name, "going on without the judge")
+	if model == nil || model.Known(text) < readableShare {
+		return nil
+	}
+	slot.prepare.Do(func() {
+		root, folder := w.Root, ".ibid/scores/"
+		if w.Scores != nil {
+			root, folder = w.Scores, ""
+		}
+		scores := &memo.File{Root: root, Name: folder + settings.FolderFor(name), Width: len(model.Labels()), Model: model.Classify}
+		var err error
+		if slot.judge, err = gate.NewJudge(name, remembering{model, scores}); err != nil {
+			w.Notice("%v; going on without the judge", err)
+		}
+	})
+	return slot.judge
+}
+
+// remembering is a classifier that reads each pair once.
+type remembering struct {
+	*bert.Model
+	scores *memo.File
+}
+
+func (r remembering) Classify(ctx context.Context, pairs [][2]string) ([][]float32, error) {
+	return r.scores.Get(ctx, pairs)
+}
+
+// gateAsking is the gate for someone who waits. Its second judge is a chat model, unless client is nil.
+// Each call may take as long as limit, and its cost is added to usage. If one fails, warn is told and the work goes on.
+func (w *Set) gateAsking(client *llm.Client, limit time.Duration, usage *llm.Usage, warn func(string)) gate.Gate {
+	g := w.Gate()
+	if client == nil {
+		return g
+	}
+	chat := &gate.Chat{Model: client.Endpoint().Model, Context: w.Settings.ContextTokens, Warn: warn}
+	chat.Call = func(ctx context.Context, request llm.Request, into any) error {
+		err := client.Within(ctx, limit, func(ctx context.Context) error {
+			spent, err := client.JSON(ctx, request, into)
+			usage.Add(spent)
+			return err
+		})
+		// A model that is late or unavailable costs one timeout, and no more.
+		if ctx.Err() == nil && (errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable)) {
+			chat.GiveUp(err.Error())
+		}
+		return ctx.Err()
+	}
+	return g.With(chat)
+}
+
+// FullGate is gateAsking with the model for answers, if one is named and trusted.
+func (w *Set) FullGate(ctx context.Context, usage *llm.Usage) (_ gate.Gate, err error) {
+	var client *llm.Client
+	if w.Settings.AnswerModel != files.Off {
+		client, err = w.OptionalClient(ctx, w.Settings.AnswerModel)
+	}
+	return w.gateAsking(client, w.Timeout(), usage, func(message string) { w.Notice("%s", message) }), err
+}

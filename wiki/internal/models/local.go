@@ -1,0 +1,115 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+)
+
+const (
+	// A model that failed to load is tried again after a pause, which doubles each time.
+	firstLoadPause   = 2 * time.Second
+	longestLoadPause = 2 * time.Minute
+	// retryWait is how long a question waits for such a try, which goes on without it.
+	retryWait = 2 * time.Second
+)
+
+// localModel is a model that runs in this process. The models' mutex guards it.
+type localModel struct {
+	model   *bert.Model
+	loading chan struct{} // closed when the try under way ends; nil if there is none
+	pause   time.Duration // after the last try; 0 if none has failed
+	nextTry time.Time
+}
+
+// load returns a model, or nil if it cannot be had for now. without says how work then goes on.
+func (w *Set) load(ctx context.Context, slot *localModel, name, without string) *bert.Model {
+	m := &w.loaded
+	if share := shareOf(name); share != "" && !w.userNamed(name) {
+		if err := w.requireTrust(ctx, name, share); err != nil {
+			w.GoWithout(name, err)
+			return nil
+		}
+	}
+	m.mutex.Lock()
+	if slot.model == nil && slot.loading == nil && !time.Now().Before(slot.nextTry) {
+		// When one model has just failed, the other is spared the same wait, and unless it is a judge the same warning.
+		cachedOnly := slot.pause == 0 && time.Now().Before(m.offlineUntil)
+		if m.start(func(life context.Context) { w.tryLoad(life, slot, name, without, cachedOnly) }) {
+			slot.loading = make(chan struct{})
+		}
+	}
+	model, loading, retrying := slot.model, slot.loading, slot.pause > 0
+	m.mutex.Unlock()
+	if loading == nil {
+		return model
+	}
+	var patience <-chan time.Time
+	if retrying {
+		patience = time.After(retryWait)
+	}
+	select {
+	case <-loading:
+	case <-patience:
+	case <-ctx.Done():
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return slot.model
+}
+
+// tryLoad reports the first failure of a model, and its success after that.
+func (w *Set) tryLoad(ctx context.Context, slot *localModel, name, without string, cachedOnly bool) {
+	// A stranger's ibid.toml must not reach a repository in the user's name.
+	anonymous := !w.userNamed(name) && !isDefaultModel(name) && !w.Trusted()
+	model, err := bert.Load(ctx, name, bert.Options{
+		CachedOnly: cachedOnly, Anonymous: anonymous,
+		Progress: func(file string, done, total int64) {
+			w.Progress("downloading "+name+"/"+file, "bytes", int(done), int(total))
+		},
+	})
+	switch first := slot.pause == 0; { // only the try under way changes it
+	case err == nil && !first:
+		w.Notice("%s has now loaded", name)
+	case err == nil, !first, cachedOnly && (slot == &w.loaded.localEmbedder || slot == &w.loaded.localReranker), ctx.Err() != nil:
+	case anonymous && errors.Is(err, bert.ErrDenied):
+		w.Notice("%v, and run `ibid trust`, as only %s names it; %s", err, files.SettingsFile, without)
+	default:
+		w.Notice("%v; %s", err, without)
+	}
+	m := &w.loaded
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if slot.model = model; err != nil {
+		slot.pause = min(max(2*slot.pause, firstLoadPause), longestLoadPause)
+		slot.nextTry, m.offlineUntil = time.Now().Add(slot.pause), time.Now().Add(longestLoadPause)
+	}
+	close(slot.loading)
+	slot.loading = nil
+}
+
+// WhenEmbedderLoads waits for an embedder that failed to load, and then calls then. It does nothing if none failed, or another call waits.
+func (w *Set) WhenEmbedderLoads(ctx context.Context, then func()) {
+	m := &w.loaded
+	m.mutex.Lock()
+	failed := m.localEmbedder.pause > 0 && m.localEmbedder.model == nil
+	m.mutex.Unlock()
+	if !failed || !m.awaited.CompareAndSwap(false, true) {
+		return
+	}
+	defer m.awaited.Store(false)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(firstLoadPause / 4):
+		}
+		if model, _ := w.Embedder(ctx); model != nil {
+			then()
+			return
+		}
+	}
+}

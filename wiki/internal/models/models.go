@@ -1,0 +1,226 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ibid-wiki/ibid/internal/bert"
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/memo"
+	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+)
+
+const (
+	// readableShare is how much of a text's letters a model must know for its opinion to count.
+	readableShare = 0.6
+
+	defaultTimeout = time.Minute
+	// embeddingTimeout is the default for one batch of chunks on a server.
+	embeddingTimeout = 5 * time.Minute
+)
+
+// Timeout is the longest that a person is kept waiting for models.
+func (w *Set) Timeout() time.Duration {
+	return cmp.Or(time.Duration(w.Settings.Timeout), defaultTimeout)
+}
+
+// embedderShare is the part of the timeout that a question's vector may take, so that some is left for the answer.
+func (w *Set) embedderShare() time.Duration { return w.Timeout() / 3 }
+
+// Embedder is a loaded embedding model.
+type Embedder struct {
+	// embed is for questions, and gives up sooner than embedChunks.
+	embed, EmbedChunks func(ctx context.Context, texts []string) ([][]float32, error)
+	// local is nil for a server's model.
+	local *bert.Model
+}
+
+// Reads reports whether the model knows the script that text is written in.
+func (e *Embedder) Reads(text string) bool {
+	return e.local == nil || e.local.Known(text) >= readableShare
+}
+
+// Set is the models of one workspace, and whether they may be used. It is safe for concurrent use.
+type Set struct {
+	*files.Folder
+	loaded loaded
+	trust  trust
+	getenv func(string) string
+}
+
+// New loads nothing yet. getenv may be nil. confirm is asked at most once whether a host that only ibid.toml names may be sent text.
+func New(of *files.Folder, getenv func(string) string, confirm func(ctx context.Context, host string) bool) *Set {
+	if getenv == nil {
+		getenv = os.Getenv
+	}
+	return &Set{Folder: of, getenv: getenv, trust: trust{named: namedIn(of.AsWritten), confirm: confirm}}
+}
+
+// loaded holds the embedder, the reranker and the judges, which are loaded when first
+// needed, and the work that outlasts the call which started it.
+type loaded struct {
+	mutex                        sync.Mutex
+	localEmbedder, localReranker localModel
+	judge, multilingualJudge     judgeSlot
+	embedder                     *Embedder
+	reranked                     *memo.File
+	offlineUntil                 time.Time
+	awaited                      atomic.Bool // background work waits for the embedder to load
+
+	life       context.Context // ends at close
+	end        context.CancelFunc
+	background sync.WaitGroup
+}
+
+// open reports whether close has yet to be called. The mutex must be held.
+func (m *loaded) open() bool {
+	if m.life == nil {
+		m.life, m.end = context.WithCancel(context.Background())
+	}
+	return m.life.Err() == nil
+}
+
+// start runs work in the background, unless the workspace is closed. The mutex must be held.
+func (m *loaded) start(work func(life context.Context)) bool {
+	if !m.open() {
+		return false
+	}
+	m.background.Go(func() { work(m.life) })
+	return true
+}
+
+// InBackground starts work whose context ends with ctx or at Close, which waits for it.
+func (w *Set) InBackground(ctx context.Context, work func(context.Context)) (started bool) {
+	w.loaded.mutex.Lock()
+	defer w.loaded.mutex.Unlock()
+	return w.loaded.start(func(life context.Context) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(life, cancel)()
+		work(ctx)
+	})
+}
+
+// Release ends the work in the background and releases the models.
+func (w *Set) Release() (err error) {
+	m := &w.loaded
+	m.mutex.Lock()
+	if m.open() {
+		m.end()
+	}
+	m.mutex.Unlock()
+	m.background.Wait()
+	for _, model := range []*bert.Model{m.localEmbedder.model, m.localReranker.model, m.judge.model, m.multilingualJudge.model} {
+		if model != nil {
+			err = errors.Join(err, model.Close())
+		}
+	}
+	return err
+}
+
+// NewClient prepares for calls to a named model, without asking whether they
+// are allowed. Unless the user has set a timeout, one may take as long as
+// patience, or if that is 0, as suits the server.
+func (w *Set) NewClient(name string, patience time.Duration) (*llm.Client, error) {
+	endpoint, err := llm.Resolve(name, w.getenv, w.Settings.BaseURL)
+	if err != nil {
+		return nil, files.Invalid("%w", err)
+	}
+	return llm.New(endpoint, llm.Options{
+		Parallel: w.Settings.Parallel, Timeout: cmp.Or(time.Duration(w.Settings.Timeout), patience),
+		Announce: func(host string) { w.Notice("sending text to %s for %s", host, endpoint.Model) },
+		Warn:     func(message string) { w.Notice("%s", message) },
+	}), nil
+}
+
+// Client connects to a chat model, or fails with xErrUntrusted. Nothing is sent until its first call.
+func (w *Set) Client(ctx context.Context, name string) (*llm.Client, error) {
+	if err := w.CheckTrust(ctx, name); err != nil {
+		return nil, err
+	}
+	return w.NewClient(name, 0)
+}
+
+// OptionalClient is client for work that can go on without the model. It returns nil if that is not trusted.
+func (w *Set) OptionalClient(ctx context.Context, name string) (*llm.Client, error) {
+	client, err := w.Client(ctx, name)
+	if w.GoWithout(name, err) {
+		return nil, nil
+	}
+	return client, err
+}
+
+func OnServer(embedder string) bool {
+	return strings.HasPrefix(embedder, "openai:") || strings.HasPrefix(embedder, "ollama:")
+}
+
+// Embedder returns the workspace's embedder, or nil if there is none to be had for now.
+func (w *Set) Embedder(ctx context.Context) (*Embedder, error) {
+	name := w.Settings.Embedder
+	if OnServer(name) {
+		return w.serversEmbedder(ctx, name)
+	}
+	if name != files.Off {
+		if model := w.load(ctx, &w.loaded.localEmbedder, name, "going on with keywords alone, and a later `ibid ingest` adds the vectors"); model != nil {
+			return &Embedder{embed: model.Embed, EmbedChunks: model.Embed, local: model}, ctx.Err()
+		}
+	}
+	return nil, ctx.Err()
+}
+
+func (w *Set) serversEmbedder(ctx context.Context, name string) (*Embedder, error) {
+	if err := w.CheckTrust(ctx, name); w.GoWithout(name, err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	m := &w.loaded
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.embedder != nil {
+		return m.embedder, nil
+	}
+	client, err := w.NewClient(name, embeddingTimeout)
+	if err != nil {
+		return nil, err
+	}
+	m.embedder = &Embedder{EmbedChunks: client.Embed, embed: func(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+		err = client.Within(ctx, w.embedderShare(), func(ctx context.Context) error {
+			vectors, err = client.Embed(ctx, texts)
+			return err
+		})
+		return vectors, err
+	}}
+	return m.embedder, nil
+}
+
+// reranker returns what scores passages for a question, or nil if no model that reads it is to be had for now.
+func (w *Set) reranker(ctx context.Context, question string) func(context.Context, string, []string) ([]float32, error) {
+	m, name := &w.loaded, w.Settings.Reranker
+	if name == files.Off || w.Settings.Embedder == files.Off {
+		return nil
+	}
+	model := w.load(ctx, &m.localReranker, name, "going on without the reranker")
+	if model == nil || model.Known(question) < readableShare {
+		return nil
+	}
+	if w.Scores == nil || len(model.Labels()) != 1 {
+		return model.Score
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.reranked == nil {
+		m.reranked = &memo.File{Root: w.Scores, Name: settings.FolderFor(name), Width: 1, Model: model.Classify}
+	}
+	return m.reranked.Score
+}
+
+// Dimensions is the length of the vectors of a model that runs in this process.
+func (e *Embedder) Dimensions() int { return e.local.Dim() }

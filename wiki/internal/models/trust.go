@@ -1,0 +1,159 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/digest"
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+)
+
+// ErrUntrusted means that only ibid.toml names a model's server, and the user has not trusted that file.
+var ErrUntrusted = errors.New("the workspace is not trusted")
+
+// Setting is a line of ibid.toml that names a model or a server. Package wiki documents its fields.
+type Setting struct {
+	Name  string
+	Value string
+}
+
+// trust is what a workspace knows of its own ibid.toml, which may be anyone's.
+type trust struct {
+	named   []Setting // as the file stood at Open
+	confirm func(ctx context.Context, host string) bool
+	asked   sync.Once
+	refused sync.Map // the models that have been reported as left out
+}
+
+// namedIn lists what a file says of models, leaving out the defaults.
+func namedIn(file settings.Settings) []Setting {
+	return slices.DeleteFunc([]Setting{
+		{"model", file.Model}, {"answer_model", file.AnswerModel}, {"embedder", file.Embedder}, {"reranker", file.Reranker}, {"judge", file.Judge}, {"base_url", file.BaseURL},
+	}, func(s Setting) bool { return s.Value == "" || s.Value == files.Off || isDefaultModel(s.Value) })
+}
+
+func isDefaultModel(name string) bool {
+	return slices.Contains([]string{settings.DefaultEmbedder, settings.DefaultReranker, settings.DefaultJudge, settings.MultilingualJudge}, name)
+}
+
+// Named returns the settings that trust is for.
+func (w *Set) Named() []Setting { return slices.Clone(w.trust.named) }
+
+// trustRecord returns the file that trust is kept in, and what it holds while
+// the trust stands: the workspace's real path and a hash of what ibid.toml names.
+func (w *Set) trustRecord() (file, content string, err error) {
+	folder, err := w.ConfigFolder()
+	if err != nil {
+		return "", "", fmt.Errorf("find your configuration folder, where trust is kept: %w", err)
+	}
+	place := files.WithoutLinks(w.Dir)
+	var named []string
+	for _, s := range w.trust.named {
+		named = append(named, fmt.Sprintf("%s=%q", s.Name, s.Value))
+	}
+	return filepath.Join(folder, "trusted", digest.Hex(32, place)), place + "\n" + digest.Hex(64, named...) + "\n", nil
+}
+
+// Trust lets the servers that this workspace's ibid.toml names be sent text.
+func (w *Set) Trust() error {
+	file, content, err := w.trustRecord()
+	if err != nil {
+		return err
+	}
+	if err = os.MkdirAll(filepath.Dir(file), 0o700); err == nil {
+		err = os.WriteFile(file, []byte(content), 0o600) // a torn record matches nothing
+	}
+	if err != nil {
+		return fmt.Errorf("record the trust: %w; make that folder writable, or name the model and its server in the environment", err)
+	}
+	return nil
+}
+
+// Distrust undoes Trust.
+func (w *Set) Distrust() error {
+	file, _, err := w.trustRecord()
+	if err == nil {
+		err = os.Remove(file)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// Trusted reports whether Trust holds for the settings that the workspace was opened with.
+func (w *Set) Trusted() bool {
+	file, content, err := w.trustRecord()
+	if err != nil {
+		return false
+	}
+	kept, _ := os.ReadFile(file) // unreadable counts as absent
+	return string(kept) == content
+}
+
+// CheckTrust returns xErrUntrusted if one of some models may not be called, or with none given, one of the workspace's own.
+func (w *Set) CheckTrust(ctx context.Context, models ...string) error {
+	if len(models) == 0 {
+		if models = []string{w.Settings.Model, w.Settings.AnswerModel}; OnServer(w.Settings.Embedder) {
+			models = append(models, w.Settings.Embedder)
+		}
+	}
+	for _, name := range models {
+		// A name that leads nowhere is reported by whatever uses it.
+		if e, err := llm.Resolve(name, w.getenv, w.Settings.BaseURL); err == nil && name != files.Off && e.NeedsTrust(w.userNamed(name)) {
+			if err := w.requireTrust(ctx, name, e.Destination()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// userNamed reports whether a model is the user's own choice, and not only the file's.
+func (w *Set) userNamed(name string) bool {
+	o := w.Options
+	return slices.Contains([]string{o.Model, o.AnswerModel, o.Embedder, o.Reranker, o.Judge}, name)
+}
+
+func (w *Set) requireTrust(ctx context.Context, model, host string) error {
+	w.trust.asked.Do(func() {
+		if !w.Trusted() && w.trust.confirm(ctx, host) {
+			if err := w.Trust(); err != nil {
+				w.Notice("%v", err)
+			}
+		}
+	})
+	if ctx.Err() != nil || w.Trusted() {
+		return ctx.Err()
+	}
+	return files.ErrorOf(ErrUntrusted, "%s is not used: only %s says to send text to %s, and that file may be someone else's; if you agree, run `ibid trust` in %s",
+		model, files.SettingsFile, host, w.Dir)
+}
+
+// GoWithout reports whether err is xErrUntrusted, and says so once for each model.
+func (w *Set) GoWithout(model string, err error) bool {
+	if !errors.Is(err, ErrUntrusted) {
+		return false
+	}
+	if _, said := w.trust.refused.LoadOrStore(model, true); !said {
+		w.Notice("%v", err)
+	}
+	return true
+}
+
+// shareOf returns the server of a Windows network path, or "". Merely looking at one signs the user in there.
+func shareOf(folder string) string {
+	if volume := filepath.VolumeName(folder); len(strings.Trim(volume, `\/?.`)) > len("C:") {
+		return volume
+	}
+	return ""
+}

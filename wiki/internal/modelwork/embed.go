@@ -1,0 +1,148 @@
+package modelwork
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/models"
+)
+
+// examineSuspects has the embedder judge the pairs that wait. If it cannot be had, they wait for a later run.
+func (m *work) examineSuspects(ctx context.Context) error {
+	if m.Settings.Embedder == files.Off {
+		return nil
+	}
+	suspects, _, err := derive.Suspects(m.Set.Folder)
+	if err != nil || len(suspects) == 0 {
+		return err
+	}
+	if missing, err := m.MissingVectors(ctx); err != nil || len(missing) > 0 {
+		return err // it has just failed, or another run has it
+	}
+	model, err := m.Embedder(ctx)
+	if model == nil || err != nil {
+		return err
+	}
+	fresh := map[string]float32{}
+	for batch := range slices.Chunk(suspects, derive.EmbedBatch/2) {
+		var texts []string
+		for _, s := range batch {
+			texts = append(texts, s.Texts...)
+		}
+		vectors, err := model.EmbedChunks(ctx, texts)
+		if embedderAtFault(err) {
+			m.warn("%v; a later `ibid ingest` looks for reworded conflicts", err)
+			break
+		} else if err != nil {
+			return err
+		}
+		for i, s := range batch {
+			if fresh[s.ID] = 0; model.Reads(s.Texts[0]) {
+				fresh[s.ID] = retrieve.Cosine(vectors[2*i], vectors[2*i+1])
+			}
+		}
+	}
+	return m.store(ctx, func(w *derive.Writer) error {
+		if err := w.JudgeSuspects(fresh); err != nil {
+			return err
+		}
+		return w.Publish(ctx)
+	})
+}
+
+const multilingualEmbedder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+// embedMissing has the embedder give a vector to each chunk that lacks one. If
+// it cannot be had or fails, they are left for a later run.
+func (m *work) embedMissing(ctx context.Context) error {
+	if m.Settings.Embedder == files.Off {
+		return nil
+	}
+	if missing, err := m.MissingVectors(ctx); err != nil || len(missing) == 0 {
+		return err
+	}
+	taken, err := shift{m.Folder, "embedder " + m.Settings.Embedder}.run(again, func(string) error {
+		model, err := m.Embedder(ctx)
+		if model == nil || err != nil {
+			return err
+		}
+		if err = m.embedWith(ctx, model); err != nil && !embedderAtFault(err) {
+			return err
+		}
+		return cmp.Or(m.store(ctx, func(w *derive.Writer) error { return files.InTurn(ctx, w.Locate, w.Publish) }), err)
+	})
+	switch {
+	case taken:
+		m.warn("an earlier run is still embedding, and will take the new text too; until then keywords find it")
+	case embedderAtFault(err):
+		m.warn("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
+		return nil
+	}
+	return err
+}
+
+func embedderAtFault(err error) bool {
+	return errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBadReply)
+}
+
+func (m *work) embedWith(ctx context.Context, model *models.Embedder) error {
+	missing, err := m.MissingVectors(ctx)
+	if err != nil {
+		return err
+	}
+	done, unreadable := 0, 0
+	for chunks := range slices.Chunk(missing, derive.EmbedBatch) {
+		m.Progress("embedding", "chunks", done, len(missing))
+		batch, err := derive.BatchOf(m.Set.Folder, chunks)
+		if err != nil {
+			return err
+		}
+		vectors, skipped, err := vectorsFor(ctx, model, batch)
+		if err != nil {
+			return err
+		}
+		err = m.store(ctx, func(w *derive.Writer) error {
+			if err := w.AdoptVectors(context.WithoutCancel(ctx)); err != nil { // what was embedded is kept even after Ctrl-C
+				return err
+			}
+			return w.Attach(chunks, vectors)
+		})
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		done, unreadable = done+len(chunks), unreadable+skipped
+	}
+	m.Progress("embedding", "chunks", done, len(missing))
+	if unreadable*4 > len(missing) {
+		m.warn("the embedder cannot read the script of %d of these %d chunks, so only keywords find them; set IBID_EMBEDDER=%s to search them by meaning",
+			unreadable, len(missing), multilingualEmbedder)
+	}
+	return nil
+}
+
+// vectorsFor embeds the texts that a batch lacks vectors for. One in a script
+// that the model cannot read gets zeros, which match nothing; it returns how many did.
+func vectorsFor(ctx context.Context, e *models.Embedder, batch derive.ChunkBatch) (vectors map[uint64][]float32, unreadable int, err error) {
+	vectors = map[uint64][]float32{}
+	var keys []uint64
+	var texts []string
+	for _, key := range batch.Lacking {
+		if e.Reads(batch.Texts[key]) {
+			keys, texts = append(keys, key), append(texts, batch.Texts[key])
+		} else {
+			vectors[key] = make([]float32, e.Dimensions())
+		}
+	}
+	unreadable = len(vectors)
+	embedded, err := e.EmbedChunks(ctx, texts)
+	for i, vector := range embedded {
+		vectors[keys[i]] = vector
+	}
+	return vectors, unreadable, err
+}

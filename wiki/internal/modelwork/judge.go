@@ -1,0 +1,113 @@
+package modelwork
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/page"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
+)
+
+const (
+	judgedPerCommit = 64 // sentences
+	// judgedAtUpgrade is how many sentences the first command after an upgrade waits for.
+	judgedAtUpgrade = 4 * judgedPerCommit
+)
+
+// unjudged is a statement, or else the key of a page, with sentences that have no verdict on record: an
+// older version of ibid published them, or the title or headings above their evidence have changed since.
+type unjudged struct {
+	statement *written.Statement
+	page      string
+	cases     []gate.Case
+}
+
+func findUnjudged(c *catalog.Catalog) (found []unjudged) {
+	for key, state := range c.Renderings.Unsettled() {
+		if p := c.Pages.Get(key); p != nil && state&directory.Unjudged != 0 {
+			found = append(found, unjudged{page: key, cases: page.Unjudged(c, p)})
+		}
+	}
+	for s := range c.Written.Unjudged() {
+		found = append(found, unjudged{statement: s, cases: writing.Unjudged(c, s)})
+	}
+	return found
+}
+
+// judgeOwed gives the judge all the written text that has no verdict. It calls no chat model.
+func (m *work) judgeOwed(ctx context.Context) error { return m.judgeAgain(ctx, m.Gate(), 0) }
+
+// judgeAgain puts written text with no verdict to a gate, and stops after limit sentences
+// unless that is 0. What fails leaves its pages and waits in review.
+func (m *work) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
+	if g.JudgeOf == nil && g.Second == nil {
+		return nil
+	}
+	owed, err := catalog.Get(m.Ledger, findUnjudged)
+	if g.Second != nil && m.job != "compile" { // the model has had its turn with these, and an ingest does not pay for another
+		owed = slices.DeleteFunc(owed, func(u unjudged) bool { return u.statement != nil && u.statement.Waits })
+	}
+	judged, failed, total := 0, 0, len(owed)
+	for len(owed) > 0 && err == nil && (limit == 0 || judged < limit) {
+		m.Progress("judging", "texts", total-len(owed), total)
+		var cases []gate.Case
+		var batch []unjudged
+		for ; len(owed) > 0 && len(cases) < judgedPerCommit; owed = owed[1:] {
+			batch, cases = append(batch, owed[0]), append(cases, owed[0].cases...)
+		}
+		var verdicts []gate.Verdict
+		verdicts, err = g.Check(ctx, cases)
+		var event journal.Rejudging
+		for i, v := range verdicts {
+			if event.Judgements = append(event.Judgements, gate.Record(cases[i], v.Judge, v.Stands)...); !v.Stands && !v.Unchecked {
+				failed++
+			}
+		}
+		if judged += len(event.Judgements); len(event.Judgements) > 0 {
+			if unsaved := m.store(ctx, func(w *derive.Writer) error { return keepJudgements(w, event, batch) }); unsaved != nil {
+				return unsaved
+			}
+		}
+	}
+	if judged == 0 {
+		return err
+	}
+	if failed > 0 {
+		m.warn("of %s written earlier, %d did not pass the judge; `ibid review` lists what has left the pages", display.Count(judged, "sentence"), failed)
+	}
+	if len(owed) > 0 && err == nil {
+		m.Notice("%s written earlier still wait for the judge; `ibid ingest` carries on", display.Count(len(owed), "text"))
+	}
+	if unpublished := m.store(ctx, func(w *derive.Writer) error { return w.Publish(ctx) }); unpublished != nil {
+		return unpublished
+	}
+	return err
+}
+
+// keepJudgements journals the verdicts on some texts, then files them and owes their pages.
+func keepJudgements(w *derive.Writer, event journal.Rejudging, texts []unjudged) error {
+	staged := w.Root.Batch()
+	journal.Rejudgings.Add(&staged, event.Judgements[0].Key, &event)
+	if err := staged.Commit(); err != nil {
+		return err
+	}
+	return w.Update(func(c *catalog.Catalog) {
+		c.Verdicts.AddJudgements(event.Judgements)
+		for _, text := range texts {
+			if text.statement == nil {
+				c.Owed.Add([]string{text.page})
+				continue
+			}
+			for _, s := range slices.Collect(c.Written.ByID(text.statement.ID)) { // as they are now
+				writing.Restate(c, s)
+			}
+		}
+	})
+}

@@ -1,0 +1,197 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ibid-wiki/ibid/chunk/prose"
+	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
+)
+
+// Report says what a decision did. Package wiki documents its fields.
+type Report struct {
+	Decided             []*decision.Entry
+	Pages, RemovedPages []string
+	Conflicts           int
+}
+
+// Decision is what a person decides on some review items. Package wiki documents its fields.
+type Decision struct {
+	Action     string
+	IDs        []string
+	Keep       string
+	From, Into string
+	By, Why    string
+}
+
+// Decide records a decision and rewrites the pages that it bears on.
+func Decide(ctx context.Context, w *files.Folder, d Decision) (*Report, error) {
+	if !slices.Contains([]string{decision.Approve, decision.Reject, decision.Resolve, decision.Merge, decision.Undo}, d.Action) {
+		return nil, files.Invalid("there is no action %q; use approve, reject, resolve, merge or undo", d.Action)
+	}
+	if d.By = prose.Unwrap(d.By); d.By == "" {
+		if current, err := user.Current(); err == nil {
+			d.By = current.Username
+		}
+	}
+	event := journal.Decision{By: cmp.Or(d.By, "someone"), Why: prose.Unwrap(d.Why)}
+	report := new(Report)
+	err := upkeep.Write(ctx, w, "review", func(writer *derive.Writer) (err error) {
+		if err := writer.ApplyDecisions(); err != nil {
+			return err
+		}
+		if event.Entries, err = entriesFor(writer, d); err != nil {
+			return err
+		}
+		if report.Decided, err = record(writer, event); err != nil {
+			return err
+		}
+		if err := writer.PublishDecisions(ctx); err != nil {
+			return err
+		}
+		report.Pages, report.RemovedPages = writer.Written(), files.SortedSet(writer.Changes.Removed)
+		report.Conflicts, err = catalog.Get(w.Ledger, w.OpenConflicts)
+		return err
+	})
+	return report, err
+}
+
+// record journals and logs a decision.
+func record(w *derive.Writer, event journal.Decision) (decided []*decision.Entry, err error) {
+	batch := w.Root.Batch()
+	var together []journal.Entry
+	for i := range event.Entries {
+		e := &event.Entries[i]
+		if e.ID = strings.ToLower(rand.Text()[:12]); e.Action != decision.Merge {
+			together = append(together, *e)
+			continue
+		}
+		// A merge holds names, so it gets a file that can be deleted with their source.
+		journal.Decisions.Add(&batch, journal.DecisionSubject, &journal.Decision{By: event.By, Why: event.Why, Entries: []journal.Entry{*e}})
+	}
+	if len(together) > 0 {
+		journal.Decisions.Add(&batch, journal.DecisionSubject, &journal.Decision{By: event.By, Why: event.Why, Entries: together})
+	}
+	if err := batch.Commit(); err != nil {
+		return nil, err
+	}
+	var lines []string
+	for _, e := range event.Entries {
+		entry := &decision.Entry{Entry: e, By: event.By, Why: event.Why, Time: time.Now().UTC(), InForce: true}
+		who := dispute.Decided(dispute.Ruling{ID: e.Item, By: entry.By, When: entry.Time.Format(time.DateOnly), Why: entry.Why})
+		decided, lines = append(decided, entry), append(lines, e.Action+" "+e.Kind+" "+e.Item+" "+who)
+	}
+	return decided, w.Log("review", display.Count(len(decided), "decision"), lines[:min(len(lines), files.LoggedSingly)]...)
+}
+
+func entriesFor(w *derive.Writer, d Decision) (entries []journal.Entry, err error) {
+	book, err := decision.Load(w.Journal)
+	if err != nil {
+		return nil, err
+	}
+	var items []Item
+	switch {
+	case len(d.IDs) > 0:
+		items, err = reviewItems(w.Folder, book, Filter{IDs: d.IDs})
+	case d.Action == decision.Merge:
+		items, err = pagesToMerge(w, d.From, d.Into)
+	case d.Action == decision.Undo:
+		if entries = book.UndoLatest(); len(entries) == 0 {
+			err = files.NotFound("there is no decision to undo")
+		}
+	default:
+		err = files.Invalid("%s needs the id of an item; `ibid review` lists them", d.Action)
+	}
+	for _, item := range items {
+		e := journal.Entry{Item: item.ID, Kind: item.Kind, Action: d.Action}
+		for _, earlier := range book.InForce(item.ID, item.sideKeys()) {
+			e.Replaces = append(e.Replaces, earlier.ID)
+		}
+		if err := item.fill(&e, d); err != nil {
+			return nil, err
+		}
+		entries = append(entries, e)
+	}
+	return entries, err
+}
+
+// fill completes an entry about the item, or says why the decision does not fit it.
+func (item *Item) fill(e *journal.Entry, d Decision) (err error) {
+	switch fits := item.Kind + " " + d.Action; {
+	case d.Action == decision.Undo && len(e.Replaces) == 0:
+		return files.NotFound("no person has decided %s, so there is nothing to undo", item.ID)
+	case d.Action == decision.Undo, fits == "text approve", fits == "text reject", fits == "merge reject":
+	case fits == "merge approve", fits == "merge merge":
+		e.Action, e.From, e.Into = decision.Merge, item.from, item.into
+	case fits == "timeline approve":
+		e.Action, e.Sides, e.Kept = decision.Resolve, item.sideKeys(), item.sideKeys()
+	case item.Group != nil && d.Action == decision.Resolve:
+		e.Sides = item.sideKeys()
+		e.Kept, err = keptSides(item.Group, d.Keep)
+	case item.Group != nil:
+		return files.Invalid("%s is a %s; settle it with `ibid review resolve %s --keep N`", item.ID, item.Kind, item.ID)
+	default:
+		return files.Invalid("%s is a %s; approve or reject it", item.ID, item.Kind)
+	}
+	return err
+}
+
+// keptSides returns the keys of the sides that stand under a xDecision's Keep.
+func keptSides(g *dispute.Group, keep string) (keys []string, err error) {
+	number, _ := strconv.Atoi(keep)
+	byID := slices.IndexFunc(g.Sides, func(s dispute.Side) bool { return len(keep) >= 4 && strings.HasPrefix(s.ID(), keep) })
+	switch {
+	case keep == "both" || keep == "all":
+		return g.KeepingAll(), nil
+	case keep == "newer":
+		if newest := g.Newest(); newest > 0 {
+			return g.Keeping(g.Sides[newest-1]), nil
+		}
+		return nil, files.Invalid("no side of %s is newer than all the others; choose one by its number", g.ID)
+	case byID >= 0:
+		return g.Keeping(g.Sides[byID]), nil
+	case number >= 1 && number <= len(g.Sides):
+		return g.Keeping(g.Sides[number-1]), nil
+	}
+	return nil, files.Invalid("say which side of %s to keep: a number from 1 to %d, a claim's id, newer or both; `ibid review show %s` shows them", g.ID, len(g.Sides), g.ID)
+}
+
+// pagesToMerge makes an item of two pages that a person names.
+func pagesToMerge(w *derive.Writer, from, into string) (items []Item, err error) {
+	if from == "" || into == "" {
+		return nil, files.Invalid("a merge needs the page to give up and the page to keep")
+	}
+	err = w.View(func(c *catalog.Catalog) error {
+		var keys []string
+		for _, name := range []string{from, into} {
+			p, err := browse.FindPage(w.Folder, c, name)
+			if err != nil {
+				return err
+			}
+			if !Named(p) {
+				return files.Invalid("%s belongs to one source or package; only pages about names and concepts can be merged", p.Path())
+			}
+			keys = append(keys, p.Key)
+		}
+		if keys[0] == keys[1] {
+			return files.Invalid("%q and %q are one page already", from, into)
+		}
+		items = append(items, mergeItem(c, keys[0], keys[1]))
+		return nil
+	})
+	return items, err
+}

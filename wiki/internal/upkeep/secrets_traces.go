@@ -1,0 +1,141 @@
+package upkeep
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/redact"
+)
+
+// secretTraces finds secrets in what was written from their sources. It goes by
+// the sentences that held them, as a password such as "postgres" is also a word.
+type secretTraces struct {
+	claims map[string]bool // ids
+	values []string
+	// holdsValue is holdsAny(values), made when it is first needed.
+	holdsValue func(string) bool
+	// lines are those of the sources that held a secret.
+	lines *redact.Wording
+}
+
+func newSecretTraces() *secretTraces {
+	return &secretTraces{claims: map[string]bool{}, lines: redact.New()}
+}
+
+// add notes the secrets that were masked in data.
+func (t *secretTraces) add(ctx context.Context, w *files.Folder, m *files.MaskedFile, data []byte) {
+	var values []string
+	for _, s := range m.Found {
+		for line := range strings.Lines(m.Text[s.Start:s.End]) {
+			if line = strings.TrimSpace(line); line != "" {
+				values = append(values, line)
+			}
+		}
+	}
+	values = files.SortedSet(values)
+	t.values, t.holdsValue = append(t.values, values...), nil
+	doc, err := chunk.Read(ctx, files.SourceName(m.Of.Path), data, w.ReadOptions(m.Of))
+	if err != nil {
+		return // then nothing was written from it
+	}
+	holdsValue := holdsAny(values)
+	for _, passage := range catalog.NewDraft(m.Of, doc).Passages {
+		for _, claim := range passage.Claims() {
+			for line := range strings.Lines(claim.Quote() + "\n" + claim.Text()) {
+				if holdsValue(line) {
+					t.claims[claim.ID()] = true
+					t.lines.Add(line)
+				}
+			}
+		}
+	}
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// holdsAny returns containsAny for parts that may be as many as a table's rows.
+func holdsAny(parts []string) func(text string) bool {
+	var pairs []string
+	for _, part := range parts {
+		pairs = append(pairs, part, "")
+	}
+	remover := strings.NewReplacer(pairs...)
+	return func(text string) bool { return len(remover.Replace(text)) < len(text) }
+}
+
+// scrub stages the journal and the log without the secrets, and reports whether
+// they had any. Notes are a person's own, and stay.
+func (t *secretTraces) scrub(w *files.Folder, staged *disk.Batch) (changed bool, err error) {
+	before := staged.Len()
+	err = errors.Join(
+		journal.Readings.Revise(w.Journal, staged, t.scrubReading),
+		journal.Leads.Revise(w.Journal, staged, func(lead *journal.Lead) bool { return t.dropCiting(&lead.Sentences) }),
+		journal.Answers.Revise(w.Journal, staged, t.scrubAnswer),
+		journal.Edits.Revise(w.Journal, staged, func(edit *journal.Edit) bool { return t.cut(&edit.Content) }),
+	)
+	if log := string(w.Content("log.md")); t.cut(&log) {
+		staged.Add("log.md", []byte(log))
+	}
+	return staged.Len() > before, err
+}
+
+func (t *secretTraces) cut(text *string) (changed bool) {
+	before := *text
+	*text = files.HideSecrets("", t.lines.Cut(before))
+	return *text != before
+}
+
+// dropCiting removes the statements that rest on a secret's sentence. As that
+// now reads otherwise, they could never be shown again.
+func (t *secretTraces) dropCiting(statements *[]journal.Statement) (changed bool) {
+	before := len(*statements)
+	*statements = slices.DeleteFunc(*statements, func(s journal.Statement) bool {
+		gone := slices.ContainsFunc(s.Cites, func(id string) bool { return t.claims[id] })
+		if gone && s.Text != "" {
+			t.claims[written.ID(s.Text, s.Cites)] = true // which a lead may cite
+			t.lines.Add(s.Text)
+		}
+		return gone
+	})
+	return len(*statements) != before
+}
+
+func (t *secretTraces) scrubReading(r *journal.Reading) bool {
+	before := len(r.Sentences)
+	r.Sentences = slices.DeleteFunc(r.Sentences, func(id string) bool { return t.claims[id] })
+	if dropped := t.dropCiting(&r.Statements); !dropped && len(r.Sentences) == before {
+		return false
+	}
+	if t.holdsValue == nil {
+		t.holdsValue = holdsAny(t.values)
+	}
+	for i := range r.Statements { // the model saw the secret, and no gate checks how it describes a page
+		r.Statements[i].Subjects = slices.DeleteFunc(r.Statements[i].Subjects, func(s journal.Subject) bool {
+			return t.holdsValue(s.Name + " " + strings.Join(s.Aliases, " ") + " " + s.Description)
+		})
+	}
+	return true
+}
+
+func (t *secretTraces) scrubAnswer(a *journal.Answer) bool {
+	before := len(a.Sentences)
+	a.Sentences = slices.DeleteFunc(a.Sentences, func(s journal.AnswerSentence) bool {
+		gone := slices.ContainsFunc(s.Cites, func(anchor journal.Anchor) bool { return t.claims[anchor.Claim] })
+		if gone && s.Text != "" {
+			t.lines.Add(s.Text)
+		}
+		return gone
+	})
+	a.Withdrawn += before - len(a.Sentences)
+	return len(a.Sentences) != before
+}
