@@ -1,20 +1,21 @@
 package gather
 
 import (
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"github.com/bmatcuk/doublestar/v4"
 )
 
-// rule is one line of an ignore file. go-git matches its segments one by one.
-// Given the whole line it would also match everything below a match, so that
-// "!docs/" brought back docs/a.log against "*.log", which git does not.
+// rule is one line of an ignore file.
 type rule struct {
-	segments   []gitignore.Pattern // nil stands for "**"; the last is not nil
-	base       int                 // depth of the folder that holds the ignore file
+	name       string // the glob for the last name of a path
+	path       string // the glob for the path below the ignore file's folder, or "" if the name decides
+	base       int    // depth of that folder
 	negate     bool
 	folderOnly bool
 	reason     string
@@ -24,8 +25,9 @@ func parseRules(lines []string, origin string, base int) []rule {
 	var rules []rule
 	for _, line := range lines {
 		line = strings.TrimSuffix(line, "\r")
-		if !strings.HasSuffix(line, `\ `) {
-			line = strings.TrimRight(line, " ")
+		if bare := strings.TrimRight(line, " "); bare != line {
+			escaped := (len(bare) - len(strings.TrimRight(bare, `\`))) % 2 // 1 if the first space is
+			line = line[:len(bare)+escaped]
 		}
 		if line == "" || line[0] == '#' {
 			continue
@@ -33,48 +35,55 @@ func parseRules(lines []string, origin string, base int) []rule {
 		r := rule{base: base, reason: "ignored by " + origin + " (" + line + ")"}
 		line, r.negate = strings.CutPrefix(line, "!")
 		line, r.folderOnly = strings.CutSuffix(line, "/")
-		if !strings.Contains(line, "/") {
-			line = "**/" + line
+		slash := strings.LastIndexByte(line, '/')
+		if r.name = globOf(line[slash+1:]); slash >= 0 {
+			r.path = globOf(strings.TrimPrefix(line, "/"))
 		}
-		if strings.HasSuffix(line, "/**") {
-			line += "/*" // what is inside the folder, not the folder
-		}
-		for segment := range strings.SplitSeq(strings.TrimPrefix(line, "/"), "/") {
-			var pattern gitignore.Pattern
-			if segment != "**" { // the "!" keeps one in the name from being read as a negation
-				pattern = gitignore.ParsePattern("!"+strings.ReplaceAll(segment, "[!", "[^"), nil)
-			}
-			r.segments = append(r.segments, pattern)
+		if strings.HasSuffix(r.path, "/**") {
+			r.path += "/*" // what is inside the folder, not the folder
 		}
 		rules = append(rules, r)
 	}
 	return rules
 }
 
-func (r *rule) matches(place []string, isDir bool) bool {
-	if r.folderOnly && !isDir {
-		return false
-	}
-	// Matching runs from the name upward, since the name rules most rules out.
-	s, p := len(r.segments)-1, len(place)-1
-	star, resume := -1, 0
-	for p >= r.base {
+// globPart finds an escaped character, a character class, a run of stars or a brace.
+var globPart = regexp.MustCompile(`\\.|\[[!^]?\]?(?:\\.|[^\]\\])*\]|\*{3,}|[{}]`)
+
+// globOf respells a pattern of git's for doublestar, which would expand braces,
+// take "***" for "*", and let a character class match a slash.
+func globOf(pattern string) string {
+	return globPart.ReplaceAllStringFunc(pattern, func(part string) string {
 		switch {
-		case s == 0 && r.segments[s] == nil:
-			return true
-		case s >= 0 && r.segments[s] == nil:
-			star, resume = s, p
-			s--
-		case s >= 0 && r.segments[s].Match(place[p:p+1], isDir) != gitignore.NoMatch:
-			s, p = s-1, p-1
-		case star >= 0:
-			resume--
-			s, p = star-1, resume
-		default:
-			return false
+		case part == "{" || part == "}":
+			return `\` + part
+		case part[0] == '*':
+			return "**"
+		case part[0] != '[' || !doublestar.MatchUnvalidated(part, "/"):
+			return part
+		}
+		return withoutSlash(part)
+	})
+}
+
+// withoutSlash narrows a character class that matches a slash. One that cannot
+// simply list it, such as [!]] or [+-9], becomes a list of its ASCII members.
+func withoutSlash(class string) string {
+	if _, err := path.Match("[^"+class[2:], ""); err == nil && (class[1] == '!' || class[1] == '^') {
+		return "[!/" + class[2:]
+	}
+	members := "\x00" // which no name has; a class cannot be empty
+	for c := range rune(utf8.RuneSelf) {
+		if c != '/' && doublestar.MatchUnvalidated(class, string(c)) {
+			members += `\` + string(c)
 		}
 	}
-	return !slices.ContainsFunc(r.segments[:s+1], func(segment gitignore.Pattern) bool { return segment != nil })
+	return "[" + members + "]"
+}
+
+func (r *rule) matches(place []string, isDir bool) bool {
+	return (isDir || !r.folderOnly) && len(place) > r.base && doublestar.MatchUnvalidated(r.name, place[len(place)-1]) &&
+		(r.path == "" || doublestar.MatchUnvalidated(r.path, strings.Join(place[r.base:], "/")))
 }
 
 // readRules reads an ignore file. Like git, it takes one that is unreadable or
@@ -130,7 +139,7 @@ func (rs ignoreRules) judge(place []string, isDir bool) (reason string, below ig
 	switch {
 	case r == nil || r.negate:
 		rs.above = nil
-	case gits && rs.repository.mode(place) != filemode.Empty:
+	case gits && rs.repository.mode(place) != 0:
 		rs.above = r
 	default:
 		reason = r.reason

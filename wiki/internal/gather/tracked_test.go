@@ -1,9 +1,13 @@
 package gather
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -17,6 +21,33 @@ func TestTrackedFilesOutrankGitIgnore(t *testing.T) {
 		got, reasons := walked(t, filepath.Join(dir, "d"), Options{Exclude: []string{"c.log"}})
 		if got != "a.log out/deep/kept.md" || !strings.Contains(reasons["out/other"], ".gitignore (out/)") {
 			t.Errorf("after %v: got %q, skipping %q", step, got, reasons)
+		}
+	}
+}
+
+func TestIndexIsReadAsGitListsIt(t *testing.T) {
+	dir := t.TempDir()
+	commit := commitFiles(t, dir, "a.md", "d/ab.md", "d/abc.md", "测试.md")
+	plant(t, dir, "later.md")
+	runGit(t, dir, "update-index", "--add", "--cacheinfo", "160000,"+commit+","+strings.Repeat("long/", 900)+"dep")
+	for _, step := range [][]string{{"status"}, {"add", "--intent-to-add", "later.md"}, {"update-index", "--index-version", "4"}} {
+		runGit(t, dir, step...)
+		list := func(data []byte) (listed string) {
+			for name, mode := range indexEntries(data) {
+				listed += fmt.Sprintf("%o %s\x00", mode, name)
+			}
+			return listed
+		}
+		data := []byte(readRegular(filepath.Join(dir, ".git", "index")))
+		want := regexp.MustCompile(`[0-9a-f]{40} 0\t`).ReplaceAllString(runGit(t, dir, "ls-files", "--stage", "-z"), "")
+		if got := list(data); got != want {
+			t.Errorf("after %v: got %q, want %q", step, got, want)
+		}
+		for at := range data {
+			if got := list(data[:at]); !strings.HasPrefix(want, got) {
+				t.Fatalf("after %v, cut at %d: got %q", step, at, got)
+			}
+			list(slices.Concat(data[:at], bytes.Repeat([]byte{0xff}, 12), data[at:])) // must not panic
 		}
 	}
 }

@@ -164,9 +164,10 @@ func TestWalkAgreesWithGit(t *testing.T) {
 	runGit(t, dir, "init", "--quiet")
 	folders := []string{"", "a/", "b/", "a/a/", "a/b/", "b/a/", "a/a/b/", "a/b/a/"}
 	for _, folder := range folders {
-		plant(t, dir, folder+"x.md", folder+"y.txt", folder+"c")
+		plant(t, dir, folder+"x.md", folder+"y.txt", folder+"c", folder+"{a,c}", folder+"!c", folder+"]")
 	}
-	segments := []string{"a", "b", "c", "*", "**", "*.md", "?.txt", "[!x].*", "x.md", "**.md"}
+	segments := []string{"a", "b", "c", "*", "**", "*.md", "?.txt", "[!x].*", "x.md", "**.md", "***",
+		"{a,c}", "{*", `\{a,c\}`, `\!c`, `\c`, "[]c]", "[!]]", "[^a-b]", "a[!x]c", "a[+-9]c"}
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	for range 200 {
@@ -178,7 +179,7 @@ func TestWalkAgreesWithGit(t *testing.T) {
 				for range random.IntN(3) {
 					rules += "/" + pick(segments...)
 				}
-				rules += pick("", "", "", "/") + "\n"
+				rules += pick("", "", "", "/") + pick("", "", "", "  ", `\ `, "\r") + "\n"
 			}
 			ignores = append(ignores, rules)
 		}
@@ -187,6 +188,31 @@ func TestWalkAgreesWithGit(t *testing.T) {
 			func(name string) bool { return strings.HasSuffix(name, ".gitignore") })
 		if got, _ := walked(t, dir, Options{}); got != strings.Join(want, " ") {
 			t.Fatalf("%q:\n got %s\nwant %s", ignores, got, strings.Join(want, " "))
+		}
+	}
+}
+
+func TestRulesMatchAsInGit(t *testing.T) {
+	for _, c := range []struct {
+		line, path string
+		want       bool
+	}{
+		{"*.{md,txt}", "a.md", false},
+		{"*.{md,txt}", "a.{md,txt}", true},
+		{"**/a[!x]*", "a/ab", true},
+		{"d/a[!x]*c", "d/a/abc", false},
+		{"d/a[+-9]*c", "d/a/a1c", false},
+		{"d/a[+-9]*c", "d/a1c", true},
+		{`a\  `, "a ", true},
+		{`a\\ `, `a\`, true},
+		{"a/***/c", "a/c", true},
+		{"a/**", "a", false},
+		{"*[_-]old", "a-old", true},
+		{"[a", "[a", false},
+		{strings.Repeat("**/", 40) + strings.Repeat("*a", 40) + "b/*", strings.Repeat(strings.Repeat("a", 100)+"/", 50) + "c", false},
+	} {
+		if got := lastMatch(parseRules([]string{c.line}, "", 0), strings.Split(c.path, "/"), true) != nil; got != c.want {
+			t.Errorf("%q matches %q: got %v", c.line, c.path, got)
 		}
 	}
 }
