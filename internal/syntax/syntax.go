@@ -1,10 +1,15 @@
-// Package syntax finds the comments, strings, numbers and keywords of code, to colour
-// it or to tell code from text. It reads any fragment of a file, and costs nothing at start-up.
+// Package syntax says what each byte of code belongs to: in full, with chroma's lexers,
+// to colour it, or roughly, to tell code from text. It takes any fragment of a file, and does no I/O.
 package syntax
 
 import (
-	"slices"
+	"cmp"
 	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers" // version 2 parses every lexer's XML when the program starts
 )
 
 // Kind is what a byte of code belongs to.
@@ -23,118 +28,69 @@ const (
 // Class is the kind's name in the style sheet.
 func (k Kind) Class() string { return [...]string{"", "com", "str", "num", "key", "call"}[k] }
 
-// delimited is a comment or a string.
-type delimited struct {
-	open, close string
-	kind        Kind
-	// long ones may span lines, and raw ones have no escapes.
-	long, raw bool
-}
+// A lexer backtracks, so crafted text can take quadratic time. These allow many times what real code needs.
+const timeToStart, timePerByte, mostTime = 100 * time.Millisecond, 50 * time.Microsecond, 10 * time.Second
 
-type grammar struct {
-	forms    []delimited
-	keywords string
-	anyCase  bool
-}
+// readAs names the lexer for a language that chroma lacks, or whose own cannot be interrupted.
+var readAs = map[string]string{"gomod": "go", "m4": "shell", "svelte": "html"}
 
-func grammarOf(language string) (g grammar, known bool) {
-	line := func(open string) delimited { return delimited{open, "\n", Comment, false, true} }
-	block := func(open, close string) delimited { return delimited{open, close, Comment, true, true} }
-	double, single := delimited{`"`, `"`, String, false, false}, delimited{"'", "'", String, false, false}
-	triple := delimited{`"""`, `"""`, String, true, false}
-	slashes := []delimited{line("//"), block("/*", "*/"), triple, double}
-	const common = " if else for while return break continue true false "
-	const objects = common + "class new this null try catch finally throw switch case default do static public private protected import enum void const interface extends "
-	switch strings.ToLower(language) {
-	case "", "text", "txt", "markdown", "md", "mermaid":
-		return g, false
-	case "go":
-		g.forms = append(slashes, single, delimited{"`", "`", String, true, true})
-		g.keywords = common + "package import func type struct interface map chan var const range switch case default select go defer goto fallthrough nil iota "
-	case "python", "py":
-		g.forms = []delimited{line("#"), triple, {"'''", "'''", String, true, false}, double, single}
-		g.keywords = common + "def class import from as elif try except finally raise with yield lambda pass in is not and or None True False async await global nonlocal assert del "
-	case "javascript", "js", "jsx", "typescript", "ts", "tsx":
-		g.forms = append(slashes, single, delimited{"`", "`", String, true, false})
-		g.keywords = objects + "function let var export from async await yield typeof instanceof in of undefined type implements readonly "
-	case "rust", "rs":
-		g.forms = append(slashes, delimited{`'"`, "'", String, false, true})
-		g.keywords = common + "fn let mut pub use mod struct enum trait impl match loop in as ref self Self where const static unsafe async await move dyn type crate "
-	case "sql":
-		g.forms, g.anyCase = []delimited{line("--"), block("/*", "*/"), {"'", "'", String, true, true}}, true
-		g.keywords = " select from where and or not null insert into values update set delete create alter drop table view index primary foreign key references unique default join left right inner outer on as group order by having limit union case when then else end with "
-	case "lua", "haskell", "elm":
-		g.forms = []delimited{block("--[[", "]]"), block("{-", "-}"), line("--"), double}
-		g.keywords = common + "function local end then elseif do nil and or not module import data type where let in case of "
-	case "html", "xml", "svg", "vue", "svelte":
-		g.forms = []delimited{block("<!--", "-->"), double}
-	case "json", "css":
-		g.forms, g.keywords = []delimited{block("/*", "*/"), double}, " true false null "
-	case "yaml", "yml", "toml", "ini", "make", "makefile", "dockerfile", "cmake", "hcl", "terraform":
-		g.forms, g.keywords = []delimited{line("#"), double, single}, " true false null "
-	case "shell", "sh", "bash", "zsh", "ruby", "rb", "perl", "r", "elixir", "julia", "powershell":
-		g.forms = []delimited{line("#"), double, single}
-		g.keywords = common + "then fi elif elsif do done case esac in function def end class module unless begin rescue nil local export my sub "
-	default: // C and its descendants
-		g.forms = append(slashes, single)
-		g.keywords = objects + "struct union typedef namespace using template package include define sizeof extern virtual override final abstract implements throws fun func function val var let int long char bool boolean float double unsigned nullptr nil "
+// Kinds returns the kind of each byte of code. Prose, an unknown language, and
+// whatever the lexer does not reach in time are Plain.
+func Kinds(language, code string) (kinds []Kind) {
+	kinds, language = make([]Kind, len(code)), strings.ToLower(language)
+	if language == "" || language == "markdown" || language == "md" {
+		return kinds
 	}
-	return g, true
-}
-
-// Kinds returns the kind of each byte of code.
-func Kinds(language, code string) []Kind {
-	kinds := make([]Kind, len(code))
-	g, known := grammarOf(language)
-	for at := 0; known && at < len(code); {
-		kind, length := g.token(code[at:])
-		for end := at + length; at < end; at++ {
+	// The other types of lexer read the whole text before they yield a token.
+	lexer, ok := lexers.Get(cmp.Or(readAs[language], language)).(*chroma.RegexLexer)
+	if !ok {
+		return kinds
+	}
+	defer func() { _ = recover() }() // chroma panics when one match takes too long
+	text, at := regular(code), 0
+	tokens, err := lexer.Tokenise(nil, text)
+	if err != nil {
+		return kinds
+	}
+	deadline := time.Now().Add(min(mostTime, timeToStart+timePerByte*time.Duration(len(code))))
+	for token := range tokens {
+		// Tokens have no offsets, and some rules drop part of what they match.
+		skipped := strings.Index(text[at:], token.Value)
+		if skipped < 0 || time.Now().After(deadline) {
+			break
+		}
+		at += skipped
+		for end, kind := min(at+len(token.Value), len(code)), kindOf(token.Type); at < end; at++ {
 			kinds[at] = kind
 		}
 	}
 	return kinds
 }
 
-// token reads the token that code starts with.
-func (g grammar) token(code string) (Kind, int) {
-	if at := slices.IndexFunc(g.forms, func(form delimited) bool { return strings.HasPrefix(code, form.open) }); at >= 0 {
-		return g.forms[at].kind, g.forms[at].length(code)
-	}
-	length := 0
-	for length < len(code) && isWordByte(code[length]) {
-		length++
-	}
-	word := code[:length]
-	if g.anyCase {
-		word = strings.ToLower(word)
-	}
-	switch {
-	case length == 0:
-		return Plain, 1
-	case word[0] <= '9':
-		return Number, length
-	case strings.Contains(g.keywords, " "+word+" "):
-		return Keyword, length
-	case strings.HasPrefix(code[length:], "("):
-		return Call, length
-	}
-	return Plain, length
-}
-
-func (d delimited) length(code string) int {
-	for at := len(d.open); at < len(code); at++ {
-		switch {
-		case code[at] == '\n' && !d.long:
-			return at
-		case strings.HasPrefix(code[at:], d.close):
-			return at + len(d.close)
-		case code[at] == '\\' && !d.raw:
-			at++
+// regular returns code as valid UTF-8 with only LF and no byte order mark, each byte at its own offset, and a final LF.
+func regular(code string) string {
+	text := []byte(strings.ReplaceAll(code, "\r", "\n") + "\n")
+	for at, r := range code {
+		if r == utf8.RuneError || r == '\ufeff' {
+			_, size := utf8.DecodeRuneInString(code[at:])
+			copy(text[at:at+size], "   ")
 		}
 	}
-	return len(code)
+	return string(text)
 }
 
-func isWordByte(b byte) bool {
-	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_' || b >= 0x80
+func kindOf(t chroma.TokenType) Kind {
+	switch {
+	case t.InCategory(chroma.Comment):
+		return Comment
+	case t.InSubCategory(chroma.String):
+		return String
+	case t.InSubCategory(chroma.Number):
+		return Number
+	case t.InCategory(chroma.Keyword), t == chroma.OperatorWord:
+		return Keyword
+	case t == chroma.NameFunction, t == chroma.NameBuiltin:
+		return Call
+	}
+	return Plain
 }

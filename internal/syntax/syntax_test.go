@@ -1,40 +1,76 @@
 package syntax
 
 import (
-	"math/rand"
+	"math/rand/v2"
+	"strings"
 	"testing"
-	"testing/quick"
+	"time"
 )
+
+func letters(kinds []Kind) (spelled string) {
+	for _, kind := range kinds {
+		spelled += string(".csnkf"[kind])
+	}
+	return spelled
+}
 
 func TestKinds(t *testing.T) {
 	for _, c := range []struct{ language, code, want string }{
 		{"go", `func f() { x := "a\"//" + 0x1F } // no`, `kkkk.f..........sssssss...nnnn...ccccc`},
-		{"go", "a := `x\ny` /* b", ".....sssss.cccc"},
-		{"python", "def g(): '''a\n#''' # b", "kkk.f....sssssssss.ccc"},
-		{"rust", "fn h<'a>(x2)", "kk.........."},
+		{"go", "\ufeffif 1 // é\r\n\"\xff\xfe\ufffd\" + 2\rif", "...kk.n.ccccc..sssssss...n.kk"},
+		{"go", "of a comment. */\nreturn 1", ".................kkkkkk.n"},
+		{"PY", "def g(): '''a\n#''' # b", "kkk.f....sssssssss.ccc"},
+		{"rust", "fn h<'a>(x2)", "kk.f........"},
 		{"sql", "SELECT 'a\\' -- b", "kkkkkk.ssss.cccc"},
-		{"c", "\"open\nif", "sssss.kk"},
+		{"svelte", "<!--a-->", "cccccccc"},
+		{"markdown", "`a` 1", "....."},
+		{"no such language", "if 1", "...."},
 		{"", "if 1", "...."},
 	} {
-		got := ""
-		for _, kind := range Kinds(c.language, c.code) {
-			got += string(".csnkf"[kind])
+		if got := letters(Kinds(c.language, c.code)); got != c.want {
+			t.Errorf("%s: %q is\n%s, want\n%s", c.language, c.code, got, c.want)
 		}
-		if got != c.want {
+	}
+}
+
+func TestLiterals(t *testing.T) {
+	for _, c := range []struct{ language, code, want string }{
+		{"go", `f("a\"//", '"') // no`, `..sssssss..sss..ccccc`},
+		{"go", "a := `x\ny` /* b", ".....sssss.cccc"},
+		{"python", "def g(): '''a\n#''' # b", ".........sssssssss.ccc"},
+		{"javascript", "`a\\`\n\xff` + b", "sssssss...."},
+		{"rust", "fn h<'a>(x2)", "............"},
+		{"sql", "SELECT 'a\\' -- b", ".......ssss.cccc"},
+		{"c", "\"open\nif", "sssss..."},
+		{"", "// 1", "...."},
+	} {
+		if got := letters(Literals(c.language, c.code)); got != c.want {
 			t.Errorf("%s: %q is\n%s, want\n%s", c.language, c.code, got, c.want)
 		}
 	}
 }
 
 func TestAnyFragmentIsRead(t *testing.T) {
-	covered := func(picks []byte) bool {
-		const alphabet = "\"'`\\/*#-\n a1("
-		for i, pick := range picks {
-			picks[i] = alphabet[int(pick)%len(alphabet)]
+	pieces := []string{`"`, "'", "`", `\`, "/", "*", "#", "-", "\n", "\r\n", " ", "a", "1", "(", "{{", "${", "é", "\xff", "\ufeff"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		code := ""
+		for range random.IntN(30) {
+			code += pieces[random.IntN(len(pieces))]
 		}
-		return len(Kinds("go", string(picks)))+len(Kinds("python", string(picks))) == 2*len(picks)
+		for _, language := range []string{"go", "python", "javascript", "c", "shell"} {
+			if len(Kinds(language, code)) != len(code) || len(Literals(language, code)) != len(code) {
+				t.Fatalf("%s: %q", language, code)
+			}
+		}
 	}
-	if err := quick.Check(covered, &quick.Config{Rand: rand.New(rand.NewSource(1)), MaxCount: 1000}); err != nil {
-		t.Error(err)
+}
+
+func TestCraftedCodeEnds(t *testing.T) {
+	for _, code := range []string{strings.Repeat("/* ", 8000), `"` + strings.Repeat(`\\`, 200)} {
+		start := time.Now()
+		if len(Kinds("go", code)) != len(code) || time.Since(start) > mostTime/2 {
+			t.Errorf("%.10q took %v", code, time.Since(start))
+		}
 	}
 }

@@ -23,7 +23,7 @@ type references struct {
 	// calls are those among all that call it.
 	all, calls []catalog.Claim
 
-	word *regexp.Regexp
+	word *regexp.Regexp // the name and the rest of its word; a literal start makes the search quick
 	// The file, and the places in the section, that were read last.
 	source *catalog.Source
 	// functions are the file's, and furthest[i] is the last End among functions[:i+1].
@@ -41,7 +41,8 @@ type place struct {
 }
 
 // shapes match the text just before or just after a name.
-var shapes = sync.OnceValue(func() (s struct{ call, member, defines, binds, bound, assigned *regexp.Regexp }) {
+var shapes = sync.OnceValue(func() (s struct{ midWord, call, member, defines, binds, bound, assigned *regexp.Regexp }) {
+	s.midWord = regexp.MustCompile(`[\w$]$`)
 	s.call = regexp.MustCompile(`^(?:!|\?\.|(?:::)?<[\w\s,.<>\[\]]*>)? ?\(|^\.(?:call|apply)\(`)
 	s.member = regexp.MustCompile(`(?:[^.]\.|::|\S->)\s*$`)
 	s.defines = regexp.MustCompile(`\b(?:def|fn|func|function) $`)
@@ -52,7 +53,7 @@ var shapes = sync.OnceValue(func() (s struct{ call, member, defines, binds, boun
 })
 
 func newReferences(c *catalog.Catalog, name string, declared []page.Declared) *references {
-	return &references{Catalog: c, name: name, declared: declared, word: regexp.MustCompile(`[\w$]*` + regexp.QuoteMeta(name) + `[\w$]*`)}
+	return &references{Catalog: c, name: name, declared: declared, word: regexp.MustCompile(regexp.QuoteMeta(name) + `[\w$]*`)}
 }
 
 // read adds the references in a passage of code. It is quickest when passages come in order.
@@ -99,14 +100,17 @@ func (r *references) open(s *catalog.Source) {
 func (r *references) placesIn(section chunk.Span) (places []place) {
 	const near = 80 // bytes
 	text, shape := r.Slice(r.source, section), shapes()
-	kinds := syntax.Kinds(r.source.Language, text)
+	kinds := syntax.Literals(r.source.Language, text)
 	// Types and constants also stand in signatures, and variables are also assigned to.
 	mayBeLocal := !unicode.IsUpper(rune(r.name[0])) && !r.declaredAs("type")
 	hiddenUntil := 0
 	for _, found := range r.word.FindAllStringIndex(text, -1) {
 		from, to, at := found[0], found[1], section.Start+found[0]
 		before, after := text[max(0, from-near):from], text[to:min(len(text), to+near)]
-		if to-from != len(r.name) || kinds[from] == syntax.Comment || kinds[from] == syntax.String && !interpolated(r.source.Language, text[:from], kinds) {
+		if to-from != len(r.name) || shape.midWord.MatchString(text[max(0, from-1):from]) {
+			continue
+		}
+		if kinds[from] == syntax.Comment || kinds[from] == syntax.String && !interpolated(r.source.Language, text[:from], kinds) {
 			continue
 		}
 		function, own := r.around(at)
