@@ -180,7 +180,7 @@ func written(usage openai.Usage, thoughts, text string) (all, thinking int) {
 		all = thinking + EstimateTokens(text)
 	}
 	// An empty reply gives away thoughts that the server shows in no other way.
-	if thinking == 0 && (thinkTag.MatchString(text) || strings.TrimSpace(text) == "") {
+	if thinking == 0 && (thinkTag().MatchString(text) || strings.TrimSpace(text) == "") {
 		thinking = max(all, 1)
 	}
 	return all, thinking

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -67,14 +66,14 @@ func (d dialect) limit(req Request) int {
 
 // bounds finds, in a compact schema, the limits on lengths and numbers, each with one comma.
 // Cutting them from the text keeps the order of the properties, which servers write in.
-var bounds = regexp.MustCompile(`,` + bound + `|` + bound + `,?`)
+var bounds = lazy(`,` + bound + `|` + bound + `,?`)
 
 const bound = `"(?:min|max)(?:Items|Length|imum)":[-\d.]+`
 
 var (
-	saysNoBounds     = regexp.MustCompile(`(min|max)(items|length|imum)|too many states`)
-	saysNotStrict    = regexp.MustCompile(`strict|additionalproperties|'required'`)
-	saysNoSystemRole = regexp.MustCompile(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
+	saysNoBounds     = lazy(`(min|max)(items|length|imum)|too many states`)
+	saysNotStrict    = lazy(`strict|additionalproperties|'required'`)
+	saysNoSystemRole = lazy(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
 )
 
 // concede returns the dialect to try after the server objected, if one is left.
@@ -87,11 +86,11 @@ func (d dialect) concede(f *fault, hasSchema bool) (dialect, bool) {
 		d.completionTokens = true
 	case !d.noTemperature && strings.Contains(words, "temperature"):
 		d.noTemperature = true
-	case !d.noSystemRole && saysNoSystemRole.MatchString(words):
+	case !d.noSystemRole && saysNoSystemRole().MatchString(words):
 		d.noSystemRole = true
-	case hasSchema && d.format <= looseSchema && !d.noBounds && saysNoBounds.MatchString(words):
+	case hasSchema && d.format <= looseSchema && !d.noBounds && saysNoBounds().MatchString(words):
 		d.noBounds = true
-	case hasSchema && d.format == strictSchema && saysNotStrict.MatchString(words):
+	case hasSchema && d.format == strictSchema && saysNotStrict().MatchString(words):
 		d.format = looseSchema
 	// Not every server says what it objects to, and the format is the likeliest cause.
 	case hasSchema && d.format < jsonObject:
@@ -110,7 +109,7 @@ func (d dialect) request(model string, req Request) openai.ChatCompletionRequest
 	sendsSchema := len(req.Schema) > 0 && d.format <= looseSchema
 	if schema := req.Schema; sendsSchema {
 		if d.noBounds {
-			schema = bounds.ReplaceAll(schema, nil)
+			schema = bounds().ReplaceAll(schema, nil)
 		}
 		out.ResponseFormat = &openai.ChatCompletionResponseFormat{
 			Type: openai.ChatCompletionResponseFormatTypeJSONSchema,

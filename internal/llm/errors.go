@@ -134,7 +134,7 @@ func (c *Client) describe(f *fault) string {
 }
 
 // keyLike finds keys that a server has shortened or masked before echoing them.
-var keyLike = regexp.MustCompile(`\bsk-[\w*.-]{4,}|[\w-]*\*{3,}[\w-]*|\bBearer [\w.~+/=-]{16,}`)
+var keyLike = lazy(`\bsk-[\w*.-]{4,}|[\w-]*\*{3,}[\w-]*|\bBearer [\w.~+/=-]{16,}`)
 
 // quote makes a server's words fit to print: one short line, with no key and no control characters.
 func (c *Client) quote(text string) string {
@@ -144,7 +144,7 @@ func (c *Client) quote(text string) string {
 	} else if key != "" {
 		text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(key)+`($|\W)`).ReplaceAllString(text, "${1}[key]${2}")
 	}
-	words := strings.FieldsFunc(keyLike.ReplaceAllString(text, "[key]"), func(r rune) bool {
+	words := strings.FieldsFunc(keyLike().ReplaceAllString(text, "[key]"), func(r rune) bool {
 		return unicode.IsSpace(r) || !unicode.IsPrint(r)
 	})
 	line := []rune(strings.Join(words, " "))

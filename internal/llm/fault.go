@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -44,16 +45,21 @@ type fault struct {
 
 func (f *fault) Error() string { return "the model server failed" }
 
+// lazy compiles a regular expression on first use, so that a command pays nothing for it at start-up.
+func lazy(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
 // Servers agree on neither status codes nor error codes, so their words decide.
 var (
-	saysNoQuota      = regexp.MustCompile(`insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit|arrearage`)
-	saysBadKey       = regexp.MustCompile(`(invalid|incorrect|missing|valid)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid)|authentication_error|unauthorized`)
-	saysUnknownModel = regexp.MustCompile(`model_not_found|deploymentnotfound|(unknown|invalid|no such) model|not a valid model|\bmodels?\b.{0,120}(not found|not exist)`)
-	saysTooLong      = regexp.MustCompile(`context[_ ](length|size|window)|(prompt|input|request)[^.]{0,30} too (long|large)|too many tokens|input (length|token count)|tokens per request`)
-	saysFiltered     = regexp.MustCompile(`content[_ ](filter|policy|management policy|exists risk)|data_inspection_failed`)
-	saysGarbled      = regexp.MustCompile(`failed to parse input at pos|does not match the expected|json_validate_failed|failed to generate json`)
-	saysFormat       = regexp.MustCompile(`response[_ ]format|json[_ ](schema|object|mode)|grammar|structured output|\bschema\b`)
-	saysThrottled    = regexp.MustCompile(`rate[_ ]limit|too many requests`)
+	saysNoQuota      = lazy(`insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit|arrearage`)
+	saysBadKey       = lazy(`(invalid|incorrect|missing|valid)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid)|authentication_error|unauthorized`)
+	saysUnknownModel = lazy(`model_not_found|deploymentnotfound|(unknown|invalid|no such) model|not a valid model|\bmodels?\b.{0,120}(not found|not exist)`)
+	saysTooLong      = lazy(`context[_ ](length|size|window)|(prompt|input|request)[^.]{0,30} too (long|large)|too many tokens|input (length|token count)|tokens per request`)
+	saysFiltered     = lazy(`content[_ ](filter|policy|management policy|exists risk)|data_inspection_failed`)
+	saysGarbled      = lazy(`failed to parse input at pos|does not match the expected|json_validate_failed|failed to generate json`)
+	saysFormat       = lazy(`response[_ ]format|json[_ ](schema|object|mode)|grammar|structured output|\bschema\b`)
+	saysThrottled    = lazy(`rate[_ ]limit|too many requests`)
 )
 
 // replyFault returns what is wrong with a response, or nil if it is a result.
@@ -91,27 +97,27 @@ func replyFault(resp *http.Response, body []byte) *fault {
 
 func classify(status int, words string) faultKind {
 	switch {
-	case status == http.StatusPaymentRequired || saysNoQuota.MatchString(words):
+	case status == http.StatusPaymentRequired || saysNoQuota().MatchString(words):
 		return noQuota
 	case status == http.StatusTooManyRequests && !strings.Contains(words, "request too large"):
 		return throttled
-	case saysUnknownModel.MatchString(words):
+	case saysUnknownModel().MatchString(words):
 		return unknownModel
-	case saysFiltered.MatchString(words):
+	case saysFiltered().MatchString(words):
 		return filtered
-	case status == http.StatusUnauthorized || status == http.StatusForbidden || saysBadKey.MatchString(words):
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || saysBadKey().MatchString(words):
 		return badKey
-	case status == http.StatusRequestEntityTooLarge || saysTooLong.MatchString(words):
+	case status == http.StatusRequestEntityTooLarge || saysTooLong().MatchString(words):
 		return tooLong
-	case saysGarbled.MatchString(words):
+	case saysGarbled().MatchString(words):
 		return garbled
-	case saysFormat.MatchString(words):
+	case saysFormat().MatchString(words):
 		return refused
 	case status == http.StatusNotFound && strings.Contains(words, "model"):
 		return unknownModel
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return notAnAPI
-	case saysThrottled.MatchString(words):
+	case saysThrottled().MatchString(words):
 		return throttled
 	case status == http.StatusRequestTimeout || status == http.StatusConflict:
 		return failing

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,8 +16,8 @@ const (
 )
 
 var (
-	thinkTag = regexp.MustCompile(thinkTags)
-	landmark = regexp.MustCompile(thinkTags + "|" + valueStart)
+	thinkTag = lazy(thinkTags)
+	landmark = lazy(thinkTags + "|" + valueStart)
 
 	errUnfinished = errors.New("it breaks off")
 )
@@ -79,7 +78,7 @@ func decodeObject(value []byte, schema json.RawMessage, into any) error {
 func outerValues(text string) ([]string, error) {
 	var values []string
 	for {
-		at := landmark.FindStringIndex(text)
+		at := landmark().FindStringIndex(text)
 		if at == nil {
 			return values, nil
 		}

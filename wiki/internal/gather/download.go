@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -107,7 +106,7 @@ var extensions = map[string][]string{
 	"application/vnd.openxmlformats-officedocument.wordprocessingml.document": {".docx"},
 }
 
-var extension = regexp.MustCompile(`^\.[a-z][a-z0-9]{0,8}$`)
+var extension = lazy(`^\.[a-z][a-z0-9]{0,8}$`)
 
 // fileName names a download after the address that was asked for, which stays
 // the same when redirects change, unless the server offers a name.
@@ -117,7 +116,7 @@ func fileName(u *url.URL, header http.Header, data []byte) string {
 		name = path.Base(strings.ReplaceAll(params["filename"], `\`, "/"))
 	}
 	ext := strings.ToLower(path.Ext(name))
-	if !extension.MatchString(ext) {
+	if !extension().MatchString(ext) {
 		ext = "" // "2401.12345v2" has no extension
 	}
 	if ext != "" {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +24,7 @@ import (
 // earlier Clone is refused.
 func Clone(ctx context.Context, url, dir string) (name, commit string, err error) {
 	shown := Redact(url)
-	if !IsGitURL(url) && !schemeURL.MatchString(url) {
+	if !IsGitURL(url) && !schemeURL().MatchString(url) {
 		return "", "", fmt.Errorf("%s is not the address of a git repository", shown)
 	}
 	if _, err := exec.LookPath("git"); err != nil {
@@ -72,12 +71,12 @@ func isBare(dir string, has func(name string) bool) bool {
 		return false
 	}
 	head := readTrimmed(filepath.Join(dir, "HEAD"))
-	return strings.HasPrefix(head, "ref: refs/") || commitID.MatchString(head)
+	return strings.HasPrefix(head, "ref: refs/") || commitID().MatchString(head)
 }
 
 // remote spells an address as git wants it.
 func remote(url string) string {
-	if forgeURL.MatchString(url) && !schemeURL.MatchString(url) {
+	if forgeURL().MatchString(url) && !schemeURL().MatchString(url) {
 		return "https://" + url
 	}
 	return strings.TrimPrefix(url, "git+")
@@ -148,7 +147,7 @@ func gitSays(out, address string) string {
 	return strings.Join(lines, " ")
 }
 
-var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+var commitID = lazy(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // Commit returns HEAD of the checkout that holds dir, or "". It reads git's
 // files itself, so that it works without git and runs nothing that a
@@ -169,7 +168,7 @@ func Commit(dir string) string {
 			}
 		}
 	}
-	if !commitID.MatchString(head) {
+	if !commitID().MatchString(head) {
 		return ""
 	}
 	return head

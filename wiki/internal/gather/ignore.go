@@ -3,7 +3,6 @@ package gather
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,12 +47,12 @@ func parseRules(lines []string, origin string, base int) []rule {
 }
 
 // globPart finds an escaped character, a character class, a run of stars or a brace.
-var globPart = regexp.MustCompile(`\\.|\[[!^]?\]?(?:\\.|[^\]\\])*\]|\*{3,}|[{}]`)
+var globPart = lazy(`\\.|\[[!^]?\]?(?:\\.|[^\]\\])*\]|\*{3,}|[{}]`)
 
 // globOf respells a pattern of git's for doublestar, which would expand braces,
 // take "***" for "*", and let a character class match a slash.
 func globOf(pattern string) string {
-	return globPart.ReplaceAllStringFunc(pattern, func(part string) string {
+	return globPart().ReplaceAllStringFunc(pattern, func(part string) string {
 		switch {
 		case part == "{" || part == "}":
 			return `\` + part

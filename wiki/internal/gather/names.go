@@ -2,7 +2,9 @@ package gather
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 const reasonLitter = "kept by an editor, a tool or the system"
@@ -13,6 +15,11 @@ func set(words string) map[string]bool {
 		m[word] = true
 	}
 	return m
+}
+
+// lazy compiles a regular expression on first use, so that a command pays nothing for it at start-up.
+func lazy(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // All names and extensions are in lower case.

@@ -4,7 +4,6 @@ import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,14 +13,14 @@ import (
 const redacted = "REDACTED"
 
 var (
-	userInfo    = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
-	secretParam = regexp.MustCompile(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|` +
+	userInfo    = lazy(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
+	secretParam = lazy(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|` +
 		`(?:[\w.-]*[_-]|auth|rl)?key|sig|auth|authorization|pass|pwd|jwt|(?:j|php)?sess(?:ion)?_?id)=)([^&#\s'"]*)`)
-	fingerprinted = regexp.MustCompile(`^` + redacted + `-[0-9a-f]{12}\b`)
+	fingerprinted = lazy(`^` + redacted + `-[0-9a-f]{12}\b`)
 
 	// A signed address expires, and its signer's parameters differ each time that it is made.
-	expiryParam  = regexp.MustCompile(`(?i)[?&](?:(?:x-\w+-)?expires|expiry|expiration|exp|se|key-pair-id)=`)
-	signingParam = regexp.MustCompile(`(?i)([?&](?:x-(?:amz|goog|oss)-[\w-]+|expires|expiry|expiration|exp|policy|key-pair-id|googleaccessid|se|st|sk(?:t|e|oid|tid))=)[^&#]*`)
+	expiryParam  = lazy(`(?i)[?&](?:(?:x-\w+-)?expires|expiry|expiration|exp|se|key-pair-id)=`)
+	signingParam = lazy(`(?i)([?&](?:x-(?:amz|goog|oss)-[\w-]+|expires|expiry|expiration|exp|policy|key-pair-id|googleaccessid|se|st|sk(?:t|e|oid|tid))=)[^&#]*`)
 )
 
 // Redact returns an address, or a message that quotes some, without user names,
@@ -29,8 +28,8 @@ var (
 // Origin returned stays as it is.
 func Redact(address string) string {
 	return hideParams(withoutUser(address), func(_, value string) string {
-		if fingerprinted.MatchString(value) {
-			return fingerprinted.FindString(value)
+		if fingerprinted().MatchString(value) {
+			return fingerprinted().FindString(value)
 		}
 		return redacted
 	})
@@ -41,9 +40,9 @@ func Redact(address string) string {
 // In a signed address it only grants access, and is left out with its dates.
 func Origin(address string) string {
 	address = withoutUser(address)
-	signed := expiryParam.MatchString(address) && secretParam.MatchString(address)
+	signed := expiryParam().MatchString(address) && secretParam().MatchString(address)
 	if signed {
-		address = signingParam.ReplaceAllString(address, "${1}"+redacted)
+		address = signingParam().ReplaceAllString(address, "${1}"+redacted)
 	}
 	salt := []byte(Redact(address))
 	return hideParams(address, func(name, value string) string {
@@ -63,7 +62,7 @@ func Origin(address string) string {
 func FormerOrigins(address string) []string { return []string{Redact(address), withoutUser(address)} }
 
 func withoutUser(address string) string {
-	return userInfo.ReplaceAllStringFunc(address, func(found string) string {
+	return userInfo().ReplaceAllStringFunc(address, func(found string) string {
 		scheme, user, _ := strings.Cut(found, "://")
 		if !strings.HasSuffix(strings.ToLower(scheme), "ssh") {
 			return scheme + "://"
@@ -76,8 +75,8 @@ func withoutUser(address string) string {
 // hideParams replaces the value of each parameter that may be a credential, and any token
 // elsewhere. A name comes with its punctuation: "?key=". A token's is "/".
 func hideParams(address string, hide func(name, value string) string) string {
-	address = secretParam.ReplaceAllStringFunc(address, func(found string) string {
-		parts := secretParam.FindStringSubmatch(found)
+	address = secretParam().ReplaceAllStringFunc(address, func(found string) string {
+		parts := secretParam().FindStringSubmatch(found)
 		return parts[1] + hide(parts[1], parts[2])
 	})
 	for _, s := range slices.Backward(secret.Find("", address)) {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -93,12 +92,12 @@ func indexEntries(data []byte) iter.Seq2[string, uint32] {
 	}
 }
 
-var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
+var submodulePath = lazy(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
 
 // readSubmodules returns the slash paths, from the top of a place, that the
 // .gitmodules of dir declares. A downloaded archive has that file, but no index.
 func readSubmodules(dir string, place []string) (paths []string) {
-	for _, found := range submodulePath.FindAllStringSubmatch(readRegular(filepath.Join(dir, ".gitmodules")), -1) {
+	for _, found := range submodulePath().FindAllStringSubmatch(readRegular(filepath.Join(dir, ".gitmodules")), -1) {
 		paths = append(paths, path.Join(path.Join(place...), found[1]))
 	}
 	return paths
