@@ -108,7 +108,7 @@ func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, er
 			return nil, err
 		}
 		if options.DryRun || options.Futile() {
-			return in.rehearse(options)
+			return in.dryRun(options)
 		}
 	}
 	fresh, err := initWorkspace(dir)
@@ -133,8 +133,8 @@ func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, er
 	return report, err
 }
 
-// rehearse reports on an ingest without leaving a new workspace behind.
-func (in *invocation) rehearse(options wiki.IngestOptions) (*wiki.IngestReport, error) {
+// dryRun reports on an ingest without leaving a new workspace behind.
+func (in *invocation) dryRun(options wiki.IngestOptions) (*wiki.IngestReport, error) {
 	dir, err := os.MkdirTemp("", "ibid-")
 	if err != nil {
 		return nil, err

@@ -1,5 +1,6 @@
-// Command ibid turns books, documents and codebases into a linked markdown
-// wiki and answers questions from it with exact quotes.
+// Command ibid turns books, documents and codebases into a linked markdown wiki and answers
+// questions from it with exact quotes. Its commands parse their arguments, call package wiki or
+// bench, and print.
 package main
 
 import (

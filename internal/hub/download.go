@@ -52,20 +52,20 @@ const (
 	longestPause = 30 * time.Second
 )
 
-// passing is a failure that another try may not meet.
-type passing struct {
+// transientError is a failure that another try may not meet.
+type transientError struct {
 	error
 	pause   time.Duration // that the server asked for
 	reached int64         // the bytes on disk, if this try added some
 }
 
-func (p passing) Unwrap() error { return p.error }
+func (p transientError) Unwrap() error { return p.error }
 
 func (r *Repo) retry(ctx context.Context, file string) (string, error) {
 	var furthest int64
 	for failures := 1; ; failures++ {
 		path, err := r.fetch(ctx, file)
-		var p passing
+		var p transientError
 		if !errors.As(err, &p) {
 			return path, err
 		}
@@ -105,7 +105,7 @@ func (r *Repo) fetch(parent context.Context, file string) (string, error) {
 		}
 		err = fmt.Errorf("%w; check the network and try again, set HF_ENDPOINT to a mirror, or name a local folder", err)
 		if reached > 0 || connected.Load() && ctx.Err() == nil {
-			return passing{error: err, reached: reached}
+			return transientError{error: err, reached: reached}
 		}
 		return err
 	}
@@ -257,7 +257,7 @@ func (r *Repo) checkStatus(resp *http.Response, revision, file string) error {
 	}
 	err := fmt.Errorf("%s answered %d %s; try again later", host, resp.StatusCode, http.StatusText(resp.StatusCode))
 	if busy(resp) {
-		return passing{error: err, pause: pauseAskedFor(resp.Header)}
+		return transientError{error: err, pause: pauseAskedFor(resp.Header)}
 	}
 	return err
 }

@@ -1,4 +1,5 @@
-// Package hub finds a model's files in a local folder or on Hugging Face.
+// Package hub finds a model's files in a local folder or on Hugging Face. It writes only in the
+// model cache.
 //
 // Downloads go into the cache that Python's huggingface_hub keeps, so either
 // program uses what the other fetched:

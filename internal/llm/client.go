@@ -1,6 +1,6 @@
-// Package llm calls chat and embedding models on OpenAI-compatible servers. It
-// adapts to what each server accepts, retries what may pass, and reports the
-// rest in one line that never holds the key.
+// Package llm calls chat and embedding models on OpenAI-compatible servers. It adapts to what each
+// server accepts, retries what may pass, and reports the rest in one line that never holds the key.
+// It contacts only the endpoint that it is given, and opens no file.
 package llm
 
 import (

@@ -1,4 +1,5 @@
-// Package memo keeps what a model made of pairs of texts, so that it reads each pair once.
+// Package memo keeps what a model made of pairs of texts, so that it reads each pair once. It
+// touches only the file that it is given, and only appends to that.
 package memo
 
 import (

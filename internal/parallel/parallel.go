@@ -1,4 +1,5 @@
-// Package parallel spreads independent work over the machine's cores.
+// Package parallel spreads independent work over the machine's cores. No goroutine outlives the
+// call that started it.
 package parallel
 
 import (

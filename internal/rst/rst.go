@@ -1,4 +1,5 @@
-// Package rst tells which sources are reStructuredText, so that a file is shown as it was read.
+// Package rst tells which sources are reStructuredText, so that a file is shown as it was read. It
+// goes by the name alone.
 package rst
 
 import (

@@ -1,4 +1,5 @@
-// Package claims scores Verify on statements whose verdict is known.
+// Package claims scores Verify on statements whose verdict is known. It asks a workspace that
+// package lab opened.
 package claims
 
 import (

@@ -1,4 +1,5 @@
-// Package conflicts scores the finding of disagreements, by planting some.
+// Package conflicts scores the finding of disagreements, by planting some. It plants them in a
+// workspace that package lab builds.
 package conflicts
 
 import (

@@ -1,4 +1,5 @@
-// Package dataset reads corpora with their gold questions and claims.
+// Package dataset reads corpora with their gold questions and claims. It writes nothing, and knows
+// nothing of the engine.
 package dataset
 
 import (

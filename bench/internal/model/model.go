@@ -1,5 +1,6 @@
-// Package model measures answers that a language model writes: through ibid and
-// its gate, from the same passages with no gate, and from the whole corpus at once.
+// Package model measures answers that a language model writes: through ibid and its gate, from the
+// same passages with no gate, and from the whole corpus at once. It calls only the model that it is
+// given.
 package model
 
 import (

@@ -1,4 +1,5 @@
-// Package qa puts questions to each arm, scores the replies and compares the arms.
+// Package qa puts questions to each arm, scores the replies and compares the arms. An arm is one
+// mode of search, such as rag or hybrid. It asks workspaces that package lab builds or opens.
 package qa
 
 import (

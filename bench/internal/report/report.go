@@ -1,4 +1,4 @@
-// Package report lays results out, once, for the terminal and for a web page.
+// Package report lays results out, once, for the terminal and for a web page. It opens no file.
 package report
 
 import (

@@ -4,7 +4,7 @@ package scale
 
 import "os"
 
-func shedMemory() {}
+func resetPeakMemory() {}
 
 // peakMemory is unknown here: the system does not keep it for a process that has ended.
 func peakMemory(*os.ProcessState) int64 { return 0 }

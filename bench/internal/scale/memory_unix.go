@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// shedMemory lowers this process's peak memory to what it now needs, since on Linux a child's record starts from that.
-func shedMemory() {
+// resetPeakMemory lowers this process's peak memory to what it now needs, since on Linux a child's record starts from that.
+func resetPeakMemory() {
 	if runtime.GOOS == "linux" {
 		debug.FreeOSMemory()
 		const resetPeak = "5"

@@ -48,7 +48,7 @@ func (p Plan) command(ctx context.Context, workspace string, into any, args ...s
 		child.Stdout = &stdout
 	}
 	child.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "IBID_") })
-	shedMemory()
+	resetPeakMemory()
 	start := time.Now()
 	err := child.Run()
 	seconds := time.Since(start).Seconds()

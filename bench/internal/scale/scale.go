@@ -1,4 +1,5 @@
-// Package scale measures what ibid's commands cost as a workspace grows.
+// Package scale measures what ibid's commands cost as a workspace grows. It runs the program as a
+// child process, on sources that it writes in the folder it is given.
 package scale
 
 import (

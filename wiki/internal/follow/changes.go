@@ -37,8 +37,8 @@ type Change struct {
 	Reason string
 }
 
-// shelf is a folder that is watched for the sake of some lone files in it.
-type shelf struct {
+// parentFolder is a folder that is watched for the sake of some lone files in it.
+type parentFolder struct {
 	info fs.FileInfo // nil while it is missing
 	// files holds, by real path, the paths that each file is known by.
 	files map[string][]string
@@ -50,10 +50,10 @@ func (f *Follower) AddFile(path string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	folder := filepath.Dir(onDisk)
-	if f.shelves[folder] == nil {
-		f.shelves[folder] = &shelf{files: map[string][]string{}}
+	if f.parents[folder] == nil {
+		f.parents[folder] = &parentFolder{files: map[string][]string{}}
 	}
-	if files := f.shelves[folder].files; !slices.Contains(files[onDisk], path) {
+	if files := f.parents[folder].files; !slices.Contains(files[onDisk], path) {
 		files[onDisk] = append(files[onDisk], path)
 		f.pending[onDisk] |= fsnotify.Write
 	}
@@ -92,7 +92,7 @@ func (f *Follower) Changes(ctx context.Context) (changes []Change, missed bool, 
 			replaced[t.onDisk] = true
 		}
 	}
-	for folder, s := range f.shelves {
+	for folder, s := range f.parents {
 		if s.info != nil && !stillAt(folder, s.info) {
 			replaced[folder], s.info = true, nil
 		}
@@ -120,7 +120,7 @@ func (f *Follower) Changes(ctx context.Context) (changes []Change, missed bool, 
 	}
 	if listed {
 		f.unwatch(func(folder string) bool {
-			return f.shelves[folder] == nil && !slices.ContainsFunc(f.trees, func(t *tree) bool { return t.folders[folder] })
+			return f.parents[folder] == nil && !slices.ContainsFunc(f.trees, func(t *tree) bool { return t.folders[folder] })
 		})
 	}
 	lone, err := f.loneChanges(events)
@@ -143,7 +143,7 @@ func under(path string, folders map[string]bool) bool {
 }
 
 func (f *Follower) loneChanges(events map[string]fsnotify.Op) (changes []Change, err error) {
-	for folder, s := range f.shelves {
+	for folder, s := range f.parents {
 		if _, err := f.watch(folder); err != nil {
 			return nil, err
 		}
@@ -155,7 +155,7 @@ func (f *Follower) loneChanges(events map[string]fsnotify.Op) (changes []Change,
 		}
 	}
 	for onDisk := range events {
-		s := f.shelves[filepath.Dir(onDisk)]
+		s := f.parents[filepath.Dir(onDisk)]
 		if s == nil {
 			continue
 		}

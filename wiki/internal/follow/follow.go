@@ -1,5 +1,5 @@
-// Package follow says which files have changed in some folders, once a burst
-// of saves is over. It sees the files that an ingest of those folders would.
+// Package follow says which files have changed in some folders, once a burst of saves is over. It
+// sees the files that an ingest of those folders would. It writes nothing.
 //
 // The system's events only say where to look. What is there is read from the
 // disk afterwards, so a save by way of a temporary file is one change, and a
@@ -31,17 +31,17 @@ const (
 
 // Follower follows folders and lone files. One goroutine may use it.
 type Follower struct {
-	settle  time.Duration
-	outputs []fs.FileInfo
-	system  *fsnotify.Watcher
-	watched map[string]bool // folders, by real path
-	stirred chan struct{}
+	settle   time.Duration
+	outputs  []fs.FileInfo
+	system   *fsnotify.Watcher
+	watched  map[string]bool // folders, by real path
+	gotEvent chan struct{}
 
 	// mutex guards the rest, which the goroutine that receives events reads.
 	// It is never held across a call to system, which may wait for that goroutine.
 	mutex   sync.Mutex
 	trees   []*tree
-	shelves map[string]*shelf
+	parents map[string]*parentFolder
 	pending map[string]fsnotify.Op
 	modes   map[string]fs.FileMode
 	missed  bool
@@ -55,8 +55,8 @@ func New(settle time.Duration, outputs []fs.FileInfo) (*Follower, error) {
 		return nil, fmt.Errorf("start watching: %w", explainLimit(err))
 	}
 	f := &Follower{
-		settle: settle, outputs: outputs, system: system, watched: map[string]bool{}, stirred: make(chan struct{}, 1),
-		shelves: map[string]*shelf{}, pending: map[string]fsnotify.Op{}, modes: map[string]fs.FileMode{},
+		settle: settle, outputs: outputs, system: system, watched: map[string]bool{}, gotEvent: make(chan struct{}, 1),
+		parents: map[string]*parentFolder{}, pending: map[string]fsnotify.Op{}, modes: map[string]fs.FileMode{},
 	}
 	go f.receive()
 	return f, nil
@@ -75,7 +75,7 @@ func (f *Follower) receive() {
 		}
 		if open && f.note(event, lost) {
 			select {
-			case f.stirred <- struct{}{}:
+			case f.gotEvent <- struct{}{}:
 			default:
 			}
 		}
@@ -92,9 +92,9 @@ func (f *Follower) note(event fsnotify.Event, lost error) bool {
 		return overflow
 	}
 	path := filepath.Clean(event.Name)
-	shelf := f.shelves[filepath.Dir(path)]
-	if f.shelves[path] == nil && (shelf == nil || shelf.files[path] == nil) &&
-		!slices.ContainsFunc(f.trees, func(t *tree) bool { return t.heeds(path, event.Op) }) {
+	parent := f.parents[filepath.Dir(path)]
+	if f.parents[path] == nil && (parent == nil || parent.files[path] == nil) &&
+		!slices.ContainsFunc(f.trees, func(t *tree) bool { return t.affectedBy(path, event.Op) }) {
 		return false
 	}
 	if info, err := os.Lstat(path); err == nil {
@@ -127,7 +127,7 @@ func (f *Follower) Wait(ctx context.Context) error {
 	var enough <-chan time.Time
 	for {
 		select {
-		case <-f.stirred:
+		case <-f.gotEvent:
 			if timer.Reset(f.settle); enough == nil {
 				enough = time.After(longestBurst * f.settle)
 			}

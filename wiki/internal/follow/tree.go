@@ -58,8 +58,8 @@ func isIgnoreFile(path string) bool {
 	return filepath.Base(path) == ".gitignore" || filepath.Base(path) == ".ibidignore"
 }
 
-// heeds reports whether an event may change what the tree holds.
-func (t *tree) heeds(path string, op fsnotify.Op) bool {
+// affectedBy reports whether an event may change what the tree holds.
+func (t *tree) affectedBy(path string, op fsnotify.Op) bool {
 	if t.onDisk == "" || filepath.Base(path) == ".git" || !under(path, map[string]bool{t.onDisk: true}) {
 		return false
 	}
@@ -84,7 +84,7 @@ func (t *tree) change(kind Kind, path string) Change {
 // could: when all that happened is that known files were saved.
 func (t *tree) saves(events map[string]fsnotify.Op) (changes []Change, known bool) {
 	for path, op := range events {
-		if !t.heeds(path, op) || path != t.onDisk && !t.folders[filepath.Dir(path)] {
+		if !t.affectedBy(path, op) || path != t.onDisk && !t.folders[filepath.Dir(path)] {
 			continue
 		}
 		info, err := os.Lstat(path)

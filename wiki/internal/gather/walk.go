@@ -1,5 +1,5 @@
-// Package gather finds the files to ingest: in a folder, in a git repository
-// or at a URL.
+// Package gather finds the files to ingest: in a folder, in a git repository or at a URL. Only
+// Clone and Download use the network, and only Clone writes or runs git.
 package gather
 
 import (

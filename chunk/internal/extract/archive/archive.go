@@ -1,4 +1,5 @@
-// Package archive reads the zip files and the XML that EPUB and DOCX are made of, within limits.
+// Package archive reads the zip files and the XML that EPUB and DOCX are made of, within limits. It
+// unpacks only in memory.
 package archive
 
 import (

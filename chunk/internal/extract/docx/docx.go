@@ -1,4 +1,5 @@
-// Package docx reads a Word document as it stands with all tracked changes accepted.
+// Package docx reads a Word document as it stands with all tracked changes accepted. It does no
+// I/O.
 package docx
 
 import (

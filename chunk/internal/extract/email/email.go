@@ -1,5 +1,5 @@
-// Package email reads a mail message as plain text: who wrote to whom and when,
-// the body, and the names of the attachments.
+// Package email reads a mail message as plain text: who wrote to whom and when, the body, and the
+// names of the attachments. It does no I/O.
 package email
 
 import (

@@ -1,5 +1,5 @@
-// Package flow is what every file format is reduced to: a text, the blocks it
-// consists of, and the places where its sections open.
+// Package flow is what every file format is reduced to: a text, the blocks it consists of, and the
+// places where its sections open. It does no I/O.
 package flow
 
 import (

@@ -1,4 +1,5 @@
-// Package markup reads web pages, and EPUB books, which are made of them.
+// Package markup reads web pages, and EPUB books, which are made of them. It fetches nothing that
+// they link to, and opens no file.
 package markup
 
 import (

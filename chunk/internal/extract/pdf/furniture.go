@@ -10,7 +10,8 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
-// A sighting is one way in which a line at the edge of a page may recur.
+// A sighting is a key under which lines at the edges of pages are counted: one that
+// many pages share marks a running head or foot.
 type sighting struct {
 	height int
 	text   string // empty for a page number

@@ -1,4 +1,5 @@
-// Package pdf reads the text and structure of a PDF.
+// Package pdf reads the text and structure of a PDF. It touches the disk only to cache compiled
+// pdfium.
 //
 // An engine reports each page's words with their positions. The rest is shared:
 // words become lines, running heads go, columns are ordered, and lines become

@@ -1,4 +1,5 @@
-// Package table finds the header and the rows of a CSV or TSV file, leaving its text as it is.
+// Package table finds the header and the rows of a CSV or TSV file, leaving its text as it is. It
+// does no I/O.
 package table
 
 import (

@@ -1,4 +1,4 @@
-// Package transcript turns WebVTT and SubRip captions into running text.
+// Package transcript turns WebVTT and SubRip captions into running text. It does no I/O.
 package transcript
 
 import (

@@ -37,17 +37,17 @@ type lines struct {
 }
 
 func (l *lines) Connect(ctx context.Context) (_ mcp.Connection, err error) {
-	sound, sink := io.Pipe()
-	l.Connection, err = (&mcp.IOTransport{Reader: sound, Writer: l.out, MaxLineLength: -1}).Connect(ctx)
-	go func() { sink.CloseWithError(inputEnd{l.sift(sink)}) }()
+	valid, sink := io.Pipe()
+	l.Connection, err = (&mcp.IOTransport{Reader: valid, Writer: l.out, MaxLineLength: -1}).Connect(ctx)
+	go func() { sink.CloseWithError(inputEnd{l.filterLines(sink)}) }()
 	return l, err
 }
 
 // inputEnd is why there is no more to read.
 type inputEnd struct{ error }
 
-// sift passes on the lines that may be messages, and refuses the others.
-func (l *lines) sift(sink io.Writer) error {
+// filterLines passes on the lines that may be messages, and refuses the others.
+func (l *lines) filterLines(sink io.Writer) error {
 	for {
 		line, ended := l.readLine()
 		var err error

@@ -1,4 +1,5 @@
-// Package agent offers a workspace to agents as tools of the Model Context Protocol.
+// Package agent offers a workspace to agents as tools of the Model Context Protocol. It reaches the
+// workspace only through package wiki.
 package agent
 
 import (

@@ -1,5 +1,6 @@
-// Package export writes a wiki for use without ibid: a static site, llms.txt
-// and the claims as JSON Lines. None of it names an origin or a path on this machine.
+// Package export writes a wiki for use without ibid: a static site, llms.txt and the claims as JSON
+// Lines. None of it names an origin or a path on this machine. It writes only in the folder that it
+// is given.
 package export
 
 import (

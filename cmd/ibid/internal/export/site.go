@@ -17,7 +17,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-// sheetBytes is how much of a source one file of cited passages draws on.
+// A sheet is an HTML file of the cited passages from one stretch of a source. sheetBytes is that stretch's length.
 const sheetBytes = 32 << 10
 
 func htmlPath(page string) string {

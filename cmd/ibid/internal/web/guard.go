@@ -42,7 +42,7 @@ func (s *server) guarded(next http.Handler) http.Handler {
 			header.Set("WWW-Authenticate", "Bearer")
 			return refuse(http.StatusUnauthorized, "send the server's token as “Authorization: Bearer TOKEN”")
 		case !s.admits(r):
-			return screen(out, http.StatusUnauthorized, strangersFrame("Sign in"), "sign-in", false)
+			return screen(out, http.StatusUnauthorized, signedOutFrame("Sign in"), "sign-in", false)
 		case r.ContentLength > limit:
 			return &http.MaxBytesError{Limit: limit}
 		}
@@ -100,7 +100,7 @@ func (s *server) admits(r *http.Request) bool {
 
 func (s *server) signIn(out http.ResponseWriter, r *http.Request) error {
 	if !sameSecret(r.PostFormValue("token"), s.Token) {
-		return screen(out, http.StatusUnauthorized, strangersFrame("Sign in"), "sign-in", true)
+		return screen(out, http.StatusUnauthorized, signedOutFrame("Sign in"), "sign-in", true)
 	}
 	session := s.session()
 	session.Secure = strings.HasPrefix(r.Header.Get("Origin"), "https:")

@@ -144,7 +144,7 @@ func (s *server) fail(out http.ResponseWriter, r *http.Request, err error) {
 	problem := struct{ Title, Message string }{http.StatusText(status), err.Error()}
 	frame := s.frame(problem.Title, "")
 	if status == http.StatusForbidden || status == http.StatusUnauthorized {
-		frame = strangersFrame(problem.Title)
+		frame = signedOutFrame(problem.Title)
 	}
 	_ = screen(out, status, frame, "error", problem) // nothing is left to tell it with
 }
@@ -159,8 +159,8 @@ func (s *server) frame(title, tab string) view.Frame {
 	return view.Frame{Title: title, Tab: tab, Name: filepath.Base(s.w.Dir()), Root: "/", ReadOnly: s.ReadOnly}
 }
 
-// strangersFrame tells nothing of the workspace, not even its name.
-func strangersFrame(title string) view.Frame {
+// signedOutFrame tells nothing of the workspace, not even its name.
+func signedOutFrame(title string) view.Frame {
 	return view.Frame{Title: title, Name: "ibid", Root: "/", Bare: true}
 }
 

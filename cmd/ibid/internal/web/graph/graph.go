@@ -1,4 +1,5 @@
-// Package graph draws small graphs as SVG, with classes for the style sheet to colour.
+// Package graph draws small graphs as SVG, with classes for the style sheet to colour. It does no
+// I/O.
 package graph
 
 import (

@@ -1,5 +1,6 @@
-// Package view turns pages and sources into HTML, for the server and the static
-// site alike. Whatever a page or a source holds comes out as text.
+// Package view turns pages and sources into HTML, for the server and the static site alike.
+// Whatever a page or a source holds comes out as text. It reads files only through package wiki,
+// and changes none.
 package view
 
 import (
