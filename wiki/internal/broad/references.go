@@ -100,16 +100,19 @@ func (r *references) open(s *catalog.Source) {
 func (r *references) placesIn(section chunk.Span) (places []place) {
 	const near = 80 // bytes
 	text, shape := r.Slice(r.source, section), shapes()
-	kinds := syntax.Literals(r.source.Language, text)
+	words := slices.DeleteFunc(r.word.FindAllStringIndex(text, -1), func(found []int) bool {
+		return found[1]-found[0] != len(r.name) || shape.midWord.MatchString(text[max(0, found[0]-1):found[0]])
+	})
+	if len(words) == 0 {
+		return nil
+	}
+	kinds := syntax.Literals(r.source.Language, text[:words[len(words)-1][1]])
 	// Types and constants also stand in signatures, and variables are also assigned to.
 	mayBeLocal := !unicode.IsUpper(rune(r.name[0])) && !r.declaredAs("type")
 	hiddenUntil := 0
-	for _, found := range r.word.FindAllStringIndex(text, -1) {
+	for _, found := range words {
 		from, to, at := found[0], found[1], section.Start+found[0]
 		before, after := text[max(0, from-near):from], text[to:min(len(text), to+near)]
-		if to-from != len(r.name) || shape.midWord.MatchString(text[max(0, from-1):from]) {
-			continue
-		}
 		if kinds[from] == syntax.Comment || kinds[from] == syntax.String && !interpolated(r.source.Language, text[:from], kinds) {
 			continue
 		}
