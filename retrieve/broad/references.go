@@ -24,7 +24,7 @@ type references struct {
 	// calls are those among all that call it.
 	all, calls []provenance.Claim
 
-	word *regexp.Regexp
+	word *regexp.Regexp // the name and the rest of its word; a literal start makes the search quick
 	// The file, and the places in the section, that were read last.
 	source *provenance.Source
 	// functions are the file's, and furthest[i] is the last End among functions[:i+1].
@@ -42,7 +42,8 @@ type place struct {
 }
 
 // shapes match the text just before or just after a name.
-var shapes = sync.OnceValue(func() (s struct{ call, member, defines, binds, bound, assigned *regexp.Regexp }) {
+var shapes = sync.OnceValue(func() (s struct{ midWord, call, member, defines, binds, bound, assigned *regexp.Regexp }) {
+	s.midWord = regexp.MustCompile(`[\w$]$`)
 	s.call = regexp.MustCompile(`^(?:!|\?\.|(?:::)?<[\w\s,.<>\[\]]*>)? ?\(|^\.(?:call|apply)\(`)
 	s.member = regexp.MustCompile(`(?:[^.]\.|::|\S->)\s*$`)
 	s.defines = regexp.MustCompile(`\b(?:def|fn|func|function) $`)
@@ -53,7 +54,7 @@ var shapes = sync.OnceValue(func() (s struct{ call, member, defines, binds, boun
 })
 
 func newReferences(c *retrieve.Corpus, name string, declared []excerpt.Declared) *references {
-	return &references{Corpus: c, name: name, declared: declared, word: regexp.MustCompile(`[\w$]*` + regexp.QuoteMeta(name) + `[\w$]*`)}
+	return &references{Corpus: c, name: name, declared: declared, word: regexp.MustCompile(regexp.QuoteMeta(name) + `[\w$]*`)}
 }
 
 // read adds the references in a passage of code. It is quickest when passages come in order.
@@ -100,14 +101,20 @@ func (r *references) open(s *provenance.Source) {
 func (r *references) placesIn(section chunk.Span) (places []place) {
 	const near = 80 // bytes
 	text, shape := r.Sources.Slice(r.source, section), shapes()
-	kinds := syntax.Kinds(r.source.Language, text)
+	words := slices.DeleteFunc(r.word.FindAllStringIndex(text, -1), func(found []int) bool {
+		return found[1]-found[0] != len(r.name) || shape.midWord.MatchString(text[max(0, found[0]-1):found[0]])
+	})
+	if len(words) == 0 {
+		return nil
+	}
+	kinds := syntax.Literals(r.source.Language, text[:words[len(words)-1][1]])
 	// Types and constants also stand in signatures, and variables are also assigned to.
 	mayBeLocal := !unicode.IsUpper(rune(r.name[0])) && !r.declaredAs("type")
 	hiddenUntil := 0
-	for _, found := range r.word.FindAllStringIndex(text, -1) {
+	for _, found := range words {
 		from, to, at := found[0], found[1], section.Start+found[0]
 		before, after := text[max(0, from-near):from], text[to:min(len(text), to+near)]
-		if to-from != len(r.name) || kinds[from] == syntax.Comment || kinds[from] == syntax.String && !interpolated(r.source.Language, text[:from], kinds) {
+		if kinds[from] == syntax.Comment || kinds[from] == syntax.String && !interpolated(r.source.Language, text[:from], kinds) {
 			continue
 		}
 		function, own := r.around(at)
