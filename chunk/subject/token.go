@@ -7,6 +7,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 type shape uint8
@@ -178,11 +179,11 @@ func (s *scanner) scan(sentence chunk.Span) {
 			i++
 			continue
 		}
-		if letterAt(text, i) == 0 {
+		end, resume := wordEnd(text, i)
+		if end == i {
 			i = s.punctuation(text, i, &next)
 			continue
 		}
-		end, resume := wordEnd(text, i)
 		next.start, next.end, next.word = int32(i), int32(end), s.internRecent(text[i:end])
 		next.quoted, next.possessive = s.inQuote, resume > end
 		s.tokens = append(s.tokens, next)
@@ -226,7 +227,7 @@ func (s *scanner) punctuation(text string, i int, next *token) int {
 		next.opening = next.opening || s.inQuote
 	case '‘', '\'':
 		next.before = '\''
-		next.opening = next.opening || letterAt(text, i+size) > 0
+		next.opening = next.opening || lex.AtWord(text, i+size)
 	case '.', '!', '?', ':', '|', '…', '•':
 		next.before, next.opening = byte(min(r, '~')), true
 	case ')':
@@ -267,15 +268,14 @@ func skipAddress(text string, i int) int {
 // wordsOf returns the words of a text other than the scanner's own, such as a title.
 func (s *scanner) wordsOf(text string) []int32 {
 	var ids []int32
-	for i := 0; i < len(text); {
-		if letterAt(text, i) == 0 {
-			_, size := utf8.DecodeRuneInString(text[i:])
-			i += size
+	next := 0
+	for start := range lex.Words(text) {
+		if start < next {
 			continue
 		}
-		end, resume := wordEnd(text, i)
-		ids = append(ids, s.intern(text[i:end]))
-		i = resume
+		if end, resume := wordEnd(text, start); end > start {
+			ids, next = append(ids, s.intern(text[start:end])), resume
+		}
 	}
 	return ids
 }

@@ -2,81 +2,59 @@ package subject
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
-// letterAt returns the width of the letter or digit at text[i], or 0. Scripts
-// without spaces between words are left to the Chinese rules.
-func letterAt(text string, i int) int {
-	if i >= len(text) {
-		return 0
+// wordEnd returns the end of the word that starts at i, and the end of its possessive.
+// Both are i if no word starts there. Han characters, and the full-width letters
+// that are set among them, are left to the Chinese rules.
+func wordEnd(text string, i int) (end, resume int) {
+	kind, end := lex.Scan(text, i, joinsName)
+	if kind == lex.Mark || kind == lex.Han || text[i] >= utf8.RuneSelf && text[i:end] >= "\uff00" {
+		return i, i
 	}
-	if b := text[i]; b < utf8.RuneSelf {
-		if b|0x20-'a' < 26 || isDigit(b) {
-			return 1
+	if end == len(text) || text[end] == ' ' {
+		return end, end
+	}
+	mark, size := utf8.DecodeRuneInString(text[end:])
+	switch {
+	case (mark == '+' || mark == '#') && end == i+1 && 'A' <= text[i] && text[i] <= 'Z': // C++, F#
+		if end++; strings.HasPrefix(text[end:], "+") {
+			end++
 		}
-		return 0
+	case isPossessive(mark, text[end+size:]):
+		return end, end + size + len("s")
 	}
-	r, size := utf8.DecodeRuneInString(text[i:])
-	if r < 0x2000 && (unicode.IsLetter(r) || unicode.IsMark(r)) || 0xFB00 <= r && r <= 0xFB06 {
-		return size
-	}
-	return 0
+	return end, end
 }
 
-// wordEnd returns the end of the word that starts at i, and the end of its possessive.
-func wordEnd(text string, i int) (end, resume int) {
-	start, piece := i, i
-	for {
-		for n := letterAt(text, i); n > 0; n = letterAt(text, i) {
-			i += n
-		}
-		if i == len(text) {
-			return i, i
-		}
-		width := 1
-		switch text[i] {
-		case '-':
-			if text[start] <= 'Z' && hasModifierTail(text[i+1:]) {
-				return i, i
-			}
-		case '&':
-		case '.':
-			if i-piece != 1 && !isDigit(text[i-1]) || letterAt(text, i+1) == 0 || !isDigit(text[i+1]) && letterAt(text, i+2) > 0 {
-				return i, i
-			}
-		case '+', '#':
-			if i-start == 1 && text[start] >= 'A' && text[start] <= 'Z' {
-				if i++; i < len(text) && text[i] == '+' {
-					i++
-				}
-			}
-			return i, i
-		case '\'', "’"[0]:
-			if text[i] != '\'' {
-				if width = len("’"); !strings.HasPrefix(text[i:], "’") {
-					return i, i
-				}
-			}
-			if j := i + width; j < len(text) && text[j]|0x20 == 's' && letterAt(text, j+1) == 0 {
-				return i, j + 1
-			}
-		default:
-			return i, i
-		}
-		if letterAt(text, i+width) == 0 {
-			return i, i
-		}
-		i += width
-		piece = i
+// joinsName keeps "Saint-Denis", "AT&T", "U.S", "2.1" and "O'Brien" whole.
+func joinsName(word string, mark rune, rest string) bool {
+	switch mark {
+	case '-':
+		return word[0] > 'Z' || !hasModifierTail(rest)
+	case '&':
+		return true
+	case '.':
+		before, _ := utf8.DecodeLastRuneInString(word[:len(word)-1])
+		afterInitial := len(word) == 1 || strings.ContainsRune(".-&'’", before)
+		return (afterInitial || isDigit(word[len(word)-1])) && (isDigit(rest[0]) || !lex.AtWord(rest, 1))
+	case '\'', '’':
+		return !isPossessive(mark, rest)
 	}
+	return false
+}
+
+func isPossessive(mark rune, rest string) bool {
+	return (mark == '\'' || mark == '’') && rest != "" && rest[0]|0x20 == 's' && !lex.AtWord(rest, 1)
 }
 
 // hasModifierTail reports whether a hyphen before rest makes an adjective of a name, as in "London-based".
 func hasModifierTail(rest string) bool {
 	for _, tail := range [...]string{"based", "born", "speaking", "language", "owned", "led", "era", "style", "like", "winning", "nominated"} {
-		if strings.HasPrefix(rest, tail) && letterAt(rest, len(tail)) == 0 {
+		if strings.HasPrefix(rest, tail) && !lex.AtWord(rest, len(tail)) {
 			return true
 		}
 	}

@@ -4,144 +4,91 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
-
-const (
-	longestTerm = 64      // bytes; longer runs are data, not words
-	cacheSize   = 200_000 // words
-)
-
-// analyzer remembers the terms of the words that it has seen.
-type analyzer struct{ words map[string][]string }
-
-var analyzers = sync.Pool{New: func() any { return &analyzer{words: map[string][]string{}} }}
 
 // EachTerm calls emit with the terms of text, in order. Words are folded and
 // stemmed; camelCase and snake_case give the whole and its parts; C++ and C#
 // give the letter and a term of their own; Chinese, Japanese and Korean give each character and each pair.
 func EachTerm(text string, emit func(term string)) {
-	a := analyzers.Get().(*analyzer)
-	defer analyzers.Put(a)
-	var before rune // the CJK character before this one
+	var before rune // the Han character before this one
 	for i := 0; i < len(text); {
-		r, size := runeAt(text, i)
-		switch {
-		case fold.IsCJK(r):
-			r = fold.Han(r)
-			if before != 0 {
+		if text[i] == ' ' {
+			i, before = i+1, 0
+			continue
+		}
+		kind, end := Scan(text, i, joinsTerm)
+		switch kind {
+		case Han:
+			r, _ := runeAt(text, i)
+			if r = fold.Han(r); before != 0 {
 				emit(string([]rune{before, r}))
 			}
 			emit(string(r))
 			before = r
-		case isWordRune(r):
-			size = wordLength(text[i:])
-			if word := text[i : i+min(size, longestTerm)]; isNumber(word) {
-				emit(word) // a table's figures would only crowd the words out of the cache
-			} else {
-				for _, term := range a.terms(word) {
-					emit(term)
-				}
+		case Mark:
+			if text[i] != '\n' && text[i] != '\r' { // a wrapped line does not end a Chinese word
+				before = 0
 			}
-			if size == 1 && !isASCIIDigit(r) && hasLanguageSuffix(text[i+1:]) {
+		default:
+			emitWord(text[i:min(end, i+longestWord)], kind, emit)
+			if end == i+1 && kind == Letters && hasLanguageSuffix(text[end:]) {
 				emit(strings.ToLower(text[i : i+2]))
 			}
 			before = 0
-		case r != '\n' && r != '\r': // a wrapped line does not end a Chinese word
-			before = 0
 		}
-		i += size
+		i = end
 	}
+}
+
+func emitWord(word string, kind Kind, emit func(term string)) {
+	if kind == Digits && isNumber(word) {
+		emit(word) // a table's figures would only crowd the words out of the cache
+		return
+	}
+	w := intern(word, kind)
+	emit(w.term)
+	for _, term := range w.parts {
+		emit(term)
+	}
+}
+
+// isNumber reports whether a word has only digits and points, and so is its own term.
+func isNumber(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool { return (r < '0' || r > '9') && r != '.' })
+}
+
+// joinsTerm keeps "max_idle", "1.5" and "1,250" whole, but not the list "3,4".
+func joinsTerm(word string, mark rune, rest string) bool {
+	switch mark {
+	case '_':
+		return true
+	case '.':
+		return endsWithDigit(word) && opensWithDigit(rest)
+	case ',':
+		group := rest[:min(len(rest), 4)]
+		return endsWithDigit(word) && len(group)-len(strings.TrimLeft(group, "0123456789")) == 3
+	}
+	return false
 }
 
 // hasLanguageSuffix reports whether what follows a letter makes it a name such as C++ or F#.
 func hasLanguageSuffix(rest string) bool {
-	if after, ok := strings.CutPrefix(rest, "#"); ok {
-		next, _ := utf8.DecodeRuneInString(after)
-		return !isWordRune(next)
-	}
-	return strings.HasPrefix(rest, "++")
+	return strings.HasPrefix(rest, "++") || strings.HasPrefix(rest, "#") && !AtWord(rest, 1)
 }
 
-func runeAt(text string, i int) (rune, int) {
-	if text[i] < utf8.RuneSelf {
-		return rune(text[i]), 1
+// termsOf returns the term of a whole word and, if it is an identifier, those of its parts.
+func termsOf(word string) (whole string, parts []string) {
+	parts = splitIdentifier(strings.ReplaceAll(fold.Marks(strings.ToValidUTF8(word, "")), ",", ""))
+	whole = Stem(strings.ToLower(strings.Join(parts, "")))
+	if len(parts) < 2 {
+		return whole, nil
 	}
-	return utf8.DecodeRuneInString(text[i:])
-}
-
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r|0x20 >= 'a' && r|0x20 <= 'z' || isASCIIDigit(r)
+	for i, part := range parts {
+		parts[i] = Stem(strings.ToLower(part))
 	}
-	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !fold.IsCJK(r)
-}
-
-func isASCIIDigit(r rune) bool { return r >= '0' && r <= '9' }
-
-// isNumber reports whether a word has only digits and points, and so is its own term.
-func isNumber(word string) bool {
-	for i := range len(word) {
-		if !isASCIIDigit(rune(word[i])) && word[i] != '.' {
-			return false
-		}
-	}
-	return true
-}
-
-// wordLength measures the word that text starts with. Underscores and soft
-// hyphens join letters; a point joins digits, and so does a thousands comma.
-func wordLength(text string) int {
-	var last rune
-	for i := 0; i < len(text); {
-		r, size := runeAt(text, i)
-		if !isWordRune(r) {
-			if i+size == len(text) {
-				return i
-			}
-			next, _ := runeAt(text, i+size)
-			joins := (r == '_' || r == '\u00ad') && isWordRune(next) ||
-				isASCIIDigit(last) && (r == '.' && isASCIIDigit(next) || r == ',' && leadingDigits(text[i+1:]) == 3)
-			if !joins {
-				return i
-			}
-		}
-		last, i = r, i+size
-	}
-	return len(text)
-}
-
-func leadingDigits(text string) (n int) {
-	for n < len(text) && n < 4 && isASCIIDigit(rune(text[n])) {
-		n++
-	}
-	return n
-}
-
-func (a *analyzer) terms(word string) []string {
-	terms, seen := a.words[word]
-	if seen {
-		return terms
-	}
-	word = strings.Clone(word) // the cache must not keep a whole book alive
-	plain := strings.ReplaceAll(fold.Marks(strings.ToValidUTF8(word, "")), ",", "")
-	parts := splitIdentifier(plain)
-	if len(parts) > 1 {
-		terms = append(terms, stem(strings.Join(parts, "")))
-	}
-	for _, part := range parts {
-		terms = append(terms, stem(part))
-	}
-	if len(a.words) >= cacheSize {
-		clear(a.words)
-	}
-	a.words[word] = terms
-	return terms
+	return whole, parts
 }
 
 // splitIdentifier cuts "parseHTTPHeader_v2" into parse, HTTP, Header and v2.
@@ -150,8 +97,8 @@ func splitIdentifier(word string) (parts []string) {
 		runes, start := []rune(piece), 0
 		for i := 1; i < len(runes); i++ {
 			rest := runes[i+1:]
-			opensWord := len(rest) > 0 && unicode.IsLower(rest[0]) && (len(rest) > 1 || rest[0] != 's') // not "URLs"
-			if unicode.IsUpper(runes[i]) && (unicode.IsLower(runes[i-1]) || opensWord) {
+			opensPart := len(rest) > 0 && unicode.IsLower(rest[0]) && (len(rest) > 1 || rest[0] != 's') // not "URLs"
+			if unicode.IsUpper(runes[i]) && (unicode.IsLower(runes[i-1]) || opensPart) {
 				parts, start = append(parts, string(runes[start:i])), i
 			}
 		}
@@ -160,21 +107,11 @@ func splitIdentifier(word string) (parts []string) {
 	return parts
 }
 
-func stem(word string) string {
-	word = strings.ToLower(word)
-	if base, ok := irregular[word]; ok {
-		word = base
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
-}
-
 // Terms returns the terms of a text, in order, without those that only frame a question.
 func Terms(text string) []string {
 	var terms, stops []string
 	EachTerm(text, func(term string) {
-		if isStop(term) {
+		if stopTerms()[term] {
 			stops = append(stops, term)
 		} else {
 			terms = append(terms, term)
@@ -185,3 +122,16 @@ func Terms(text string) []string {
 	}
 	return terms
 }
+
+// stopTerms only frame a question. They are indexed all the same, so that a question made of nothing else can be asked.
+var stopTerms = sync.OnceValue(func() map[string]bool {
+	terms := map[string]bool{}
+	for word := range Set(`a about also am an and any are as at be been being but by can could did do does for from had has have he her
+		hers him his how i if in into is it its many me much my of on or our s shall she should so some such t than
+		that the their them then there these they this those to was we were what when where which who whom whose why
+		will with would you your aren couldn didn doesn hadn hasn isn shouldn wasn weren wouldn
+		的 了 是 在 和 与 吗 呢 什 么 哪 谁 些 怎 请 问 什么 哪些 哪个 哪里 哪一 怎么 怎样 如何 多少 为什 是什 是哪 是谁 是多 请问 在哪 有哪 有什 有多 了什`) {
+		terms[Stem(word)] = true
+	}
+	return terms
+})

@@ -1,28 +1,12 @@
-// Package lex cuts a sentence into words, numerals and marks, leaving out
-// what only formats it: hard wraps, emphasis, comment markers and link targets.
 package lex
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
-// Kind says what a token is made of.
-type Kind uint8
-
-// The kinds of token.
-const (
-	Mark    Kind = iota // one punctuation mark or symbol
-	Letters             // a word, or an identifier such as A4 or MW-2
-	Digits              // digits with the points and commas between them
-	Han                 // one character of a script that is written without spaces
-	Address             // a URL
-)
-
-// Token is a word and its place in the text.
+// Token is a word, a numeral or a mark, and its place in the text.
 type Token struct {
 	*Word
 	Start, End int
@@ -53,25 +37,25 @@ func (ts Tokens) Is(i int, words ...string) bool {
 	return false
 }
 
-// Append adds the tokens of text to ts.
+// Append adds the tokens of text to ts, leaving out what only formats it: hard wraps, emphasis,
+// comment markers and link targets. A numeral is parted from its unit, so "5km" is two tokens,
+// and an identifier such as A4, MW-2 or max_idle is one.
 func Append(ts Tokens, text string) Tokens {
 	spaced, lineStart := true, true
 	for i := 0; i < len(text); {
-		r, size := decode(text, i)
+		r, size := runeAt(text, i)
 		if r == ' ' || unicode.IsSpace(r) {
 			spaced, lineStart = true, lineStart || r == '\n'
 			i += size
 			continue
 		}
-		kind, end := Mark, i+size
-		switch {
-		case isDigit(r):
-			kind, end = Digits, digitsEnd(text, i)
-		case isLetter(r):
-			kind, end = wordEnd(text, i)
-		case fold.IsCJK(r):
-			kind = Han
-		default:
+		kind, end := kindOf(r), i+size
+		switch kind {
+		case Digits:
+			end = numeralEnd(text, i)
+		case Letters:
+			kind, end = identifierEnd(text, i)
+		case Mark:
 			if n := formatting(text[i:], r, lineStart); n > 0 {
 				i += n
 				continue
@@ -83,76 +67,52 @@ func Append(ts Tokens, text string) Tokens {
 	return ts
 }
 
-func decode(text string, i int) (rune, int) {
-	if i >= len(text) {
-		return 0, 0
-	}
-	if c := text[i]; c < utf8.RuneSelf {
-		return rune(c), 1
-	}
-	return utf8.DecodeRuneInString(text[i:])
-}
-
-func isDigit(r rune) bool {
-	return '0' <= r && r <= '9' || r >= utf8.RuneSelf && unicode.IsDigit(r)
-}
-
-func isLetter(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z'
-	}
-	return unicode.IsLetter(r) && !fold.IsCJK(r)
-}
-
-func digitsEnd(text string, i int) int {
+// numeralEnd returns the end of the digits at text[i], with the points and commas between them.
+func numeralEnd(text string, i int) int {
 	for {
-		r, size := decode(text, i)
-		if !isDigit(r) {
-			next, _ := decode(text, i+size)
-			if !isDigit(next) || r != '.' && r != ',' && r != '．' && r != '\u202f' && r != '\u2009' {
-				return i
-			}
+		r, size := runeAt(text, i)
+		if kindOf(r) != Digits && !(separatesDigits(r) && opensWithDigit(text[i+size:])) {
+			return i
 		}
 		i += size
 	}
 }
 
-// glued are the prefixes that a numeral follows without becoming part of an identifier.
-var glued = Set("v go usd eur gbp rmb cny jpy chf rs ad fy")
+func separatesDigits(r rune) bool {
+	return r == '.' || r == ',' || r == '．' || r == '\u202f' || r == '\u2009'
+}
 
-func wordEnd(text string, start int) (Kind, int) {
-	i, capitals := start, true
-	for {
-		for ; i < len(text) && 'a' <= text[i] && text[i] <= 'z'; i++ {
-			capitals = false
-		}
-		if i < len(text) && text[i] == ' ' {
-			return Letters, i
-		}
-		r, size := decode(text, i)
-		if isLetter(r) {
-			capitals = capitals && r <= 'Z'
-			i += size
-			continue
-		}
-		next, _ := decode(text, i+size)
-		switch {
-		case isDigit(r) && i-start <= 3 && glued[strings.ToLower(text[start:i])]:
-			return Letters, i
-		case isDigit(r), r == '-' && capitals && isDigit(next):
-			i = digitsEnd(text, i+size)
-		case r == '_' && (isLetter(next) || isDigit(next)), r == '\u00ad', r > 0xFF && unicode.IsMark(r):
-			i += size
-		case r == ':' && strings.HasPrefix(text[i:], "://"):
-			n := strings.IndexFunc(text[i:], func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`)>]"|`, r) })
-			if n < 0 {
-				n = len(text) - i
-			}
-			return Address, i + len(strings.TrimRight(text[i:i+n], ".,;"))
-		default:
+// numeralPrefixes are the words that a numeral follows without becoming part of an identifier.
+var numeralPrefixes = Set("v go usd eur gbp rmb cny jpy chf rs ad fy")
+
+// identifierEnd returns the end of the word, identifier or URL whose first letter is at text[start].
+func identifierEnd(text string, start int) (Kind, int) {
+	for i := start + 1; i <= start+3 && i < len(text) && text[i] != ' '; i++ {
+		if text[i]-'0' < 10 && numeralPrefixes[strings.ToLower(text[start:i])] {
 			return Letters, i
 		}
 	}
+	_, end := Scan(text, start, joinsIdentifier)
+	if !strings.HasPrefix(text[end:], "://") {
+		return Letters, end
+	}
+	rest := text[end:]
+	if n := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`)>]"|`, r) }); n >= 0 {
+		rest = rest[:n]
+	}
+	return Address, end + len(strings.TrimRight(rest, ".,;"))
+}
+
+func joinsIdentifier(word string, mark rune, rest string) bool {
+	switch {
+	case mark == '_':
+		return true
+	case !opensWithDigit(rest):
+		return false
+	case mark == '-':
+		return len(word) <= longestWord && !strings.ContainsFunc(word, func(r rune) bool { return r > 'Z' && unicode.IsLetter(r) })
+	}
+	return separatesDigits(mark) && endsWithDigit(word)
 }
 
 // longestMarkup bounds the search for the end of a footnote mark or a link target.

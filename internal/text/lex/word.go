@@ -6,9 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
@@ -24,12 +21,15 @@ type Word struct {
 	Code    bool // it is an identifier: letters with digits, underscores or inner capitals
 	Past    bool // it looks like a past tense or participle
 
+	term   string // for search; see termsOf
+	parts  []string
 	packed uint64 // the last eight bytes of Raw, which settle most comparisons without reading it
 }
 
 // seen remembers recent words, since folding and stemming cost ten times the rest of reading.
 var seen [1 << 16]atomic.Pointer[Word]
 
+// longestWord is in bytes. Longer runs are data, not words.
 const longestWord = 64
 
 // Hash is 32-bit FNV-1a. Hashes are stored, so it must not vary between runs.
@@ -82,42 +82,16 @@ func newWord(raw string, kind Kind) *Word {
 	case w.Code:
 		w.Stem = strings.ReplaceAll(w.Lower, "-", "")
 	case kind == Letters && len(raw) <= longestWord:
-		base, irregular := bases[w.Lower]
-		if !irregular {
-			base = w.Lower
-		}
-		env := snowballstem.NewEnv(base)
-		english.Stem(env)
-		w.Stem = env.Current()
-		w.Past = irregular && !plurals[w.Lower] || len(base) > 3 && strings.HasSuffix(base, "ed") && !strings.HasSuffix(base, "eed")
+		w.Stem, w.Past = Stem(w.Lower), isPast(w.Lower)
+	}
+	switch {
+	case kind == Letters && !w.Code:
+		w.term = w.Stem
+	case (kind == Letters || kind == Digits) && len(raw) <= longestWord && !isNumber(raw):
+		w.term, w.parts = termsOf(raw)
 	}
 	return w
 }
-
-var plurals = Set("men women children feet teeth mice wives people")
-
-// bases gives the plain form of the words that a stemmer cannot reach.
-var bases = func() map[string]string {
-	const forms = `become became, begin began begun, bear bore borne, break broke broken, bring brought, build built,
-		buy bought, catch caught, choose chose chosen, come came, draw drew drawn, drive drove driven, eat ate eaten,
-		fall fell fallen, feel felt, fight fought, find found, flee fled, fly flew flown, forget forgot forgotten,
-		get got gotten, give gave given, go went gone, grow grew grown, hear heard, hold held, keep kept, know knew known,
-		lead led, leave left, lend lent, lose lost, make made, mean meant, meet met, pay paid, ride rode ridden,
-		rise rose risen, run ran, say said, see saw seen, seek sought, sell sold, send sent, shoot shot, show shown,
-		shrink shrank shrunk, sing sang sung, sink sank sunk, sit sat, speak spoke spoken, spend spent, stand stood,
-		steal stole stolen, strike struck, take took taken, teach taught, tell told, think thought, throw threw thrown,
-		wear wore worn, win won, withdraw withdrew withdrawn, write wrote written, rewrite rewrote rewritten,
-		birth born, founder founded, man men, woman women, child children, foot feet, tooth teeth, mouse mice,
-		wife wives, person people`
-	table := map[string]string{}
-	for group := range strings.SplitSeq(forms, ",") {
-		words := strings.Fields(group)
-		for _, form := range words[1:] {
-			table[form] = words[0]
-		}
-	}
-	return table
-}()
 
 // Set returns the set of the space-separated words.
 func Set(words string) map[string]bool {
