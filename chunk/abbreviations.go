@@ -4,31 +4,33 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 var (
 	// alwaysContinue holds abbreviations that stand before what they qualify.
 	// Most are abbreviations only when capitalised.
-	alwaysContinue = newWordSet(`mr mrs ms mx messrs mme mlle dr drs prof rev revd fr st ste mt ft hon rt gen maj col
+	alwaysContinue = lex.Set(`mr mrs ms mx messrs mme mlle dr drs prof rev revd fr st ste mt ft hon rt gen maj col
 		lt lieut capt cpt cmdr adm brig sgt cpl pvt gov sen rep pres supt insp sra srta vs cf viz approx incl excl`)
-	lowerCaseContinue = newWordSet(`mr mrs dr vs cf viz approx incl excl`)
+	lowerCaseContinue = lex.Set(`mr mrs dr vs cf viz approx incl excl`)
 	// beforeNumber holds abbreviations that are recognised by the number after them.
-	beforeNumber = newWordSet(`no nos nr art arts sec secs sect para paras cl ch chap fig figs eq eqs tab vol vols pp
+	beforeNumber = lex.Set(`no nos nr art arts sec secs sect para paras cl ch chap fig figs eq eqs tab vol vols pp
 		op ref refs ver ex ext tel apt rm ca est min max avg pop fl rs pt stat reg
 		jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun`)
 	// mayEndSentence holds abbreviations that also come last in a sentence.
-	mayEndSentence = newWordSet(`ltd inc corp co cos bros plc pty pte llc jr sr esq etc al dept univ assn ave blvd rd
+	mayEndSentence = lex.Set(`ltd inc corp co cos bros plc pty pte llc jr sr esq etc al dept univ assn ave blvd rd
 		hwy sq ed eds trans lit var sp spp subsp resp misc govt intl mfg ft lb lbs oz hr hrs yr yrs mo mos wk qty
 		calif mass fla ph pron abbr esp ibid`)
-	sentenceOpeners = newWordSet(`a an the this that these those it its he she they we you i his her their our my your
+	sentenceOpeners = lex.Set(`a an the this that these those it its he she they we you i his her their our my your
 		there here in on at by for from with as after before during since until if when while where although though
 		because however but and yet so then thus also each every all any some many most both neither either no not
 		nothing such what who why how which is are was were do does did to upon under unless despite today later
 		please other another according additionally furthermore moreover nevertheless meanwhile therefore now`)
-	speechVerbs = newWordSet(`said says asked asks cried replied answered shouted exclaimed whispered muttered called
+	speechVerbs = lex.Set(`said says asked asks cried replied answered shouted exclaimed whispered muttered called
 		added continued thought repeated inquired demanded remarked yelled screamed murmured began interrupted`)
 	// labelWords take a letter or number: "Exhibit A", "Section 2".
-	labelWords = newWordSet(`exhibit schedule annex appendix attachment section article clause part chapter book volume
+	labelWords = lex.Set(`exhibit schedule annex appendix attachment section article clause part chapter book volume
 		figure table step item class type series group plan phase grade vitamin war option model tier level`)
 )
 
@@ -40,24 +42,24 @@ func isAbbreviation(lead, word string) bool {
 	}
 	dotted := len(word) == 2 && strings.HasSuffix(lead, ".") && len(trailingWord(lead[:len(lead)-1])) == 1
 	isWord := word == "mass" || word == "lit" && !strings.HasSuffix(lead, "(")
-	return dotted || mayEndSentence.has(word) && !isWord
+	return dotted || mayEndSentence.Has(word) && !isWord
 }
 
 // isLetterLabel tells "Exhibit A" and "said I" from an initial.
 func isLetterLabel(lead, word string) bool {
 	previous := trailingWord(strings.TrimRightFunc(lead, isBlankRune))
-	return len(word) == 1 && (labelWords.has(previous) || word == "I" && unicode.IsLower(firstRune(previous)))
+	return len(word) == 1 && (labelWords.Has(previous) || word == "I" && unicode.IsLower(firstRune(previous)))
 }
 
 // isEnumerator recognises all of "7", "7.1", "b", "iv" and "Section 2".
 func isEnumerator(s string) bool {
 	s = strings.TrimLeft(s, "*_(§ ")
-	if word := leadingWord(headOf(s, 12)); labelWords.has(word) {
+	if word := leadingWord(headOf(s, 12)); labelWords.Has(word) {
 		s = s[skipBlanks(s, len(word), len(s)):]
 	}
 	if s == "" || len(s) > 10 {
 		return false
 	}
 	number, _, _ := strings.Cut(s, ".")
-	return len(number) <= 3 && strings.Trim(s, "0123456789.") == "" || len(s) == 1 || isRoman(s)
+	return len(number) <= 3 && strings.Trim(s, "0123456789.") == "" || len(s) == 1 || lex.Roman(s) > 0
 }

@@ -169,7 +169,7 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 		return columns(a) < max(30, r.width-6) || next.indent > above.indent || !r.finished
 	case strings.ContainsAny(tailOf(a, 6), "。！？"):
 		return true
-	case strings.HasSuffix(a, ".") && alwaysContinue.has(trailingWord(a[:len(a)-1])):
+	case strings.HasSuffix(a, ".") && alwaysContinue.Has(trailingWord(a[:len(a)-1])):
 		return false
 	}
 	if _, ok := parseDivision(b); ok {
@@ -192,7 +192,7 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 	case !r.wrapped && !r.finished:
 		return r.lines > 2 || used < width*3/4
 	case inSentence && r.finished:
-		return above.Start == paragraph.Start && used < r.width/2 && sentenceOpeners.has(firstWord)
+		return above.Start == paragraph.Start && used < r.width/2 && sentenceOpeners.Has(firstWord)
 	}
 	return used < r.width*2/3
 }
@@ -225,7 +225,7 @@ func endsWithStop(s string) bool {
 func endsOpen(s string) bool {
 	word := s[strings.LastIndexByte(s, ' ')+1:]
 	last := lastRune(s)
-	return last == ',' || last == '，' || last == '、' || len(word) < len(s) && word != "A" && linkingWords.has(word)
+	return last == ',' || last == '，' || last == '、' || len(word) < len(s) && word != "A" && linkingWords.Has(word)
 }
 
 // areStampedAlike reports whether two lines open with times or dates of one shape.

@@ -3,6 +3,8 @@ package chunk
 import (
 	"regexp"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
 // openingSentences is how far into a document its date is looked for.
@@ -41,8 +43,8 @@ func dateFromOpening(doc *Document) string {
 		source := sentence.of(doc.Text)
 		if sentence.Kind == Prose && hasDigit(source) {
 			alone := i+1 == len(doc.Sentences) || doc.Sentences[i+1].Paragraph != sentence.Paragraph
-			if date := ownDate(source, doc.Title, inHead && sentence.Section <= 1, alone); date != "" {
-				return date
+			if own := ownDate(source, doc.Title, inHead && sentence.Section <= 1, alone); own != "" {
+				return own
 			}
 		}
 		inHead = inHead && sentence.Kind == Prose && !strings.HasSuffix(source, ":") &&
@@ -54,9 +56,6 @@ func dateFromOpening(doc *Document) string {
 // ownDate returns the date in a sentence if it is the document's own. A line
 // that is only a date counts in the head, before any running text.
 func ownDate(sentence, title string, inHead, alone bool) string {
-	if _, where := locateDate(sentence); where.empty() {
-		return ""
-	}
 	s := strings.Trim(oneLine(strings.ReplaceAll(sentence, "*", "")), "_")
 	first := leadingWord(s)
 	chinese := isIdeograph(firstRune(s)) && (strings.HasPrefix(s, "本") || contractTitle.MatchString(title))
@@ -64,22 +63,20 @@ func ownDate(sentence, title string, inHead, alone bool) string {
 	if !self && !chinese && len(s) > 64 && !(inHead && len(first) > 2 && isAllCaps(first)) {
 		return ""
 	}
-	for from := 0; ; {
-		date, where := locateDate(s[from:])
-		if where.empty() {
-			return ""
-		}
-		before, after := s[:from+where.Start], s[from+where.End:]
+	isFirst := true
+	for m := range date.Mentions(s) {
+		before, after := s[:m.Start], s[m.End:]
 		switch {
-		case from == 0 && dateLabel.MatchString(before) && clockTime.MatchString(after),
-			from == 0 && inHead && alone && placeOrDay.MatchString(before) && clockTime.MatchString(after),
-			from == 0 && inHead && before != "" && isAllCaps(first) && placeOrDay.MatchString(before) &&
+		case isFirst && dateLabel.MatchString(before) && clockTime.MatchString(after),
+			isFirst && inHead && alone && placeOrDay.MatchString(before) && clockTime.MatchString(after),
+			isFirst && inHead && before != "" && isAllCaps(first) && placeOrDay.MatchString(before) &&
 				strings.ContainsRune("(—–-/", firstRune(strings.TrimSpace(after))),
-			self && madeOn.MatchString(tailOf(before, 40)) && (from == 0 || !strings.Contains(before, "which")),
+			self && madeOn.MatchString(tailOf(before, 40)) && (isFirst || !strings.Contains(before, "which")),
 			self && datedOn.MatchString(tailOf(before, 40)) && !otherDocument.MatchString(before),
 			chinese && signedChinese.MatchString(after):
-			return date
+			return m.Date
 		}
-		from += where.End
+		isFirst = false
 	}
+	return ""
 }

@@ -1,10 +1,13 @@
 package chunk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
 // maxProperty is the longest frontmatter entry that is parsed.
@@ -70,10 +73,7 @@ func propertyDate(value string) string {
 	if len(value) == 4 && strings.Trim(value, "0123456789") == "" {
 		return value
 	}
-	if date := findDate(value); date != "" {
-		return date
-	}
-	return compactDate(value)
+	return cmp.Or(date.First(value).Date, compactDate(value))
 }
 
 // propertyValues reads a scalar or a list. With commas set, an unquoted "a, b" is a list too.

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"strings"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // maxHeading is the most bytes in a heading of plain text.
@@ -30,12 +32,12 @@ var (
 		'回': chapterLevel, '章': chapterLevel, '节': captionLevel, '節': captionLevel,
 	}
 	// namedDivisions stand outside the numbered chapters.
-	namedDivisions = newWordSet(`prologue epilogue preface foreword afterword appendix glossary bibliography`)
-	numberWords    = newWordSet(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+	namedDivisions = lex.Set(`prologue epilogue preface foreword afterword appendix glossary bibliography`)
+	numberWords    = lex.Set(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 		sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred`)
-	ordinalWords = newWordSet(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth last`)
+	ordinalWords = lex.Set(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth last`)
 	// divisionWords holds every word that can open a division.
-	divisionWords = func() wordSet {
+	divisionWords = func() lex.WordSet {
 		set := maps.Clone(namedDivisions)
 		maps.Copy(set, ordinalWords)
 		for word := range numberedDivisions {
@@ -44,7 +46,7 @@ var (
 		return set
 	}()
 	// factWords make a line a statement rather than a label.
-	factWords = newWordSet(`is are was were shall must will may cannot has have not no never only percent`)
+	factWords = lex.Set(`is are was were shall must will may cannot has have not no never only percent`)
 )
 
 const chineseNumerals = "0123456789０１２３４５６７８９〇○零一二三四五六七八九十百千两廿卅"
@@ -83,9 +85,9 @@ func parseDivision(s string) (division, bool) {
 			return d, false
 		}
 		rest = rest[n:]
-	case ordinalWords.has(word) && namedDivisions.has(next), strings.EqualFold(word, "appendix") && len(next) == 1:
+	case ordinalWords.Has(word) && namedDivisions.Has(next), strings.EqualFold(word, "appendix") && len(next) == 1:
 		rest = rest[len(next):]
-	case !namedDivisions.has(word) || next != "" && !isTitleCase(s):
+	case !namedDivisions.Has(word) || next != "" && !isTitleCase(s):
 		return d, false
 	}
 	d.label, d.rest = strings.TrimSpace(s[:len(s)-len(rest)]), strings.TrimLeft(rest, ".:—–- \t\r\n")
@@ -99,7 +101,7 @@ func divisionNumberLength(s string) int {
 		return n
 	}
 	word := leadingWord(s)
-	if isRoman(word) {
+	if lex.Roman(word) > 0 {
 		return len(word)
 	}
 	rest := s
@@ -107,7 +109,7 @@ func divisionNumberLength(s string) int {
 		rest = strings.TrimLeft(s[len(word):], " ")
 	}
 	n := 0
-	for word = leadingWord(rest); numberWords.has(word) || ordinalWords.has(word); word = leadingWord(rest) {
+	for word = leadingWord(rest); numberWords.Has(word) || ordinalWords.Has(word); word = leadingWord(rest) {
 		n = len(s) - len(rest) + len(word)
 		rest = strings.TrimPrefix(s[n:], "-")
 	}
@@ -117,7 +119,7 @@ func divisionNumberLength(s string) int {
 // isTitleCase reports whether every word that a title would capitalise is capitalised.
 func isTitleCase(s string) bool {
 	for word := range strings.FieldsSeq(s) {
-		if unicode.IsLower(firstRune(word)) && !linkingWords.has(leadingWord(word)) {
+		if unicode.IsLower(firstRune(word)) && !linkingWords.Has(leadingWord(word)) {
 			return false
 		}
 	}
@@ -126,7 +128,7 @@ func isTitleCase(s string) bool {
 
 // statesFact reports whether a heading holds a figure or makes a statement.
 func statesFact(s string) bool {
-	return hasDigit(s) || factWords.occursIn(s) || numberWords.occursIn(s)
+	return hasDigit(s) || factWords.OccursIn(s) || numberWords.OccursIn(s)
 }
 
 func isContentsHeading(s string) bool {
@@ -156,7 +158,7 @@ func isCaption(s string) bool {
 		return false
 	}
 	words := strings.Count(s, " ") + 1
-	return words <= 9 && isTitleCase(s) || words <= 5 && !factWords.occursIn(s)
+	return words <= 9 && isTitleCase(s) || words <= 5 && !factWords.OccursIn(s)
 }
 
 // clause is a numbered paragraph of a contract or a standard.
@@ -173,11 +175,11 @@ func (c clause) level() int { return clauseLevel + strings.Count(c.number, ".") 
 func parseClause(text string, span Span) (clause, bool) {
 	s := span.of(text)
 	rest, labelled := s, false
-	if word := leadingWord(headOf(s, 10)); clauseLabels.has(word) && unicode.IsUpper(firstRune(word)) {
+	if word := leadingWord(headOf(s, 10)); clauseLabels.Has(word) && unicode.IsUpper(firstRune(word)) {
 		rest, labelled = strings.TrimLeft(s[len(word):], " "), true
 	}
 	n := skipRunes(headOf(rest, 12), 0, "0123456789.")
-	if word := leadingWord(headOf(rest, 10)); isRoman(word) && isAllCaps(word) && (labelled || len(word) > 1 && strings.HasPrefix(rest[len(word):], ". ")) {
+	if word := leadingWord(headOf(rest, 10)); lex.Roman(word) > 0 && isAllCaps(word) && (labelled || len(word) > 1 && strings.HasPrefix(rest[len(word):], ". ")) {
 		n = skipRunes(rest, len(word), ".")
 	}
 	c := clause{number: strings.TrimRight(rest[:n], ".")}
@@ -198,7 +200,7 @@ func parseClause(text string, span Span) (clause, bool) {
 	caption := rest
 	if end := strings.IndexAny(headOf(rest, 100), ".:"); end >= 0 {
 		caption, c.runIn = rest[:end], end+1 < len(rest)
-		if c.runIn && rest[end+1] > ' ' || isAbbreviation("", trailingWord(caption)) || alwaysContinue.has(trailingWord(caption)) ||
+		if c.runIn && rest[end+1] > ' ' || isAbbreviation("", trailingWord(caption)) || alwaysContinue.Has(trailingWord(caption)) ||
 			!isTitleCase(caption) && (strings.Count(oneLine(caption), " ") > 2 || rest[end] == ':') {
 			return c, true
 		}
@@ -212,4 +214,4 @@ func parseClause(text string, span Span) (clause, bool) {
 	return c, true
 }
 
-var clauseLabels = newWordSet(`section article clause`)
+var clauseLabels = lex.Set(`section article clause`)

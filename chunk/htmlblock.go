@@ -5,12 +5,14 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
-var blockTags = newWordSet(`p div li ul ol dl dt dd table thead tbody tfoot caption details summary blockquote
+var blockTags = lex.Set(`p div li ul ol dl dt dd table thead tbody tfoot caption details summary blockquote
 	section article aside header footer nav figure figcaption center hr h1 h2 h3 h4 h5 h6`)
 
-var struckTags = newWordSet("del s strike")
+var struckTags = lex.Set("del s strike")
 
 func isKnownTag(raw string) bool {
 	return strings.HasPrefix(raw, "<!--") || atom.Lookup([]byte(leadingWord(strings.TrimLeft(raw, "</")))) != 0
@@ -65,7 +67,7 @@ func (m *markdownReader) htmlBlock(span Span) {
 			name, _ := z.TagName()
 			opens := kind == html.StartTagToken
 			switch tag := string(name); {
-			case struckTags.has(tag): // a quote cannot leave the text out, so it shows the marks
+			case struckTags.Has(tag): // a quote cannot leave the text out, so it shows the marks
 				if words.empty() {
 					words.Start = token.Start
 				}
@@ -79,7 +81,7 @@ func (m *markdownReader) htmlBlock(span Span) {
 				if flush(); opens {
 					add = m.verbatim
 				}
-			case blockTags.has(tag) && (!inRow || tag == "table"):
+			case blockTags.Has(tag) && (!inRow || tag == "table"):
 				if flush(); tag == "table" {
 					header = Span{}
 				}

@@ -236,7 +236,7 @@ func (m *markdownReader) openHeading(at, level int, span Span) {
 		m.content(span, m.prose)
 		return
 	}
-	isTitle := level == 1 && len(m.doc.Sections) == 1 && m.paragraph <= 4 && !genericHeadings.has(title)
+	isTitle := level == 1 && len(m.doc.Sections) == 1 && m.paragraph <= 4 && !genericHeadings.Has(title)
 	if isTitle && m.doc.Title == "" {
 		m.doc.Title = clipped(title, maxTitle)
 	}

@@ -151,7 +151,7 @@ func (p *plainReader) divisionAt(i int) (division, bool) {
 	}
 	// Most paragraphs fail on their first words, before they are copied to one line.
 	s := strings.TrimLeft(p.blocks[i].of(p.text), "# ")
-	if word := leadingWord(headOf(s, 12)); !strings.HasPrefix(s, "第") && !divisionWords.has(word) {
+	if word := leadingWord(headOf(s, 12)); !strings.HasPrefix(s, "第") && !divisionWords.Has(word) {
 		return division{}, false
 	}
 	return parseDivision(strings.TrimLeft(p.short(i), "# "))
@@ -194,7 +194,7 @@ func (p *plainReader) division(i int, d division) int {
 	}
 	p.heading(span.Start, level, title, false)
 	empty := i+used == len(p.blocks) || nextIsDivision && next.level == d.level
-	if empty || hasDigit(d.rest) && strings.Trim(d.rest, "0123456789 -–.") != "" || !isTitleCase(d.rest) && factWords.occursIn(d.rest) {
+	if empty || hasDigit(d.rest) && strings.Trim(d.rest, "0123456789 -–.") != "" || !isTitleCase(d.rest) && factWords.OccursIn(d.rest) {
 		p.whole(Span{span.Start, p.blocks[i+used-1].End})
 	}
 	return used

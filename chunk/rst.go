@@ -75,7 +75,7 @@ func (r *rstReader) headingAt(i int) int {
 		r.styles = append(r.styles, style)
 	}
 	title = strings.ReplaceAll(title, "``", "")
-	isTitle := len(r.doc.Sections) == 1 && r.paragraph <= 4 && !genericHeadings.has(title)
+	isTitle := len(r.doc.Sections) == 1 && r.paragraph <= 4 && !genericHeadings.Has(title)
 	if isTitle {
 		r.doc.Title = title
 	}

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 const (
@@ -191,7 +193,7 @@ func (m stopMark) nextWord() string { return leadingWord(strings.TrimLeft(m.afte
 func (m stopMark) startsAfresh() bool {
 	rest := strings.TrimLeft(m.after, openingMarks)
 	word := leadingWord(rest)
-	return sentenceOpeners.has(word) && unicode.IsUpper(firstRune(word)) &&
+	return sentenceOpeners.Has(word) && unicode.IsUpper(firstRune(word)) &&
 		!strings.HasPrefix(rest[len(word):], ".") && (len(word) == 1 || !isAllCaps(word))
 }
 
@@ -200,11 +202,11 @@ func (m stopMark) attributionFollows() bool {
 	rest := m.after
 	for i := range 4 {
 		word := leadingWord(rest)
-		if word == "" || i == 0 && word != "I" && sentenceOpeners.has(word) {
+		if word == "" || i == 0 && word != "I" && sentenceOpeners.Has(word) {
 			return false
 		}
 		if unicode.IsLower(firstRune(word)) {
-			return speechVerbs.has(word)
+			return speechVerbs.Has(word)
 		}
 		rest = rest[skipBlanks(rest, len(word), len(rest)):]
 	}
@@ -224,13 +226,13 @@ func (m stopMark) periodEnds() bool {
 	switch {
 	case m.closed:
 		return !lower && !strings.HasPrefix(m.after, "—") && (!isAbbreviation(lead, word) || m.after[0] != '(')
-	case isEnumerator(m.before), m.after[0] == '(' && isRoman(word) && len(word) > 1:
+	case isEnumerator(m.before), m.after[0] == '(' && lex.Roman(word) > 0 && len(word) > 1:
 		return false
-	case alwaysContinue.has(word) && (unicode.IsUpper(firstRune(word)) || lowerCaseContinue.has(word)):
+	case alwaysContinue.Has(word) && (unicode.IsUpper(firstRune(word)) || lowerCaseContinue.Has(word)):
 		return (word == "St" || word == "Dr") && m.startsAfresh()
 	case strings.HasSuffix(m.before, "e.g") || strings.HasSuffix(m.before, "i.e"):
 		return false
-	case beforeNumber.has(word) && (hasDigit(headOf(m.after, 2)) || isRoman(next) && next != "I" || next == "" || lower):
+	case beforeNumber.Has(word) && (hasDigit(headOf(m.after, 2)) || lex.Roman(next) > 0 && next != "I" || next == "" || lower):
 		return false
 	case isAbbreviation(lead, word):
 		return m.startsAfresh() || !lower && next != "" && (word == "etc" || len(next) > 1 && isLetterLabel(lead, word))

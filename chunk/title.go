@@ -6,13 +6,16 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/date"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // maxTitle is the most bytes in a title.
 const maxTitle = 300
 
 // genericHeadings open many documents and name none.
-var genericHeadings = newWordSet(`introduction overview summary abstract background contents notes todo`)
+var genericHeadings = lex.Set(`introduction overview summary abstract background contents notes todo`)
 
 // titleFromName is the title of a file that states none.
 func titleFromName(name string) string {
@@ -41,8 +44,8 @@ func clipped(s string, n int) string {
 }
 
 var (
-	documentKinds = newWordSet(`agreement contract amendment addendum terms policy deed lease memorandum undertaking license licence`)
-	notTitles     = newWordSet(`exhibit schedule annex page dear hi hello produced transcribed copyright execution draft by`)
+	documentKinds = lex.Set(`agreement contract amendment addendum terms policy deed lease memorandum undertaking license licence`)
+	notTitles     = lex.Set(`exhibit schedule annex page dear hi hello produced transcribed copyright execution draft by`)
 )
 
 // openingTitle looks for a title among the short lines that open plain text.
@@ -95,21 +98,21 @@ func titleAbove(text string, blocks []block, byline int) string {
 // titleScore is 0 for a line that is no title.
 func titleScore(s string, b block, rest []block, first bool) int {
 	caps, titleCase := isAllCaps(s), isTitleCase(s)
-	_, date := locateDate(s)
+	dated := date.First(s)
 	switch {
-	case !strings.ContainsFunc(s, unicode.IsLetter), notTitles.has(leadingWord(s)), genericHeadings.has(s),
-		strings.EqualFold(s, "confidential"), strings.ContainsRune(",;:：，", lastRune(s)), date.End == len(s) && placeOrDay.MatchString(s[:date.Start]) && !datedKinds.occursIn(s):
+	case !strings.ContainsFunc(s, unicode.IsLetter), notTitles.Has(leadingWord(s)), genericHeadings.Has(s),
+		strings.EqualFold(s, "confidential"), strings.ContainsRune(",;:：，", lastRune(s)), dated.End == len(s) && placeOrDay.MatchString(s[:dated.Start]) && !datedKinds.OccursIn(s):
 		return 0
 	case b.underline != 0 && first, strings.HasPrefix(s, "# ") && first:
 		return 4
-	case (caps || titleCase) && documentKinds.occursIn(s) && !isField(s) || caps && first && documentKinds.occursIn(s):
+	case (caps || titleCase) && documentKinds.OccursIn(s) && !isField(s) || caps && first && documentKinds.OccursIn(s):
 		return 3
 	case !first || len(rest) == 0 || isField(s) && !rest[0].afterBlank:
 		return 0
 	case caps, titleCase && (rest[0].afterBlank || rest[0].End-rest[0].Start > 80):
 		return 2
 	case isIdeograph(firstRune(s)) && columns(s) <= 60 && !strings.Contains(s, "，"),
-		rest[0].afterBlank && unicode.IsUpper(firstRune(s)) && strings.Count(s, " ") < 10 && !endsWithStop(s) && !factWords.occursIn(s):
+		rest[0].afterBlank && unicode.IsUpper(firstRune(s)) && strings.Count(s, " ") < 10 && !endsWithStop(s) && !factWords.OccursIn(s):
 		return 1
 	}
 	return 0

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
@@ -77,7 +76,7 @@ func readPath(file string) (c caption) {
 		switch {
 		case editions[word] || editionCode().MatchString(word):
 			c.edition = true
-		case pathPatterns().period.MatchString(word) || isMonth(word) || len(c.labels) > 0 && len(word) == 2 && word[0] <= '9':
+		case pathPatterns().period.MatchString(word) || lex.Month(word) > 0 || len(c.labels) > 0 && len(word) == 2 && word[0] <= '9':
 			c.labels = append(c.labels, word)
 		default:
 			c.words = append(c.words, word)
@@ -86,15 +85,6 @@ func readPath(file string) (c caption) {
 	c.words = set(c.words)
 	c.labels = slices.DeleteFunc([]string{strings.Join(c.labels, " ")}, func(period string) bool { return period == "" })
 	return c
-}
-
-func isMonth(word string) bool {
-	for month := time.January; month <= time.December; month++ {
-		if name := month.String(); strings.EqualFold(word, name) || strings.EqualFold(word, name[:3]) {
-			return true
-		}
-	}
-	return false
 }
 
 // labels returns those of the title and the headings above r.

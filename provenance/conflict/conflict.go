@@ -11,6 +11,7 @@ package conflict
 import (
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
@@ -100,7 +101,7 @@ func Differ(first, second Statement) Difference {
 func samePeriod(a, b *Reading, d difference) bool {
 	switch {
 	case len(d.dates) > 0 && len(d.values) > 0:
-		return a.named && b.named && len(d.dates) == 1 && datesDiffer(a.Document.Date, b.Document.Date)
+		return a.named && b.named && len(d.dates) == 1 && date.Compare(a.Document.Date, b.Document.Date) != 0
 	case len(d.dates) > 0:
 		if a.Document == b.Document {
 			return slices.ContainsFunc(a.words, once)

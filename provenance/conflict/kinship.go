@@ -3,6 +3,8 @@ package conflict
 import (
 	"slices"
 	"strconv"
+
+	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
 // kin is how two documents stand to each other, as far as their titles and openings tell.
@@ -65,13 +67,7 @@ func ofOtherPeriods(a, b *Document) bool {
 
 // writtenApart reports whether two documents' dates, or the periods in their paths, differ.
 func writtenApart(a, b *Document) bool {
-	return datesDiffer(a.Date, b.Date) || eachHasOwn(a.read().file.labels, b.read().file.labels)
-}
-
-// datesDiffer compares as much as both dates tell, so a missing date differs from none.
-func datesDiffer(a, b string) bool {
-	shared := min(len(a), len(b))
-	return a[:shared] != b[:shared]
+	return date.Compare(a.Date, b.Date) != 0 || eachHasOwn(a.read().file.labels, b.read().file.labels)
 }
 
 // year is that of d's Date, or 0.

@@ -92,12 +92,3 @@ func newWord(raw string, kind Kind) *Word {
 	}
 	return w
 }
-
-// Set returns the set of the space-separated words.
-func Set(words string) map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		set[w] = true
-	}
-	return set
-}

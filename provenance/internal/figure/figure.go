@@ -1,11 +1,15 @@
 // Package figure reads numbers, amounts, percentages, durations, versions and
-// dates, in digits or words, in English or Chinese.
+// dates, in digits or words, in English or Chinese, and says when two of them agree.
+//
+// It works on the tokens of one sentence, does no I/O, and imports only internal/text from ibid.
 package figure
 
 import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
 // Kind is the sort of thing that a figure measures.
@@ -46,7 +50,7 @@ type Figure struct {
 	Per   string // the unit after "per"
 	Range End
 
-	Year, Month, Day int // of a date; 0 where it does not say
+	date.Date // zero unless it is a date
 
 	// Weak marks a word that is as often a manner of speaking: "one", "a year", 一个.
 	Weak bool

@@ -95,7 +95,7 @@ func readQuantity(ts lex.Tokens, i int) (Figure, numeral, bool) {
 	}
 	net := ts.Is(at, "net")
 	if net {
-		at = skipHyphen(ts, at+1)
+		at = ts.SkipHyphen(at + 1)
 		f.Numeral.From = at
 	}
 	n, ok := readNumeral(ts, at, length > 0)
@@ -158,7 +158,7 @@ func isVersion(ts lex.Tokens, i int, n numeral) bool {
 var opensSentence = lex.Set("in on at by of the a an about around some only over under nearly almost all with from for since after before until between these those another approximately roughly its his her their and but")
 
 func (f *Figure) readUnit(ts lex.Tokens) {
-	at := skipHyphen(ts, f.To)
+	at := ts.SkipHyphen(f.To)
 	if ts.Is(at, "多", "余") {
 		at++
 	}
@@ -213,8 +213,8 @@ func (f *Figure) settle(ts lex.Tokens, at int) bool {
 	case t.Lower == "second" && ts.Is(at-1, "per", "a") && after.Kind != lex.Letters:
 		return false
 	case t.Kind != lex.Digits || f.Unit != "" || f.Ordinal() || f.To > f.From+1:
-	case small(t, 4) >= 1000 && small(t, 4) < 2200 && !countsPlural(ts, at):
-		f.setDate(small(t, 4), 0, 0)
+	case t.Int(4) >= 1000 && t.Int(4) < 2200 && !countsPlural(ts, at):
+		f.setDate(t.Int(4), 0, 0)
 	default:
 		enumerates := f.From <= 1 && before.Kind == lex.Mark && (ts.Is(f.To, ".", ")") || after.Capital && strings.Contains(t.Lower, "."))
 		enumerates = enumerates || before.Lower == "(" && after.Lower == ")" && len(t.Lower) <= 2

@@ -7,8 +7,6 @@ import (
 )
 
 var (
-	hanDigits = numbered("零/〇 一/壹 二/两/贰 三/叁 四/肆 五/伍 六 七/柒 八/捌 九/玖", 0, 1)
-	hanScales = map[string]int64{"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1e3, "仟": 1e3, "万": 1e4, "亿": 1e8}
 	// counters are the measure words that show a numeral to be counting.
 	counters = lex.Set(`个 名 人 位 次 件 条 家 座 所 张 本 部 台 辆 架 艘 种 类 项 层 章 节 届 场 只 匹 头 篇 首 间 份 箱 批 款 级 期
 		枚 颗 套 组 支 户 口 卷 册 集 页 号 路 员 骑 余 多 班 轮`)
@@ -26,14 +24,14 @@ func readHan(ts lex.Tokens, i int) (numeral, bool) {
 		last           int64    // the scale before digit
 		n              = numeral{end: i}
 	)
-	if v, end := hanSerial(ts, i); end-i >= 3 {
+	if v, end := ts.HanSerial(i); end-i >= 3 {
 		return numeral{value: whole(v), end: end}, true
 	}
 scan:
 	for ; n.end < i+longestHanNumber; n.end++ {
 		t := ts.At(n.end)
-		d, isDigit := hanDigits[t.Lower]
-		scale := hanScales[t.Lower]
+		d, isDigit := lex.HanDigit(t.Lower)
+		scale := int64(lex.HanScale(t.Lower))
 		if _, _, length := UnitAt(ts, n.end); length > 1 && n.end > i {
 			break // the 千 of 千米
 		}
@@ -45,7 +43,7 @@ scan:
 		case t.Kind == lex.Digits && digit == nil && (n.end == i || !t.Spaced) && decimal(t.Lower) != nil:
 			digit, last = decimal(t.Lower), 0
 		case t.Lower == "点" && n.end > i && ts[i].Kind == lex.Han:
-			v, end := hanSerial(ts, n.end+1)
+			v, end := ts.HanSerial(n.end + 1)
 			if end == n.end+1 || ts.Is(end, "十", "分") {
 				break scan
 			}
@@ -81,18 +79,6 @@ scan:
 	n.value = sum(sum(total, section), digit)
 	n.weak = n.end == i+1 && ts.Is(i, "一", "百", "千", "万")
 	return n, n.end > i
-}
-
-// hanSerial reads numerals that are spelled digit by digit.
-func hanSerial(ts lex.Tokens, i int) (value int64, end int) {
-	for end = i; end < i+12; end++ {
-		d, ok := hanDigits[ts.At(end).Lower]
-		if !ok {
-			break
-		}
-		value = value*10 + int64(d)
-	}
-	return value, end
 }
 
 // sum adds two values, taking nil for 0.

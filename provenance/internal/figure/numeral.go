@@ -16,29 +16,7 @@ type numeral struct {
 	weak    bool
 }
 
-func numbered(words string, first, step int) map[string]int {
-	table := map[string]int{}
-	for i, spellings := range strings.Fields(words) {
-		for w := range strings.SplitSeq(spellings, "/") {
-			table[w] = first + i*step
-		}
-	}
-	return table
-}
-
-func withTens(small map[string]int, tens string) map[string]int {
-	for w, n := range numbered(tens, 20, 10) {
-		small[w] = n
-	}
-	return small
-}
-
 var (
-	cardinals = withTens(numbered(`zero one two three four five six seven eight nine ten eleven twelve thirteen
-		fourteen fifteen sixteen seventeen eighteen nineteen`, 0, 1), "twenty thirty forty fifty sixty seventy eighty ninety")
-	ordinals = withTens(numbered(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
-		thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth`, 1, 1),
-		"twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth")
 	scales = map[string]int64{
 		"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "millions": 1e6, "mn": 1e6, "crore": 1e7,
 		"billion": 1e9, "billions": 1e9, "bn": 1e9, "trillion": 1e12,
@@ -120,12 +98,12 @@ func readDigits(ts lex.Tokens, i int, money bool) numeral {
 	case vulgar(next) != nil:
 		n.value, n.end = n.value.Add(n.value, vulgar(next)), n.end+1
 	case next.Lower == "/" && !next.Spaced && len(ts[i].Lower) == 1 && !ts.Is(i+3, "/"):
-		if below := small(ts.At(i+2), 2); below > small(ts[i], 1) {
+		if below := ts.At(i + 2).Int(2); below > ts[i].Int(1) {
 			n.value, n.end = n.value.Quo(n.value, whole(int64(below))), i+3
 		}
 	}
 	for range 2 {
-		at := skipHyphen(ts, n.end)
+		at := ts.SkipHyphen(n.end)
 		scale := scales[ts.At(at).Lower]
 		if scale == 0 && (money || ts.At(at).Raw == "k" && !ts[at].Spaced) {
 			scale = moneyScales[ts.At(at).Lower]
@@ -134,28 +112,6 @@ func readDigits(ts lex.Tokens, i int, money bool) numeral {
 			break
 		}
 		n.value, n.scale, n.end = times(n.value, scale), scale, at+1
-	}
-	return n
-}
-
-func skipHyphen(ts lex.Tokens, i int) int {
-	if ts.Is(i, "-") && !ts[i].Spaced {
-		return i + 1
-	}
-	return i
-}
-
-// small returns the value of a token of at most the given number of digits, or 0.
-func small(t lex.Token, digits int) int {
-	if t.Kind != lex.Digits || len(t.Lower) > digits {
-		return 0
-	}
-	n := 0
-	for _, c := range []byte(t.Lower) {
-		if c < '0' || c > '9' {
-			return 0
-		}
-		n = n*10 + int(c-'0')
 	}
 	return n
 }
@@ -170,28 +126,7 @@ func denominator(word string) int64 {
 	case "first", "second":
 		return 0
 	}
-	return int64(ordinals[word])
-}
-
-// belowHundred reads "seven", "twenty-one" or "twenty-first".
-func belowHundred(ts lex.Tokens, i int) (value int64, end int, ordinal bool) {
-	if n, ok := ordinals[ts.At(i).Lower]; ok {
-		return int64(n), i + 1, true
-	}
-	n, ok := cardinals[ts.At(i).Lower]
-	if !ok {
-		return 0, i, false
-	}
-	if n >= 20 {
-		at := skipHyphen(ts, i+1)
-		if ones := cardinals[ts.At(at).Lower]; ones > 0 && ones < 10 {
-			return int64(n + ones), at + 1, false
-		}
-		if ones := ordinals[ts.At(at).Lower]; ones > 0 && ones < 10 && (ones != 2 || at > i+1) {
-			return int64(n + ones), at + 1, true
-		}
-	}
-	return int64(n), i + 1, false
+	return int64(lex.Ordinal(word))
 }
 
 func readWords(ts lex.Tokens, i int) (numeral, bool) {
@@ -205,7 +140,8 @@ func readWords(ts lex.Tokens, i int) (numeral, bool) {
 		}
 		return n, true
 	}
-	value, end, ordinal := belowHundred(ts, i)
+	small, end, ordinal := ts.BelowHundred(i)
+	value := int64(small)
 	article := ts.Is(i, "a", "an")
 	switch {
 	case ordinal:
@@ -217,7 +153,7 @@ func readWords(ts lex.Tokens, i int) (numeral, bool) {
 	case end == i:
 		return numeral{}, false
 	}
-	at := skipHyphen(ts, end)
+	at := ts.SkipHyphen(end)
 	if below := denominator(ts.At(at).Lower); below > value && (value == 1 || strings.HasSuffix(ts[at].Lower, "s") || at > end) {
 		return numeral{value: big.NewRat(value, below), end: at + 1}, !article || ts.Is(at+1, "of")
 	}
@@ -234,7 +170,7 @@ func (n *numeral) readFraction(ts lex.Tokens) {
 		n.value, n.end = n.value.Add(n.value, big.NewRat(1, 2)), n.end+3
 	} else if ts.Is(n.end, "point") {
 		for at, place := n.end+1, int64(10); place <= 1e6; at, place = at+1, place*10 {
-			digit, ok := cardinals[ts.At(at).Lower]
+			digit, ok := lex.Cardinal(ts.At(at).Lower)
 			if !ok || digit > 9 {
 				break
 			}
@@ -247,7 +183,7 @@ func (n *numeral) readFraction(ts lex.Tokens) {
 func (n *numeral) readScales(ts lex.Tokens) {
 	total, group := new(big.Rat), n.value
 	for range 8 {
-		at := skipHyphen(ts, n.end)
+		at := ts.SkipHyphen(n.end)
 		scale := scales[ts.At(at).Lower]
 		if scale == 0 {
 			break
@@ -260,12 +196,12 @@ func (n *numeral) readScales(ts lex.Tokens) {
 		if ts.Is(at, "and") {
 			at++
 		}
-		rest, end, ordinal := belowHundred(ts, at)
+		rest, end, ordinal := ts.BelowHundred(at)
 		// In "two hundred and three hundred" a second number starts after the "and".
 		if end == at || ordinal || scales[ts.At(end).Lower] == scale {
 			continue
 		}
-		group, n.end, n.scale = group.Add(group, whole(rest)), end, 0
+		group, n.end, n.scale = group.Add(group, whole(int64(rest))), end, 0
 	}
 	n.value = total.Add(total, group)
 }

@@ -16,7 +16,7 @@ func join(ts lex.Tokens, a, b *Figure, first, second numeral) {
 		return
 	}
 	day := func(f *Figure) int {
-		if d, end := dayAt(ts, f.From); end == f.To {
+		if d, end := dates(ts).Day(f.From); end == f.To {
 			return d
 		}
 		return 0
@@ -26,15 +26,15 @@ func join(ts lex.Tokens, a, b *Figure, first, second numeral) {
 		a.setDate(b.Year, b.Month, day(a))
 		a.Inflected, a.Label = true, false
 	case a.Day > 0 && a.Year == 0 && b.Kind == Number && day(b) > a.Day:
-		year, end := yearAt(ts, b.To)
+		year, end := dates(ts).Year(b.To)
 		a.setDate(year, a.Month, a.Day)
 		b.setDate(year, a.Month, day(b))
 		b.To, b.Core.To, b.Numeral.To, a.Inflected, b.Inflected = end, end, end, true, true
 	case a.Kind == Date && b.Kind == Date && a.Year == 0 && a.Month > 0 && a.Month <= b.Month:
 		a.setDate(b.Year, a.Month, a.Day)
 		a.Inflected = true
-	case ranged && a.Year > 0 && a.Month == 0 && b.Kind == Number && b.To == b.From+1 && small(ts[b.From], 2) > a.Year%100:
-		b.setDate(a.Year/100*100+small(ts[b.From], 2), 0, 0)
+	case ranged && a.Year > 0 && a.Month == 0 && b.Kind == Number && b.To == b.From+1 && ts[b.From].Int(2) > a.Year%100:
+		b.setDate(a.Year/100*100+ts[b.From].Int(2), 0, 0)
 		b.Inflected = true
 	case first.value == nil || second.value == nil || a.Ordinal() != b.Ordinal():
 	case a.Kind == Date && (b.Unit == "" || b.Numeral.From > b.From || !ranged || first.value.Cmp(second.value) > 0):

@@ -170,13 +170,8 @@ var known = sync.OnceValue(func() *vocabulary {
 	add(&v.after, Percentage, percentages)
 	add(&v.after, Duration, durations)
 	add(&v.after, Number, measures)
-	for _, words := range []map[string]int{cardinals, ordinals, months} {
-		for w := range words {
-			v.opens.Add(w, true)
-		}
-	}
-	for r := range hanDigits {
-		v.opens.Add(r, true)
+	for word := range lex.Set(lex.Cardinals, lex.Ordinals, lex.Months, lex.HanDigits) {
+		v.opens.Add(word, true)
 	}
 	v.opens.Add("at first, -, ., minus, negative, net, ad, twice, thrice, half, hundred, thousand, million, dozen, ½, ¼, ¾, 十, 拾, 百, 千, 万, 第, 半, 负, 公元", true)
 	for _, w := range strings.Fields("hundred thousand million billion trillion dozen third quarter fifth tenth year month week day decade century minute") {

@@ -4,9 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
 // Line returns s as valid UTF-8 on one line, with single spaces and without
@@ -102,13 +103,12 @@ func isYear(s string) bool { return len(s) == 4 && Date(s) != "" }
 // with, or "" when there is none or it is a clock's zero.
 func Date(s string) string {
 	s = strings.TrimSpace(s)
-	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
-		date := s[:min(len(s), len(layout))]
-		if t, err := time.Parse(layout, date); err == nil {
-			if t.Year() < 1000 || slices.Contains([]string{"1601-01-01", "1970-01-01", "1980-01-01"}, date) {
+	for _, length := range []int{len("2006-01-02"), len("2006-01"), len("2006")} {
+		if head := s[:min(len(s), length)]; date.Valid(head) {
+			if head < "1000" || slices.Contains([]string{"1601-01-01", "1970-01-01", "1980-01-01"}, head) {
 				return ""
 			}
-			return date
+			return head
 		}
 	}
 	return ""
