@@ -11,27 +11,24 @@ import (
 var (
 	// alwaysContinue holds abbreviations that stand before what they qualify.
 	// Most are abbreviations only when capitalised.
-	alwaysContinue = lex.Set(`mr mrs ms mx messrs mme mlle dr drs prof rev revd fr st ste mt ft hon rt gen maj col
-		lt lieut capt cpt cmdr adm brig sgt cpl pvt gov sen rep pres supt insp sra srta vs cf viz approx incl excl`)
+	alwaysContinue = lex.Set(lex.AbbreviatedTitles, `mx messrs drs revd fr ste hon rt maj lieut cpt cmdr adm brig cpl pvt
+		gov sen rep pres supt insp sra srta vs cf viz approx incl excl`)
 	lowerCaseContinue = lex.Set(`mr mrs dr vs cf viz approx incl excl`)
 	// beforeNumber holds abbreviations that are recognised by the number after them.
 	beforeNumber = lex.Set(`no nos nr art arts sec secs sect para paras cl ch chap fig figs eq eqs tab vol vols pp
-		op ref refs ver ex ext tel apt rm ca est min max avg pop fl rs pt stat reg
-		jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs fri sat sun`)
+		op ref refs ver ex ext tel apt rm ca est min max avg pop fl rs pt stat reg mon tue tues wed thu thur thurs fri sat sun`,
+		lex.AbbreviatedMonths)
 	// mayEndSentence holds abbreviations that also come last in a sentence.
-	mayEndSentence = lex.Set(`ltd inc corp co cos bros plc pty pte llc jr sr esq etc al dept univ assn ave blvd rd
+	mayEndSentence = lex.Set(lex.AbbreviatedSuffixes, `cos plc llc esq etc al dept univ assn ave blvd rd
 		hwy sq ed eds trans lit var sp spp subsp resp misc govt intl mfg ft lb lbs oz hr hrs yr yrs mo mos wk qty
 		calif mass fla ph pron abbr esp ibid`)
-	sentenceOpeners = lex.Set(`a an the this that these those it its he she they we you i his her their our my your
-		there here in on at by for from with as after before during since until if when while where although though
-		because however but and yet so then thus also each every all any some many most both neither either no not
-		nothing such what who why how which is are was were do does did to upon under unless despite today later
-		please other another according additionally furthermore moreover nevertheless meanwhile therefore now`)
-	speechVerbs = lex.Set(`said says asked asks cried replied answered shouted exclaimed whispered muttered called
-		added continued thought repeated inquired demanded remarked yelled screamed murmured began interrupted`)
+	sentenceOpeners = lex.Set(lex.Articles, lex.Demonstratives, lex.Quantifiers, lex.Subjects, lex.Possessives, lex.QuestionWords,
+		lex.ShortPrepositions, lex.Conjunctions, lex.Copulas, `do does did there here as after before during since until if while
+		although though because however yet so then thus also all many most both neither either not nothing such upon under unless
+		despite today later please other according additionally furthermore moreover nevertheless meanwhile therefore now`)
+	speechVerbs = lex.Set(lex.SpeechVerbs, "called")
 	// labelWords take a letter or number: "Exhibit A", "Section 2".
-	labelWords = lex.Set(`exhibit schedule annex appendix attachment section article clause part chapter book volume
-		figure table step item class type series group plan phase grade vitamin war option model tier level`)
+	labelWords = lex.Set(lex.Labels, "attachment class type series group plan phase grade vitamin war option model tier level")
 )
 
 // isAbbreviation reports whether the word between lead and a period is an

@@ -33,9 +33,8 @@ var (
 	}
 	// namedDivisions stand outside the numbered chapters.
 	namedDivisions = lex.Set(`prologue epilogue preface foreword afterword appendix glossary bibliography`)
-	numberWords    = lex.Set(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-		sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred`)
-	ordinalWords = lex.Set(`first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth last`)
+	numberWords    = lex.Set(lex.Cardinals, "hundred")
+	ordinalWords   = lex.Set(lex.Ordinals, "last")
 	// divisionWords holds every word that can open a division.
 	divisionWords = func() lex.WordSet {
 		set := maps.Clone(namedDivisions)
@@ -46,7 +45,7 @@ var (
 		return set
 	}()
 	// factWords make a line a statement rather than a label.
-	factWords = lex.Set(`is are was were shall must will may cannot has have not no never only percent`)
+	factWords = lex.Set(lex.Copulas, `shall must will may cannot has have not no never only percent`)
 )
 
 const chineseNumerals = "0123456789０１２３４５６７８９〇○零一二三四五六七八九十百千两廿卅"

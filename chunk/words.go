@@ -9,8 +9,8 @@ import (
 )
 
 // linkingWords cannot end a sentence, and stay lower case in a title.
-var linkingWords = lex.Set(`a an the and or nor but of to in on at by for from with without within into upon
-	as than that between under over per via its their his our your de du la le von van`)
+var linkingWords = lex.Set(lex.Articles, lex.Conjunctions, lex.ShortPrepositions,
+	"nor without within into upon as than that between under over per via its their his our your de du la le von van")
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 

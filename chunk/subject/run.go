@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // maxRun is the most words in a name; a longer run is a heading or a list.
@@ -171,7 +172,10 @@ func (s *scanner) mayBeName(r run) bool {
 	return false
 }
 
-func isNumeral(text string) bool { return len(text) == 1 || strings.Trim(text, "IVXL") == "" }
+// isNumeral leaves out Roman numerals with a C, which are nearly always acronyms: ICC, VC.
+func isNumeral(text string) bool {
+	return len(text) == 1 || text < "a" && lex.Roman(text) > 0 && !strings.Contains(text, "C")
+}
 
 // isShoutedRun reports whether r is ordinary words set in capitals, as in "IN WITNESS WHEREOF".
 func (s *scanner) isShoutedRun(r run) bool {

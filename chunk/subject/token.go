@@ -280,4 +280,4 @@ func (s *scanner) wordsOf(text string) []int32 {
 	return ids
 }
 
-func isItemLabel(text string) bool { return len(text) == 1 || strings.Trim(text, "ivx") == "" }
+func isItemLabel(text string) bool { return len(text) == 1 || lex.Roman(text) > 0 }

@@ -102,7 +102,7 @@ func (r *Reading) isProper(t *sentence.Term) bool {
 func (r *Reading) readSubject() {
 	if r.han {
 		r.named = len(r.proper) > 0
-		r.subject, r.leans = slices.Clone(r.proper), r.Tokens.Is(0, "他", "她", "它", "其", "该", "这", "此")
+		r.subject, r.leans = slices.Clone(r.proper), lex.OpensWithPronoun(r.Tokens[0].Raw)
 		return
 	}
 	for _, c := range r.Clauses {

@@ -62,8 +62,8 @@ func isSentence(s *sentence.Sentence) bool {
 }
 
 var (
-	auxiliaries = lex.Set("is are has have does do will shall must may can should isn aren hasn doesn don cannot was were had did wasn weren didn")
-	pastForms   = lex.Set("was were had did wasn weren didn")
+	auxiliaries = lex.Set(lex.Auxiliaries, lex.PresentNegated, lex.PastNegated, "don")
+	pastForms   = lex.Set(lex.PastAuxiliaries, lex.PastNegated)
 )
 
 // firstVerb returns the token of the first verb after the start of s, or 0, and whether it is in the past tense.

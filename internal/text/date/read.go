@@ -81,7 +81,7 @@ func (r Reader) numeric(i int) Match {
 	}
 	var n [3]int
 	for k, part := range parts[:min(3, len(parts))] {
-		if k == 2 {
+		if k == 2 && end == i+5 && len(parts[0]) == 4 {
 			part, _, _ = strings.Cut(part, ".") // as in the file 2024-03-15.2
 		}
 		if n[k], _ = strconv.Atoi(part); n[k] <= 0 {

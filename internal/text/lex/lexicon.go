@@ -11,9 +11,9 @@ import (
 // The word lists that more than one rule needs, in lower case. A rule makes a Set of
 // those that it wants and of any words of its own. Number words are in numbers.go.
 const (
-	Months = `january/jan february/feb march/mar april/apr may june/jun july/jul august/aug
-		september/sep/sept october/oct november/nov december/dec`
-	Weekdays = "monday tuesday wednesday thursday friday saturday sunday"
+	Months            = "january february march april may june july august september october november december"
+	AbbreviatedMonths = "jan feb mar apr jun jul aug sep sept oct nov dec"
+	Weekdays          = "monday tuesday wednesday thursday friday saturday sunday"
 
 	Articles       = "a an the"
 	Demonstratives = "this that these those"
@@ -44,8 +44,8 @@ const (
 	PresentNegated = "isn aren hasn doesn"
 	PastNegated    = "wasn weren hadn didn"
 
-	SpeechVerbs = `said says asked cried replied answered shouted exclaimed whispered muttered murmured remarked
-		added continued repeated began thought interrupted inquired`
+	SpeechVerbs = `said says asked asks cried replied answered shouted exclaimed whispered muttered murmured remarked
+		added continued repeated began thought interrupted inquired demanded yelled screamed`
 
 	// Labels are followed by the number or letter of a part of a document.
 	Labels = "book volume part chapter section article clause figure table step item exhibit schedule annex appendix"

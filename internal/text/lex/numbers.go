@@ -1,6 +1,9 @@
 package lex
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Number words, in order of value. A slash parts the spellings of one.
 const (
@@ -12,10 +15,18 @@ const (
 )
 
 var (
-	cardinals, ordinals, hanDigits, months = numbered(Cardinals, 0), numbered(Ordinals, 1), numbered(HanDigits, 0), numbered(Months, 1)
+	cardinals, ordinals, hanDigits = numbered(Cardinals, 0), numbered(Ordinals, 1), numbered(HanDigits, 0)
 
 	hanScales = map[string]int{"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1e3, "仟": 1e3, "万": 1e4, "亿": 1e8}
 )
+
+var months = func() map[string]int {
+	numbers := numbered(Months, 1)
+	for short := range Set(AbbreviatedMonths) {
+		numbers[short] = 1 + slices.IndexFunc(strings.Fields(Months), func(name string) bool { return strings.HasPrefix(name, short) })
+	}
+	return numbers
+}()
 
 // numbered counts the words of a list from first: by ones up to twenty, and then by tens.
 func numbered(list string, first int) map[string]int {

@@ -124,12 +124,11 @@ func Terms(text string) []string {
 }
 
 // stopTerms only frame a question. They are indexed all the same, so that a question made of nothing else can be asked.
-var stopTerms = sync.OnceValue(func() map[string]bool {
-	terms := map[string]bool{}
-	for word := range Set(`a about also am an and any are as at be been being but by can could did do does for from had has have he her
-		hers him his how i if in into is it its many me much my of on or our s shall she should so some such t than
-		that the their them then there these they this those to was we were what when where which who whom whose why
-		will with would you your aren couldn didn doesn hadn hasn isn shouldn wasn weren wouldn
+var stopTerms = sync.OnceValue(func() WordSet {
+	terms := WordSet{}
+	for word := range Set(Articles, Demonstratives, Subjects, Possessives, Objects, QuestionWords, ShortPrepositions, Conjunctions,
+		PresentAuxiliaries, PastAuxiliaries, Modals, PresentNegated, PastNegated, `couldn shouldn wouldn s t
+		about also am any as be been being hers if into many much so some such than then there
 		的 了 是 在 和 与 吗 呢 什 么 哪 谁 些 怎 请 问 什么 哪些 哪个 哪里 哪一 怎么 怎样 如何 多少 为什 是什 是哪 是谁 是多 请问 在哪 有哪 有什 有多 了什`) {
 		terms[Stem(word)] = true
 	}

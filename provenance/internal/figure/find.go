@@ -9,13 +9,11 @@ import (
 
 var (
 	// labels are the words whose number names one of a series.
-	labels = lex.Set(`section sections clause article paragraph chapter page pages p pp figure fig table step phase stage part
-		item schedule exhibit appendix annex volume vol book act scene line row room floor level tier grade type class no #
-		§ season episode round week day rule option route group`)
+	labels = lex.Set(lex.Labels, `sections paragraph page pages p pp fig phase stage vol act scene line row room floor level
+		tier grade type class no # § season episode round week day rule option route group`)
 	// beforePronoun and afterPronoun are the neighbours that show "one" to be a pronoun.
-	beforePronoun = lex.Set("no any some every the this that which each a another little old young other loved new")
-	afterPronoun  = lex.Set(`of who whom which that is was has had can could may might must should would will shall does did
-		in on at to for with by from as and or but if he she it they i you we knows says sees never '`)
+	beforePronoun = lex.Set(lex.Quantifiers, "a the this that which little old young other loved new")
+	afterPronoun  = lex.Set(lex.ShortPrepositions, lex.Conjunctions, lex.Subjects, lex.Auxiliaries, "who whom which that as if knows says sees never '")
 	// beforeSpan are the words after which "a year" or "one day" is a length of time.
 	beforeSpan = lex.Set("within for after in of than about over least most to takes took lasts lasted is only every")
 )
@@ -155,7 +153,9 @@ func isVersion(ts lex.Tokens, i int, n numeral) bool {
 	return points == 1 && unit == 0 && (ts.At(i-1).Capital && (i > 1 || !opensSentence[ts[0].Lower]) || ts.Is(i-1, "go", "release"))
 }
 
-var opensSentence = lex.Set("in on at by of the a an about around some only over under nearly almost all with from for since after before until between these those another approximately roughly its his her their and but")
+// opensSentence are words whose capital, at the start of a sentence, does not make the number after them part of a name.
+var opensSentence = lex.Set(lex.Articles, lex.Prepositions, lex.Conjunctions, lex.ThirdPossessives,
+	"these those some another all only nearly almost approximately roughly since after before until")
 
 func (f *Figure) readUnit(ts lex.Tokens) {
 	at := ts.SkipHyphen(f.To)
@@ -224,7 +224,7 @@ func (f *Figure) settle(ts lex.Tokens, at int) bool {
 	return true
 }
 
-var beforeYear = lex.Set("in since until the its his her their")
+var beforeYear = lex.Set(lex.ThirdPossessives, "in since until the")
 
 // countsPlural tells "1250 loads" from "the 2010 elections".
 func countsPlural(ts lex.Tokens, i int) bool {

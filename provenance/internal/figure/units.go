@@ -170,7 +170,7 @@ var known = sync.OnceValue(func() *vocabulary {
 	add(&v.after, Percentage, percentages)
 	add(&v.after, Duration, durations)
 	add(&v.after, Number, measures)
-	for word := range lex.Set(lex.Cardinals, lex.Ordinals, lex.Months, lex.HanDigits) {
+	for word := range lex.Set(lex.Cardinals, lex.Ordinals, lex.Months, lex.AbbreviatedMonths, lex.HanDigits) {
 		v.opens.Add(word, true)
 	}
 	v.opens.Add("at first, -, ., minus, negative, net, ad, twice, thrice, half, hundred, thousand, million, dozen, ½, ¼, ¾, 十, 拾, 百, 千, 万, 第, 半, 负, 公元", true)

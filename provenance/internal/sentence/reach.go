@@ -3,6 +3,8 @@ package sentence
 import (
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // end returns the index after the last term of clause c, with any brackets inside it.
@@ -190,12 +192,14 @@ func (s *Sentence) host(m *Marker) Reach {
 	return host
 }
 
+var pronouns, possessives = lex.Set(lex.ThirdPersons), lex.Set(lex.ThirdPossessives)
+
 // Pronoun returns the token of the "it" or "their" that opens the sentence's subject, or -1.
 // The "it" of "it is wise to" stands for nothing earlier.
 func (s *Sentence) Pronoun() (token int, possessive bool) {
 	for i, t := range s.Tokens {
-		possessive = s.Tokens.Is(i, "its", "his", "her", "their")
-		if !possessive && !s.Tokens.Is(i, "it", "he", "she", "they") || t.Upper {
+		possessive = possessives[t.Lower]
+		if !possessive && !pronouns[t.Lower] || t.Upper {
 			continue
 		}
 		named := slices.ContainsFunc(s.Clauses, func(c Clause) bool { return len(c.Subject) > 0 && s.Terms[c.Subject[0]].From < i })

@@ -41,8 +41,17 @@ const (
 )
 
 var roles = map[string]role{
-	"word": plainWord, "filler": filler, "article": article, "pronoun": pronoun, "auxiliary": auxiliary, "past": pastAuxiliary,
+	"word": plainWord, "filler": filler, "article": article, "pronoun": pronoun, "auxiliary": auxiliary,
 	"preposition": preposition, "and": and, "or": or, "relative": relative, "that": that, "joint": joint, "limit": limit, "period": period,
+}
+
+// sharedRoles gives roles to the lexicon's lists. The vocabulary file has the other words of each role.
+var sharedRoles = map[role]lex.WordSet{
+	article:       lex.Set(lex.Articles, lex.Possessives),
+	pronoun:       lex.Set(lex.Subjects, lex.Objects),
+	auxiliary:     lex.Set(lex.PresentAuxiliaries, lex.PresentNegated),
+	pastAuxiliary: lex.Set(lex.PastAuxiliaries, lex.PastNegated),
+	preposition:   lex.Set(lex.Prepositions),
 }
 
 var markerKinds = map[string]MarkerKind{
@@ -96,6 +105,11 @@ var known = sync.OnceValue(func() *lexicon {
 			l.phrases.Add(list, entry{role: marker, marker: kind, sense: argument})
 		default:
 			l.phrases.Add(list, entry{role: roles[name], bound: boundNames[argument], sense: argument})
+		}
+	}
+	for role, words := range sharedRoles {
+		for word := range words {
+			l.phrases.Add(word, entry{role: role})
 		}
 	}
 	set := 0
