@@ -1,6 +1,8 @@
 // Package chunk turns a file into text and finds its structure: sections,
 // sentences, and chunks sized for an embedder. Every offset is a byte offset
 // into Document.Text.
+//
+// It is given the bytes of a file, and knows nothing of workspaces or models. From ibid it imports only internal packages.
 package chunk
 
 // Span is a half-open byte range of a text.

@@ -20,7 +20,7 @@ const (
 	layoutLabel   = "\n\nLayout, for ibid: "
 )
 
-// standInName allows for the number that tells namesakes apart.
+// standInName allows for the number that tells files with one name apart.
 var standInName = regexp.MustCompile(`\.masked(-\d+)?\.txt$`)
 
 // layout is the last line of a stand-in.

@@ -1,5 +1,7 @@
 // Package prose turns a slice of a source into text that reads well on one
 // line. It changes spacing and marks, never words or figures.
+//
+// It does no I/O, and from ibid imports only package chunk and internal packages.
 package prose
 
 import (

@@ -2,6 +2,8 @@
 // terms and code symbols, the sentences that mention each, and how well each
 // sentence would serve on the subject's page. The result depends on the one
 // document alone, so sources give the same pages in any order.
+//
+// Its word lists are embedded. It does no I/O, and from ibid imports only package chunk and internal/text.
 package subject
 
 import "github.com/ibid-wiki/ibid/chunk"

@@ -18,7 +18,7 @@ type caption struct {
 	labels []string
 	// edition says that it had a mark such as "draft" or "v2", which is in neither list.
 	edition bool
-	// counted says that the mark is as in "prices (1)", which the next download of any file with that name gets.
+	// counted says that the mark is a browser's, as in "prices (1)". Any later download with that name gets one, so it shows little.
 	counted bool
 }
 

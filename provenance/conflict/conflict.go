@@ -6,6 +6,9 @@
 //   - The statements, if each says in full what it is about (see Compare).
 //   - Their documents, if they are versions of one, or a contract and its
 //     amendment (see Revisions). Only there do "we", "the Tenant" and a table's rows count.
+//
+// Keys finds the pairs that are worth comparing. The package does no I/O and calls no model: callers
+// bring the statements, and store the keys. It imports only provenance/internal and internal/text from ibid.
 package conflict
 
 import (
@@ -46,7 +49,7 @@ const (
 type Verdict struct {
 	Relation   Relation
 	Difference Difference
-	// Reworded says that the wording does not show them to be of one matter,
+	// Reworded says that the wording is too different to show that they make one point,
 	// so that the verdict holds only if an embedder finds them all but the same in meaning.
 	Reworded bool
 }
@@ -59,8 +62,8 @@ func Compare(a, b *Reading) Verdict {
 	if !a.standsAlone() || !b.standsAlone() {
 		return Verdict{}
 	}
-	a, b = withoutLoneAsides(a, b)
-	reworded := !sameMatter(a, b)
+	a, b = withoutUnmatchedBrackets(a, b)
+	reworded := !sameWording(a, b)
 	if reworded && !mayReword(a, b) {
 		return Verdict{}
 	}
@@ -73,14 +76,14 @@ func Compare(a, b *Reading) Verdict {
 	return Verdict{relation, d.describe(a, b), reworded}
 }
 
-// Believe relates two statements that a reader has found to disagree. It takes the
-// reader's word for what they mean, but not for whom and when they are about.
+// Believe relates two statements that a model has reported as disagreeing. It trusts
+// the model on what they mean, but checks that they are about one subject and one time.
 func Believe(a, b *Reading) Verdict {
 	if a == nil || b == nil || eachHasOwn(a.proper, b.proper) && !shareAny(a.proper, b.proper) || a.named && b.named && !subjectsMeet(a, b) {
 		return Verdict{}
 	}
-	kin, d := kinship(a.Document, b.Document), differ(a, b)
-	if kin == series || kin == strangers && (a.local || b.local || a.Row && b.Row) || kin != amending && labelledApart(a, b) ||
+	documents, d := pairingOf(a.Document, b.Document), differ(a, b)
+	if documents == series || documents == separate && (a.local || b.local || a.Row && b.Row) || documents != amendment && labelledApart(a, b) ||
 		d.labels || len(d.dates) > 0 && len(d.values) > 0 || !samePeriod(a, b, d) {
 		return Verdict{}
 	}
@@ -93,7 +96,7 @@ func Differ(first, second Statement) Difference {
 	if a == nil || b == nil {
 		return nil
 	}
-	a, b = withoutLoneAsides(a, b)
+	a, b = withoutUnmatchedBrackets(a, b)
 	return differ(a, b).describe(a, b)
 }
 
@@ -104,9 +107,9 @@ func samePeriod(a, b *Reading, d difference) bool {
 		return a.named && b.named && len(d.dates) == 1 && date.Compare(a.Document.Date, b.Document.Date) != 0
 	case len(d.dates) > 0:
 		if a.Document == b.Document {
-			return slices.ContainsFunc(a.words, once)
+			return slices.ContainsFunc(a.words, isOneTimeVerb)
 		}
-		return a.happensOnce() && b.happensOnce() && !(writtenApart(a.Document, b.Document) && (a.fleeting || movesWithSource(a, b, d.dates[0])))
+		return a.happensOnce() && b.happensOnce() && !(writtenApart(a.Document, b.Document) && (a.relativeTime || movesWithSource(a, b, d.dates[0])))
 	case d.loneDate != nil:
 		// "From 1 February" replaces what held until then; "in 2019" says nothing of other years.
 		return d.loneDate.Bound == sentence.From
@@ -117,8 +120,8 @@ func samePeriod(a, b *Reading, d difference) bool {
 	if a.past != b.past && ours.Lower != theirs.Lower && (auxiliaries[ours.Lower] && auxiliaries[theirs.Lower] || ours.Stem == theirs.Stem) {
 		return false // "was" and "is"
 	}
-	// With no date of its own, what has happened belongs to the time of its telling, and what holds goes on holding.
-	return !a.bound() && !b.bound() || a.Document != b.Document && !writtenApart(a.Document, b.Document)
+	// Neither has a date. A statement in the present tense holds at any time, and one in the past is dated by its source.
+	return !a.timeBound() && !b.timeBound() || a.Document != b.Document && !writtenApart(a.Document, b.Document)
 }
 
 // movesWithSource reports whether two dates are as many years apart as their sources, so that each is of its own time.
@@ -135,9 +138,9 @@ func sameSetting(a, b *Reading, d difference) bool {
 	if a.Document == b.Document {
 		return true
 	}
-	// The date in which the documents differ may be the very slip.
-	redated := len(d.values) == 0 && len(d.dates) > 0 && slices.ContainsFunc(a.words, once)
-	return kinship(a.Document, b.Document) != series && (redated || !ofOtherPeriods(a.Document, b.Document))
+	// If only the date of a one-time event differs, that date may be the error, and is no sign of another period.
+	redated := len(d.values) == 0 && len(d.dates) > 0 && slices.ContainsFunc(a.words, isOneTimeVerb)
+	return pairingOf(a.Document, b.Document) != series && (redated || !ofOtherPeriods(a.Document, b.Document))
 }
 
 // labelledApart reports whether two statements stand under different numbers or

@@ -78,7 +78,7 @@ func differ(a, b *Reading) (d difference) {
 
 // add records two like figures that differ. The ends of a range count once.
 func (d *difference) add(t, u *sentence.Term) {
-	d.bounds = d.bounds || (open(t.Bound) || open(u.Bound)) && t.Bound != u.Bound
+	d.bounds = d.bounds || (isOpenEnded(t.Bound) || isOpenEnded(u.Bound)) && t.Bound != u.Bound
 	if isDate(t) {
 		d.dates = append(d.dates, [2]*sentence.Term{t, u})
 	} else if n := len(d.values); n == 0 || t.Figure.Range != figure.High || d.values[n-1][0].Figure.Range != figure.Low {
@@ -120,7 +120,7 @@ func (d difference) describe(a, b *Reading) (found Difference) {
 
 func isDate(t *sentence.Term) bool { return t.Figure.Kind == figure.Date }
 
-func open(b sentence.Bound) bool { return sentence.AtMost <= b && b <= sentence.Below }
+func isOpenEnded(b sentence.Bound) bool { return sentence.AtMost <= b && b <= sentence.Below }
 
 // comparable reports whether two figures measure in the same way, so that different values disagree.
 func comparable(f, g *figure.Figure) bool {
@@ -141,7 +141,7 @@ func (r *Reading) polarity(other *Reading) string {
 
 func (r *Reading) negatedSense() string {
 	for _, t := range r.Terms[r.negations[0].From:] {
-		if matters(&t) {
+		if isContent(&t) {
 			return t.Sense
 		}
 	}

@@ -12,10 +12,10 @@ import (
 // OpeningLength is how many statements of a document tell what kind it is.
 const OpeningLength = 40
 
-// headLength is how many of them tell whose it is.
+// headLength is how many of those statements are searched for the names and numbers that identify it.
 const headLength = 8
 
-// sampled is how many of them give it a key, taken from the start and again by hash.
+// sampled is how many statements give a document a key: so many from its start, and so many with the least hashes.
 const sampled = 2
 
 // Document is the source of some statements. It serves one goroutine, and two statements of one source share one.
@@ -32,17 +32,17 @@ type Document struct {
 
 // opening is what a document's first statements and its path tell. Its lists are sets.
 type opening struct {
-	file     caption
-	patterns []uint32 // its wordings, less names and figures
-	identity []string // the names and reference numbers at its head
-	owner    []string // the words of its title, or else of its path, that it uses as names
-	partisan bool     // it speaks as "we" or of "the Company"
-	kind     []string // the words of its first statement
-	parties  string   // whom it says it is between
-	years    []int    // that it speaks of, other than in giving its own date
-	periods  []string // the dates at its head, other than its own, that stand in a field or in a sentence about itself
-	texts    []uint32 // hashes of the statements, sorted, with any repeats
-	first    []uint32 // those of the first few
+	file        caption
+	patterns    []uint32 // a hash of each statement without its names and figures; see patternOf
+	identity    []string // the names and reference numbers at its head
+	topic       []string // the words of its title, or else of its path, that it uses as names
+	firstPerson bool     // it speaks as "we" or of "the Company"
+	kind        []string // the words of its first statement
+	parties     string   // the two names in "between A and B"
+	years       []int    // the years that it speaks of, other than in giving its own date
+	periods     []string // the dates at its head, other than its own, that stand in a field or in a sentence about itself
+	texts       []uint32 // hashes of the statements, sorted, with any repeats
+	first       []uint32 // the hashes of the first few, in order
 }
 
 func (d *Document) caption(text string) *caption {
@@ -76,12 +76,12 @@ func (d *Document) read() *opening {
 			o.kind = append(o.kind, s.sentence.Terms[k].Key)
 		}
 		if statement.Text != d.Title {
-			o.owner = append(o.owner, namesAmong(called, &s.sentence, statement.Names)...)
+			o.topic = append(o.topic, namesAmong(called, &s.sentence, statement.Names)...)
 		}
 		if i < headLength && !isData(&s.sentence) {
 			o.identity = slices.Concat(o.identity, identityOf(&s.sentence, statement.Names), d.namesInHeadings(statement))
 		}
-		o.partisan = o.partisan || speaksOfItsAuthor(s.sentence.Tokens)
+		o.firstPerson = o.firstPerson || speaksOfItsAuthor(s.sentence.Tokens)
 		if o.parties == "" {
 			o.parties = partiesOf(&s.sentence)
 		}
@@ -97,7 +97,7 @@ func (d *Document) read() *opening {
 			}
 		}
 	}
-	o.patterns, o.identity, o.owner = set(o.patterns), set(o.identity), set(o.owner)
+	o.patterns, o.identity, o.topic = set(o.patterns), set(o.identity), set(o.topic)
 	o.years, o.periods = set(o.years), set(o.periods)
 	o.first = slices.Clone(o.texts[:min(len(o.texts), sampled)])
 	slices.Sort(o.texts)
@@ -123,7 +123,7 @@ func inAny(names []string, word string) bool {
 // patternOf hashes the words of a statement that a form would have printed: all but names and figures.
 func patternOf(s *sentence.Sentence) (hash uint32) {
 	for i := range s.Terms {
-		if t := &s.Terms[i]; matters(t) && !fillsBlank(s, t) {
+		if t := &s.Terms[i]; isContent(t) && !fillsBlank(s, t) {
 			hash = mix(hash ^ lex.Hash(t.Sense))
 		}
 	}

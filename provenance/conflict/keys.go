@@ -75,7 +75,7 @@ func (s *scratch) wordKeys(of *sentence.Sentence) []Key {
 	s.hashes = s.hashes[:0]
 	figures := false
 	for i := range of.Terms {
-		if t := &of.Terms[i]; matters(t) {
+		if t := &of.Terms[i]; isContent(t) {
 			s.hashes = append(s.hashes, lex.Hash(t.Sense))
 		} else if t.Figure != nil && (!t.Figure.Weak || t.Figure.Unit != "") {
 			figures = true
@@ -107,7 +107,7 @@ func nameKey(s *sentence.Sentence) []Key {
 	var figures []*figure.Figure
 	for i := range s.Terms {
 		t := &s.Terms[i]
-		if counts(s.Tokens, t) {
+		if isCheckable(s.Tokens, t) {
 			figures = append(figures, t.Figure)
 		} else if t.Class == sentence.Name && (name == nil || name.From == 0 && !t.Joined && !s.Tokens.At(name.To).Capital) {
 			name = t
@@ -126,7 +126,7 @@ func nameKey(s *sentence.Sentence) []Key {
 // valueOf hashes the figures and negations of a sentence, in order. It is 0 for one with neither.
 func valueOf(s *sentence.Sentence) (value uint32) {
 	for i := range s.Terms {
-		if t := &s.Terms[i]; counts(s.Tokens, t) {
+		if t := &s.Terms[i]; isCheckable(s.Tokens, t) {
 			value = mix(value ^ hashOf(t.Figure.Value, t.Figure.Unit))
 		}
 	}

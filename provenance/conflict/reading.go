@@ -15,22 +15,24 @@ import (
 type Reading struct {
 	Statement
 	*sentence.Sentence
-	words, proper, subject []string
-	nouns                  []string // the stems of a subject that has "the" and no name
-	figures                []*sentence.Term
-	negations              []*sentence.Marker
-	conditions             int
-	hedged                 bool
-	han                    bool // it is in Chinese
-	verb                   int  // the token of its first verb that follows a subject, or 0
-	past                   bool
-	fleeting               bool // it counts from the day it was written: "today", "next week"
-	numbered               bool // it opens with the number of a clause or a step
-	named                  bool // its subject has a name in it
-	leans                  bool // its subject is "it", "this option" or the like
-	local                  bool // it speaks of "us", or of a party or term that only its source defines
+	words        []string // its content words
+	proper       []string // those that are surely names
+	subject      []string // the names in its subject
+	nouns        []string // the stems of a subject that has "the" and no name
+	figures      []*sentence.Term
+	negations    []*sentence.Marker
+	conditions   int
+	hedged       bool
+	han          bool // it is in Chinese
+	verb         int  // the token of its first verb that follows a subject, or 0
+	past         bool
+	relativeTime bool // it dates things from the day it was written: "today", "next week"
+	numbered     bool // it opens with the number of a clause or a step
+	named        bool // its subject has a name in it
+	refersBack   bool // its subject is "it", "this option" or the like
+	local        bool // it speaks of "us", or of a party or term that only its source defines
 
-	bare *Reading // see withoutAsides
+	bare *Reading // cached by withoutBrackets
 }
 
 // Read returns nil for a statement that cannot conflict with any other.
@@ -44,12 +46,12 @@ func Read(s Statement) *Reading {
 	}
 	for i := range r.Terms {
 		switch t := &r.Terms[i]; {
-		case matters(t):
+		case isContent(t):
 			r.words, r.han = append(r.words, t.Sense), r.han || t.Han
 			if r.isProper(t) {
 				r.proper = append(r.proper, t.Sense)
 			}
-		case counts(r.Tokens, t):
+		case isCheckable(r.Tokens, t):
 			r.figures = append(r.figures, t)
 		}
 	}
@@ -60,7 +62,7 @@ func Read(s Statement) *Reading {
 	r.readMarkers()
 	r.words, r.proper, r.subject = set(r.words), set(r.proper), set(r.subject)
 	r.verb, r.past = firstVerb(r.Sentence)
-	r.fleeting, r.local = isFleeting(r.Tokens), s.Defined || isLocal(r.Tokens)
+	r.relativeTime, r.local = hasRelativeTime(r.Tokens), s.Defined || isLocal(r.Tokens)
 	r.numbered = r.Tokens.Is(0, "(") || r.Tokens.Is(1, ")", ".") || len(r.Figures) > 0 && r.Figures[0].Label && r.Figures[0].From == 0
 	return r
 }
@@ -86,8 +88,8 @@ func (r *Reading) permits() bool {
 	return slices.ContainsFunc(r.Markers, func(m sentence.Marker) bool { return m.Kind == sentence.Can || m.Kind == sentence.May })
 }
 
-// bound reports whether r is tied to the time at which it was written.
-func (r *Reading) bound() bool { return r.past || r.fleeting }
+// timeBound reports whether r is tied to the time at which it was written.
+func (r *Reading) timeBound() bool { return r.past || r.relativeTime }
 
 // isProper reports whether a term is surely a name. Any word has a capital at the start of a sentence.
 func (r *Reading) isProper(t *sentence.Term) bool {
@@ -102,7 +104,7 @@ func (r *Reading) isProper(t *sentence.Term) bool {
 func (r *Reading) readSubject() {
 	if r.han {
 		r.named = len(r.proper) > 0
-		r.subject, r.leans = slices.Clone(r.proper), lex.OpensWithPronoun(r.Tokens[0].Raw)
+		r.subject, r.refersBack = slices.Clone(r.proper), lex.OpensWithPronoun(r.Tokens[0].Raw)
 		return
 	}
 	for _, c := range r.Clauses {
@@ -114,12 +116,12 @@ func (r *Reading) readSubject() {
 				r.subject, r.named = append(r.subject, t.Sense), true
 			}
 		}
-		if r.leans = c.Pronoun && !r.named; len(c.Subject) > 0 {
+		if r.refersBack = c.Pronoun && !r.named; len(c.Subject) > 0 {
 			first := &r.Terms[c.Subject[0]]
-			r.leans = r.leans || r.Tokens.Is(first.From-1, "this", "these", "such", "its", "his", "her", "their")
+			r.refersBack = r.refersBack || r.Tokens.Is(first.From-1, "this", "these", "such", "its", "his", "her", "their")
 			for _, i := range c.Subject {
 				if t := &r.Terms[i]; !r.named && r.Tokens.Is(first.From-1, "the") && t.Lead == first.Lead {
-					r.nouns, r.leans = append(r.nouns, t.Key), r.leans || sentence.Generic(t.Sense) && len(c.Subject) == 1
+					r.nouns, r.refersBack = append(r.nouns, t.Key), r.refersBack || sentence.Generic(t.Sense) && len(c.Subject) == 1
 				}
 			}
 		}
@@ -142,13 +144,13 @@ func (r *Reading) readMarkers() {
 	}
 }
 
-// matters reports whether t says what a statement is about. Figures do not, nor do words that only bound or date it.
-func matters(t *sentence.Term) bool {
+// isContent reports whether t helps to say what a statement is about. Figures do not, nor do words that only bound or date it.
+func isContent(t *sentence.Term) bool {
 	return t.Class != sentence.Quantity && t.Class != sentence.Limit && t.Sense != "remain"
 }
 
-// counts reports whether t is a figure that can be wrong, unlike "a year ago" or the number of a footnote.
-func counts(ts lex.Tokens, t *sentence.Term) bool {
+// isCheckable reports whether t is a figure that can be wrong, unlike "a year ago" or the number of a footnote.
+func isCheckable(ts lex.Tokens, t *sentence.Term) bool {
 	f := t.Figure
 	if f == nil || f.To == f.From+1 && ts.Is(f.To, "]") && (ts.Is(f.From-1, "[") || ts.Is(f.From-1, "^") && ts.Is(f.From-2, "[")) {
 		return false
@@ -157,7 +159,7 @@ func counts(ts lex.Tokens, t *sentence.Term) bool {
 }
 
 func (r *Reading) term(sense string) *sentence.Term {
-	return &r.Terms[slices.IndexFunc(r.Terms, func(t sentence.Term) bool { return t.Sense == sense && matters(&t) })]
+	return &r.Terms[slices.IndexFunc(r.Terms, func(t sentence.Term) bool { return t.Sense == sense && isContent(&t) })]
 }
 
 // isName reports whether the figure t tells a thing from its like rather than saying something
@@ -180,28 +182,28 @@ func (r *Reading) isName(t *sentence.Term) bool {
 	return f.Unit == "" && (f.Label || f.Kind != figure.Date || t.Lead == "") && r.Document != nil && slices.Contains(r.Document.title().labels, f.Value)
 }
 
-// once are the senses of things that happen to a subject once, and recurring of those that happen time and again.
+// These test the sense of a verb: whether it happens to a subject once, or time and again.
 var (
-	once      = sentence.Senses("born die founded build open sign release complete launch")
-	recurring = sentence.Senses(`win lose visit play meet elect serve compete appear tour return participate attend host award nominate
+	isOneTimeVerb   = sentence.Senses("born die founded build open sign release complete launch")
+	isRecurringVerb = sentence.Senses(`win lose visit play meet elect serve compete appear tour return participate attend host award nominate
 	receive travel perform rise fall census revise update amend renew renovate`)
 )
 
 // happensOnce reports whether r tells of a single event, so that another date for it is a disagreement.
 func (r *Reading) happensOnce() bool {
-	if len(r.words) > distinctive || len(r.words)-len(r.proper) >= 4 && !r.han || slices.ContainsFunc(r.words, once) {
+	if len(r.words) > distinctive || len(r.words)-len(r.proper) >= 4 && !r.han || slices.ContainsFunc(r.words, isOneTimeVerb) {
 		return true
 	}
 	measures := slices.ContainsFunc(r.figures, func(t *sentence.Term) bool {
 		return t.Figure.Kind != figure.Date && !t.Figure.Label && !t.Figure.Ordinal() && !t.Figure.Weak
 	})
-	return !measures && !slices.ContainsFunc(r.Terms, func(t sentence.Term) bool { return t.Verb && recurring(t.Sense) })
+	return !measures && !slices.ContainsFunc(r.Terms, func(t sentence.Term) bool { return t.Verb && isRecurringVerb(t.Sense) })
 }
 
-// withoutLoneAsides drops the brackets that only one of two statements has, as whoever restates a
-// long sentence tends to. In a short one they may tell two matters apart: "The fee (for members) is £5".
-func withoutLoneAsides(a, b *Reading) (_, _ *Reading) {
-	ours, theirs := a.withoutAsides(), b.withoutAsides()
+// withoutUnmatchedBrackets drops the brackets that only one of two statements has, as whoever restates a
+// long sentence tends to. In a short one they may tell two things apart: "The fee (for members) is £5".
+func withoutUnmatchedBrackets(a, b *Reading) (_, _ *Reading) {
+	ours, theirs := a.withoutBrackets(), b.withoutBrackets()
 	if (ours == a) == (theirs == b) || len(ours.words) < distinctive && (len(ours.words) != len(a.words) || len(theirs.words) != len(b.words)) && !(a.named && b.named && len(ours.words) > 3) ||
 		overlap(ours.words, theirs.words) < overlap(a.words, b.words) {
 		return a, b
@@ -209,8 +211,8 @@ func withoutLoneAsides(a, b *Reading) (_, _ *Reading) {
 	return ours, theirs
 }
 
-// withoutAsides returns r itself if it has no brackets.
-func (r *Reading) withoutAsides() *Reading {
+// withoutBrackets returns r itself if it has no brackets.
+func (r *Reading) withoutBrackets() *Reading {
 	if r.bare == nil {
 		s := r.Statement
 		if s.Text = dropBrackets(s.Text); s.Text != r.Statement.Text && !r.Row {

@@ -21,7 +21,7 @@ type Revision struct {
 }
 
 // Related reports whether Revisions could find anything in two documents. It reads only their openings.
-func Related(a, b *Document) bool { return kinship(a, b) > series }
+func Related(a, b *Document) bool { return pairingOf(a, b) > series }
 
 // Revisions compares all the statements of two documents, if these are about one thing: versions
 // of one document, a contract and its amendment, or two that are titled with the same name.
@@ -30,26 +30,26 @@ func Revisions(first, second []Statement) (found []Revision) {
 		return nil
 	}
 	a, b := first[0].Document, second[0].Document
-	c := comparison{kin: kinship(a, b), apart: writtenApart(a, b)}
-	if c.kin <= series {
+	c := comparison{pairing: pairingOf(a, b), apart: writtenApart(a, b)}
+	if c.pairing <= series {
 		return nil
 	}
 	ours, theirs := changed(first, second)
 	same := len(first) - len(ours)
-	if c.kin == versions && !enoughAlike(a, b, same, min(len(ours), len(theirs)), max(len(first), len(second)), first[0].Header != "") {
-		if c.kin = namesakes; !areNamesakes(a, b) {
+	if c.pairing == versions && !enoughAlike(a, b, same, min(len(ours), len(theirs)), max(len(first), len(second)), first[0].Header != "") {
+		if c.pairing = sameTitle; !titledWithOneName(a, b) {
 			return nil
 		}
 	}
 	left, right := readAll(first, ours), readAll(second, theirs)
-	if c.kin == versions && refilled(left, right) {
+	if c.pairing == versions && isFormFilledTwice(left, right) {
 		return nil
 	}
 	// The next report in a series changes most of its figures, and a correction few of its statements.
-	news := len(left) - countOf(left, (*Reading).givesOwnDate)
-	c.sure = c.kin == versions && (markedAsEditions(a, b) || same >= 4*news && !eachHasOwn(a.read().file.labels, b.read().file.labels))
-	// A date that changes alone may be the very slip. With another figure, it is the next period's.
-	if c.kin != amending && ofOtherPeriods(a, b) && max(countOf(left, (*Reading).hasFigures), countOf(right, (*Reading).hasFigures)) > 1 {
+	changes := len(left) - countOf(left, (*Reading).givesOwnDate)
+	c.revised = c.pairing == versions && (markedAsEditions(a, b) || same >= 4*changes && !eachHasOwn(a.read().file.labels, b.read().file.labels))
+	// A date that changes alone may be a correction. If another figure changes too, the document is the next period's.
+	if c.pairing != amendment && ofOtherPeriods(a, b) && max(countOf(left, (*Reading).hasFigures), countOf(right, (*Reading).hasFigures)) > 1 {
 		return nil
 	}
 	if found = c.pair(left, right); len(found) > mostRevised {
@@ -140,8 +140,8 @@ func readAll(statements []Statement, indexes []int) (readings []indexed) {
 	return readings
 }
 
-// refilled reports whether two documents have one wording with other names in it, as a form filled in twice has.
-func refilled(left, right []indexed) bool {
+// isFormFilledTwice reports whether two documents have one wording with other names in it, as a form filled in twice has.
+func isFormFilledTwice(left, right []indexed) bool {
 	blanks := func(r indexed) []string { return set(identityOf(r.Sentence, r.Names)) }
 	filled := map[uint32][]string{}
 	for _, r := range left {
@@ -154,9 +154,9 @@ func refilled(left, right []indexed) bool {
 
 // comparison is what is known of two documents that are about one thing.
 type comparison struct {
-	kin   kin
-	apart bool // they were written at different times
-	sure  bool // one revises the other, so both tell of one period
+	pairing pairing
+	apart   bool // they were written at different times
+	revised bool // one revises the other, so both tell of one period
 }
 
 // pair finds the statements that disagree with exactly one on the other side.
@@ -168,7 +168,7 @@ func (c comparison) pair(left, right []indexed) (found []Revision) {
 		if r.Row {
 			keys = []Key{Key(hashOf(rowLabel(r.Sentence)...)) ^ keys[0]}
 		}
-		for i := 0; c.kin == versions && i < len(keys); i++ {
+		for i := 0; c.pairing == versions && i < len(keys); i++ {
 			keys[i] ^= Key(r.place())
 		}
 		return keys
@@ -212,22 +212,22 @@ func rowLabel(s *sentence.Sentence) (label []string) {
 
 func (c comparison) compare(a, b *Reading) Verdict {
 	const halfTheWords = 0.5
-	edited := c.kin == versions && overlap(a.words, b.words) >= halfTheWords && !opposed(a, b, without(a.words, b.words), without(b.words, a.words))
-	if a.Row != b.Row || !edited && !sameMatter(a, b) || eachHasOwn(a.proper, b.proper) || c.kin == namesakes && (a.local || b.local || !isSentence(a.Sentence)) {
+	edited := c.pairing == versions && overlap(a.words, b.words) >= halfTheWords && !opposed(a, b, without(a.words, b.words), without(b.words, a.words))
+	if a.Row != b.Row || !edited && !sameWording(a, b) || eachHasOwn(a.proper, b.proper) || c.pairing == sameTitle && (a.local || b.local || !isSentence(a.Sentence)) {
 		return Verdict{}
 	}
 	d := differ(a, b)
 	relation := d.relation(a, b)
-	if c.kin == versions && slices.Equal(a.words, b.words) && len(a.negations) == len(b.negations) && !d.labels &&
-		(len(d.values) > 0 && len(d.dates) == 0 || len(d.dates) > 0 && !c.apart && (c.sure || len(d.values) == 0)) {
+	if c.pairing == versions && slices.Equal(a.words, b.words) && len(a.negations) == len(b.negations) && !d.labels &&
+		(len(d.values) > 0 && len(d.dates) == 0 || len(d.dates) > 0 && !c.apart && (c.revised || len(d.values) == 0)) {
 		relation = Conflicts // its place shows it to be the same statement, however many figures changed
 	}
 	if relation != Conflicts || describesItsDocument(a, d) || describesItsDocument(b, d) {
 		return Verdict{}
 	}
-	// A row or a field has no tense, and may be a reading taken that day.
-	lasting := !a.bound() && !b.bound() && (c.kin == amending || isSentence(a.Sentence))
-	if !c.sure && c.apart && !lasting && (!d.sharedDate || a.Row) || c.kin != versions && (labelledApart(a, b) && c.kin != amending || !samePeriod(a, b, d)) {
+	// A row or a field has no tense, and may be a measurement that held only on its document's date.
+	lasting := !a.timeBound() && !b.timeBound() && (c.pairing == amendment || isSentence(a.Sentence))
+	if !c.revised && c.apart && !lasting && (!d.sharedDate || a.Row) || c.pairing != versions && (labelledApart(a, b) && c.pairing != amendment || !samePeriod(a, b, d)) {
 		return Verdict{}
 	}
 	return Verdict{Relation: Conflicts, Difference: d.describe(a, b)}

@@ -7,7 +7,7 @@ import (
 )
 
 // sameSubject reports whether two statements that stand alone are shown to speak of one thing.
-// A series of values needs more than a conflict does, as their dates are no evidence.
+// Succeeds needs more evidence than Conflicts, as statements with different dates have less in common.
 func sameSubject(a, b *Reading, relation Relation) bool {
 	if len(without(a.proper, b.words)) > 0 && len(without(b.proper, a.words)) > 0 || a.named && b.named && !subjectsMeet(a, b) {
 		return false
@@ -17,15 +17,15 @@ func sameSubject(a, b *Reading, relation Relation) bool {
 		// A source that repeats a wording with another figure mostly means to, as in two cases of a rule or two steps.
 		return a.named && b.named && a.conditions == 0 && !a.numbered && !b.numbered && a.verb > 0 && slices.Equal(a.words, b.words) && !parallel(a, b)
 	}
-	both, one := namingOwners(a, b)
-	apart := ownersDiffer(ours, theirs)
+	both, one := namingTopics(a, b)
+	apart := topicsDiffer(ours, theirs)
 	switch {
 	case one:
 		return false
 	case both:
 	case apart && (relation == Succeeds || ours.speaksOfItself(a) && theirs.speaksOfItself(b)):
 		return false
-	case ours.read().partisan && theirs.read().partisan && (apart || a.past && !slices.ContainsFunc(a.words, once)):
+	case ours.read().firstPerson && theirs.read().firstPerson && (apart || a.past && !slices.ContainsFunc(a.words, isOneTimeVerb)):
 		return false // each reports on its own affairs
 	}
 	hasName := shareAny(a.proper, b.words) || shareAny(b.proper, a.words)
@@ -35,24 +35,24 @@ func sameSubject(a, b *Reading, relation Relation) bool {
 	}
 	switch {
 	case hasName && shared >= distinctive:
-		return true // one has plainly taken it from the other
-	case a.leans || b.leans:
+		return true // so many shared words with a name are no coincidence
+	case a.refersBack || b.refersBack:
 		return false
 	case both:
 		return true
 	case apart:
-		return false // so few words are said for whomever each source is about
+		return false // a short statement is taken to be about its own source's topic
 	}
 	return a.named && b.named || hasName && shared >= 3 || a.general() && b.general() || shared >= 2*distinctive && !eachHasOwn(a.words, b.words)
 }
 
-// namingOwners reports whether both statements name what one of their sources is about,
+// namingTopics reports whether both statements name what one of their sources is about,
 // and whether the sources are about different things of which only one statement names one.
-func namingOwners(a, b *Reading) (both, one bool) {
-	ours, theirs := a.Document.read().owner, b.Document.read().owner
-	for _, owner := range [][]string{ours, theirs} {
-		inA, inB := a.stemsAmong(owner), b.stemsAmong(owner)
-		both = both || len(owner) > 0 && len(inA) == len(owner) && len(inB) == len(owner)
+func namingTopics(a, b *Reading) (both, one bool) {
+	ours, theirs := a.Document.read().topic, b.Document.read().topic
+	for _, topic := range [][]string{ours, theirs} {
+		inA, inB := a.stemsAmong(topic), b.stemsAmong(topic)
+		both = both || len(topic) > 0 && len(inA) == len(topic) && len(inB) == len(topic)
 		one = one || !slices.Equal(inA, inB)
 	}
 	return both, one && len(ours) > 0 && len(theirs) > 0 && !slices.Equal(ours, theirs)

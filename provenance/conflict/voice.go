@@ -10,15 +10,15 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
-// This file tells who speaks in a statement, and of when.
+// This file decides whether a statement asserts anything, who speaks in it, and in what tense.
 
 // longest is the most terms that a statement may have. Longer ones are lists, not assertions.
 const longest = 200
 
-// mayAssert is the part of asserts that needs no reading: text is no question or cry, quotes none, and is no line of a log.
+// mayAssert is a cheap test before asserts: text is not a question or an exclamation, does not quote one, and is not a line of a log.
 func mayAssert(text string) bool {
 	return !strings.ContainsRune("?!？！", lastRune(text)) && !isLogged(text) &&
-		!slices.ContainsFunc([]string{"?”", "!”", `?"`, `!"`}, func(cry string) bool { return strings.Contains(text, cry) })
+		!slices.ContainsFunc([]string{"?”", "!”", `?"`, `!"`}, func(ending string) bool { return strings.Contains(text, ending) })
 }
 
 // isLogged reports whether text opens as a line of a log does, with the time or a level, and so records one moment.
@@ -91,8 +91,8 @@ func firstVerb(s *sentence.Sentence) (at int, past bool) {
 	return 0, false
 }
 
-// isFleeting reports whether a sentence counts from the day on which it was written.
-func isFleeting(ts lex.Tokens) bool {
+// hasRelativeTime reports whether a sentence dates something from the day on which it was written: "today", "next week".
+func hasRelativeTime(ts lex.Tokens) bool {
 	for i := range ts {
 		if ts.Is(i, "today", "tonight", "yesterday", "tomorrow", "next") ||
 			ts.Is(i, "this", "last") && ts.Is(i+1, "week", "month", "quarter", "year") ||

@@ -1,5 +1,7 @@
 // Package fold maps the spellings of one word to one form, for ids and
 // matching. Folded text is never shown or stored as a quote.
+//
+// It does no I/O and imports nothing from ibid.
 package fold
 
 import (

@@ -1,6 +1,8 @@
 // Package sentence reads what a sentence asserts, by rule and without a
 // parser: its terms, the clauses they stand in, and how far each negation,
 // hedge and condition reaches.
+//
+// Its word lists are embedded. It does no I/O, and from ibid imports only package figure and internal/text.
 package sentence
 
 import (

@@ -17,7 +17,7 @@ func (r *Reading) checkBounds() *Finding {
 			continue
 		}
 		var findings []*Finding
-		for _, g := range r.bearers(t.Figure) {
+		for _, g := range r.matching(t.Figure) {
 			findings = append(findings, cmp.Or(r.checkPeriod(i, g), r.checkBound(i, g), r.checkSense(i, g)))
 		}
 		if len(findings) > 0 && !slices.Contains(findings, nil) {

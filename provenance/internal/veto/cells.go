@@ -36,8 +36,8 @@ func (r *Reading) takes(row *sentence.Sentence, value sentence.Reach) (at senten
 	return at, false
 }
 
-// tells reports whether the statement has a word of one stretch of text that another lacks.
-func (r *Reading) tells(s *sentence.Sentence, part sentence.Reach, other *sentence.Sentence, otherPart sentence.Reach) bool {
+// distinguishes reports whether the statement has a word of one stretch of text that another lacks.
+func (r *Reading) distinguishes(s *sentence.Sentence, part sentence.Reach, other *sentence.Sentence, otherPart sentence.Reach) bool {
 	return slices.ContainsFunc(s.Terms[part.From:part.To], func(t sentence.Term) bool { return has(r.said, &t) && !hasIn(other, otherPart, &t) })
 }
 
@@ -57,7 +57,7 @@ func alike(s *sentence.Sentence, a sentence.Reach, t *sentence.Sentence, b sente
 func (r *Reading) checkColumn(row *sentence.Sentence, cell sentence.Cell, at sentence.Reach) *Finding {
 	for _, other := range row.Cells[1:] {
 		if _, taken := r.takes(row, other.Value); !taken && alike(row, cell.Value, row, other.Value) &&
-			r.tells(row, other.Heading, row, sentence.Reach{From: cell.Heading.From, To: cell.Value.To}) && !r.tells(row, cell.Heading, row, other.Heading) &&
+			r.distinguishes(row, other.Heading, row, sentence.Reach{From: cell.Heading.From, To: cell.Value.To}) && !r.distinguishes(row, cell.Heading, row, other.Heading) &&
 			!hasIn(row, row.Cells[0].Value, &row.Terms[other.Heading.From]) && !r.elsewhere(row, at) {
 			f := refuse(`says "%s" where the source's %s is "%s"`, r.said.Quote(at), row.Quote(other.Heading), row.Quote(other.Value))
 			f.Instead = r.replacing(at, row.Quote(other.Value))
@@ -75,7 +75,7 @@ func (r *Reading) checkRow(row *sentence.Sentence, n int, at sentence.Reach) *Fi
 		}
 		ours, theirs, value := row.Cells[0].Value, other.Cells[0].Value, other.Cells[n].Value
 		_, named := r.takes(other, theirs)
-		if _, taken := r.takes(other, value); named && !taken && alike(row, row.Cells[n].Value, other, value) && !r.tells(row, ours, other, theirs) && !r.elsewhere(row, at) {
+		if _, taken := r.takes(other, value); named && !taken && alike(row, row.Cells[n].Value, other, value) && !r.distinguishes(row, ours, other, theirs) && !r.elsewhere(row, at) {
 			f := refuse(`says "%s" where the row for "%s" has "%s"`, r.said.Quote(at), other.Quote(theirs), other.Quote(value))
 			f.Instead = r.replacing(at, other.Quote(value))
 			return f

@@ -31,8 +31,8 @@ func (r *Reading) figures(test func(given) bool) (found []given) {
 
 func (r *Reading) gives(test func(given) bool) bool { return len(r.figures(test)) > 0 }
 
-// bearers returns the figures of the evidence that have the value and unit of f.
-func (r *Reading) bearers(f *figure.Figure) []given {
+// matching returns the figures of the evidence that have the value and unit of f.
+func (r *Reading) matching(f *figure.Figure) []given {
 	return r.figures(func(g given) bool { return g.Figure.Bears(f) })
 }
 
@@ -43,7 +43,7 @@ func (r *Reading) checkFigures() *Finding {
 		if f == nil || f.Weak || r.looseRank(i) {
 			continue
 		}
-		if len(r.bearers(f)) == 0 && !r.inTitle(f) && len(r.cells(f)) == 0 && !r.datedInParts(f) && !r.unitImplied(f) && !r.unitApart(i) {
+		if len(r.matching(f)) == 0 && !r.inTitle(f) && len(r.cells(f)) == 0 && !r.datedInParts(f) && !r.unitImplied(f) && !r.unitApart(i) {
 			return r.wrongFigure(i)
 		}
 	}

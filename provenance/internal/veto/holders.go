@@ -13,13 +13,13 @@ func (r *Reading) checkHolders() *Finding {
 		if t.Figure == nil || t.Figure.Weak {
 			continue
 		}
-		bearers := r.bearers(t.Figure)
+		matching := r.matching(t.Figure)
 		for _, home := range r.sources {
-			if len(bearers) == 0 || slices.ContainsFunc(bearers, func(g given) bool { return !r.apart(home, g.in) }) {
+			if len(matching) == 0 || slices.ContainsFunc(matching, func(g given) bool { return !r.apart(home, g.in) }) {
 				continue
 			}
 			rivals := r.rivals(i, func(g given) bool {
-				return g.in == home && g.Figure.Like(t.Figure) && g.Figure.Unit == t.Figure.Unit && !has(r.said, g.Term) && r.company(i, g)*2 >= r.company(i, bearers[0])
+				return g.in == home && g.Figure.Like(t.Figure) && g.Figure.Unit == t.Figure.Unit && !has(r.said, g.Term) && r.sharedContext(i, g)*2 >= r.sharedContext(i, matching[0])
 			})
 			if len(rivals) > 0 {
 				return r.instead(i, rivals[0])
@@ -30,8 +30,8 @@ func (r *Reading) checkHolders() *Finding {
 				return r.namesMore(r.said, home, nil) && (!r.apart(home, g.in) || r.linked(home, g.in))
 			})
 		}
-		if len(bearers) > 0 && slices.ContainsFunc(r.sources, func(home *sentence.Sentence) bool { return r.apart(home, bearers[0].in) }) && !slices.ContainsFunc(bearers, linked) {
-			return refuse(`takes "%s" from what the source says under "%s"`, spelling(r.said, i), r.above[bearers[0].in].Text)
+		if len(matching) > 0 && slices.ContainsFunc(r.sources, func(home *sentence.Sentence) bool { return r.apart(home, matching[0].in) }) && !slices.ContainsFunc(matching, linked) {
+			return refuse(`takes "%s" from what the source says under "%s"`, spelling(r.said, i), r.above[matching[0].in].Text)
 		}
 	}
 	return nil

@@ -42,7 +42,7 @@ func addition(s *sentence.Sentence) int {
 	return len(s.Tokens)
 }
 
-// wording returns what matters of a sentence's tokens before end.
+// wording returns a sentence's tokens before end, in the form in which Quoted compares them.
 func wording(s *sentence.Sentence, end int) (words []string) {
 	figures := s.Figures
 	for i := 0; i < end; i++ {

@@ -18,11 +18,11 @@ func (r *Reading) respell() string {
 		if f == nil {
 			continue
 		}
-		bearers := r.bearers(f)
-		if len(bearers) == 0 {
+		matching := r.matching(f)
+		if len(matching) == 0 {
 			continue
 		}
-		source := slices.MaxFunc(bearers, func(a, b given) int { return r.company(i, a) - r.company(i, b) })
+		source := slices.MaxFunc(matching, func(a, b given) int { return r.sharedContext(i, a) - r.sharedContext(i, b) })
 		g := source.Figure
 		from, to := f.Core, g.Core
 		if inflected := f.Inflected || g.Inflected; f.Value != g.Value || f.Weak || g.Weak || inflected && f.Kind == figure.Date {

@@ -23,7 +23,7 @@ func (r *Reading) wrongFigure(i int) *Finding {
 		return unclaimed && (g.Figure.Like(f) || g.Figure.Value == f.Value)
 	})
 	// Where two are about as likely, naming either might pair the figure with the wrong one.
-	if len(rivals) == 0 || len(rivals) > 1 && rivals[0].Key != rivals[1].Key && r.company(i, rivals[0])*5 < r.company(i, rivals[1])*6 {
+	if len(rivals) == 0 || len(rivals) > 1 && rivals[0].Key != rivals[1].Key && r.sharedContext(i, rivals[0])*5 < r.sharedContext(i, rivals[1])*6 {
 		return refuse(`the source does not give "%s"`, spelling(r.said, i))
 	}
 	rival := rivals[0]
@@ -87,14 +87,14 @@ func (r *Reading) exchanging(i, k int) string {
 func (r *Reading) rivals(i int, test func(given) bool) []given {
 	f := r.said.Terms[i].Figure
 	found := r.figures(func(g given) bool {
-		return !g.Figure.Weak && !glued(g.in, g.Figure) && g.Figure.Label == f.Label && test(g) && r.company(i, g) > 0
+		return !g.Figure.Weak && !glued(g.in, g.Figure) && g.Figure.Label == f.Label && test(g) && r.sharedContext(i, g) > 0
 	})
-	slices.SortStableFunc(found, func(a, b given) int { return r.company(i, b) - r.company(i, a) })
+	slices.SortStableFunc(found, func(a, b given) int { return r.sharedContext(i, b) - r.sharedContext(i, a) })
 	return found
 }
 
-// company scores the terms that stand near both figure i and g; the nearer to both, the more. The same unit counts as one.
-func (r *Reading) company(i int, g given) (score int) {
+// sharedContext scores the terms that stand near both figure i and g; the nearer to both, the more. The same unit counts as one.
+func (r *Reading) sharedContext(i int, g given) (score int) {
 	const reach = 5
 	for k := max(0, i-reach); k < min(len(r.said.Terms), i+reach+1); k++ {
 		best := 0

@@ -75,7 +75,7 @@ func (r *Reading) checkScale() *Finding {
 	}
 	for i, t := range r.said.Terms {
 		f := t.Figure
-		if f != nil && f.Kind == figure.Amount && f.Numeral.To == f.Numeral.From+1 && len(r.cells(f)) > 0 && !slices.ContainsFunc(r.bearers(f), func(g given) bool { return !g.isCell() }) {
+		if f != nil && f.Kind == figure.Amount && f.Numeral.To == f.Numeral.From+1 && len(r.cells(f)) > 0 && !slices.ContainsFunc(r.matching(f), func(g given) bool { return !g.isCell() }) {
 			return refuse(`leaves out that "%s" is in %ss`, spelling(r.said, i), scale)
 		}
 	}
@@ -86,7 +86,7 @@ func (r *Reading) checkScale() *Finding {
 func (r *Reading) AsCells() string {
 	text := r.said.Text
 	for _, t := range slices.Backward(r.said.Terms) {
-		if f := t.Figure; f != nil && len(r.bearers(f)) == 0 {
+		if f := t.Figure; f != nil && len(r.matching(f)) == 0 {
 			if cells := r.cells(f); len(cells) > 0 {
 				text = text[:r.said.Tokens[f.Core.From].Start] + cells[0].spelling() + text[r.said.Tokens[f.Core.To-1].End:]
 			}

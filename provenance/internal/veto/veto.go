@@ -1,5 +1,7 @@
 // Package veto finds what code can prove against a statement, given the source
 // sentences that it cites. Whether the rest follows from them is for a judge to say.
+//
+// It does no I/O and calls no model. From ibid it imports only packages sentence and figure, and internal/text.
 package veto
 
 import (

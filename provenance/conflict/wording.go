@@ -7,8 +7,8 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
-// sameMatter reports whether two statements have the same words, or nearly, apart from their figures and negations.
-func sameMatter(a, b *Reading) bool {
+// sameWording reports whether two statements have the same words, or nearly, apart from their figures and negations.
+func sameWording(a, b *Reading) bool {
 	onlyA, onlyB := without(a.words, b.words), without(b.words, a.words)
 	shared, differing := len(a.words)-len(onlyA), len(onlyA)+len(onlyB)
 	switch {
@@ -19,12 +19,12 @@ func sameMatter(a, b *Reading) bool {
 	case len(onlyA) == 0 || len(onlyB) == 0:
 		return shared >= 2*differing && (shared >= distinctive || shared > 2 && !qualified(a, b, onlyA, onlyB))
 	}
-	return shared >= distinctive && !qualified(a, b, onlyA, onlyB) // in fewer words, one put for another changes the matter
+	return shared >= distinctive && !qualified(a, b, onlyA, onlyB) // in fewer words, one put for another changes the meaning
 }
 
 // mayReword reports whether two statements give one figure each for one named thing, and nothing in their words sets them apart.
 func mayReword(a, b *Reading) bool {
-	if len(a.figures) != 1 || len(b.figures) != 1 || !a.named && !b.named || !slices.Equal(a.proper, b.proper) || a.leans || b.leans || a.Document == b.Document {
+	if len(a.figures) != 1 || len(b.figures) != 1 || !a.named && !b.named || !slices.Equal(a.proper, b.proper) || a.refersBack || b.refersBack || a.Document == b.Document {
 		return false
 	}
 	onlyA, onlyB := without(a.words, b.words), without(b.words, a.words)
@@ -38,7 +38,7 @@ func opposed(a, b *Reading, onlyA, onlyB []string) bool {
 }
 
 // qualified reports whether a word that only one side has narrows a shared noun or a figure:
-// "late fee" and "setup fee", or "invoices for pallets", are other matters and not other wordings.
+// "late fee" and "setup fee", or "invoices for pallets", speak of different things.
 func qualified(a, b *Reading, onlyA, onlyB []string) bool {
 	narrows := func(r, other *Reading, only []string) bool {
 		for i := range r.Terms {

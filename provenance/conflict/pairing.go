@@ -7,24 +7,24 @@ import (
 	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
-// kin is how two documents stand to each other, as far as their titles and openings tell.
-type kin uint8
+// pairing is how two documents stand to each other, as far as their titles and openings tell.
+type pairing uint8
 
 const (
-	strangers kin = iota
-	series        // written to one pattern, each about its own thing
-	namesakes     // titled with one name, which they use
-	amending      // a contract and its amendment
-	versions      // nothing tells them apart; their whole texts must still bear it out
+	separate  pairing = iota // nothing connects them
+	series                   // written to one pattern, each about its own thing
+	sameTitle                // both are titled with one name, which their texts use
+	amendment                // a contract and its amendment
+	versions                 // their openings suggest two versions of one; Revisions checks that against the whole texts
 )
 
-func kinship(a, b *Document) kin {
+func pairingOf(a, b *Document) pairing {
 	if a == b {
 		return versions
 	}
 	ours, theirs, first, second := a.read(), b.read(), a.title(), b.title()
 	if (a.amends() || b.amends()) && ours.parties != "" && ours.parties == theirs.parties {
-		return amending
+		return amendment
 	}
 	others, titled := eachHasOwn(ours.identity, theirs.identity), eachHasOwn(first.words, second.words)
 	switch {
@@ -32,15 +32,15 @@ func kinship(a, b *Document) kin {
 		return series
 	case !others && !titled && (a.Title != "" && b.Title != "" && slices.Equal(first.words, second.words) || markedAsEditions(a, b) || shareAny(ours.texts, theirs.texts)):
 		return versions
-	case areNamesakes(a, b):
-		return namesakes
+	case titledWithOneName(a, b):
+		return sameTitle
 	}
-	return strangers
+	return separate
 }
 
-func areNamesakes(a, b *Document) bool {
+func titledWithOneName(a, b *Document) bool {
 	named := func(d *Document) bool {
-		return len(without(d.title().words, d.read().owner)) <= len(d.title().words)/2 && len(d.read().owner) > 0
+		return len(without(d.title().words, d.read().topic)) <= len(d.title().words)/2 && len(d.read().topic) > 0
 	}
 	return a.Title != "" && a.Title == b.Title && (named(a) || named(b))
 }
@@ -58,7 +58,7 @@ func (d *Document) amends() bool {
 }
 
 // ofOtherPeriods reports whether two documents of one pattern open by speaking of different years, as annual
-// reports do, or are headed with different dates, as bills are. A name such as "draft" outweighs such a head.
+// reports do, or are headed with different dates, as bills are. Dates at the head do not count if a name has a mark such as "draft".
 func ofOtherPeriods(a, b *Document) bool {
 	ours, theirs := a.read(), b.read()
 	headed := eachHasOwn(ours.periods, theirs.periods) && (!markedAsEditions(a, b) || ours.file.counted || theirs.file.counted)
@@ -78,14 +78,14 @@ func (d *Document) year() int {
 
 // speaksOfItself reports whether r's subject is d's own: "it", or "the building" where d opens by saying that something is a building.
 func (d *Document) speaksOfItself(r *Reading) bool {
-	return r.leans || slices.ContainsFunc(r.nouns, func(stem string) bool {
+	return r.refersBack || slices.ContainsFunc(r.nouns, func(stem string) bool {
 		return slices.Contains(d.read().kind, stem) || slices.Contains(d.title().words, stem)
 	})
 }
 
-// ownersDiffer reports whether each document is about somebody or something of its own:
+// topicsDiffer reports whether each document is about somebody or something of its own:
 // by the names in their titles, or because these are alike but for a word each.
-func ownersDiffer(a, b *Document) bool {
+func topicsDiffer(a, b *Document) bool {
 	ours, theirs := a.title().words, b.title().words
-	return eachHasOwn(a.read().owner, b.read().owner) || eachHasOwn(ours, theirs) && overlap(ours, theirs) >= 0.4
+	return eachHasOwn(a.read().topic, b.read().topic) || eachHasOwn(ours, theirs) && overlap(ours, theirs) >= 0.4
 }
