@@ -111,7 +111,7 @@ func splitIdentifier(word string) (parts []string) {
 func Terms(text string) []string {
 	var terms, stops []string
 	EachTerm(text, func(term string) {
-		if stopTerms()[term] {
+		if IsStop(term) {
 			stops = append(stops, term)
 		} else {
 			terms = append(terms, term)
@@ -123,7 +123,10 @@ func Terms(text string) []string {
 	return terms
 }
 
-// stopTerms only frame a question. They are indexed all the same, so that a question made of nothing else can be asked.
+// IsStop reports whether a term only frames a question. Such terms are indexed
+// all the same, so that a question made of nothing else can be asked.
+func IsStop(term string) bool { return stopTerms()[term] }
+
 var stopTerms = sync.OnceValue(func() WordSet {
 	terms := WordSet{}
 	for word := range Set(Articles, Demonstratives, Subjects, Possessives, Objects, QuestionWords, ShortPrepositions, Conjunctions,
