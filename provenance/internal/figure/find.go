@@ -9,13 +9,11 @@ import (
 
 var (
 	// labels are the words whose number names one of a series.
-	labels = lex.Set(`section sections clause article paragraph chapter page pages p pp figure fig table step phase stage part
-		item schedule exhibit appendix annex volume vol book act scene line row room floor level tier grade type class no #
-		§ season episode round week day rule option route group`)
+	labels = lex.Set(lex.Labels, `sections paragraph page pages p pp fig phase stage vol act scene line row room floor level
+		tier grade type class no # § season episode round week day rule option route group`)
 	// beforePronoun and afterPronoun are the neighbours that show "one" to be a pronoun.
-	beforePronoun = lex.Set("no any some every the this that which each a another little old young other loved new")
-	afterPronoun  = lex.Set(`of who whom which that is was has had can could may might must should would will shall does did
-		in on at to for with by from as and or but if he she it they i you we knows says sees never '`)
+	beforePronoun = lex.Set(lex.Quantifiers, "a the this that which little old young other loved new")
+	afterPronoun  = lex.Set(lex.ShortPrepositions, lex.Conjunctions, lex.Subjects, lex.Auxiliaries, "who whom which that as if knows says sees never '")
 	// beforeSpan are the words after which "a year" or "one day" is a length of time.
 	beforeSpan = lex.Set("within for after in of than about over least most to takes took lasts lasted is only every")
 )
@@ -95,7 +93,7 @@ func readQuantity(ts lex.Tokens, i int) (Figure, numeral, bool) {
 	}
 	net := ts.Is(at, "net")
 	if net {
-		at = skipHyphen(ts, at+1)
+		at = ts.SkipHyphen(at + 1)
 		f.Numeral.From = at
 	}
 	n, ok := readNumeral(ts, at, length > 0)
@@ -155,10 +153,12 @@ func isVersion(ts lex.Tokens, i int, n numeral) bool {
 	return points == 1 && unit == 0 && (ts.At(i-1).Capital && (i > 1 || !opensSentence[ts[0].Lower]) || ts.Is(i-1, "go", "release"))
 }
 
-var opensSentence = lex.Set("in on at by of the a an about around some only over under nearly almost all with from for since after before until between these those another approximately roughly its his her their and but")
+// opensSentence are words whose capital, at the start of a sentence, does not make the number after them part of a name.
+var opensSentence = lex.Set(lex.Articles, lex.Prepositions, lex.Conjunctions, lex.ThirdPossessives,
+	"these those some another all only nearly almost approximately roughly since after before until")
 
 func (f *Figure) readUnit(ts lex.Tokens) {
-	at := skipHyphen(ts, f.To)
+	at := ts.SkipHyphen(f.To)
 	if ts.Is(at, "多", "余") {
 		at++
 	}
@@ -213,8 +213,8 @@ func (f *Figure) settle(ts lex.Tokens, at int) bool {
 	case t.Lower == "second" && ts.Is(at-1, "per", "a") && after.Kind != lex.Letters:
 		return false
 	case t.Kind != lex.Digits || f.Unit != "" || f.Ordinal() || f.To > f.From+1:
-	case small(t, 4) >= 1000 && small(t, 4) < 2200 && !countsPlural(ts, at):
-		f.setDate(small(t, 4), 0, 0)
+	case t.Int(4) >= 1000 && t.Int(4) < 2200 && !countsPlural(ts, at):
+		f.setDate(t.Int(4), 0, 0)
 	default:
 		enumerates := f.From <= 1 && before.Kind == lex.Mark && (ts.Is(f.To, ".", ")") || after.Capital && strings.Contains(t.Lower, "."))
 		enumerates = enumerates || before.Lower == "(" && after.Lower == ")" && len(t.Lower) <= 2
@@ -224,7 +224,7 @@ func (f *Figure) settle(ts lex.Tokens, at int) bool {
 	return true
 }
 
-var beforeYear = lex.Set("in since until the its his her their")
+var beforeYear = lex.Set(lex.ThirdPossessives, "in since until the")
 
 // countsPlural tells "1250 loads" from "the 2010 elections".
 func countsPlural(ts lex.Tokens, i int) bool {
