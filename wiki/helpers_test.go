@@ -41,6 +41,11 @@ func reopen(t testing.TB, dir string, options Options) *Workspace {
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}
+	return openTracked(t, dir, options)
+}
+
+// openTracked opens a workspace until the test ends, and remembers its options.
+func openTracked(t testing.TB, dir string, options Options) *Workspace {
 	w := must(Open(dir, options))(t)
 	openedWith.Store(w, options)
 	t.Cleanup(func() {
@@ -52,7 +57,7 @@ func reopen(t testing.TB, dir string, options Options) *Workspace {
 
 var openedWith sync.Map // *Workspace: Options
 
-// optionsOf returns the options that reopen gave a workspace.
+// optionsOf returns the options that openTracked gave a workspace.
 func optionsOf(w *Workspace) Options {
 	options, _ := openedWith.Load(w)
 	return options.(Options)

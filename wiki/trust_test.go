@@ -17,9 +17,7 @@ func withSettings(t *testing.T, toml string, options Options) *Workspace {
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}
-	w := must(Open(dir, options))(t)
-	t.Cleanup(func() { _ = w.Close() })
-	return w
+	return openTracked(t, dir, options)
 }
 
 // CheckTrust contacts nothing, so these cases may name any server.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance"
 )
 
@@ -54,7 +55,7 @@ func (g *Group) KeepingAll() (keys []string) {
 func (g *Group) Newest() int {
 	last := g.members[len(g.members)-1]
 	for _, p := range g.pairs {
-		if (p.a == last || p.b == last) && compareDates(p.a.Source().Date, p.b.Source().Date) == 0 {
+		if (p.a == last || p.b == last) && date.Compare(p.a.Source().Date, p.b.Source().Date) == 0 {
 			return 0
 		}
 	}

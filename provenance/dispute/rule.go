@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
@@ -100,7 +101,7 @@ func (r Reader) byPolicy(a, b *provenance.Source) (forA, forB Ruling) {
 	order := 0
 	switch r.policy.Name {
 	case settings.Newer:
-		order = compareDates(a.Date, b.Date)
+		order = date.Compare(a.Date, b.Date)
 	case settings.Ranked:
 		order = cmp.Compare(r.rank(b), r.rank(a))
 	}
@@ -131,19 +132,13 @@ func (r Reader) rank(s *provenance.Source) int {
 	return len(r.policy.Ranking)
 }
 
-// compareDates compares as much as both dates tell, so a missing date equals any other.
-func compareDates(a, b string) int {
-	shared := min(len(a), len(b))
-	return cmp.Compare(a[:shared], b[:shared])
-}
-
 // successive reports whether a group is a series of values. Two values may be a
 // slip or a change, and a person should say which; three on three dates are a series.
 func (g *Group) successive() bool {
 	if g.Relation == conflict.Succeeds {
 		return true
 	}
-	if slices.ContainsFunc(g.pairs, func(p pair) bool { return compareDates(p.a.Source().Date, p.b.Source().Date) == 0 }) {
+	if slices.ContainsFunc(g.pairs, func(p pair) bool { return date.Compare(p.a.Source().Date, p.b.Source().Date) == 0 }) {
 		return false
 	}
 	values := map[string]bool{}

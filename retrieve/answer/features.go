@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/retrieve/walk"
 	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
@@ -48,8 +49,6 @@ var weightTable string
 var Table = sync.OnceValue(func() weights.Table {
 	return weights.Parse(weightTable, featureNames, []string{"words", "reranked"})
 })
-
-var pronouns = strings.Fields("He She It They This These His Her Its Their However,")
 
 // describe works out the features that do not come from the reranker.
 func describe(sentences []*sentence) {
@@ -105,7 +104,7 @@ func (s *sentence) describeLeadUp() {
 	f, r := &s.features, s.hit.Reading
 	last, lastButOne := r.Sentences()[s.Index-1].Cover, r.Sentences()[max(s.Index-2, 0)].Cover
 	f[before], f[leadUp] = r.Question.Share(last, s.Cover, r.Title()), r.Question.Share(last.With(lastButOne), s.Cover, r.Title())
-	if first, _, _ := strings.Cut(s.Quote(), " "); slices.Contains(pronouns, first) {
+	if lex.OpensWithPronoun(s.Quote()) {
 		f[referredTo] = f[before]
 	}
 }

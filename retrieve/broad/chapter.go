@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
@@ -57,15 +58,7 @@ func numberOf(word string) (number int) {
 		}
 		return number
 	}
-	if word = strings.ToLower(word); strings.Trim(word, "ivxlc") == "" {
-		last := 0
-		for _, letter := range word {
-			value := []int{1, 5, 10, 50, 100}[strings.IndexRune("ivxlc", letter)]
-			if number += value; last < value {
-				number -= 2 * last
-			}
-			last = value
-		}
+	if number = lex.Roman(strings.ToLower(word)); number > 0 {
 		return number
 	}
 	for _, f := range provenance.Figures(word + " km") { // with a unit, even "one" is a figure

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
@@ -95,22 +96,7 @@ func adjoining(c *retrieve.Corpus, claim provenance.Claim, step int) (provenance
 
 // RefersBack reports whether a sentence opens with a word that points to the one before.
 func RefersBack(claim provenance.Claim) bool {
-	if claim.Kind != chunk.Prose {
-		return false
-	}
-	text := claim.Quote()
-	for _, pronoun := range []string{"他", "她", "它", "其", "该", "該", "此", "遂"} {
-		if strings.HasPrefix(text, pronoun) {
-			return true
-		}
-	}
-	if end := strings.IndexFunc(text, func(r rune) bool { return r <= ' ' || r == ',' }); end > 0 {
-		switch text[:end] {
-		case "He", "She", "It", "They", "His", "Her", "Its", "Their", "These", "Those", "Such", "Both", "Er", "Sie", "Es":
-			return true
-		}
-	}
-	return false
+	return claim.Kind == chunk.Prose && lex.OpensWithPronoun(claim.Quote())
 }
 
 // InOrder sorts the claims of one source and drops repeats.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
@@ -63,34 +65,25 @@ const longWord = 6
 // eachWord calls visit with a hash of the first six letters of each word that
 // has at least shortest, and of each pair of CJK characters.
 func eachWord(text string, shortest int, visit func(bucket uint32)) {
-	var hash, previous uint32
-	length := 0
-	for i := 0; i <= len(text); {
-		r, size := rune(0), 1
-		if i < len(text) {
-			if r = rune(text[i]); r >= utf8.RuneSelf {
-				r, size = utf8.DecodeRuneInString(text[i:])
+	var previous rune // the CJK character that ends at previousEnd
+	previousEnd := -1
+	for start, end := range lex.Words(text) {
+		if first, _ := utf8.DecodeRuneInString(text[start:end]); fold.IsCJK(first) {
+			if start == previousEnd {
+				visit(uint32(previous*31+first) * 16777619 >> 8 % wordBuckets)
+			}
+			previous, previousEnd = first, end
+		} else if end-start >= shortest && first > '9' {
+			hash, length := uint32(0), 0
+			for _, r := range text[start:end] {
+				if length++; length <= longWord {
+					hash = (hash ^ uint32(r|0x20)) * 16777619
+				}
+			}
+			if length >= shortest {
+				visit(hash >> 8 % wordBuckets)
 			}
 		}
-		i += size
-		if uint32(r|0x20-'a') < 26 || r >= 0xC0 && r < 0x2000 {
-			if length++; length <= longWord {
-				hash = (hash ^ uint32(r|0x20)) * 16777619
-			}
-			continue
-		}
-		if length >= shortest {
-			visit(hash >> 8 % wordBuckets)
-		}
-		hash, length = 0, 0
-		if r < 0x3040 || r >= 0xFF00 {
-			previous = 0
-			continue
-		}
-		if previous != 0 {
-			visit((previous*31 + uint32(r)) * 16777619 >> 8 % wordBuckets)
-		}
-		previous = uint32(r)
 	}
 }
 

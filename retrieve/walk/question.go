@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
@@ -84,12 +83,13 @@ func newQuestion(ctx context.Context, r reach, text string, forgiving bool) (q *
 	return q, nil
 }
 
+var months = lex.Set(lex.Months)
+
 // namesMonth reports whether a question has a month's name, other than the "May" that opens it.
 func namesMonth(text string) bool {
 	return slices.ContainsFunc(prose.Words(text), func(word chunk.Span) bool {
 		name := text[word.Start:word.End]
-		_, err := time.Parse("January", name)
-		return err == nil && (!strings.EqualFold(name, "May") || name == "May" && word.Start > 0)
+		return months.Has(name) && (!strings.EqualFold(name, "May") || name == "May" && word.Start > 0)
 	})
 }
 

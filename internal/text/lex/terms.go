@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
@@ -121,6 +122,17 @@ func Terms(text string) []string {
 		return stops
 	}
 	return terms
+}
+
+// ContentTerms returns the search terms of a text, less numbers, single characters and stop words.
+func ContentTerms(text string) WordSet {
+	words := WordSet{}
+	EachTerm(text, func(term string) {
+		if first, size := utf8.DecodeRuneInString(term); unicode.IsLetter(first) && len(term) > max(size, 2) && !IsStop(term) {
+			words[term] = true
+		}
+	})
+	return words
 }
 
 // IsStop reports whether a term only frames a question. Such terms are indexed

@@ -8,20 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/provenance"
 )
-
-func IsDate(text string) bool {
-	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
-		if _, err := time.Parse(layout, text); err == nil {
-			return true
-		}
-	}
-	return false
-}
 
 // ThisHost names this machine without saying what it is called.
 var ThisHost = sync.OnceValue(func() string {

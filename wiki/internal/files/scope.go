@@ -1,6 +1,7 @@
 package files
 
 import (
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
@@ -16,7 +17,7 @@ func (s Scope) Filter(c *catalog.Catalog) (provenance.Filter, error) {
 	named, err := SourcesUnder(c, s.Source)
 	var ids []uint32
 	for _, source := range named {
-		if shared := min(len(source.Date), len(s.AsOf)); source.Date[:shared] <= s.AsOf[:shared] {
+		if date.Compare(source.Date, s.AsOf) <= 0 {
 			ids = append(ids, source.ID)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -96,7 +97,7 @@ type Run struct {
 func (o Options) Validate() error {
 	_, unknown := htmlindex.Get(o.Encoding)
 	switch {
-	case o.Date != "" && !files.IsDate(o.Date):
+	case o.Date != "" && !date.Valid(o.Date):
 		return files.Invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", o.Date)
 	case o.Encoding != "" && unknown != nil:
 		return files.Invalid("there is no encoding %q; give --encoding a name such as windows-1252, gb18030, big5, shift_jis or utf-16le", o.Encoding)

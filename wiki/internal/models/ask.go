@@ -10,6 +10,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/verify"
@@ -30,7 +31,7 @@ func checkQuestion(question string, within files.Scope, mode string) error {
 		return files.Invalid("the question has %d characters and the limit is %d; ask it in fewer words", length, maxQuestionLen)
 	case !slices.Contains([]string{"", walk.Hybrid, walk.Wiki, walk.RAG, walk.Keyword, walk.Vector, walk.TwoStep}, mode):
 		return files.Invalid("there is no mode %q; use hybrid, wiki or rag", mode)
-	case within.AsOf != "" && !files.IsDate(within.AsOf):
+	case within.AsOf != "" && !date.Valid(within.AsOf):
 		return files.Invalid("the date %q is not YYYY-MM-DD, YYYY-MM or YYYY", within.AsOf)
 	}
 	return nil

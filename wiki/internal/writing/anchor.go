@@ -121,8 +121,14 @@ func (a *anchorer) commit() []string {
 	filed := slices.DeleteFunc(a.filed, func(s *written.Statement) bool {
 		return s.Text == "" && len(s.Contradicts) == 0 && !slices.ContainsFunc(s.Cites, func(ref provenance.Ref) bool { return !worded[ref] })
 	})
+	const copies = 8 // bounds the work for a sentence that thousands of sources repeat
 	for _, s := range filed {
-		raiseFlags(a.c, s)
+		for _, id := range s.Contradicts {
+			others := a.c.Claims.ByID(id)
+			for _, other := range others[:min(len(others), copies)] {
+				a.c.Disputes.Flag(a.c.Claims.Cited(s.Cites), other, s.Author)
+			}
+		}
 	}
 	return a.c.Written.Replace(a.window.First, a.window.Last, filed)
 }
@@ -186,7 +192,7 @@ func fileSource(c *catalog.Catalog, s *provenance.Source, tags []string) (keys [
 	for p := range c.Claims.Passages(s) {
 		for _, claim := range p.Claims() {
 			for _, against := range slices.Collect(c.Written.Against(claim.ID())) {
-				raiseFlag(c, against, claim)
+				c.Disputes.Flag(c.Claims.Cited(against.Cites), claim, against.Author)
 			}
 		}
 	}

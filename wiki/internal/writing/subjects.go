@@ -4,11 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -75,7 +75,7 @@ func isName(text string) bool {
 		}
 		rest = strings.Replace(rest, f.Text, "", 1)
 	}
-	return len(contentWords(rest)) > 0 || rest == strings.ToUpper(rest) && rest != strings.ToLower(rest)
+	return len(lex.ContentTerms(rest)) > 0 || rest == strings.ToUpper(rest) && rest != strings.ToLower(rest)
 }
 
 // spelledIn returns a name as the claims spell it, or "" if they do not use it as whole words.
@@ -162,24 +162,4 @@ func fileUnder(s journal.Statement, cited []provenance.Claim) (filed []written.S
 		}
 	}
 	return filed
-}
-
-// smallWords say nothing of what a sentence is about.
-var smallWords = strings.Fields(`the and but for nor not are was were has have had its his her our your their they them she him you who
-	this that these those there here with from into than then when which what will would shall may can per any all some one been being also`)
-
-// contentWords returns the longer words of a text, cut to five letters in place of stemming, and its pairs of Chinese characters.
-func contentWords(text string) map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(fold.Lower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		switch runes := []rune(word); {
-		case strings.ContainsFunc(word, fold.IsCJK):
-			for i := 1; i < len(runes); i++ {
-				words[string([]rune{fold.Han(runes[i-1]), fold.Han(runes[i])})] = true
-			}
-		case len(runes) > 2 && !slices.Contains(smallWords, word):
-			words[string(runes[:min(len(runes), 5)])] = true
-		}
-	}
-	return words
 }

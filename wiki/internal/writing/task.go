@@ -7,6 +7,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
@@ -97,7 +98,7 @@ func heaviest(weights map[string]int, n int) []string {
 func (t *Task) nearest(c *catalog.Catalog, nearness map[uint32]float64) (known []provenance.Claim) {
 	own, seen := make([]map[string]bool, len(t.Claims)), map[string]bool{}
 	for i, claim := range t.Claims {
-		own[i], seen[claim.ID()] = contentWords(claim.Text()), true
+		own[i], seen[claim.ID()] = lex.ContentTerms(claim.Text()), true
 	}
 	const alike = 0.25
 	scores := map[provenance.Ref]float64{}
@@ -107,7 +108,7 @@ func (t *Task) nearest(c *catalog.Catalog, nearness map[uint32]float64) (known [
 			continue
 		}
 		for _, claim := range p.Claims() {
-			best, words := 0.0, contentWords(claim.Text())
+			best, words := 0.0, lex.ContentTerms(claim.Text())
 			for _, ours := range own {
 				best = max(best, overlap(ours, words))
 			}
