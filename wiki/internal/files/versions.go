@@ -10,10 +10,10 @@ import (
 // workspace then makes its ledger and pages again when it is next opened.
 // TestVersionsFollowTheirParts fails when that is forgotten.
 const (
-	readersVersion  = 1 // a file's text, title and date
+	readersVersion  = 2 // a file's text, title and date
 	secretsVersion  = 1 // what is masked or skipped
-	chunkerVersion  = 1 // sections, sentences and chunks
-	analyserVersion = 1 // keyword terms and subjects
+	chunkerVersion  = 2 // sections, sentences and chunks
+	analyserVersion = 2 // keyword terms and subjects
 	pagesVersion    = 3 // conflicts and pages
 )
 

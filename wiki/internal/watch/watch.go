@@ -124,7 +124,7 @@ func (r *watch) next(ctx context.Context) (changes []follow.Change, missed bool,
 		return nil, false, fmt.Errorf("the workspace %s has been moved or deleted; start watching again where it is now", r.Dir)
 	}
 	// A journal file that git is just writing cannot be read. The folders stay as they were until it can.
-	if err := r.followRoots(); err != nil && r.isNews(ingest.FileProblem{".ibid/journal", err.Error()}) {
+	if err := r.followRoots(); err != nil && r.isNews(ingest.FileProblem{Path: ".ibid/journal", Reason: err.Error()}) {
 		r.Notice("%v", err)
 	}
 	return r.follower.Changes(ctx)
