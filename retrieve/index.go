@@ -12,7 +12,7 @@ import (
 
 // Index is the chunk index: the terms and the vector of every chunk. Every read and write of it
 // goes through these methods, which take and return plain values and work on many chunks at once,
-// so that a search server can stand behind them. Package indextest describes what they must do.
+// so that a search server can stand behind them. The tests in contract_test.go describe what they must do.
 //
 // The ledger is the truth and the index is derived from it: a hit is only a chunk's number.
 // An Index lasts for one transaction and serves one goroutine.

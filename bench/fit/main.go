@@ -1,12 +1,13 @@
 // Command fit fits the weights that rank passages, or those that rank an
 // answer's sentences, and writes them as that package's weights.tsv.
 //
-//	go run ./fit -cache DIR -o walk/weights.tsv WORKSPACE=QUESTIONS...
-//	go run ./fit -cache DIR -o answer/weights.tsv -sentences -n 500 WORKSPACE=QUESTIONS...
+//	go run ./bench/fit -cache DIR -o retrieve/walk/weights.tsv WORKSPACE=QUESTIONS...
+//	go run ./bench/fit -cache DIR -o retrieve/answer/weights.tsv -sentences -n 500 WORKSPACE=QUESTIONS...
 //
 // Each workspace holds a data set's corpus, a file for each document, as
 // `ibid bench` builds it. Only the first -n answerable questions of each set,
 // in an order that their text decides, are fitted to; the others are held out.
+// It reads those ledgers, runs the default models, and writes only the cache and the table.
 package main
 
 import (

@@ -1,5 +1,7 @@
 // Package answer chooses, from ranked passages, the few sentences that answer
-// a question, or finds that none does.
+// a question, or finds that none does. Each sentence is scored by a weighted sum of features.
+//
+// It reads the hits of package walk and, through an Engine, the ledger and the reranker. It writes nothing.
 package answer
 
 import (
@@ -17,7 +19,7 @@ const PassagesRead = 8
 const (
 	// margin is how far a further sentence's score may fall below the best. A chain leaves less room.
 	margin = 6
-	// A later hit is part of the answer when the walk was this sure of it.
+	// A later hit joins the chain, the passages that an answer needs together, when the walk was this sure of it.
 	linkBelief, sameSourceBelief = 0.15, 0.7
 	// wholeShare of a question counts as all of it.
 	wholeShare   = 0.95
@@ -34,7 +36,7 @@ func Choose(ctx context.Context, engine retrieve.Engine, hits []walk.Hit) (claim
 	}
 	q := hits[0].Reading.Question
 	declared, err := values(ctx, engine, hits)
-	if err != nil || !says(hits, chain, sentences) {
+	if err != nil || !answers(hits, chain, sentences) {
 		return withValues(q, declared, nil), nil, err
 	}
 	opening, err := openingAskedFor(engine, hits)
@@ -75,7 +77,7 @@ func choose(opening []provenance.Claim, sentences []*sentence, chain []*walk.Hit
 	return chosen
 }
 
-// Candidate is a sentence that an answer may quote, as program fit needs it.
+// Candidate is a sentence that an answer may quote, as program bench/fit needs it.
 type Candidate struct {
 	provenance.Claim
 	Features []float64
@@ -151,13 +153,13 @@ func (s *sentence) worthAdding(best *sentence, chain int) bool {
 	case best.complete(nil):
 		return s.share >= wholeShare/2
 	}
-	return s.hit == best.hit || s.onTheMatter() || !slices.Contains(namesOf(s.hit.Reading.Question), false) && s.share > 0
+	return s.hit == best.hit || s.hasMoreThanNames() || !slices.Contains(namesOf(s.hit.Reading.Question), false) && s.share > 0
 }
 
-// onTheMatter reports whether a sentence has more of the question than the names in it.
-func (s *sentence) onTheMatter() bool {
+// hasMoreThanNames reports whether a sentence has more of the question than the names in it.
+func (s *sentence) hasMoreThanNames() bool {
 	q := s.hit.Reading.Question
-	return q.Share(s.kin, namesOf(q)) > 0 || s.features[alike] > 0
+	return q.Share(s.loose, namesOf(q)) > 0 || s.features[alike] > 0
 }
 
 // complete reports whether a sentence holds the whole question by itself, and is not just the way to a link.
@@ -173,11 +175,11 @@ func linkByLink(chain []*walk.Hit, sentences []*sentence) []provenance.Claim {
 		var known []walk.Cover
 		if hit.Link != nil {
 			if at := slices.IndexFunc(sentences, func(s *sentence) bool { return s.Ref() == hit.Link.From.Ref() }); at >= 0 {
-				claims, known = append(claims, hit.Link.From), []walk.Cover{sentences[at].kin, sentences[at].hit.Reading.Title()}
+				claims, known = append(claims, hit.Link.From), []walk.Cover{sentences[at].loose, sentences[at].hit.Reading.Title()}
 			}
 		}
 		adds := func(s *sentence) float64 {
-			return hit.Reading.Question.Share(s.kin, append(known, hit.Reading.Title())...)
+			return hit.Reading.Question.Share(s.loose, append(known, hit.Reading.Title())...)
 		}
 		var best *sentence
 		for _, s := range sentences {

@@ -28,12 +28,12 @@ func ChooseEach(found [][]walk.Hit) []Reply {
 	}
 	replies := make([]Reply, len(found))
 	for i, sentences := range ranked {
-		if len(sentences) > 0 && saysAlone(sentences[0], best) {
+		if len(sentences) > 0 && answersAlone(sentences[0], best) {
 			replies[i].Answer = &sentences[0].Claim
 			continue
 		}
 		for _, s := range sentences {
-			if s.features[measures] == 1 && len(replies[i].Nearest) < nearestShown {
+			if s.features[rightFigure] == 1 && len(replies[i].Nearest) < nearestShown {
 				replies[i].Nearest = append(replies[i].Nearest, s.Claim)
 			}
 		}
@@ -41,9 +41,9 @@ func ChooseEach(found [][]walk.Hit) []Reply {
 	return replies
 }
 
-// saysAlone reports whether the best sentence of one source answers the
+// answersAlone reports whether the best sentence of one source answers the
 // question. best is the highest logit that any source reached.
-func saysAlone(s *sentence, best float64) bool {
+func answersAlone(s *sentence, best float64) bool {
 	const behind = 9 // logits
 	q := s.hit.Reading.Question
 	if len(q.Names) > 0 && !s.hit.Reading.HoldsName() {
@@ -51,6 +51,6 @@ func saysAlone(s *sentence, best float64) bool {
 	}
 	// Words that no source uses cannot tell one source from another.
 	share := s.share / max(1-q.Share(q.Absent), 1e-9)
-	measured := s.features[measures] == 1 && s.onTheMatter()
+	measured := s.features[rightFigure] == 1 && s.hasMoreThanNames()
 	return measured || share >= mostShare && slices.Contains(s.Cover, true) || s.Scored && s.Logit >= max(hopelessLogit, best-behind)
 }

@@ -17,9 +17,9 @@ const (
 	withTitle     = iota // share in it and its title
 	beyondTitle          // share in it and not its title
 	beyondNames          // share in it, less the question's names
-	told                 // share weighted by how few of the other sentences have each term
-	rarest               // the most telling of its terms
-	kin                  // share that it has only in another form
+	distinctive          // share in it, with more weight on the terms that few other sentences have
+	rarest               // the most distinctive of its terms
+	otherForm            // share that it has only in another form
 	alike                // share that it lacks, but has a term spelled much like
 	verbatim             // plain share of the question's words, small ones included, unstemmed
 	verbatimPairs        // the same for adjacent pairs
@@ -27,10 +27,10 @@ const (
 	referredTo           // before again, if it opens with a pronoun
 	leadUp               // share that the two sentences before add
 	passageShare         // share in its passage
-	bestOfPassage        // no sentence of its passage has a higher told
+	bestOfPassage        // it is the most distinctive sentence of its passage
 	directness           // of its passage
-	supplies             // it has the kind of thing asked for
-	measures             // it has a figure of just that kind
+	rightKind            // it has the kind of thing asked for
+	rightFigure          // it has a figure of just that kind
 	phrased              // it is worded as such answers are: "known as" for what a thing is called
 	length               // logarithm of its terms
 	logit                // the reranker's, below the best
@@ -39,13 +39,13 @@ const (
 	features
 )
 
-var featureNames = strings.Fields(`withTitle beyondTitle beyondNames told rarest kin alike verbatim verbatimPairs
-	before referredTo leadUp passageShare bestOfPassage directness supplies measures phrased length logit nearBest unread`)
+var featureNames = strings.Fields(`withTitle beyondTitle beyondNames distinctive rarest otherForm alike verbatim verbatimPairs
+	before referredTo leadUp passageShare bestOfPassage directness rightKind rightFigure phrased length logit nearBest unread`)
 
 //go:embed weights.tsv
 var weightTable string
 
-// Table returns the features' weights, without the reranker and with it. Program fit makes them.
+// Table returns the features' weights, without the reranker and with it. Program bench/fit makes them.
 var Table = sync.OnceValue(func() weights.Table {
 	return weights.Parse(weightTable, featureNames, []string{"words", "reranked"})
 })
@@ -53,39 +53,32 @@ var Table = sync.OnceValue(func() weights.Table {
 // describe works out the features that do not come from the reranker.
 func describe(sentences []*sentence) {
 	q := sentences[0].hit.Reading.Question
-	telling, asked, wanted, named := tellingTerms(sentences), wordingOf(q.Text), wishOf(q.Text), namesOf(q)
+	worth, asked, wanted, named := distinctiveness(sentences), wordingOf(q.Text), expectedBy(q.Text), namesOf(q)
 	best := map[*walk.Hit]float64{}
 	for _, s := range sentences {
 		f, r := &s.features, s.hit.Reading
 		f[withTitle], f[beyondTitle], f[beyondNames] = s.share, q.Share(s.Cover, r.Title()), q.Share(s.Cover, named)
-		for i, has := range s.kin {
+		for i, has := range s.loose {
 			if has {
-				f[told] += telling[i]
-				f[rarest] = max(f[rarest], telling[i]/slices.Max(telling))
+				f[distinctive] += worth[i]
+				f[rarest] = max(f[rarest], worth[i]/slices.Max(worth))
 			} else {
 				f[alike] += q.Shares[i] * likeness(q.Terms[i], s.Terms)
 			}
 		}
-		f[kin] = q.Share(s.kin, s.Cover)
+		f[otherForm] = q.Share(s.loose, s.Cover)
 		f[verbatim], f[verbatimPairs] = asked.sharesIn(wordingOf(s.Quote()))
 		s.describeLeadUp()
-		possibly, likely := wanted.grantedBy(s.Claim)
-		f[supplies], f[measures] = bit(possibly), bit(likely)
-		f[phrased] = bit(wanted.phrasedIn(s.Quote()))
+		possibly, likely := wanted.foundIn(s.Claim)
+		f[rightKind], f[rightFigure] = weights.Bit(possibly), weights.Bit(likely)
+		f[phrased] = weights.Bit(wanted.phrasedIn(s.Quote()))
 		f[passageShare], f[directness] = q.Share(r.Whole()), max(s.hit.Directness, -10)
 		f[length] = math.Log(float64(2 + min(len(s.Terms), 40)))
-		best[s.hit] = max(best[s.hit], f[told])
+		best[s.hit] = max(best[s.hit], f[distinctive])
 	}
 	for _, s := range sentences {
-		s.features[bestOfPassage] = bit(s.features[told] == best[s.hit])
+		s.features[bestOfPassage] = weights.Bit(s.features[distinctive] == best[s.hit])
 	}
-}
-
-func bit(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // namesOf marks the terms of a question that are parts of names.
@@ -121,25 +114,25 @@ func describeLogits(sentences []*sentence) {
 	}
 }
 
-// tellingTerms weighs the question's terms, to a sum of 1. One that most of
+// distinctiveness weighs the question's terms, to a sum of 1. One that most of
 // these sentences have says little about which of them answers.
-func tellingTerms(sentences []*sentence) []float64 {
+func distinctiveness(sentences []*sentence) []float64 {
 	q := sentences[0].hit.Reading.Question
-	telling, total := make([]float64, len(q.Terms)), 0.0
-	for i := range telling {
+	worth, total := make([]float64, len(q.Terms)), 0.0
+	for i := range worth {
 		holders := 0
 		for _, s := range sentences {
-			if s.kin[i] {
+			if s.loose[i] {
 				holders++
 			}
 		}
-		telling[i] = math.Sqrt(q.Shares[i]) * math.Log(1+float64(len(sentences))/float64(1+holders))
-		total += telling[i]
+		worth[i] = math.Sqrt(q.Shares[i]) * math.Log(1+float64(len(sentences))/float64(1+holders))
+		total += worth[i]
 	}
-	for i := range telling {
-		telling[i] /= total
+	for i := range worth {
+		worth[i] /= total
 	}
-	return telling
+	return worth
 }
 
 // likeness is the share of three-letter runs that a term has in common with the

@@ -18,7 +18,8 @@ type sentence struct {
 	provenance.Claim
 	*walk.Sentence
 	hit *walk.Hit
-	kin walk.Cover
+	// loose is Cover, but also counts other forms of the question's words.
+	loose walk.Cover
 	// share is how much of the question it holds, with its title.
 	share float64
 	// opposite says that it speaks of the reverse of what was asked.
@@ -34,7 +35,7 @@ func read(hits []walk.Hit) (sentences []*sentence) {
 		q, title := hit.Reading.Question, hit.Reading.Title()
 		for i, claim := range hit.Claims() {
 			s := &sentence{Claim: claim, Sentence: &hit.Reading.Sentences()[i], hit: hit}
-			s.kin, s.opposite = q.KinOf(s.Terms), opposes(s.Terms, q.Terms)
+			s.loose, s.opposite = q.LooseCoverOf(s.Terms), opposes(s.Terms, q.Terms)
 			s.share = q.Share(s.Cover.With(title))
 			if !s.Hidden {
 				sentences = append(sentences, s)

@@ -37,8 +37,8 @@ var (
 
 const defaultTerm = "default"
 
-// valueWish is a question that asks for a value.
-type valueWish struct {
+// valueQuestion is a question that asks for a value.
+type valueQuestion struct {
 	// words holds the terms of each word but "default".
 	words     [][]string
 	ofDefault bool
@@ -58,7 +58,7 @@ func values(ctx context.Context, engine retrieve.Engine, hits []walk.Hit) (claim
 		!slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.Source.Format == chunk.SourceCode }) {
 		return nil, nil
 	}
-	wish := valueWishOf(q.Text)
+	asked := readValueQuestion(q.Text)
 	var found []setting
 	err = engine.View(func(c *retrieve.Corpus, index retrieve.Index) error {
 		read := map[uint32]bool{}
@@ -66,7 +66,7 @@ func values(ctx context.Context, engine retrieve.Engine, hits []walk.Hit) (claim
 		for _, hit := range matching {
 			entry := c.Claims.Chunk(hit.Chunk)
 			if s := c.Sources.Get(entry.Source); s != nil && !entry.Minor && !read[s.ID] && s.Format == chunk.SourceCode && len(read) < filesRead {
-				read[s.ID], found = true, append(found, wish.settingsIn(c, s)...)
+				read[s.ID], found = true, append(found, asked.settingsIn(c, s)...)
 			}
 		}
 		return err
@@ -80,7 +80,7 @@ func values(ctx context.Context, engine retrieve.Engine, hits []walk.Hit) (claim
 	return claims, err
 }
 
-func valueWishOf(question string) (w valueWish) {
+func readValueQuestion(question string) (w valueQuestion) {
 	asked := lex.Terms(question)
 	w.ofDefault = slices.Contains(asked, defaultTerm)
 	for _, span := range prose.Words(question) {
@@ -94,7 +94,7 @@ func valueWishOf(question string) (w valueWish) {
 	return w
 }
 
-func (w valueWish) settingsIn(c *retrieve.Corpus, s *provenance.Source) (found []setting) {
+func (w valueQuestion) settingsIn(c *retrieve.Corpus, s *provenance.Source) (found []setting) {
 	code, wording := c.Sources.Code(s), valueWording()
 	for _, d := range code.Declarations {
 		if d.Kind != "const" && d.Kind != "var" && d.Kind != "field" {
@@ -143,7 +143,7 @@ func partsOf(name string) []string {
 func saysDefault(name string) bool { return slices.Contains(lex.Terms(name), defaultTerm) }
 
 // names reports whether the question has every word of a name. "What is the client?" does not name DefaultClient.
-func (w valueWish) names(name string) bool {
+func (w valueQuestion) names(name string) bool {
 	parts := partsOf(name)
 	return (len(parts) > 1 || len(parts) == 1 && (w.ofDefault || !saysDefault(name))) && !slices.ContainsFunc(parts, func(part string) bool {
 		return !slices.ContainsFunc(w.words, func(word []string) bool { return spells(word, []string{part}) })
@@ -152,7 +152,7 @@ func (w valueWish) names(name string) bool {
 
 // fit says how well a declaration answers to the question, and is 0 unless each of the question's words is in
 // its name, in what its comment says first, or in its place. The default of a name of several words may lack one.
-func (w valueWish) fit(name string, said, place []string) (fit int) {
+func (w valueQuestion) fit(name string, said, place []string) (fit int) {
 	const inName, inPlace, inComment = 4, 2, 1
 	named, terms, commented := w.names(name), lex.Terms(name), 0
 	spare := named && w.ofDefault && len(partsOf(name)) > 1
@@ -196,7 +196,7 @@ func spells(word, terms []string) bool {
 func withValues(q *walk.Question, values, rest []provenance.Claim) []provenance.Claim {
 	isProse := func(claim provenance.Claim) bool { return claim.Kind == chunk.Prose || claim.Kind == chunk.Row }
 	var chosen selection
-	if len(rest) > 0 && isProse(rest[0]) && len(valueWishOf(q.Text).words) == 1 {
+	if len(rest) > 0 && isProse(rest[0]) && len(readValueQuestion(q.Text).words) == 1 {
 		chosen.add(rest[0])
 	}
 	for _, claim := range values {

@@ -41,7 +41,7 @@ func (w wording) sharesIn(other wording) (words, pairs float64) {
 }
 
 // oppositePenalty puts a sentence on the maximum behind one on the minimum that
-// was asked for. Words, vectors and the reranker all take opposites for near kin.
+// was asked for. Words, vectors and the reranker all take opposites for near synonyms.
 const oppositePenalty = 1.5
 
 var opposites = sync.OnceValue(func() (pairs [][]string) {

@@ -32,6 +32,7 @@ type Reply struct {
 	Missing bool
 }
 
+// asker looks up what a question names.
 type asker struct{ *retrieve.Corpus }
 
 // Answer replies to the question. A reply without claims means that it names nothing that the wiki has.
@@ -56,12 +57,7 @@ func (q Question) Answer(ctx context.Context, c *retrieve.Corpus, index retrieve
 			break
 		}
 	}
-	seen := map[provenance.Ref]bool{}
-	reply.Claims = slices.DeleteFunc(reply.Claims, func(claim provenance.Claim) bool {
-		repeated := seen[claim.Ref()]
-		seen[claim.Ref()] = true
-		return repeated || !c.Allows(claim.Passage.ID)
-	})
+	reply.Claims = slices.DeleteFunc(excerpt.FirstDistinct(reply.Claims, len(reply.Claims)), func(claim provenance.Claim) bool { return !c.Allows(claim.Passage.ID) })
 	reply.Pages = slices.DeleteFunc(reply.Pages, func(p *directory.Page) bool { return p == nil })
 	return reply, nil
 }

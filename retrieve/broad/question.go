@@ -2,6 +2,8 @@
 // whole chapter, book or repository, a subject, or the tie between two subjects.
 // It takes a question only if all of its words fit one of a few forms and name
 // something that the wiki has, so every other question goes on to the search.
+//
+// It reads the records and the index that it is given, calls no model and writes nothing.
 package broad
 
 import (

@@ -1,5 +1,7 @@
 // Package compose has a model answer a question from numbered source
 // sentences, and lets through only what passes the gate.
+//
+// It calls the chat model and the gate that it is given, and touches no file and no ledger.
 package compose
 
 import (

@@ -127,17 +127,21 @@ func (x *index) nearest(ctx context.Context, q retrieve.Query, filter provenance
 		return nil, nil
 	}
 	pays := func(chunks int) bool { return q.Shortlist > 0 && chunks > shortlistPays*max(q.K, q.Shortlist) }
-	chunks := among.chunks
 	switch {
-	case pays(len(chunks)):
-		chunks = nil
-		for _, at := range x.file.Shortlist(q.Vector, among.slots, max(q.K, q.Shortlist)) {
-			chunks = append(chunks, among.chunks[at])
-		}
+	case pays(len(among.chunks)):
+		return x.searchAmong(ctx, q, x.shortlist(q, among))
 	case !filter.Limited:
 		return x.backend.kept.search(ctx, x, q, nil)
 	case len(filter.Sources) == 1 && !pays(x.embedded):
 		return x.backend.kept.search(ctx, x, q, from(filter.Sources[0]))
 	}
-	return x.searchAmong(ctx, q, chunks)
+	return x.searchAmong(ctx, q, among.chunks)
+}
+
+// shortlist returns the candidates whose vectors have the most signs in common with a query's.
+func (x *index) shortlist(q retrieve.Query, among candidates) (chunks []uint32) {
+	for _, at := range x.file.Shortlist(q.Vector, among.slots, max(q.K, q.Shortlist)) {
+		chunks = append(chunks, among.chunks[at])
+	}
+	return chunks
 }

@@ -234,6 +234,7 @@ func Companions(c *retrieve.Corpus, key string, mentions []provenance.Mention) [
 	return MostFrequent(counts, companionsShown)
 }
 
+// MostFrequent returns the n pages with the highest counts.
 func MostFrequent(counts map[*directory.Page]int, n int) []*directory.Page {
 	pages := slices.SortedFunc(maps.Keys(counts), func(a, b *directory.Page) int {
 		return cmp.Or(counts[b]-counts[a], strings.Compare(a.Key, b.Key))
@@ -289,5 +290,5 @@ func MainAbout(c *retrieve.Corpus, key string, n int) (claims []provenance.Claim
 	for _, m := range chosen {
 		claims = append(claims, OfMention(c, m)...)
 	}
-	return firstDistinct(claims, n)
+	return FirstDistinct(claims, n)
 }

@@ -38,5 +38,5 @@ func mainOfOverview(c *retrieve.Corpus, n int) (claims []provenance.Claim) {
 			claims = append(claims, MainAbout(c, strings.TrimPrefix(p.Key, directory.TopicKey), 1)...)
 		}
 	}
-	return firstDistinct(claims, n)
+	return FirstDistinct(claims, n)
 }

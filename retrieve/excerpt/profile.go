@@ -87,7 +87,7 @@ func InContext(c *retrieve.Corpus, claims []provenance.Claim) (full []provenance
 	for _, claim := range claims {
 		full = append(full, Run(c, claim, 1)...)
 	}
-	return firstDistinct(full, len(full))
+	return FirstDistinct(full, len(full))
 }
 
 // Profile returns about n claims that say who or what a page's subject is, as the page itself opens.
@@ -100,7 +100,7 @@ func Profile(c *retrieve.Corpus, p *directory.Page, n int) (claims []provenance.
 	} else {
 		claims = Portrait(c, allowed(c, Ranked(c, p.Key)))
 	}
-	return InContext(c, firstDistinct(append(claims, MainAbout(c, p.Key, n)...), n))
+	return InContext(c, FirstDistinct(append(claims, MainAbout(c, p.Key, n)...), n))
 }
 
 // Between returns the claims of up to n passages that speak of two pages' subjects together, in order.

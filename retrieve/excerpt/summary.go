@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unicode/utf8"
@@ -162,7 +163,7 @@ func (s *Sample) Main(n int) []provenance.Claim {
 			}
 		}
 	}
-	slices.SortStableFunc(best, func(a, b scored) int { return count(a.score < b.score) - count(a.score > b.score) })
+	slices.SortStableFunc(best, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	claims := make([]provenance.Claim, len(best))
 	for i := range best {
 		claims[i] = best[i].Claim

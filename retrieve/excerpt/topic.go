@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
+// MembersQuoted is how many of its members a topic introduces.
 const MembersQuoted = 12
 
 // Topic returns a topic's hub, or nil if it has no page, and its heaviest members.
@@ -39,7 +40,7 @@ func mainOfTopic(c *retrieve.Corpus, key string, n int) []provenance.Claim {
 	for _, member := range members {
 		claims = append(claims, Introduction(c, member, around)...)
 	}
-	return firstDistinct(claims, n)
+	return FirstDistinct(claims, n)
 }
 
 // sharedRuns returns up to n short runs that speak of two subjects together,

@@ -72,10 +72,7 @@ func New(engine retrieve.Engine, r Request) *Inquiry { return &Inquiry{Request: 
 
 // Quote answers with the sources' own sentences.
 func (q *Inquiry) Quote(ctx context.Context) error {
-	if err := q.choose(ctx); err != nil {
-		return err
-	}
-	return q.run(ctx, (*Inquiry).checkFresh, (*Inquiry).addConflicts, (*Inquiry).quote)
+	return q.run(ctx, (*Inquiry).choose, (*Inquiry).checkFresh, (*Inquiry).addConflicts, (*Inquiry).quote)
 }
 
 // Nearest returns the closest few passages.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
 
 // searchAgain searches with what is left of the question and, in the modes that take two steps, with the rarest terms of a hit.
@@ -13,7 +14,7 @@ func (s *search) searchAgain(ctx context.Context, from *candidate) (err error) {
 	const found = 10
 	left := make([]float64, len(s.covered))
 	for i, weight := range s.covered {
-		left[i] = 1 - 0.8*truth(weight > 0)
+		left[i] = 1 - 0.8*weights.Bit(weight > 0)
 	}
 	queries := []retrieve.Query{{Terms: s.question.Terms, Emphasis: left, K: found / 2}}
 	var borrowed []string
@@ -45,7 +46,7 @@ func (s *search) rarestTerms(ctx context.Context, from *candidate) (rarest []str
 	for _, sentence := range from.reading.sentences {
 		own = append(own, sentence.Terms...)
 	}
-	terms, err := s.look(ctx, own)
+	terms, err := s.lookUp(ctx, own)
 	slices.SortStableFunc(terms, func(a, b retrieve.Term) int { return a.Chunks - b.Chunks })
 	for _, term := range terms {
 		if len(rarest) < most && term.Chunks > 1 && !slices.Contains(s.question.Terms, term.Text) {

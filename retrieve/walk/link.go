@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
 
 const (
@@ -121,11 +122,11 @@ func (s *search) follow(d *candidate, claim provenance.Claim, n name, homesOnly 
 	var shared [linkFeatures]float64
 	shared[linked] = 1
 	shared[rarity] = s.rarity(len(holders)) / s.rarity(1)
-	shared[nameAsked] = truth(len(q.placesOf(terms)) == len(terms))
-	shared[sentenceFit] = q.Share(q.KinOf(d.reading.sentences[claim.Index].Terms), title, ofName)
-	shared[cue] = truth(q.Share(q.KinOf(before[max(0, len(before)-cueLength):]), title, ofName) > 0)
-	shared[backLink] = truth(own)
-	shared[fromNamed] = truth(d.named != nil)
+	shared[nameAsked] = weights.Bit(len(q.placesOf(terms)) == len(terms))
+	shared[sentenceFit] = q.Share(q.LooseCoverOf(d.reading.sentences[claim.Index].Terms), title, ofName)
+	shared[cue] = weights.Bit(q.Share(q.LooseCoverOf(before[max(0, len(before)-cueLength):]), title, ofName) > 0)
+	shared[backLink] = weights.Bit(own)
+	shared[fromNamed] = weights.Bit(d.named != nil)
 	shared[fromFit] = d.own[keywords]
 	for i, to := range targets {
 		if to == d {
@@ -165,7 +166,7 @@ func (s *search) describeLink(link *Link, isHome bool, homes int, fromHome bool)
 	}
 	link.Asked, link.Adds = f[nameAsked] == 1, f[landingFit] > 0
 	f[pairGain] = s.gain(to.weights, link.from.weights)
-	f[sameSource] = truth(to.Source.ID == link.from.Source.ID)
+	f[sameSource] = weights.Bit(to.Source.ID == link.from.Source.ID)
 	if link.Home = (isHome || opens) && !fromHome; !link.Home {
 		return
 	}

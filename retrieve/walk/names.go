@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
@@ -81,20 +82,10 @@ func homesOf(c *retrieve.Corpus, key string) []uint32 {
 	return chunks
 }
 
-// firstChunks is homesOf, looked up once in a search.
-func (s *search) firstChunks(key string) []uint32 {
-	chunks, known := s.firsts[key]
-	if !known {
-		chunks = homesOf(s.c, key)
-		s.firsts[key] = chunks
-	}
-	return chunks
-}
-
 // homeChunks returns the first chunks of each of a name's homes.
 func (s *search) homeChunks(key string) (bySource [][]uint32) {
 	const sourcesTried, chunksTried = 50, 200
-	firsts := s.firstChunks(key)
+	firsts := ledger.Cached(s.firsts, key, func() []uint32 { return homesOf(s.c, key) })
 	for _, first := range firsts[:min(len(firsts), sourcesTried)] {
 		source := s.c.Claims.Chunk(first).Source
 		own := []uint32{first}
@@ -133,11 +124,7 @@ func (s *search) mostWanted(chunks []uint32, n int) []uint32 {
 		}
 	}
 	retrieve.Sort(hits)
-	best := make([]uint32, min(n, len(hits)))
-	for i := range best {
-		best[i] = hits[i].Chunk
-	}
-	return best
+	return retrieve.Chunks(hits[:min(n, len(hits))])
 }
 
 // gain is what weights add to covered, as a share of the best score.

@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
 
 // hops is how many picks are followed further. Later hits are ranked in one go.
@@ -84,9 +85,9 @@ func (s *search) options() (options []option) {
 			choice.Links = append(choice.Links, s.linkFeatures(link))
 		}
 		score, best := s.weights.Score(choice, len(s.picked) == 0)
-		o := option{candidate: d, score: score + savedBonus*d.own[saved] + declaresBonus*truth(d.reading.Declares && len(s.picked) == 0) + paraphrase*max(0, 1+d.own[meaning])}
+		o := option{candidate: d, score: score + savedBonus*d.own[saved] + declaresBonus*weights.Bit(d.reading.Declares && len(s.picked) == 0) + paraphrase*max(0, 1+d.own[meaning])}
 		if len(naming) > 0 && !naming[d.Source.ID] {
-			o.score -= strangerPenalty
+			o.score -= unnamedSourcePenalty
 		}
 		if len(s.picked) == 0 {
 			d.firstScore = o.score
@@ -128,7 +129,7 @@ func (s *search) ownFeatures(d *candidate) [ownFeatures]float64 {
 	}
 	fresh, titles := d.named != nil, make(Cover, len(s.covered))
 	for _, earlier := range s.picked {
-		f[sourceSeen] = max(f[sourceSeen], truth(earlier.Source.ID == d.Source.ID))
+		f[sourceSeen] = max(f[sourceSeen], weights.Bit(earlier.Source.ID == d.Source.ID))
 		fresh = fresh && !slices.Equal(earlier.named, d.named)
 		titles = titles.With(earlier.reading.Title())
 	}
@@ -156,9 +157,9 @@ func (s *search) directness(d *candidate) float64 {
 func (s *search) linkFeatures(link *Link) [linkFeatures]float64 {
 	f, from := link.features, link.from
 	f[fromBelief], f[fromDepth], f[fromChildren] = from.belief, float64(min(from.depth, 2)), float64(min(from.children, 2))
-	f[fromFirst] = truth(from == s.picked[0])
+	f[fromFirst] = weights.Bit(from == s.picked[0])
 	for i, weight := range s.covered {
-		f[leftOver] += truth(weight == 0) * s.question.Shares[i]
+		f[leftOver] += weights.Bit(weight == 0) * s.question.Shares[i]
 	}
 	for _, hit := range s.hits {
 		if hit.Link != nil && hit.Link.key == link.key {

@@ -33,7 +33,7 @@ type Question struct {
 	pairs  map[[2]int]bool // terms that stand next to each other
 }
 
-func newQuestion(ctx context.Context, r reach, text string, forgiving bool) (q *Question, err error) {
+func newQuestion(ctx context.Context, r reader, text string, forgiving bool) (q *Question, err error) {
 	if forgiving {
 		if text, err = respace(ctx, r, text); err != nil {
 			return nil, err
@@ -41,7 +41,7 @@ func newQuestion(ctx context.Context, r reach, text string, forgiving bool) (q *
 	}
 	typed := lex.Terms(text)
 	q = &Question{Text: text, places: map[string]int{}, pairs: map[[2]int]bool{}}
-	terms, err := r.look(ctx, typed)
+	terms, err := r.lookUp(ctx, typed)
 	if err == nil && forgiving {
 		q.Respelled, err = respellAll(ctx, r, text, terms)
 	}
@@ -50,7 +50,7 @@ func newQuestion(ctx context.Context, r reach, text string, forgiving bool) (q *
 		meant[i] = cmp.Or(q.Respelled[term], term)
 	}
 	if err == nil && len(q.Respelled) > 0 {
-		terms, err = r.look(ctx, meant)
+		terms, err = r.lookUp(ctx, meant)
 	}
 	if err != nil {
 		return nil, err
@@ -119,9 +119,9 @@ func (q *Question) CoverOf(lists ...[]string) Cover {
 	return cover
 }
 
-// akin reports whether two stems are probably forms of one word that the
+// sameWord reports whether two stems are probably forms of one word that the
 // stemmer keeps apart: "pay" and "payment", "colony" and "colonist".
-func akin(a, b string) bool {
+func sameWord(a, b string) bool {
 	const sameStart, shortest = 5, 3
 	if len(a) > len(b) {
 		a, b = b, a
@@ -136,11 +136,11 @@ func akin(a, b string) bool {
 	return found && slices.Contains([]string{"ment", "er", "r", "or", "al", "ion"}, ending)
 }
 
-// KinOf is CoverOf, but also counts other forms of the question's words.
-func (q *Question) KinOf(terms []string) Cover {
+// LooseCoverOf is CoverOf, but also counts other forms of the question's words.
+func (q *Question) LooseCoverOf(terms []string) Cover {
 	cover := q.CoverOf(terms)
 	for i, wanted := range q.Terms {
-		cover[i] = cover[i] || slices.ContainsFunc(terms, func(term string) bool { return akin(term, wanted) })
+		cover[i] = cover[i] || slices.ContainsFunc(terms, func(term string) bool { return sameWord(term, wanted) })
 	}
 	return cover
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
 
 const (
@@ -82,7 +83,7 @@ func (s *search) describe(d *candidate) {
 			d.own[namesHeld] += 1 / float64(len(q.Names))
 		}
 	}
-	d.own[minor] = truth(s.c.Claims.Chunk(d.ID).Minor)
+	d.own[minor] = weights.Bit(s.c.Claims.Chunk(d.ID).Minor)
 	if s.vector != nil {
 		d.own[meaning] = s.nearness(d.ID)
 		r.Cosine = s.matches[d.ID].Cosine
@@ -107,13 +108,6 @@ func sum(values []float64) (total float64) {
 		total += v
 	}
 	return total
-}
-
-func truth(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // seed gathers the first candidates.

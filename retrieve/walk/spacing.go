@@ -23,7 +23,7 @@ func (r respacing) joined() string { return r.first + r.second }
 
 // respace writes a question's compounds as the sources do, where they have only the other form:
 // "time out" as "timeout", and "healthcare" as "health care".
-func respace(ctx context.Context, r reach, text string) (string, error) {
+func respace(ctx context.Context, r reader, text string) (string, error) {
 	const looked = 20
 	ways, err := indexedWays(ctx, r, respacings(text))
 	if err != nil {
@@ -83,7 +83,7 @@ func respacings(text string) (ways []respacing) {
 }
 
 // indexedWays keeps the joinings whose compound some chunk has, and the cuts of a word that none has into two that some have.
-func indexedWays(ctx context.Context, r reach, ways []respacing) ([]respacing, error) {
+func indexedWays(ctx context.Context, r reader, ways []respacing) ([]respacing, error) {
 	termOf, indexed := map[string]string{}, map[string]bool{}
 	learn := func(wordsOf func(respacing) []string) error {
 		var terms []string
@@ -95,7 +95,7 @@ func indexedWays(ctx context.Context, r reach, ways []respacing) ([]respacing, e
 				}
 			}
 		}
-		found, err := r.look(ctx, terms)
+		found, err := r.lookUp(ctx, terms)
 		for _, term := range found {
 			indexed[term.Text] = term.Chunks > 0
 		}

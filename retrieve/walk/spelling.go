@@ -13,7 +13,7 @@ import (
 )
 
 // respellAll returns, for the first few terms of a question that no chunk has, those that they are slips for.
-func respellAll(ctx context.Context, r reach, text string, all []retrieve.Term) (meant map[string]string, err error) {
+func respellAll(ctx context.Context, r reader, text string, all []retrieve.Term) (meant map[string]string, err error) {
 	const most = 3
 	meant = map[string]string{}
 	unknown := slices.DeleteFunc(slices.Clone(all), func(t retrieve.Term) bool { return t.Chunks > 0 })
@@ -32,9 +32,9 @@ func respellAll(ctx context.Context, r reach, text string, all []retrieve.Term) 
 // respell returns the indexed term that an unknown one of a question is a slip for, or "".
 // A real word that the sources lack is often one letter from a word that they have ("reset", "resent"),
 // so the question's other terms must bear the guess out, unless it takes a name for a name.
-func respell(ctx context.Context, r reach, term string, named bool, all []retrieve.Term) (meant string, err error) {
+func respell(ctx context.Context, r reader, term string, named bool, all []retrieve.Term) (meant string, err error) {
 	const tried, looked, beyondChance = 6, 30, 4
-	guesses, err := r.look(ctx, slips(term))
+	guesses, err := r.lookUp(ctx, slips(term))
 	guesses = slices.DeleteFunc(guesses, func(t retrieve.Term) bool { return t.Chunks == 0 })
 	slices.SortStableFunc(guesses, func(a, b retrieve.Term) int { return b.Chunks - a.Chunks })
 	if guesses = guesses[:min(len(guesses), tried)]; err != nil || len(guesses) == 0 {

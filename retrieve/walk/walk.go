@@ -5,6 +5,9 @@
 // them. Each is scored by a weighted sum of features: how well it matches the
 // question, how much it adds to what is already covered, and how good the link
 // to it is. The plain methods are the same procedure with fewer features.
+//
+// A name's home is a source that is about it, and a seed is one of the first candidates.
+// The package reads the ledger, the index and the models through an Engine, and writes nothing.
 package walk
 
 import (
@@ -13,6 +16,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/weights"
 )
 
 // The modes, as package wiki documents them.
@@ -71,15 +75,11 @@ func Search(ctx context.Context, e retrieve.Engine, r Request) (hits []Hit, err 
 	}
 	view := func(steps ...func(context.Context) error) error {
 		return e.View(func(c *retrieve.Corpus, index retrieve.Index) error {
-			if err := s.enter(ctx, c, index); err != nil {
-				return err
+			err := s.enter(ctx, c, index)
+			for i := 0; err == nil && i < len(steps); i++ {
+				err = steps[i](ctx)
 			}
-			for _, step := range steps {
-				if err := step(ctx); err != nil {
-					return err
-				}
-			}
-			return nil
+			return err
 		})
 	}
 	switch {
@@ -104,7 +104,7 @@ type search struct {
 	vector   []float32 // nil if the question has none
 	question *Question
 
-	reach // of the current transaction
+	reader // of the current transaction
 
 	candidates map[uint32]*candidate
 	matches    map[uint32]retrieve.Match // of every chunk that may become a candidate; see match
@@ -128,7 +128,7 @@ func (s *search) enter(ctx context.Context, c *retrieve.Corpus, index retrieve.I
 		s.c = c.Within(provenance.Only(s.Source))
 	}
 	if s.question == nil {
-		if s.question, err = newQuestion(ctx, s.reach, s.Question, s.Mode != Keyword); err != nil {
+		if s.question, err = newQuestion(ctx, s.reader, s.Question, s.Mode != Keyword); err != nil {
 			return err
 		}
 		s.covered = make([]float64, len(s.question.Terms))
@@ -148,7 +148,7 @@ func (s *search) plain(ctx context.Context) error {
 	found, err := retrieve.SearchOne(ctx, s.index, s.c.Filter, query)
 	for rank, hit := range found {
 		if p := s.c.Claims.Passage(hit.Chunk); p != nil {
-			s.hits = append(s.hits, Hit{Passage: p, Score: hit.Score, Directness: -math.Log(float64(2 + rank*rank)), Reading: &Reading{Question: s.question, Cosine: hit.Score * truth(s.Mode == Vector), passage: p}})
+			s.hits = append(s.hits, Hit{Passage: p, Score: hit.Score, Directness: -math.Log(float64(2 + rank*rank)), Reading: &Reading{Question: s.question, Cosine: hit.Score * weights.Bit(s.Mode == Vector), passage: p}})
 		}
 	}
 	return err

@@ -78,9 +78,9 @@ const savedBonus = 1.5
 // declaresBonus puts the declaration of an identifier ahead of its uses. The sets that the weights are fitted to have no code.
 const declaresBonus = 6
 
-// strangerPenalty keeps a walk from starting at a source that names nobody in
+// unnamedSourcePenalty keeps a walk from starting at a source that names nobody in
 // the question. It matters in a small corpus, where a name is no rarer than other words.
-const strangerPenalty = 9
+const unnamedSourcePenalty = 9
 
 // Choice is a candidate's features at one step.
 type Choice struct {
@@ -128,7 +128,7 @@ func (w *Weights) Add(scale float64, c Choice, first bool, link int) {
 }
 
 // weightTable has a row for each weight and a column for each of Columns. Program
-// fit writes it.
+// bench/fit writes it.
 //
 //go:embed weights.tsv
 var weightTable string

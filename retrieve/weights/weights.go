@@ -1,5 +1,5 @@
-// Package weights reads and writes the tables that program fit makes: tab-separated,
-// with a row for each feature and a column for each method.
+// Package weights reads and writes the tables that program bench/fit makes: tab-separated,
+// with a row for each feature and a column for each method. It touches only the text that it is given.
 package weights
 
 import (
@@ -51,4 +51,12 @@ func Sum(weights, features []float64) (total float64) {
 		total += weights[i] * x
 	}
 	return total
+}
+
+// Bit is a condition as a feature.
+func Bit(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -1,3 +1,7 @@
+// Package excerpt chooses the sentences that stand for a subject, a topic or a part of a source:
+// what a page quotes, and what answers a question too broad for any one passage.
+//
+// It reads the records and the index that it is given, calls no model and writes nothing.
 package excerpt
 
 import (
@@ -11,9 +15,18 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 )
 
+const (
+	// ClaimsShown is the most sentences that a page quotes from one part of a source.
+	ClaimsShown = 48
+	// DescriptionLength is the most characters in a page's one-line description.
+	DescriptionLength = 120
+)
+
+// ByKey orders pages by their keys.
 func ByKey(a, b *directory.Page) int { return strings.Compare(a.Key, b.Key) }
 
-func firstDistinct(claims []provenance.Claim, n int) []provenance.Claim {
+// FirstDistinct returns the first n claims, less repeats. It reuses the slice.
+func FirstDistinct(claims []provenance.Claim, n int) []provenance.Claim {
 	seen := map[provenance.Ref]bool{}
 	claims = slices.DeleteFunc(claims, func(claim provenance.Claim) bool {
 		repeated := seen[claim.Ref()]
@@ -23,8 +36,10 @@ func firstDistinct(claims []provenance.Claim, n int) []provenance.Claim {
 	return claims[:min(len(claims), n)]
 }
 
+// FolderOf returns the folder of a source, which for code is its package.
 func FolderOf(s *provenance.Source) string { return path.Dir(s.Path) }
 
+// IsCode reports whether a claim is code, and not prose or a comment.
 func IsCode(claim provenance.Claim) bool {
 	return claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature
 }
@@ -35,11 +50,6 @@ func IsShort(s *provenance.Source) bool { return s.Claims <= ClaimsShown && s.Si
 // IsLong reports whether a sentence of a source needs its neighbours to be understood.
 func IsLong(s *provenance.Source) bool { return s.Size > 48<<10 }
 
-const (
-	ClaimsShown       = 48
-	DescriptionLength = 120
-)
-
 func count(condition bool) int {
 	if condition {
 		return 1
@@ -47,6 +57,7 @@ func count(condition bool) int {
 	return 0
 }
 
+// FirstOf returns the first n of some pages.
 func FirstOf(pages iter.Seq[*directory.Page], n int) (first []*directory.Page) {
 	for p := range pages {
 		if len(first) == n {

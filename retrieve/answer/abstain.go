@@ -24,15 +24,15 @@ const (
 // nearCosine is how near in meaning a passage must be to answer without sharing words.
 const nearCosine = 0.6
 
-// says reports whether the hits answer the question at all.
-func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
+// answers reports whether the hits answer the question at all.
+func answers(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
 	q, cover := hits[0].Reading.Question, held(chain, sentences[0])
 	share, logit := q.Share(cover), bestLogit(sentences)
-	stranger := len(q.Names) > 0 && !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.Reading.HoldsName() })
+	unknownName := len(q.Names) > 0 && !slices.ContainsFunc(hits, func(hit walk.Hit) bool { return hit.Reading.HoldsName() })
 	switch {
 	case logit >= sureLogit:
 		return true
-	case stranger:
+	case unknownName:
 		return share >= mostShare
 	case logit >= likelyLogit || hits[0].Reading.Cosine >= nearCosine:
 		return true
@@ -46,7 +46,7 @@ func says(hits []walk.Hit, chain []*walk.Hit, sentences []*sentence) bool {
 
 // held returns the terms of the question that a chain and its best sentence have.
 func held(chain []*walk.Hit, best *sentence) walk.Cover {
-	cover := best.kin
+	cover := best.loose
 	for _, hit := range chain {
 		cover = cover.With(hit.Reading.Whole())
 	}
@@ -57,7 +57,7 @@ func held(chain []*walk.Hit, best *sentence) walk.Cover {
 // while no source has another: "invented" is no answer to who invented the telephone.
 func strayWord(q *walk.Question, cover walk.Cover, best *sentence) bool {
 	at, alone := lone(cover)
-	if !alone || q.Share(q.Absent, cover) == 0 || namesOf(q)[at] || best.hit.Reading.Title()[at] || best.features[measures] == 1 {
+	if !alone || q.Share(q.Absent, cover) == 0 || namesOf(q)[at] || best.hit.Reading.Title()[at] || best.features[rightFigure] == 1 {
 		return false
 	}
 	uses := 0

@@ -7,22 +7,22 @@ import (
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
-// reach is what a search can read within one transaction. The index may be a server, so each
+// reader is what a search can read within one transaction. The index may be a server, so each
 // step first gathers all that it will want to know, and asks for that in a few calls.
-type reach struct {
+type reader struct {
 	c     *retrieve.Corpus
 	index retrieve.Index
 }
 
-func (r reach) search(ctx context.Context, queries ...retrieve.Query) ([][]retrieve.Hit, error) {
+func (r reader) search(ctx context.Context, queries ...retrieve.Query) ([][]retrieve.Hit, error) {
 	if len(queries) == 0 {
 		return nil, nil
 	}
 	return r.index.Search(ctx, r.c.Filter, queries...)
 }
 
-// look returns the distinct ones of some terms, in order, with how common each is.
-func (r reach) look(ctx context.Context, terms []string) ([]retrieve.Term, error) {
+// lookUp returns the distinct ones of some terms, in order, with how common each is.
+func (r reader) lookUp(ctx context.Context, terms []string) ([]retrieve.Term, error) {
 	seen := make(map[string]bool, len(terms))
 	terms = slices.DeleteFunc(slices.Clone(terms), func(term string) bool {
 		repeated := seen[term]
@@ -36,7 +36,7 @@ func (r reach) look(ctx context.Context, terms []string) ([]retrieve.Term, error
 }
 
 // rarity is the inverse document frequency of something that so many chunks hold.
-func (r reach) rarity(chunks int) float64 { return retrieve.Rarity(chunks, r.c.Claims.ChunkCount()) }
+func (r reader) rarity(chunks int) float64 { return retrieve.Rarity(chunks, r.c.Claims.ChunkCount()) }
 
 // match learns how some chunks match the question. It must come before they are considered or ranked.
 func (s *search) match(ctx context.Context, chunks []uint32) error {

@@ -10,8 +10,8 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 )
 
-// wish is the kind of answer that a question's wording asks for.
-type wish struct {
+// expected is the kind of answer that a question's wording asks for.
+type expected struct {
 	question string
 	// A figure of the likely kinds is what was asked for. One of the possible kinds, which include those, may be.
 	likely, possible []provenance.FigureKind
@@ -54,38 +54,38 @@ var phrasings = sync.OnceValue(func() [][2]*regexp.Regexp {
 	}
 })
 
-func wishOf(question string) wish {
-	w := wish{question: question, name: nameCue().MatchString(question)}
+func expectedBy(question string) expected {
+	e := expected{question: question, name: nameCue().MatchString(question)}
 	for _, c := range figureCues() {
 		if c.words.MatchString(question) {
-			w.likely, w.possible = append(w.likely, c.likely...), append(w.possible, c.possible...)
+			e.likely, e.possible = append(e.likely, c.likely...), append(e.possible, c.possible...)
 		}
 	}
 	for _, pair := range phrasings() {
 		if pair[0].MatchString(question) {
-			w.phrasings = append(w.phrasings, pair[1])
+			e.phrasings = append(e.phrasings, pair[1])
 		}
 	}
-	return w
+	return e
 }
 
-func (w wish) phrasedIn(sentence string) bool {
-	return slices.ContainsFunc(w.phrasings, func(p *regexp.Regexp) bool { return p.MatchString(sentence) })
+func (e expected) phrasedIn(sentence string) bool {
+	return slices.ContainsFunc(e.phrasings, func(p *regexp.Regexp) bool { return p.MatchString(sentence) })
 }
 
-// grantedBy reports whether a claim has a figure or a name that may be the answer,
+// foundIn reports whether a claim has a figure or a name that may be the answer,
 // and a figure of just the kind asked for. What the question itself holds does not count.
-func (w wish) grantedBy(claim provenance.Claim) (possibly, likely bool) {
-	if w.possible != nil {
+func (e expected) foundIn(claim provenance.Claim) (possibly, likely bool) {
+	if e.possible != nil {
 		for _, f := range provenance.Figures(claim.Quote()) {
-			if !strings.Contains(w.question, f.Text) {
-				possibly, likely = possibly || slices.Contains(w.possible, f.Kind), likely || slices.Contains(w.likely, f.Kind)
+			if !strings.Contains(e.question, f.Text) {
+				possibly, likely = possibly || slices.Contains(e.possible, f.Kind), likely || slices.Contains(e.likely, f.Kind)
 			}
 		}
 		return possibly, likely
 	}
 	for about, at := range claim.Subjects() {
-		if w.name && about.Kind == subject.Entity && at.Name.End > at.Name.Start && !strings.Contains(w.question, claim.Passage.Cut(at.Name)) {
+		if e.name && about.Kind == subject.Entity && at.Name.End > at.Name.Start && !strings.Contains(e.question, claim.Passage.Cut(at.Name)) {
 			return true, false
 		}
 	}
