@@ -28,12 +28,16 @@ var datedKinds = lex.Set(`meeting minutes notes note report memo letter agenda i
 // gluedDigit is a digit that follows a word as it does in a file's name: "notes-2024", "report2024".
 var gluedDigit = regexp.MustCompile(`([A-Za-z])-?(\d)`)
 
+// serialNumber is the "1." of "1.2024-03-15", which would be read as a decimal with the year.
+var serialNumber = regexp.MustCompile(`(?:^|\s)\d+\.(\d{4}[-.]\d)`)
+
 // dateFromLabel returns the date that a title or file name reads as.
 func dateFromLabel(label string) string {
 	if !hasDigit(label) {
 		return ""
 	}
 	spaced := gluedDigit.ReplaceAllString(strings.ReplaceAll(label, "_", "-"), "$1 $2")
+	spaced = serialNumber.ReplaceAllString(spaced, " $1")
 	m := date.First(spaced)
 	rest := spaced[:m.Start] + " " + spaced[m.End:]
 	dayInDigits := len(m.Date) == len(time.DateOnly) && strings.Trim(spaced[m.Start:m.End], "0123456789-./") == ""

@@ -14,6 +14,8 @@ type Match struct {
 	End int // the token after it
 	// Ambiguous marks a date such as 03/04/2024, whose Month and Day may be the other way round.
 	Ambiguous bool
+	// guessed marks one such as 03.04.2024, which is read day first by custom. That serves a figure, which is also quoted, but dates no source.
+	guessed bool
 }
 
 // Reader reads the dates among the tokens of a sentence.
@@ -39,7 +41,7 @@ func Mentions(text string) iter.Seq[Mention] {
 				continue
 			}
 			found := Mention{m.String(), r.At(i).Start, r.At(m.End - 1).End}
-			if m.Ambiguous || !Valid(found.Date) {
+			if m.Ambiguous || m.guessed || !Valid(found.Date) {
 				found.Date = ""
 			}
 			if !yield(found) {
@@ -100,9 +102,9 @@ func (r Reader) numeric(i int) Match {
 		return match(n[0], n[1], n[2], end)
 	case len(parts[2]) != 4:
 	case n[0] > 12 || dotted && n[1] <= 12:
-		return match(n[2], n[1], n[0], end)
+		return Match{Date: Date{n[2], n[1], n[0]}, End: end, guessed: n[0] <= 12 && n[0] != n[1]}
 	default:
-		return Match{Date{n[2], n[0], n[1]}, end, n[1] <= 12 && n[0] != n[1]}
+		return Match{Date: Date{n[2], n[0], n[1]}, End: end, Ambiguous: n[1] <= 12 && n[0] != n[1]}
 	}
 	return Match{}
 }
