@@ -50,5 +50,29 @@ linters:
             - pkg: github.com/ibid-wiki/ibid/retrieve
             - pkg: github.com/ibid-wiki/ibid/provenance
             - pkg: github.com/ibid-wiki/ibid/chunk
+        # Within those folders.
+        cmd:
+          files: ["${base-path}/cmd/**", "${base-path}/bench/**", "!${base-path}/bench/fit/**"]
+          deny:
+            - {pkg: github.com/ibid-wiki/ibid/retrieve, desc: "go through package wiki"}
+            - {pkg: github.com/ibid-wiki/ibid/internal/ledger, desc: "go through package wiki"}
+        facade:
+          files: ["${base-path}/wiki/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/ibid-wiki/ibid/wiki$, desc: "the facade is above its parts"}
+        search:
+          files: ["${base-path}/retrieve/{walk,answer,broad,excerpt,compose,query}/**", "!$test"]
+          deny:
+            - {pkg: github.com/ibid-wiki/ibid/retrieve/embedded, desc: "go through retrieve.Index"}
+            - {pkg: github.com/ibid-wiki/ibid/internal/ledger, desc: "go through the stores of retrieve.Corpus"}
+            - {pkg: github.com/ibid-wiki/ibid/internal/disk, desc: "a question reads no file and writes none"}
+        index:
+          files: ["!${base-path}/retrieve/embedded/**"]
+          deny:
+            - {pkg: github.com/philippgille/chromem-go, desc: "go through retrieve.Index"}
+        ledger:
+          files: ["!${base-path}/internal/ledger/**", "!$test"]
+          deny:
+            - {pkg: go.etcd.io/bbolt, desc: "go through internal/ledger"}
 formatters:
   enable: [gofmt]

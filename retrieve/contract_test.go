@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/disk/disktest"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
@@ -145,7 +146,7 @@ func (f *fixture) wantNearest(filter provenance.Filter, vector []float32, k int)
 	var all []retrieve.Hit
 	for id, c := range f.chunks {
 		if c.vector != nil && filter.Has(c.source) {
-			all = append(all, retrieve.Hit{Chunk: uint32(id), Score: float64(retrieve.Cosine(vector, c.vector))})
+			all = append(all, retrieve.Hit{Chunk: uint32(id), Score: float64(kernel.Dot(vector, c.vector))})
 		}
 	}
 	retrieve.Sort(all)
@@ -210,7 +211,7 @@ func topIsPrefix(f *fixture) {
 	f.must(f.read(func(index retrieve.Index) error {
 		matches, err := index.Score(f.Context(), someTerms, f.chunks[1].vector, retrieve.Chunks(all))
 		for i, m := range matches {
-			cosine := retrieve.Cosine(f.chunks[1].vector, f.chunks[all[i].Chunk].vector)
+			cosine := kernel.Dot(f.chunks[1].vector, f.chunks[all[i].Chunk].vector)
 			if sum := m.Weights[0] + m.Weights[1] + m.Weights[2]; math.Abs(sum-all[i].Score) > 1e-4 || !m.Compared || m.Cosine != float64(cosine) {
 				f.Errorf("Score gives %v for %v, whose cosine is %v", m, all[i], cosine)
 			}

@@ -83,11 +83,3 @@ func (v VectorFile) choose(test func(key uint64, vector []float32) bool) (slots 
 	}
 	return slots, file.Close()
 }
-
-// Cosine compares two vectors of unit length. It is 0 if one is missing.
-func Cosine(a, b []float32) (sum float32) {
-	for i := range min(len(a), len(b)) {
-		sum += a[i] * b[i]
-	}
-	return sum
-}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/bert/tokenizer"
 	"github.com/ibid-wiki/ibid/internal/hub"
 )
@@ -106,7 +107,7 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 		return m.tokenizer.Encode(text, m.config.maxTokens)
 	}
 	err := m.run(ctx, len(texts), encode, func(_ *network, i int, vector []float32) bool {
-		length := float32(math.Sqrt(float64(dot(vector, vector))))
+		length := float32(math.Sqrt(float64(kernel.Dot(vector, vector))))
 		for j := range vector {
 			vector[j] /= length
 		}
@@ -143,7 +144,7 @@ func (m *Model) Classify(ctx context.Context, pairs [][2]string) ([][]float32, e
 	}
 	err := m.run(ctx, len(pairs), encode, func(n *network, i int, state []float32) bool {
 		logits[i] = n.logits(state)
-		return finite(dot(logits[i], logits[i]))
+		return finite(kernel.Dot(logits[i], logits[i]))
 	})
 	if err != nil {
 		return nil, err

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 )
 
 // sampleTexts returns texts of many lengths, from empty to longer than the tiny model reads.
@@ -38,7 +40,7 @@ func TestEmbedMatchesTextbook(t *testing.T) {
 				states = states[:1]
 			}
 			pooled := sum(states...)
-			if cosine := float64(dot(got, pooled)) / math.Sqrt(float64(dot(pooled, pooled))); len(got) != m.Dim() || math.Abs(cosine-1) > 1e-5 {
+			if cosine := float64(kernel.Dot(got, pooled)) / math.Sqrt(float64(kernel.Dot(pooled, pooled))); len(got) != m.Dim() || math.Abs(cosine-1) > 1e-5 {
 				t.Errorf("%s of text %d: %d numbers, cosine %v", pooling, i, len(got), cosine)
 			}
 		}

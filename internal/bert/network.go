@@ -107,19 +107,11 @@ func (n *network) logits(state []float32) []float32 {
 	dense := func(weights, bias, x []float32) []float32 {
 		out := make([]float32, len(bias))
 		for i := range out {
-			out[i] = bias[i] + dot(x, weights[i*len(x):])
+			out[i] = bias[i] + kernel.Dot(x, weights[i*len(x):])
 		}
 		return out
 	}
 	pooled := dense(n.head.pooler, n.head.poolerBias, state)
 	n.pool(pooled)
 	return dense(n.head.classifier, n.head.classifierBias, pooled)
-}
-
-func dot(a, b []float32) float32 {
-	var sum float32
-	for i, v := range b[:len(a)] {
-		sum += a[i] * v
-	}
-	return sum
 }

@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"testing"
+
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 )
 
 const (
@@ -100,7 +102,7 @@ func compare(t *testing.T, m *Model, want reference) (ids []int32, miss, allowed
 		}
 		return m.tokenizer.EncodePair(want.Query, want.Text, m.MaxTokens()).IDs, math.Abs(float64(logits[0] - want.Logit)), 0.03
 	}
-	cosine := float64(dot(embed(t, m, want.Text)[0], want.Vector)) / math.Sqrt(float64(dot(want.Vector, want.Vector)))
+	cosine := float64(kernel.Dot(embed(t, m, want.Text)[0], want.Vector)) / math.Sqrt(float64(kernel.Dot(want.Vector, want.Vector)))
 	return m.tokenizer.Encode(want.Text, m.MaxTokens()).IDs, math.Abs(1 - cosine), 1e-4
 }
 

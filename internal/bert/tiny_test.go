@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/bert/berttest"
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/bert/tokenizer"
 )
 
@@ -53,7 +54,7 @@ func (m tiny) attend(name string, x [][]float32) (gathered [][]float32) {
 		for head := 0; head < tinyHidden; head += width {
 			var total float32
 			for j := range x {
-				weight := float32(math.Exp(float64(dot(query[head:head+width], keys[j][head:])) / math.Sqrt(width)))
+				weight := float32(math.Exp(float64(kernel.Dot(query[head:head+width], keys[j][head:])) / math.Sqrt(width)))
 				total += weight
 				for k := head; k < head+width; k++ {
 					out[k] += weight * values[j][k]
@@ -71,7 +72,7 @@ func (m tiny) attend(name string, x [][]float32) (gathered [][]float32) {
 func (m tiny) dense(name string, x []float32) []float32 {
 	out := slices.Clone(m.Tensors[name+".bias"])
 	for i := range out {
-		out[i] += dot(x, m.Tensors[name+".weight"][i*len(x):])
+		out[i] += kernel.Dot(x, m.Tensors[name+".weight"][i*len(x):])
 	}
 	return out
 }
@@ -81,7 +82,7 @@ func (m tiny) norm(name string, x []float32) []float32 {
 	for _, v := range x {
 		mean += v / tinyHidden
 	}
-	deviation := float32(math.Sqrt(float64(dot(x, x)/tinyHidden - mean*mean)))
+	deviation := float32(math.Sqrt(float64(kernel.Dot(x, x)/tinyHidden - mean*mean)))
 	for i, v := range x {
 		x[i] = (v-mean)/deviation*m.Tensors[name+".LayerNorm.weight"][i] + m.Tensors[name+".LayerNorm.bias"][i]
 	}

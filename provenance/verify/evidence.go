@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
-	"github.com/ibid-wiki/ibid/retrieve"
 )
 
 const (
@@ -61,7 +61,7 @@ func caseFor(ctx context.Context, s Statement, vector []float32, passages []*pro
 			return c, err
 		}
 		for i := range best {
-			best[i].Near = float64(retrieve.Cosine(vector, vectors[i]))
+			best[i].Near = float64(kernel.Dot(vector, vectors[i]))
 		}
 		ranking.Sort()
 	}

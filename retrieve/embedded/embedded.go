@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/postings"
 	"github.com/ibid-wiki/ibid/internal/row"
@@ -180,7 +181,7 @@ func (x *index) Score(ctx context.Context, terms []string, vector []float32, chu
 			continue
 		}
 		if own := x.vector(x.entry(chunk)); len(own) == len(vector) && !vecfile.Blank(own) {
-			matches[i].Cosine, matches[i].Compared = float64(retrieve.Cosine(vector, own)), true
+			matches[i].Cosine, matches[i].Compared = float64(kernel.Dot(vector, own)), true
 		}
 	}
 	return matches, ctx.Err()

@@ -9,7 +9,6 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/chunk/subject"
-	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/retrieve"
 )
 
@@ -85,7 +84,11 @@ func homesOf(c *retrieve.Corpus, key string) []uint32 {
 // homeChunks returns the first chunks of each of a name's homes.
 func (s *search) homeChunks(key string) (bySource [][]uint32) {
 	const sourcesTried, chunksTried = 50, 200
-	firsts := ledger.Cached(s.firsts, key, func() []uint32 { return homesOf(s.c, key) })
+	firsts, known := s.firsts[key]
+	if !known {
+		firsts = homesOf(s.c, key)
+		s.firsts[key] = firsts
+	}
 	for _, first := range firsts[:min(len(firsts), sourcesTried)] {
 		source := s.c.Claims.Chunk(first).Source
 		own := []uint32{first}

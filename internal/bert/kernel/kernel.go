@@ -57,3 +57,11 @@ func whole(x []float32) []float32 {
 	}
 	return x
 }
+
+// Dot returns the dot product, which for vectors of unit length is their cosine. It is 0 if one is missing.
+func Dot(a, b []float32) (sum float32) {
+	for i := range min(len(a), len(b)) {
+		sum += a[i] * b[i]
+	}
+	return sum
+}

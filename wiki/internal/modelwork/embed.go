@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/bert/kernel"
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/models"
@@ -44,7 +44,7 @@ func (m *work) examineSuspects(ctx context.Context) error {
 		}
 		for i, s := range batch {
 			if fresh[s.ID] = 0; model.Reads(s.Texts[0]) {
-				fresh[s.ID] = retrieve.Cosine(vectors[2*i], vectors[2*i+1])
+				fresh[s.ID] = kernel.Dot(vectors[2*i], vectors[2*i+1])
 			}
 		}
 	}
