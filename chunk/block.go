@@ -4,8 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // line is a line that is not blank, without the space at its ends.
@@ -133,7 +134,7 @@ func measureLayout(text string, lines []line) runLayout {
 		}
 		if !layout.wrapped && i > 0 {
 			previous := lines[i-1].of(text)
-			layout.wrapped = endsOpen(previous) || !endsWithStop(previous) && unicode.IsLower(firstRune(l.of(text)))
+			layout.wrapped = endsOpen(previous) || !endsWithStop(previous) && chars.StartsLower(l.of(text))
 		}
 	}
 	return layout
@@ -149,8 +150,8 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 	stop := endsWithStop(a)
 	if n := listMarkerLength(b); n > 0 {
 		// "within ten\n(10) days" and "net\n30. Then" only look like items.
-		word := trailingWord(a)
-		runsOn := unicode.IsLower(firstRune(word)) && word != "and" && word != "or"
+		word := chars.LastWord(a)
+		runsOn := chars.StartsLower(word) && word != "and" && word != "or"
 		if !runsOn || !hasWord(b[:n]) || !endsOpen(a) && (!r.finished || listMarkerLength(paragraph.of(text)) > 0) &&
 			(b[0] != '(' || text[paragraph.Start] == '(') {
 			return true
@@ -163,19 +164,17 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 		return false
 	case isField(b) && (stop || isField(a) || !r.wrapped), isRule(b):
 		return true
-	case unicode.IsLower(firstRune(b)):
-		return r.width < 30 && !r.finished && !stop || r.width > maxWrapWidth && lastRune(a) == ';'
-	case isIdeograph(lastRune(a)):
+	case chars.StartsLower(b):
+		return r.width < 30 && !r.finished && !stop || r.width > maxWrapWidth && chars.Last(a) == ';'
+	case isIdeograph(chars.Last(a)):
 		return columns(a) < max(30, r.width-6) || next.indent > above.indent || !r.finished
 	case strings.ContainsAny(tailOf(a, 6), "。！？"):
 		return true
-	case strings.HasSuffix(a, ".") && alwaysContinue.Has(trailingWord(a[:len(a)-1])):
+	case strings.HasSuffix(a, ".") && alwaysContinue.Has(chars.LastWord(a[:len(a)-1])):
 		return false
 	}
-	if _, ok := parseDivision(b); ok {
-		if _, ok := parseDivision(headOf(paragraph.of(text), maxHeading)); ok {
-			return true
-		}
+	if isDivision(b) && isDivision(headOf(paragraph.of(text), maxHeading)) {
+		return true
 	}
 	width := r.width
 	if !r.wrapped {
@@ -183,7 +182,7 @@ func (r runLayout) breaks(text string, above, next line, paragraph Span) bool {
 	}
 	firstWord, _, _ := strings.Cut(headOf(b, 40), " ")
 	used := columns(a) + 1 + columns(firstWord)
-	inSentence := unicode.IsLower(firstRune(trailingWord(a)))
+	inSentence := chars.StartsLower(chars.LastWord(a))
 	switch {
 	case r.width > maxWrapWidth:
 		return !inSentence || columns(a) < 60
@@ -218,13 +217,13 @@ func columns(s string) int {
 }
 
 func endsWithStop(s string) bool {
-	return strings.ContainsRune(sentenceStops+":;：；", lastRune(strings.TrimRight(s, closingMarks)))
+	return strings.ContainsRune(sentenceStops+":;：；", chars.Last(strings.TrimRight(s, closingMarks)))
 }
 
 // endsOpen reports whether a line ends where no sentence can.
 func endsOpen(s string) bool {
 	word := s[strings.LastIndexByte(s, ' ')+1:]
-	last := lastRune(s)
+	last := chars.Last(s)
 	return last == ',' || last == '，' || last == '、' || len(word) < len(s) && word != "A" && linkingWords.Has(word)
 }
 
@@ -259,7 +258,7 @@ func isField(s string) bool {
 	key = strings.Trim(key, "*_")
 	words := strings.Count(key, " ") + 1
 	return strings.HasPrefix(strings.TrimLeft(value, "*_:"), " ") && !strings.ContainsAny(key, ",.;") &&
-		(words == 1 || words <= 3 && unicode.IsUpper(firstRune(key)))
+		(words == 1 || words <= 3 && chars.StartsUpper(key))
 }
 
 // listMarkerLength measures a leading "- ", "3. ", "7.1 ", "(a) ", "iv) ", "[^1]: " or "一、".
@@ -269,7 +268,7 @@ func listMarkerLength(s string) int {
 	}
 	if number := strings.TrimLeft(s, "(（"); len(s)-len(number) <= 3 {
 		rest := strings.TrimLeft(number, "0123456789一二三四五六七八九十")
-		if r := firstRune(rest); len(rest) < len(number) && (r == '、' || r == '）') {
+		if r := chars.First(rest); len(rest) < len(number) && (r == '、' || r == '）') {
 			return len(s) - len(rest) + 3
 		}
 	}
@@ -284,8 +283,8 @@ func listMarkerLength(s string) int {
 	case marker == "-" || marker == "*" || marker == "+",
 		strings.HasPrefix(marker, "[") && strings.HasSuffix(marker, "]:"),
 		!strings.HasSuffix(marker, inner) && isEnumerator(inner) && (numeric || inner[0] >= 'a' || marker[n-1] == ')'),
-		numeric && strings.Contains(inner, ".") && isEnumerator(inner) && unicode.IsUpper(firstRune(strings.TrimSpace(s[n:]))):
-		return n + utf8.RuneLen(firstRune(s[n:]))
+		numeric && strings.Contains(inner, ".") && isEnumerator(inner) && chars.StartsUpper(strings.TrimSpace(s[n:])):
+		return n + utf8.RuneLen(chars.First(s[n:]))
 	}
 	return 0
 }

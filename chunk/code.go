@@ -12,8 +12,7 @@ import (
 // order mark, so that neither can change the structure.
 func readCode(name, text string) *Document {
 	body := strings.TrimPrefix(text, "\uFEFF")
-	plain := withLineFeeds(body)
-	plain = strings.ReplaceAll(plain, "\r\n", "\n")
+	plain := strings.ReplaceAll(withLineFeeds(body), "\r\n", "\n")
 
 	outline := code.Parse(name, plain)
 	doc := layOutCode(outline, plain)

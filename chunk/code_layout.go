@@ -153,9 +153,10 @@ func (l *codeLayout) add(spans []Span, kind SentenceKind, section int) {
 		last := l.last()
 		glued := false
 		if last != nil {
-			lines := strings.Count(l.text[last.End:s.Start], "\n")
+			gap := l.text[last.End:s.Start]
+			lines := strings.Count(gap, "\n")
 			isDoc := last.Kind == Comment && !l.isRemark(len(l.doc.Sentences)-1)
-			glued = lines == 0 || isDoc && !hasBlankLine(l.text[last.End:s.Start]) || kind == Signature && last.Kind == Verbatim && lines == 1 && isAttribute(last.of(l.text))
+			glued = lines == 0 || isDoc && !strings.Contains(gap, "\n\n") || kind == Signature && last.Kind == Verbatim && lines == 1 && isAttribute(last.of(l.text))
 		}
 		l.doc.Sentences = append(l.doc.Sentences, Sentence{Span: s, Kind: kind, Section: section, Paragraph: l.paragraph})
 		l.glued = append(l.glued, glued)
@@ -170,8 +171,6 @@ func (l *codeLayout) isRemark(i int) bool {
 	s := l.doc.Sentences
 	return i > 0 && s[i-1].Kind == Signature && !strings.Contains(l.text[s[i-1].End:s[i].Start], "\n")
 }
-
-func hasBlankLine(gap string) bool { return strings.Contains(gap, "\n\n") }
 
 func isAttribute(text string) bool {
 	return text[0] == '@' || strings.HasPrefix(text, "#[") || strings.HasPrefix(text, "//")
@@ -191,7 +190,7 @@ func (l *codeLayout) comment(s Span) {
 			continue
 		}
 		l.spans = l.spans[:0]
-		for _, sentence := range splitSentences(l.unmarked, Span(p.Span)) {
+		for _, sentence := range appendSentences(nil, l.unmarked, Span(p.Span)) {
 			l.spans = appendFitted(l.spans, l.text, sentence, lineCuts) // its markers may make it too long
 		}
 		l.add(l.spans, Comment, l.section)
@@ -230,4 +229,101 @@ func (l *codeLayout) pack() {
 		c.End, c.Last = s.End, i+1
 		size += sizes[i]
 	}
+}
+
+// A verbatim block of code is cut once it passes either size.
+const (
+	blockLines = 10
+	blockBytes = 480
+)
+
+// blocks lays out the plain code from l.at to end, cut at blank lines and, in
+// longer runs, before the least indented line, which is where a statement starts.
+func (l *codeLayout) blocks(end int) {
+	if end <= l.at {
+		return
+	}
+	var buffer [blockLines + 1]line
+	run := buffer[:0]
+	flush := func(n int) {
+		if n > 0 {
+			l.block(Span{run[0].Start, run[n-1].End})
+			run = run[:copy(run, run[n:])]
+		}
+	}
+	at, afterBlank := l.at, false
+	for raw := range strings.Lines(l.text[l.at:end]) {
+		next := line{Span: trimmed(l.text, Span{at, at + len(raw)})}
+		next.indent = next.Start - at
+		isTail := at == l.at && l.followsSignature(next.End)
+		at += len(raw)
+		if next.empty() || isTail {
+			afterBlank = true
+			continue
+		}
+		closing := isClosing(next.of(l.text))
+		if afterBlank && !closing {
+			flush(len(run))
+		}
+		afterBlank = false
+		if n := len(run); closing && n > 0 {
+			run[n-1].End = next.End
+			continue
+		}
+		run = append(run, next)
+		for len(run) > 1 && (len(run) > blockLines || next.End-run[0].Start > blockBytes) {
+			flush(statementCut(l.text, run))
+		}
+	}
+	flush(len(run))
+	l.at = end
+}
+
+// statementCut returns the index of the line before which to cut a run.
+func statementCut(text string, run []line) int {
+	best, lowest := 0, 0
+	for i := min(2, len(run)-1); i < len(run); i++ {
+		cost := run[i].indent
+		line, before := run[i].of(text), text[run[i-1].End-1]
+		if strings.IndexByte(")]}{.?:&|", line[0]) >= 0 || strings.HasPrefix(line, "else") || strings.IndexByte(`\(&|+=.`, before) >= 0 {
+			cost += 1000 // the statement goes on
+		}
+		if best == 0 || cost <= lowest {
+			best, lowest = i, cost
+		}
+	}
+	return best
+}
+
+// isClosing reports whether code only closes or divides what came before.
+func isClosing(code string) bool {
+	if len(code) > 100 {
+		return false
+	}
+	for line := range strings.Lines(code) {
+		line = strings.TrimSpace(line)
+		if i := strings.IndexByte(line, '/'); i > 0 && (strings.HasPrefix(line[i:], "//") || strings.HasPrefix(line[i:], "/*")) {
+			line = line[:i]
+		}
+		switch strings.Trim(line, " \t)]};,#") {
+		case "", "endif", "end", "fi", "done", "esac", "public:", "protected:", "private:":
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// block adds a verbatim block. One that only closes a type or a condition goes
+// to the section that has just ended, rather than make a chunk of its own.
+func (l *codeLayout) block(s Span) {
+	section, sections := l.section, l.doc.Sections
+	if last := l.last(); last != nil && last.Section > section && last.Section == len(sections)-1 && isClosing(s.of(l.text)) {
+		for i := last.Section; i > section; i = sections[i].Parent {
+			sections[i].End = s.End
+		}
+		section = last.Section
+	}
+	l.spans = appendFitted(l.spans[:0], l.text, s, lineCuts)
+	l.add(l.spans, Verbatim, section)
 }

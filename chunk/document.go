@@ -2,7 +2,13 @@
 // sentences, and chunks sized for an embedder. Every offset is a byte offset
 // into Document.Text.
 //
-// It is given the bytes of a file, and knows nothing of workspaces or models. From ibid it imports only internal packages.
+// Read is the way in. It reads plain text, markdown and reStructuredText here, has internal/code
+// outline a source file, and has the packages under internal/extract get the text of other formats.
+// Mask hides parts of a file before it is kept.
+//
+// It touches only the bytes that it is given, apart from a cache of compiled code for the PDF
+// engine, and knows nothing of workspaces or models. From ibid it imports its own internal
+// packages, internal/text, internal/digest and internal/rst.
 package chunk
 
 // Span is a half-open byte range of a text.

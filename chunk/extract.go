@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/docx"
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/email"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/markup"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/pdf"
@@ -24,7 +25,7 @@ var extractedFormats = map[string]Format{
 // extraction is the text that was got out of a file.
 type extraction struct {
 	*flow.Text
-	// format is Plain for a text that has no blocks, as a mail's has not.
+	// format is Plain for a text that has no blocks, such as a mail's.
 	format Format
 	// fromStandIn says that the file was a stand-in, and standsFor may hold a hash of its original.
 	fromStandIn bool
@@ -64,7 +65,7 @@ func (e *extraction) document(name string) (doc *Document, err error) {
 	if len(doc.Sentences) == 0 {
 		return nil, errors.New("the file has no text to quote; if it holds only pictures, run OCR on them and add the result")
 	}
-	setAside(name, doc)
+	markApparatus(name, doc)
 	return doc, nil
 }
 
@@ -196,4 +197,22 @@ func endsBefore(marks []flow.Mark, level, offset int) bool {
 		}
 	}
 	return false
+}
+
+// extractMail reads a message as the plain text that it decodes to. A charset that it declares outranks the given encoding.
+func extractMail(data []byte, encoding string) (*extraction, error) {
+	message, err := email.Read(data, func(data []byte, charset string) (string, error) {
+		text, err := decode(data, cmp.Or(charset, encoding))
+		if err != nil && charset != "" && encoding != "" { // it was declared wrongly
+			return decode(data, encoding)
+		}
+		return text, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if trimmed(message.Body, Span{0, len(message.Body)}).empty() {
+		return nil, errors.New("the message has no text")
+	}
+	return &extraction{Text: message, format: Plain}, nil
 }

@@ -6,10 +6,14 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // maxNesting is the depth of lists and quotes past which their markers are
@@ -82,22 +86,16 @@ func parserInput(text string) []byte {
 		}
 		// Some keyboards slip a no-break space in after "#".
 		if rest := bytes.TrimLeft(l, "#"); len(rest) < len(l) && bytes.HasPrefix(rest, []byte("\u00A0")) {
-			blankOut(rest[:2])
+			chars.Blank(rest[:2])
 		}
 		if len(bytes.TrimLeft(l, "> \t\n")) > 0 {
 			blanks = 0
 		} else if blanks++; blanks > 2 {
-			blankOut(src[start-1 : start+len(l)-1])
+			chars.Blank(src[start-1 : start+len(l)-1])
 		}
 		start += len(l)
 	}
 	return src
-}
-
-func blankOut(b []byte) {
-	for i := range b {
-		b[i] = ' '
-	}
 }
 
 // hideQuoteMarkers blanks, in the working text, the ">" between the lines of a
@@ -114,7 +112,7 @@ func (m *markdownReader) hideQuoteMarkers(root ast.Node) {
 				if text == nil {
 					text = []byte(m.text)
 				}
-				blankOut(text[gap.Start:gap.End])
+				chars.Blank(text[gap.Start:gap.End])
 			}
 		}
 		return ast.WalkSkipChildren, nil
@@ -243,7 +241,7 @@ func (m *markdownReader) openHeading(at, level int, span Span) {
 	m.heading(at, level, clipped(title, maxTitle), !isTitle && isContentsHeading(title))
 	if len(title) > maxTitle || len(source) > 8*maxTitle {
 		m.prose(span)
-	} else if _, numbered := parseDivision(title); !numbered && !isTitle && statesFact(title[listMarkerLength(title):]) {
+	} else if !isDivision(title) && !isTitle && statesFact(title[listMarkerLength(title):]) {
 		m.pending = span
 	}
 }
@@ -251,4 +249,90 @@ func (m *markdownReader) openHeading(at, level int, span Span) {
 func (m *markdownReader) flushPending() {
 	m.whole(m.pending)
 	m.pending = Span{}
+}
+
+var blockTags = lex.Set(`p div li ul ol dl dt dd table thead tbody tfoot caption details summary blockquote
+	section article aside header footer nav figure figcaption center hr h1 h2 h3 h4 h5 h6`)
+
+var struckTags = lex.Set("del s strike")
+
+func isKnownTag(raw string) bool {
+	return strings.HasPrefix(raw, "<!--") || atom.Lookup([]byte(chars.FirstWord(strings.TrimLeft(raw, "</")))) != 0
+}
+
+// htmlBlock adds the text inside raw HTML in a markdown file. Each paragraph
+// runs from its first word to its last; inline tags between them stay.
+func (m *markdownReader) htmlBlock(span Span) {
+	var words, header Span
+	inRow, headerCells, dataCells, headingLevel, headingAt := false, false, false, 0, 0
+	add := m.prose
+	flush := func() {
+		switch words = trimmed(m.text, words); {
+		case words.empty():
+		case headingLevel > 0:
+			m.openHeading(headingAt, headingLevel, words)
+		case inRow:
+			m.content(words, func(s Span) { m.row(s, header) })
+			if headerCells && !dataCells {
+				header = words
+			}
+		default:
+			m.endParagraph()
+			m.content(words, add)
+		}
+		words, add = Span{}, m.prose
+		inRow, headerCells, dataCells, headingLevel = false, false, false, 0
+	}
+	z := html.NewTokenizer(strings.NewReader(span.of(m.text)))
+	for at := span.Start; at < span.End; {
+		kind := z.Next()
+		token := Span{at, at + len(z.Raw())}
+		at = token.End
+		switch kind {
+		case html.ErrorToken: // a tag that never closes
+			flush()
+			m.content(Span{token.Start, span.End}, m.verbatim)
+			at = span.End
+		case html.CommentToken, html.DoctypeToken:
+			flush()
+			if comment := token.of(m.text); hasDigit(comment) || strings.Count(oneLine(comment), " ") > 5 {
+				m.content(token, m.verbatim)
+			}
+		case html.TextToken:
+			if text := trimmed(m.text, token); !text.empty() {
+				if words.empty() {
+					words.Start = text.Start
+				}
+				words.End = text.End
+			}
+		default:
+			name, _ := z.TagName()
+			opens := kind == html.StartTagToken
+			switch tag := string(name); {
+			case struckTags.Has(tag): // a quote cannot leave the text out, so it shows the marks
+				if words.empty() {
+					words.Start = token.Start
+				}
+				words.End = token.End
+			case tag == "tr":
+				flush()
+				inRow = opens
+			case tag == "th" || tag == "td":
+				headerCells, dataCells = headerCells || tag == "th", dataCells || tag == "td"
+			case tag == "pre" || tag == "script" || tag == "style":
+				if flush(); opens {
+					add = m.verbatim
+				}
+			case blockTags.Has(tag) && (!inRow || tag == "table"):
+				if flush(); tag == "table" {
+					header = Span{}
+				}
+				if opens && len(tag) == 2 && tag[0] == 'h' && tag != "hr" {
+					headingLevel, headingAt = int(tag[1]-'0'), token.Start
+				}
+			}
+		}
+	}
+	flush()
+	m.endParagraph()
 }

@@ -3,7 +3,6 @@ package chunk
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // The costs that packChunks minimises. A chunk costs chunkCost plus a steep
@@ -83,7 +82,7 @@ func cutPlaces(places []cutPlace, text string, sentences []Sentence) []cutPlace 
 		for i := start + 1; i < end; i++ {
 			places[i].cost += inside
 		}
-		if last := sentences[end-1].of(text); strings.HasSuffix(last, ":") || strings.HasSuffix(last, "：") {
+		if endsWithColon(sentences[end-1].of(text)) {
 			places[end].cost += cutAfterLeadIn
 		}
 		start = end

@@ -1,8 +1,11 @@
 package chunk
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // frontMatterBlocks is how far into a text its table of contents may start.
@@ -31,9 +34,7 @@ func readPlain(name, text string) *Document {
 	}
 	p.blocks = all[start:end]
 	title, titleBlock := openingTitle(p.text, p.blocks)
-	if p.doc.Title == "" {
-		p.doc.Title = title
-	}
+	p.doc.Title = cmp.Or(p.doc.Title, title)
 	for i := 0; i < len(p.blocks); i++ {
 		if i == titleBlock && p.doc.Title == title && !statesFact(title) {
 			continue
@@ -151,7 +152,7 @@ func (p *plainReader) divisionAt(i int) (division, bool) {
 	}
 	// Most paragraphs fail on their first words, before they are copied to one line.
 	s := strings.TrimLeft(p.blocks[i].of(p.text), "# ")
-	if word := leadingWord(headOf(s, 12)); !strings.HasPrefix(s, "第") && !divisionWords.Has(word) {
+	if word := chars.FirstWord(headOf(s, 12)); !strings.HasPrefix(s, "第") && !divisionWords.Has(word) {
 		return division{}, false
 	}
 	return parseDivision(strings.TrimLeft(p.short(i), "# "))
@@ -163,7 +164,7 @@ func (p *plainReader) hasBody(i int) bool {
 		return false
 	}
 	s := p.short(i + 1)
-	return s == "" || endsWithStop(s) && !isTitleCase(s) && (strings.Count(s, " ") >= 4 || isIdeograph(firstRune(s)))
+	return s == "" || endsWithStop(s) && !isTitleCase(s) && (strings.Count(s, " ") >= 4 || isIdeograph(chars.First(s)))
 }
 
 func (p *plainReader) division(i int, d division) int {
@@ -181,18 +182,13 @@ func (p *plainReader) division(i int, d division) int {
 	case level == 0 && nextIsDivision && next.level == chapterLevel:
 		level = partLevel
 	case level == partLevel || level == bookLevel: // either may hold the other
-		if p.outerLevel == 0 {
-			p.outerLevel = level
-		}
+		p.outerLevel = cmp.Or(p.outerLevel, level)
 		if level = bookLevel; p.outerLevel == d.level {
 			level = partLevel
 		}
 	}
 	p.inNamed, p.inChapters, p.clauseCount = level == 0, p.inChapters || level > 0, 0
-	if level == 0 {
-		level = chapterLevel
-	}
-	p.heading(span.Start, level, title, false)
+	p.heading(span.Start, cmp.Or(level, chapterLevel), title, false)
 	empty := i+used == len(p.blocks) || nextIsDivision && next.level == d.level
 	if empty || hasDigit(d.rest) && strings.Trim(d.rest, "0123456789 -–.") != "" || !isTitleCase(d.rest) && factWords.OccursIn(d.rest) {
 		p.whole(Span{span.Start, p.blocks[i+used-1].End})
@@ -241,7 +237,7 @@ func (p *plainReader) clause(i int, c clause) int {
 // verse and speech, it must be underlined or listed in the contents.
 func (p *plainReader) caption(i int) int {
 	b := p.blocks[i]
-	if first := p.text[b.Start]; p.inChapters && b.underline == 0 && first != '#' && !isAllCaps(leadingWord(headOf(b.of(p.text), 4))) {
+	if first := p.text[b.Start]; p.inChapters && b.underline == 0 && first != '#' && !isAllCaps(chars.FirstWord(headOf(b.of(p.text), 4))) {
 		return 0
 	}
 	s := p.short(i)
@@ -254,7 +250,7 @@ func (p *plainReader) caption(i int) int {
 	case b.underline == '=' && !endsWithStop(s), hashes > 0 && hashes <= 2 && b.afterBlank && p.blocks[i+1].afterBlank && isCaption(headingText(s)):
 	case b.underline != 0 && b.afterBlank && !endsWithStop(s), hashes > 2 && strings.HasPrefix(s[hashes:], " "):
 		level++
-	case len(p.listed) > 0 && b.afterBlank && isAllCaps(leadingWord(s)) && p.listed[entryKey(s)], p.inChapters && s == "INDEX":
+	case len(p.listed) > 0 && b.afterBlank && isAllCaps(chars.FirstWord(s)) && p.listed[entryKey(s)], p.inChapters && s == "INDEX":
 		if !p.inChapters || s == "INDEX" {
 			p.closeSections(b.Start, 1)
 			level, p.inNamed = chapterLevel, true

@@ -1,15 +1,22 @@
 package chunk
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/code"
 	"github.com/ibid-wiki/ibid/internal/rst"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxFileSize is the size in bytes of the largest file that Read accepts.
@@ -48,7 +55,7 @@ func Read(ctx context.Context, name string, data []byte, options Options) (*Docu
 	}
 	doc, err := readOwnText(name, data, options)
 	if err == nil {
-		setAside(name, doc)
+		markApparatus(name, doc)
 	}
 	return doc, err
 }
@@ -63,7 +70,7 @@ func checkSize(data []byte) error {
 	return nil
 }
 
-// readOwnText reads the files whose text is their own: plain text, markdown and code.
+// readOwnText reads the files that need no extraction: plain text, markdown and code.
 func readOwnText(name string, data []byte, options Options) (*Document, error) {
 	text, err := decode(data, options.Encoding)
 	if errors.Is(err, ErrBinary) && (isMarkdown(name) || strings.EqualFold(path.Ext(name), ".txt")) {
@@ -97,9 +104,72 @@ func checkLines(text string) error {
 }
 
 func isMarkdown(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd":
-		return true
+	return slices.Contains([]string{".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"}, strings.ToLower(path.Ext(name)))
+}
+
+const (
+	byteOrderMark    = "\uFEFF"
+	encodingExamples = "windows-1252, gb18030, big5, shift_jis or utf-16le"
+)
+
+// decode returns data as valid UTF-8. UTF-8 keeps its own bytes, UTF-16 is
+// known by its byte order mark, and the rest is read in the named encoding.
+func decode(data []byte, encoding string) (string, error) {
+	if bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")) {
+		encoding = "utf-16"
+	} else if encoding == "" {
+		encoding = "utf-8"
 	}
-	return false
+	from, err := htmlindex.Get(encoding)
+	if err != nil {
+		return "", fmt.Errorf("unknown encoding %q; give --encoding a name such as %s", encoding, encodingExamples)
+	}
+	// ASCII alone proves nothing: ISO-2022-JP is written in it.
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 &&
+		(from == unicode.UTF8 || utf8.RuneCount(data) < len(data)) {
+		return string(data), nil
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(from.NewDecoder()), data)
+	if err != nil {
+		return "", fmt.Errorf("decode as %s: %w", encoding, err)
+	}
+	text := string(decoded)
+	if strings.IndexByte(text, 0) >= 0 {
+		return "", ErrBinary
+	}
+	// Decoders put U+FFFD where the bytes make no sense.
+	if bad := strings.IndexRune(text, utf8.RuneError); bad >= 0 {
+		line := 1 + strings.Count(withLineFeeds(text[:bad]), "\n")
+		return "", fmt.Errorf("line %d is not valid %s; name the file's encoding with --encoding, such as %s",
+			line, strings.ToUpper(encoding), encodingExamples)
+	}
+	return text, nil
+}
+
+const licenceNames = `(mit|apache|[al]?gpl|bsd|mpl|epl|isc|zlib|boost|cc0|cc-by|lesser|lib|third[-_]?party)[-_.v\d]*`
+
+var (
+	// licenceFile is the file in which a project keeps its licence, as LICENSE-MIT or
+	// COPYING.md. A "licence-agreement.md" is a document like any other.
+	licenceFile = regexp.MustCompile(`(?i)^(` + licenceNames + `)?((un)?licen[cs]e|copying)([-_.]` + licenceNames + `)?(\.(txt|md|rst))?$`)
+	// A folder named "tests" may hold a laboratory's results, so its path must also say "fixture", "golden" or the like.
+	fixturePath = regexp.MustCompile(`(?i)/(testdata|test_data|__fixtures__|__snapshots__)/|\.(golden|snap)$` +
+		`|/(tests?|__tests__|spec)/(.*[/_.-])?(fixtures?|golden|goldens|snapshots?|expected)[/_.-]`)
+	formPath = regexp.MustCompile(`(?i)(^|/)(issue|pull_request|merge_request)_templates?(/|\.md$)`)
+)
+
+// isFixture recognises the input or the expected output of a test, which asserts nothing.
+// The first folder does not count: whoever ingests it wants what it holds.
+func isFixture(name string) bool {
+	_, inside, ok := strings.Cut(name, "/")
+	return ok && fixturePath.MatchString("/"+inside)
+}
+
+// markApparatus sets Section.Apparatus throughout a licence, a test's data or an issue template.
+func markApparatus(name string, doc *Document) {
+	if doc.Code == nil && (licenceFile.MatchString(path.Base(name)) || isFixture(name) || formPath.MatchString(name)) {
+		for i := range doc.Sections {
+			doc.Sections[i].Apparatus = true
+		}
+	}
 }

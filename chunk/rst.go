@@ -1,14 +1,14 @@
 package chunk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // directive matches the first line of reStructuredText's ".. name:: argument".
-var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.\. +(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?:\s+|$)`) })
+var directive = chars.Regexp(`^\.\. +(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?:\s+|$)`)
 
 // What a directive holds, by its name. Any other is a line of markup over a body of text.
 var (

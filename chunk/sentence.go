@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
@@ -18,10 +19,8 @@ const (
 	maxAside = 160
 )
 
-// splitSentences cuts one paragraph into sentences, each of which fits a chunk.
+// appendSentences cuts one paragraph into sentences, each of which fits a chunk.
 // In doubt it does not cut: half a sentence may have lost its condition.
-func splitSentences(text string, within Span) []Span { return appendSentences(nil, text, within) }
-
 func appendSentences(out []Span, text string, within Span) []Span {
 	within = trimmed(text, within)
 	text = text[:within.End]
@@ -109,7 +108,7 @@ func scanStop(text string, start, at int) stopMark {
 		end = skipRunes(text, end, sentenceStops)
 		// A spaced ellipsis, which may be wrapped.
 		next := skipBlanks(text, end, len(text))
-		if next == len(text) || text[next] != '.' || next+1 < len(text) && isWordRune(firstRune(text[next+1:])) {
+		if next == len(text) || text[next] != '.' || next+1 < len(text) && isWordRune(chars.First(text[next+1:])) {
 			break
 		}
 		end = next
@@ -117,7 +116,7 @@ func scanStop(text string, start, at int) stopMark {
 	m := stopMark{before: text[start:at], stops: text[at:end]}
 	if m.end = skipRunes(text, end, closingMarks); m.end > end {
 		// Without spaces to tell, a straight quote closes only if one is open.
-		if text[end] == '"' && isIdeograph(firstRune(text[m.end:])) && strings.Count(tailOf(m.before, 2000), `"`)%2 == 0 {
+		if text[end] == '"' && isIdeograph(chars.First(text[m.end:])) && strings.Count(tailOf(m.before, 2000), `"`)%2 == 0 {
 			m.end = end
 		}
 		m.closed = strings.Trim(text[end:m.end], "*_") != ""
@@ -129,14 +128,6 @@ func scanStop(text string, start, at int) stopMark {
 	m.after = text[m.next:]
 	return m
 }
-
-func skipRunes(text string, i int, set string) int {
-	return len(text) - len(strings.TrimLeft(text[i:], set))
-}
-
-func headOf(s string, n int) string { return s[:min(n, len(s))] }
-
-func tailOf(s string, n int) string { return s[max(0, len(s)-n):] }
 
 // footnoteLength measures a leading "[1]", "[^a]" or "[citation needed]".
 func footnoteLength(s string) int {
@@ -151,7 +142,7 @@ func footnoteLength(s string) int {
 }
 
 func (m stopMark) endsSentence() bool {
-	next := firstRune(m.after)
+	next := chars.First(m.after)
 	if strings.ContainsRune(",;:)]，；：、）", next) || isLeftover(m.after) {
 		return false
 	}
@@ -159,14 +150,14 @@ func (m stopMark) endsSentence() bool {
 		return true
 	}
 	if m.next == m.end { // "3.5", "example.com", "a?b=c"
-		return isIdeograph(next) && isIdeograph(lastRune(m.before)) && strings.ContainsAny(m.stops, "!?")
+		return isIdeograph(next) && isIdeograph(chars.Last(m.before)) && strings.ContainsAny(m.stops, "!?")
 	}
 	switch {
 	case m.before == "":
 		return false
 	case m.stops == ".":
 		return m.periodEnds()
-	case unicode.IsLower(firstRune(m.nextWord())) || next == '—' || next == '–' || next == '(':
+	case chars.StartsLower(m.nextWord()) || next == '—' || next == '–' || next == '(':
 		return false
 	case !strings.ContainsAny(m.stops, "!?"): // an ellipsis
 		return m.closed || m.startsAfresh()
@@ -175,7 +166,7 @@ func (m stopMark) endsSentence() bool {
 	}
 	// "Oh!" and "Yahoo!" stay with what follows.
 	severalWords := strings.ContainsFunc(m.before, isBlankRune)
-	return m.stops != "!" || severalWords && (unicode.IsLower(firstRune(trailingWord(m.before))) || m.startsAfresh())
+	return m.stops != "!" || severalWords && (chars.StartsLower(chars.LastWord(m.before)) || m.startsAfresh())
 }
 
 // isLeftover reports whether the rest of a paragraph is only stray marks or a tag.
@@ -186,14 +177,14 @@ func isLeftover(s string) bool {
 	return !strings.Contains(s, "\n") && (!hasWord(s) || s[0] == '<' && strings.IndexByte(s, '>') == len(s)-1)
 }
 
-func (m stopMark) nextWord() string { return leadingWord(strings.TrimLeft(m.after, openingMarks)) }
+func (m stopMark) nextWord() string { return chars.FirstWord(strings.TrimLeft(m.after, openingMarks)) }
 
 // startsAfresh reports whether the next word is one that is capitalised only
 // at the start of a sentence.
 func (m stopMark) startsAfresh() bool {
 	rest := strings.TrimLeft(m.after, openingMarks)
-	word := leadingWord(rest)
-	return sentenceOpeners.Has(word) && unicode.IsUpper(firstRune(word)) &&
+	word := chars.FirstWord(rest)
+	return sentenceOpeners.Has(word) && chars.StartsUpper(word) &&
 		!strings.HasPrefix(rest[len(word):], ".") && (len(word) == 1 || !isAllCaps(word))
 }
 
@@ -201,11 +192,11 @@ func (m stopMark) startsAfresh() bool {
 func (m stopMark) attributionFollows() bool {
 	rest := m.after
 	for i := range 4 {
-		word := leadingWord(rest)
+		word := chars.FirstWord(rest)
 		if word == "" || i == 0 && word != "I" && sentenceOpeners.Has(word) {
 			return false
 		}
-		if unicode.IsLower(firstRune(word)) {
+		if chars.StartsLower(word) {
 			return speechVerbs.Has(word)
 		}
 		rest = rest[skipBlanks(rest, len(word), len(rest)):]
@@ -214,13 +205,13 @@ func (m stopMark) attributionFollows() bool {
 }
 
 func (m stopMark) periodEnds() bool {
-	if isBlankRune(lastRune(m.before)) { // tokenised text: "music . It"
+	if isBlankRune(chars.Last(m.before)) { // tokenised text: "music . It"
 		return !strings.HasPrefix(m.after, "''")
 	}
-	word, next := trailingWord(m.before), m.nextWord()
+	word, next := chars.LastWord(m.before), m.nextWord()
 	lead := m.before[:len(m.before)-len(word)]
-	lower := unicode.IsLower(firstRune(next)) && !strings.ContainsFunc(next, unicode.IsUpper)
-	if last := lastRune(lead); unicode.IsDigit(last) || (last == '\'' || last == '’') && word == "s" {
+	lower := chars.StartsLower(next) && !strings.ContainsFunc(next, unicode.IsUpper)
+	if last := chars.Last(lead); unicode.IsDigit(last) || (last == '\'' || last == '’') && word == "s" {
 		word = "" // "1st", "1990s", "Ahab's"
 	}
 	switch {
@@ -228,7 +219,7 @@ func (m stopMark) periodEnds() bool {
 		return !lower && !strings.HasPrefix(m.after, "—") && (!isAbbreviation(lead, word) || m.after[0] != '(')
 	case isEnumerator(m.before), m.after[0] == '(' && lex.Roman(word) > 0 && len(word) > 1:
 		return false
-	case alwaysContinue.Has(word) && (unicode.IsUpper(firstRune(word)) || lowerCaseContinue.Has(word)):
+	case alwaysContinue.Has(word) && (chars.StartsUpper(word) || lowerCaseContinue.Has(word)):
 		return (word == "St" || word == "Dr") && m.startsAfresh()
 	case strings.HasSuffix(m.before, "e.g") || strings.HasSuffix(m.before, "i.e"):
 		return false
@@ -237,7 +228,60 @@ func (m stopMark) periodEnds() bool {
 	case isAbbreviation(lead, word):
 		return m.startsAfresh() || !lower && next != "" && (word == "etc" || len(next) > 1 && isLetterLabel(lead, word))
 	case lower: // only after a long word, or from a writer who uses no capitals
-		return len(word) >= 8 || len(word) >= 3 && unicode.IsLower(firstRune(m.before))
+		return len(word) >= 8 || len(word) >= 3 && chars.StartsLower(m.before)
 	}
 	return true
+}
+
+var (
+	// alwaysContinue holds abbreviations that stand before what they qualify.
+	// Most are abbreviations only when capitalised.
+	alwaysContinue = lex.Set(lex.AbbreviatedTitles, `mx messrs drs revd fr ste hon rt maj lieut cpt cmdr adm brig cpl pvt
+		gov sen rep pres supt insp sra srta vs cf viz approx incl excl`)
+	lowerCaseContinue = lex.Set(`mr mrs dr vs cf viz approx incl excl`)
+	// beforeNumber holds abbreviations that are recognised by the number after them.
+	beforeNumber = lex.Set(`no nos nr art arts sec secs sect para paras cl ch chap fig figs eq eqs tab vol vols pp
+		op ref refs ver ex ext tel apt rm ca est min max avg pop fl rs pt stat reg mon tue tues wed thu thur thurs fri sat sun`,
+		lex.AbbreviatedMonths)
+	// mayEndSentence holds abbreviations that also come last in a sentence.
+	mayEndSentence = lex.Set(lex.AbbreviatedSuffixes, `cos plc llc esq etc al dept univ assn ave blvd rd
+		hwy sq ed eds trans lit var sp spp subsp resp misc govt intl mfg ft lb lbs oz hr hrs yr yrs mo mos wk qty
+		calif mass fla ph pron abbr esp ibid`)
+	sentenceOpeners = lex.Set(lex.Articles, lex.Demonstratives, lex.Quantifiers, lex.Subjects, lex.Possessives, lex.QuestionWords,
+		lex.ShortPrepositions, lex.Conjunctions, lex.Copulas, `do does did there here as after before during since until if while
+		although though because however yet so then thus also all many most both neither either not nothing such upon under unless
+		despite today later please other according additionally furthermore moreover nevertheless meanwhile therefore now`)
+	speechVerbs = lex.Set(lex.SpeechVerbs, "called")
+	// labelWords take a letter or number: "Exhibit A", "Section 2".
+	labelWords = lex.Set(lex.Labels, "attachment class type series group plan phase grade vitamin war option model tier level")
+)
+
+// isAbbreviation reports whether the word between lead and a period is an
+// initial, the end of "U.S" or "Ph.D", or a known short form.
+func isAbbreviation(lead, word string) bool {
+	if r, size := utf8.DecodeRuneInString(word); size > 0 && size == len(word) {
+		return (unicode.IsUpper(r) || unicode.IsLower(r)) && !strings.HasSuffix(lead, "°")
+	}
+	dotted := len(word) == 2 && strings.HasSuffix(lead, ".") && len(chars.LastWord(lead[:len(lead)-1])) == 1
+	isWord := word == "mass" || word == "lit" && !strings.HasSuffix(lead, "(")
+	return dotted || mayEndSentence.Has(word) && !isWord
+}
+
+// isLetterLabel tells "Exhibit A" and "said I" from an initial.
+func isLetterLabel(lead, word string) bool {
+	previous := chars.LastWord(strings.TrimRightFunc(lead, isBlankRune))
+	return len(word) == 1 && (labelWords.Has(previous) || word == "I" && chars.StartsLower(previous))
+}
+
+// isEnumerator recognises all of "7", "7.1", "b", "iv" and "Section 2".
+func isEnumerator(s string) bool {
+	s = strings.TrimLeft(s, "*_(§ ")
+	if word := chars.FirstWord(headOf(s, 12)); labelWords.Has(word) {
+		s = s[skipBlanks(s, len(word), len(s)):]
+	}
+	if s == "" || len(s) > 10 {
+		return false
+	}
+	number, _, _ := strings.Cut(s, ".")
+	return len(number) <= 3 && strings.Trim(s, "0123456789.") == "" || len(s) == 1 || lex.Roman(s) > 0
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
@@ -58,22 +59,19 @@ func openingTitle(text string, blocks []block) (title string, index int) {
 			break
 		}
 		s := oneLine(b.of(text))
-		if _, ok := parseDivision(s); ok || isContentsHeading(s) || listMarkerLength(s) > 0 || len(s) > maxHeading {
+		if isDivision(s) || isContentsHeading(s) || listMarkerLength(s) > 0 || len(s) > maxHeading {
 			break
 		}
 		if inner, _, ok := strings.Cut(s, "》"); ok && i == 0 && strings.HasPrefix(s, "《") && !strings.ContainsAny(s, "，。") {
 			return strings.TrimPrefix(inner, "《"), -1
 		}
-		if value, ok := strings.CutPrefix(s, "Title: "); ok {
-			return value, -1
-		}
-		if value, ok := strings.CutPrefix(s, "Subject: "); ok {
+		if key, value, ok := strings.Cut(s, ": "); ok && (key == "Title" || key == "Subject") {
 			return value, -1
 		}
 		if byline, ok := strings.CutPrefix(strings.ToLower(s), "by "); ok && i > 0 && isTitleCase(s[len(s)-min(len(s), len(byline)):]) {
 			return titleAbove(text, blocks, i), -1
 		}
-		if lastRune(s) == '.' && !isTitleCase(s) || strings.ContainsAny(s, "。！？") {
+		if chars.Last(s) == '.' && !isTitleCase(s) || strings.ContainsAny(s, "。！？") {
 			break
 		}
 		if score := titleScore(s, b, blocks[i+1:], i == 0); score > bestScore {
@@ -89,7 +87,7 @@ func openingTitle(text string, blocks []block) (title string, index int) {
 // titleAbove returns the title over a byline, with its "or, Subtitle".
 func titleAbove(text string, blocks []block, byline int) string {
 	title := blocks[byline-1].Span
-	if byline >= 2 && strings.ContainsRune(";:,", lastRune(blocks[byline-2].of(text))) {
+	if byline >= 2 && strings.ContainsRune(";:,", chars.Last(blocks[byline-2].of(text))) {
 		title.Start = blocks[byline-2].Start
 	}
 	return headingText(title.of(text))
@@ -100,8 +98,8 @@ func titleScore(s string, b block, rest []block, first bool) int {
 	caps, titleCase := isAllCaps(s), isTitleCase(s)
 	dated := date.First(s)
 	switch {
-	case !strings.ContainsFunc(s, unicode.IsLetter), notTitles.Has(leadingWord(s)), genericHeadings.Has(s),
-		strings.EqualFold(s, "confidential"), strings.ContainsRune(",;:：，", lastRune(s)), dated.End == len(s) && placeOrDay.MatchString(s[:dated.Start]) && !datedKinds.OccursIn(s):
+	case !strings.ContainsFunc(s, unicode.IsLetter), notTitles.Has(chars.FirstWord(s)), genericHeadings.Has(s),
+		strings.EqualFold(s, "confidential"), strings.ContainsRune(",;:：，", chars.Last(s)), dated.End == len(s) && placeOrDay.MatchString(s[:dated.Start]) && !datedKinds.OccursIn(s):
 		return 0
 	case b.underline != 0 && first, strings.HasPrefix(s, "# ") && first:
 		return 4
@@ -111,8 +109,8 @@ func titleScore(s string, b block, rest []block, first bool) int {
 		return 0
 	case caps, titleCase && (rest[0].afterBlank || rest[0].End-rest[0].Start > 80):
 		return 2
-	case isIdeograph(firstRune(s)) && columns(s) <= 60 && !strings.Contains(s, "，"),
-		rest[0].afterBlank && unicode.IsUpper(firstRune(s)) && strings.Count(s, " ") < 10 && !endsWithStop(s) && !factWords.OccursIn(s):
+	case isIdeograph(chars.First(s)) && columns(s) <= 60 && !strings.Contains(s, "，"),
+		rest[0].afterBlank && chars.StartsUpper(s) && strings.Count(s, " ") < 10 && !endsWithStop(s) && !factWords.OccursIn(s):
 		return 1
 	}
 	return 0

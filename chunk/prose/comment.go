@@ -3,9 +3,9 @@ package prose
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // Comment unwraps a sentence of a comment, without the marks that start its
@@ -20,18 +20,16 @@ func Comment(text string) string {
 
 // commentMarks is stricter than markdown, as comments are full of "**kwargs",
 // "table[i](x)" and "<name>". A group holds the words to keep; the first three are code.
-var commentMarks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		"``(.+?)``|`([^`]+)`" + `|\{@(?:code|literal) ((?:[^{}]|\{[^{}]*\})+)\}`,
-		`\{@(?:link|linkplain|linkcode|value) #?([^{}]+)\}`,
-		`\B\*\*([^*\s](?:[^*]*[^*\s])?)\*\*\B`,
-		`\B\*(\pL[\pL -]*\pL)\*\B`,
-		`\B\[([^\[\]]+)\](?:\([^()\s]*[/#.:][^()\s]*\)|\[[\pL` + "`" + `][^\[\]]+\])`,
-		`<(?:code|tt|b|i|em|strong|a [^<>]*)>(.*?)</(?:code|tt|b|i|em|strong|a)>`,
-		`^#+ (\p{Lu})`,
-		`(?i:<br ?/?>|</(?:p|li|ul|ol)>|\B<(?:p|li|ul|ol) ?/?>)|\{@inheritDoc\}|&(?:lt|gt|amp|quot|nbsp|ensp|emsp);`,
-	}, "|"))
-})
+var commentMarks = chars.Regexp(strings.Join([]string{
+	"``(.+?)``|`([^`]+)`" + `|\{@(?:code|literal) ((?:[^{}]|\{[^{}]*\})+)\}`,
+	`\{@(?:link|linkplain|linkcode|value) #?([^{}]+)\}`,
+	`\B\*\*([^*\s](?:[^*]*[^*\s])?)\*\*\B`,
+	`\B\*(\pL[\pL -]*\pL)\*\B`,
+	`\B\[([^\[\]]+)\](?:\([^()\s]*[/#.:][^()\s]*\)|\[[\pL` + "`" + `][^\[\]]+\])`,
+	`<(?:code|tt|b|i|em|strong|a [^<>]*)>(.*?)</(?:code|tt|b|i|em|strong|a)>`,
+	`^#+ (\p{Lu})`,
+	`(?i:<br ?/?>|</(?:p|li|ul|ol)>|\B<(?:p|li|ul|ol) ?/?>)|\{@inheritDoc\}|&(?:lt|gt|amp|quot|nbsp|ensp|emsp);`,
+}, "|"))
 
 var entities = map[string]string{"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": `"`}
 
@@ -54,9 +52,7 @@ func dropCommentMarks(text string) string {
 	return b.String() + text[at:]
 }
 
-var onlyLinks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\[[^\]]+\]:\s+\S+(\s*$|[ \t]*\r?\n)|\[?!\[)`)
-})
+var onlyLinks = chars.Regexp(`^(\[[^\]]+\]:\s+\S+(\s*$|[ \t]*\r?\n)|\[?!\[)`)
 
 // OnlyLinks reports whether a sentence of a comment is a badge, or gives the address of a link that is used elsewhere.
 func OnlyLinks(text string) bool { return onlyLinks().MatchString(text) }

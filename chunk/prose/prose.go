@@ -1,19 +1,19 @@
 // Package prose turns a slice of a source into text that reads well on one
 // line. It changes spacing and marks, never words or figures.
 //
-// It does no I/O, and from ibid imports only package chunk and internal packages.
+// It does no I/O, and from ibid imports chunk, its package chars, and internal/text.
 package prose
 
 import (
 	"encoding/csv"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // Unwrap joins hard-wrapped lines and single-spaces the text.
@@ -28,10 +28,8 @@ func Unwrap(text string) string {
 		case unicode.IsSpace(r):
 			spaced, wrapped = true, wrapped || r == '\n' || r == '\r'
 		default:
-			if spaced && b.Len() > 0 {
-				if last, _ := utf8.DecodeLastRuneInString(b.String()); !wrapped || !isWide(last) || !isWide(r) {
-					b.WriteByte(' ')
-				}
+			if spaced && b.Len() > 0 && !(wrapped && isWide(chars.Last(b.String())) && isWide(r)) {
+				b.WriteByte(' ')
 			}
 			size += plainLength(text[size:])
 			b.WriteString(text[:size])
@@ -54,7 +52,7 @@ func plainLength(text string) (n int) {
 func Join(sentences ...string) string {
 	var b strings.Builder
 	for _, sentence := range sentences {
-		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(b.String(), "”’"))
+		last := chars.Last(strings.TrimRight(b.String(), "”’"))
 		if b.Len() > 0 && sentence != "" && !isWide(last) {
 			b.WriteByte(' ')
 		}
@@ -85,11 +83,10 @@ func dropLineMarks(text string, marks ...string) string {
 	return strings.Join(lines, "\n")
 }
 
-var inlineMarks = sync.OnceValue(func() *regexp.Regexp {
-	// "[1][note 2]" is two notes, so only an empty label marks a link by reference.
-	const words, target = "(?:`([^`]+)`|([^\\]\\[]+))", `(?:\([^()\s]*\)|\[\])`
-	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[` + words + `\]` + target + `|\*\*([^*]+)\*\*|` + "`([^`]+)`")
-})
+// "[1][note 2]" is two notes, so only an empty label marks a link by reference.
+const linkWords, linkTarget = "(?:`([^`]+)`|([^\\]\\[]+))", `(?:\([^()\s]*\)|\[\])`
+
+var inlineMarks = chars.Regexp(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[` + linkWords + `\]` + linkTarget + `|\*\*([^*]+)\*\*|` + "`([^`]+)`")
 
 // Markdown unwraps a sentence of markdown and keeps the words of its links, bold text and code.
 func Markdown(text string) string {
@@ -102,10 +99,8 @@ func Markdown(text string) string {
 	return text
 }
 
-var rstMarks = sync.OnceValue(func() *regexp.Regexp {
-	// A literal; a role or a link, with or without a target after its words; bold text.
-	return regexp.MustCompile("``(.+?)``|(?:(?::[\\w.+-]+)+:)?`~?([^`]+?)(?: <[^`]+>)?`_{0,2}" + `|\*\*([^*]+)\*\*`)
-})
+// rstMarks matches a literal; a role or a link, with or without a target after its words; bold text.
+var rstMarks = chars.Regexp("``(.+?)``|(?:(?::[\\w.+-]+)+:)?`~?([^`]+?)(?: <[^`]+>)?`_{0,2}" + `|\*\*([^*]+)\*\*`)
 
 // RST unwraps a sentence of reStructuredText and keeps the words of its literals, roles, links and bold text.
 func RST(text string) string {
@@ -115,7 +110,7 @@ func RST(text string) string {
 	return rstMarks().ReplaceAllString(text, "$1$2$3")
 }
 
-var itemMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`) })
+var itemMarker = chars.Regexp(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`)
 
 // OpensItem reports whether a line starts with a bullet or a number, as a list's item does.
 func OpensItem(line string) bool { return itemMarker().MatchString(strings.TrimLeft(line, " \t")) }
@@ -192,4 +187,12 @@ func Clip(text string, limit int) string {
 		kept = kept[:space]
 	}
 	return strings.TrimRight(kept, "0123456789,.;:$€£ ") + "…"
+}
+
+// Words cuts text at spaces and punctuation, and between Chinese characters.
+func Words(text string) (spans []chunk.Span) {
+	for start, end := range lex.Words(text) {
+		spans = append(spans, chunk.Span{Start: start, End: end})
+	}
+	return spans
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // link is how a name is tied to what follows it.
@@ -27,23 +29,23 @@ type mention struct {
 
 var (
 	// operator ties a name to a value, past the quotes, brackets, emphasis or tag that close the name, and past a type.
-	operator = lazy(`^(?:\\?["'\x60]|&quot;|[\])*_]|</(?:b|strong|em|code|span|label)>|\[\d*\]| \([^()\n]{1,30}\))*[ \t]*` +
+	operator = chars.Regexp(`^(?:\\?["'\x60]|&quot;|[\])*_]|</(?:b|strong|em|code|span|label)>|\[\d*\]| \([^()\n]{1,30}\))*[ \t]*` +
 		`(?:(?::[ \t]*[&\w][\w.\[\]<>|?' ]{0,30}? | (?:\[\]byte|string|As String) )=|:=|=>|\??=|:-|:|：|＝|<-|->|→)(?:\*\*|__|</\w+>)?`)
 	// comparison tests a variable against a string, or falls back on one.
-	comparison = lazy(`^["'\])]*[ \t]*(?:[!=]==?|\|\||\?\?|or )`)
+	comparison = chars.Regexp(`^["'\])]*[ \t]*(?:[!=]==?|\|\||\?\?|or )`)
 	// valueField follows a name that is itself the value of a field, or the label of a block.
-	valueField = lazy(`^(?:["']?(?:</\w+>)?(?:[\s,>]|\w+="[^"\n]*" )*(?:["']?(?i:value)["']? ?[:=]|<(?:string|value|param-value)>)|"\s*\{[^{}]*?\bdefault\s*=|:?</t[dh]>\s*<td[^<>]*>)`)
+	valueField = chars.Regexp(`^(?:["']?(?:</\w+>)?(?:[\s,>]|\w+="[^"\n]*" )*(?:["']?(?i:value)["']? ?[:=]|<(?:string|value|param-value)>)|"\s*\{[^{}]*?\bdefault\s*=|:?</t[dh]>\s*<td[^<>]*>)`)
 	// element ends an opening tag.
-	element = lazy(`^"?(?: [\w:-]+=(?:"[^"\n]*"|'[^'\n]*'))* ?>(?:<!\[CDATA\[)?`)
+	element = chars.Regexp(`^"?(?: [\w:-]+=(?:"[^"\n]*"|'[^'\n]*'))* ?>(?:<!\[CDATA\[)?`)
 	// phrase leads from a name to its value in a sentence.
-	phrase = lazy(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,\[\]]{1,40}){1,5}?)?` +
+	phrase = chars.Regexp(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,\[\]]{1,40}){1,5}?)?` +
 		`(?::(?:\*\*)?\s|,? (?:is|was|to|ist|lautet|est|es|é|[-–—])(?: (?:now|still|currently|just|set to))?:?\s| (?:has been |was |is )?(?:changed|reset|set) to\s)|[是为為は])`)
 	// directive stands before a name that takes its value after a space.
-	directive = lazy(`(?:^\s*(?:ENV|ARG|[#%]\s*define|setenv|setx|set(?: -\w+)*)\s+|\bconfig set |\bconfigure set )$`)
+	directive = chars.Regexp(`(?:^\s*(?:ENV|ARG|[#%]\s*define|setenv|setx|set(?: -\w+)*)\s+|\bconfig set |\bconfigure set )$`)
 	// opening comes before a literal: emphasis, a scheme of authorisation, a conversion, or the prefix of a string.
-	opening = lazy(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
+	opening = chars.Regexp(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
 	// account names whose password a nearby "pass" is.
-	account = lazy(`(?i)(?:user(?:name)?|login|email|account|host|ssid)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
+	account = chars.Regexp(`(?i)(?:user(?:name)?|login|email|account|host|ssid)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
 )
 
 func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c == '.' }
@@ -125,11 +127,11 @@ func (s *scan) readLink(m mention) {
 	if inTag && !strings.Contains(s.ahead(m.end, longestValue/16), "</"+strings.TrimPrefix(m.before[strings.LastIndexByte(m.before, '<'):], "<")+s.text[m.start:m.end]) {
 		return // <password> stands for one
 	}
-	if (inTag || hasAnySuffix(m.before, ` name="`, ` key="`) && s.format == settings) && tried(element, assigned) || tried(valueField, assigned) || tried(comparison, compared) || tried(operator, assigned) {
+	if (inTag || chars.HasSuffix(m.before, ` name="`, ` key="`) && s.format == settings) && tried(element, assigned) || tried(valueField, assigned) || tried(comparison, compared) || tried(operator, assigned) {
 		return
 	}
 	next, comma := s.skip(m.end, " \t"), s.skip(m.end, ` "'`)
-	isVerb, isFirst := strings.EqualFold(m.text, "pass"), hasAnySuffix(strings.TrimRight(m.before, ` "'`), "(", "[", "{")
+	isVerb, isFirst := strings.EqualFold(m.text, "pass"), chars.HasSuffix(strings.TrimRight(m.before, ` "'`), "(", "[", "{")
 	switch c := s.at(m.end); {
 	case s.at(comma) == ',' && isQuote(s.at(s.skip(comma+1, " "))):
 		if isConstantName(m.text) && (!isQuote(c) || isFirst && strings.Contains(m.before, "(")) || // define("DB_PASSWORD", "…")
@@ -227,8 +229,8 @@ func (s *scan) readList(m mention, at int) (found bool) {
 	return found
 }
 
-// passOver leaves the names in a long run unread, each of which would read the rest of it again.
-func (s *scan) passOver(start, end int) {
+// skipLongRun skips the names inside a long value. Each would read the rest of it again, in quadratic time.
+func (s *scan) skipLongRun(start, end int) {
 	if end-start > 1024 {
 		s.nameRead = max(s.nameRead, end)
 	}
@@ -257,7 +259,7 @@ func (s *scan) quotedValue(start int, quote string) (int, int) {
 			if joins || isAlnum(s.at(start+i+len(quote))) {
 				break
 			}
-			s.passOver(start, start+i)
+			s.skipLongRun(start, start+i)
 			return start, start + i
 		}
 		if line[i] == '\\' {

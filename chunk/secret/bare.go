@@ -4,19 +4,21 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 var (
 	// expression is the start of code that yields a value.
-	expression = lazy(`^[&*!(]*(?:[a-zA-Z_]+\d{0,3}(?:\.|::|->))*(?:[a-z_]+[a-zA-Z_]*|(?:[A-Z][a-z]+)+|[A-Z_]+)\d{0,3}[(\[<]|` +
+	expression = chars.Regexp(`^[&*!(]*(?:[a-zA-Z_]+\d{0,3}(?:\.|::|->))*(?:[a-z_]+[a-zA-Z_]*|(?:[A-Z][a-z]+)+|[A-Z_]+)\d{0,3}[(\[<]|` +
 		`^[&*!]+[a-zA-Z_][\w.:-]*\W*$|^(?:\w+\.)+\w+[,;)}&|]|^[(\[{<]`)
 	// member is a field of a variable.
-	member = lazy(`^[a-zA-Z_]\w*(?:(?:\.|::|->)[a-zA-Z_]\w*)*(?:\.|::|->)\w*[a-zA-Z]$`)
+	member = chars.Regexp(`^[a-zA-Z_]\w*(?:(?:\.|::|->)[a-zA-Z_]\w*)*(?:\.|::|->)\w*[a-zA-Z]$`)
 	// valueEnd is a tag, an entity, the next parameter or the next statement.
-	valueEnd = lazy(`</|<br|&(?:[lr][sd]quo|quot|lt|gt|nbsp);|&[a-z_]{2,}=|,[A-Za-z_]{3,}=|;[a-z]+[.(]`)
+	valueEnd = chars.Regexp(`</|<br|&(?:[lr][sd]quo|quot|lt|gt|nbsp);|&[a-z_]{2,}=|,[A-Za-z_]{3,}=|;[a-z]+[.(]`)
 	// predicate is a word that says something about a password, by its ending: it is "required", or "unusable".
-	predicate   = lazy(`(?:ed|ing|ble|ive|[ae]nt|al|[ao]ry|ous|ct|ure|[aeiou]te|ic|ly|id|ful|less|ar|ong|own|[tsk]en|ere|ique|lex|ete|ault|word|ter|ger|ior|ough|ain|ise)$`)
-	mailAddress = lazy(`^[\w.+-]+@[\w-]+(?:\.[a-z]+)+$`)
+	predicate   = chars.Regexp(`(?:ed|ing|ble|ive|[ae]nt|al|[ao]ry|ous|ct|ure|[aeiou]te|ic|ly|id|ful|less|ar|ong|own|[tsk]en|ere|ique|lex|ete|ault|word|ter|ger|ior|ough|ain|ise)$`)
+	mailAddress = chars.Regexp(`^[\w.+-]+@[\w-]+(?:\.[a-z]+)+$`)
 )
 
 // bare is a value without quotes, with what stands around it.
@@ -47,7 +49,7 @@ func (s *scan) bareValue(m mention, linkEnd, start int, how link) int {
 	stops := s.fieldEnds(b, inElement)
 	b.inText = stops == "" && (s.format == prose || s.format == code || strings.Contains(m.before, "# ")) || stops == ",}" && s.format != settings && s.format != table
 	end := s.runEnd(b, stops)
-	s.passOver(start, start+end)
+	s.skipLongRun(start, start+end)
 	if b.value = strings.TrimRight(b.line[:end], ";,"); b.inText || how == beside {
 		if b.value = strings.TrimRight(b.value, ".,;:)?"); strings.Contains(m.before, "*") || strings.Contains(s.text[m.end:start], "*") {
 			b.value = strings.TrimRight(b.value, ".,;:)?*")
@@ -80,7 +82,7 @@ func (s *scan) fieldEnds(b bare, inElement bool) string {
 		return "}"
 	case inElement:
 		return "<]"
-	case b.tight && hasAnySuffix(b.before, "?", "&", "&amp;"):
+	case b.tight && chars.HasSuffix(b.before, "?", "&", "&amp;"):
 		return "&#)<"
 	case b.tight && !strings.Contains(b.text, ".") &&
 		(strings.Contains(b.before, ";") || strings.Contains(b.line[:min(80, len(b.line))], ";") && !isConstantName(b.text)):
@@ -119,7 +121,7 @@ func isExpression(value string) bool { return matches(expression, value, "([{<&*
 
 // isCode reports whether the value computes or names another. run is the value with its punctuation.
 func (b bare) isCode(run string) bool {
-	return isExpression(b.value) && (!isRandom(b.value) || hasAnySuffix(run, ")", "]", ">", "(", "[", ",", ";")) ||
+	return isExpression(b.value) && (!isRandom(b.value) || chars.HasSuffix(run, ")", "]", ">", "(", "[", ",", ";")) ||
 		b.inText && matches(member, b.value, ".:>") && isCompound(b.value)
 }
 
@@ -130,7 +132,7 @@ func (b bare) isBeside() bool {
 
 // endsSentence reports whether the value is the noun of "The password is sunflower."
 func (b bare) endsSentence(link, rest string) bool {
-	return b.rule == rulePassword && len(b.text) >= len("password") && hasAnySuffix(link, " is ", " is: ", " is now ") &&
+	return b.rule == rulePassword && len(b.text) >= len("password") && chars.HasSuffix(link, " is ", " is: ", " is now ") &&
 		(rest == "" || strings.HasPrefix(b.line[len(b.value):], ".")) &&
 		len(b.value) >= 7 && !strings.ContainsFunc(b.value, func(r rune) bool { return !unicode.IsLetter(r) }) && !predicate().MatchString(b.value)
 }

@@ -3,6 +3,8 @@ package secret
 import (
 	"path"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // format says how a file writes a value.
@@ -41,23 +43,13 @@ func formatOf(name string) format {
 	return prose
 }
 
-var translationPath = lazy(`(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?|values-[\w-]+)/|(?:^|/)messages\w*\.\w+$|\.(?:po|resx|strings|arb|xlf)$`)
+var translationPath = chars.Regexp(`(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?|values-[\w-]+)/|(?:^|/)messages\w*\.\w+$|\.(?:po|resx|strings|arb|xlf)$`)
 
-func holdsTranslations(name string) bool { return translationPath().MatchString(name) }
-
+// set is lex.Set for words that may hold a slash, as paths do.
 func set(words string) map[string]bool {
 	m := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
 		m[word] = true
 	}
 	return m
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(text, suffix) {
-			return true
-		}
-	}
-	return false
 }

@@ -3,9 +3,11 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
-// proof is how much a value must look like a secret, given how little its name says.
+// proof is how much a value must look like a secret: the vaguer its name, the more.
 type proof int
 
 const (
@@ -49,7 +51,7 @@ var (
 	// accountKinds show that the "pass" which they stand before is a password.
 	accountKinds = []string{"require", "key", "rabbit", "mongo", "postgres", "proxy", "api", "user", "login", "host", "db", "sql", "mail", "smtp", "imap", "ftp", "ssh", "ldap", "redis", "admin", "root", "auth", "wifi", "account", "store"}
 	// shortPassword is "password" with letters left out.
-	shortPassword = lazy(`^p(?:a?ss?)?wo?r?d?$`)
+	shortPassword = chars.Regexp(`^p(?:a?ss?)?wo?r?d?$`)
 	// passWords are the English words that end in "pass".
 	passWords = set(`bypass compass encompass surpass trespass overpass underpass lowpass highpass bandpass onepass multipass subpass getpass askpass lastpass sshpass`)
 )
@@ -87,11 +89,11 @@ func classify(name string, nearAccount func() bool) label {
 
 func classifyWord(before, word string, nearAccount func() bool) (rule string, needs proof) {
 	switch {
-	case hasAnySuffix(word, "password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "senha", "psk"),
+	case chars.HasSuffix(word, "password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "wachtwoord", "senha", "psk"),
 		strings.HasPrefix(word, "p") && shortPassword().MatchString(word), word == "rootpw", word == "bindpw":
 		return rulePassword, anyValue
-	case hasAnySuffix(word, "pass", "pwd") && !passWords[word]:
-		if slices.ContainsFunc(accountKinds, func(kind string) bool { return strings.Contains(before+word, kind) }) || nearAccount() {
+	case chars.HasSuffix(word, "pass", "pwd") && !passWords[word]:
+		if chars.Contains(before+word, accountKinds...) || nearAccount() {
 			return rulePassword, anyValue
 		}
 		return rulePassword, mixedValue
@@ -115,9 +117,7 @@ func classifyWord(before, word string, nearAccount func() bool) (rule string, ne
 			kind = before
 		}
 		switch {
-		case openKinds[kind]:
-			return "", 0
-		case strings.HasSuffix(word, "s") && !keyKinds[kind]:
+		case openKinds[kind], strings.HasSuffix(word, "s") && !keyKinds[kind]:
 			return "", 0
 		case strings.HasSuffix(word, "s"):
 			return noun, randomValue
@@ -133,10 +133,8 @@ func classifyWord(before, word string, nearAccount func() bool) (rule string, ne
 
 // classifyCaption reads a column's heading, which may be several words in any language.
 func classifyCaption(caption string, nearAccount func() bool) label {
-	for _, word := range foreignPasswords {
-		if strings.HasSuffix(strings.ToLower(caption), word) {
-			return label{text: caption, rule: rulePassword}
-		}
+	if chars.HasSuffix(strings.ToLower(caption), foreignPasswords...) {
+		return label{text: caption, rule: rulePassword}
 	}
 	return classify(caption, nearAccount)
 }

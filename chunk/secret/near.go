@@ -5,10 +5,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
-// cue is a word about credentials. Where no statement ties a value to it, a run
-// nearby is a secret if it is odd enough: the less the cue says, the odder.
+// cue is a word about credentials. Where no statement ties a value to it, a run of characters nearby
+// is a secret if it looks enough like one: the vaguer the cue, the more it must.
 type cue struct {
 	start, end int
 	topic      topic
@@ -24,7 +26,7 @@ const (
 	topics
 )
 
-// cueWords are those that classify does not know as names, or knows for less than they say.
+// cueWords are the cues that classify does not know as names, or would give a weaker topic.
 var cueWords = [topics][]string{
 	ofPassword: {"creds", "credential", "credentials"},
 	ofAccess: {"login", "logins", "logon", "log in", "log on", "log into", "logged in", "sign in", "sign-in", "signin", "auth", "authenticate", "wifi", "wi-fi", "wlan", "ssid",
@@ -91,7 +93,7 @@ func (s *scan) readCues() {
 
 // readNear weighs the runs that start between start and end. The cue's line ends at lineEnd.
 func (s *scan) readNear(c cue, start, lineEnd, end int) {
-	answered := false // by a value, after which the cue says no more than an account's name does
+	answered := false // the cue has had its value, and from then on counts only as ofAccount
 	for at := start; at < end; at++ {
 		from := at
 		if at = s.runAt(from); at-from < 4 || from == start && from > 0 && s.runAt(from-1) >= from {
@@ -134,7 +136,7 @@ func (s *scan) readUnder(c cue) (end int) {
 		from := strings.LastIndexAny(item, " \t`") + 1
 		n, lead := s.neighbourAt(end+from, end+len(item)), strings.TrimRight(item[:from], " \t`")
 		names := words(strings.ToLower(lead))
-		isValue := hasAnySuffix(lead, ":", " -", "–", "—") && len(names) > 0 && !introducers[names[len(names)-1]] && !aspects[names[len(names)-1]]
+		isValue := chars.HasSuffix(lead, ":", " -", "–", "—") && len(names) > 0 && !introducers[names[len(names)-1]] && !aspects[names[len(names)-1]]
 		if (n.shape == odd || (n.paired || isValue) && n.shape != plain && n.shape != hexDigits) && s.runAt(n.start) >= n.end {
 			s.add(n.start, n.end, rulePassword)
 		}
@@ -172,7 +174,7 @@ func (s *scan) neighbourAt(start, end int) neighbour {
 		start += len(run) - len(strings.TrimLeft(run, "*"))
 		run = strings.Trim(run, "*")
 	}
-	n := neighbour{start: start, end: start + len(run), shape: s.shapeOf(run), paired: hasAnySuffix(strings.TrimRight(s.lineBefore(start, 8), "`*'\""), " / ")}
+	n := neighbour{start: start, end: start + len(run), shape: s.shapeOf(run), paired: chars.HasSuffix(strings.TrimRight(s.lineBefore(start, 8), "`*'\""), " / ")}
 	if cut := strings.IndexAny(run, ":/"); n.shape == plain && cut > 0 && isIdentifier(strings.Replace(run[:cut], "@", "", 1)) && !isDigits(run[:cut]) {
 		head := strings.ToLower(run[:cut])
 		isField := aspects[head] || introducers[head] && head != "admin"
@@ -219,7 +221,7 @@ func (s *scan) isSecretOf(c cue, n neighbour, lineEnd int) bool {
 	}
 	field := strings.TrimRight(before, " \t`*'\"")
 	isOtherField := len(between) > 0 && (strings.HasSuffix(field, "=") || strings.HasSuffix(field, ":") && (s.format != prose || opener == '"'))
-	isIntroduced := !hasAnySuffix(field, ",", "(") && (introducers[strings.TrimPrefix(last, "wi-")] || aspects[last] && !offers[last])
+	isIntroduced := !chars.HasSuffix(field, ",", "(") && (introducers[strings.TrimPrefix(last, "wi-")] || aspects[last] && !offers[last])
 	switch {
 	case !n.paired && (isOtherField || isIntroduced),
 		len(between) > 0 && aspects[strings.TrimSuffix(between[0], "s")], // password policy
@@ -230,7 +232,7 @@ func (s *scan) isSecretOf(c cue, n neighbour, lineEnd int) bool {
 	case endsStatement(s.text[c.end:n.start]):
 		return false
 	case c.topic == ofAccount:
-		return n.paired && n.shape == chosen && len(between) <= 1 || hasAnySuffix(field, " -p", " -P", " -w")
+		return n.paired && n.shape == chosen && len(between) <= 1 || chars.HasSuffix(field, " -p", " -P", " -w")
 	}
 	offered := n.paired || len(between) == 0 || offers[last] || strings.HasSuffix(field, ":") && s.format == prose &&
 		(len(between) == 1 || between[0] == "for" || between[0] == "to" || n.shape >= generated)
@@ -259,9 +261,9 @@ func (s *scan) isAnswer(c cue, n neighbour, lineEnd int) bool {
 		return true
 	case c.topic == ofPassword:
 		inChat := strings.ContainsAny(s.lineBefore(c.start, nearBefore), ":>")
-		return last && (!strings.ContainsFunc(lead, unicode.IsLetter) || (n.shape == chosen || inChat) && hasAnySuffix(lead, ":", ">") && !strings.Contains(rest, ":"))
+		return last && (!strings.ContainsFunc(lead, unicode.IsLetter) || (n.shape == chosen || inChat) && chars.HasSuffix(lead, ":", ">") && !strings.Contains(rest, ":"))
 	}
-	return last && lead == "" && n.shape >= generated && c.topic != ofAccount && hasAnySuffix(strings.TrimRight(rest, " *"), ":", "：")
+	return last && lead == "" && n.shape >= generated && c.topic != ofAccount && chars.HasSuffix(strings.TrimRight(rest, " *"), ":", "：")
 }
 
 func endsStatement(text string) bool {

@@ -4,12 +4,15 @@
 // One pass over a text looks for keywords, and only their surroundings are
 // read further. A secret is known by one of four things:
 //
-//   - its shape, by the rules of Betterleaks (tokens.go), or a PEM header (pem.go);
+//   - its shape, by the rules of Betterleaks or a PEM header (tokens.go);
 //   - the name that it is given (names.go), in a statement (assign.go, bare.go), a table (tables.go) or YAML (yaml.go);
 //   - its place in an address, a command or a call (places.go);
 //   - looking like a password or a key (shape.go) near a word about credentials (near.go).
 //
 // For all but the first, values.go tells a value from a reference, a placeholder or prose.
+//
+// It touches only the text that it is given, and never tries a secret against a service.
+// From ibid it imports only chars.
 package secret
 
 import (
@@ -17,6 +20,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // Secret is a value that must not be shown, as a half-open byte range of a text.
@@ -25,7 +30,7 @@ type Secret struct {
 	Rule       string // such as "github-pat" or "password"
 }
 
-// maskByte means nothing in markdown, YAML, CSV or code, as * and # do.
+// maskByte is a letter because * and # have a meaning in markdown, YAML, CSV or code.
 const maskByte = 'x'
 
 // Find returns the secrets in a UTF-8 text, sorted and not overlapping. name is
@@ -33,11 +38,11 @@ const maskByte = 'x'
 // Find is safe for concurrent use.
 func Find(name, text string) []Secret {
 	var all []Secret
-	format, translations := formatOf(name), holdsTranslations(name)
+	format, translations := formatOf(name), translationPath().MatchString(name)
 	// A mask can change how its line reads, so look again until nothing is new.
 	for {
-		s := scan{text: text, format: format, translations: translations}
-		s.run()
+		s := scan{text: text, format: format, translations: translations, patternsRead: map[*pattern]int{}}
+		triggers().each(text, func(at int, do trigger) { do(&s, at) })
 		found := s.mask()
 		s.readCues()
 		if found = append(found, s.mask()...); len(found) == 0 {
@@ -111,7 +116,7 @@ func isGeneral(rule string) bool {
 type scan struct {
 	text   string
 	format format
-	// translations says that the text gives an interface's words, where "password" has a caption for its value.
+	// translations says that the text is a program's translated messages, where the value of "password" is a label.
 	translations bool
 	found        []Secret
 	cues         []cue
@@ -134,7 +139,7 @@ var triggers = sync.OnceValue(func() *index[trigger] {
 	for _, p := range slices.Concat(tokens(), places) {
 		for _, keyword := range p.Keywords {
 			keywords.add(keyword, p.search)
-			if p.accept == nil && hasAnySuffix(keyword, "_", "-") {
+			if p.accept == nil && chars.HasSuffix(keyword, "_", "-") {
 				addPrefix(keyword)
 			}
 		}
@@ -151,11 +156,6 @@ var triggers = sync.OnceValue(func() *index[trigger] {
 	keywords.add("kind:", (*scan).readManifest)
 	return keywords
 })
-
-func (s *scan) run() {
-	s.patternsRead = map[*pattern]int{}
-	triggers().each(s.text, func(at int, do trigger) { do(s, at) })
-}
 
 // mask masks what was found since it was last called, and the repeats of that, and returns them.
 func (s *scan) mask() []Secret {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 const (
@@ -28,13 +30,13 @@ var (
 		containers/auth.json .composer/auth.json composer/auth.json huggingface/token .huggingface/token huggingface/stored_tokens etc/shadow`)
 	storeExtensions = set(`.pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdb .kdbx .1pif .1pux .psafe3 .keychain .keychain-db .keytab .tfstate .tfvars .ovpn .kubeconfig`)
 	historyNames    = set(`.histfile .lesshst .viminfo .dbshell fish_history consolehost_history.txt`)
-	sshKeyName      = lazy(`^(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^.]*)?|ssh_host_\w+_key)$`)
+	sshKeyName      = chars.Regexp(`^(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^.]*)?|ssh_host_\w+_key)$`)
 
 	// keyFile allows what OpenSSL and others write above a key: attributes, comments and certificates.
-	keyFile = lazy(`\A(?:\s|Bag Attributes.*|Key Attributes.*|(?:localKeyID|friendlyName|subject|issuer) ?[:=].*|# (?:created|public key):.*` +
+	keyFile = chars.Regexp(`\A(?:\s|Bag Attributes.*|Key Attributes.*|(?:localKeyID|friendlyName|subject|issuer) ?[:=].*|# (?:created|public key):.*` +
 		`|-----BEGIN [A-Z0-9 ]+-----[\w\s+/=]*-----END [A-Z0-9 ]+-----)*` +
 		`(?:-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}\s|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-1)`)
-	serviceAccount = lazy(`\A\{[^{]*"private_key"\s*:\s*"-----BEGIN `)
+	serviceAccount = chars.Regexp(`\A\{[^{]*"private_key"\s*:\s*"-----BEGIN `)
 )
 
 // signatures know a program's store by how it opens and what it holds near the start.
@@ -82,12 +84,12 @@ func storeByName(name string) string {
 		file = strings.TrimSuffix(file, suffix)
 	}
 	switch ext := path.Ext(file); {
-	case storeNames[file] || storeNames[parent+"/"+file] || storeExtensions[ext] || hasAnySuffix(file, ".tfvars.json") ||
+	case storeNames[file] || storeNames[parent+"/"+file] || storeExtensions[ext] || chars.HasSuffix(file, ".tfvars.json") ||
 		ext == ".json" && strings.HasPrefix(file, "client_secret") || (strings.HasPrefix(file, "id_") || strings.HasPrefix(file, "ssh_")) && sshKeyName().MatchString(file):
 		return reasonCredentials
 	case ext == ".env" || file == ".flaskenv" || file == ".renviron" || isVariantOf(file, ".env") || isVariantOf(file, ".envrc") || isVariantOf(file, ".dev.vars"):
 		return reasonEnvironment
-	case historyNames[file] || ext == file && strings.HasSuffix(file, "history") || hasAnySuffix(strings.TrimSuffix(file, ".txt"), "bash_history", "zsh_history"):
+	case historyNames[file] || ext == file && strings.HasSuffix(file, "history") || chars.HasSuffix(strings.TrimSuffix(file, ".txt"), "bash_history", "zsh_history"):
 		return reasonHistory
 	}
 	return ""

@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // longestRow bounds the search for the ends of a row.
@@ -74,8 +76,7 @@ func isWordRune(r rune) bool { return r > 0x7f || isAlnum(byte(r)) }
 
 // isOfAccounts reports whether a table's header shows it to list accounts, whose passwords may be plain words.
 func isOfAccounts(header string) bool {
-	header = strings.ToLower(header)
-	return slices.ContainsFunc([]string{"user", "login", "mail", "account", "name", "host", "ssid", "network", "site"}, func(word string) bool { return strings.Contains(header, word) })
+	return chars.Contains(strings.ToLower(header), "user", "login", "mail", "account", "name", "host", "ssid", "network", "site")
 }
 
 func (s *scan) textOf(c cell) string { return s.text[c.start:c.end] }
@@ -171,7 +172,7 @@ func (s *scan) trimCell(start, end int) cell {
 	return cell{start, end}
 }
 
-var insertColumns = lazy(`(?i)\binsert\s+into\s+\S+\s*\(([^()]+)\)\s*values\s*`)
+var insertColumns = chars.Regexp(`(?i)\binsert\s+into\s+\S+\s*\(([^()]+)\)\s*values\s*`)
 
 // readInsert adds the values that an SQL statement on a line gives to a column of secrets.
 func (s *scan) readInsert(start int, line string) bool {
@@ -218,7 +219,7 @@ func (s *scan) tuple(open int) (cells []cell, end int) {
 	return cells, end
 }
 
-var htmlCell = lazy(`(?is)<t[dh]\b[^<>]*>\s*(?:<\w[^<>]*>\s*)*([^<]*).*?</t[dh]>`)
+var htmlCell = chars.Regexp(`(?is)<t[dh]\b[^<>]*>\s*(?:<\w[^<>]*>\s*)*([^<]*).*?</t[dh]>`)
 
 // readHTMLTable adds the column that a name heads in an HTML table.
 func (s *scan) readHTMLTable(m mention) bool {

@@ -6,14 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-)
 
-// lazy compiles a pattern on first use, so that commands that do not ingest pay nothing.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+)
 
 // matches is a pattern's MatchString, spared for a text with none of the bytes that any match has one of.
 func matches(pattern func() *regexp.Regexp, text, needs string) bool {
@@ -22,14 +18,14 @@ func matches(pattern func() *regexp.Regexp, text, needs string) bool {
 
 var (
 	// hole is where a template or a shell puts a value in. A bare value ends at a space, and so may leave one open.
-	hole = lazy(`[$#%]?\{\{.*\}\}|[$#%]\{[\w!#@ ].*\}|\{%.*%\}|<[%?].*[%?]>|\$\([a-zA-Z_][\w.-]*(?: .*)?\)|(?:\$?\{\{|\{%|<[%?]|[$#%][{(])[\w.=:?-]*$|` +
+	hole = chars.Regexp(`[$#%]?\{\{.*\}\}|[$#%]\{[\w!#@ ].*\}|\{%.*%\}|<[%?].*[%?]>|\$\([a-zA-Z_][\w.-]*(?: .*)?\)|(?:\$?\{\{|\{%|<[%?]|[$#%][{(])[\w.=:?-]*$|` +
 		`\$[a-zA-Z_][\w:]*|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d\[\]]*[svdqxw]\b|` +
 		`\\\(\w.*\)|^<.*>$|^&(?:lt|#\w+);.*|^\[.*\]$|^\{.*\}$|^@\w+@$|^__\w+__$|^[:@?][a-zA-Z_]+$`)
-	// elsewhere says where a value is kept.
-	elsewhere = lazy(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
+	// elsewhere is a URL, a path or the like, which only says where a secret is kept.
+	elsewhere = chars.Regexp(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
 		`^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|gpg|age|html|md|png|py|go|js)(?:#.*)?$`)
 	// term is a word of the trade that has a digit in it.
-	term = lazy(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|ipv|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
+	term = chars.Regexp(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|ipv|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
 		`\d+(?:-\d+)?\+?-[a-z-]+|v?\d+(?:\.\d+){2}-[\w.-]+|\d+(?:\.\d+)+|\d{4}-\d\d-\d\d\S*|\d+(?:px|em|ms|[smhd]|st|nd|rd|th)|0x[0-9a-f]{1,8}|[12]fa|1password)$`)
 
 	// nonValues fill the place of a value: types, states and instructions.
@@ -38,8 +34,8 @@ var (
 		enabled disabled default auto prompt ask hidden masked redacted removed filtered encrypted hashed unchanged same set supported
 		inherit include omit read write value bcrypt scrypt plain plaintext cleartext bitwarden lastpass keepass keychain vault
 		password passwd passphrase pass pwd token key apikey changeme example placeholder bearer basic ok valid invalid incorrect wrong missing expired failed`)
-	// standIns mark a value that the reader is to replace.
-	standIns = []string{"your", "changeme", "change_me", "change-me", "replace", "placeholder", "redacted", "example", "xxxx", "****", "...", "…", "••", "_here", "-here"}
+	// placeholders mark a value that the reader is to replace.
+	placeholders = []string{"your", "changeme", "change_me", "change-me", "replace", "placeholder", "redacted", "example", "xxxx", "****", "...", "…", "••", "_here", "-here"}
 	// grammar holds the words that make a run of words a sentence and not a passphrase.
 	grammar = set(`a an the is are was no of to for in on at by or and if as with from this that it`)
 	// instructions are the words of a message to a user.
@@ -69,7 +65,7 @@ func (l label) admits(value string) bool {
 	return !translated
 }
 
-var uuid = lazy(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+var uuid = chars.Regexp(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 func isUUID(value string) bool { return len(value) == 36 && uuid().MatchString(value) }
 
@@ -91,8 +87,8 @@ func isLiteral(value string) bool {
 		return false
 	case strings.Contains(lowered, "xxxxxxxx"):
 		return false
-	case slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(lowered, standIn) }) &&
-		(!isMixed(value) || hasAnySuffix(lowered, "xxx", "***", "...", "…") || strings.Contains(value, "...") || strings.HasPrefix(lowered, "redacted")):
+	case chars.Contains(lowered, placeholders...) &&
+		(!isMixed(value) || chars.HasSuffix(lowered, "xxx", "***", "...", "…") || strings.Contains(value, "...") || strings.HasPrefix(lowered, "redacted")):
 		return false
 	case matches(elsewhere, value, `/:\.([`) && !(isNoise(value) && strings.ContainsAny(value, "!#$^*{")) && (value[0] != '/' || !isRandom(value) || strings.Contains(value, ".")):
 		return false

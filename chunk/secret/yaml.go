@@ -1,12 +1,17 @@
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+)
 
 var (
-	blockMark  = lazy(`^[|>][-+]?\s*$`)
-	secretKind = lazy(`^kind: *["']?Secret["']?\s*(?:#|$)`)
-	dataField  = lazy(`^\s*(?:data|stringData):\s*$`)
-	dataEntry  = lazy(`^\s*["']?([\w.-]+)["']?: +["']?(.*?)["']?\s*(?: #.*)?$`)
+	blockMark  = chars.Regexp(`^[|>][-+]?\s*$`)
+	secretKind = chars.Regexp(`^kind: *["']?Secret["']?\s*(?:#|$)`)
+	dataField  = chars.Regexp(`^\s*(?:data|stringData):\s*$`)
+	dataEntry  = chars.Regexp(`^\s*["']?([\w.-]+)["']?: +["']?(.*?)["']?\s*(?: #.*)?$`)
 )
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
@@ -73,9 +78,7 @@ func (s *scan) readManifest(at int) {
 		}
 		encoded, entryDepth := !strings.Contains(line, "string"), 0
 		start = s.eachIndented(start, depth, func(at int, line string) {
-			if entryDepth == 0 {
-				entryDepth = indentOf(line)
-			}
+			entryDepth = cmp.Or(entryDepth, indentOf(line))
 			from, to := indentOf(line), len(strings.TrimRight(line, " "))
 			if entry := dataEntry().FindStringSubmatchIndex(line); entry != nil && from == entryDepth {
 				from, to = entry[4], entry[5]

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// foldNames joins the forms of one name, where the source leaves no doubt whose they are.
-func (f *finder) foldNames() {
-	f.foldAcronyms()
-	f.foldPartyNames()
-	f.foldOtherNames()
+// joinNames joins the forms of one name, where the source leaves no doubt whose they are.
+func (f *finder) joinNames() {
+	f.joinAcronyms()
+	f.joinPartyNames()
+	f.joinOtherNames()
 	var bare []*name
 	longer := map[int32][]*name{} // by their first and last word
 	for _, n := range f.names {
@@ -27,18 +27,18 @@ func (f *finder) foldNames() {
 	}
 	for _, n := range f.names {
 		if len(n.core) > 1 && n.into == nil && !n.home && !n.dropped && n.kind == Entity {
-			f.foldFullName(n, longer[n.core[len(n.core)-1]])
+			f.joinFullName(n, longer[n.core[len(n.core)-1]])
 		}
 	}
 	slices.SortStableFunc(bare, func(a, b *name) int { return b.count - a.count })
 	claimed := map[*name]bool{}
 	for _, n := range bare {
 		if n.into == nil {
-			f.foldShortName(n, longer[n.core[0]], claimed)
+			f.joinShortName(n, longer[n.core[0]], claimed)
 		}
 	}
 	for _, n := range f.names {
-		f.foldPlural(n)
+		f.joinPlural(n)
 	}
 }
 
@@ -72,8 +72,8 @@ func (f *finder) isShortenable(n *name) bool {
 	return true
 }
 
-// foldFullName joins "Prince Andrew Bolkónski" and "Andrew N. Bolkónski" to "Andrew Bolkónski".
-func (f *finder) foldFullName(n *name, sameSurname []*name) {
+// joinFullName joins "Prince Andrew Bolkónski" and "Andrew N. Bolkónski" to "Andrew Bolkónski".
+func (f *finder) joinFullName(n *name, sameSurname []*name) {
 	const maxNamesakes = 64
 	if len(sameSurname) > maxNamesakes || !slices.Contains(sameSurname, n) {
 		return
@@ -95,8 +95,8 @@ func (f *finder) foldFullName(n *name, sameSurname []*name) {
 	}
 }
 
-// foldShortName joins a one-word name with the longer names that hold it, if they are of one person.
-func (f *finder) foldShortName(n *name, longer []*name, claimed map[*name]bool) {
+// joinShortName joins a one-word name with the longer names that hold it, if they are of one person.
+func (f *finder) joinShortName(n *name, longer []*name, claimed map[*name]bool) {
 	var full, ranked []*name
 	total := 0
 	for _, other := range longer {
@@ -173,9 +173,9 @@ func (f *finder) joinsTwoNames(n *name) bool {
 	return len(n.core) > 1 && f.words[n.core[0]].asCapital > 1 && f.words[n.core[len(n.core)-1]].asCapital > 1
 }
 
-// foldPartyNames joins the short name in `Alder Packaging Ltd ("Alder")` to the
+// joinPartyNames joins the short name in `Alder Packaging Ltd ("Alder")` to the
 // party. A role, as in `("Supplier")`, stays the contract's own.
-func (f *finder) foldPartyNames() {
+func (f *finder) joinPartyNames() {
 	const reach = 6
 	for i, u := range f.uses {
 		short := u.name
@@ -195,8 +195,8 @@ func (f *finder) foldPartyNames() {
 	}
 }
 
-// foldPlural joins "Nantucketers" to "Nantucketer", but not a family to one of its members.
-func (f *finder) foldPlural(n *name) {
+// joinPlural joins "Nantucketers" to "Nantucketer", but not a family to one of its members.
+func (f *finder) joinPlural(n *name) {
 	if n.dropped || n.into != nil || len(n.core) == 0 {
 		return
 	}
@@ -205,8 +205,8 @@ func (f *finder) foldPlural(n *name) {
 	}
 }
 
-// foldAcronyms joins the two names in "Munich Film Academy (MFA)".
-func (f *finder) foldAcronyms() {
+// joinAcronyms joins the two names in "Munich Film Academy (MFA)".
+func (f *finder) joinAcronyms() {
 	for i := 1; i < len(f.uses); i++ {
 		long, short := f.uses[i-1], f.uses[i]
 		if short.len() != 1 || long.len() < 2 || long.to != short.from || short.name.into != nil || long.name.dropped {
@@ -226,15 +226,13 @@ func (f *finder) abbreviates(acronym string, r run) bool {
 	if acronym == "" || !strings.HasPrefix(f.lowerAt(r.from), acronym[:1]) {
 		return false
 	}
-	initials := 0
+	initials, at := 0, 0
 	for i := r.from; i < r.to; i++ {
-		if text := f.lowerAt(i); text != "" && strings.Contains(acronym, text[:1]) {
+		text := f.lowerAt(i)
+		if text != "" && strings.Contains(acronym, text[:1]) {
 			initials++
 		}
-	}
-	at := 0
-	for i := r.from; i < r.to; i++ {
-		for _, b := range []byte(f.lowerAt(i)) {
+		for _, b := range []byte(text) {
 			if at < len(acronym) && acronym[at] == b {
 				at++
 			}
@@ -243,8 +241,8 @@ func (f *finder) abbreviates(acronym string, r run) bool {
 	return at == len(acronym) && initials >= 2
 }
 
-// foldOtherNames joins the two names in "Speed Racer, also known as Mach GoGoGo, is".
-func (f *finder) foldOtherNames() {
+// joinOtherNames joins the two names in "Speed Racer, also known as Mach GoGoGo, is".
+func (f *finder) joinOtherNames() {
 	for i := 1; i < len(f.uses); i++ {
 		first, other := f.uses[i-1], f.uses[i]
 		if first.len() == 0 || other.len() == 0 || first.sentence != other.sentence || first.name.kind != other.name.kind || first.name.dropped {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
@@ -193,7 +194,7 @@ func (h *hanText) know(runes []rune, n *name) {
 
 // learn makes the characters from up to to a name.
 func (h *hanText) learn(from, to int) *name {
-	n := h.vouch(h.written(from, to), Entity)
+	n := h.confirm(h.written(from, to), Entity)
 	h.know(h.runes[from:to], n)
 	return n
 }
@@ -251,7 +252,7 @@ func (h *hanText) definitionStrength(i, end int, isLead bool) int {
 		return 0
 	}
 	rest := strings.TrimPrefix(string(h.runes[i:min(end, i+200)]), "》")
-	if trimmed := strings.TrimSpace(rest); hasAnyPrefix(trimmed, "（", "(") {
+	if trimmed := strings.TrimSpace(rest); chars.HasPrefix(trimmed, "（", "(") {
 		if at := strings.IndexAny(trimmed, "）)"); at > 0 {
 			_, size := utf8.DecodeRuneInString(trimmed[at:])
 			rest = trimmed[at+size:]
@@ -261,11 +262,10 @@ func (h *hanText) definitionStrength(i, end int, isLead bool) int {
 	switch {
 	case strings.ContainsAny(rest, "？?"):
 		return 0
-	case isLead && !h.isLong() && (hasAnyPrefix(rest, "，", ",", "为", "指", "又", "也叫") || strings.Contains(rest, "是")):
+	case isLead && !h.isLong() && (chars.HasPrefix(rest, "，", ",", "为", "指", "又", "也叫") || strings.Contains(rest, "是")),
+		chars.HasPrefix(rest, "是指", "指的是"):
 		return byStatement
-	case hasAnyPrefix(rest, "是指", "指的是"):
-		return byStatement
-	case hasAnyPrefix(strings.TrimPrefix(rest, "，"), "是一", "是位于", "为一"):
+	case chars.HasPrefix(strings.TrimPrefix(rest, "，"), "是一", "是位于", "为一"):
 		return byCopula
 	}
 	return 0

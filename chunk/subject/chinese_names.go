@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -140,8 +141,8 @@ func (h *hanText) findForeignName(i int) int {
 	return end
 }
 
-// gram is the evidence for two to four characters being a name.
-type gram struct {
+// candidate is two to four characters, with the evidence that they are a name.
+type candidate struct {
 	at, latest, length int
 	count              int
 	asPerson           int // uses before "曰" or after "遣" and the like
@@ -152,19 +153,19 @@ type gram struct {
 
 // findFrequentNames finds people and places by how their characters recur.
 func (h *hanText) findFrequentNames() {
-	grams := map[[4]rune]*gram{}
-	var order []*gram
+	candidates := map[[4]rune]*candidate{}
+	var order []*candidate
 	keyOf := func(i, length int) (key [4]rune) {
 		copy(key[:], h.runes[i:i+length])
 		return key
 	}
-	byGivenName := map[rune]*gram{} // the latest two-character name that ends in each character
+	byGivenName := map[rune]*candidate{} // the latest two-character name that ends in each character
 	note := func(i, length int) {
 		key := keyOf(i, length)
-		g := grams[key]
+		g := candidates[key]
 		if g == nil {
-			g = &gram{at: i, length: length}
-			grams[key] = g
+			g = &candidate{at: i, length: length}
+			candidates[key] = g
 			order = append(order, g)
 		}
 		g.count, g.latest = g.count+1, i
@@ -215,9 +216,9 @@ func (h *hanText) findFrequentNames() {
 			continue
 		}
 		if isPerson && g.length == surname+2 {
-			isPerson = g.count*2 > grams[keyOf(g.at, g.length-1)].count || g.asSpeaker >= 3 && grams[keyOf(g.at, g.length-1)].asSpeaker == 0
+			isPerson = g.count*2 > candidates[keyOf(g.at, g.length-1)].count || g.asSpeaker >= 3 && candidates[keyOf(g.at, g.length-1)].asSpeaker == 0
 		}
-		if g.length == 3 && h.has(g.at, hanToward) && grams[keyOf(g.at+1, 2)] != nil && grams[keyOf(g.at+1, 2)].count > 2*g.count {
+		if g.length == 3 && h.has(g.at, hanToward) && candidates[keyOf(g.at+1, 2)] != nil && candidates[keyOf(g.at+1, 2)].count > 2*g.count {
 			continue // "于襄阳" is a preposition and a place, though 于 is also a surname
 		}
 		isSpeaker := g.length == 2 && g.asSpeaker >= 8
@@ -237,4 +238,99 @@ func (h *hanText) surnameLength(i int) int {
 		return 1
 	}
 	return 0
+}
+
+// findIntroductions reads "姓诸葛，名亮，字孔明" and "曹操，字孟德", which define a person and give a courtesy name (字).
+func (h *hanText) findIntroductions() {
+	type courtesyName struct {
+		person   *name
+		surname  string
+		from, to int
+	}
+	var courtesyNames []courtesyName
+	for i, r := range h.runes {
+		var person *name
+		surname, next := "", i
+		switch r {
+		case '姓':
+			person, surname, next = h.readFullName(i)
+		case '字':
+			person, surname = h.nameBefore(i)
+		}
+		if person == nil {
+			continue
+		}
+		if h.at(next) == '字' && isHan(h.at(next+1)) && isHan(h.at(next+2)) && h.isBreak(next+3) {
+			courtesyNames = append(courtesyNames, courtesyName{person, surname, next + 1, next + 3})
+			if h.at(next+4) == '后' && h.at(next+5) == '改' && isHan(h.at(next+6)) && isHan(h.at(next+7)) && h.isBreak(next+8) {
+				courtesyNames = append(courtesyNames, courtesyName{person, surname, next + 6, next + 8})
+			}
+		} else if r == '字' {
+			continue
+		}
+		if r == '字' {
+			next += 3
+		} else if !isHan(h.at(next - 1)) {
+			next--
+		}
+		h.defines[i] = use{name: person, Span: h.spanOf(i, next)}
+	}
+	bearers := map[string]*name{}
+	shared := map[string]bool{}
+	for _, s := range courtesyNames {
+		courtesy := string(h.runes[s.from:s.to])
+		shared[courtesy] = shared[courtesy] || cmp.Or(bearers[courtesy], s.person) != s.person
+		bearers[courtesy] = s.person
+	}
+	for _, s := range courtesyNames {
+		courtesy := h.written(s.from, s.to)
+		forms := []string{s.surname + courtesy}
+		if !shared[string(h.runes[s.from:s.to])] {
+			forms = append(forms, courtesy)
+		}
+		for _, text := range forms {
+			n := h.named(text)
+			n.certain = true
+			h.know([]rune(n.key), n)
+			join(n, s.person)
+		}
+	}
+}
+
+// readFullName reads "姓X，名Y" at i, and returns the person, the surname and what follows.
+func (h *hanText) readFullName(i int) (*name, string, int) {
+	part := func(from int, until rune) (to, next int) {
+		for to = from; to-from < 3 && isHan(h.at(to)) && (to == from || h.at(to) != until); {
+			to++
+		}
+		if next = to; h.at(to) == '，' || h.at(to) == ',' {
+			next++
+		}
+		return to, next
+	}
+	surnameEnd, at := part(i+1, '名')
+	if n := surnameEnd - i - 1; n < 1 || n > 2 || h.at(at) != '名' || h.at(i+1) == '甚' || h.at(i+1) == '名' {
+		return nil, "", i
+	}
+	givenEnd, next := part(at+1, '字')
+	if n := givenEnd - at - 1; n < 1 || n > 2 {
+		return nil, "", i
+	}
+	surname := h.written(i+1, surnameEnd)
+	person := h.confirm(surname+h.written(at+1, givenEnd), Entity)
+	h.know([]rune(person.key), person)
+	return person, surname, next
+}
+
+// nameBefore returns the known person whose name ends just before the "字" at i, and the surname.
+func (h *hanText) nameBefore(i int) (*name, string) {
+	if h.at(i-1) == '，' || h.at(i-1) == ',' {
+		i--
+	}
+	for from := i - 4; from <= i-2; from++ {
+		if n, end := h.knownAt(from); n != nil && end == i && h.surnameLength(from) > 0 {
+			return n, h.written(from, from+h.surnameLength(from))
+		}
+	}
+	return nil, ""
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // Ranks in code. Each further sentence of a doc comment ranks one below the last.
@@ -21,8 +22,8 @@ const (
 	secondaryShare = 12 // ranks in tests and generated code are divided by this
 )
 
-// coder finds the subjects of one source file.
-type coder struct {
+// codeFinder finds the subjects of one source file.
+type codeFinder struct {
 	collector
 	doc     *chunk.Document
 	folder  string
@@ -31,7 +32,7 @@ type coder struct {
 }
 
 func findInCode(doc *chunk.Document, file string) Found {
-	c := coder{doc: doc, folder: path.Dir(file), imports: map[string]string{}}
+	c := codeFinder{collector: collector{byKey: map[string]int{}}, doc: doc, folder: path.Dir(file), imports: map[string]string{}}
 	title := doc.Code.Package
 	if title == "" || title == "main" || doc.Code.Secondary {
 		title = path.Base(c.folder)
@@ -51,17 +52,19 @@ func findInCode(doc *chunk.Document, file string) Found {
 	return c.result()
 }
 
-func (c *coder) add(id, sentence int, name chunk.Span, role Role, rank int) {
+func (c *codeFinder) add(id, sentence int, name chunk.Span, role Role, rank int) {
 	if c.doc.Code.Secondary {
 		rank /= secondaryShare
 	}
 	c.Mentions = append(c.Mentions, Mention{Subject: id, Sentence: sentence, Span: name, Role: role, Rank: uint8(max(rank, 1))})
 }
 
-func (c *coder) symbol(name string) int { return c.subject("code:"+c.folder+":"+name, name, Symbol) }
+func (c *codeFinder) symbol(name string) int {
+	return c.subject("code:"+c.folder+":"+name, name, Symbol)
+}
 
 // addImports ties each import to the sentence that states it, or else to the first.
-func (c *coder) addImports() {
+func (c *codeFinder) addImports() {
 	if len(c.doc.Sentences) == 0 {
 		return
 	}
@@ -100,7 +103,7 @@ func importName(imported string) string {
 	return imported
 }
 
-func (c *coder) declare(d chunk.Declaration) {
+func (c *codeFinder) declare(d chunk.Declaration) {
 	switch {
 	case d.Kind == "package":
 		c.Subjects[c.pkg].Home = c.Subjects[c.pkg].Home || d.Doc.End > d.Doc.Start && !c.doc.Code.Secondary && c.speaksForFolder(d)
@@ -127,7 +130,7 @@ func overlapping(sentences []chunk.Sentence, span chunk.Span) (first, last int) 
 }
 
 // describe adds the mentions that one declaration makes.
-func (c *coder) describe(d chunk.Declaration) {
+func (c *codeFinder) describe(d chunk.Declaration) {
 	cost := 0
 	if !d.Exported {
 		cost = unexportedCost
@@ -161,7 +164,7 @@ func (c *coder) describe(d chunk.Declaration) {
 }
 
 // speaksForFolder tells the doc comment of a package, or of its __init__.py or lib.rs, from that of one module in it.
-func (c *coder) speaksForFolder(d chunk.Declaration) bool {
+func (c *codeFinder) speaksForFolder(d chunk.Declaration) bool {
 	module := strings.TrimSuffix(c.doc.Title, path.Ext(c.doc.Title))
 	if c.doc.Code.Language == "go" {
 		return module == "doc" || c.introducesPackage(d)
@@ -170,7 +173,7 @@ func (c *coder) speaksForFolder(d chunk.Declaration) bool {
 }
 
 // introducesPackage tells a Go package's doc comment from a remark on the file that stands in its place.
-func (c *coder) introducesPackage(d chunk.Declaration) bool {
+func (c *codeFinder) introducesPackage(d chunk.Declaration) bool {
 	words := strings.Fields(strings.ToLower(c.doc.Text[d.Doc.Start:min(d.Doc.End, d.Doc.Start+80)]))
 	for i, word := range words {
 		switch word = strings.Trim(word, `/*.,:"`); {
@@ -184,7 +187,7 @@ func (c *coder) introducesPackage(d chunk.Declaration) bool {
 }
 
 // packageDocCost ranks a comment that merely precedes a file's package clause below one that names the package.
-func (c *coder) packageDocCost(d chunk.Declaration) int {
+func (c *codeFinder) packageDocCost(d chunk.Declaration) int {
 	if findIdentifier(c.doc.Text, chunk.Span{Start: d.Doc.Start, End: min(d.Doc.End, d.Doc.Start+80)}, d.Name).End == 0 {
 		return 5
 	}
@@ -192,7 +195,7 @@ func (c *coder) packageDocCost(d chunk.Declaration) int {
 }
 
 // reference returns the subject that an identifier such as "Handler" or "io.Reader" stands for.
-func (c *coder) reference(use string) int {
+func (c *codeFinder) reference(use string) int {
 	qualifier, name, qualified := strings.Cut(use, ".")
 	if imported, ok := c.imports[qualifier]; ok && qualified {
 		name, _, _ = strings.Cut(name, ".")
@@ -205,7 +208,7 @@ func (c *coder) reference(use string) int {
 }
 
 // addUses adds the first use, outside comments, of each identifier that d refers to.
-func (c *coder) addUses(d chunk.Declaration) {
+func (c *codeFinder) addUses(d chunk.Declaration) {
 	if len(d.Uses) == 0 {
 		return
 	}
@@ -224,14 +227,14 @@ func (c *coder) addUses(d chunk.Declaration) {
 			rank = rankInHead
 		}
 		for at := s.Start; at < s.End; {
-			end := identifierEnd(c.doc.Text[:s.End], at)
+			end := chars.IdentifierEnd(c.doc.Text[:s.End], at)
 			if end == at {
 				at++
 				continue
 			}
 			use := c.doc.Text[at:end]
 			if end < s.End && c.doc.Text[end] == '.' {
-				if long := c.doc.Text[at:identifierEnd(c.doc.Text[:s.End], end+1)]; wanted[long] {
+				if long := c.doc.Text[at:chars.IdentifierEnd(c.doc.Text[:s.End], end+1)]; wanted[long] {
 					use = long
 				}
 			}
@@ -245,32 +248,21 @@ func (c *coder) addUses(d chunk.Declaration) {
 }
 
 // addDocLinks adds the references that a doc comment writes in brackets, as in "[Server.Close]".
-func (c *coder) addDocLinks(sentence int) {
+func (c *codeFinder) addDocLinks(sentence int) {
 	s := c.doc.Sentences[sentence]
 	text := c.doc.Text[:s.End]
 	for at := s.Start; at < s.End; at++ {
-		if text[at] != '[' || at > 0 && isIdentifierByte(text[at-1]) {
+		if text[at] != '[' || at > 0 && chars.InIdentifier(text[at-1]) {
 			continue
 		}
-		end := identifierEnd(text, at+1)
+		end := chars.IdentifierEnd(text, at+1)
 		if end < s.End && text[end] == '.' {
-			end = identifierEnd(text, end+1)
+			end = chars.IdentifierEnd(text, end+1)
 		}
 		if end > at+2 && end < s.End && text[end] == ']' && shapeOf(text[at+1:end]) != number && text[at+1] != '.' {
 			c.add(c.reference(text[at+1:end]), sentence, chunk.Span{Start: at + 1, End: end}, Named, rankInComment)
 		}
 	}
-}
-
-func isIdentifierByte(b byte) bool {
-	return b|0x20-'a' < 26 || isDigit(b) || b == '_' || b == '$' || b >= 0x80
-}
-
-func identifierEnd(text string, i int) int {
-	for i < len(text) && isIdentifierByte(text[i]) {
-		i++
-	}
-	return i
 }
 
 // findIdentifier returns the first whole occurrence of name within span, or an empty span.
@@ -281,7 +273,7 @@ func findIdentifier(text string, span chunk.Span, name string) chunk.Span {
 			break
 		}
 		start, end := at+n, at+n+len(name)
-		if (start == 0 || !isIdentifierByte(text[start-1])) && (end == len(text) || !isIdentifierByte(text[end])) {
+		if (start == 0 || !chars.InIdentifier(text[start-1])) && (end == len(text) || !chars.InIdentifier(text[end])) {
 			return chunk.Span{Start: start, End: end}
 		}
 		at = end

@@ -1,6 +1,10 @@
 package subject
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+)
 
 // readsAsContract reports whether the text is in the language of a contract.
 func (f *finder) readsAsContract() bool {
@@ -17,14 +21,12 @@ func (f *finder) findQuotedTerm(i, sentence int) {
 		end++
 	}
 	rest := strings.TrimLeft(f.text[f.tokens[end-1].end:f.doc.Sentences[sentence].End], ",.*_")
-	if end-i > maxTermWords || !hasAnyPrefix(rest, `"`, "”", "’", "'") || end-i == 1 && (f.is(i, function) || len(f.wordAt(i).text) < 2) {
+	if end-i > maxTermWords || !chars.HasPrefix(rest, `"`, "”", "’", "'") || end-i == 1 && (f.is(i, function) || len(f.wordAt(i).text) < 2) {
 		return
 	}
 	isDefined := f.definesAt(end, b.to)
 	switch {
-	case f.isContract && f.wordAt(i).shape >= capital, isDefined && f.wordAt(i).shape >= capital && f.isRole(run{i, end}):
-		f.addTerm(run{i, end}, sentence, Local)
-	case isDefined && f.isContract:
+	case f.isContract && (isDefined || f.wordAt(i).shape >= capital), isDefined && f.wordAt(i).shape >= capital && f.isRole(run{i, end}):
 		f.addTerm(run{i, end}, sentence, Local)
 	case isDefined && !f.isNarrative:
 		f.addTerm(run{i, end}, sentence, Concept)
@@ -33,26 +35,14 @@ func (f *finder) findQuotedTerm(i, sentence int) {
 
 // definesAt reports whether "means" or the like starts at token i.
 func (f *finder) definesAt(i, end int) bool {
-	if i+1 < end && (f.lowerAt(i) == "shall" || f.lowerAt(i) == "will" || f.lowerAt(i) == "is") {
+	if i+1 < end && f.isWord(i, "shall", "will", "is") {
 		i++
 	}
-	if i >= end {
-		return false
-	}
-	switch f.lowerAt(i) {
-	case "means", "mean", "refers", "denotes", "defined":
-		return true
-	}
-	return false
+	return i < end && f.isWord(i, "means", "mean", "refers", "denotes", "defined")
 }
 
 func (f *finder) isRole(r run) bool {
-	for i := r.from; i < r.to; i++ {
-		if !f.is(i, legal) {
-			return false
-		}
-	}
-	return true
+	return !r.has(func(i int) bool { return !f.is(i, legal) })
 }
 
 // isOwnTerm reports whether a capitalised run means something only within its
@@ -79,13 +69,4 @@ func (f *finder) isOwnTerm(n *name) bool {
 	}
 	isPlace := n.marks&head != 0 && roles == 0
 	return f.isContract && !isPlace && (ordinary == len(n.core) || roles > 0 || len(n.core) == 1 && n.withArticle*2 > n.count)
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, p := range prefixes {
-		if strings.HasPrefix(text, p) {
-			return true
-		}
-	}
-	return false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
@@ -13,7 +14,7 @@ const maxTitle = 160
 
 // withoutParenthesis turns "Heat (1995 film)" into "Heat".
 func withoutParenthesis(title string) string {
-	if i := strings.LastIndexAny(title, "(（"); i > 0 && (strings.HasSuffix(title, ")") || strings.HasSuffix(title, "）")) {
+	if i := strings.LastIndexAny(title, "(（"); i > 0 && chars.HasSuffix(title, ")", "）") {
 		title = title[:i]
 	}
 	title = strings.TrimSpace(title)
@@ -38,11 +39,11 @@ func (f *finder) findTitle() {
 		return
 	}
 	kind := Entity
-	if inLower > 0 && !hasCJK(title) && f.words[f.words[words[0]].base].asCapital < int32(inLower) &&
+	if inLower > 0 && !hasCJK(title) && f.baseOf(words[0]).asCapital < int32(inLower) &&
 		!slices.ContainsFunc(words[1:], func(id int32) bool { return f.words[id].shape >= capital }) {
 		kind = Concept
 	}
-	f.home = f.vouch(title, kind)
+	f.home = f.confirm(title, kind)
 	f.home.home = true
 	f.isTitled = f.doc.Title != file || all == 0
 	if !hasCJK(title) {
@@ -53,7 +54,7 @@ func (f *finder) findTitle() {
 		f.addHomeAlias(alias)
 	}
 	if isNote && Key(file) != f.home.key && Key(file) != "" {
-		f.vouch(file, kind).home = true
+		f.confirm(file, kind).home = true
 	}
 }
 
@@ -68,7 +69,7 @@ func (f *finder) noteTitleWords(words []int32) {
 }
 
 func (f *finder) addHomeAlias(alias string) {
-	if n := f.vouch(alias, f.home.kind); n != f.home && !n.dropped {
+	if n := f.confirm(alias, f.home.kind); n != f.home && !n.dropped {
 		n.into = f.home
 		if !hasCJK(alias) {
 			f.addPhrase(f.wordsOf(alias), n, f.home.kind == Concept)
@@ -128,7 +129,7 @@ func (f *finder) findOpeningName(b run) int {
 	if strings.Count(text, `"`)%2 == 1 || f.home != nil && !f.resemblesHome(r, b) {
 		return b.from
 	}
-	n := f.vouch(text, Entity)
+	n := f.confirm(text, Entity)
 	if f.home == nil {
 		f.home, n.home = n, true
 		f.addEverydayNames(n, r, b)
@@ -149,15 +150,11 @@ func (f *finder) addEverydayNames(n *name, r, b run) {
 	if r.len() < 3 || r.len() > 5 || r.to+1 >= b.to || f.tokens[r.to].before != '(' {
 		return
 	}
-	for i := r.from; i < r.to; i++ {
-		if f.wordAt(i).shape != capital || f.is(i, head|corporate|rank|abbreviation|preposition) {
-			return
-		}
+	if f.hasClass(r, head|corporate|rank|abbreviation|preposition) || r.has(func(i int) bool { return f.wordAt(i).shape != capital }) {
+		return
 	}
-	isPerson := false
-	for i, end := r.to, f.afterName(use{Span: f.span(r.from, r.to), run: r}); i < end; i++ {
-		isPerson = isPerson || f.lowerAt(i) == "born" || f.is(i, calendar)
-	}
+	bracket := run{r.to, f.afterName(use{Span: f.span(r.from, r.to), run: r})}
+	isPerson := bracket.has(func(i int) bool { return f.lowerAt(i) == "born" || f.is(i, calendar) })
 	for i := r.from; isPerson && i < r.to-1; i++ {
 		if (i == r.from || f.tokens[i].before == '"') && len(f.wordAt(i).text) > 1 {
 			n.addForm(f.wordAt(i).text+" "+f.wordAt(r.to-1).text, 0)
@@ -211,11 +208,8 @@ func (f *finder) resemblesHome(r, b run) bool {
 	shared, isPlain := 0, true
 	for _, id := range words {
 		isPlain = isPlain && (f.words[id].shape >= capital || f.words[id].class&particle != 0)
-		for i := r.from; i < r.to; i++ {
-			if f.wordAt(i).base == f.words[id].base {
-				shared++
-				break
-			}
+		if r.has(func(i int) bool { return f.wordAt(i).base == f.words[id].base }) {
+			shared++
 		}
 	}
 	if len(words) == 0 || shared == 0 {
@@ -225,9 +219,9 @@ func (f *finder) resemblesHome(r, b run) bool {
 	return shared == len(words) && (len(words) > 1 || r.len() == 1 || hasDates) || isPlain && hasDates && r.len() > 1
 }
 
-// settleHome finds the home of a source whose title is not itself a name: a
+// guessHome finds the home of a source whose title is not itself a name: a
 // name within the title or else, in a short source, the first that it mentions.
-func (f *finder) settleHome() {
+func (f *finder) guessHome() {
 	if f.home != nil {
 		return
 	}

@@ -89,30 +89,13 @@ func spelledOut(w string) string {
 
 // appendWords splits s at spaces and at the punctuation that parts words.
 func appendWords(words []string, s string) []string {
-	start := 0
-	flush := func(end int) {
-		w := s[start:end]
-		for w != "" && isEdge(w[0]) {
-			w = w[1:]
-		}
-		for w != "" && isEdge(w[len(w)-1]) {
-			w = w[:len(w)-1]
-		}
-		if w != "" {
+	for w := range strings.FieldsFuncSeq(s, partsWords) {
+		if w = strings.Trim(w, ".'"); w != "" {
 			words = append(words, w)
 		}
 	}
-	for i, r := range s {
-		if partsWords(r) {
-			flush(i)
-			start = i + utf8.RuneLen(r)
-		}
-	}
-	flush(len(s))
 	return words
 }
-
-func isEdge(b byte) bool { return b == '.' || b == '\'' }
 
 func partsWords(r rune) bool {
 	switch r {
@@ -139,12 +122,7 @@ func classOf(w string) class {
 }
 
 func isCapitals(s string) bool {
-	for i := range len(s) {
-		if s[i] < 'A' || s[i] > 'Z' {
-			return false
-		}
-	}
-	return len(s) > 1
+	return len(s) > 1 && !strings.ContainsFunc(s, func(r rune) bool { return r < 'A' || r > 'Z' })
 }
 
 func trimCompanySuffix(name string) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // findUses records the known phrases and the capitalised runs of each sentence.
@@ -44,15 +45,10 @@ func (f *finder) findUses() {
 
 // isShouted reports whether a sentence is set in capitals, which then mark no names.
 func (f *finder) isShouted(b run) bool {
-	if b.len() < 3 || f.hasHan {
-		return false
-	}
-	for i := b.from; i < b.to; i++ {
-		if w := f.wordAt(i); w.shape == lower || w.shape == capital && len(w.text) > 1 || w.class&corporate != 0 {
-			return false
-		}
-	}
-	return true
+	return b.len() >= 3 && !f.hasHan && !b.has(func(i int) bool {
+		w := f.wordAt(i)
+		return w.shape == lower || w.shape == capital && len(w.text) > 1 || w.class&corporate != 0
+	})
 }
 
 // withFacility extends "the Kessock" to "the Kessock plant".
@@ -78,8 +74,7 @@ func (f *finder) isGermanName(r, b run) bool {
 	if r.from == b.from || f.is(r.to-1, corporate) {
 		return f.baseAt(r.from).asLower == 0
 	}
-	before := f.lowerAt(r.from - 1)
-	return !f.follows(r.from, b.to) || slices.Contains([]string{"von", "und", "mit", "bei", "nach", "dass", "hat", "war"}, before)
+	return !f.follows(r.from, b.to) || f.isWord(r.from-1, "von", "und", "mit", "bei", "nach", "dass", "hat", "war")
 }
 
 // addRun records the tokens r as a use of n or, if n is nil, of the name that they spell.
@@ -92,7 +87,7 @@ func (f *finder) addRun(r run, sentence int, n *name) {
 		}
 	}
 	f.noteWords(n, r)
-	isQuotedName := !f.isNarrative && r.from > b.from && f.tokens[r.from].before == '"' && hasAnyPrefix(f.text[f.tokens[r.to-1].end:], `"`, "”")
+	isQuotedName := !f.isNarrative && r.from > b.from && f.tokens[r.from].before == '"' && chars.HasPrefix(f.text[f.tokens[r.to-1].end:], `"`, "”")
 	if !f.tokens[r.from].opening || isQuotedName {
 		n.midSentence++
 	}
@@ -128,10 +123,7 @@ func (f *finder) noteWords(n *name, r run) {
 		n.marks |= f.wordAt(i).class
 	}
 	for r.len() > 1 && f.is(r.from, honorific|rank) && f.wordAt(r.from+1).shape >= capital {
-		switch f.lowerAt(r.from) {
-		case "mr", "sir", "monsieur", "herr", "king", "prince", "count", "duke", "lord", "baron", "emperor", "uncle", "father", "brother":
-			n.male = true
-		}
+		n.male = n.male || f.isWord(r.from, "mr", "sir", "monsieur", "herr", "king", "prince", "count", "duke", "lord", "baron", "emperor", "uncle", "father", "brother")
 		n.female = n.female || f.is(r.from, feminine)
 		n.ranked = n.ranked || strings.HasPrefix(n.key, f.lowerAt(r.from)+" ")
 		r.from++
@@ -160,15 +152,13 @@ func (f *finder) actsLikeName(r, b run) bool {
 	case !f.follows(r.to, b.to):
 		return false
 	}
-	switch next := f.lowerAt(r.to); next {
+	switch f.lowerAt(r.to) {
 	case "are", "were", "have", "do":
 		return false
-	case "also", "then", "later", "never":
+	case "also", "then", "later", "never", "is", "was", "has":
 		return true
 	case "and":
 		return f.capitalAt(r.to+1, b.to)
-	case "is", "was", "has":
-		return true
 	}
 	return f.isVerb(r.to) && singular(f.lowerAt(r.to-1)) == f.lowerAt(r.to-1)
 }
@@ -199,7 +189,7 @@ func (f *finder) findLinks() {
 		if shapeOf(target) == lower && !hasCJK(target) {
 			kind = Concept
 		}
-		f.addUse(use{Span: span, run: f.tokensIn(span, f.bounds[first]), name: f.vouch(target, kind), sentence: first}, target)
+		f.addUse(use{Span: span, run: f.tokensIn(span, f.bounds[first]), name: f.confirm(target, kind), sentence: first}, target)
 	}
 }
 
@@ -207,10 +197,8 @@ func (f *finder) findLinks() {
 func linkTarget(target string) string {
 	target, _, _ = strings.Cut(target, "#")
 	target = strings.TrimSpace(target[strings.LastIndexByte(target, '/')+1:])
-	for _, extension := range [...]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"} {
-		if strings.HasSuffix(strings.ToLower(target), extension) {
-			return ""
-		}
+	if chars.HasSuffix(strings.ToLower(target), ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp") {
+		return ""
 	}
 	return strings.TrimSuffix(target, ".md")
 }
@@ -276,10 +264,7 @@ func (f *finder) mayBeLoneName(n *name) bool {
 
 // hasNounEnding reports whether a word ends like an abstract English noun.
 func hasNounEnding(text string) bool {
-	for _, ending := range [...]string{"tion", "sion", "ment", "ness", "ility", "ance", "ship", "ure", "age", "ogy"} {
-		if len(text) > len(ending)+3 && strings.HasSuffix(singular(text), ending) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc([]string{"tion", "sion", "ment", "ness", "ility", "ance", "ship", "ure", "age", "ogy"}, func(ending string) bool {
+		return len(text) > len(ending)+3 && strings.HasSuffix(singular(text), ending)
+	})
 }

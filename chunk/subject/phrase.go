@@ -19,7 +19,7 @@ type phrase struct {
 
 // addPhrase has findUses look for words as a use of n.
 func (f *finder) addPhrase(words []int32, n *name, anyCase bool) {
-	if len(words) > 1 && f.words[f.words[words[0]].base].text == "the" {
+	if len(words) > 1 && f.baseOf(words[0]).text == "the" {
 		words = words[1:]
 	}
 	if len(words) == 0 || len(words) > 2*maxRun || len(words) == 1 && f.words[words[0]].class&function != 0 {
@@ -34,9 +34,6 @@ func (f *finder) addPhrase(words []int32, n *name, anyCase bool) {
 }
 
 func (f *finder) indexPhrase(p phrase) {
-	if f.phrases == nil {
-		f.phrases = map[int32][]phrase{}
-	}
 	first := f.words[p.words[0]].base
 	list := f.phrases[first]
 	if len(list) < maxPhrasesPerWord && !slices.ContainsFunc(list, func(q phrase) bool { return slices.Equal(q.words, p.words) }) {
@@ -59,14 +56,14 @@ func (f *finder) inflections(words []int32) [][]int32 {
 		}
 	}
 	last := len(words) - 1
-	text := f.words[f.words[words[last]].base].text
+	text := f.baseOf(words[last]).text
 	if !f.isGerman {
 		vary(words, last, text+"s", text+"es", strings.TrimSuffix(text, "y")+"ies", singular(text))
 		return all
 	}
 	vary(words, last, text+"e", text+"en", text+"n", text+"s", text+"es")
 	if last == 1 {
-		stem := strings.TrimSuffix(strings.TrimRight(f.words[f.words[words[0]].base].text, "rsnm"), "e")
+		stem := strings.TrimSuffix(strings.TrimRight(f.baseOf(words[0]).text, "rsnm"), "e")
 		for _, noun := range append(slices.Clone(all), words) {
 			vary(noun, 0, stem+"e", stem+"er", stem+"es", stem+"en", stem+"em")
 		}
@@ -86,11 +83,11 @@ func singular(text string) string {
 
 // phraseAt returns the longest phrase that starts at token i, and its end.
 func (f *finder) phraseAt(i, end int) (*name, int) {
-	var best *name
-	bestEnd := i
 	if !f.baseAt(i).startsPhrase {
 		return nil, i
 	}
+	var best *name
+	bestEnd := i
 	for _, p := range f.phrases[f.wordAt(i).base] {
 		if to := i + len(p.words); to > bestEnd && to <= end && f.matches(p, i) {
 			best, bestEnd = p.name, to
@@ -120,10 +117,10 @@ func (f *finder) matches(p phrase, at int) bool {
 
 // occurrences counts the places where words occur, and those of them in lower case.
 func (f *finder) occurrences(words []int32) (all, inLower int) {
-	if len(words) > 1 && f.words[f.words[words[0]].base].text == "the" {
+	if len(words) > 1 && f.baseOf(words[0]).text == "the" {
 		words = words[1:]
 	}
-	if len(words) == 0 || len(words) > 2*maxRun || f.words[f.words[words[0]].base].uses == 0 {
+	if len(words) == 0 || len(words) > 2*maxRun || f.baseOf(words[0]).uses == 0 {
 		return 0, 0
 	}
 	first := f.words[words[0]].base

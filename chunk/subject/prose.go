@@ -1,8 +1,6 @@
 package subject
 
-import (
-	"github.com/ibid-wiki/ibid/chunk"
-)
+import "github.com/ibid-wiki/ibid/chunk"
 
 const (
 	// longSource is the number of words from which a source has enough text to
@@ -34,10 +32,10 @@ type name struct {
 	male, female    bool  // by the ranks and forms of address that it takes
 	ranked          bool  // its key starts with a rank, as in "Prince Andrew"
 
-	certain bool // a title, link or definition vouches for it
-	home    bool
-	defined bool
-	dropped bool
+	certain bool // a title, link or definition confirms it
+	home    bool // the whole source is about it
+	defined bool // some sentence says what it is
+	dropped bool // it was judged to be no name
 	unsure  bool // dropped for want of evidence, with none against it
 	subject int  // index into Found.Subjects, plus one
 }
@@ -102,7 +100,10 @@ func findInProse(doc *chunk.Document, path string) Found {
 	if len(doc.Sentences) == 0 {
 		return Found{}
 	}
-	f := finder{scanner: newScanner(doc.Text), doc: doc, path: path, byKey: map[string]*name{}, byText: map[string]*name{}}
+	f := finder{
+		scanner: newScanner(doc.Text), doc: doc, path: path,
+		byKey: map[string]*name{}, byText: map[string]*name{}, phrases: map[int32][]phrase{}, definedAt: map[int]bool{},
+	}
 	f.read()
 	f.uses = make([]use, 0, f.capitalRuns()+8)
 	f.findTitle()
@@ -114,8 +115,8 @@ func findInProse(doc *chunk.Document, path string) Found {
 	}
 	f.orderUses()
 	f.weighNames()
-	f.settleHome()
-	f.foldNames()
+	f.guessHome()
+	f.joinNames()
 	f.assignRoles()
 	return f.report()
 }
@@ -177,8 +178,8 @@ func (f *finder) named(text string) *name {
 	return n
 }
 
-// vouch returns the name for text, which needs no further evidence.
-func (f *finder) vouch(text string, kind Kind) *name {
+// confirm returns the name for text, and marks it as needing no further evidence.
+func (f *finder) confirm(text string, kind Kind) *name {
 	n := f.named(text)
 	if !n.certain {
 		n.certain, n.kind = true, kind

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // Ranks in prose start from the role; the passage's qualities move them.
@@ -43,10 +44,10 @@ func (f *finder) qualities(sentence int) int {
 	if f.isNarrative && length < 25 && (sentence+1 == len(f.bounds) || f.doc.Sentences[sentence+1].Paragraph != s.Paragraph) {
 		score -= 18 // short, and nothing follows to make a passage of it
 	}
-	if end := text[max(0, len(text)-6):]; strings.Contains(end, "?") || strings.Contains(end, "!") || strings.Contains(end, "？") {
+	if chars.Contains(text[max(0, len(text)-6):], "?", "!", "？") {
 		score -= 15
 	}
-	if f.isNarrative && hasQuotationMark(text) {
+	if f.isNarrative && chars.Contains(text, "”", "“", `"`, "「") {
 		score -= 22
 	}
 	if b.len() > 0 && f.is(b.from, backward) {
@@ -89,11 +90,8 @@ func (f *finder) rankOf(u use, qualities int) int {
 	if u.quoted && f.isNarrative {
 		score -= 25
 	}
-	for i := max(b.from, u.from-3); u.len() > 0 && i <= u.to && i < b.to; i++ {
-		if f.is(i, speech) {
-			score -= 15
-			break
-		}
+	if u.len() > 0 && f.hasClass(run{max(b.from, u.from-3), min(u.to+1, b.to)}, speech) {
+		score -= 15
 	}
 	if u.name.root().home {
 		score += 15
@@ -104,7 +102,7 @@ func (f *finder) rankOf(u use, qualities int) int {
 // describesAt reports whether the verb at token i tells a state and not an action under way.
 func (f *finder) describesAt(i int) bool {
 	verb, next := f.lowerAt(i), f.lowerAt(i+1)
-	if next == "now" || next == "still" || next == "just" || next == "about" {
+	if f.isWord(i+1, "now", "still", "just", "about") {
 		return false
 	}
 	return (f.is(i, copula) || verb == "had" || verb == "has") && !strings.HasSuffix(next, "ing") && !f.is(i+1, preposition) &&
@@ -114,7 +112,7 @@ func (f *finder) describesAt(i int) bool {
 // opensWithPronoun reports whether a sentence goes on about the subject of the one before.
 func (f *finder) opensWithPronoun(sentence int) bool {
 	s, b := f.doc.Sentences[sentence], f.bounds[sentence]
-	if f.hasHan && hasAnyPrefix(f.text[s.Start:s.End], "他", "她", "它", "该", "該", "其") {
+	if f.hasHan && chars.HasPrefix(f.text[s.Start:s.End], "他", "她", "它", "该", "該", "其") {
 		return true
 	}
 	if b.len() < 2 || f.tokens[b.from].quoted && f.isNarrative {
@@ -123,7 +121,7 @@ func (f *finder) opensWithPronoun(sentence int) bool {
 	if f.lowerAt(b.from) == "the" || f.lowerAt(b.from) == "this" {
 		return !f.isNarrative && f.is(b.from+1, head|facility|classNoun) && f.wordAt(b.from+1).shape == lower
 	}
-	if text := f.lowerAt(b.from); f.isNarrative && (text == "it" || text == "its" || text == "they" || text == "their") {
+	if f.isNarrative && f.isWord(b.from, "it", "its", "they", "their") {
 		return false
 	}
 	return f.is(b.from, pronoun)
@@ -139,9 +137,9 @@ func (f *finder) finalRank(score int, role Role, s chunk.Sentence) uint8 {
 	return uint8(score)
 }
 
-// portraitAfter scores the sentences that follow use number at in its paragraph,
+// descriptionAfter scores the sentences that follow use number at in its paragraph,
 // as long as they name nobody else and describe: "She was a ship of the old school."
-func (f *finder) portraitAfter(sentence, at int) int {
+func (f *finder) descriptionAfter(sentence, at int) int {
 	const reach = 3
 	subject, score := f.uses[at].name.root(), 0
 	for i := sentence + 1; i <= sentence+reach && i < len(f.bounds) && f.doc.Sentences[i].Paragraph == f.doc.Sentences[sentence].Paragraph; i++ {
@@ -164,12 +162,8 @@ func (f *finder) portraitAfter(sentence, at int) int {
 	return score
 }
 
-func hasQuotationMark(text string) bool {
-	return strings.Contains(text, "”") || strings.Contains(text, "“") || strings.Contains(text, `"`) || strings.Contains(text, "「")
-}
-
-// portraitBonus is for the first mention of n in a section that is headed by its name alone.
-func (f *finder) portraitBonus(section int, n *name) int {
+// ownSectionBonus is for the first mention of n in a section that is headed by its name alone.
+func (f *finder) ownSectionBonus(section int, n *name) int {
 	if len(f.headingWords(f.doc.Sections[section].Title)) > len(n.core) {
 		return 0
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/chunk"
 )
 
 // report turns the names and their uses into subjects and mentions.
@@ -47,9 +49,7 @@ func (f *finder) addSubjects(c *collector) {
 		c.Subjects[id].Home, c.Subjects[id].Notable = n.home, f.isNotable(n, count)
 		for _, member := range group {
 			for _, form := range member.forms {
-				if isAlias(form.text, c.Subjects[id].Title) {
-					c.alias(id, form.text)
-				}
+				c.alias(id, form.text)
 			}
 		}
 	}
@@ -67,9 +67,6 @@ func (f *finder) addUnsure(c *collector) {
 		}
 	}
 }
-
-// isAlias reports whether form differs from title by more than case.
-func isAlias(form, title string) bool { return !strings.EqualFold(form, title) }
 
 // bestKnown returns the name that a group goes by, and the group's count. That
 // is the fullest name, unless a long source nearly always uses a shorter one.
@@ -135,7 +132,7 @@ func (f *finder) isNotable(n *name, count int) bool {
 // isNameRune tells a title from a number or a date, such as a daily note has.
 func isNameRune(r rune) bool { return r != ' ' && !unicode.IsDigit(r) && !unicode.IsPunct(r) }
 
-// sectionOpening is how many sentences of a long source's section its heading speaks for.
+// sectionOpening is how many sentences of a long source's section are taken to be about what its heading names.
 const sectionOpening = 5
 
 // addMentions adds the mentions of each sentence: those by name, then the one implied.
@@ -167,7 +164,7 @@ func (f *finder) addMentions(c *collector) {
 				if headed[s.Section] == n {
 					score += headingBonus
 					if !u.quoted && opened != s.Section {
-						score, opened = score+f.portraitBonus(s.Section, n), s.Section
+						score, opened = score+f.ownSectionBonus(s.Section, n), s.Section
 					}
 				}
 				if !(u.quoted && f.isNarrative) && !f.doc.Sections[s.Section].Apparatus {
@@ -175,7 +172,7 @@ func (f *finder) addMentions(c *collector) {
 					narrated[n.subject-1]++
 				}
 				if next+1 == len(f.uses) || f.uses[next+1].sentence > i || u.role == Topic {
-					score += f.portraitAfter(i, next)
+					score += f.descriptionAfter(i, next)
 				}
 			}
 			c.Mentions = append(c.Mentions, Mention{Subject: n.subject - 1, Sentence: u.sentence, Span: u.Span, Role: u.role, Rank: f.finalRank(score, u.role, s)})
@@ -267,5 +264,28 @@ func (f *finder) rewardPassages(mentions []Mention) {
 				m.Rank = min(m.Rank+reward, rankDefinition-1)
 			}
 		}
+	}
+}
+
+// mostFromRows is how many names may get a page only for filling a source's rows.
+// An export can have a hundred thousand customers, of whom it says nothing else.
+const mostFromRows = 1000
+
+// limitRowNames leaves Notable only the commonest of the names that no sentence
+// outside a table mentions. Of equals, the first to appear stay.
+func limitRowNames(found Found, sentences []chunk.Sentence) {
+	inProse := make([]bool, len(found.Subjects))
+	for _, m := range found.Mentions {
+		inProse[m.Subject] = inProse[m.Subject] || sentences[m.Sentence].Kind != chunk.Row
+	}
+	var names []*Subject
+	for i := range found.Subjects {
+		if s := &found.Subjects[i]; s.Notable && !s.Home && !inProse[i] {
+			names = append(names, s)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b *Subject) int { return b.Count - a.Count })
+	for _, s := range names[min(len(names), mostFromRows):] {
+		s.Notable = false
 	}
 }

@@ -30,7 +30,7 @@ func (f *finder) assignRoles() {
 			if f.isTopic(*u) {
 				u.role = Topic
 			}
-			// In a story, what is said of someone late is rarely who they are.
+			// In a story, a sentence long after the first mention rarely says who someone is.
 			if strength := f.definitionStrength(*u, earlier); strength > 0 && (!f.isNarrative || earlier < 5 || earlier*3 < total[n]) {
 				u.role, u.strength = Definition, strength
 			}
@@ -77,10 +77,8 @@ func (f *finder) leadIn(u use) int {
 	if f.follows(i, u.to) && f.is(i-1, trait|rank|classNoun) && !f.is(i-1, function) {
 		i--
 	}
-	if i > f.bounds[u.sentence].from && f.tokens[i].before != ',' {
-		if text := f.lowerAt(i - 1); text == "the" || text == "a" || text == "an" {
-			i--
-		}
+	if i > f.bounds[u.sentence].from && f.tokens[i].before != ',' && f.isWord(i-1, "the", "a", "an") {
+		i--
 	}
 	return i
 }
@@ -95,12 +93,7 @@ func (f *finder) opensSentence(i int, b run) bool {
 	case n > 8 || !f.is(b.from, preposition|backward|common) || f.is(b.from, pronoun):
 		return false
 	}
-	for k := b.from + 1; k < i; k++ {
-		if f.isVerb(k) {
-			return false
-		}
-	}
-	return f.tokens[i].before == ',' || f.wordAt(i-1).shape == number
+	return !run{b.from + 1, i}.has(f.isVerb) && (f.tokens[i].before == ',' || f.wordAt(i-1).shape == number)
 }
 
 // isTopic reports whether the name is, or heads, the grammatical subject of its sentence.
@@ -126,13 +119,8 @@ func (f *finder) definitionStrength(u use, earlier int) int {
 		return byStatement
 	}
 	if u.quoted && f.isNarrative || f.tokens[u.to-1].possessive || strings.HasSuffix(strings.TrimRight(f.text[:f.doc.Sentences[u.sentence].End], `"”`), "?") ||
-		u.from-b.from > 60 || u.name.kind == Local {
+		u.from-b.from > 60 || u.name.kind == Local || f.hasClass(run{b.from, u.from}, doubt) {
 		return 0
-	}
-	for i := b.from; i < u.from; i++ {
-		if f.is(i, doubt) {
-			return 0
-		}
 	}
 	from, next := f.leadIn(u), f.afterName(u)
 	opens := f.opensSentence(from, b)
@@ -146,7 +134,7 @@ func (f *finder) definitionStrength(u use, earlier int) int {
 		return byCopula
 	}
 	isComplete := !f.follows(u.to, b.to)
-	if from > b.from+2 && f.is(from-1, copula) && isComplete && f.lowerAt(b.from) == "the" && from-b.from < 10 && f.isPost(run{b.from + 1, from - 1}) {
+	if from > b.from+2 && f.is(from-1, copula) && isComplete && f.lowerAt(b.from) == "the" && from-b.from < 10 && f.isJobTitle(run{b.from + 1, from - 1}) {
 		return byInversion
 	}
 	if earlier < 3 && next+1 < b.to && f.tokens[next].before == ',' && f.isApposition(u, next, opens) {
@@ -181,11 +169,7 @@ func (f *finder) saysWhat(i int, b run, anyNoun bool) bool {
 	default:
 		return false
 	}
-	if i+1 >= b.to {
-		return false
-	}
-	switch f.lowerAt(i + 1) {
-	case "little", "bit", "lot", "few", "same", "only", "last", "next", "very", "one", "result", "reason", "subject", "cause":
+	if i+1 >= b.to || f.isWord(i+1, "little", "bit", "lot", "few", "same", "only", "last", "next", "very", "one", "result", "reason", "subject", "cause") {
 		return false
 	}
 	return anyNoun || f.hasClassNoun(i+1, b.to) > 0
@@ -227,31 +211,23 @@ func (f *finder) isApposition(u use, next int, opens bool) bool {
 		if f.follows(after, b.to) && f.isVerb(after) {
 			return false
 		}
-		isRelation := f.follows(after, b.to) && (f.lowerAt(after) == "of" || f.lowerAt(after) == "who")
+		isRelation := f.follows(after, b.to) && f.isWord(after, "of", "who")
 		return article != "the" || isRelation || f.tokens[next+1].possessive
 	}
 	end := f.contentEnd(next+1, b.to)
 	return !f.isNarrative && article != "the" && end > next+1 && !(f.follows(end, b.to) && f.is(end, auxiliary)) && f.saysWhat(next, b, true)
 }
 
-// isPost reports whether r is a phrase such as "chief mate of the Pequod", with no clause in it.
-func (f *finder) isPost(r run) bool {
-	for i := r.from; i < r.to; i++ {
-		if f.isVerb(i) || f.is(i, function) && f.lowerAt(i) != "of" && f.lowerAt(i) != "the" {
-			return false
-		}
-	}
-	return f.hasClassNoun(r.from, r.to) > 0
+// isJobTitle reports whether r is a phrase such as "chief mate of the Pequod", with no clause in it.
+func (f *finder) isJobTitle(r run) bool {
+	hasClause := r.has(func(i int) bool { return f.isVerb(i) || f.is(i, function) && !f.isWord(i, "of", "the") })
+	return !hasClause && f.hasClassNoun(r.from, r.to) > 0
 }
 
 // hasGenericNoun reports whether the words from token i call someone a man or a
 // girl of some sort, which late in a story is a judgement and not an introduction.
 func (f *finder) hasGenericNoun(i int, b run) bool {
-	for end := min(i+8, b.to); i < end; i++ {
-		switch f.lowerAt(i) {
-		case "man", "woman", "boy", "girl", "lad", "youth", "gentleman", "lady", "friend":
-			return true
-		}
-	}
-	return false
+	return run{i, min(i+8, b.to)}.has(func(i int) bool {
+		return f.isWord(i, "man", "woman", "boy", "girl", "lad", "youth", "gentleman", "lady", "friend")
+	})
 }

@@ -120,7 +120,7 @@ var subjectCases = []struct{ name, file, text, want string }{
 		"metrischer Raum=metrischen Raum/c"},
 	{"Chinese firms", "q.md", "# 青松物流合約\n\n青松物流與潮汐食品於2024年6月1日簽約。", "@青松物流, 潮汐食品"},
 	{"Chinese opening", "d1.txt", "沼鹿（学名：Rucervus），又名泽鹿，是一种鹿。作家张晓风在《山中记》里写过它。", "@沼鹿=泽鹿, Rucervus, 山中记, 张晓风"},
-	{"Chinese style name", "s.txt", "此人覆姓诸葛，名亮，字孔明。玄德来访。孔明笑而不答。", "@诸葛亮=孔明"},
+	{"Chinese courtesy name", "s.txt", "此人覆姓诸葛，名亮，字孔明。玄德来访。孔明笑而不答。", "@诸葛亮=孔明"},
 }
 
 func TestSubjects(t *testing.T) {

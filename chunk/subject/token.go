@@ -1,11 +1,13 @@
 package subject
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
@@ -75,6 +77,17 @@ func (s *scanner) baseAt(i int) *word     { return &s.words[s.wordAt(i).base] }
 func (s *scanner) lowerAt(i int) string   { return s.baseAt(i).text }
 func (s *scanner) is(i int, c class) bool { return s.wordAt(i).class&c != 0 }
 
+// baseOf returns the lower-case form of a word.
+func (s *scanner) baseOf(id int32) *word { return &s.words[s.words[id].base] }
+
+// isWord reports whether token i is one of some lower-case words, in any case.
+func (s *scanner) isWord(i int, words ...string) bool { return slices.Contains(words, s.lowerAt(i)) }
+
+// hasClass reports whether any token of r is in the class.
+func (s *scanner) hasClass(r run, c class) bool {
+	return r.has(func(i int) bool { return s.is(i, c) })
+}
+
 // follows reports whether token i exists before end and only space parts it from the one before.
 func (s *scanner) follows(i, end int) bool { return i < end && s.tokens[i].before == 0 }
 
@@ -140,14 +153,12 @@ func derivedClass(words []word, w word) class {
 		return 0
 	}
 	text := words[w.base].text
-	if i := strings.LastIndexByte(text, '-'); i >= 0 {
-		text = text[i+1:]
-	}
+	text = text[strings.LastIndexByte(text, '-')+1:]
 	return lexicon()[text]&demonym | lexicon()[strings.TrimSuffix(text, "s")]&demonym
 }
 
 func shapeOf(text string) shape {
-	if text == "" || isDigit(text[0]) {
+	if text == "" || chars.IsDigit(text[0]) {
 		return number
 	}
 	uppers, others := 0, 0
@@ -167,8 +178,6 @@ func shapeOf(text string) shape {
 	}
 	return capital
 }
-
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // scan appends the tokens of one sentence.
 func (s *scanner) scan(sentence chunk.Span) {
@@ -233,8 +242,9 @@ func (s *scanner) punctuation(text string, i int, next *token) int {
 	case ')':
 		// The word after "(a)" or "iv)" opens an item.
 		next.before = ')'
-		if n := len(s.tokens); n > 0 && int(s.tokens[n-1].end) == i && s.wordAt(n-1).shape == lower && isItemLabel(s.wordAt(n-1).text) {
-			next.opening = true
+		if n := len(s.tokens); n > 0 && int(s.tokens[n-1].end) == i && s.wordAt(n-1).shape == lower {
+			item := s.wordAt(n - 1).text
+			next.opening = next.opening || len(item) == 1 || lex.Roman(item) > 0
 		}
 	case '—', '–':
 		next.before = '-'
@@ -280,4 +290,53 @@ func (s *scanner) wordsOf(text string) []int32 {
 	return ids
 }
 
-func isItemLabel(text string) bool { return len(text) == 1 || lex.Roman(text) > 0 }
+// wordEnd returns the end of the word that starts at i, and the end of its possessive.
+// Both are i if no word starts there. Han characters, and the full-width letters
+// that are set among them, are left to the Chinese rules.
+func wordEnd(text string, i int) (end, resume int) {
+	kind, end := lex.Scan(text, i, joinsName)
+	if kind == lex.Mark || kind == lex.Han || text[i] >= utf8.RuneSelf && text[i:end] >= "\uff00" {
+		return i, i
+	}
+	if end == len(text) || text[end] == ' ' {
+		return end, end
+	}
+	mark, size := utf8.DecodeRuneInString(text[end:])
+	switch {
+	case (mark == '+' || mark == '#') && end == i+1 && 'A' <= text[i] && text[i] <= 'Z': // C++, F#
+		if end++; strings.HasPrefix(text[end:], "+") {
+			end++
+		}
+	case isPossessive(mark, text[end+size:]):
+		return end, end + size + len("s")
+	}
+	return end, end
+}
+
+// joinsName keeps "Saint-Denis", "AT&T", "U.S", "2.1" and "O'Brien" whole.
+func joinsName(word string, mark rune, rest string) bool {
+	switch mark {
+	case '-':
+		return word[0] > 'Z' || !hasModifierTail(rest)
+	case '&':
+		return true
+	case '.':
+		before, _ := utf8.DecodeLastRuneInString(word[:len(word)-1])
+		afterInitial := len(word) == 1 || strings.ContainsRune(".-&'’", before)
+		return (afterInitial || chars.IsDigit(word[len(word)-1])) && (chars.IsDigit(rest[0]) || !lex.AtWord(rest, 1))
+	case '\'', '’':
+		return !isPossessive(mark, rest)
+	}
+	return false
+}
+
+func isPossessive(mark rune, rest string) bool {
+	return (mark == '\'' || mark == '’') && rest != "" && rest[0]|0x20 == 's' && !lex.AtWord(rest, 1)
+}
+
+// hasModifierTail reports whether a hyphen before rest makes an adjective of a name, as in "London-based".
+func hasModifierTail(rest string) bool {
+	return slices.ContainsFunc([]string{"based", "born", "speaking", "language", "owned", "led", "era", "style", "like", "winning", "nominated"}, func(tail string) bool {
+		return strings.HasPrefix(rest, tail) && !lex.AtWord(rest, len(tail))
+	})
+}

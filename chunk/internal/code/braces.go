@@ -1,7 +1,10 @@
 package code
 
 import (
+	"cmp"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // item is a statement or declaration in a language with braces. Its landmarks
@@ -14,18 +17,11 @@ type item struct {
 	body       int // "{"
 }
 
-// stop returns where the item's head ends: at its value, body or semicolon.
-func (r *reader) stop(it item) int {
-	switch {
-	case it.body > 0:
-		return it.body
-	case it.assign > 0:
-		return it.assign
-	}
-	return r.lessSemicolon(it)
-}
+// stop returns where the item's head ends: at its body, value or semicolon.
+func (r *reader) stop(it item) int { return cmp.Or(it.body, it.assign, r.beforeSemicolon(it)) }
 
-func (r *reader) lessSemicolon(it item) int {
+// beforeSemicolon returns the end of an item without its closing semicolon or comma.
+func (r *reader) beforeSemicolon(it item) int {
 	if last := r.at(it.end - 1); it.end-1 > it.head && (last == ";" || last == ",") {
 		return it.end - 1
 	}
@@ -49,11 +45,11 @@ func (s scope) within(inside, outside string) string {
 	return outside
 }
 
-var modifiers = map[syntax]map[string]bool{
-	scriptSyntax: set(`export default declare abstract async public private protected static readonly override accessor get set *`),
-	javaSyntax:   set(`public private protected static final abstract default native synchronized transient volatile strictfp sealed non -`),
-	rustSyntax:   set(`pub async unsafe safe default auto`),
-	cSyntax:      set(`static extern inline virtual explicit constexpr consteval export __extension__`),
+var modifiers = map[syntax]lex.WordSet{
+	scriptSyntax: lex.Set(`export default declare abstract async public private protected static readonly override accessor get set *`),
+	javaSyntax:   lex.Set(`public private protected static final abstract default native synchronized transient volatile strictfp sealed non -`),
+	rustSyntax:   lex.Set(`pub async unsafe safe default auto`),
+	cSyntax:      lex.Set(`static extern inline virtual explicit constexpr consteval export __extension__`),
 }
 
 func (r *reader) readBraces() {
@@ -62,7 +58,7 @@ func (r *reader) readBraces() {
 	}
 	r.items(0, len(r.tokens), scope{})
 	if r.syntax == scriptSyntax {
-		r.settleScript()
+		r.resolveExports()
 	}
 }
 
@@ -134,7 +130,7 @@ func (r *reader) item(first, end int) item {
 	return it
 }
 
-var beforeObjectType = set(`: | & => ? , extends is keyof const let var import export type`)
+var beforeObjectType = lex.Set(`: | & => ? , extends is keyof const let var import export type`)
 
 // isBody tells a body from a list of names, an object type or an initialiser.
 func (r *reader) isBody(brace int) bool {
@@ -152,10 +148,7 @@ func (r *reader) skipAttributes(i, end int) int {
 	for i < end {
 		switch {
 		case r.at(i) == "@" && r.is(i+1, word) && r.at(i+1) != "interface":
-			for i += 2; r.at(i) == "." && r.is(i+1, word); {
-				i += 2
-			}
-			if r.opens(i, "(") {
+			if i = r.pathEnd(i + 1); r.opens(i, "(") {
 				i = r.skip(i)
 			}
 		case r.at(i) == "#" && r.opens(i+1, "["):
@@ -208,7 +201,7 @@ func (r *reader) declare(it item, d Declaration, signatureEnd int) Declaration {
 		d.Doc = r.docAbove(int(r.tokens[it.head].start))
 	}
 	d.Signature = r.span(it.head, max(signatureEnd, it.head+1))
-	if signatureEnd >= r.lessSemicolon(it) && d.Kind != kindFunc && d.Kind != kindMethod {
+	if signatureEnd >= r.beforeSemicolon(it) && d.Kind != kindFunc && d.Kind != kindMethod {
 		d.Signature = r.valueSignature(d.Signature)
 	}
 	usesEnd := it.end
@@ -247,27 +240,23 @@ func (r *reader) function(it item, in scope, owner, name string, exported bool) 
 	if owner != "" {
 		d.Kind = kindMethod
 	}
-	signatureEnd := r.lessSemicolon(it)
-	if it.body > 0 {
-		signatureEnd = it.body
-	}
-	if d = r.declare(it, d, signatureEnd); in.owner == "" || it.body > 0 || d.Doc.End > 0 {
+	if d = r.declare(it, d, cmp.Or(it.body, r.beforeSemicolon(it))); in.owner == "" || it.body > 0 || d.Doc.End > 0 {
 		r.addSection(d.Span, d.title())
 	}
 }
 
 // value records a constant, a variable or a field.
 func (r *reader) value(it item, in scope, kind, name string, exported bool) {
-	d := r.declare(it, Declaration{Kind: kind, Owner: in.owner, Name: name, Exported: exported}, r.lessSemicolon(it))
+	d := r.declare(it, Declaration{Kind: kind, Owner: in.owner, Name: name, Exported: exported}, r.beforeSemicolon(it))
 	if in.owner == "" {
 		r.addValues(d.Span, name)
 	}
 }
 
-// typeWith records a type, and has members read its body if it has one. The
+// declareType records a type, and has members read its body if it has one. The
 // type uses what its fields use.
-func (r *reader) typeWith(it item, in scope, name string, exported bool, members func()) {
-	signatureEnd := r.lessSemicolon(it)
+func (r *reader) declareType(it item, in scope, name string, exported bool, members func()) {
+	signatureEnd := r.beforeSemicolon(it)
 	if it.body > 0 && !r.isOneLine(r.span(it.head, it.end)) {
 		signatureEnd = it.body
 	}

@@ -2,14 +2,17 @@ package code
 
 import (
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 var (
-	cAggregates = set(`struct class union enum`)
-	cAccess     = set(`public protected private signals slots`)
-	cOpeners    = set(`namespace class struct enum template typedef extern using public protected private`)
-	cTypeWords  = set(`void bool char short int long float double signed unsigned const volatile auto struct enum union`)
-	cAttributes = set(`__attribute__ __attribute __declspec __asm__ __asm asm alignas _Alignas decltype typeof __typeof__ noexcept throw
+	cAggregates = lex.Set(`struct class union enum`)
+	cAccess     = lex.Set(`public protected private signals slots`)
+	cOpeners    = lex.Set(`namespace class struct enum template typedef extern using public protected private`)
+	cTypeWords  = lex.Set(`void bool char short int long float double signed unsigned const volatile auto struct enum union`)
+	cAttributes = lex.Set(`__attribute__ __attribute __declspec __asm__ __asm asm alignas _Alignas decltype typeof __typeof__ noexcept throw
 		requires sizeof explicit static_assert _Static_assert if while for switch return`)
 )
 
@@ -146,7 +149,7 @@ func (r *reader) cItem(it item, in *scope) {
 		if name != "" && in.owner != "" {
 			r.value(it, *in, kindAlias, name, exported)
 		} else if it.body = 0; name != "" {
-			r.typeWith(it, *in, name, exported, nil)
+			r.declareType(it, *in, name, exported, nil)
 		}
 	case keyword == "using", keyword == "friend" && it.body == 0, keyword == "namespace", keyword == "template", cAggregates[keyword] && stop-k <= 2:
 	case r.parameters(k, stop) > 0:
@@ -244,7 +247,7 @@ func (r *reader) cAggregate(it item, in scope, exported bool) {
 	switch first := len(r.Declarations); {
 	case name != "":
 		r.namespace(it, qualifier)
-		r.typeWith(it, in, name, exported, members)
+		r.declareType(it, in, name, exported, members)
 	case keyword == "enum":
 		name = in.owner
 		members()
@@ -270,7 +273,7 @@ func (r *reader) cDirective(it item, in scope) {
 	case "include", "include_next", "import":
 		r.importing(it.first, it.end, strings.Trim(rest, `<>"`))
 	case "define":
-		macro := rest[:wordEnd(rest, 0)]
+		macro := rest[:chars.IdentifierEnd(rest, 0)]
 		if macro == "" || macro == rest || r.isIncludeGuard(it.first, macro) {
 			return
 		}

@@ -1,6 +1,9 @@
 // Package code finds the outline of a source file: its declarations, comments
 // and imports. Its input has LF line ends and no byte order mark. It never
 // fails: what it cannot make out is left for the caller to cut into blocks.
+//
+// Go is read by go/parser. The other languages share one lexer, and a reader that goes by
+// keywords and brackets. It touches only the text that it is given, and from ibid imports chars and lex.
 package code
 
 import (
@@ -75,7 +78,7 @@ const importsTitle = "Imports"
 // Parse outlines a file that Is takes for code.
 func Parse(name, text string) *File {
 	lang := cmp.Or(languageIn(name, text), unlisted)
-	f := &File{Language: lang.name, name: name, text: text}
+	f := &File{Language: lang.name, name: name, text: text, imported: map[string]bool{}}
 	minified := (lang.syntax == scriptSyntax || lang.name == "css") && isMinified(text)
 	switch {
 	case minified || lang.syntax == noSyntax:
@@ -119,9 +122,6 @@ func (f *File) gapTo(offset int) (last *Section, gap string) {
 func (f *File) addImports(span Span, paths ...string) {
 	for _, p := range paths {
 		if p != "" && !f.imported[p] {
-			if f.imported == nil {
-				f.imported = map[string]bool{}
-			}
 			f.imported[p] = true
 			f.Imports = append(f.Imports, p)
 		}
@@ -215,12 +215,4 @@ func lineEnd(text string, i int) int {
 		return i + n
 	}
 	return len(text)
-}
-
-func set(words string) map[string]bool {
-	m := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		m[word] = true
-	}
-	return m
 }

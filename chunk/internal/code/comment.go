@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // Comment is a block comment, a docstring or a run of line comments, with its markers.
@@ -19,10 +21,7 @@ func (f *File) addComment(start, end int) {
 	if isDirective(text[start:end]) {
 		return
 	}
-	indent := start
-	for indent > 0 && (text[indent-1] == ' ' || text[indent-1] == '\t') {
-		indent--
-	}
+	indent := len(strings.TrimRight(text[:start], " \t"))
 	next := skipSpace(text, end)
 	followed := next < len(text) && !strings.Contains(text[start:next], "\n")
 	c := Comment{Span{start, end}, indent > 0 && text[indent-1] != '\n' || followed}
@@ -50,8 +49,7 @@ func lineMark(comment string) string {
 }
 
 func isDirective(comment string) bool {
-	return slices.ContainsFunc([]string{"#!", "//go:", "// +build ", "//line ", "//export ", "//nolint", "//sys\t", "/// <reference ", "# -*-"},
-		func(prefix string) bool { return strings.HasPrefix(comment, prefix) })
+	return chars.HasPrefix(comment, "#!", "//go:", "// +build ", "//line ", "//export ", "//nolint", "//sys\t", "/// <reference ", "# -*-")
 }
 
 // readLineComments finds the comments that open a line, which is all that can

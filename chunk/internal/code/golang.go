@@ -61,17 +61,14 @@ func (r *goReader) doc(code Span, above *ast.CommentGroup) (whole, doc Span) {
 	if doc = r.commentBeside(code.End); doc.End > 0 {
 		code.End = doc.End
 	}
-	if above == nil {
+	if above == nil || r.span(above).Start < r.licence.End {
 		return code, doc
 	}
 	group := r.span(above)
-	if first, end := r.commentFrom(group.Start), r.commentFrom(group.End); first < end && group.Start >= r.licence.End {
+	if first, end := r.commentFrom(group.Start), r.commentFrom(group.End); first < end {
 		doc = Span{r.Comments[first].Start, r.Comments[end-1].End}
 	}
-	if group.Start >= r.licence.End {
-		code.Start = group.Start
-	}
-	return code, doc
+	return Span{group.Start, code.End}, doc
 }
 
 func (r *goReader) declare(kind, owner, name string, code Span, above *ast.CommentGroup, signature Span, uses []string) Declaration {
@@ -192,24 +189,19 @@ func (r *goReader) members(kind, owner string, list *ast.FieldList, typeParamete
 
 // typeName is the bare name in "*pkg.Name[T]", or "" for a type without one.
 func typeName(expr ast.Expr) string {
-	for {
-		switch t := expr.(type) {
-		case *ast.Ident:
-			return t.Name
-		case *ast.SelectorExpr:
-			return t.Sel.Name
-		case *ast.StarExpr:
-			expr = t.X
-		case *ast.ParenExpr:
-			expr = t.X
-		case *ast.IndexExpr:
-			expr = t.X
-		case *ast.IndexListExpr:
-			expr = t.X
-		default:
-			return ""
-		}
+	switch t := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		return t.Name
+	case *ast.SelectorExpr:
+		return t.Sel.Name
+	case *ast.StarExpr:
+		return typeName(t.X)
+	case *ast.IndexExpr:
+		return typeName(t.X)
+	case *ast.IndexListExpr:
+		return typeName(t.X)
 	}
+	return ""
 }
 
 func (r *goReader) values(decl *ast.GenDecl) {

@@ -3,30 +3,11 @@ package code
 import (
 	"go/ast"
 	gotoken "go/token"
-	"slices"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
-// maxUses keeps a generated table from listing every name in its package.
-const maxUses = 200
-
-// useList holds names in order of first use.
-type useList struct{ list []string }
-
-func (u *useList) add(name string) {
-	if len(u.list) < maxUses && !slices.Contains(u.list, name) {
-		u.list = append(u.list, name)
-	}
-}
-
-// without returns the list less the declaration's own name.
-func (u *useList) without(name, owner string) []string {
-	if owner != "" {
-		name = owner + "." + name
-	}
-	return slices.DeleteFunc(u.list, func(used string) bool { return used == name })
-}
-
-var goBuiltins = set(`_ any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
+var goBuiltins = lex.Set(`_ any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
 	uint uint8 uint16 uint32 uint64 uintptr true false iota nil append cap clear close complex copy delete imag len make max min
 	new panic print println real recover`)
 

@@ -24,7 +24,7 @@ func (r *reader) javaItem(it item, in scope) {
 		r.addImports(whole, r.joined(k+1, r.stop(it)))
 	case it.body > 0 && r.is(k+1, word) && (keyword == "class" || keyword == "interface" || keyword == "enum" || keyword == "record"):
 		name := r.at(k + 1)
-		r.typeWith(it, in, name, exported, func() {
+		r.declareType(it, in, name, exported, func() {
 			start := it.body + 1
 			if keyword == "enum" {
 				start = r.list(it.body, in.inner(name, true), kindConst)

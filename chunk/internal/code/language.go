@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // syntax selects the reader of declarations.
@@ -115,7 +117,7 @@ func languageOf(name string) language {
 // unlisted is the language of code whose extension is not in the list.
 var unlisted = language{name: "text", comments: slashes + " #"}
 
-var proseExtensions = set(".txt .text .rst .adoc .asciidoc .org .tex .log .eml")
+var proseExtensions = lex.Set(".txt .text .rst .adoc .asciidoc .org .tex .log .eml")
 
 // shebang finds the interpreter, less its version, on a script's first line.
 var shebang = regexp.MustCompile(`^\x{FEFF}?#! ?/(?:\S*/)?(?:env(?: +(?:-\S+|\w+=\S*))* +(?:\S*/)?)?([a-zA-Z]+)`)
@@ -164,7 +166,7 @@ func Is(name, text string) bool {
 }
 
 var (
-	secondaryFolders = set(`test tests testdata __tests__ __mocks__ fixtures benches example examples _example _examples
+	secondaryFolders = lex.Set(`test tests testdata __tests__ __mocks__ fixtures benches example examples _example _examples
 		vendor _vendor vendored third_party third-party node_modules bower_components site-packages generated __generated__`)
 	secondaryFile = regexp.MustCompile(`^(test_|conftest\.|tests?\.|zz_generated)|[_.](tests?|spec|unittest|pb|pb2|pb2_grpc|gen|generated)\.\w+$` +
 		`|[.-](min|bundle)\.\w+$|\.map$|[a-z0-9]Tests?\.(java|kt|cs|scala|swift|php)$`)

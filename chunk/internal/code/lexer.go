@@ -2,6 +2,8 @@ package code
 
 import (
 	"strings"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 type tokenKind uint8
@@ -111,33 +113,20 @@ func nestedCommentEnd(text string, i int) int {
 	return len(text)
 }
 
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
-
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c >= 0x80
-}
-
-func wordEnd(text string, i int) int {
-	for i < len(text) && isWordByte(text[i]) {
-		i++
-	}
-	return i
-}
-
 func (l *lexer) next(i int, opensLine bool) (tokenKind, int) {
 	text := l.text
 	if end := l.literalEnd(i); end > i {
 		return literal, end
 	}
 	switch c := text[i]; {
-	case isDigit(c):
-		end := wordEnd(text, i)
-		for end+1 < len(text) && (text[end] == '.' || text[end] == '\'' && l.syntax == cSyntax) && isWordByte(text[end+1]) {
-			end = wordEnd(text, end+1)
+	case chars.IsDigit(c):
+		end := chars.IdentifierEnd(text, i)
+		for end+1 < len(text) && (text[end] == '.' || text[end] == '\'' && l.syntax == cSyntax) && chars.InIdentifier(text[end+1]) {
+			end = chars.IdentifierEnd(text, end+1)
 		}
 		return literal, end
-	case isWordByte(c), c == '#' && l.syntax == scriptSyntax:
-		end := wordEnd(text, i+1)
+	case chars.InIdentifier(c), c == '#' && l.syntax == scriptSyntax:
+		end := chars.IdentifierEnd(text, i+1)
 		if prefixed := l.prefixedEnd(text[i:end], end); prefixed > end {
 			return literal, prefixed
 		}
@@ -157,10 +146,7 @@ func (l *lexer) directiveEnd(i int) int {
 	end := i + 1
 	for i = end; i < len(l.text) && l.text[i] != '\n'; {
 		if rest := l.text[i:]; strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, "//") && l.text[i-1] != ':' {
-			next := l.commentEnd(i)
-			for next < len(l.text) && (l.text[next] == ' ' || l.text[next] == '\t') {
-				next++
-			}
+			next := len(l.text) - len(strings.TrimLeft(l.text[l.commentEnd(i):], " \t"))
 			if next == len(l.text) || l.text[next] == '\n' {
 				break
 			}
@@ -170,13 +156,12 @@ func (l *lexer) directiveEnd(i int) int {
 		switch c := l.text[i]; {
 		case isSpace(c):
 			i++
-			continue
 		case c == '\\' && strings.HasPrefix(l.text[i+1:], "\n"):
 			i += 2
-			continue
+		default:
+			i = max(i+1, l.literalEnd(i))
+			end = i
 		}
-		i = max(i+1, l.literalEnd(i))
-		end = i
 	}
 	return end
 }
@@ -209,7 +194,7 @@ func (l *lexer) pair(c byte) {
 // directiveName splits "# define X" into "define" and the offset after it.
 func directiveName(line string) (string, int) {
 	start := skipSpace(line, 1)
-	end := wordEnd(line, start)
+	end := chars.IdentifierEnd(line, start)
 	return line[start:end], end
 }
 

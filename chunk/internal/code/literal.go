@@ -3,6 +3,9 @@ package code
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // literalEnd returns the end of the string, character or regular expression
@@ -15,7 +18,7 @@ func (l *lexer) literalEnd(i int) int {
 	case c == '/' && l.syntax == scriptSyntax && l.expectsOperand():
 		return l.quotedEnd(i)
 	case c == '$' && l.syntax == sqlSyntax: // $tag$ ... $tag$
-		if tag, _, ok := strings.Cut(text[i+1:wordEnd(text[:min(len(text), i+64)], i)], "$"); ok {
+		if tag, _, ok := strings.Cut(text[i+1:chars.IdentifierEnd(text[:min(len(text), i+64)], i)], "$"); ok {
 			return after(text, i+len(tag)+2, "$"+tag+"$")
 		}
 	case c != '"' && c != '\'':
@@ -29,7 +32,7 @@ func (l *lexer) literalEnd(i int) int {
 		if r, n := utf8.DecodeRuneInString(text[i+1:]); r == '\\' || strings.HasPrefix(text[i+1+n:], "'") {
 			return l.quotedEnd(i)
 		}
-		return wordEnd(text, i+1)
+		return chars.IdentifierEnd(text, i+1)
 	default:
 		return l.quotedEnd(i)
 	}
@@ -137,7 +140,7 @@ func (l *lexer) templateEnd(i int) int {
 	return len(text)
 }
 
-var beforeOperand = set(`return typeof case in of void delete throw yield await else`)
+var beforeOperand = lex.Set(`return typeof case in of void delete throw yield await else`)
 
 // expectsOperand reports whether a slash here opens a regular expression.
 func (l *lexer) expectsOperand() bool {

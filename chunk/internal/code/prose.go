@@ -3,8 +3,11 @@ package code
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 )
 
 // Unmarked returns the text with the markers of its comments turned to spaces,
@@ -18,25 +21,20 @@ func (f *File) Unmarked() string {
 }
 
 func unmark(c []byte) {
-	blank := func(b []byte) {
-		for i := range b {
-			b[i] = ' '
-		}
-	}
 	// blankRun blanks the run of marks that opens b, and returns the rest.
 	blankRun := func(b []byte, marks string) []byte {
 		rest := bytes.TrimLeft(b, marks)
-		blank(b[:len(b)-len(rest)])
+		chars.Blank(b[:len(b)-len(rest)])
 		return rest
 	}
 	blankSuffix := func(suffix string) {
 		if bytes.HasSuffix(c, []byte(suffix)) {
-			blank(c[len(c)-len(suffix):])
+			chars.Blank(c[len(c)-len(suffix):])
 		}
 	}
 	switch quoted := bytes.TrimLeft(c, "rRuU"); {
 	case bytes.HasPrefix(c, []byte("/*")):
-		blank(c[:2])
+		chars.Blank(c[:2])
 		blankSuffix("*/")
 		blankRun(c[2:], "*!<")
 		for line := range bytes.Lines(c) {
@@ -45,11 +43,11 @@ func unmark(c []byte) {
 				blankRun(line, "*")
 			}
 			if rest := bytes.TrimRight(line, "*"); len(rest) > 0 && isSpace(rest[len(rest)-1]) {
-				blank(line[len(rest):])
+				chars.Blank(line[len(rest):])
 			}
 		}
 	case bytes.HasPrefix(c, []byte("<!--")):
-		blank(c[:4])
+		chars.Blank(c[:4])
 		blankSuffix("-->")
 	case len(quoted) > 0 && (quoted[0] == '"' || quoted[0] == '\''):
 		quote := string(quoted[:1])
@@ -59,7 +57,7 @@ func unmark(c []byte) {
 		if bytes.HasPrefix(quoted[len(quote):], []byte("\\\n")) {
 			quoted[len(quote)] = ' '
 		}
-		blank(c[:len(c)-len(quoted)+len(quote)])
+		chars.Blank(c[:len(c)-len(quoted)+len(quote)])
 		blankSuffix(quote)
 	default:
 		mark := string(c[:1])
@@ -150,12 +148,10 @@ func isHeading(line string) bool {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+var docFences = []string{"<pre>", "</pre>", "<pre>{@code", "<pre> {@code", "}</pre>", "<blockquote><pre>", "</pre></blockquote>", "@code", "@endcode"}
+
 func isFence(line string) bool {
-	switch line {
-	case "<pre>", "</pre>", "<pre>{@code", "<pre> {@code", "}</pre>", "<blockquote><pre>", "</pre></blockquote>", "@code", "@endcode":
-		return true
-	}
-	return strings.HasPrefix(line, "```") && strings.Count(line, "```") == 1
+	return slices.Contains(docFences, line) || strings.HasPrefix(line, "```") && strings.Count(line, "```") == 1
 }
 
 // startsItem reports whether a line opens a list item, a tag such as @param or,

@@ -132,7 +132,7 @@ func (p *pythonReader) assignment(it item, in scope) {
 	k := it.keyword
 	name, next := p.at(k), p.at(k+1)
 	if name == "type" && k+1 < it.end && p.is(k+1, word) {
-		p.typeWith(it, in, next, isPublicPython(next), nil)
+		p.declareType(it, in, next, isPublicPython(next), nil)
 		return
 	}
 	isAnnotated := next == ":" && name != "else" && name != "try" && name != "except" && name != "finally"

@@ -1,8 +1,6 @@
 package code
 
-import (
-	"strings"
-)
+import "strings"
 
 // reader finds declarations among tokens. Its positions are token indexes, and
 // its ranges are half-open.
@@ -88,17 +86,13 @@ func (r *reader) joined(first, end int) string {
 	return b.String()
 }
 
-// bringIn notes the names in an import statement.
-func (r *reader) bringIn(first, end int) {
+// importing records an import statement, and notes the names that it brings in.
+func (r *reader) importing(first, end int, paths ...string) {
 	for i := first; i < end; i++ {
 		if r.is(i, word) {
 			r.modules[r.at(i)] = true
 		}
 	}
-}
-
-func (r *reader) importing(first, end int, paths ...string) {
-	r.bringIn(first, end)
 	statement := r.span(first, end)
 	whole, _ := r.documented(statement)
 	if statement.Start-whole.Start > 120 { // a long comment is about the file
@@ -114,3 +108,14 @@ func isConstantName(name string) bool {
 }
 
 func isCapitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+
+// pathEnd returns the position after the "a.b.c" at i.
+func (r *reader) pathEnd(i int) int {
+	if !r.is(i, word) {
+		return i
+	}
+	for i++; r.at(i) == "." && r.is(i+1, word); {
+		i += 2
+	}
+	return i
+}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 func (r *reader) rustModuleDoc() {
@@ -55,11 +57,11 @@ func (r *reader) rustItem(it item, in scope) {
 	case keyword == "type" && in.owner != "":
 		r.value(it, in, kindAlias, name, exported)
 	case keyword == "struct", keyword == "union", keyword == "type":
-		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, false), kindField) })
+		r.declareType(it, in, name, exported, func() { r.list(it.body, in.inner(name, false), kindField) })
 	case keyword == "enum":
-		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, exported), kindConst) })
+		r.declareType(it, in, name, exported, func() { r.list(it.body, in.inner(name, exported), kindConst) })
 	case keyword == "trait":
-		r.typeWith(it, in, name, exported, func() { r.inside(it.body, in.inner(name, exported)) })
+		r.declareType(it, in, name, exported, func() { r.inside(it.body, in.inner(name, exported)) })
 	}
 }
 
@@ -85,12 +87,12 @@ func (r *reader) rustModule(it item, in scope) {
 }
 
 var (
-	rustOwnRoots  = set(`crate self super`)
-	rustLibraries = set(`std core alloc`)
+	rustOwnRoots  = lex.Set(`crate self super`)
+	rustLibraries = lex.Set(`std core alloc`)
 )
 
 // rustImpl reads "impl Trait for Type". Its head goes with its first method.
-// Another crate's type keeps a qualifier, lest io::Error pass for this crate's Error.
+// Another crate's type keeps a qualifier, so that io::Error is not taken for this crate's Error.
 func (r *reader) rustImpl(it item, in scope) {
 	root, owner, isTrait := "", "", false
 	for i := it.keyword + 1; i < it.body && r.at(i) != "where"; {
@@ -123,9 +125,7 @@ func (r *reader) rustImpl(it item, in scope) {
 	if isTrait && len(r.Declarations) > declared { // so that the trait learns who implements it
 		d := &r.Declarations[declared]
 		uses := useList{slices.Clone(d.Uses)}
-		for _, name := range r.uses(it.keyword, it.body, it.body, Declaration{Name: owner}) {
-			uses.add(name)
-		}
+		uses.add(r.uses(it.keyword, it.body, it.body, Declaration{Name: owner})...)
 		d.Uses = uses.list
 	}
 }

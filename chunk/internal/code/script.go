@@ -3,13 +3,15 @@ package code
 import (
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 var (
-	endsExpression     = set(`) ] } > ! *`)
-	continuesAfter     = set(`extends implements new typeof keyof in of instanceof as await const let var class function import export default`)
-	continuesBefore    = set(`extends implements instanceof as satisfies from`)
-	opensScriptMembers = set(`@ * [ (`)
+	endsExpression     = lex.Set(`) ] } > ! *`)
+	continuesAfter     = lex.Set(`extends implements new typeof keyof in of instanceof as await const let var class function import export default`)
+	continuesBefore    = lex.Set(`extends implements instanceof as satisfies from`)
+	opensScriptMembers = lex.Set(`@ * [ (`)
 )
 
 // endsStatement reports whether a statement without a semicolon ends before token i.
@@ -49,17 +51,17 @@ func (r *reader) scriptItem(it item, in scope) {
 	case keyword == "function" || keyword == "*":
 		r.function(it, in, "", name, exported)
 	case it.body > 0 && (keyword == "class" || keyword == "interface"):
-		r.typeWith(it, in, name, exported, func() { r.inside(it.body, in.inner(name, true)) })
+		r.declareType(it, in, name, exported, func() { r.inside(it.body, in.inner(name, true)) })
 	case it.body > 0 && keyword == "enum":
-		r.typeWith(it, in, name, exported, func() { r.list(it.body, in.inner(name, true), kindConst) })
+		r.declareType(it, in, name, exported, func() { r.list(it.body, in.inner(name, true), kindConst) })
 	case it.body > 0 && (keyword == "namespace" || keyword == "module" || keyword == "global"):
 		r.namespace(it, r.dotted(k+1, it.body))
 		r.inside(it.body, in.inner("", exported))
 	case named && keyword == "type":
-		if r.opens(it.assign+1, "{") && r.skip(it.assign+1) == r.lessSemicolon(it) {
+		if r.opens(it.assign+1, "{") && r.skip(it.assign+1) == r.beforeSemicolon(it) {
 			it.body = it.assign + 1
 		}
-		r.typeWith(it, in, name, exported, func() { r.inside(it.body, in.inner(name, true)) })
+		r.declareType(it, in, name, exported, func() { r.inside(it.body, in.inner(name, true)) })
 	case named && (keyword == "const" || keyword == "let" || keyword == "var"):
 		kind := kindVar
 		if keyword == "const" {
@@ -115,7 +117,7 @@ func (r *reader) assignedDefinition(it item, in scope, owner, name string, expor
 			return false
 		}
 		if keyword == "class" {
-			r.typeWith(it, in, name, exported, func() { r.inside(it.body, in.inner(name, true)) })
+			r.declareType(it, in, name, exported, func() { r.inside(it.body, in.inner(name, true)) })
 			return true
 		}
 	default:

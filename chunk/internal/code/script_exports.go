@@ -3,10 +3,12 @@ package code
 import (
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // A script may export a name, or give it methods, far from where it declares
-// it. Such statements are noted as they come and settled at the end of the file.
+// it. Such statements are noted as they come and resolved at the end of the file.
 
 // exportList reads "export { a, b as c }", "export default a", "export default { a }" and "export = a".
 func (r *reader) exportList(it item, in scope) bool {
@@ -15,7 +17,7 @@ func (r *reader) exportList(it item, in scope) bool {
 	}
 	i := it.head + 1
 	if next := r.at(i); next == "default" || next == "=" {
-		return r.exportValue(i+1, r.lessSemicolon(it), in)
+		return r.exportValue(i+1, r.beforeSemicolon(it), in)
 	} else if next == "type" {
 		i++
 	}
@@ -65,7 +67,7 @@ func (r *reader) exportProperty(it item, in scope) {
 func (r *reader) exportAs(it item, in scope, name string) {
 	value := it.assign + 1
 	switch {
-	case value+1 == r.lessSemicolon(it) && r.is(value, word) && !scriptLiterals[r.at(value)]:
+	case value+1 == r.beforeSemicolon(it) && r.is(value, word) && !scriptLiterals[r.at(value)]:
 		r.exports[r.at(value)] = true
 	case r.assignedDefinition(it, in, "", name, true):
 	case r.at(value) != "void" && name != "__esModule": // a compiler's placeholders
@@ -73,7 +75,7 @@ func (r *reader) exportAs(it item, in scope, name string) {
 	}
 }
 
-var scriptLiterals = set(`true false null undefined`)
+var scriptLiterals = lex.Set(`true false null undefined`)
 
 // targets returns the left sides of "a.b = c.d = value" after the first, and moves it.assign to the last "=".
 func (r *reader) targets(it *item) (targets []string) {
@@ -85,17 +87,6 @@ func (r *reader) targets(it *item) (targets []string) {
 		targets, it.assign = append(targets, r.joined(it.assign+1, end)), end
 	}
 	return targets
-}
-
-// pathEnd returns the position after the "a.b.c" at i.
-func (r *reader) pathEnd(i int) int {
-	if !r.is(i, word) {
-		return i
-	}
-	for i++; r.at(i) == "." && r.is(i+1, word); {
-		i += 2
-	}
-	return i
 }
 
 // isExport reports whether the left side of an assignment is the module's exports or one of them.
@@ -131,11 +122,11 @@ func (r *reader) scriptAssignment(it item, in scope) bool {
 	if r.at(it.assign+1) == "new" && r.is(it.assign+2, word) { // its methods are the module's
 		r.exports[r.at(it.assign+2)] = true
 	}
-	return r.exportValue(it.assign+1, r.lessSemicolon(it), in) || r.assignedDefinition(it, in, "", name, true)
+	return r.exportValue(it.assign+1, r.beforeSemicolon(it), in) || r.assignedDefinition(it, in, "", name, true)
 }
 
-// settleScript marks what is exported, and makes a type of each object or function that was given methods.
-func (r *reader) settleScript() {
+// resolveExports marks what is exported, and makes a type of each object or function that was given methods.
+func (r *reader) resolveExports() {
 	owners := map[string]bool{}
 	for _, d := range r.Declarations {
 		owners[d.Owner] = owners[d.Owner] || d.Kind == kindMethod

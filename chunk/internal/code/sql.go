@@ -2,6 +2,8 @@ package code
 
 import (
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // sqlObjects gives the kind of declaration for what CREATE can make.
@@ -11,7 +13,7 @@ var sqlObjects = map[string]string{
 	"index": kindVar, "sequence": kindVar,
 }
 
-var sqlBlockEnds = set(`if loop while repeat`)
+var sqlBlockEnds = lex.Set(`if loop while repeat`)
 
 func (r *reader) readSQL() {
 	for i := 0; i < len(r.tokens); {

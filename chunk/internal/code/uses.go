@@ -1,36 +1,61 @@
 package code
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
+// maxUses keeps a generated table from listing every name in its package.
+const maxUses = 200
+
+// useList holds names in order of first use.
+type useList struct{ list []string }
+
+func (u *useList) add(names ...string) {
+	for _, name := range names {
+		if len(u.list) < maxUses && !slices.Contains(u.list, name) {
+			u.list = append(u.list, name)
+		}
+	}
+}
+
+// without returns the list less the declaration's own name.
+func (u *useList) without(name, owner string) []string {
+	if owner != "" {
+		name = owner + "." + name
+	}
+	return slices.DeleteFunc(u.list, func(used string) bool { return used == name })
+}
+
 // keywords holds each language's reserved words and everyday built-in names.
-var keywords = map[syntax]map[string]bool{
-	pythonSyntax: set(`and as assert async await class def del elif else except finally for from if import in is lambda not or raise
+var keywords = map[syntax]lex.WordSet{
+	pythonSyntax: lex.Set(`and as assert async await class def del elif else except finally for from if import in is lambda not or raise
 		return try while with yield match case True False None NotImplemented self cls super abs all any bool bytes bytearray callable chr classmethod
 		dict dir divmod enumerate filter float format frozenset getattr hasattr hash hex id int isinstance issubclass iter len list map max min
 		next object open ord pow print property range repr reversed round set setattr delattr slice sorted staticmethod str sum tuple type vars zip
 		Exception BaseException ValueError TypeError KeyError IndexError AttributeError RuntimeError NotImplementedError OSError
 		ImportError StopIteration AssertionError Any Optional Union List Dict Tuple Callable`),
-	scriptSyntax: set(`async await case catch class const constructor delete do else export extends for function if import in instanceof let new of return
+	scriptSyntax: lex.Set(`async await case catch class const constructor delete do else export extends for function if import in instanceof let new of return
 		super switch this throw typeof var void while yield require console parseInt parseFloat isNaN setTimeout clearTimeout NaN Infinity
 		Array BigInt Boolean Date Error Function JSON Map Math Number Object Promise Reflect RegExp Set String Symbol TypeError RangeError WeakMap
 		Partial Readonly ReadonlyArray Record Pick Omit`),
-	javaSyntax: set(`assert case catch do else for if new return super switch synchronized this throw try while
+	javaSyntax: lex.Set(`assert case catch do else for if new return super switch synchronized this throw try while
 		Object String StringBuilder Boolean Byte Character Short Integer Long Float Double Void Class Math System Override Deprecated
 		SuppressWarnings Exception RuntimeException Throwable IllegalArgumentException IllegalStateException NullPointerException`),
-	rustSyntax: set(`as const crate dyn else fn for if impl in let loop match move mut pub ref return self super unsafe where while drop
+	rustSyntax: lex.Set(`as const crate dyn else fn for if impl in let loop match move mut pub ref return self super unsafe where while drop
 		Self Some None Ok Err Option Result Box Vec String Fn FnMut FnOnce Send Sync Sized Copy Clone cfg derive allow
 		u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str`),
-	cSyntax: set(`alignof auto bool case catch char class const constexpr decltype defined delete do double else enum explicit extern float for friend goto if
+	cSyntax: lex.Set(`alignof auto bool case catch char class const constexpr decltype defined delete do double else enum explicit extern float for friend goto if
 		inline int long mutable new noexcept operator private protected public register restrict __restrict return short signed sizeof static
 		static_assert struct switch template this throw typedef typename union unsigned using virtual void volatile while assert NULL size_t ssize_t
 		int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t __attribute__`),
 }
 
 var (
-	beforeLocal = set(`let const var for as mut def function fn lambda`)
-	selfNames   = set(`self this cls Self`)
+	beforeLocal = lex.Set(`let const var for as mut def function fn lambda`)
+	selfNames   = lex.Set(`self this cls Self`)
 )
 
 // uses lists the names from first to end that look like references to types,
@@ -38,7 +63,7 @@ var (
 // capitalised, called, used as a type, or qualified by an import.
 func (r *reader) uses(first, signatureEnd, end int, d Declaration) []string {
 	var uses useList
-	var locals map[string]bool
+	locals := map[string]bool{}
 	for i := first; i < end; i++ {
 		if !r.is(i, word) {
 			continue
@@ -48,9 +73,6 @@ func (r *reader) uses(first, signatureEnd, end int, d Declaration) []string {
 			continue
 		}
 		if r.isLocal(i, i < signatureEnd) {
-			if locals == nil {
-				locals = map[string]bool{}
-			}
 			locals[name] = true
 			continue
 		}
@@ -107,9 +129,7 @@ func (r *reader) inheritUses(index int) {
 	uses := useList{owner.Uses}
 	for _, member := range r.Declarations[index+1:] {
 		if member.Owner == owner.Name && (member.Kind == kindField || member.Kind == kindConst || member.Kind == kindAlias) {
-			for _, name := range member.Uses {
-				uses.add(name)
-			}
+			uses.add(member.Uses...)
 		}
 	}
 	owner.Uses = uses.without(owner.Name, "")

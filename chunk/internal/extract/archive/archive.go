@@ -1,16 +1,20 @@
 // Package archive reads the zip files and the XML that EPUB and DOCX are made of, within limits. It
-// unpacks only in memory.
+// unpacks only in memory, and imports nothing from ibid.
 package archive
 
 import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"path"
 	"strings"
+
+	"golang.org/x/net/html/charset"
 )
 
 // MaxUnpacked is how many bytes may be read from one archive. Pictures are never read, so they do not count.
@@ -74,4 +78,115 @@ func (a *Archive) Read(name string) ([]byte, error) {
 		return nil, a.Damaged(fmt.Errorf("%q: %w", name, err))
 	}
 	return data, nil
+}
+
+const (
+	maxDepth    = 512
+	maxElements = 5_000_000
+)
+
+// Element is a node of an XML tree, known by its local name. Every method
+// accepts nil, so that a path through optional elements needs no checks.
+type Element struct {
+	Name     string
+	attrs    []xml.Attr
+	children []*Element
+	text     []byte
+}
+
+// XML parses one part. The element returned is the parent of the root.
+func (a *Archive) XML(name string) (*Element, error) {
+	data, err := a.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.Strict, decoder.Entity, decoder.CharsetReader = false, xml.HTMLEntity, charset.NewReaderLabel
+	open := []*Element{{}}
+	for count := 0; ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return open[0], nil
+		} else if err != nil {
+			return nil, a.Damaged(fmt.Errorf("%q: %w", name, err))
+		}
+		parent := open[len(open)-1]
+		switch token := token.(type) {
+		case xml.StartElement:
+			if count++; len(open) > maxDepth || count > maxElements {
+				return nil, fmt.Errorf("the %s is over the limit of %d levels of nesting or %d elements; split it or save it as text",
+					a.kind, maxDepth, maxElements)
+			}
+			child := &Element{Name: token.Name.Local, attrs: token.Attr}
+			parent.children, open = append(parent.children, child), append(open, child)
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.CharData:
+			parent.text = append(parent.text, token...)
+		}
+	}
+}
+
+// OptionalXML is XML for a part that may be missing, in which case it returns nil.
+func (a *Archive) OptionalXML(name string) (*Element, error) {
+	root, err := a.XML(name)
+	if errors.Is(err, ErrMissing) {
+		return nil, nil
+	}
+	return root, err
+}
+
+// Children returns the elements directly inside e.
+func (e *Element) Children() []*Element {
+	if e == nil {
+		return nil
+	}
+	return e.children
+}
+
+// Child follows a path of names, taking the first match at each step.
+func (e *Element) Child(path ...string) *Element {
+	if len(path) == 0 {
+		return e
+	}
+	for _, child := range e.Children() {
+		if child.Name == path[0] {
+			return child.Child(path[1:]...)
+		}
+	}
+	return nil
+}
+
+// All yields the outermost elements of that name inside e.
+func (e *Element) All(name string) iter.Seq[*Element] {
+	return func(yield func(*Element) bool) { e.all(name, yield) }
+}
+
+func (e *Element) all(name string, yield func(*Element) bool) bool {
+	for _, child := range e.Children() {
+		if child.Name == name && !yield(child) || child.Name != name && !child.all(name, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Attr returns an attribute's value, or "".
+func (e *Element) Attr(name string) string {
+	if e != nil {
+		for _, attr := range e.attrs {
+			if attr.Name.Local == name {
+				return attr.Value
+			}
+		}
+	}
+	return ""
+}
+
+// Text returns the characters directly inside e.
+func (e *Element) Text() string {
+	if e == nil {
+		return ""
+	}
+	return string(e.text)
 }

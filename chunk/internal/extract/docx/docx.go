@@ -1,5 +1,5 @@
-// Package docx reads a Word document as it stands with all tracked changes accepted. It does no
-// I/O.
+// Package docx reads a Word document as it stands with all tracked changes accepted. It touches
+// only the bytes that it is given, and from ibid imports archive and flow.
 package docx
 
 import (
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,7 +88,7 @@ func isOn(e *element) bool { return e != nil && value(e) != "0" && value(e) != "
 type reader struct {
 	out       flow.Builder
 	styles    map[string]*element
-	lists     *lists
+	lists     lists
 	notes     map[string]map[string]*element // by the name of the element that refers to them, then by id
 	noteCount int
 	asides    []aside // met in the current block, to be written after it
@@ -244,11 +245,7 @@ func (r *reader) table(table *element) {
 	var grid flow.Grid
 	widest := 0
 	for row := range table.All("tr") {
-		cells := 0
-		for range row.All("tc") {
-			cells++
-		}
-		widest = max(widest, cells)
+		widest = max(widest, len(slices.Collect(row.All("tc"))))
 	}
 	if widest == 1 { // a frame around ordinary text
 		for cell := range table.All("tc") {

@@ -12,9 +12,7 @@ const (
 
 // lists works out the labels that Word prints but does not store, by which
 // contracts refer to their own clauses.
-type lists struct {
-	byID map[string]*list
-}
+type lists map[string]*list // by id
 
 type list struct {
 	levels  [listLevels]level
@@ -27,14 +25,14 @@ type level struct {
 	start           int
 }
 
-func newLists(numbering *element) *lists {
+func newLists(numbering *element) lists {
 	definitions := map[string]list{}
 	for id, e := range byAttr(numbering, "abstractNum", "abstractNumId") {
 		l := list{counts: new([listLevels]int)}
 		l.readLevels(e)
 		definitions[id] = l
 	}
-	all := &lists{byID: map[string]*list{}}
+	all := lists{}
 	for id, e := range byAttr(numbering, "num", "numId") {
 		l, ok := definitions[value(e, "abstractNumId")]
 		if !ok {
@@ -46,7 +44,7 @@ func newLists(numbering *element) *lists {
 				l.levels[i].start, l.restart[i] = number(override, "startOverride"), true
 			}
 		}
-		all.byID[id] = &l
+		all[id] = &l
 	}
 	return all
 }
@@ -65,8 +63,8 @@ func (l *list) readLevels(parent *element) {
 }
 
 // next counts an item and returns its label, such as "2.1" or "(b)", or "" if it is in no list.
-func (all *lists) next(id string, depth int) string {
-	l := all.byID[id]
+func (all lists) next(id string, depth int) string {
+	l := all[id]
 	if l == nil || depth < 0 || depth >= listLevels {
 		return ""
 	}

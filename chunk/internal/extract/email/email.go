@@ -1,5 +1,5 @@
-// Package email reads a mail message as plain text: who wrote to whom and when, the body, and the
-// names of the attachments. It does no I/O.
+// Package email reads a mail message as plain text: who wrote to whom and when, the body, and the names
+// of the attachments. It touches only the bytes that it is given, and from ibid imports flow and markup.
 package email
 
 import (
@@ -14,10 +14,9 @@ import (
 	"time"
 
 	"github.com/emersion/go-message"
-	"golang.org/x/net/html/charset"
-
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/markup"
+	"golang.org/x/net/html/charset"
 )
 
 const maxNesting = 32
@@ -25,17 +24,14 @@ const maxNesting = 32
 // Decoder makes UTF-8 of bytes whose declared charset may be "".
 type Decoder func(data []byte, charset string) (string, error)
 
-// Message is what a mail says. Subject and Date are empty when it states none.
-type Message struct{ Text, Subject, Date string }
-
 // content is what some parts of a message hold.
 type content struct {
 	texts, attachments []string
 	fromHTML           bool
 }
 
-// Read reads one message in the format of RFC 5322 and MIME.
-func Read(data []byte, decode Decoder) (*Message, error) {
+// Read reads one message in the format of RFC 5322 and MIME. The text has no blocks, and its title is the subject.
+func Read(data []byte, decode Decoder) (*flow.Text, error) {
 	data = bytes.TrimLeft(data, "\uFEFF\r\n")
 	if bytes.HasPrefix(data, []byte("From ")) { // the line that opens a message in a mailbox
 		_, data, _ = bytes.Cut(data, []byte("\n"))
@@ -48,7 +44,7 @@ func Read(data []byte, decode Decoder) (*Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Message{}
+	m := &flow.Text{}
 	var head, tail strings.Builder
 	for _, name := range []string{"Subject", "From", "To", "Cc", "Date"} {
 		value, err := decode([]byte(entity.Header.Get(name)), "")
@@ -59,7 +55,7 @@ func Read(data []byte, decode Decoder) (*Message, error) {
 			fmt.Fprintf(&head, "%s: %s\n", name, value)
 		}
 		if name == "Subject" {
-			m.Subject = value
+			m.Title = value
 		}
 	}
 	if sent, err := mail.ParseDate(entity.Header.Get("Date")); err == nil {
@@ -68,7 +64,7 @@ func Read(data []byte, decode Decoder) (*Message, error) {
 	for _, name := range body.attachments {
 		fmt.Fprintf(&tail, "Attachment, not read: %s\n", name)
 	}
-	m.Text = strings.TrimSpace(head.String()+"\n"+strings.Join(body.texts, "\n\n")+"\n\n"+tail.String()) + "\n"
+	m.Body = strings.TrimSpace(head.String()+"\n"+strings.Join(body.texts, "\n\n")+"\n\n"+tail.String()) + "\n"
 	return m, nil
 }
 

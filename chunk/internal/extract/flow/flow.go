@@ -1,5 +1,5 @@
 // Package flow is what every file format is reduced to: a text, the blocks it consists of, and the
-// places where its sections open. It does no I/O.
+// places where its sections open. It does no I/O, and from ibid imports chars and internal/text/date.
 package flow
 
 import (
@@ -28,10 +28,12 @@ type Block struct {
 
 // Mark ends the open sections of its level and deeper and, unless it has no
 // title, opens one. Levels start at 1 and need not be consecutive.
+// Its JSON is stored, in the text that is kept in place of a file with secrets.
 type Mark struct {
-	Offset, Level int
-	Title         string
-	Apparatus     bool
+	Offset    int    `json:"offset"`
+	Level     int    `json:"level"`
+	Title     string `json:"title,omitempty"`
+	Apparatus bool   `json:"apparatus,omitempty"`
 }
 
 // Text is the content of one file. Blocks and Marks are in the order of Body.

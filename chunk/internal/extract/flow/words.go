@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/internal/text/date"
 )
 
@@ -19,10 +20,7 @@ func Line(s string) string {
 // Printable is Line for text whose line breaks and indentation matter.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\u00ad', r == '\u200b', r == '\u2060', r == '\ufeff':
-			return -1
-		case unicode.IsControl(r) && !unicode.IsSpace(r):
+		if r == '\u00ad' || r == '\u200b' || r == '\u2060' || r == '\ufeff' || unicode.IsControl(r) && !unicode.IsSpace(r) {
 			return -1
 		}
 		return r
@@ -36,9 +34,7 @@ func Unspaced(r rune) bool {
 
 // Joint is what stands in for a line break between two pieces of a paragraph.
 func Joint(before, after string) string {
-	last, _ := utf8.DecodeLastRuneInString(before)
-	first, _ := utf8.DecodeRuneInString(after)
-	if before == "" || Unspaced(last) && Unspaced(first) {
+	if before == "" || Unspaced(chars.Last(before)) && Unspaced(chars.First(after)) {
 		return ""
 	}
 	return " "
@@ -46,7 +42,7 @@ func Joint(before, after string) string {
 
 // EndsSentence reports whether s ends in a stop, closing quotes and note marks aside.
 func EndsSentence(s string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s, "\"')]”’»」』）"+superscripts))
+	last := chars.Last(strings.TrimRight(s, "\"')]”’»」』）"+superscripts))
 	return strings.ContainsRune(".!?…。！？", last)
 }
 

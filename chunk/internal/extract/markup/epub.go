@@ -10,10 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/archive"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"golang.org/x/net/html"
 )
 
 // Sections from the navigation take the levels up to maxNavigationDepth, then
@@ -37,8 +36,8 @@ type book struct {
 	chapters  map[place][]chapter
 	apparatus map[string]bool // by file
 	walker    walker
-	// matterLevel is the outermost section of the front or back matter being read, or 0.
-	matterLevel int
+	// apparatusFrom is the level of the outermost section of the cover, index or the like being read, or 0.
+	apparatusFrom int
 }
 
 // ReadEPUB extracts a book in reading order. decode turns each of its pages into text.
@@ -201,10 +200,10 @@ func (b *book) readPage(file string) error {
 // enter opens the sections that start at an element, and returns what to do at its end.
 func (b *book) enter(file string, n *html.Node) (leave func()) {
 	w := &b.walker
-	starts := b.matterLevel == 0 && (isApparatusElement(n) || isElement(n, "body") && b.apparatus[file])
+	starts := b.apparatusFrom == 0 && (isApparatusElement(n) || isElement(n, "body") && b.apparatus[file])
 	if starts {
 		w.flush()
-		b.matterLevel = apparatusLevel
+		b.apparatusFrom = apparatusLevel
 	}
 	chapters := b.takeChapters(file, n)
 	if starts && len(chapters) == 0 {
@@ -212,15 +211,15 @@ func (b *book) enter(file string, n *html.Node) (leave func()) {
 	}
 	for _, c := range chapters {
 		w.flush()
-		w.out.Open(c.level, c.title, b.matterLevel > 0)
-		w.announced, b.matterLevel = c.title, min(b.matterLevel, c.level)
+		w.out.Open(c.level, c.title, b.apparatusFrom > 0)
+		w.announced, b.apparatusFrom = c.title, min(b.apparatusFrom, c.level)
 	}
 	return func() {
 		if starts {
 			// Closed here, or the chapters that a half title encloses would all be apparatus.
 			w.flush()
-			w.out.Close(b.matterLevel)
-			b.matterLevel = 0
+			w.out.Close(b.apparatusFrom)
+			b.apparatusFrom = 0
 		}
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"golang.org/x/net/html"
 )
 
 // walker writes the visible text of a tree as blocks.
@@ -118,7 +117,7 @@ func isLayout(table *html.Node) bool {
 		if isElement(n, "table", "h1", "h2", "h3", "pre") {
 			return true
 		}
-		if isElement(n, "td", "th") && !columns {
+		if isElement(n, "td", "th") {
 			for next := n.NextSibling; next != nil && !columns; next = next.NextSibling {
 				columns = isElement(next, "td", "th")
 			}

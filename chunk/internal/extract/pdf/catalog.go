@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	light "github.com/ledongthuc/pdf"
-
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	light "github.com/ledongthuc/pdf"
 )
 
 const (
@@ -124,7 +123,7 @@ func (o *outlineReader) readNames(node light.Value, depth int) {
 
 func (o *outlineReader) readEntries(entry light.Value, level int) {
 	for ; o.firstVisit(entry, level); entry = entry.Key("Next") {
-		dest, title := o.destination(entry), mend(entry.Key("Title").Text())
+		dest, title := o.destination(entry), repairGlyphs(entry.Key("Title").Text())
 		if refs := referencesIn(dest); len(refs) > 0 && title != "" {
 			top := math.Inf(1)
 			if y := dest.Index(3); dest.Index(1).Name() == "XYZ" && !y.IsNull() {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
@@ -71,10 +71,7 @@ func proseColumns(lines []line) (n int, gutter *cell) {
 
 func isWordy(s string) bool { return strings.Count(s, " ") >= 3 || len(s) >= 36 }
 
-func continuesText(s string) bool {
-	first, _ := utf8.DecodeRuneInString(s)
-	return startsLower(s) || flow.Unspaced(first)
-}
+func continuesText(s string) bool { return chars.StartsLower(s) || flow.Unspaced(chars.First(s)) }
 
 // maxTableRows bounds the search for a table; a longer one is read as several.
 const maxTableRows = 200

@@ -34,7 +34,7 @@ type writer struct {
 	pageStarts []int
 	apparatus  []string // for each page, what apparatusTitle calls it
 	inside     bool     // the open section is apparatus
-	untitled   bool     // and no heading opened it
+	untitled   bool     // the open section is apparatus that no heading opened
 }
 
 // reach records that the text has come to a page.
@@ -97,7 +97,7 @@ func coverTitle(blocks []block, body style) string {
 		case b.kind != flow.Heading:
 		case first.page == 0 && i < 6 && first.size > 1.02*largest:
 			title, largest = joinLines(b.lines), first.size
-		case math.Abs(first.size-largest) < 0.02*largest && (first.page == 0 || slices.IndexFunc(blocks[:min(len(blocks), 10)], pastCover) < 0):
+		case math.Abs(first.size-largest) < 0.02*largest && (first.page == 0 || !slices.ContainsFunc(blocks[:min(len(blocks), 10)], pastCover)):
 			title = ""
 		}
 	}

@@ -75,10 +75,7 @@ func (f *watchedFile) ReadAt(p []byte, offset int64) (int, error) {
 func claimsTooMuch(data []byte) bool {
 	limit := uint64(max(len(data), 1<<20))
 	for _, key := range []string{"/Size", "/Index", "/Columns", "/W", "\nxref", "\rxref"} {
-		for rest, found := data, true; found; {
-			if _, rest, found = bytes.Cut(rest, []byte(key)); !found {
-				break
-			}
+		for _, rest, found := bytes.Cut(data, []byte(key)); found; _, rest, found = bytes.Cut(rest, []byte(key)) {
 			numbers := rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789[ \r\nfn"))]
 			table := strings.HasSuffix(key, "xref")
 			for field := range bytes.FieldsFuncSeq(numbers, func(r rune) bool { return !isDigit(r) }) {

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"golang.org/x/text/unicode/norm"
 )
 
 // matrix is a PDF transformation, a b c d e f.
@@ -44,18 +44,10 @@ const (
 // faceOf goes by a font's name, since few files state weight or pitch truthfully.
 func faceOf(font string) face {
 	font = strings.ToLower(font[strings.IndexByte(font, '+')+1:])
-	has := func(parts ...string) bool {
-		for _, part := range parts {
-			if strings.Contains(font, part) {
-				return true
-			}
-		}
-		return false
-	}
 	switch {
-	case has("mono", "courier", "consol", "menlo", "cmtt", "sftt", "nimbusmon") && !has("monotype"):
+	case chars.Contains(font, "mono", "courier", "consol", "menlo", "cmtt", "sftt", "nimbusmon") && !chars.Contains(font, "monotype"):
 		return monospace
-	case has("bold", "black", "heavy", "demi", "cmbx", "sfbx", "sfsx", "-medi"):
+	case chars.Contains(font, "bold", "black", "heavy", "demi", "cmbx", "sfbx", "sfsx", "-medi"):
 		return bold
 	}
 	return regular
@@ -136,13 +128,13 @@ func isUnknown(r rune) bool {
 // newLine joins words, of which main gives the baseline and the size.
 func newLine(words []word, main word) line {
 	l := line{y: main.y, size: main.size, face: words[0].face, firstWord: words[0].right - words[0].left}
-	if first, _ := utf8.DecodeRuneInString(words[0].text); flow.Unspaced(first) {
+	if flow.Unspaced(chars.First(words[0].text)) {
 		l.firstWord = l.size
 	}
 	var text strings.Builder
 	current := cell{left: words[0].left, right: words[0].right}
 	flush := func() {
-		if current.text = mend(text.String()); current.text != "" {
+		if current.text = repairGlyphs(text.String()); current.text != "" {
 			l.cells = append(l.cells, current)
 		}
 		text.Reset()
@@ -187,8 +179,8 @@ func (l line) cellTexts() []string {
 // combining maps the accents that TeX draws before their letter to combining marks.
 var combining = map[rune]rune{'¨': 0x308, '´': 0x301, 'ˆ': 0x302, '˜': 0x303, '¸': 0x327, 'ˇ': 0x30c, '˚': 0x30a}
 
-// mend turns glyphs back into the characters that were typed.
-func mend(s string) string {
+// repairGlyphs turns glyphs back into the characters that were typed.
+func repairGlyphs(s string) string {
 	var out []rune
 	for _, r := range s {
 		last := len(out) - 1

@@ -2,13 +2,11 @@ package pdf
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
@@ -104,7 +102,7 @@ func resumes(a, b line, short bool) bool {
 	if !sameSize(a, b) || flow.EndsSentence(a.text) || isEntry(a.text) || startsItem(b.text) {
 		return false
 	}
-	return startsLower(b.text) || !short && a.face == b.face && a.right-a.left > 12*a.size
+	return chars.StartsLower(b.text) || !short && a.face == b.face && a.right-a.left > 12*a.size
 }
 
 func pageBlocks(lines []line, body style) []block {
@@ -143,7 +141,7 @@ func continues(lines []line, i int, kind flow.Kind, body style) bool {
 		return body.isCode(b) && drop > 0 && drop < 2.5*body.leading
 	case drop < -1:
 		return resumes(a, b, short)
-	case isEntry(a.text), drop > 1.3*body.leading && (drop > 2*body.leading || !startsLower(b.text) || flow.EndsSentence(a.text)):
+	case isEntry(a.text), drop > 1.3*body.leading && (drop > 2*body.leading || !chars.StartsLower(b.text) || flow.EndsSentence(a.text)):
 		return false
 	case startsItem(b.text) && (short || isBullet(b.text) || flow.EndsSentence(a.text) || len(b.cells) > 1 || strings.ContainsAny(a.text[len(a.text)-1:], ":;")):
 		return false
@@ -151,7 +149,7 @@ func continues(lines []line, i int, kind flow.Kind, body style) bool {
 		return false // rows of a table too irregular to be taken for one
 	case body.isCode(b):
 		return !short
-	case startsLower(b.text) && !flow.EndsSentence(a.text) && a.size < 1.5*b.size && (a.face != bold || b.face == bold):
+	case chars.StartsLower(b.text) && !flow.EndsSentence(a.text) && a.size < 1.5*b.size && (a.face != bold || b.face == bold):
 		return true
 	case !sameSize(a, b), a.face == bold && b.face != bold && a.right < b.right-a.size:
 		return false
@@ -177,21 +175,11 @@ func isShort(lines []line, i int, next line) bool {
 	return l.right+next.firstWord+2*l.size < margin || l.right-l.left < 8*l.size
 }
 
-func startsLower(s string) bool {
-	first, _ := utf8.DecodeRuneInString(s)
-	return unicode.IsLower(first)
-}
-
-const bullets = "•◦▪▫■□●○‣∙"
-
 func isBullet(s string) bool {
-	first, _ := utf8.DecodeRuneInString(s)
-	return strings.ContainsRune(bullets, first)
+	return strings.ContainsRune("•◦▪▫■□●○‣∙", chars.First(s))
 }
 
-var listMarker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([-–*]|\(?(\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(\d{1,2}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?|\[\d{1,3}\]|[⁰¹²³⁴-⁹].*)$`)
-})
+var listMarker = chars.Regexp(`^([-–*]|\(?(\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(\d{1,2}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?|\[\d{1,3}\]|[⁰¹²³⁴-⁹].*)$`)
 
 func isListMarker(s string) bool { return isBullet(s) || listMarker().MatchString(s) }
 
@@ -203,9 +191,7 @@ func startsItem(s string) bool {
 // isEntry reports whether a line leads by dots to a page number, as in a table of contents.
 func isEntry(s string) bool {
 	rest := strings.TrimRight(s, "0123456789ivx")
-	return len(rest) < len(s) && slices.ContainsFunc([]string{". . .", "....", "……", "· · ·"}, func(dots string) bool {
-		return strings.HasSuffix(strings.TrimRight(rest, " "), dots)
-	})
+	return len(rest) < len(s) && chars.HasSuffix(strings.TrimRight(rest, " "), ". . .", "....", "……", "· · ·")
 }
 
 // vocabulary counts the words that a document spells on one line, in lower case.
@@ -239,8 +225,7 @@ func (v vocabulary) join(text, next string) string {
 	if !hyphenated || stem == "" || strings.HasSuffix(stem, " ") {
 		return text + flow.Joint(text, next)
 	}
-	head := strings.ToLower(stem[len(strings.TrimRightFunc(stem, unicode.IsLetter)):])
-	tail := strings.ToLower(next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))])
+	head, tail := strings.ToLower(chars.LastWord(stem)), strings.ToLower(chars.FirstWord(next))
 	closed, open := v[head+tail], v[head+"-"+tail]
 	switch {
 	case head == "" || tail == "" || open > closed:
@@ -249,7 +234,7 @@ func (v vocabulary) join(text, next string) string {
 		return stem
 	case slices.Contains([]string{"and", "or", "und", "oder"}, tail): // "pre- and post-war"
 		return text + " "
-	case !startsLower(next), len(head) > 3 && len(tail) > 3 && v[head] > 0 && v[tail] > 0:
+	case !chars.StartsLower(next), len(head) > 3 && len(tail) > 3 && v[head] > 0 && v[tail] > 0:
 		return text
 	}
 	return stem

@@ -1,5 +1,5 @@
 // Package pdf reads the text and structure of a PDF. It touches the disk only to cache compiled
-// pdfium.
+// pdfium, and from ibid imports chars and flow.
 //
 // An engine reports each page's words with their positions. The rest is shared:
 // words become lines, running heads go, columns are ordered, and lines become
@@ -8,6 +8,7 @@ package pdf
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func Read(ctx context.Context, data []byte, engineName, cacheDir string) (*flow.
 		return nil, err
 	}
 	body := bodyStyle(pages)
-	dropFurniture(pages, body) // first, or a scan with stamped page numbers would not count as blank
+	dropRunningHeads(pages, body) // first, or a scan with stamped page numbers would not count as blank
 	var blank []int
 	for i, page := range pages {
 		if len(page) == 0 {
@@ -79,9 +80,7 @@ func Read(ctx context.Context, data []byte, engineName, cacheDir string) (*flow.
 	}
 	text := compose(pages, body, about.outline)
 	text.BlankPages, text.Date = blank, about.date
-	if about.title != "" {
-		text.Title = about.title
-	}
+	text.Title = cmp.Or(about.title, text.Title)
 	return text, nil
 }
 

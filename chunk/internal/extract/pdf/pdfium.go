@@ -5,14 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
@@ -152,4 +156,133 @@ func readDocument(lib pdfium.Pdfium, data []byte, emit func([]word) error) error
 		}
 	}
 	return nil
+}
+
+// lineEndHyphen is how pdfium reports a hyphen at the end of a line.
+const lineEndHyphen = '\x02'
+
+// textPage asks pdfium about the characters of a page, and keeps the first error.
+// Every question is a call into WebAssembly, so positions are asked per word.
+type textPage struct {
+	lib pdfium.Pdfium
+	ref references.FPDF_TEXTPAGE
+	err error
+}
+
+func pageWords(lib pdfium.Pdfium, page requests.Page) ([]word, error) {
+	loaded, err := lib.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _, _ = lib.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) }()
+	count, err := lib.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	if err != nil {
+		return nil, err
+	}
+	if count.Count > maxPageChars {
+		return nil, errTooLarge
+	}
+	chars := make([]rune, max(count.Count, 0))
+	for i := range chars {
+		char, err := lib.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: loaded.TextPage, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		chars[i] = rune(char.Unicode)
+	}
+	p := textPage{lib: lib, ref: loaded.TextPage}
+	return p.words(chars), p.err
+}
+
+func (p *textPage) words(chars []rune) []word {
+	var words []word
+	var face face
+	atBreak := func(i int) bool {
+		return i < 0 || i >= len(chars) || chars[i] == '\r' || chars[i] == '\n' || chars[i] == lineEndHyphen
+	}
+	for start := 0; start < len(chars) && p.err == nil; {
+		if unicode.IsSpace(chars[start]) {
+			start++
+			continue
+		}
+		at := p.placement(start)
+		end := start + 1
+		for ; !atBreak(end) && !unicode.IsSpace(chars[end]); end++ {
+			// A raised or lowered digit starts a word of its own.
+			if (isDigit(chars[end]) || isDigit(chars[end-1])) && math.Abs(p.placement(end).y-at.y) > at.size/10 {
+				break
+			}
+		}
+		if end < len(chars) && chars[end] == lineEndHyphen {
+			end++
+		}
+		w := word{text: spell(chars[start:end]), y: at.y, size: at.size}
+		w.spaced = start > 0 && unicode.IsSpace(chars[start-1]) && !atBreak(start-1)
+		w.left, w.right = p.extent(start, at)
+		if end-start > 1 {
+			left, right := p.extent(end-1, at)
+			w.left, w.right = min(w.left, left), max(w.right, right)
+		}
+		// Only the face of a whole line matters, so a regular one is not asked again.
+		if atBreak(start-1) || face != regular {
+			face = p.face(start)
+		}
+		if w.face = face; face != regular && p.face(end-1) != face {
+			w.face = regular
+		}
+		words, start = append(words, w), end
+	}
+	return words
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func spell(chars []rune) string {
+	units := make([]uint16, 0, len(chars))
+	for _, r := range chars {
+		switch {
+		case r == lineEndHyphen:
+			units = append(units, '-')
+		case utf16.IsSurrogate(r):
+			units = append(units, uint16(r))
+		default:
+			units = utf16.AppendRune(units, r)
+		}
+	}
+	return string(utf16.Decode(units))
+}
+
+func (p *textPage) placement(i int) placement {
+	size, err := p.lib.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: p.ref, Index: i})
+	if err != nil {
+		p.err = err
+		return placement{}
+	}
+	got, err := p.lib.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: p.ref, Index: i})
+	if err != nil {
+		p.err = err
+		return placement{}
+	}
+	m := got.Matrix
+	return place(matrix{float64(m.A), float64(m.B), float64(m.C), float64(m.D), float64(m.E), float64(m.F)}, size.FontSize)
+}
+
+// extent is the range that a character covers along its baseline.
+func (p *textPage) extent(i int, at placement) (left, right float64) {
+	box, err := p.lib.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.ref, Index: i})
+	if err != nil {
+		p.err = err
+		return 0, 0
+	}
+	left = at.along(float64(box.Rect.Left), float64(box.Rect.Bottom))
+	right = at.along(float64(box.Rect.Right), float64(box.Rect.Top))
+	return min(left, right), max(left, right)
+}
+
+func (p *textPage) face(i int) face {
+	font, err := p.lib.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: p.ref, Index: i})
+	if err != nil {
+		return regular // characters that pdfium inserts have no font
+	}
+	return faceOf(font.FontName)
 }

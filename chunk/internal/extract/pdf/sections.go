@@ -2,12 +2,10 @@ package pdf
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
@@ -29,9 +27,7 @@ const (
 	apparatusLevel = 1000
 )
 
-var chapterLabel = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\pL{3,12}\.? (\d{1,3}|[IVXLC]{1,7}|[A-Z])[.:]?|第 ?[\d一二三四五六七八九十百]+ ?\pL{1,2}|\d{1,3})$`)
-})
+var chapterLabel = chars.Regexp(`^(\pL{3,12}\.? (\d{1,3}|[IVXLC]{1,7}|[A-Z])[.:]?|第 ?[\d一二三四五六七八九十百]+ ?\pL{1,2}|\d{1,3})$`)
 
 // placeOutline attaches each bookmark to the lines that print its title or,
 // failing that, to the place it leads to. It reports whether any was placed.
@@ -69,15 +65,15 @@ func placeOutline(pages [][]line, outline []bookmark) (placed bool) {
 // findTitle returns the run of up to three lines that spells a bookmark's
 // title, after a label at most. Of several, it takes the nearest.
 func findTitle(page []line, mark bookmark) (start, end int) {
-	want, nearest := letters(mark.title), math.Inf(1)
+	want, nearest := chars.Letters(mark.title), math.Inf(1)
 	for i := 0; i < len(page) && want != ""; i++ {
 		got := ""
 		for j := i; j < min(i+3, len(page)) && !page[j].heading && len(page[j].text) < 2*len(mark.title)+40; j++ {
-			got += letters(page[j].text)
+			got += chars.Letters(page[j].text)
 			label, ok := strings.CutSuffix(got, want)
 			ok = ok && isLabel(label, page[i].text)
 			distance := math.Abs(min(mark.top, 1e4) - page[i].y)
-			if ok && letters(page[i].text) != "" && distance < nearest {
+			if ok && chars.Letters(page[i].text) != "" && distance < nearest {
 				start, end, nearest = i, j+1, distance
 			}
 			if ok {
@@ -91,17 +87,8 @@ func findTitle(page []line, mark bookmark) (start, end int) {
 // isLabel reports whether the letters that a line has before a title only number it: "A.", "Chapter 3".
 func isLabel(extra, text string) bool {
 	fields := strings.Fields(text)
-	return extra == "" || len(extra) == 1 && letters(fields[0]) == extra ||
-		len(fields) >= 2 && letters(fields[0]+fields[1]) == extra && chapterLabel().MatchString(fields[0]+" "+fields[1])
-}
-
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, s)
+	return extra == "" || len(extra) == 1 && chars.Letters(fields[0]) == extra ||
+		len(fields) >= 2 && chars.Letters(fields[0]+fields[1]) == extra && chapterLabel().MatchString(fields[0]+" "+fields[1])
 }
 
 func joinLines(lines []line) string {
@@ -139,9 +126,9 @@ func findHeadings(blocks []block, body style, outlined bool) []block {
 }
 
 func readsAsTitle(s string) bool {
-	spelled := len(letters(s))
-	return len(s) <= 160 && spelled >= 3 && spelled*2 >= len(s) && !startsLower(s) && !isEntry(s) && !isBullet(s) &&
-		!strings.HasSuffix(s, ".") && !strings.HasSuffix(s, ",") && !strings.HasSuffix(s, "。")
+	spelled := len(chars.Letters(s))
+	return len(s) <= 160 && spelled >= 3 && spelled*2 >= len(s) && !chars.StartsLower(s) && !isEntry(s) && !isBullet(s) &&
+		!chars.HasSuffix(s, ".", ",", "。")
 }
 
 // apparatusTitle names a page that is mostly references to other pages, or returns "".

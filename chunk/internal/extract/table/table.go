@@ -1,8 +1,9 @@
 // Package table finds the header and the rows of a CSV or TSV file, leaving its text as it is. It
-// does no I/O.
+// touches only the text that it is given, and from ibid imports flow.
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -84,12 +85,8 @@ func isData(cells []string) bool {
 		}
 	}
 	series := figures >= 3 && figures == len(cells)-1 && !flow.IsFigure(cells[0]) &&
-		slices.IsSortedFunc(cells[1:], func(a, b string) int {
-			if len(a) != len(b) {
-				return len(a) - len(b)
-			}
-			return strings.Compare(a, b)
-		}) && strings.ContainsAny(cells[1], "-/")
+		slices.IsSortedFunc(cells[1:], func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }) &&
+		strings.ContainsAny(cells[1], "-/")
 	return figures > 0 && !series
 }
 

@@ -1,16 +1,16 @@
-// Package transcript turns WebVTT and SubRip captions into running text. It does no I/O.
+// Package transcript turns WebVTT and SubRip captions into running text. It touches only the text
+// that it is given, and from ibid imports chars and flow.
 package transcript
 
 import (
 	"errors"
 	"fmt"
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
@@ -20,17 +20,14 @@ const (
 	maxParagraph  = 600             // bytes; past it a paragraph ends at the next stop, or at twice that without one
 )
 
-type patterns struct{ timing, tag, voice, speaker *regexp.Regexp }
+const timestamp = `(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,]\d+)?`
 
-var compiled = sync.OnceValue(func() patterns {
-	const clock = `(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,]\d+)?`
-	return patterns{
-		timing:  regexp.MustCompile(`^` + clock + `\s*-->\s*` + clock),
-		tag:     regexp.MustCompile(`(?i)<rt>[^<]*|</?(?:[cibuv]|lang|ruby|rt|font|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}`),
-		voice:   regexp.MustCompile(`<v(?:\.[^ <>]*)? ([^<>]{1,80})>`),
-		speaker: regexp.MustCompile(`^(?:(\p{Lu}[\pL.'’-]{0,24}(?: [\p{Lu}\d(][\pL\d.'’()-]{0,24}){0,3}): |(\p{Han}{2,4})：)`),
-	}
-})
+var (
+	cueTiming    = chars.Regexp(`^` + timestamp + `\s*-->\s*` + timestamp)
+	cueTag       = chars.Regexp(`(?i)<rt>[^<]*|</?(?:[cibuv]|lang|ruby|rt|font|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}`)
+	voiceTag     = chars.Regexp(`<v(?:\.[^ <>]*)? ([^<>]{1,80})>`)
+	speakerLabel = chars.Regexp(`^(?:(\p{Lu}[\pL.'’-]{0,24}(?: [\p{Lu}\d(][\pL\d.'’()-]{0,24}){0,3}): |(\p{Han}{2,4})：)`)
+)
 
 // An utterance is one line of a cue.
 type utterance struct {
@@ -83,14 +80,13 @@ func Read(source string) (*flow.Text, error) {
 }
 
 func utterances(source string) (found []utterance) {
-	p := compiled()
 	lines := strings.Split(strings.TrimPrefix(source, "\uFEFF"), "\n")
 	rolling := strings.Contains(source, "><c>") // automatic captions show each line again above the next
 	var cue utterance
 	inCue, named := false, false
 	for i, raw := range lines {
 		line := strings.TrimSpace(raw)
-		if m := p.timing.FindStringSubmatch(line); m != nil {
+		if m := cueTiming().FindStringSubmatch(line); m != nil {
 			cue, inCue, named = utterance{start: duration(m[1:4]), end: duration(m[4:7])}, true, false
 			continue
 		}
@@ -102,12 +98,12 @@ func utterances(source string) (found []utterance) {
 			inCue = false
 		}
 		_, err := strconv.Atoi(line)
-		isID := i+1 < len(lines) && (afterBlank || err == nil) && p.timing.MatchString(strings.TrimSpace(lines[i+1]))
+		isID := i+1 < len(lines) && (afterBlank || err == nil) && cueTiming().MatchString(strings.TrimSpace(lines[i+1]))
 		if !inCue || isID {
 			continue
 		}
-		u := p.read(cue, line, named)
-		named = named || p.voice.MatchString(line)
+		u := readLine(cue, line, named)
+		named = named || voiceTag().MatchString(line)
 		if cue.speaker = ""; u.text == "" {
 			cue.speaker = u.speaker // a name on a line of its own
 		} else if n := len(found); !rolling || n == 0 || found[n-1].text != u.text {
@@ -117,17 +113,17 @@ func utterances(source string) (found []utterance) {
 	return found
 }
 
-// read takes the markup off a line. In a cue that has named its speaker, a colon is only a colon.
-func (p patterns) read(u utterance, line string, named bool) utterance {
-	u.text = flow.Line(html.UnescapeString(p.tag.ReplaceAllString(line, "")))
+// readLine takes the markup off a line. In a cue that has named its speaker, a colon is only a colon.
+func readLine(u utterance, line string, named bool) utterance {
+	u.text = flow.Line(html.UnescapeString(cueTag().ReplaceAllString(line, "")))
 	for _, mark := range []string{">> ", "- "} {
 		if rest, ok := strings.CutPrefix(u.text, mark); ok {
 			u.text, u.turn = rest, true
 		}
 	}
-	if m := p.voice.FindStringSubmatch(line); m != nil {
+	if m := voiceTag().FindStringSubmatch(line); m != nil {
 		u.speaker = flow.Line(html.UnescapeString(m[1]))
-	} else if m := p.speaker.FindStringSubmatch(u.text); m != nil && !named {
+	} else if m := speakerLabel().FindStringSubmatch(u.text); m != nil && !named {
 		u.speaker, u.text = m[1]+m[2], strings.TrimSpace(u.text[len(m[0]):])
 	}
 	return u

@@ -10,26 +10,26 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 )
 
-// A sighting is a key under which lines at the edges of pages are counted: one that
+// An edgeKey is a key under which lines at the edges of pages are counted: one that
 // many pages share marks a running head or foot.
-type sighting struct {
+type edgeKey struct {
 	height int
 	text   string // empty for a page number
 	offset int    // a page number less the page's index
 }
 
-// dropFurniture removes running heads, running feet and page numbers. Such a
+// dropRunningHeads removes running heads, running feet and page numbers. Such a
 // line stands apart at the top or bottom, and either its text recurs at that
 // height or it holds a number that rises with the page. A figure that merely
 // stands in the same place on each page does neither, and stays.
-func dropFurniture(pages [][]line, body style) {
+func dropRunningHeads(pages [][]line, body style) {
 	edges := make([][]int, len(pages))
-	seen := map[sighting]int{}
+	seen := map[edgeKey]int{}
 	for p, page := range pages {
 		edges[p] = edgeLines(page, body)
-		onPage := map[sighting]bool{}
+		onPage := map[edgeKey]bool{}
 		for _, i := range edges[p] {
-			for _, s := range sightings(page[i]) {
+			for _, s := range edgeKeys(page[i]) {
 				onPage[s] = true
 			}
 		}
@@ -38,7 +38,7 @@ func dropFurniture(pages [][]line, body style) {
 		}
 	}
 	recurs := func(l line) bool {
-		return slices.ContainsFunc(sightings(l), func(s sighting) bool { return seen[s] >= 2 })
+		return slices.ContainsFunc(edgeKeys(l), func(s edgeKey) bool { return seen[s] >= 2 })
 	}
 	used, recurring := map[int]int{}, map[int]int{}
 	for p, page := range pages {
@@ -55,7 +55,7 @@ func dropFurniture(pages [][]line, body style) {
 			common := recurring[h]*4 >= len(pages) && recurring[h]*2 > used[h]
 			// The head of a one-page chapter never recurs, but stands where the others do.
 			reserved := recurring[h] >= 8 && recurring[h]*5 >= used[h]*4
-			if (flow.EndsSentence(l.text) || strings.ContainsAny(l.text, "%$€£¥")) && !stated[l.text] && (!recurs(l) || seen[sightings(l)[0]] >= 2) {
+			if (flow.EndsSentence(l.text) || strings.ContainsAny(l.text, "%$€£¥")) && !stated[l.text] && (!recurs(l) || seen[edgeKeys(l)[0]] >= 2) {
 				stated[l.text] = true // "Prices exclude 20% VAT." is kept once
 				continue
 			}
@@ -102,8 +102,8 @@ func edgeLines(page []line, body style) []int {
 	return edge
 }
 
-func sightings(l line) []sighting {
-	found := []sighting{{height: height(l), text: l.text}}
+func edgeKeys(l line) []edgeKey {
+	found := []edgeKey{{height: height(l), text: l.text}}
 	fields := strings.FieldsFunc(l.text, func(r rune) bool { return r > unicode.MaxLatin1 || strings.ContainsRune(" /|-", r) })
 	for i, field := range fields {
 		n, ok := pageNumber(field)
@@ -111,7 +111,7 @@ func sightings(l line) []sighting {
 			continue
 		}
 		// Beside a changing head, a page number is set off at one end. Inside a phrase, the phrase must recur.
-		s := sighting{height: height(l), offset: n - l.page}
+		s := edgeKey{height: height(l), offset: n - l.page}
 		if first, last := l.cells[0].text, l.cells[len(l.cells)-1].text; first != field && last != field {
 			s.text = strings.Join(fields[:i], " ") + "\n" + strings.Join(fields[i+1:], " ")
 		}

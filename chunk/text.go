@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 func (s Span) empty() bool { return s.End <= s.Start }
@@ -71,3 +73,32 @@ func lineAt(text string, at int) (l line, next int) {
 	l.indent = len(strings.TrimPrefix(text[at:l.Start], byteOrderMark))
 	return l, next
 }
+
+// skipRunes returns the first offset from i that holds no rune of the set.
+func skipRunes(text string, i int, set string) int {
+	return len(text) - len(strings.TrimLeft(text[i:], set))
+}
+
+// headOf and tailOf return at most n bytes from one end of s. They may cut a rune.
+func headOf(s string, n int) string { return s[:min(n, len(s))] }
+
+func tailOf(s string, n int) string { return s[max(0, len(s)-n):] }
+
+// linkingWords cannot end a sentence, and stay lower case in a title.
+var linkingWords = lex.Set(lex.Articles, lex.Conjunctions, lex.ShortPrepositions,
+	"nor without within into upon as than that between under over per via its their his our your de du la le von van")
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+
+func hasWord(s string) bool { return strings.ContainsFunc(s, isWordRune) }
+
+func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
+
+// isIdeograph covers Chinese characters and Japanese kana.
+func isIdeograph(r rune) bool { return 0x3040 <= r && r <= 0x9FFF || 0x20000 <= r && r <= 0x323AF }
+
+func isAllCaps(s string) bool {
+	return !strings.ContainsFunc(s, unicode.IsLower) && strings.ContainsFunc(s, unicode.IsUpper)
+}
+
+func endsWithColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }
