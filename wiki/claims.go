@@ -1,7 +1,19 @@
 package wiki
 
 import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/retrieve/query"
 	"github.com/ibid-wiki/ibid/wiki/internal/browse"
+	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Claim is a statement and the spans that bear it out.
@@ -31,5 +43,131 @@ type ClaimFilter struct {
 // make is one claim with several citations.
 func (w *Workspace) Claims(filter ClaimFilter) ([]Claim, error) {
 	list, err := browse.Claims(w.folder, browse.ClaimFilter(filter))
-	return convert(list, func(c browse.Claim) Claim { return Claim(c) }), err
+	return lists.Map(list, func(c browse.Claim) Claim { return Claim(c) }), err
+}
+
+// sourcesTraced is the most sources whose versions a ClaimDetail lists.
+const sourcesTraced = 20
+
+// ClaimDetail answers "why does the wiki say this?".
+type ClaimDetail struct {
+	Claim
+	// Context holds, for each citation, the passage around it.
+	Context []Citation `json:"context"`
+	// Versions are those of the sources that it cites, oldest first within each source.
+	Versions []SourceVersion `json:"versions"`
+	// Conflicts are those that it is in, settled or not.
+	Conflicts []Conflict `json:"conflicts"`
+	// Decisions are all that people have made on it, oldest first.
+	Decisions []Ruling `json:"decisions"`
+	// Warnings name the cited files that have changed since they were ingested.
+	Warnings []string `json:"warnings"`
+}
+
+// SourceVersion is a state of a source that was ingested.
+type SourceVersion struct {
+	// Source is its path at the time, and Version a hash of the file.
+	Source   string    `json:"source"`
+	Version  string    `json:"version"`
+	Ingested time.Time `json:"ingested"`
+	Origin   string    `json:"origin,omitempty"`
+	Commit   string    `json:"commit,omitempty"`
+	// Current marks the version that the citation points into.
+	Current bool `json:"current"`
+}
+
+// Claim returns the claim whose id starts with id.
+func (w *Workspace) Claim(id string) (*ClaimDetail, error) {
+	detail := &ClaimDetail{Context: []Citation{}, Versions: []SourceVersion{}, Conflicts: []Conflict{}, Decisions: []Ruling{}, Warnings: []string{}}
+	var sentences []provenance.Claim
+	err := w.folder.View(func(c *catalog.Catalog) error {
+		sentences = c.Claims.ByID(id)
+		claims := browse.DescribeClaims(w.folder, c, sentences)
+		if len(claims) == 0 {
+			claims = browse.WrittenClaimsByID(w.folder, c, id)
+		}
+		switch {
+		case len(claims) == 0:
+			return files.NotFound("no claim has an id that starts with %q; `ibid claims` lists them", id)
+		case len(claims) > 1:
+			return files.NotFound("%d claims have an id that starts with %q, such as %s and %s; give more of it", len(claims), id, claims[0].ID, claims[1].ID)
+		}
+		if detail.Claim = Claim(claims[0]); len(sentences) == 0 {
+			sentences = c.Claims.Within(detail.Citations...)
+		}
+		for _, cited := range detail.Citations {
+			if p := c.Claims.PassageAt(c.Sources.At(cited.Source), cited.Start); p != nil {
+				detail.Context = append(detail.Context, p.Cite(0, len(p.Pointers)))
+			}
+		}
+		detail.Conflicts = lists.Map(w.folder.Disputes(c.Corpus).Of(sentences...), describeConflict)
+		return nil
+	})
+	if err == nil {
+		err = w.traceSources(detail, sentences)
+	}
+	if err == nil {
+		err = w.traceDecisions(detail, sentences)
+	}
+	return detail, err
+}
+
+// traceSources adds the versions of the cited sources. A claim that their files have all lost is "changed".
+func (w *Workspace) traceSources(detail *ClaimDetail, sentences []provenance.Claim) error {
+	traced, lost := map[*provenance.Source]bool{}, 0
+	for _, sentence := range sentences {
+		s := sentence.Source()
+		if traced[s] || len(traced) == sourcesTraced {
+			continue
+		}
+		traced[s] = true
+		versions, err := w.versionsOf(s)
+		if err != nil {
+			return err
+		}
+		detail.Versions = append(detail.Versions, versions...)
+		if now, how := w.folder.Drifted(context.Background(), s); now != nil {
+			detail.Warnings = append(detail.Warnings, s.Path+" "+how)
+			if slices.ContainsFunc(sentences, func(claim provenance.Claim) bool { return claim.Source() == s && !now.Keeps(claim) }) {
+				lost++
+			}
+		}
+	}
+	if lost > 0 && (lost == len(traced) || detail.Author != query.ByRule) {
+		detail.State = "changed"
+	}
+	return nil
+}
+
+// versionsOf reads a source's versions from the journal, following its renames back.
+func (w *Workspace) versionsOf(s *provenance.Source) (versions []SourceVersion, err error) {
+	var before time.Time
+	for path, seen := s.Path, map[string]bool{"": true}; !seen[path]; {
+		seen[path] = true
+		records, err := journal.Versions.About(w.folder.Journal, path)
+		if err != nil {
+			return nil, err
+		}
+		path = ""
+		for _, r := range slices.Backward(records) {
+			if v := r.Event; before.IsZero() || v.Time.Before(before) {
+				current := len(versions) == 0 && v.Hash == s.Hash
+				versions = append(versions, SourceVersion{Source: v.Path, Version: v.Hash, Ingested: v.Time, Origin: v.Origin, Commit: v.Commit, Current: current})
+				if before = v.Time; v.RenamedFrom != "" {
+					path = v.RenamedFrom
+				}
+			}
+		}
+	}
+	slices.Reverse(versions)
+	return versions, nil
+}
+
+func (w *Workspace) traceDecisions(detail *ClaimDetail, sentences []provenance.Claim) error {
+	book, err := decision.Load(w.folder.Journal)
+	if err != nil {
+		return err
+	}
+	detail.Decisions = lists.Map(book.History(detail.ID, lists.Map(sentences, dispute.SideKey)), describeEntry)
+	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
 	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
@@ -138,13 +139,10 @@ func (w *Workspace) NextWindow(ctx context.Context, options WindowOptions) (wind
 		}
 		window = &Window{
 			ID: task.ID(), Source: task.Claims[0].Source().Path, Sentences: numberSentences(task.Claims),
-			Pages: []PageInfo{}, Claims: []KnownClaim{}, Left: left, Expires: now.Add(writing.LeaseTime).Truncate(time.Second),
-		}
-		for _, p := range task.Pages {
-			window.Pages = append(window.Pages, describePage(p))
-		}
-		for _, claim := range task.Known {
-			window.Claims = append(window.Claims, KnownClaim{ID: claim.ID(), Text: claim.Text(), Source: claim.Source().Path})
+			Pages: lists.Map(task.Pages, describePage), Left: left, Expires: now.Add(writing.LeaseTime).Truncate(time.Second),
+			Claims: lists.Map(task.Known, func(claim provenance.Claim) KnownClaim {
+				return KnownClaim{ID: claim.ID(), Text: claim.Text(), Source: claim.Source().Path}
+			}),
 		}
 		window.Guidance, err = w.agentGuidance(task.Claims)
 		return err
@@ -226,20 +224,9 @@ func (w *Workspace) SubmitLead(ctx context.Context, page, author string, drafts 
 	})
 }
 
-func draftsForGate(drafts []Draft) (converted []writing.Draft) {
-	for _, d := range drafts {
-		draft := writing.Draft{Text: d.Text, Sentences: d.Sentences}
-		for _, name := range d.Subjects {
-			draft.Subjects = append(draft.Subjects, journal.Subject{Name: name})
-		}
-		for _, id := range d.Contradicts {
-			if writing.IsClaimID(id) {
-				draft.Contradicts = append(draft.Contradicts, id)
-			}
-		}
-		converted = append(converted, draft)
-	}
-	return converted
+func draftForGate(d Draft) writing.Draft {
+	subjects := lists.Map(d.Subjects, func(name string) journal.Subject { return journal.Subject{Name: name} })
+	return writing.Draft{Text: d.Text, Sentences: d.Sentences, Subjects: subjects, Contradicts: lists.Filter(d.Contradicts, writing.IsClaimID)}
 }
 
 // assignment is what an agent's drafts are written from.
@@ -271,7 +258,7 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 	if err != nil {
 		return nil, err
 	}
-	outcomes, err := writing.Judge(ctx, g, given.claims, draftsForGate(drafts))
+	outcomes, err := writing.Judge(ctx, g, given.claims, lists.Map(drafts, draftForGate))
 	if err != nil {
 		return nil, err
 	}
@@ -287,7 +274,7 @@ func (w *Workspace) submit(ctx context.Context, author string, drafts []Draft, f
 			return err
 		}
 		for _, o := range outcomes {
-			if refusal := describeRefusal(o); o.Passed() {
+			if refusal := describeRefusal(writing.Refusal{Outcome: o}); o.Passed() {
 				result.Accepted = append(result.Accepted, o.Text)
 			} else {
 				refusal.Draft = o.Draft + 1

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const vendors = "../examples/vendors"
@@ -145,5 +146,5 @@ func pagesSaying(t testing.TB, w *Workspace, text string) (paths []string) {
 			paths = append(paths, path)
 		}
 	}
-	return files.SortedSet(paths)
+	return lists.Sorted(paths)
 }

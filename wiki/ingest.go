@@ -7,6 +7,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/ingest"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
 	"github.com/ibid-wiki/ibid/wiki/internal/watch"
 )
@@ -105,18 +106,18 @@ func (o IngestOptions) Futile() bool { return o.internal().Futile() }
 
 func (o IngestOptions) internal() ingest.Options {
 	return ingest.Options{
-		Paths: o.Paths, Files: convert(o.Files, func(f File) ingest.File { return ingest.File(f) }), Exclude: o.Exclude, DropExclude: o.DropExclude,
+		Paths: o.Paths, Files: lists.Map(o.Files, func(f File) ingest.File { return ingest.File(f) }), Exclude: o.Exclude, DropExclude: o.DropExclude,
 		KeepSecrets: o.KeepSecrets, MaskSecrets: o.MaskSecrets, Title: o.Title, Date: o.Date, Encoding: o.Encoding,
 		Prune: o.Prune, DryRun: o.DryRun, NoCompile: o.NoCompile, Hold: o.Hold, Budget: o.Budget, Later: describingIngest(o.Later),
 	}
 }
 
 // describingIngest adapts a caller's function, which may be nil.
-func describingIngest(tell func(*IngestReport)) func(*ingest.Report) {
-	if tell == nil {
+func describingIngest(report func(*IngestReport)) func(*ingest.Report) {
+	if report == nil {
 		return nil
 	}
-	return func(r *ingest.Report) { tell(describeIngest(r)) }
+	return func(r *ingest.Report) { report(describeIngest(r)) }
 }
 
 func describeIngest(r *ingest.Report) *IngestReport {
@@ -126,8 +127,8 @@ func describeIngest(r *ingest.Report) *IngestReport {
 	problem := func(p ingest.FileProblem) FileProblem { return FileProblem(p) }
 	report := &IngestReport{
 		Added: r.Added, Updated: r.Updated, Unchanged: r.Unchanged, Renamed: r.Renamed, Removed: r.Removed,
-		Skipped: convert(r.Skipped, problem), Failed: convert(r.Failed, problem),
-		Masked:  convert(r.Masked, func(s files.MaskedSecret) MaskedSecret { return MaskedSecret(s) }),
+		Skipped: lists.Map(r.Skipped, problem), Failed: lists.Map(r.Failed, problem),
+		Masked:  lists.Map(r.Masked, func(s files.MaskedSecret) MaskedSecret { return MaskedSecret(s) }),
 		Cleaned: listOf(r.Cleaned), Sources: listOf(r.Sources), Pages: listOf(r.Pages), NewPages: listOf(r.NewPages),
 		Conflicts: r.Conflicts, Compiled: describeCompile(r.Compiled), Warnings: r.Warnings,
 	}

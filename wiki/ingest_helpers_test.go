@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // harbourDocs are three notes that share names and disagree in one figure.
@@ -135,7 +135,7 @@ func filesHolding(t testing.TB, w *Workspace, text string) (paths []string) {
 			paths = append(paths, path)
 		}
 	}
-	return files.SortedSet(paths)
+	return lists.Sorted(paths)
 }
 
 func contentOf(t testing.TB, file string) string {

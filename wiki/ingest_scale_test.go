@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -62,7 +63,7 @@ func TestFortyContractsKeepTheirOwnTerms(t *testing.T) {
 		t.Errorf("%d conflicts", report.Conflicts)
 	}
 	for path, content := range filesUnder(t, w, "wiki") {
-		if page := pagefile.Parse(content); (page.Title == "Receiving Party" || page.Title == "Agreement") && len(page.SourcePaths()) > 1 {
+		if page := pagefile.Parse(content); (page.Title == "Receiving Party" || page.Title == "Agreement") && len(lists.Set(page.Sources, pagefile.Source.Path)) > 1 {
 			t.Errorf("%s merges %v", path, page.Sources)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -18,7 +18,7 @@ func lintKinds(findings []Finding) string {
 	for _, f := range findings {
 		kinds = append(kinds, f.Severity+" "+f.Kind)
 	}
-	return strings.Join(files.SortedSet(kinds), ", ")
+	return strings.Join(lists.Sorted(kinds), ", ")
 }
 
 func TestLintFindsAndFixes(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -54,7 +55,7 @@ func (w *Workspace) Links(page string) (*Links, error) {
 		if err != nil {
 			return err
 		}
-		links.To, links.From = convert(browse.Outgoing(w.folder, c, p), describePage), convert(browse.Incoming(w.folder, c, p), describePage)
+		links.To, links.From = lists.Map(browse.Outgoing(w.folder, c, p), describePage), lists.Map(browse.Incoming(w.folder, c, p), describePage)
 		return nil
 	})
 	return links, err
@@ -78,5 +79,5 @@ func (w *Workspace) Pages(filter PageFilter) ([]PageInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return convert(pages, describePage), nil
+	return lists.Map(pages, describePage), nil
 }

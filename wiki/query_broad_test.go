@@ -63,7 +63,7 @@ func TestBroadQuestions(t *testing.T) {
 			var reply broad.Reply
 			question, _ := broad.Read(test.question)
 			noError(t, w.folder.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
-				reply, err = question.Answer(t.Context(), c.Within(must(files.Scope{Source: test.source}.Filter(c))(t)), index)
+				reply, err = question.Answer(t.Context(), c.Within(must(files.Scope{Source: test.source}.Filter(c.Sources))(t)), index)
 				return err
 			}))
 			if taken := len(reply.Claims) > 0 || reply.Missing; taken != (test.page != "") {

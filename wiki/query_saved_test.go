@@ -178,7 +178,7 @@ func TestSavedAnswerSeedsLikeQuestionsInScope(t *testing.T) {
 		{savedQuestion, "docs/mill", 0},
 	} {
 		seeds := must(catalog.Get(w.folder.Ledger, func(all *catalog.Catalog) []uint32 {
-			within := all.Within(must(files.Scope{Source: c.source}.Filter(all))(t))
+			within := all.Within(must(files.Scope{Source: c.source}.Filter(all.Sources))(t))
 			return slices.DeleteFunc(all.Answers.Seeds(c.question), func(chunk uint32) bool { return !within.Allows(chunk) })
 		}))(t)
 		if len(seeds) != c.seeds {

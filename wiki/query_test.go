@@ -9,7 +9,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/settings"
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // realModels returns the default models' options, or skips the test if they have not been downloaded.
@@ -83,7 +83,7 @@ func TestTheWalkFollowsAChainThatPlainRetrievalMisses(t *testing.T) {
 		for _, hit := range must(w.Search(t.Context(), question, SearchOptions{Mode: mode, K: 3}))(t) {
 			sources, via[hit.Source] = append(sources, hit.Source), hit.Via
 		}
-		return files.SortedSet(sources), via
+		return lists.Sorted(sources), via
 	}
 	chain := []string{"raw/docs/director.md", "raw/docs/film.md", "raw/docs/town.md"}
 	for _, mode := range []Mode{ModeHybrid, ModeWiki} {

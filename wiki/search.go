@@ -7,6 +7,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/retrieve/walk"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Citation is a place in a source, with the exact text there.
@@ -70,7 +71,7 @@ func (w *Workspace) Search(ctx context.Context, query string, options SearchOpti
 		return nil, err
 	}
 	found, err := walk.Search(ctx, engine, walk.Request{Question: query, Mode: string(cmp.Or(options.Mode, ModeHybrid)), K: cmp.Or(options.K, defaultHits)})
-	return convert(found, describeHit), err
+	return lists.Map(found, describeHit), err
 }
 
 func describeHit(hit walk.Hit) Hit {

@@ -2,8 +2,10 @@ package wiki
 
 import (
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Source describes a file in raw/.
@@ -26,12 +28,12 @@ type Source struct {
 	Page string `json:"page"`
 }
 
-func describeSource(c *catalog.Catalog, s *provenance.Source) Source {
+func describeSource(dir *directory.Pages, s *provenance.Source) Source {
 	source := Source{
 		Path: s.Path, Title: s.Title, Date: s.Date, Origin: s.Origin, Commit: s.Commit, Version: s.Hash,
 		Format: string(s.Format), Language: s.Language, Bytes: s.Size, Chunks: int(s.Last - s.First), Claims: s.Claims,
 	}
-	if p := c.Pages.Get(s.PageKey()); p != nil {
+	if p := dir.Get(s.PageKey()); p != nil {
 		source.Page = p.Path()
 	}
 	return source
@@ -41,10 +43,8 @@ func describeSource(c *catalog.Catalog, s *provenance.Source) Source {
 func (w *Workspace) Sources(prefix string) ([]Source, error) {
 	list := []Source{}
 	err := w.folder.View(func(c *catalog.Catalog) error {
-		named, err := files.SourcesUnder(c, prefix)
-		for _, s := range named {
-			list = append(list, describeSource(c, s))
-		}
+		named, err := files.SourcesUnder(c.Sources, prefix)
+		list = lists.Map(named, func(s *provenance.Source) Source { return describeSource(c.Pages, s) })
 		return err
 	})
 	return list, err
@@ -54,11 +54,49 @@ func (w *Workspace) Sources(prefix string) ([]Source, error) {
 // path, with or without "raw/", its origin, or a file name that only it has.
 func (w *Workspace) Text(name string) (source Source, text string, err error) {
 	err = w.folder.View(func(c *catalog.Catalog) error {
-		s, err := w.folder.FindSource(c, name)
+		s, err := w.folder.FindSource(c.Sources, name)
 		if err == nil {
-			source, text = describeSource(c, s), c.Sources.Text(s)
+			source, text = describeSource(c.Pages, s), c.Sources.Text(s)
 		}
 		return err
 	})
 	return source, text, err
+}
+
+// Excerpt is a stretch of a source's text. Excerpts of adjoining ranges adjoin.
+type Excerpt struct {
+	Source Source `json:"source"`
+	// Text is bytes Start to End, and begins on Line.
+	Text  string `json:"text"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Line  int    `json:"line"`
+	// Sentences are the claims that the source makes there.
+	Sentences []Citation `json:"sentences"`
+}
+
+// Excerpt returns the whole passages that hold bytes start to end of a source's
+// text, without reading the rest of it. name is as for Text.
+func (w *Workspace) Excerpt(name string, start, end int) (*Excerpt, error) {
+	if start < 0 || end < start {
+		return nil, files.Invalid("%d to %d is not a range of bytes", start, end)
+	}
+	e := &Excerpt{Line: 1, Sentences: []Citation{}}
+	return e, w.folder.View(func(c *catalog.Catalog) error {
+		s, err := w.folder.FindSource(c.Sources, name)
+		if err != nil {
+			return err
+		}
+		span, line, claims := c.Claims.Around(s, start, end)
+		*e = Excerpt{Source: describeSource(c.Pages, s), Text: c.Sources.Slice(s, span), Start: span.Start, End: span.End, Line: line, Sentences: provenance.CiteAll(claims)}
+		return nil
+	})
+}
+
+// Cite completes places as a page's footnotes give them: a Source, with a Line,
+// a Page or a Quote, whose spacing and marks may differ from the source's. Each
+// becomes the exact citation of the sentences there. A place that no sentence
+// matches comes back as it was, with an End of zero.
+func (w *Workspace) Cite(places []Citation) ([]Citation, error) {
+	return catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) []Citation { return c.Claims.Cite(places) })
 }

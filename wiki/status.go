@@ -52,15 +52,15 @@ func (w *Workspace) Status() (*Status, error) {
 		} else {
 			s.Embedded += size.Lost // they are there for when the embedder is named again
 		}
-		w.writtenStatus(c, s)
+		w.addOwedWriting(c, s)
 		return err
 	})
 	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Verdicts + s.Owed.Approvals
 	return s, err
 }
 
-// writtenStatus adds to a status what models have written and have yet to read.
-func (w *Workspace) writtenStatus(c *catalog.Catalog, s *Status) {
+// addOwedWriting counts the written texts that wait for a judge or a person, and the windows that wait for a model.
+func (w *Workspace) addOwedWriting(c *catalog.Catalog, s *Status) {
 	s.Owed.Approvals = len(browse.HeldTexts(c))
 	for _, state := range c.Renderings.Unsettled() {
 		if state&directory.Unjudged != 0 {

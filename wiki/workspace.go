@@ -9,6 +9,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/models"
 	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
 )
@@ -124,15 +125,6 @@ func (w *Workspace) Close() error { return errors.Join(w.models.Release(), w.fol
 // Dir returns the workspace's folder, as an absolute path.
 func (w *Workspace) Dir() string { return w.folder.Dir }
 
-// convert maps a list. The result is never nil, so that JSON shows [].
-func convert[From, To any](list []From, one func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = one(item)
-	}
-	return converted
-}
-
 // OpenFile opens a plain file of the workspace for reading, by a slash path such as
 // "wiki/index.md". It follows no symbolic link; one fails with ErrLink.
 // Nor does it open a source whose file holds the secrets that its text masks.
@@ -140,3 +132,34 @@ func (w *Workspace) OpenFile(path string) (*os.File, error) { return w.folder.Op
 
 // listOf copies a list. The copy is never nil, so that JSON shows [].
 func listOf[T any](list []T) []T { return append([]T{}, list...) }
+
+// ErrUntrusted means that only ibid.toml names a model's server, and the user has not trusted that file.
+var ErrUntrusted = models.ErrUntrusted
+
+// Setting is a line of ibid.toml that names a model or a server.
+type Setting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Named returns the settings that trust is for.
+func (w *Workspace) Named() []Setting {
+	return lists.Map(w.models.Named(), func(s models.Setting) Setting { return Setting(s) })
+}
+
+// Trust lets the servers that this workspace's ibid.toml names be sent text.
+// It is kept in the user's configuration folder, and holds for this folder
+// until the file names other models or another server.
+func (w *Workspace) Trust() error { return w.models.Trust() }
+
+// Distrust undoes Trust. A running program sees either when it next needs a model.
+func (w *Workspace) Distrust() error { return w.models.Distrust() }
+
+// Trusted reports whether Trust holds for the settings that the workspace was opened with.
+func (w *Workspace) Trusted() bool { return w.models.Trusted() }
+
+// CheckTrust returns ErrUntrusted if one of some models may not be called, or
+// with none given, one of the workspace's own. It may ask Options.Confirm first.
+func (w *Workspace) CheckTrust(ctx context.Context, models ...string) error {
+	return w.models.CheckTrust(ctx, models...)
+}

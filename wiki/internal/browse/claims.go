@@ -7,7 +7,6 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/retrieve/query"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -22,13 +21,18 @@ type ClaimFilter struct {
 
 // Claim is a statement and the spans that bear it out. Package wiki documents its fields.
 type Claim struct {
-	ID        string
-	Text      string
-	Pages     []string
-	Citations []provenance.Citation
-	Author    string
-	Judge     string
-	State     string
+	ID, Text             string
+	Pages                []string
+	Citations            []provenance.Citation
+	Author, Judge, State string
+}
+
+func (c *Claim) addPages(pages []*directory.Page) {
+	for _, p := range pages {
+		if path := p.Path(); !slices.Contains(c.Pages[:min(len(c.Pages), 64)], path) { // bounded, for a line that every source repeats
+			c.Pages = append(c.Pages, path)
+		}
+	}
 }
 
 func (f ClaimFilter) overlaps(start, end int) bool {
@@ -36,8 +40,8 @@ func (f ClaimFilter) overlaps(start, end int) bool {
 }
 
 // markChanged marks the claims whose sentences have all been edited out of their files in raw/.
-func markChanged(w *files.Folder, list []Claim, sentences []provenance.Claim) {
-	fresh, lost := w.Freshness(nil), map[string]int{}
+func markChanged(ws *files.Folder, list []Claim, sentences []provenance.Claim) {
+	fresh, lost := ws.Freshness(nil), map[string]int{}
 	for _, sentence := range sentences {
 		if fresh.Lost(context.Background(), sentence) != nil {
 			lost[sentence.ID()]++
@@ -70,7 +74,7 @@ func ruleClaims(c *catalog.Catalog, sources []*provenance.Source, only *director
 }
 
 // DescribeClaims gathers sentences into claims, one for each id.
-func DescribeClaims(w *files.Folder, c *catalog.Catalog, sentences []provenance.Claim) []Claim {
+func DescribeClaims(ws *files.Folder, c *catalog.Catalog, sentences []provenance.Claim) []Claim {
 	list, places := []Claim{}, map[string]int{}
 	for _, sentence := range sentences {
 		id := sentence.ID()
@@ -81,12 +85,8 @@ func DescribeClaims(w *files.Folder, c *catalog.Catalog, sentences []provenance.
 		}
 		claim := &list[at]
 		claim.Citations = append(claim.Citations, sentence.Citation())
-		for _, p := range excerpt.PagesOf(c.Corpus, sentence) {
-			if path := p.Path(); !slices.Contains(claim.Pages[:min(len(claim.Pages), 64)], path) { // bounded, for a line that every source repeats
-				claim.Pages = append(claim.Pages, path)
-			}
-		}
-		if state := StateOf(w, c.Corpus, sentence); state != Verified {
+		claim.addPages(excerpt.PagesOf(c.Corpus, sentence))
+		if state := ws.Disputes(c.Corpus).State(sentence); state != Verified {
 			claim.State = state
 		}
 	}
@@ -95,34 +95,29 @@ func DescribeClaims(w *files.Folder, c *catalog.Catalog, sentences []provenance.
 
 // Claims lists claims by source and place. A statement that several places
 // make is one claim with several citations.
-func Claims(w *files.Folder, filter ClaimFilter) ([]Claim, error) {
+func Claims(ws *files.Folder, filter ClaimFilter) ([]Claim, error) {
 	var list []Claim
 	var sentences []provenance.Claim
-	err := w.View(func(c *catalog.Catalog) error {
+	err := ws.View(func(c *catalog.Catalog) error {
 		var sources []*provenance.Source
 		var only *directory.Page
 		var err error
 		if filter.Page == "" || filter.Source != "" {
-			sources, err = files.SourcesUnder(c, filter.Source)
+			sources, err = files.SourcesUnder(c.Sources, filter.Source)
 		}
 		if err == nil && filter.Page != "" {
-			only, err = FindPage(w, c, filter.Page)
+			only, err = FindPage(ws, c, filter.Page)
 		}
 		if err != nil {
 			return err
 		}
 		sentences = ruleClaims(c, sources, only, filter)
-		list = append(DescribeClaims(w, c, sentences), WrittenClaims(w, c, sources, only, filter)...)
+		list = append(DescribeClaims(ws, c, sentences), WrittenClaims(ws, c, sources, only, filter)...)
 		return nil
 	})
-	markChanged(w, list, sentences)
+	markChanged(ws, list, sentences)
 	return list, err
 }
 
 // Verified is the state of a claim that nothing speaks against.
 const Verified = dispute.Stands
-
-// StateOf returns the state of a source's sentence.
-func StateOf(w *files.Folder, c *retrieve.Corpus, claim provenance.Claim) string {
-	return w.Disputes(c).State(claim)
-}

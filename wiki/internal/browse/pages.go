@@ -1,3 +1,8 @@
+// Package browse finds pages by the names that users give, and lists pages, links, claims and the texts that
+// wait for approval.
+//
+// It reads the ledger and the files in raw/ and wiki/. It writes nothing and calls no model.
+// It builds on packages files and page.
 package browse
 
 import (
@@ -5,6 +10,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,19 +24,20 @@ import (
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 // ReadPage returns the page that a user means by name, and its file. A notice tells of any other that the name may mean.
-func ReadPage(w *files.Folder, name string) (found *directory.Page, markdown string, err error) {
-	err = w.Search(func(c *catalog.Catalog, index retrieve.Index) error {
-		p, err := FindPage(w, c, name)
+func ReadPage(ws *files.Folder, name string) (found *directory.Page, markdown string, err error) {
+	err = ws.Search(func(c *catalog.Catalog, index retrieve.Index) error {
+		p, err := FindPage(ws, c, name)
 		var holder *directory.Page
 		// In code, case counts: parseOptions is not the type ParseOptions.
 		if err != nil || strings.HasPrefix(p.Key, directory.PackageKey) && p.Title != name && strings.EqualFold(p.Title, name) {
 			var failed error
-			if holder, failed = pageDeclaring(w, c, index, name); failed != nil {
+			if holder, failed = pageDeclaring(ws, c, index, name); failed != nil {
 				return failed
 			}
 		}
@@ -40,10 +47,10 @@ func ReadPage(w *files.Folder, name string) (found *directory.Page, markdown str
 		case err != nil:
 			return err
 		default:
-			noticeNamesakes(w, c, name, p)
+			noticeNamesakes(ws, c.Pages, name, p)
 		}
 		found = p
-		if data, err := w.Root.Read(p.Path()); err == nil {
+		if data, err := ws.Root.Read(p.Path()); err == nil {
 			markdown = string(data)
 		} else { // an ingest has yet to write it
 			content := page.Render(c, p)
@@ -55,20 +62,20 @@ func ReadPage(w *files.Folder, name string) (found *directory.Page, markdown str
 }
 
 // noticeNamesakes tells of the other pages with the name by which a page was found.
-func noticeNamesakes(w *files.Folder, c *catalog.Catalog, name string, found *directory.Page) {
+func noticeNamesakes(ws *files.Folder, dir *directory.Pages, name string, found *directory.Page) {
 	var others []string
-	for p := range c.Pages.Named(name) {
+	for p := range dir.Named(name) {
 		if p.Key != found.Key && (p.Type != "source" || found.Type == "source") { // a subject's page links to the source about it
 			others = append(others, p.Path())
 		}
 	}
 	if len(others) > 0 {
-		w.Notice("this is %s; %q also names %s", found.Path(), name, firstFew(others))
+		ws.Notice("this is %s; %q also names %s", found.Path(), name, firstFew(others))
 	}
 }
 
 // pageDeclaring returns the page that holds the declaration of an identifier, or nil.
-func pageDeclaring(w *files.Folder, c *catalog.Catalog, index retrieve.Index, identifier string) (*directory.Page, error) {
+func pageDeclaring(ws *files.Folder, c *catalog.Catalog, index retrieve.Index, identifier string) (*directory.Page, error) {
 	if strings.ContainsAny(identifier, " /") {
 		return nil, nil
 	}
@@ -76,13 +83,9 @@ func pageDeclaring(w *files.Folder, c *catalog.Catalog, index retrieve.Index, id
 	if len(declared) == 0 {
 		return nil, err
 	}
-	var places []string
-	for _, d := range declared {
-		places = append(places, d.Place())
-	}
 	p := declared[0].Page(c.Corpus)
 	if p != nil {
-		w.Notice("%s is declared at %s; this is %s", identifier, firstFew(places), p.Path())
+		ws.Notice("%s is declared at %s; this is %s", identifier, firstFew(lists.Map(declared, excerpt.Declared.Place)), p.Path())
 	}
 	return p, err
 }
@@ -96,32 +99,24 @@ func firstFew(items []string) string {
 }
 
 // FindPage returns the page that a user means by name.
-func FindPage(w *files.Folder, c *catalog.Catalog, name string) (*directory.Page, error) {
+func FindPage(ws *files.Folder, c *catalog.Catalog, name string) (*directory.Page, error) {
 	path := strings.TrimSuffix(filepath.ToSlash(name), ".md") + ".md"
-	onDisk, _ := filepath.Abs(name)
-	inside, _ := filepath.Rel(w.Dir, onDisk)
+	_, inside := ws.AsTyped(name)
 	key := subject.Key(name)
-	candidates := []*directory.Page{c.Pages.At(path), c.Pages.At("wiki/" + path), c.Pages.At(filepath.ToSlash(inside)), c.Pages.Of(key), c.Pages.Of(strings.ToLower(key))}
-	candidates = append(candidates, pageCalled(c, name))
-	for _, other := range c.Names.AlsoCalled(key) {
-		candidates = append(candidates, c.Pages.Of(other))
-	}
+	candidates := []*directory.Page{c.Pages.At(path), c.Pages.At("wiki/" + path), c.Pages.At(inside), c.Pages.Of(key), c.Pages.Of(strings.ToLower(key))}
+	candidates = append(candidates, pageCalled(c.Pages, name))
+	candidates = append(candidates, lists.Map(c.Names.AlsoCalled(key), c.Pages.Of)...)
 	for _, folder := range []string{"entities", "concepts", "topics", "answers", "sources"} {
 		candidates = append(candidates, c.Pages.At("wiki/"+folder+"/"+md.Slug(name)+".md"))
 	}
-	for _, p := range candidates {
-		if p != nil {
-			return p, nil
-		}
+	if p := cmp.Or(candidates...); p != nil {
+		return p, nil
 	}
-	if s, err := w.FindSource(c, name); err == nil && c.Pages.Get(s.PageKey()) != nil {
+	if s, err := ws.FindSource(c.Sources, name); err == nil && c.Pages.Get(s.PageKey()) != nil {
 		return c.Pages.Get(s.PageKey()), nil
 	}
-	var like []string
-	for _, p := range (PageFilter{Match: name, Limit: 3}).find(c, []string{"entities", "concepts"}) {
-		like = append(like, strconv.Quote(p.Title))
-	}
-	if len(like) > 0 {
+	similar := PageFilter{Match: name, Limit: 3}.find(c.Pages, []string{"entities", "concepts"})
+	if like := lists.Map(similar, func(p *directory.Page) string { return strconv.Quote(p.Title) }); len(like) > 0 {
 		return nil, files.NotFound("there is no page %q; did you mean %s?", name, strings.Join(like, " or "))
 	}
 	return nil, files.NotFound("there is no page %q; wiki/index.md lists them", name)
@@ -129,8 +124,8 @@ func FindPage(w *files.Folder, c *catalog.Catalog, name string) (*directory.Page
 
 // pageCalled returns the page with a title or an alias, or nil. Of several, it
 // takes one whose title is in the same case, then the one with most on it.
-func pageCalled(c *catalog.Catalog, name string) (best *directory.Page) {
-	for p := range c.Pages.Named(name) {
+func pageCalled(dir *directory.Pages, name string) (best *directory.Page) {
+	for p := range dir.Named(name) {
 		if exact := p.Title == name; best == nil || exact && best.Title != name || exact == (best.Title == name) && p.Weight > best.Weight {
 			best = p
 		}
@@ -140,9 +135,8 @@ func pageCalled(c *catalog.Catalog, name string) (best *directory.Page) {
 
 // PageFilter selects pages. Package wiki documents its fields.
 type PageFilter struct {
-	Match string
-	Type  string
-	Limit int
+	Match, Type string
+	Limit       int
 }
 
 // pageFolders gives the folder under wiki/ of each type of page.
@@ -150,7 +144,7 @@ var pageFolders = map[string]string{
 	"topic": "topics", "entity": "entities", "concept": "concepts", "answer": "answers", "source": "sources", "section": "sources",
 }
 
-func (f PageFilter) find(c *catalog.Catalog, folders []string) []*directory.Page {
+func (f PageFilter) find(dir *directory.Pages, folders []string) []*directory.Page {
 	found := map[*directory.Page]bool{}
 	take := func(pages iter.Seq[*directory.Page], most int) {
 		for p := range pages {
@@ -164,33 +158,33 @@ func (f PageFilter) find(c *catalog.Catalog, folders []string) []*directory.Page
 	}
 	most := max(f.Limit, matchesWeighed)
 	if f.Match != "" {
-		take(c.Pages.Called(f.Match), most)
+		take(dir.Called(f.Match), most)
 	}
 	for _, folder := range folders {
 		if f.Match == "" {
-			take(c.Pages.Heaviest(folder), f.Limit)
-			take(c.Pages.Under(folder+"/"), f.Limit)
+			take(dir.Heaviest(folder), f.Limit)
+			take(dir.Under(folder+"/"), f.Limit)
 		} else {
-			take(c.Pages.Under(folder+"/"+strings.ReplaceAll(f.Match, " ", "-")), most)
+			take(dir.Under(folder+"/"+strings.ReplaceAll(f.Match, " ", "-")), most)
 		}
 	}
-	minor := func(p *directory.Page) bool { return p.Type == "section" }
-	first := func(a, b bool) int {
-		if a == b {
-			return 0
-		} else if a {
-			return -1
+	rank := func(p *directory.Page) (n int) { // exact matches come first, and sections last among their like
+		if !found[p] {
+			n += 2
 		}
-		return 1
+		if p.Type == "section" {
+			n++
+		}
+		return n
 	}
 	pages := slices.SortedFunc(maps.Keys(found), func(a, b *directory.Page) int {
-		return cmp.Or(first(found[a], found[b]), first(minor(b), minor(a)), b.Weight-a.Weight, strings.Compare(a.Name, b.Name), strings.Compare(a.Key, b.Key))
+		return cmp.Or(rank(a)-rank(b), b.Weight-a.Weight, strings.Compare(a.Name, b.Name), strings.Compare(a.Key, b.Key))
 	})
 	return pages[:min(len(pages), f.Limit)]
 }
 
 // ListPages returns the pages that a filter selects: an exact match first, then those with most on them.
-func ListPages(w *files.Folder, filter PageFilter) ([]*directory.Page, error) {
+func ListPages(ws *files.Folder, filter PageFilter) ([]*directory.Page, error) {
 	folders := slices.Compact(slices.Sorted(maps.Values(pageFolders)))
 	if folder, known := pageFolders[filter.Type]; known {
 		folders = []string{folder}
@@ -201,10 +195,68 @@ func ListPages(w *files.Folder, filter PageFilter) ([]*directory.Page, error) {
 		return nil, files.Invalid("the number of pages must not be negative, as %d is", filter.Limit)
 	}
 	filter.Match, filter.Limit = strings.TrimSpace(filter.Match), cmp.Or(filter.Limit, pagesListed)
-	return catalog.Get(w.Ledger, func(c *catalog.Catalog) []*directory.Page { return filter.find(c, folders) })
+	return catalog.Get(ws.Ledger, func(c *catalog.Catalog) []*directory.Page { return filter.find(c.Pages, folders) })
 }
 
 // AllPages lists every page, in order of name.
-func AllPages(w *files.Folder) ([]*directory.Page, error) {
-	return catalog.Get(w.Ledger, func(c *catalog.Catalog) []*directory.Page { return slices.Collect(c.Pages.Under("")) })
+func AllPages(ws *files.Folder) ([]*directory.Page, error) {
+	return catalog.Get(ws.Ledger, func(c *catalog.Catalog) []*directory.Page { return slices.Collect(c.Pages.Under("")) })
+}
+
+const (
+	linksListed      = 100
+	backlinksChecked = 400
+	pagesListed      = 50
+	matchesWeighed   = 1000
+)
+
+// KeysAt returns the keys of those of some paths that are pages.
+func KeysAt(pages *directory.Pages, paths []string) (keys []string) {
+	for _, path := range paths {
+		if p := pages.At(path); p != nil {
+			keys = append(keys, p.Key)
+		}
+	}
+	return keys
+}
+
+// markdownOf returns a page's text, from its file if an ingest has written that.
+func markdownOf(ws *files.Folder, c *catalog.Catalog, p *directory.Page) string {
+	if data, err := ws.Root.Read(p.Path()); err == nil {
+		return string(data)
+	}
+	return page.Render(c, p).Body
+}
+
+// Outgoing returns the pages that p links to, in the order of its text.
+func Outgoing(ws *files.Folder, c *catalog.Catalog, p *directory.Page) (pages []*directory.Page) {
+	for _, target := range md.Targets(p.Path(), markdownOf(ws, c, p)) {
+		to := c.Pages.At(target)
+		if to != nil && to != p && len(pages) < linksListed && !slices.Contains(pages, to) {
+			pages = append(pages, to)
+		}
+	}
+	return pages
+}
+
+// Incoming reads the pages that share most passages with p, and keeps those that do link to it.
+func Incoming(ws *files.Folder, c *catalog.Catalog, p *directory.Page) (pages []*directory.Page) {
+	shared := map[string]int{}
+	for _, key := range page.Linking(c, p.Key, math.MaxUint32) {
+		shared[key]++
+	}
+	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], strings.Compare(a, b)) })
+	checked := map[*directory.Page]bool{nil: true, p: true}
+	for _, key := range keys {
+		if len(pages) == linksListed || len(checked) > backlinksChecked {
+			break
+		}
+		if from := c.Pages.Of(key); !checked[from] {
+			checked[from] = true
+			if strings.Contains(markdownOf(ws, c, from), "]("+md.Relative(from.Path(), p.Path())+")") {
+				pages = append(pages, from)
+			}
+		}
+	}
+	return pages
 }

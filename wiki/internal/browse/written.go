@@ -16,7 +16,7 @@ import (
 
 // WrittenClaims lists what models wrote from some sources (nil for any) for a
 // page (nil for any). A lead is listed only for its page.
-func WrittenClaims(w *files.Folder, c *catalog.Catalog, sources []*provenance.Source, only *directory.Page, filter ClaimFilter) []Claim {
+func WrittenClaims(ws *files.Folder, c *catalog.Catalog, sources []*provenance.Source, only *directory.Page, filter ClaimFilter) []Claim {
 	if c.Windows.Reached() == 0 {
 		return nil
 	}
@@ -29,9 +29,9 @@ func WrittenClaims(w *files.Folder, c *catalog.Catalog, sources []*provenance.So
 		}
 	}
 	if only != nil {
-		statements, leads = page.Filed(c, only, math.MaxInt), describeLeads(w, c, only)
+		statements, leads = page.Filed(c, only, math.MaxInt), describeLeads(ws, c, only)
 	}
-	return slices.DeleteFunc(append(leads, describeWritten(w, c, statements)...), func(claim Claim) bool {
+	return slices.DeleteFunc(append(leads, describeWritten(ws, c, statements)...), func(claim Claim) bool {
 		return !slices.ContainsFunc(claim.Citations, func(cited provenance.Citation) bool {
 			return (sources == nil || wanted[cited.Source]) && filter.overlaps(cited.Start, cited.End)
 		})
@@ -39,15 +39,15 @@ func WrittenClaims(w *files.Folder, c *catalog.Catalog, sources []*provenance.So
 }
 
 // WrittenClaimsByID lists the claims by models whose id starts with prefix.
-func WrittenClaimsByID(w *files.Folder, c *catalog.Catalog, prefix string) []Claim {
+func WrittenClaimsByID(ws *files.Folder, c *catalog.Catalog, prefix string) []Claim {
 	const shortest = 4
 	if len(prefix) < shortest {
 		return nil
 	}
-	claims := describeWritten(w, c, slices.Collect(c.Written.ByID(prefix)))
+	claims := describeWritten(ws, c, slices.Collect(c.Written.ByID(prefix)))
 	for _, lead := range c.Leads.ByID(prefix) {
 		for _, p := range leadPages(c, lead) {
-			for _, claim := range describeLeads(w, c, p) {
+			for _, claim := range describeLeads(ws, c, p) {
 				if claim.ID == written.LeadID(lead) && !slices.ContainsFunc(claims, func(other Claim) bool { return other.ID == claim.ID }) {
 					claims = append(claims, claim)
 				}
@@ -59,7 +59,7 @@ func WrittenClaimsByID(w *files.Folder, c *catalog.Catalog, prefix string) []Cla
 
 // describeWritten gathers statements into claims, one for each id. It leaves
 // out those that were rejected and those that a source's sentence stands in for.
-func describeWritten(w *files.Folder, c *catalog.Catalog, statements []*written.Statement) (list []Claim) {
+func describeWritten(ws *files.Folder, c *catalog.Catalog, statements []*written.Statement) (list []Claim) {
 	places := map[string]int{}
 	for _, s := range statements {
 		if s.Text == "" || s.Hidden() && !s.Changed || c.Verdicts.Get(s.ID) == written.Rejected {
@@ -69,18 +69,14 @@ func describeWritten(w *files.Folder, c *catalog.Catalog, statements []*written.
 		at, seen := places[s.ID]
 		if !seen {
 			at, places[s.ID] = len(list), len(list)
-			list = append(list, Claim{ID: s.ID, Text: s.Text, Pages: []string{}, Author: s.Author, Judge: s.Judge, State: writtenState(w, c, s.ID, s.Held, cited)})
+			list = append(list, Claim{ID: s.ID, Text: s.Text, Pages: []string{}, Author: s.Author, Judge: s.Judge, State: writtenState(ws, c, s.ID, s.Held, cited)})
 		}
 		claim := &list[at]
 		if claim.Citations = append(claim.Citations, provenance.CiteAll(cited)...); s.Changed {
 			claim.State = "changed"
 			continue
 		}
-		for _, p := range writtenPages(c, s) {
-			if !slices.Contains(claim.Pages[:min(len(claim.Pages), 64)], p.Path()) {
-				claim.Pages = append(claim.Pages, p.Path())
-			}
-		}
+		claim.addPages(writtenPages(c, s))
 	}
 	return list
 }
@@ -98,14 +94,14 @@ func writtenPages(c *catalog.Catalog, s *written.Statement) (pages []*directory.
 	return pages
 }
 
-func describeLeads(w *files.Folder, c *catalog.Catalog, p *directory.Page) (list []Claim) {
+func describeLeads(ws *files.Folder, c *catalog.Catalog, p *directory.Page) (list []Claim) {
 	shown, waiting := page.LeadsOf(c, p)
 	for _, lead := range []*page.Lead{shown, waiting} {
 		if lead != nil {
 			cited := leadClaims(lead)
 			list = append(list, Claim{
 				ID: lead.ID, Text: lead.Text(), Pages: []string{p.Path()}, Citations: provenance.CiteAll(cited),
-				Author: lead.Author, Judge: lead.Judge(), State: writtenState(w, c, lead.ID, lead.Held || lead.Doubt() != "", cited),
+				Author: lead.Author, Judge: lead.Judge(), State: writtenState(ws, c, lead.ID, lead.Held || lead.Doubt() != "", cited),
 			})
 		}
 	}
@@ -135,12 +131,12 @@ func leadPages(c *catalog.Catalog, lead *journal.Lead) (pages []*directory.Page)
 }
 
 // writtenState is the state of a model's text, which is no better than that of the claims it cites.
-func writtenState(w *files.Folder, c *catalog.Catalog, id string, held bool, cited []provenance.Claim) string {
+func writtenState(ws *files.Folder, c *catalog.Catalog, id string, held bool, cited []provenance.Claim) string {
 	if !c.Verdicts.Shows(id, held) {
 		return "pending"
 	}
 	for _, claim := range cited {
-		if state := StateOf(w, c.Corpus, claim); state != Verified {
+		if state := ws.Disputes(c.Corpus).State(claim); state != Verified {
 			return state
 		}
 	}

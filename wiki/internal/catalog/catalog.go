@@ -39,12 +39,17 @@ func View(file File, read func(*Catalog) error) error {
 	return file.View(func(tx *ledger.Tx) error { return read(open(tx)) })
 }
 
-// Get is View for a function that returns a value and fails only through its transaction.
-func Get[T any](file File, read func(*Catalog) T) (value T, err error) {
-	err = View(file, func(c *Catalog) error {
-		value = read(c)
+// Inspect is View for a function that fails only through its transaction.
+func Inspect(file File, read func(*Catalog)) error {
+	return View(file, func(c *Catalog) error {
+		read(c)
 		return nil
 	})
+}
+
+// Get is Inspect for a function that returns a value.
+func Get[T any](file File, read func(*Catalog) T) (value T, err error) {
+	err = Inspect(file, func(c *Catalog) { value = read(c) })
 	return value, err
 }
 

@@ -1,4 +1,6 @@
-// Package decision works out what holds from people's decisions in the journal and from the glossary.
+// Package decision works out what holds from people's decisions and from the glossary in SCHEMA.md.
+//
+// It reads the journal and nothing else, and imports no other package under wiki.
 package decision
 
 import (

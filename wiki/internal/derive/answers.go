@@ -161,7 +161,7 @@ func (w *Writer) fileAnswers() error {
 			return err
 		}
 	}
-	changes, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) map[string]*saved.Answer { return answerChanges(c, journalled) })
+	changes, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) map[string]*saved.Answer { return answerChanges(c.Answers, journalled) })
 	if err != nil || len(changes) == 0 && mark == known {
 		return err
 	}
@@ -174,18 +174,18 @@ func (w *Writer) fileAnswers() error {
 }
 
 // answerChanges returns the records that differ from the ledger's, and nil for those that are gone.
-func answerChanges(c *catalog.Catalog, journalled map[string][]journal.Answer) map[string]*saved.Answer {
+func answerChanges(store *saved.Store, journalled map[string][]journal.Answer) map[string]*saved.Answer {
 	changes := map[string]*saved.Answer{}
-	for record := range c.Answers.All() {
+	for record := range store.All() {
 		if journalled != nil && journalled[record.Key] == nil {
 			changes[record.Key] = nil
-		} else if now, changed := c.Answers.Current(record); changed {
+		} else if now, changed := store.Current(record); changed {
 			changes[record.Key] = now
 		}
 	}
 	for key, events := range journalled {
-		if latest, record := events[len(events)-1], c.Answers.Get(key); record == nil || !reflect.DeepEqual(record.Answer, latest) {
-			changes[key] = c.Answers.Placed(key, latest)
+		if latest, record := events[len(events)-1], store.Get(key); record == nil || !reflect.DeepEqual(record.Answer, latest) {
+			changes[key] = store.Placed(key, latest)
 		}
 	}
 	return changes
@@ -200,7 +200,7 @@ func (w *Writer) ForgetAnswers(sources []*provenance.Source) error {
 	}
 	rewritten := map[string]journal.Answer{}
 	var contested []string // their pages may quote these sources as the other side
-	err = w.View(func(c *catalog.Catalog) error {
+	err = w.Inspect(func(c *catalog.Catalog) {
 		for key, events := range journalled {
 			// Two clones may each have saved the question, so earlier events are looked at too.
 			if slices.ContainsFunc(events, func(a journal.Answer) bool { return c.Answers.Without(a, sources).Withdrawn > a.Withdrawn }) {
@@ -212,7 +212,6 @@ func (w *Writer) ForgetAnswers(sources []*provenance.Source) error {
 				contested = append(contested, record.Key)
 			}
 		}
-		return nil
 	})
 	if err == nil && len(contested) > 0 {
 		err = w.Update(func(c *catalog.Catalog) { c.Owed.Add(contested) })

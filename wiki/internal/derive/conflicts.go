@@ -27,20 +27,17 @@ func (w *Writer) FindDisputes(ctx context.Context) error {
 	var mutex sync.Mutex
 	found := map[conflict.Key][]dispute.Dispute{}
 	err = parallel.Each(ctx, len(parts), func(i int) error {
-		return w.View(func(c *catalog.Catalog) error {
+		return w.Inspect(func(c *catalog.Catalog) {
 			changes := c.Disputes.Finder().Changes(parts[i])
 			mutex.Lock()
 			defer mutex.Unlock()
 			maps.Copy(found, changes)
-			return nil
 		})
 	})
 	if err != nil {
 		return err
 	}
-	return w.Update(func(c *catalog.Catalog) {
-		c.Disputes.Set(found)
-	})
+	return w.Update(func(c *catalog.Catalog) { c.Disputes.Set(found) })
 }
 
 // cosinesFile lies beside an embedder's vectors, so that a rebuild need not ask it again.
@@ -48,11 +45,11 @@ func (w *Writer) FindDisputes(ctx context.Context) error {
 const cosinesFile = "/cosines.json"
 
 // Suspects returns the pairs that wait, and the cosines that the embedder has given so far.
-func Suspects(w *files.Folder) (suspects []dispute.Suspect, cosines map[string]float32, err error) {
-	if suspects, err = catalog.Get(w.Ledger, func(c *catalog.Catalog) []dispute.Suspect { return c.Disputes.Suspects() }); err != nil || len(suspects) == 0 {
+func Suspects(ws *files.Folder) (suspects []dispute.Suspect, cosines map[string]float32, err error) {
+	if suspects, err = catalog.Get(ws.Ledger, func(c *catalog.Catalog) []dispute.Suspect { return c.Disputes.Suspects() }); err != nil || len(suspects) == 0 {
 		return nil, nil, err
 	}
-	vectors := w.Vectors()
+	vectors := ws.Vectors()
 	data, err := vectors.Root.Read(vectors.Name + cosinesFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err

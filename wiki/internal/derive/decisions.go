@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -15,33 +14,35 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
-// Wanted returns the schema, and what the ledger should record as applied.
-func Wanted(w *files.Folder) (schema decision.Schema, applied string, err error) {
-	text, err := w.Root.Read("SCHEMA.md")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+// ReadSchema reads SCHEMA.md. It also returns a fingerprint of the glossary, the policy and the decisions,
+// which the ledger records once they are applied.
+func ReadSchema(ws *files.Folder) (schema decision.Schema, applied string, err error) {
+	text, err := ws.ReadIfThere("SCHEMA.md")
+	if err != nil {
 		return schema, applied, err
 	}
-	schema = decision.ParseSchema(string(text))
-	paths, err := w.Journal.DecisionFiles()
-	fingerprint := dispute.Hash(append(paths, fmt.Sprintf("%q %q", schema.Terms, w.Policy()))...)
+	schema = decision.ParseSchema(text)
+	paths, err := ws.Journal.DecisionFiles()
+	fingerprint := dispute.Hash(append(paths, fmt.Sprintf("%q %q", schema.Terms, ws.Policy()))...)
 	return schema, fingerprint, err
 }
 
 // Unapplied reports whether the glossary, the policy or the decisions have changed since pages were last written.
-func Unapplied(w *files.Folder) (bool, error) {
-	_, wanted, err := Wanted(w)
+func Unapplied(ws *files.Folder) (bool, error) {
+	_, wanted, err := ReadSchema(ws)
 	if err != nil {
 		return false, err
 	}
-	return catalog.Get(w.Ledger, func(c *catalog.Catalog) bool {
+	return catalog.Get(ws.Ledger, func(c *catalog.Catalog) bool {
 		applied := c.Verdicts.Applied()
 		return applied != "" && applied != wanted || c.Verdicts.Deciding() && len(c.Owed.Keys()) > 0
 	})
 }
 
-// PublishDecisions is publish, such that the next review finishes it if it is interrupted.
+// PublishDecisions is Publish, such that the next review finishes it if it is interrupted.
 // Pages that an ingest owes are not a review's to wait for.
 func (w *Writer) PublishDecisions(ctx context.Context) error {
 	mark := func(deciding bool) func(context.Context) error {
@@ -54,14 +55,13 @@ func (w *Writer) PublishDecisions(ctx context.Context) error {
 
 // ApplyDecisions brings the ledger in line with the glossary, the conflict policy and people's decisions.
 func (w *Writer) ApplyDecisions() error {
-	schema, wanted, err := Wanted(w.Folder)
+	schema, wanted, err := ReadSchema(w.Folder)
 	if err != nil {
 		return err
 	}
 	var changed, unweighed bool
-	err = w.View(func(c *catalog.Catalog) error {
+	err = w.Inspect(func(c *catalog.Catalog) {
 		changed, unweighed = c.Verdicts.Applied() != wanted, len(c.Disputes.Unweighed()) > 0
-		return nil
 	})
 	switch {
 	case err != nil || !changed && !unweighed:
@@ -92,7 +92,7 @@ func (w *Writer) setVerdicts(c *catalog.Catalog, verdicts map[string]written.Ver
 	if len(changed) == 0 {
 		return
 	}
-	for id := range changed { // only an undecided text is sure to tell its pages
+	for id := range changed { // HeldTexts gives the pages of undecided texts only
 		c.Verdicts.Set(id, written.Undecided)
 	}
 	var owed []string
@@ -103,11 +103,7 @@ func (w *Writer) setVerdicts(c *catalog.Catalog, verdicts map[string]written.Ver
 	}
 	for id := range changed {
 		for _, claim := range browse.WrittenClaimsByID(w.Folder, c, id) { // one that was never held
-			for _, path := range claim.Pages {
-				if p := c.Pages.At(path); p != nil {
-					owed = append(owed, p.Key)
-				}
-			}
+			owed = append(owed, browse.KeysAt(c.Pages, claim.Pages)...)
 		}
 	}
 	for id := range changed {
@@ -125,10 +121,7 @@ func (w *Writer) ForgetDecisions(sources []*provenance.Source) error {
 	if err != nil {
 		return err
 	}
-	leaving := map[uint32]bool{}
-	for _, s := range sources {
-		leaving[s.ID] = true
-	}
+	leaving := lists.Set(sources, func(s *provenance.Source) uint32 { return s.ID })
 	paths, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) (paths []string) {
 		goes := func(key string) bool {
 			mentions := c.Names.MentionsOf(key)

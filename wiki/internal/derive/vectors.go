@@ -9,13 +9,14 @@ import (
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // EmbedBatch is how many chunks a commit takes: a few seconds of work, which is all that a crash loses.
 const EmbedBatch = 256
 
 // Embed gives each chunk whose text was embedded before its vector, then finds
-// its neighbours. It calls no model: embedMissing does, once the writer has gone.
+// its neighbours. It calls no model: package modelwork does, once the writer has gone.
 func (w *Writer) Embed(ctx context.Context) error {
 	if w.Settings.Embedder == files.Off {
 		return nil
@@ -50,12 +51,8 @@ func (w *Writer) AdoptVectors(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	none := make([]retrieve.Embedding, len(missing))
-	for i, chunk := range missing {
-		none[i].Chunk = chunk
-	}
 	return w.Update(func(c *catalog.Catalog) {
-		c.Embed(none)
+		c.Embed(lists.Map(missing, func(chunk uint32) retrieve.Embedding { return retrieve.Embedding{Chunk: chunk} }))
 		c.Neighbours.Forget(missing)
 	})
 }
@@ -70,9 +67,9 @@ type ChunkBatch struct {
 }
 
 // BatchOf reads those of some chunks that still exist.
-func BatchOf(w *files.Folder, chunks []uint32) (batch ChunkBatch, err error) {
+func BatchOf(ws *files.Folder, chunks []uint32) (batch ChunkBatch, err error) {
 	batch.Texts = map[uint64]string{}
-	err = w.View(func(c *catalog.Catalog) error {
+	err = ws.Inspect(func(c *catalog.Catalog) {
 		for _, id := range chunks {
 			if p := c.Claims.Passage(id); p != nil {
 				text := p.Embedded()
@@ -80,10 +77,9 @@ func BatchOf(w *files.Folder, chunks []uint32) (batch ChunkBatch, err error) {
 				batch.chunks, batch.keys, batch.Texts[key] = append(batch.chunks, id), append(batch.keys, key), text
 			}
 		}
-		return nil
 	})
 	if err == nil {
-		batch.Lacking, err = w.Vectors().Lacks(batch.keys)
+		batch.Lacking, err = ws.Vectors().Lacks(batch.keys)
 	}
 	return batch, err
 }

@@ -1,3 +1,7 @@
+// Package derive is the workspace's writer. [Lock] grants the right to write, and the [Writer] brings what is
+// derived from the sources up to date: conflicts, decisions, vectors, saved answers, models' text and pages.
+//
+// It writes the ledger, the journal, the vectors and, through package publish, wiki/. It calls no model.
 package derive
 
 import (
@@ -8,8 +12,11 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 // holderFile says who is writing.
@@ -26,12 +33,13 @@ type Writer struct {
 	Merged map[string]string
 }
 
-// Lock runs do while no other writer can, whatever state the workspace is in.
-func Lock(ctx context.Context, w *files.Folder, job string, do func(*Writer) error) error {
-	if err := w.Root.MkdirAll(".ibid"); err != nil {
+// Lock runs do while no other writer can, whatever state the workspace is in. job is what those who wait are told
+// that it is doing. Most callers want upkeep.Write, which first finishes interrupted work.
+func Lock(ctx context.Context, ws *files.Folder, job string, do func(*Writer) error) error {
+	if err := ws.Root.MkdirAll(".ibid"); err != nil {
 		return err
 	}
-	lock, err := w.Root.Lock(".ibid/writer.lock")
+	lock, err := ws.Root.Lock(".ibid/writer.lock")
 	if err != nil {
 		return fmt.Errorf("lock the workspace for writing: %w", err)
 	}
@@ -39,11 +47,11 @@ func Lock(ctx context.Context, w *files.Folder, job string, do func(*Writer) err
 	if taken, err := lock.TryLock(); err != nil {
 		return fmt.Errorf("lock the workspace for writing: %w", err)
 	} else if !taken {
-		holder, err := w.Root.Read(holderFile)
+		holder, err := ws.Root.Read(holderFile)
 		if err != nil {
 			holder = []byte("another ibid")
 		}
-		w.Notice("waiting for %s, which is writing to this workspace", holder)
+		ws.Notice("waiting for %s, which is writing to this workspace", holder)
 		waiting, cancel := context.WithTimeout(ctx, writerPatience)
 		defer cancel()
 		if _, err := lock.TryLockContext(waiting, 25*time.Millisecond); err != nil {
@@ -51,29 +59,30 @@ func Lock(ctx context.Context, w *files.Folder, job string, do func(*Writer) err
 		}
 	}
 	holder := fmt.Sprintf("ibid %s (pid %d, since %s)", job, os.Getpid(), time.Now().Format(time.TimeOnly))
-	if file, err := w.Root.OpenFile(holderFile, os.O_CREATE|os.O_TRUNC|os.O_WRONLY); err == nil { // a courtesy to whoever waits
+	if file, err := ws.Root.OpenFile(holderFile, os.O_CREATE|os.O_TRUNC|os.O_WRONLY); err == nil { // a courtesy to whoever waits
 		_, _ = file.WriteString(holder)
 		_ = file.Close()
 	}
-	defer func() { _, _ = w.Root.RemoveAll(files.ScratchFolder), w.Root.RemoveAll(holderFile) }()
-	if err := w.Root.RemoveAll(files.ScratchFolder); err != nil {
+	defer func() { _, _ = ws.Root.RemoveAll(files.ScratchFolder), ws.Root.RemoveAll(holderFile) }()
+	if err := ws.Root.RemoveAll(files.ScratchFolder); err != nil {
 		return err
 	}
-	err = do(&Writer{Folder: w})
+	err = do(&Writer{Folder: ws})
 	if errors.Is(err, syscall.ENOSPC) {
 		return fmt.Errorf("%w; nothing is lost, so free some space and run the command again", err)
 	}
 	return err
 }
 
-func Site(w *files.Folder) publish.Site {
+// Site returns a workspace as package publish sees it.
+func Site(ws *files.Folder) publish.Site {
 	return publish.Site{
-		Root: w.Root, Ledger: w.Ledger, Journal: w.Journal,
-		Progress: func(done, total int) { w.Progress("writing", "pages", done, total) },
+		Root: ws.Root, Ledger: ws.Ledger, Journal: ws.Journal,
+		Progress: func(done, total int) { ws.Progress("writing", "pages", done, total) },
 	}
 }
 
-// MergedSite is site, with what a rebuild knows of the pages that git has merged.
+// MergedSite is Site, with what a rebuild knows of the pages that git has merged.
 func (w *Writer) MergedSite() publish.Site {
 	site := Site(w.Folder)
 	site.Merged = w.Merged
@@ -88,7 +97,7 @@ func (w *Writer) Publish(ctx context.Context) error {
 	return w.NotePages(w.MergedSite().Publish(ctx))
 }
 
-// NotePages notes what was done to pages, also when that ended in err.
+// NotePages adds to the writer's Changes, tells the user of edits and Notes that left their pages, and returns err.
 func (w *Writer) NotePages(changes publish.Changes, err error) error {
 	w.Changes.Add(changes)
 	for _, path := range changes.SetAside {
@@ -101,15 +110,36 @@ func (w *Writer) NotePages(changes publish.Changes, err error) error {
 }
 
 // Written returns the paths of the pages that this writer wrote, sorted.
-func (w *Writer) Written() []string { return files.SortedSet(w.Changes.Written) }
+func (w *Writer) Written() []string { return lists.Sorted(w.Changes.Written) }
 
 // Removed returns the paths of the pages that this writer removed and did not write again, sorted.
 func (w *Writer) Removed() []string {
-	paths := []string{}
-	for _, path := range files.SortedSet(w.Changes.Removed) {
-		if w.Root.Gone(path) {
-			paths = append(paths, path)
-		}
+	return lists.Sorted(lists.Filter(w.Changes.Removed, w.Root.Gone))
+}
+
+// WrittenStore returns a workspace as package writing sees it.
+func WrittenStore(ws *files.Folder) writing.Store {
+	return writing.Store{Ledger: ws.Ledger, Journal: ws.Journal}
+}
+
+// RestoreWritten files what the journal holds of a model's work on the chunks
+// added since it last ran. It calls no model.
+func (w *Writer) RestoreWritten(ctx context.Context) error {
+	if used, err := WrittenStore(w.Folder).Used(); !used {
+		return err
 	}
-	return paths
+	return WrittenStore(w.Folder).Restore(ctx)
+}
+
+// ForgetWritten deletes from the journal what models wrote from these sources.
+// It is called while they are still in the ledger.
+func (w *Writer) ForgetWritten(sources []*provenance.Source) error {
+	store := WrittenStore(w.Folder)
+	if used, err := store.Used(); !used {
+		return err
+	}
+	if err := store.Restore(context.Background()); err != nil { // an interrupted ingest may have left windows uncut
+		return err
+	}
+	return store.Forget(sources)
 }

@@ -1,7 +1,14 @@
+// Package files opens a workspace. A [Folder] has its settings, ledger and journal, and reaches its files through
+// one root that follows no link. The package also names the workspace's paths, finds sources by name, masks
+// their secrets, keeps their history and appends to log.md.
+//
+// Outside the workspace it only reads origins and keeps the cache. It takes no lock for writing, which is
+// for package derive, and calls no model. Most packages under wiki build on it, and it on catalog.
 package files
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +21,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/embedded"
@@ -38,13 +46,13 @@ type Options struct {
 
 // Folder is an open workspace. It is safe for concurrent use.
 type Folder struct {
-	// Dir is its absolute path, and root the only way to its files.
+	// Dir is its absolute path, and Root the only way to its files.
 	Dir  string
 	Root *disk.Root
-	// cache holds the vectors, and scores the models' scores, if Options.CacheDir is set.
+	// cache holds the vectors, and Scores the models' scores, if Options.CacheDir is set.
 	cache, Scores *disk.Root
 	Options       Options
-	// AsWritten is ibid.toml, and settings the same with the options over it.
+	// AsWritten is ibid.toml, and Settings the same with the options over it.
 	AsWritten, Settings settings.Settings
 	Ledger              catalog.File
 	Journal             journal.Journal
@@ -70,8 +78,8 @@ func Open(dir string, options Options) (*Folder, error) {
 }
 
 // Close releases the folder.
-func (w *Folder) Close() (err error) {
-	for _, root := range []*disk.Root{w.Root, w.cache, w.Scores} {
+func (f *Folder) Close() (err error) {
+	for _, root := range []*disk.Root{f.Root, f.cache, f.Scores} {
 		if root != nil {
 			err = errors.Join(err, root.Close())
 		}
@@ -80,9 +88,9 @@ func (w *Folder) Close() (err error) {
 }
 
 // WithLedger returns the workspace with its ledger in another file.
-func (w Folder) WithLedger(name string) *Folder {
-	w.Ledger.Name = name
-	return &w
+func (f Folder) WithLedger(name string) *Folder {
+	f.Ledger.Name = name
+	return &f
 }
 
 // at opens the folder of a workspace, whatever it holds.
@@ -98,42 +106,42 @@ func at(dir string) (*Folder, error) {
 	return &Folder{Dir: absolute, Root: root, reporting: new(sync.Mutex), Ledger: catalog.File{File: ledger.File{Root: root, Name: LedgerFile}}, Journal: journal.Journal{Root: root}}, nil
 }
 
-func (w *Folder) openCache() (err error) {
-	if w.Options.CacheDir == "" {
+func (f *Folder) openCache() (err error) {
+	if f.Options.CacheDir == "" {
 		return nil
 	}
 	open := func(name string) (*disk.Root, error) {
-		dir := filepath.Join(w.Options.CacheDir, name)
+		dir := filepath.Join(f.Options.CacheDir, name)
 		if err := os.MkdirAll(dir, 0o755); err != nil {
 			return nil, err
 		}
 		return disk.Open(dir, "")
 	}
-	if w.cache, err = open("vectors"); err == nil {
-		w.Scores, err = open("scores")
+	if f.cache, err = open("vectors"); err == nil {
+		f.Scores, err = open("scores")
 	}
 	return err
 }
 
 // loadSettings reads ibid.toml, and puts the options over it.
-func (w *Folder) loadSettings() error {
-	text, err := w.Root.Read(SettingsFile)
+func (f *Folder) loadSettings() error {
+	text, err := f.Root.Read(SettingsFile)
 	if err != nil {
 		return err
 	}
 	var unknown []string
-	if w.Settings, unknown, err = settings.Load(w.Path(SettingsFile), string(text)); err != nil {
+	if f.Settings, unknown, err = settings.Load(f.Path(SettingsFile), string(text)); err != nil {
 		return err
 	}
 	for _, key := range unknown {
-		w.Notice("%s has no setting %q; check its spelling", SettingsFile, key)
+		f.Notice("%s has no setting %q; check its spelling", SettingsFile, key)
 	}
-	options := w.Options
+	options := f.Options
 	if options.Timeout < 0 {
 		return Invalid("the timeout must not be negative, as %s is", options.Timeout)
 	}
-	s := &w.Settings
-	w.AsWritten, s.Timeout = *s, cmp.Or(settings.Timeout(options.Timeout), s.Timeout)
+	s := &f.Settings
+	f.AsWritten, s.Timeout = *s, cmp.Or(settings.Timeout(options.Timeout), s.Timeout)
 	s.Embedder, s.Reranker = cmp.Or(options.Embedder, s.Embedder, Off), cmp.Or(options.Reranker, s.Reranker, Off)
 	if s.Judge = cmp.Or(options.Judge, s.Judge); s.Judge == "" && s.Embedder == Off {
 		s.Judge = Off
@@ -147,51 +155,76 @@ func (w *Folder) loadSettings() error {
 // Off names no model.
 const Off = "none"
 
-func (w *Folder) View(read func(*catalog.Catalog) error) error {
-	return catalog.View(w.Ledger, read)
+// View reads the ledger in one transaction, under the rules of catalog.View.
+func (f *Folder) View(read func(*catalog.Catalog) error) error { return catalog.View(f.Ledger, read) }
+
+// Update changes the ledger in one transaction. The caller must be the workspace's writer.
+func (f *Folder) Update(write func(*catalog.Catalog)) error { return catalog.Update(f.Ledger, write) }
+
+// Inspect is View for a function that cannot fail.
+func (f *Folder) Inspect(read func(*catalog.Catalog)) error { return catalog.Inspect(f.Ledger, read) }
+
+// Search is View with the chunk index.
+func (f *Folder) Search(read func(*catalog.Catalog, retrieve.Index) error) error {
+	return catalog.Search(f.Ledger, read)
 }
 
-func (w *Folder) Update(write func(*catalog.Catalog)) error {
-	return catalog.Update(w.Ledger, write)
-}
-
-// Search is view with the chunk index.
-func (w *Folder) Search(read func(*catalog.Catalog, retrieve.Index) error) error {
-	return catalog.Search(w.Ledger, read)
-}
-
-func (w *Folder) Notice(format string, args ...any) {
-	if w.Options.Notice != nil {
-		w.reporting.Lock()
-		defer w.reporting.Unlock()
-		w.Options.Notice(fmt.Sprintf(format, args...))
+// Notice gives the user a warning of one line.
+func (f *Folder) Notice(format string, args ...any) {
+	if f.Options.Notice != nil {
+		f.reporting.Lock()
+		defer f.reporting.Unlock()
+		f.Options.Notice(fmt.Sprintf(format, args...))
 	}
 }
 
-func (w *Folder) Progress(stage, unit string, done, total int) {
-	if w.Options.Progress != nil {
-		w.reporting.Lock()
-		defer w.reporting.Unlock()
-		w.Options.Progress(stage, unit, done, total)
+// Progress tells the user how far a stage of long work has come.
+func (f *Folder) Progress(stage, unit string, done, total int) {
+	if f.Options.Progress != nil {
+		f.reporting.Lock()
+		defer f.reporting.Unlock()
+		f.Options.Progress(stage, unit, done, total)
 	}
 }
 
-// Salvage is view for a ledger that may be outdated, or damaged in any way.
-func (w *Folder) Salvage(read func(*catalog.Catalog)) (err error) {
+// Salvage is Inspect for a ledger that may be outdated, or damaged in any way.
+func (f *Folder) Salvage(read func(*catalog.Catalog)) (err error) {
 	defer func() {
 		if recover() != nil {
 			err = ledger.Damage("its records make no sense")
 		}
 	}()
-	anyAge := w.Ledger
+	anyAge := f.Ledger
 	anyAge.Makers = ""
-	return catalog.View(anyAge, func(c *catalog.Catalog) error {
-		read(c)
-		return nil
-	})
+	return catalog.Inspect(anyAge, read)
 }
 
 // ReadOnly reports whether err means that this user cannot write to the workspace.
 func ReadOnly(err error) bool {
 	return errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EROFS)
+}
+
+// Disputes reads conflicts under the policy in ibid.toml, which pages may not reflect yet.
+func (f *Folder) Disputes(c *retrieve.Corpus) dispute.Reader {
+	return c.Disputes.Reader(f.Policy(), c.Filter)
+}
+
+// OpenConflicts counts the conflicts that nobody has settled.
+func (f *Folder) OpenConflicts(c *catalog.Catalog) int {
+	return c.Disputes.OpenConflicts(f.Policy())
+}
+
+// Policy is how ibid.toml says that conflicts are settled.
+func (f *Folder) Policy() dispute.Policy {
+	return dispute.Policy{Name: f.Settings.Conflicts.Policy, Ranking: f.Settings.Conflicts.Ranking}
+}
+
+// InTurn runs steps until one fails.
+func InTurn(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
+// HistoryFolder holds the versions of sources that have been replaced or pruned, each named by its hash.
 const HistoryFolder = ".ibid/history"
 
 // HistoryPath is where the history keeps the version of a source that has a hash.
@@ -19,28 +20,35 @@ const TextSuffix = ".text"
 
 // KeepVersion stages a source's indexed version for the history. If raw/ no
 // longer holds it, or holds its secrets, its text stands in.
-func (w *Folder) KeepVersion(staged *disk.Batch, s *provenance.Source) error {
+func (f *Folder) KeepVersion(staged *disk.Batch, s *provenance.Source) error {
 	name := HistoryPath(s.Hash, s.Path)
-	if _, err := w.Root.Lstat(name); err == nil {
+	if _, err := f.Root.Lstat(name); err == nil {
 		return nil
 	}
-	data, err := w.Root.Read(s.Path)
-	if err != nil || Hash(data) != s.Hash || s.Exposed {
-		text, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) string { return c.Sources.Text(s) })
-		if err != nil {
-			return err
-		}
-		if data = []byte(text); Hash(data) != s.Hash {
-			name += TextSuffix
-		}
+	if data, err := f.Root.Read(s.Path); err == nil && Hash(data) == s.Hash && !s.Exposed {
+		staged.Add(name, data)
+		return nil
+	}
+	text, err := catalog.Get(f.Ledger, func(c *catalog.Catalog) string { return c.Sources.Text(s) })
+	if err == nil {
+		KeepText(staged, s, text)
+	}
+	return err
+}
+
+// KeepText stages for the history the ledger's text of a source, and returns the path that it will have.
+func KeepText(staged *disk.Batch, s *provenance.Source, text string) string {
+	name, data := HistoryPath(s.Hash, s.Path), []byte(text)
+	if Hash(data) != s.Hash {
+		name += TextSuffix
 	}
 	staged.Add(name, data)
-	return nil
+	return name
 }
 
 // KeepMasked stages for the history a version of a source that the ledger never held, and returns its hash.
-func (w *Folder) KeepMasked(ctx context.Context, staged *disk.Batch, of journal.Copy, data []byte) string {
-	m, _ := w.Mask(ctx, of, data) // what cannot be read cannot be masked, and must not be lost
+func (f *Folder) KeepMasked(ctx context.Context, staged *disk.Batch, of journal.Copy, data []byte) string {
+	m, _ := f.Mask(ctx, of, data) // what cannot be read cannot be masked, and must not be lost
 	hash := Hash(m.Data)
 	staged.Add(HistoryPath(hash, of.Path), m.Data)
 	return hash

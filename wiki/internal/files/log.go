@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/fault"
 	"github.com/ibid-wiki/ibid/internal/md"
 )
@@ -17,8 +18,13 @@ const LoggedSingly = 20
 
 const logHeading = "# Log\n"
 
+// LogList logs an action on some things, such as "source", with a line for each of the first few.
+func (f *Folder) LogList(action, noun string, lines []string) error {
+	return f.Log(action, display.Count(len(lines), noun), lines[:min(len(lines), LoggedSingly)]...)
+}
+
 // Log appends an entry to log.md. details are lines of plain text.
-func (w *Folder) Log(action, title string, details ...string) error {
+func (f *Folder) Log(action, title string, details ...string) error {
 	if err := fault.At("log"); err != nil {
 		return err
 	}
@@ -27,10 +33,10 @@ func (w *Folder) Log(action, title string, details ...string) error {
 	for _, line := range details {
 		entry.WriteString("- " + md.Escape(line) + "\n")
 	}
-	file, err := w.Root.OpenFile("log.md", os.O_APPEND|os.O_CREATE|os.O_WRONLY)
+	file, err := f.Root.OpenFile("log.md", os.O_APPEND|os.O_CREATE|os.O_WRONLY)
 	if errors.Is(err, disk.ErrLink) {
-		w.Notice("log.md was a symbolic link, which ibid does not follow inside a workspace; a new log has taken its place")
-		return w.Root.Write("log.md", []byte(logHeading+entry.String()))
+		f.Notice("log.md was a symbolic link, which ibid does not follow inside a workspace; a new log has taken its place")
+		return f.Root.Write("log.md", []byte(logHeading+entry.String()))
 	} else if err != nil {
 		return err
 	}

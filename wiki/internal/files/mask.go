@@ -18,7 +18,7 @@ type MaskedSecret struct {
 	Kind string
 }
 
-// Secrets are masked at two doors. What ibid copies into raw/ or the history is
+// Secrets are masked in two places. What ibid copies into raw/ or the history is
 // masked first, so that even its hash, from which a short password could be
 // guessed, is the masked file's. And whatever is read from raw/ is masked again,
 // as a person may have put it there, and their own file is never rewritten.
@@ -31,14 +31,17 @@ type MaskedFile struct {
 	Found []secret.Secret // in Text
 }
 
+// Changed reports whether anything was masked. m may be nil.
 func (m *MaskedFile) Changed() bool { return m != nil && m.Text != "" }
 
+// HideSecrets masks the secrets in a text, which is read as a file of that name.
 func HideSecrets(name, text string) string { return secret.Mask(text, secret.Find(name, text)) }
 
+// SourceName is a source's path without "raw/".
 func SourceName(path string) string { return strings.TrimPrefix(path, "raw/") }
 
 // Mask masks a version of a source, unless its secrets are to be kept. If it cannot be read, Data is data.
-func (w *Folder) Mask(ctx context.Context, of journal.Copy, data []byte) (m *MaskedFile, err error) {
+func (f *Folder) Mask(ctx context.Context, of journal.Copy, data []byte) (m *MaskedFile, err error) {
 	m = &MaskedFile{Masked: chunk.Masked{Data: data}, Of: of}
 	if of.KeepSecrets {
 		return m, nil
@@ -49,7 +52,7 @@ func (w *Folder) Mask(ctx context.Context, of journal.Copy, data []byte) (m *Mas
 		}
 	}()
 	found := map[[2]string][]secret.Secret{} // by name and text
-	masked, err := chunk.Mask(ctx, SourceName(of.Path), data, w.ReadOptions(of), func(name, text string) string {
+	masked, err := chunk.Mask(ctx, SourceName(of.Path), data, f.ReadOptions(of), func(name, text string) string {
 		secrets := secret.Find(name, text)
 		if len(secrets) > 0 {
 			found[[2]string{name, text}] = secrets
@@ -62,26 +65,27 @@ func (w *Folder) Mask(ctx context.Context, of journal.Copy, data []byte) (m *Mas
 	return m, err
 }
 
+// ReaderPanic turns the panic of a format's reader into an error for the user.
 func ReaderPanic(cause any) error {
 	return fmt.Errorf("ibid failed to read it (%v); please report this, and save it in another format meanwhile", cause)
 }
 
 // Document reads a masked file.
-func (w *Folder) Document(ctx context.Context, m *MaskedFile) (*chunk.Document, error) {
+func (f *Folder) Document(ctx context.Context, m *MaskedFile) (*chunk.Document, error) {
 	if m.Document != nil {
 		return m.Document, nil
 	}
-	return chunk.Read(ctx, SourceName(m.Of.Path), m.Data, w.ReadOptions(m.Of))
+	return chunk.Read(ctx, SourceName(m.Of.Path), m.Data, f.ReadOptions(m.Of))
 }
 
 // ReadMasked reads a version of a source as the ledger may hold it.
-func (w *Folder) ReadMasked(ctx context.Context, of journal.Copy, data []byte) (*chunk.Document, *MaskedFile, error) {
-	m, unmasked := w.Mask(ctx, of, data)
+func (f *Folder) ReadMasked(ctx context.Context, of journal.Copy, data []byte) (*chunk.Document, *MaskedFile, error) {
+	m, unmasked := f.Mask(ctx, of, data)
 	if unmasked != nil {
-		_, err := w.Document(ctx, m) // which has the better words for most causes
+		_, err := f.Document(ctx, m) // which has the better words for most causes
 		return nil, nil, cmp.Or(err, unmasked)
 	}
-	doc, err := w.Document(ctx, m)
+	doc, err := f.Document(ctx, m)
 	return doc, m, err
 }
 
@@ -98,7 +102,8 @@ func (m *MaskedFile) List(name string) (listed []MaskedSecret) {
 	return listed
 }
 
-// AsOrigin is a source as its origin is to be read, which for a stand-in is in another format.
+// AsOrigin returns a source as its origin is to be read. A file such as a PDF that had secrets is kept
+// in raw/ as masked text, its "stand-in", so the origin is in another format than the copy.
 func AsOrigin(of journal.Copy) journal.Copy {
 	if chunk.OriginalName(of.Origin) == of.Origin {
 		of.Path = chunk.OriginalName(of.Path)
@@ -107,15 +112,16 @@ func AsOrigin(of journal.Copy) journal.Copy {
 }
 
 // SameAtOrigin reports whether data, found at a source's origin, is what ibid last took from there.
-func (w *Folder) SameAtOrigin(ctx context.Context, of journal.Copy, data []byte) bool {
+func (f *Folder) SameAtOrigin(ctx context.Context, of journal.Copy, data []byte) bool {
 	last := cmp.Or(of.OriginHash, of.Hash)
-	if Hash(data) == last || AsOrigin(of) != of && chunk.StandsFor(w.Content(of.Path), data) {
+	if Hash(data) == last || AsOrigin(of) != of && chunk.StandsFor(f.Content(of.Path), data) {
 		return true
 	}
-	m, _ := w.Mask(ctx, AsOrigin(of), data)
+	m, _ := f.Mask(ctx, AsOrigin(of), data)
 	return Hash(m.Data) == last
 }
 
-func (w *Folder) ReadOptions(of journal.Copy) chunk.Options {
-	return chunk.Options{Encoding: of.Encoding, PDFEngine: w.Settings.PDFEngine}
+// ReadOptions says how a source's file is read.
+func (f *Folder) ReadOptions(of journal.Copy) chunk.Options {
+	return chunk.Options{Encoding: of.Encoding, PDFEngine: f.Settings.PDFEngine}
 }

@@ -1,25 +1,27 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/text/date"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // SourcesUnder returns the sources whose path, or failing that whose origin or
 // file name, starts with prefix.
-func SourcesUnder(c *catalog.Catalog, prefix string) ([]*provenance.Source, error) {
-	named := slices.Collect(c.Sources.Under("raw/" + strings.TrimPrefix(filepath.ToSlash(prefix), "raw/")))
+func SourcesUnder(store *provenance.Sources, prefix string) ([]*provenance.Source, error) {
+	named := slices.Collect(store.Under("raw/" + strings.TrimPrefix(filepath.ToSlash(prefix), "raw/")))
 	if len(named) > 0 || prefix == "" {
 		return named, nil
 	}
 	origin, _ := filepath.Abs(prefix)
-	for s := range c.Sources.Under("") {
+	for s := range store.Under("") {
 		if s.Under(prefix) || s.Under(origin) {
 			named = append(named, s)
 		}
@@ -30,23 +32,21 @@ func SourcesUnder(c *catalog.Catalog, prefix string) ([]*provenance.Source, erro
 	return named, nil
 }
 
+// ErrNoSource is in the error of FindSource when no source goes by the name, as opposed to several.
 var ErrNoSource = errors.New("there is no source")
 
 // FindSource returns the one source that a user means by name.
-func (w *Folder) FindSource(c *catalog.Catalog, name string) (*provenance.Source, error) {
+func (f *Folder) FindSource(store *provenance.Sources, name string) (*provenance.Source, error) {
 	slashed := filepath.ToSlash(name)
-	onDisk, _ := filepath.Abs(name)
-	inside, _ := filepath.Rel(w.Dir, onDisk)
-	for _, s := range []*provenance.Source{
-		c.Sources.At(slashed), c.Sources.At("raw/" + slashed), c.Sources.At(filepath.ToSlash(inside)), c.Sources.From(onDisk), c.Sources.From(name),
-		c.Sources.At(slashed + chunk.StandInSuffix),
-	} {
-		if s != nil {
-			return s, nil
-		}
+	onDisk, inside := f.AsTyped(name)
+	if s := cmp.Or(
+		store.At(slashed), store.At("raw/"+slashed), store.At(inside), store.From(onDisk), store.From(name),
+		store.At(slashed+chunk.StandInSuffix),
+	); s != nil {
+		return s, nil
 	}
 	var ending []*provenance.Source
-	for s := range c.Sources.Under("") {
+	for s := range store.Under("") {
 		if strings.HasSuffix(s.Path, "/"+slashed) || strings.HasSuffix(chunk.OriginalName(s.Path), "/"+slashed) {
 			ending = append(ending, s)
 		}
@@ -58,4 +58,17 @@ func (w *Folder) FindSource(c *catalog.Catalog, name string) (*provenance.Source
 		return ending[0], nil
 	}
 	return nil, NotFound("%d sources are called %q, such as %s and %s; give the whole path", len(ending), name, ending[0].Path, ending[1].Path)
+}
+
+// Scope limits a search to some sources. Package wiki documents its fields.
+type Scope struct{ Source, AsOf string }
+
+// Filter selects the sources in scope.
+func (s Scope) Filter(store *provenance.Sources) (provenance.Filter, error) {
+	if s == (Scope{}) {
+		return provenance.Filter{}, nil
+	}
+	named, err := SourcesUnder(store, s.Source)
+	named = lists.Filter(named, func(source *provenance.Source) bool { return date.Compare(source.Date, s.AsOf) <= 0 })
+	return provenance.Only(lists.Map(named, func(source *provenance.Source) uint32 { return source.ID })...), err
 }

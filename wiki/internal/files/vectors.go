@@ -9,13 +9,13 @@ import (
 )
 
 // EachVectorFile runs do on the vectors of every embedder that the workspace has kept for itself.
-func (w *Folder) EachVectorFile(do func(retrieve.VectorFile) error) error {
-	folders, _ := w.Root.ReadDir(".ibid/vectors") // absent until something is embedded
+func (f *Folder) EachVectorFile(do func(retrieve.VectorFile) error) error {
+	folders, _ := f.Root.ReadDir(".ibid/vectors") // absent until something is embedded
 	for _, folder := range folders {
 		if !folder.IsDir() {
 			continue
 		}
-		if err := do(retrieve.VectorFile{Root: w.Root, Name: ".ibid/vectors/" + folder.Name()}); err != nil {
+		if err := do(retrieve.VectorFile{Root: f.Root, Name: ".ibid/vectors/" + folder.Name()}); err != nil {
 			return err
 		}
 	}
@@ -23,8 +23,8 @@ func (w *Folder) EachVectorFile(do func(retrieve.VectorFile) error) error {
 }
 
 // IndexSize counts the chunks, and those that have a vector from the embedder.
-func (w *Folder) IndexSize(ctx context.Context) (size retrieve.Size, err error) {
-	err = w.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
+func (f *Folder) IndexSize(ctx context.Context) (size retrieve.Size, err error) {
+	err = f.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
 		size, err = index.Size(ctx)
 		return err
 	})
@@ -32,8 +32,8 @@ func (w *Folder) IndexSize(ctx context.Context) (size retrieve.Size, err error) 
 }
 
 // MissingVectors lists the chunks that have no vector from the embedder.
-func (w *Folder) MissingVectors(ctx context.Context) (chunks []uint32, err error) {
-	err = w.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
+func (f *Folder) MissingVectors(ctx context.Context) (chunks []uint32, err error) {
+	err = f.Search(func(_ *catalog.Catalog, index retrieve.Index) error {
 		chunks, err = index.Unembedded(ctx)
 		return err
 	})
@@ -41,10 +41,10 @@ func (w *Folder) MissingVectors(ctx context.Context) (chunks []uint32, err error
 }
 
 // Vectors is where the embedder's vectors are kept. Each model has its own folder.
-func (w *Folder) Vectors() retrieve.VectorFile {
-	folder := settings.FolderFor(w.Settings.Embedder)
-	if w.cache != nil {
-		return retrieve.VectorFile{Root: w.cache, Name: folder}
+func (f *Folder) Vectors() retrieve.VectorFile {
+	folder := settings.FolderFor(f.Settings.Embedder)
+	if f.cache != nil {
+		return retrieve.VectorFile{Root: f.cache, Name: folder}
 	}
-	return retrieve.VectorFile{Root: w.Root, Name: ".ibid/vectors/" + folder}
+	return retrieve.VectorFile{Root: f.Root, Name: ".ibid/vectors/" + folder}
 }

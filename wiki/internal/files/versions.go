@@ -18,7 +18,7 @@ const (
 )
 
 // Makers is what the ledger records of the program that made it.
-func (w *Folder) Makers() string {
+func (f *Folder) Makers() string {
 	return fmt.Sprintf("readers %d with %s, secrets %d, chunker %d, analyser %d, pages %d",
-		readersVersion, cmp.Or(w.Settings.PDFEngine, "pdfium"), secretsVersion, chunkerVersion, analyserVersion, pagesVersion)
+		readersVersion, cmp.Or(f.Settings.PDFEngine, "pdfium"), secretsVersion, chunkerVersion, analyserVersion, pagesVersion)
 }

@@ -1,5 +1,5 @@
 // Package follow says which files have changed in some folders, once a burst of saves is over. It
-// sees the files that an ingest of those folders would. It writes nothing.
+// sees the files that an ingest of those folders would. It lists them with package gather, and writes nothing.
 //
 // The system's events only say where to look. What is there is read from the
 // disk afterwards, so a save by way of a temporary file is one change, and a

@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk/secret"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 // Clone makes dir a shallow checkout of the repository's default branch, or
@@ -90,7 +91,7 @@ func repositoryName(url string) string {
 
 // hookVariables are set by git for its hooks, from which ibid may be run. They
 // would point our commands at the user's own repository.
-var hookVariables = set(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX`)
+var hookVariables = lex.Set(`GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX`)
 
 // git runs one step of cloning an address.
 func git(ctx context.Context, dir, address string, args []string) error {
@@ -201,13 +202,13 @@ func gitFolders(top string) (own, common string) {
 	return own, from(own, readTrimmed(filepath.Join(own, "commondir")))
 }
 
-func readTrimmed(path string) string { return strings.TrimSpace(readRegular(path)) }
+func readTrimmed(path string) string { return strings.TrimSpace(string(ReadRegular(path))) }
 
-// readRegular returns a regular file's text, or "". Opening a pipe would hang.
-func readRegular(path string) string {
+// ReadRegular returns a regular file's content, or nil. Opening a pipe would hang.
+func ReadRegular(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
+		return nil
 	}
 	data, _ := os.ReadFile(path)
-	return string(data)
+	return data
 }

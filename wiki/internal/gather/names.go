@@ -3,19 +3,14 @@ package gather
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 const reasonLitter = "kept by an editor, a tool or the system"
-
-func set(words string) map[string]bool {
-	m := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		m[word] = true
-	}
-	return m
-}
 
 // lazy compiles a regular expression on first use, so that a command pays nothing for it at start-up.
 func lazy(expr string) func() *regexp.Regexp {
@@ -24,18 +19,18 @@ func lazy(expr string) func() *regexp.Regexp {
 
 // All names and extensions are in lower case.
 var (
-	binaryExtensions = set(`.png .jpg .jpeg .gif .bmp .ico .icns .webp .avif .heic .tif .tiff .psd .xcf
+	binaryExtensions = lex.Set(`.png .jpg .jpeg .gif .bmp .ico .icns .webp .avif .heic .tif .tiff .psd .xcf
 		.mp3 .m4a .aac .wav .flac .ogg .opus .mp4 .m4v .mov .avi .mkv .webm .wmv .ttf .otf .ttc .woff .woff2 .eot
 		.zip .tar .gz .tgz .bz2 .xz .zst .lz4 .7z .rar .jar .war .whl .apk .deb .rpm .dmg .iso .img .msi
 		.exe .dll .so .dylib .a .o .obj .lib .syso .rlib .class .pyc .pyo .pyd .wasm .node .bin .pdb .mo
 		.db .sqlite .sqlite3 .parquet .npy .npz .pkl .pt .pth .onnx .safetensors .gguf .h5`)
-	lockNames = set(`package-lock.json npm-shrinkwrap.json packages.lock.json pnpm-lock.yaml go.sum go.work.sum
+	lockNames = lex.Set(`package-lock.json npm-shrinkwrap.json packages.lock.json pnpm-lock.yaml go.sum go.work.sum
 		package.resolved .terraform.lock.hcl`)
-	lockExtensions = set(`.lock .lockb .lockfile`)
-	litterNames    = set(`.ds_store thumbs.db desktop.ini .directory .localized
+	lockExtensions = lex.Set(`.lock .lockb .lockfile`)
+	litterNames    = lex.Set(`.ds_store thumbs.db desktop.ini .directory .localized
 		.gitignore .gitattributes .gitkeep .keep .ibidignore`)
-	litterExtensions = set(`.swp .swo .tmp .crdownload`)
-	litterFolders    = set(`.obsidian .trash .trashes .idea .vscode .vs .hg .svn .bzr .jj __macosx __pycache__ .ipynb_checkpoints
+	litterExtensions = lex.Set(`.swp .swo .tmp .crdownload`)
+	litterFolders    = lex.Set(`.obsidian .trash .trashes .idea .vscode .vs .hg .svn .bzr .jj __macosx __pycache__ .ipynb_checkpoints
 		.mypy_cache .pytest_cache .ruff_cache .tox .venv .terraform .spotlight-v100 .fseventsd $recycle.bin`)
 )
 
@@ -59,12 +54,8 @@ func unwantedFile(path string) string {
 // isEditorFile knows the backups and locks of office suites and editors, and
 // the resource forks of macOS.
 func isEditorFile(name string) bool {
-	for _, prefix := range []string{"~$", ".~lock.", ".#", "._"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	return strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+	marked := slices.ContainsFunc([]string{"~$", ".~lock.", ".#", "._"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return marked || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
 }
 
 func isLitterFolder(name string) bool {

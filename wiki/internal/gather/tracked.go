@@ -97,7 +97,7 @@ var submodulePath = lazy(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
 // readSubmodules returns the slash paths, from the top of a place, that the
 // .gitmodules of dir declares. A downloaded archive has that file, but no index.
 func readSubmodules(dir string, place []string) (paths []string) {
-	for _, found := range submodulePath().FindAllStringSubmatch(readRegular(filepath.Join(dir, ".gitmodules")), -1) {
+	for _, found := range submodulePath().FindAllStringSubmatch(string(ReadRegular(filepath.Join(dir, ".gitmodules"))), -1) {
 		paths = append(paths, path.Join(path.Join(place...), found[1]))
 	}
 	return paths

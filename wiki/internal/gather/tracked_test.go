@@ -38,7 +38,7 @@ func TestIndexIsReadAsGitListsIt(t *testing.T) {
 			}
 			return listed
 		}
-		data := []byte(readRegular(filepath.Join(dir, ".git", "index")))
+		data := ReadRegular(filepath.Join(dir, ".git", "index"))
 		want := regexp.MustCompile(`[0-9a-f]{40} 0\t`).ReplaceAllString(runGit(t, dir, "ls-files", "--stage", "-z"), "")
 		if got := list(data); got != want {
 			t.Errorf("after %v: got %q, want %q", step, got, want)

@@ -1,5 +1,5 @@
 // Package gather finds the files to ingest: in a folder, in a git repository or at a URL. Only
-// Clone and Download use the network, and only Clone writes or runs git.
+// Clone and Download use the network, and only Clone writes or runs git. It opens no ledger or journal.
 package gather
 
 import (
@@ -51,6 +51,15 @@ type Options struct {
 	Checkout bool
 }
 
+// RootError says why the root of a walk cannot be examined.
+type RootError struct {
+	Root string
+	Err  error
+}
+
+func (e *RootError) Error() string { return e.Root + ": " + e.Err.Error() }
+func (e *RootError) Unwrap() error { return e.Err }
+
 // Walk lists the files at root, a file or a folder, sorted by Rel, and what it
 // left out, sorted by Path. An ignore file above the root never hides the root
 // itself. Links below the root are not followed: their target is either outside
@@ -58,10 +67,10 @@ type Options struct {
 func Walk(ctx context.Context, root string, opt Options) (files []File, skipped []Skip, err error) {
 	info, err := os.Stat(root)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, fmt.Errorf("%s: %w; check the path", root, fs.ErrNotExist)
+		return nil, nil, &RootError{root, fmt.Errorf("%w; check the path", fs.ErrNotExist)}
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", root, cause(err))
+		return nil, nil, &RootError{root, cause(err)}
 	}
 	w := walker{ctx: ctx, opt: opt, root: resolve(root)}
 	w.rootName = lastNames(w.root)
@@ -280,4 +289,40 @@ func holds(dir string) func(name string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
+}
+
+// ownFiles are the names that ibid keeps at the top of a workspace.
+var ownFiles = []string{"raw", "wiki", ".ibid", "ibid.toml", "log.md", "SCHEMA.md", "AGENTS.md"}
+
+// isOwnFile ignores case because the disk may.
+func isOwnFile(name string) bool {
+	return slices.ContainsFunc(ownFiles, func(own string) bool { return strings.EqualFold(own, name) })
+}
+
+func (w *walker) isWorkspace(dir string, has func(name string) bool) bool {
+	if has("ibid.toml") && has(".ibid") {
+		return true
+	}
+	if w.workspace == nil {
+		return false
+	}
+	info, err := os.Stat(dir)
+	return err == nil && os.SameFile(info, w.workspace)
+}
+
+// refuseOwnFiles fails when the root is something that ibid wrote, in any
+// workspace: pages are never evidence. Only raw/ holds sources.
+func (w *walker) refuseOwnFiles(given string) error {
+	for path := w.root; filepath.Dir(path) != path; path = filepath.Dir(path) {
+		dir, name := filepath.Dir(path), filepath.Base(path)
+		if !isOwnFile(name) || !w.isWorkspace(dir, holds(dir)) {
+			continue
+		}
+		if strings.EqualFold(name, "raw") {
+			return nil
+		}
+		return fmt.Errorf("%s belongs to the ibid workspace %s, whose pages and records are never evidence; ingest the sources in %s instead",
+			given, dir, filepath.Join(dir, "raw"))
+	}
+	return nil
 }

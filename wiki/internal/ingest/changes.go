@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,9 +12,10 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/follow"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
-// Watcher is who follows the files that a round takes in.
+// Watcher is what TakeChanges needs of the watch that calls it.
 type Watcher interface {
 	// Away is told of a followed folder that is missing.
 	Away(folder string)
@@ -33,23 +33,25 @@ type round struct {
 	found found
 	// missing are the sources whose files went. Some may turn out to be renamed.
 	missing []*provenance.Source
-	// tangled says that a copy in raw/ was touched, and must be weighed against its origin.
-	tangled bool
-	commits map[string]string // by root
+	// copyTouched says that a copy in raw/ was touched, and must be weighed against its origin.
+	copyTouched bool
+	commits     map[string]string // by root
 }
 
 // TakeChanges is All for just some files, in and beside the known folders.
 func (r *Run) TakeChanges(ctx context.Context, known Folders, changes []follow.Change, watch Watcher) error {
 	r.known = known
 	run := &round{Run: r, watch: watch, found: found{everything: true}, commits: map[string]string{}}
-	sources, err := catalog.Get(r.Ledger, func(c *catalog.Catalog) []*provenance.Source { return r.sourcesOf(c, changes) })
+	sources, err := catalog.Get(r.Ledger, func(c *catalog.Catalog) []*provenance.Source {
+		return lists.Map(changes, func(change follow.Change) *provenance.Source { return r.sourceOf(c.Sources, change) })
+	})
 	for i := 0; i < len(changes) && err == nil; i++ {
 		err = run.consider(ctx, changes[i], sources[i])
 	}
 	if err != nil {
 		return err
 	}
-	if !run.tangled {
+	if !run.copyTouched {
 		return run.apply(ctx)
 	}
 	r.Report, r.skipped = Report{}, map[FileProblem]bool{}
@@ -57,29 +59,28 @@ func (r *Run) TakeChanges(ctx context.Context, known Folders, changes []follow.C
 }
 
 // NameOf is what a report calls a changed file.
-func NameOf(r *files.Folder, change follow.Change) (name string, inRaw bool) {
-	if change.Root == r.Path("raw") {
+func NameOf(ws *files.Folder, change follow.Change) (name string, inRaw bool) {
+	if change.Root == ws.Path("raw") {
 		return path.Join("raw", change.Rel), true
 	}
 	return change.Path, false
 }
 
-// sourcesOf returns the source of each change, or nil.
-func (r *Run) sourcesOf(c *catalog.Catalog, changes []follow.Change) []*provenance.Source {
-	sources := make([]*provenance.Source, len(changes))
-	for i, change := range changes {
-		if name, inRaw := NameOf(r.Writer.Folder, change); inRaw {
-			sources[i] = c.Sources.At(name)
-		} else if s := c.Sources.From(name); s != nil && files.Followed(s) {
-			sources[i] = s
-		}
+// sourceOf returns the source that a changed file is, or is the origin of, or nil.
+func (r *Run) sourceOf(store *provenance.Sources, change follow.Change) *provenance.Source {
+	name, inRaw := NameOf(r.Folder, change)
+	if inRaw {
+		return store.At(name)
 	}
-	return sources
+	if s := store.From(name); s != nil && files.Followed(s.Copy) {
+		return s
+	}
+	return nil
 }
 
 // consider adds to the round what a change asks for. s is its source, if it has one.
 func (r *round) consider(ctx context.Context, change follow.Change, s *provenance.Source) error {
-	name, inRaw := NameOf(r.Run.Writer.Folder, change)
+	name, inRaw := NameOf(r.Folder, change)
 	var root journal.Root
 	if at := slices.IndexFunc(r.known.Local, func(root journal.Root) bool { return root.Origin == change.Root }); at >= 0 {
 		root = r.known.Local[at]
@@ -120,7 +121,7 @@ func (r *round) considerCopy(ctx context.Context, change follow.Change, s *prove
 		if hash, err := r.HashOf(name); err == nil && hash == s.Hash && !disputed && s.Path == name {
 			return nil
 		}
-		r.tangled = r.tangled || files.Followed(s)
+		r.copyTouched = r.copyTouched || files.Followed(s.Copy)
 	}
 	if !r.Root.Gone(name) {
 		return r.findInRaw(ctx, &r.found, name)
@@ -137,18 +138,14 @@ func (r *round) apply(ctx context.Context) error {
 	}
 	// A file that went while the round waited for its turn is the next round's business.
 	r.found.inputs = slices.DeleteFunc(r.found.inputs, func(in *input) bool { return files.Gone(in.file) })
-	err := r.plan.prepare(&r.found)
+	err := r.intake.prepare(&r.found)
 	if err == nil {
 		err = r.take(ctx, r.found.inputs)
 	}
 	if err == nil {
 		err = r.dropMissing(ctx)
 	}
-	if err = errors.Join(err, r.logSources()); err == nil && len(r.Report.Sources)+r.Report.Removed > 0 {
-		err = r.finish(ctx)
-	}
-	r.Report.Pages, r.Report.NewPages = r.Written(), files.SortedSet(r.Changes.Created)
-	return err
+	return r.conclude(ctx, err, len(r.Report.Sources)+r.Report.Removed > 0)
 }
 
 func (r *round) dropMissing(ctx context.Context) error {
@@ -156,9 +153,9 @@ func (r *round) dropMissing(ctx context.Context) error {
 	missing := slices.DeleteFunc(r.missing, func(s *provenance.Source) bool {
 		again := seen[s.ID]
 		seen[s.ID] = true
-		return again || r.plan.accounted[s.ID]
+		return again || r.intake.accounted[s.ID]
 	})
-	switch missing = r.lessUnmounted(missing); {
+	switch missing = r.withoutUnmounted(missing); {
 	case len(missing) == 0:
 		return nil
 	case !r.Options.Prune:
@@ -181,15 +178,15 @@ func listedAs(roots ...journal.Root) *found {
 // Lone returns those of some sources whose origin is on this machine and in none of the folders.
 func (f Folders) Lone(sources []*provenance.Source) []*provenance.Source {
 	listed := listedAs(f.Local...)
-	return slices.DeleteFunc(slices.Clone(sources), func(s *provenance.Source) bool { return !files.Followed(s) || listed.covers(s) })
+	return slices.DeleteFunc(slices.Clone(sources), func(s *provenance.Source) bool { return !files.Followed(s.Copy) || listed.covers(s) })
 }
 
 // Trees returns what a watch of a workspace follows: the folders, and raw/.
-func (f Folders) Trees(w *files.Folder) (trees []follow.Tree) {
+func (f Folders) Trees(ws *files.Folder) (trees []follow.Tree) {
 	for _, root := range f.Local {
 		options := f.walkOptions(root)
-		options.Workspace = w.Dir
+		options.Workspace = ws.Dir
 		trees = append(trees, follow.Tree{Root: root.Origin, Options: options})
 	}
-	return append(trees, follow.Tree{Root: w.Path("raw"), Options: gather.Options{NoGitIgnore: true, Workspace: w.Dir}})
+	return append(trees, follow.Tree{Root: ws.Path("raw"), Options: gather.Options{NoGitIgnore: true, Workspace: ws.Dir}})
 }

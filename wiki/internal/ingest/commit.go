@@ -10,12 +10,13 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // commit writes a batch in the order that lets any crash be recovered from:
 // the history, the sources, the journal, then the ledger.
 func (r *Run) commit(ctx context.Context, inputs []*input) error {
-	drafted := slices.DeleteFunc(slices.Clone(inputs), func(in *input) bool { return in.draft == nil })
+	drafted := lists.Filter(inputs, func(in *input) bool { return in.draft != nil })
 	if !r.Options.DryRun {
 		if err := r.store(ctx, inputs, drafted); err != nil {
 			return err
@@ -103,7 +104,7 @@ func (r *Run) index(drafted []*input) error {
 	}
 	err = r.Update(func(c *catalog.Catalog) {
 		for _, in := range drafted {
-			for _, replaced := range []*provenance.Source{in.old, in.double} {
+			for _, replaced := range []*provenance.Source{in.old, in.duplicate} {
 				if replaced != nil {
 					c.Remove(replaced)
 				}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -8,24 +9,26 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
 // decide settles what becomes of an input that has been read.
-func (t *intake) decide(c *catalog.Catalog, in *input) {
+func (t *intake) decide(store *provenance.Sources, in *input) {
 	switch {
 	case in.old == nil && in.inRaw:
-		t.decideDropped(c, in)
+		t.decideDropped(store, in)
 	case in.old == nil:
-		t.decideNew(c, in)
+		t.decideNew(store, in)
 	case in.inRaw && t.accounted[in.old.ID]: // an earlier input of this batch renamed it
 		in.end(repeated, "")
 	default:
-		t.decideKnown(c, in)
+		t.decideKnown(store, in)
 	}
 	in.copy.Title, in.copy.Date = cmp.Or(t.given.Title, in.copy.Title), cmp.Or(t.given.Date, in.copy.Date)
 	in.copy.KeepSecrets = in.copy.KeepSecrets || in.keepSecrets
@@ -36,7 +39,7 @@ func (t *intake) decide(c *catalog.Catalog, in *input) {
 }
 
 // decideKnown weighs three versions: the one last recorded, the copy in raw/ and the origin.
-func (t *intake) decideKnown(c *catalog.Catalog, in *input) {
+func (t *intake) decideKnown(store *provenance.Sources, in *input) {
 	last := in.old.Copy
 	if ahead := journal.Latest(in.events); ahead.Hash == in.copyHash && len(in.events) > 0 && !ahead.Ended() &&
 		(in.inRaw || ahead.Origin == in.origin && ahead.Host == t.host) {
@@ -57,7 +60,7 @@ func (t *intake) decideKnown(c *catalog.Catalog, in *input) {
 		in.copy.Hash, in.copy.OriginHash, in.copy.Commit = in.hash, "", in.commit
 		if in.restyled {
 			in.copy.Path, in.copy.RenamedFrom = in.want, last.Path
-			t.place(c, in)
+			t.place(store, in)
 			t.taken[strings.ToLower(in.copy.Path)] = true
 		}
 	default:
@@ -80,7 +83,7 @@ func editedCopy(last journal.Copy, hash string) journal.Copy {
 }
 
 // decideDropped deals with a file in raw/ that the ledger does not know. The journal may.
-func (t *intake) decideDropped(c *catalog.Catalog, in *input) {
+func (t *intake) decideDropped(store *provenance.Sources, in *input) {
 	lower := strings.ToLower(in.want)
 	if t.taken[lower] || t.handled[lower] {
 		if in.end(repeated, ""); t.spelling[lower] != "" && !t.Root.Same(t.spelling[lower], in.want) {
@@ -103,7 +106,7 @@ func (t *intake) decideDropped(c *catalog.Catalog, in *input) {
 			break
 		}
 	}
-	for s := range c.Sources.Holding(in.hash) {
+	for s := range store.Holding(in.hash) {
 		if t.accounted[s.ID] || recorded && in.copy.RenamedFrom != s.Path || !recorded && !t.Root.Gone(s.Path) {
 			continue
 		}
@@ -125,8 +128,8 @@ func (t *intake) succeed(in *input, s *provenance.Source) {
 }
 
 // decideNew deals with a file from an origin that no source has.
-func (t *intake) decideNew(c *catalog.Catalog, in *input) {
-	for s := range c.Sources.Holding(in.hash) {
+func (t *intake) decideNew(store *provenance.Sources, in *input) {
+	for s := range store.Holding(in.hash) {
 		better := in.old == nil || s.Path == in.want || in.old.Path != in.want && path.Base(s.Path) == path.Base(in.want)
 		if better && in.origin != "" && !t.accounted[s.ID] && t.left(s) {
 			in.old = s
@@ -144,7 +147,7 @@ func (t *intake) decideNew(c *catalog.Catalog, in *input) {
 	if in.origin != "" {
 		in.copy.Host = t.host
 	}
-	if t.place(c, in); in.outcome == failed {
+	if t.place(store, in); in.outcome == failed {
 		return
 	}
 	lower := strings.ToLower(in.copy.Path)
@@ -155,8 +158,8 @@ func (t *intake) decideNew(c *catalog.Catalog, in *input) {
 	if in.old == nil {
 		return
 	}
-	if in.double != nil {
-		t.accounted[in.double.ID] = true
+	if in.duplicate != nil {
+		t.accounted[in.duplicate.ID] = true
 	}
 	t.succeed(in, in.old)
 	in.copy.Given, in.copy.RenamedFrom = in.old.Given, in.old.RenamedFrom
@@ -165,7 +168,7 @@ func (t *intake) decideNew(c *catalog.Catalog, in *input) {
 	}
 	if in.moved() {
 		in.copy.RenamedFrom = in.old.Path
-	} else if in.origin == "" || !files.Followed(in.old) {
+	} else if in.origin == "" || !files.Followed(in.old.Copy) {
 		in.outcome = updated
 	}
 }
@@ -173,7 +176,7 @@ func (t *intake) decideNew(c *catalog.Catalog, in *input) {
 // left reports whether a source is no longer at its origin, so that a new file
 // with the same content is that source under a new name.
 func (t *intake) left(s *provenance.Source) bool {
-	if t.found.origins[s.Origin] || !t.found.covers(s) && (!files.Followed(s) || !files.Gone(s.Origin)) {
+	if t.found.origins[s.Origin] || !t.found.covers(s) && (!files.Followed(s.Copy) || !files.Gone(s.Origin)) {
 		return false
 	}
 	hash, err := t.HashOf(s.Path)
@@ -181,9 +184,9 @@ func (t *intake) left(s *provenance.Source) bool {
 }
 
 // place finds an input a path in raw/: the one that it wants, else with -2, -3 and so on.
-func (t *intake) place(c *catalog.Catalog, in *input) {
+func (t *intake) place(store *provenance.Sources, in *input) {
 	for folder := path.Dir(in.want); folder != "raw"; folder = path.Dir(folder) {
-		if t.taken[strings.ToLower(folder)] || c.Sources.At(folder) != nil {
+		if t.taken[strings.ToLower(folder)] || store.At(folder) != nil {
 			in.end(failed, fmt.Sprintf("it cannot be stored in %s, which is a file; rename one of them, or `ibid rm` that source", folder))
 			return
 		}
@@ -193,7 +196,7 @@ func (t *intake) place(c *catalog.Catalog, in *input) {
 		if n > 1 {
 			in.copy.Path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(in.want, kind), n, kind)
 		}
-		holder, lower := c.Sources.At(in.copy.Path), strings.ToLower(in.copy.Path)
+		holder, lower := store.At(in.copy.Path), strings.ToLower(in.copy.Path)
 		if t.taken[lower] || t.folders[lower] || holder != nil && holder != in.old && !t.adopts(in, holder) {
 			continue
 		}
@@ -224,11 +227,50 @@ func (in *input) displace(holder *provenance.Source) {
 	if in.old == nil {
 		in.old = holder
 	} else if holder != in.old {
-		in.double = holder
+		in.duplicate = holder
 	}
 }
 
 // adopts reports whether an input is the same file as a source that has no origin on this machine.
 func (t *intake) adopts(in *input, s *provenance.Source) bool {
 	return s.Hash == in.hash && !t.accounted[s.ID] && (s.Origin == "" || s.Host != t.host || in.origin == "")
+}
+
+// encodingNews holds the sources that had another encoding than the one given for their folder.
+type encodingNews struct{ kept, replaced []*provenance.Source }
+
+// decideEncoding settles the encoding of an input that needs one. A flag for a folder
+// replaces what that folder was given before, but not what a file was given by itself.
+func (t *intake) decideEncoding(in *input) {
+	wanted, had := cmp.Or(t.given.Encoding, in.encoding), in.copy.Encoding
+	switch {
+	case wanted == "" || plainUTF8(in.data):
+	case had == "" || in.named:
+		in.copy.Encoding = wanted
+	case t.given.Encoding == "" || t.found.everything || sameEncoding(wanted, had) || in.old == nil:
+	case in.inLocalFolder && !slices.ContainsFunc(in.inherited, func(folder string) bool { return sameEncoding(folder, had) }):
+		t.encodings.kept = append(t.encodings.kept, in.old)
+	default:
+		in.copy.Encoding, t.encodings.replaced = wanted, append(t.encodings.replaced, in.old)
+	}
+}
+
+// plainUTF8 reports whether data reads the same whatever encoding is named.
+// UTF-16 is known by its NULs, and ISO-2022 by its escapes.
+func plainUTF8(data []byte) bool { return utf8.Valid(data) && !bytes.ContainsAny(data, "\x00\x1b") }
+
+func sameEncoding(a, b string) bool {
+	first, _ := htmlindex.Get(a)
+	second, _ := htmlindex.Get(b)
+	return first == second
+}
+
+func (r *Run) reportEncodings() {
+	if kept := r.intake.encodings.kept; len(kept) > 0 {
+		r.Notice("--encoding %s leaves out %s, for which another was given (%s); to change that, name the file itself",
+			r.Options.Encoding, files.NameSources(kept), kept[0].Encoding)
+	}
+	if replaced := r.intake.encodings.replaced; len(replaced) > 0 {
+		r.Notice("--encoding %s replaces %s for %s", r.Options.Encoding, replaced[0].Encoding, files.NameSources(replaced))
+	}
 }

@@ -40,7 +40,7 @@ type found struct {
 func (r *Run) find(ctx context.Context) (*found, error) {
 	f := &found{listed: map[string]string{}, everything: len(r.Options.Paths)+len(r.Options.Files) == 0}
 	var err error
-	if r.known, err = KnownFolders(r.Writer.Folder); err != nil {
+	if r.known, err = KnownFolders(r.Folder); err != nil {
 		return f, err
 	}
 	if f.everything {
@@ -67,8 +67,12 @@ func (r *Run) find(ctx context.Context) (*found, error) {
 	return f, nil
 }
 
+// failure reports an error about a file, without naming the file twice.
 func failure(name string, err error) FileProblem {
-	return FileProblem{name, strings.TrimPrefix(err.Error(), name+": ")}
+	if unreadable, ok := errors.AsType[*gather.RootError](err); ok && unreadable.Root == name {
+		err = unreadable.Err
+	}
+	return FileProblem{name, err.Error()}
 }
 
 // walk lists a root's files, reports what it leaves out, and says whether it saw all of them.
@@ -196,7 +200,7 @@ func (r *Run) findRemote(ctx context.Context, f *found, address string) error {
 func (r *Run) findKnown(ctx context.Context, f *found) (err error) {
 	var roots []journal.Root
 	for _, root := range r.known.Local {
-		origin := cmp.Or(movedTo(r.Writer.Folder, root), root.Origin)
+		origin := cmp.Or(movedTo(r.Folder, root), root.Origin)
 		if !files.Gone(origin) && !slices.ContainsFunc(roots, func(other journal.Root) bool { return other.Origin == origin }) {
 			roots = append(roots, r.knownRoot(origin))
 		}
@@ -218,30 +222,30 @@ func (r *Run) findKnown(ctx context.Context, f *found) (err error) {
 			unknown[in.want] = in
 		}
 	}
-	var copyless, adrift []*provenance.Source
+	var withoutCopy, unreachable []*provenance.Source
 	err = r.View(func(c *catalog.Catalog) error {
 		for s := range c.Sources.Under("") {
-			if files.Followed(s) && !f.covers(s) {
+			if files.Followed(s.Copy) && !f.covers(s) {
 				if info, err := os.Stat(s.Origin); err == nil && info.Mode().IsRegular() {
 					f.inputs = append(f.inputs, &input{name: s.Origin, file: s.Origin, size: int(info.Size()), origin: s.Origin, want: s.Path})
 				} else if errors.Is(err, fs.ErrNotExist) {
-					adrift = append(adrift, s)
+					unreachable = append(unreachable, s)
 				}
 			}
-			if files.Followed(s) && unknown[s.Path] == nil && r.Root.Gone(s.Path) {
-				copyless = append(copyless, s)
+			if files.Followed(s.Copy) && unknown[s.Path] == nil && r.Root.Gone(s.Path) {
+				withoutCopy = append(withoutCopy, s)
 			}
 			delete(unknown, s.Path)
 		}
 		return ctx.Err()
 	})
-	if len(adrift) > 0 {
+	if len(unreachable) > 0 {
 		r.Notice("ibid keeps %s that it can no longer follow, such as %s, which came from %s; ingest what has moved from its new place, or use `ibid rm`",
-			display.Count(len(adrift), "source"), adrift[0].Path, adrift[0].Origin)
+			display.Count(len(unreachable), "source"), unreachable[0].Path, unreachable[0].Origin)
 	}
-	if len(copyless) > 0 { // one that was renamed in raw/ must not be copied in again
+	if len(withoutCopy) > 0 { // one that was renamed in raw/ must not be copied in again
 		holding, renamed := r.ByHash(slices.Collect(maps.Keys(unknown))), map[string]bool{}
-		for _, s := range copyless {
+		for _, s := range withoutCopy {
 			renamed[s.Origin] = holding[s.Hash] != ""
 		}
 		f.inputs = slices.DeleteFunc(f.inputs, func(in *input) bool { return renamed[in.origin] })

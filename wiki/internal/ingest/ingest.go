@@ -1,9 +1,15 @@
+// Package ingest takes files in. A [Run] finds them (find.go), reads and masks them (read.go), decides whether each
+// is new, changed or renamed (decide.go), commits them (commit.go), and withdraws those that are gone (prune.go).
+//
+// It reads origins through package gather. As a derive.Writer it writes raw/, the history, the journal, the
+// ledger and the pages. It calls no model: package modelwork does that afterwards.
 package ingest
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -19,23 +25,24 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
-// Options says what to ingest. Package wiki documents its fields.
+// Options says what to ingest. wiki.IngestOptions documents the fields that it shares.
 type Options struct {
 	Paths                    []string
 	Files                    []File
 	Exclude, DropExclude     []string
 	KeepSecrets, MaskSecrets bool
 	Title, Date, Encoding    string
-	Prune                    bool
-	DryRun                   bool
-	NoCompile                bool
-	Hold                     bool
-	Budget                   int
-	Later                    func(*Report)
-	Patience                 time.Duration // if set, a shorter wait than that
+	Prune, DryRun            bool
+
+	// The rest are for package modelwork. Patience, if set, shortens the wait before Later takes over.
+	NoCompile, Hold bool
+	Budget          int
+	Later           func(*Report)
+	Patience        time.Duration
 }
 
 // File is a named content. Package wiki documents its fields.
@@ -46,28 +53,19 @@ type File struct {
 
 // Report says what an ingest did. Package wiki documents its fields.
 type Report struct {
-	Added     int
-	Updated   int
-	Unchanged int
-	Renamed   int
-	Removed   int
-	Skipped   []FileProblem
-	Failed    []FileProblem
-	Masked    []files.MaskedSecret
-	Cleaned   []string
-	Sources   []string
-	Pages     []string
-	NewPages  []string
-	Conflicts int
-	Compiled  *writing.Result
-	Warnings  []string
+	Added, Updated, Unchanged, Renamed, Removed int
+
+	Skipped, Failed  []FileProblem
+	Masked           []files.MaskedSecret
+	Cleaned, Sources []string
+	Pages, NewPages  []string
+	Conflicts        int
+	Compiled         *writing.Run
+	Warnings         []string
 }
 
 // FileProblem names a file and why it did not go in. Package wiki documents its fields.
-type FileProblem struct {
-	Path   string
-	Reason string
-}
+type FileProblem struct{ Path, Reason string }
 
 // A commit takes about this much text, or this many files.
 const (
@@ -75,7 +73,7 @@ const (
 	batchFiles = 4000
 )
 
-// Run is one run of Ingest.
+// Run is one ingest. Its caller is the workspace's writer.
 type Run struct {
 	*derive.Writer
 	Options Options
@@ -83,7 +81,7 @@ type Run struct {
 	// Clean takes secrets out of what was stored earlier; with revoke, also those that were to be kept.
 	Clean func(ctx context.Context, r *Run, revoke bool) error
 
-	plan intake
+	intake intake
 
 	known      Folders
 	roots      []journal.Root // to record
@@ -94,6 +92,7 @@ type Run struct {
 	logged     []*provenance.Source
 }
 
+// Validate reports options that are wrong as written.
 func (o Options) Validate() error {
 	_, unknown := htmlindex.Get(o.Encoding)
 	switch {
@@ -113,13 +112,14 @@ func (o Options) Validate() error {
 
 // Futile reports whether it is plain beforehand that nothing would go in.
 func (o Options) Futile() bool {
-	hopeful := func(path string) bool { return gather.IsURL(path) || !files.Gone(path) }
-	return o.Validate() != nil || len(o.Files) == 0 && len(o.Paths) > 0 && !slices.ContainsFunc(o.Paths, hopeful)
+	mayExist := func(path string) bool { return gather.IsURL(path) || !files.Gone(path) }
+	return o.Validate() != nil || len(o.Files) == 0 && len(o.Paths) > 0 && !slices.ContainsFunc(o.Paths, mayExist)
 }
 
+// New prepares a run. Set Clean before calling All or TakeChanges, as upkeep.BeginIngest does.
 func New(w *derive.Writer, options Options) *Run {
 	run := &Run{Writer: w, Options: options, skipped: map[FileProblem]bool{}, firstChunk: math.MaxUint32}
-	run.plan = intake{
+	run.intake = intake{
 		Folder: w.Folder, host: files.ThisHost(), claimed: map[uint32]bool{}, accounted: map[uint32]bool{}, taken: map[string]bool{},
 		handled: map[string]bool{}, folders: map[string]bool{}, spelling: map[string]string{}, found: &found{},
 		given: journal.Given{Title: options.Title, Date: options.Date, Encoding: options.Encoding, KeepSecrets: options.KeepSecrets},
@@ -127,6 +127,7 @@ func New(w *derive.Writer, options Options) *Run {
 	return run
 }
 
+// All ingests what the options name or, if they name nothing, whatever changed in raw/ and at the known origins.
 func (r *Run) All(ctx context.Context) error {
 	if !r.Options.KeepSecrets {
 		if err := r.Clean(ctx, r, r.Options.MaskSecrets); err != nil {
@@ -141,7 +142,7 @@ func (r *Run) All(ctx context.Context) error {
 		err = files.Invalid("--title names one source, and these are %d files", len(found.inputs))
 	}
 	if err == nil {
-		err = errors.Join(r.plan.prepare(found), r.recordRoots())
+		err = errors.Join(r.intake.prepare(found), r.recordRoots())
 	}
 	if err == nil {
 		err = r.take(ctx, found.inputs)
@@ -151,31 +152,35 @@ func (r *Run) All(ctx context.Context) error {
 		err = r.dropVanished(ctx, found)
 	}
 	if err == nil {
-		err = r.failIfBarren()
+		err = r.failIfNothingRead()
 	}
 	if r.Options.DryRun {
 		return err
 	}
-	if err = errors.Join(err, r.logSources()); err == nil {
+	return r.conclude(ctx, err, true)
+}
+
+// conclude logs the sources that went in, even if the run failed with err. Otherwise it updates the wiki if asked.
+func (r *Run) conclude(ctx context.Context, err error, update bool) error {
+	if err = errors.Join(err, r.logSources()); err == nil && update {
 		err = r.finish(ctx)
 	}
-	r.Report.Pages, r.Report.NewPages = r.Written(), files.SortedSet(r.Changes.Created)
+	r.Report.Pages, r.Report.NewPages = r.Written(), lists.Sorted(r.Changes.Created)
 	return err
 }
 
-// failIfBarren makes it a failure to have named only what is skipped, or to be left with no source at all.
-func (r *Run) failIfBarren() error {
+// failIfNothingRead makes it a failure to have named only what is skipped, or to be left with no source at all.
+func (r *Run) failIfNothingRead() error {
 	report := &r.Report
 	if len(r.Options.Paths)+len(r.Options.Files) == 0 || len(report.Skipped) == 0 || len(report.Sources)+len(report.Failed)+report.Unchanged+report.Removed > 0 {
 		return nil
 	}
-	return r.View(func(c *catalog.Catalog) error {
+	return r.Inspect(func(c *catalog.Catalog) {
 		first := report.Skipped[0]
 		if sources, _ := c.Sources.Totals(); sources == 0 || slices.Contains(r.Options.Paths, first.Path) {
 			report.Failed = []FileProblem{{first.Path, "it was skipped (" + first.Reason + "), which leaves nothing to read; name a document, or a folder that holds some"}}
 			report.Skipped = report.Skipped[1:]
 		}
-		return nil
 	})
 }
 
@@ -194,7 +199,7 @@ func (r *Run) take(ctx context.Context, inputs []*input) error {
 			for ; n < len(inputs) && n < batchFiles && size < batchBytes; n++ {
 				size += inputs[n].size
 			}
-			if err := r.plan.read(ctx, inputs[:n]); err != nil {
+			if err := r.intake.read(ctx, inputs[:n]); err != nil {
 				return err
 			}
 			select {
@@ -223,18 +228,15 @@ func (r *Run) take(ctx context.Context, inputs []*input) error {
 	return group.Wait()
 }
 
-// finish does all that follows from new chunks and needs no model. useModels
+// finish does all that follows from new chunks and needs no model. modelwork.UseModels
 // does the rest, once the wiki can be used and other writers can have their turn.
 func (r *Run) finish(ctx context.Context) error {
 	err := files.InTurn(ctx, r.Derive, r.Embed, r.Publish, func(ctx context.Context) error { return r.Clean(ctx, r, false) })
-	reportExposed(r.Writer.Folder, r.Exposed)
+	reportExposed(r.Folder, r.Exposed)
 	if err != nil {
 		return err
 	}
-	return r.View(func(c *catalog.Catalog) error {
-		r.Report.Conflicts = r.OpenConflicts(c)
-		return nil
-	})
+	return r.Inspect(func(c *catalog.Catalog) { r.Report.Conflicts = r.OpenConflicts(c) })
 }
 
 // Derive brings all that pages are written from in line with the new chunks. It calls no model.
@@ -244,10 +246,7 @@ func (r *Run) Derive(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := r.FindDisputes(ctx); err != nil {
-		return err
-	}
-	return files.InTurn(ctx, r.RestoreWritten, r.RestoreAnswers)
+	return files.InTurn(ctx, r.FindDisputes, r.RestoreWritten, r.RestoreAnswers)
 }
 
 func (r *Run) logSources() error {
@@ -261,4 +260,23 @@ func (r *Run) logSources() error {
 		}
 	}
 	return nil
+}
+
+// ListRaw returns the size of each file in raw/, by its path.
+func (r *Run) ListRaw(ctx context.Context) (map[string]int, error) {
+	var f found
+	err := r.findInRaw(ctx, &f, "raw")
+	sizes := map[string]int{}
+	for _, in := range f.inputs {
+		sizes[in.want] = in.size
+	}
+	return sizes, err
+}
+
+// TakeRaw reads and commits some files in raw/, given as ListRaw gives them, into an empty ledger. history is the whole journal of versions.
+func (r *Run) TakeRaw(ctx context.Context, sizes map[string]int, history journal.History) error {
+	r.intake.history = history
+	return r.take(ctx, lists.Map(slices.Sorted(maps.Keys(sizes)), func(path string) *input {
+		return &input{name: path, file: r.Path(path), size: sizes[path], want: path, inRaw: true}
+	}))
 }

@@ -19,7 +19,7 @@ import (
 // dropVanished deals with the sources that this run looked for and did not find.
 func (r *Run) dropVanished(ctx context.Context, f *found) error {
 	var vanished []*provenance.Source
-	err := r.View(func(c *catalog.Catalog) error {
+	err := r.Inspect(func(c *catalog.Catalog) {
 		folders := f.listed
 		if f.everything {
 			folders = map[string]string{"": ""}
@@ -27,7 +27,7 @@ func (r *Run) dropVanished(ctx context.Context, f *found) error {
 		seen := map[uint32]bool{}
 		for _, folder := range folders {
 			for s := range c.Sources.Under(folder) {
-				if seen[s.ID] || s.First >= r.firstChunk || r.plan.accounted[s.ID] {
+				if seen[s.ID] || s.First >= r.firstChunk || r.intake.accounted[s.ID] {
 					continue
 				}
 				if seen[s.ID] = true; f.covers(s) || f.everything && r.lost(s) {
@@ -35,17 +35,20 @@ func (r *Run) dropVanished(ctx context.Context, f *found) error {
 				}
 			}
 		}
-		return nil
 	})
-	switch vanished = r.lessUnmounted(vanished); {
+	switch vanished = r.withoutUnmounted(vanished); {
 	case err != nil || len(vanished) == 0:
 		return err
 	case !r.Options.Prune:
-		r.Notice("%s can no longer be found, or %s now left out; --prune withdraws such sources", files.NameSources(vanished), isOrAre(len(vanished)))
+		verb := "are"
+		if len(vanished) == 1 {
+			verb = "is"
+		}
+		r.Notice("%s can no longer be found, or %s now left out; --prune withdraws such sources", files.NameSources(vanished), verb)
 		return nil
 	}
 	for _, s := range vanished {
-		if r.plan.claimed[s.ID] && r.Report.Unchanged > 0 { // its copy in raw/ was counted
+		if r.intake.claimed[s.ID] && r.Report.Unchanged > 0 { // its copy in raw/ was counted
 			r.Report.Unchanged--
 		}
 	}
@@ -55,17 +58,10 @@ func (r *Run) dropVanished(ctx context.Context, f *found) error {
 	return r.prune(ctx, vanished)
 }
 
-func isOrAre(n int) string {
-	if n == 1 {
-		return "is"
-	}
-	return "are"
-}
-
 // lost reports whether a source was deleted from raw/, or from a folder that is
 // itself still there. A missing folder may only be an unplugged disk.
 func (r *Run) lost(s *provenance.Source) bool {
-	return r.Root.Gone(s.Path) || files.Followed(s) && files.Gone(s.Origin) && !files.Gone(filepath.Dir(s.Origin))
+	return r.Root.Gone(s.Path) || files.Followed(s.Copy) && files.Gone(s.Origin) && !files.Gone(filepath.Dir(s.Origin))
 }
 
 func (r *Run) prune(ctx context.Context, sources []*provenance.Source) error {
@@ -98,11 +94,11 @@ func (r *Run) prune(ctx context.Context, sources []*provenance.Source) error {
 	if err != nil {
 		return err
 	}
-	return r.Log("prune", display.Count(len(sources), "source"), paths[:min(len(paths), files.LoggedSingly)]...)
+	return r.LogList("prune", "source", paths)
 }
 
-// lessUnmounted leaves out, and tells of, the sources whose folder looks like a disk that is not mounted.
-func (r *Run) lessUnmounted(vanished []*provenance.Source) []*provenance.Source {
+// withoutUnmounted leaves out, and tells of, the sources whose folder looks like a disk that is not mounted.
+func (r *Run) withoutUnmounted(vanished []*provenance.Source) []*provenance.Source {
 	kept, known := map[string]int{}, map[string]bool{}
 	empty := func(folder string) bool {
 		if _, ok := known[folder]; !ok {
@@ -111,7 +107,7 @@ func (r *Run) lessUnmounted(vanished []*provenance.Source) []*provenance.Source 
 		return known[folder]
 	}
 	vanished = slices.DeleteFunc(vanished, func(s *provenance.Source) bool {
-		if !files.Followed(s) || !files.Gone(s.Origin) {
+		if !files.Followed(s.Copy) || !files.Gone(s.Origin) {
 			return false
 		}
 		folder := filepath.Dir(s.Origin)

@@ -11,11 +11,13 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/chunk/secret"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -51,11 +53,11 @@ type input struct {
 	// formerOrigins are where it was before its folder and the workspace moved.
 	formerOrigins []string
 
-	hash     string
-	old      *provenance.Source // the source that it is a version of
-	double   *provenance.Source // a second source with the same content, which it replaces too
-	copyData []byte             // what raw/ holds of old, if that is not data
-	copyHash string             // "" if raw/ lacks it
+	hash      string
+	old       *provenance.Source // the source that it is a version of
+	duplicate *provenance.Source // a second source with the same content, which it replaces too
+	copyData  []byte             // what raw/ holds of old, if that is not data
+	copyHash  string             // "" if raw/ lacks it
 	// events are the journal's about its path. They are read only where the
 	// journal may be ahead of the ledger: after a crash, or a git pull.
 	events []journal.Record[journal.Version]
@@ -101,16 +103,9 @@ type intake struct {
 
 // prepare orders what was found, and reads which sources have been removed.
 func (t *intake) prepare(f *found) error {
-	t.found, f.origins = f, map[string]bool{}
-	var outside, inRaw []*input
-	for _, in := range f.inputs {
-		if in.inRaw {
-			inRaw = append(inRaw, in)
-		} else {
-			outside, f.origins[in.origin] = append(outside, in), true
-		}
-	}
-	f.inputs = append(outside, inRaw...) // a copy gives way to its origin, which weighs the two
+	outside := lists.Filter(f.inputs, func(in *input) bool { return !in.inRaw })
+	t.found, f.origins = f, lists.Set(outside, func(in *input) string { return in.origin })
+	f.inputs = append(outside, lists.Filter(f.inputs, func(in *input) bool { return in.inRaw })...) // a copy gives way to its origin, which weighs the two
 	t.removals, t.removedHashes = map[string]journal.Removal{}, map[string]bool{}
 	for record, err := range journal.Removals.All(t.Journal) {
 		if err != nil {
@@ -125,14 +120,13 @@ func (t *intake) read(ctx context.Context, inputs []*input) error {
 	each := func(do func(*input) error) error {
 		return parallel.Each(ctx, len(inputs), func(i int) error { return cmp.Or(do(inputs[i]), ctx.Err()) })
 	}
-	inOrder := func(do func(*catalog.Catalog, *input)) error {
-		return t.View(func(c *catalog.Catalog) error {
+	inOrder := func(do func(*provenance.Sources, *input)) error {
+		return t.Inspect(func(c *catalog.Catalog) {
 			for _, in := range inputs {
 				if in.outcome == undecided {
-					do(c, in)
+					do(c.Sources, in)
 				}
 			}
-			return nil
 		})
 	}
 	if err := inOrder(t.identify); err != nil {
@@ -148,12 +142,12 @@ func (t *intake) read(ctx context.Context, inputs []*input) error {
 }
 
 // identify finds the source that an input is a version of.
-func (t *intake) identify(c *catalog.Catalog, in *input) {
+func (t *intake) identify(store *provenance.Sources, in *input) {
 	if in.inRaw {
-		in.old = c.Sources.At(in.want)
+		in.old = store.At(in.want)
 	} else if in.origin != "" {
 		for _, origin := range append([]string{in.origin}, in.formerOrigins...) {
-			in.old = cmp.Or(in.old, c.Sources.From(origin))
+			in.old = cmp.Or(in.old, store.From(origin))
 		}
 	}
 	otherCase := in.inRaw && in.old != nil && in.old.Path != in.want
@@ -269,4 +263,67 @@ func (t *intake) analyse(ctx context.Context, in *input) error {
 func isPlaceholder(name string, data []byte) bool {
 	documents := []string{".md", ".markdown", ".txt", ".pdf", ".docx", ".epub", ".html", ".htm", ".csv", ".tsv", ".vtt", ".srt", ".eml"}
 	return len(bytes.TrimSpace(data)) == 0 && !slices.Contains(documents, strings.ToLower(files.Extension(name)))
+}
+
+// screen skips a store of credentials, and masks what comes from outside the
+// workspace, so that all later steps know only the masked file.
+func (t *intake) screen(ctx context.Context, in *input) {
+	in.keepSecrets = in.keepSecrets || t.given.KeepSecrets || in.old != nil && in.old.KeepSecrets || in.inRaw && journal.Latest(in.events).KeepSecrets
+	if reason := secret.Store(in.want, in.data); reason != "" && !in.keepSecrets {
+		in.end(skipped, reason)
+		return
+	}
+	of := journal.Copy{Path: in.want}
+	if in.old != nil {
+		of = files.AsOrigin(in.old.Copy)
+	}
+	switch {
+	case in.inRaw, in.hash == in.copyHash, in.old != nil && in.copyHash != "" && in.hash == in.old.OriginHash: // nothing will be copied
+		return
+	case in.old != nil && !in.keepSecrets && in.copyHash == in.old.Hash && in.old.OriginHash == "" && chunk.StandsFor(in.copyData, in.data):
+		in.data, in.hash = in.copyData, in.copyHash
+		return
+	}
+	if of.KeepSecrets = in.keepSecrets; (of.Encoding == "" || in.named) && !plainUTF8(in.data) {
+		of.Encoding = cmp.Or(t.given.Encoding, in.encoding, of.Encoding)
+	}
+	m, err := t.Mask(ctx, of, in.data)
+	if err != nil {
+		return // analyse tries again, when the encoding is settled
+	}
+	if in.masked, in.data = m, m.Data; m.Changed() {
+		in.hash = files.Hash(m.Data)
+	}
+	if in.want = of.Path; m.Changed() && chunk.IsStandIn(m.Data) {
+		in.want = chunk.OriginalName(of.Path) + chunk.StandInSuffix
+	}
+	in.restyled = in.old != nil && in.want != in.old.Path
+}
+
+// readScreened reads an input as the ledger may hold it. exposed reports that its file in raw/ holds more.
+func (t *intake) readScreened(ctx context.Context, in *input) (doc *chunk.Document, exposed bool, err error) {
+	if m := in.masked; m != nil && m.Of.Path == files.AsOrigin(in.copy).Path && m.Of.Encoding == in.copy.Encoding && m.Of.KeepSecrets == in.copy.KeepSecrets {
+		doc, err = t.Document(ctx, m)
+		return doc, false, err
+	}
+	doc, m, err := t.ReadMasked(ctx, in.copy, in.data)
+	if !m.Changed() {
+		return doc, false, err
+	}
+	if in.masked = m; in.hash == in.copyHash {
+		return doc, true, err
+	}
+	in.data, in.hash = m.Data, files.Hash(m.Data)
+	in.copy.Hash = in.hash
+	return doc, false, err
+}
+
+// ownWork reports whether a file in raw/ may hold what a person wrote there and nowhere else.
+func ownWork(of journal.Copy) bool { return of.Origin == "" || of.OriginHash != "" }
+
+// reportExposed names the files in raw/ whose secrets are masked everywhere but there.
+func reportExposed(ws *files.Folder, paths []string) {
+	if paths = lists.Sorted(paths); len(paths) > 0 {
+		ws.Notice("secrets remain in %s, which may be your only copy and so is left as it is; they are masked everywhere else, so take them out before you share raw/", files.NameFiles(paths))
+	}
 }

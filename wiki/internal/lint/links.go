@@ -14,9 +14,9 @@ import (
 
 var markdown = goldmark.DefaultParser()
 
-// Links returns the files, as paths within the workspace, that the markdown of
+// linkTargets returns the files, as paths within the workspace, that the markdown of
 // the file at from links to. Web addresses and paths outside the workspace are left out.
-func Links(from, content string) (targets []string) {
+func linkTargets(from, content string) (targets []string) {
 	_ = ast.Walk(markdown.Parse(text.NewReader([]byte(content))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		var destination []byte
 		switch n := node.(type) {
@@ -44,8 +44,8 @@ var (
 	wikiLink = regexp.MustCompile(`([!\\]?)\[\[([^\]\[|#\n]+)[^\]\[\n]*\]\]`)
 )
 
-// WikiLinks returns the names that a person's text links to as [[Name]].
-func WikiLinks(content string) (names []string) {
+// wikiLinks returns the names that a person's text links to as [[Name]].
+func wikiLinks(content string) (names []string) {
 	for _, match := range wikiLink.FindAllStringSubmatch(code.ReplaceAllString(content, ""), -1) {
 		if match[1] == "" {
 			names = append(names, strings.TrimSpace(match[2]))
@@ -54,8 +54,8 @@ func WikiLinks(content string) (names []string) {
 	return names
 }
 
-// Uses reports whether a person's text has a name as whole words. A name in capitals must be in capitals.
-func Uses(content, name string) bool {
+// usesName reports whether a person's text has a name as whole words. A name in capitals must be in capitals.
+func usesName(content, name string) bool {
 	pattern := regexp.QuoteMeta(name)
 	if name != strings.ToUpper(name) {
 		pattern = "(?i:" + pattern + ")"

@@ -1,3 +1,8 @@
+// Package lint checks what a wiki says: open conflicts, stale sources, broken links, and hand edits that the
+// sources do not bear out. Damage to the storage is for package upkeep.
+//
+// It reads the ledger, the journal, raw/, wiki/ and origins, and may ask the judge and the chat model through
+// package models. It writes only to fix findings, by upkeep.Write.
 package lint
 
 import (
@@ -22,38 +27,32 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/models"
 	"github.com/ibid-wiki/ibid/wiki/internal/review"
 	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
-// Options adjusts Lint. Package wiki documents its fields.
-type Options struct {
-	Fix       bool
-	Deep      bool
-	RulesOnly bool
-}
+// Options adjusts Run. Package wiki documents its fields.
+type Options struct{ Fix, Deep, RulesOnly bool }
 
 // Report is the health of a wiki's knowledge. Package wiki documents its fields.
 type Report struct {
-	Findings  []Finding
-	Fixed     []Finding
-	Errors    int
-	Questions []string
-	Usage     llm.Usage
+	Findings, Fixed []Finding
+	Errors          int
+	Questions       []string
+	Usage           llm.Usage
 }
 
 // Finding is something in a wiki that needs attention. Package wiki documents its fields.
 type Finding struct {
-	Kind      string
-	Severity  string
-	Message   string
-	Page      string
-	Citations []provenance.Citation
-	Item      string
-	Fixable   bool
-	owe       string // the key of the page to write again
-	remove    bool   // its file is to be deleted
+	Kind, Severity string
+	Message, Page  string
+	Citations      []provenance.Citation
+	Item           string
+	Fixable        bool
+	owe            string // the key of the page to write again
+	remove         bool   // its file is to be deleted
 }
 
 const (
@@ -63,34 +62,30 @@ const (
 )
 
 // Run checks the wiki against its sources.
-func Run(ctx context.Context, w *models.Set, options Options) (*Report, error) {
+func Run(ctx context.Context, set *models.Set, options Options) (*Report, error) {
 	report := new(Report)
-	g, err := w.Gate(), error(nil)
+	g, err := set.Gate(), error(nil)
 	if !options.RulesOnly {
-		if g, err = w.FullGate(ctx, &report.Usage); err != nil {
+		if g, err = set.FullGate(ctx, &report.Usage); err != nil {
 			return nil, err
 		}
 	}
-	if report.Findings, err = findings(ctx, w, g, options); err != nil {
+	if report.Findings, err = findings(ctx, set, g, options); err != nil {
 		return nil, err
 	}
 	if options.Fix && slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Fixable }) {
-		if err := mend(ctx, w, g, options, report); err != nil {
+		if err := mend(ctx, set, g, options, report); err != nil {
 			return nil, err
 		}
 	}
-	for _, f := range report.Findings {
-		if f.Severity == severityError {
-			report.Errors++
-		}
-	}
-	if w.Settings.Model != files.Off && !options.RulesOnly {
-		err = proposeQuestions(ctx, w, report)
+	report.Errors = len(lists.Filter(report.Findings, func(f Finding) bool { return f.Severity == severityError }))
+	if set.Settings.Model != files.Off && !options.RulesOnly {
+		err = proposeQuestions(ctx, set, report)
 	}
 	return report, err
 }
 
-// linter is one pass of Lint.
+// linter is one pass over the wiki.
 type linter struct {
 	*models.Set
 	gate   gate.Gate
@@ -106,18 +101,16 @@ type linter struct {
 
 func (l *linter) add(f Finding) { l.found = append(l.found, f) }
 
-func findings(ctx context.Context, w *models.Set, g gate.Gate, options Options) (_ []Finding, err error) {
-	l := &linter{Set: w, gate: g, deep: options.Deep}
-	if l.schema, _, err = derive.Wanted(w.Folder); err != nil {
+func findings(ctx context.Context, set *models.Set, g gate.Gate, options Options) (_ []Finding, err error) {
+	l := &linter{Set: set, gate: g, deep: options.Deep}
+	if l.schema, _, err = derive.ReadSchema(set.Folder); err != nil {
 		return nil, err
 	}
-	if l.pages, err = browse.AllPages(w.Folder); err != nil {
+	if l.pages, err = browse.AllPages(set.Folder); err != nil {
 		return nil, err
 	}
-	for _, check := range []func(context.Context) error{l.checkOwed, l.checkReview, l.checkSources, l.checkSchema, l.checkPages, l.checkJournal} {
-		if err := check(ctx); err != nil {
-			return nil, err
-		}
+	if err := files.InTurn(ctx, l.checkOwed, l.checkReview, l.checkSources, l.checkSchema, l.checkPages, l.checkJournal); err != nil {
+		return nil, err
 	}
 	severities := []string{severityError, severityWarning, severityNote}
 	slices.SortStableFunc(l.found, func(a, b Finding) int {
@@ -127,11 +120,11 @@ func findings(ctx context.Context, w *models.Set, g gate.Gate, options Options) 
 }
 
 func (l *linter) checkOwed(context.Context) error {
-	unapplied, err := derive.Unapplied(l.Set.Folder)
+	unapplied, err := derive.Unapplied(l.Folder)
 	if err != nil {
 		return err
 	}
-	return l.View(func(c *catalog.Catalog) error {
+	return l.Inspect(func(c *catalog.Catalog) {
 		if l.behind = unapplied || len(c.Owed.Keys()) > 0; unapplied {
 			l.add(Finding{Kind: "outdated", Severity: severityWarning, Fixable: true, Message: "the glossary, the conflict policy or the decisions have changed since the pages were written"})
 		} else if l.behind {
@@ -140,12 +133,11 @@ func (l *linter) checkOwed(context.Context) error {
 		for _, p := range derive.StaleAnswers(c) {
 			l.add(Finding{Kind: "stale-answer", Severity: severityWarning, Page: p.Path(), Message: "a source of this saved answer has changed; ask it again with `ibid query --save`"})
 		}
-		return nil
 	})
 }
 
 func (l *linter) checkReview(context.Context) error {
-	items, err := review.List(l.Set.Folder, review.Filter{})
+	items, err := review.List(l.Folder, review.Filter{})
 	for _, item := range items {
 		f := Finding{Kind: item.Kind, Severity: severityNote, Message: item.Message, Page: item.Page, Item: item.ID}
 		switch item.Kind {
@@ -170,10 +162,7 @@ func (l *linter) checkSources(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.sourcePaths = map[string]bool{}
-	for _, s := range sources {
-		l.sourcePaths[s.Path] = true
-	}
+	l.sourcePaths = lists.Set(sources, func(s *provenance.Source) string { return s.Path })
 	found := make([]Finding, len(sources))
 	err = parallel.Each(ctx, len(sources), func(i int) (err error) {
 		found[i], err = l.checkSource(ctx, sources[i])
@@ -188,7 +177,7 @@ func (l *linter) checkSource(ctx context.Context, s *provenance.Source) (Finding
 	f := Finding{Kind: "stale", Severity: severityWarning}
 	now, how := l.Drifted(ctx, s)
 	if f.Message = s.Path + " " + how; now == nil {
-		if !files.Followed(s) {
+		if !files.Followed(s.Copy) {
 			return Finding{}, nil
 		}
 		data, err := os.ReadFile(s.Origin)
@@ -201,7 +190,7 @@ func (l *linter) checkSource(ctx context.Context, s *provenance.Source) (Finding
 		}
 		now, f.Message = l.ReadDrifted(ctx, files.AsOrigin(s.Copy), data), s.Origin+", the origin of "+s.Path+", has changed; run `ibid ingest`"
 	}
-	err := l.View(func(c *catalog.Catalog) error {
+	err := l.Inspect(func(c *catalog.Catalog) {
 		if p := c.Pages.Get(s.PageKey()); p != nil {
 			f.Page = p.Path()
 		}
@@ -219,7 +208,6 @@ func (l *linter) checkSource(ctx context.Context, s *provenance.Source) (Finding
 		if lost > 0 {
 			f.Severity, f.Message = severityError, fmt.Sprintf("%s (it no longer bears out %s)", f.Message, display.Count(lost, "claim"))
 		}
-		return nil
 	})
 	return f, err
 }
@@ -237,13 +225,12 @@ func (l *linter) checkSchema(context.Context) error {
 	for _, kind := range slices.Sorted(maps.Keys(unlisted)) {
 		l.add(Finding{Kind: "schema", Severity: severityWarning, Page: "SCHEMA.md", Message: fmt.Sprintf("its page kinds leave out %q, and the wiki has %s of that kind", kind, display.Count(unlisted[kind], "page"))})
 	}
-	return l.View(func(c *catalog.Catalog) error {
+	return l.Inspect(func(c *catalog.Catalog) {
 		for _, term := range l.schema.Terms {
 			if !l.behind && c.Pages.Of(term.Key) == nil {
 				l.add(Finding{Kind: "missing-page", Severity: severityNote, Page: "SCHEMA.md", Message: fmt.Sprintf("the glossary's %q has no page, as the sources say too little of it", term.Name)})
 			}
 		}
-		return nil
 	})
 }
 
@@ -265,24 +252,18 @@ func fix(ctx context.Context, w *derive.Writer, findings []Finding) (err error) 
 }
 
 // mend fixes what it can and looks again. No other writer waits for that look, which may ask judges.
-func mend(ctx context.Context, w *models.Set, g gate.Gate, options Options, report *Report) (err error) {
+func mend(ctx context.Context, set *models.Set, g gate.Gate, options Options, report *Report) (err error) {
 	before := report.Findings
-	if err := upkeep.Write(ctx, w.Folder, "lint", func(writer *derive.Writer) error { return fix(ctx, writer, before) }); err != nil {
+	if err := upkeep.Write(ctx, set.Folder, "lint", func(writer *derive.Writer) error { return fix(ctx, writer, before) }); err != nil {
 		return err
 	}
-	if report.Findings, err = findings(ctx, w, g, options); err != nil {
+	if report.Findings, err = findings(ctx, set, g, options); err != nil {
 		return err
 	}
-	left := map[[3]string]bool{}
-	for _, f := range report.Findings {
-		left[[3]string{f.Kind, f.Page, f.Message}] = true
-	}
-	for _, f := range before {
-		if f.Fixable && !left[[3]string{f.Kind, f.Page, f.Message}] {
-			report.Fixed = append(report.Fixed, f)
-		}
-	}
-	return upkeep.Write(ctx, w.Folder, "lint", func(writer *derive.Writer) error {
+	identity := func(f Finding) [3]string { return [3]string{f.Kind, f.Page, f.Message} }
+	left := lists.Set(report.Findings, identity)
+	report.Fixed = lists.Filter(before, func(f Finding) bool { return f.Fixable && !left[identity(f)] })
+	return upkeep.Write(ctx, set.Folder, "lint", func(writer *derive.Writer) error {
 		return writer.Log("lint", display.Count(len(report.Fixed), "finding")+" fixed")
 	})
 }

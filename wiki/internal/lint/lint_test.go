@@ -13,11 +13,11 @@ func TestLinks(t *testing.T) {
 		"`[a](b.md)` \\[a\\](b.md)\n\n```\n[a](b.md)\n```":             "",
 		"[a](<青松.md>)": "wiki/entities/青松.md",
 	} {
-		if got := strings.Join(Links("wiki/entities/x.md", content), " "); got != want {
+		if got := strings.Join(linkTargets("wiki/entities/x.md", content), " "); got != want {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}
 	}
-	if got := strings.Join(WikiLinks("[[A]][[B|b]], [[C#top]], ![[d.png]], `[[E]]`"), " "); got != "A B C" {
+	if got := strings.Join(wikiLinks("[[A]][[B|b]], [[C#top]], ![[d.png]], `[[E]]`"), " "); got != "A B C" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -30,7 +30,7 @@ func TestUses(t *testing.T) {
 		{"Send the PO.", "PO", true}, {"The Po floods.", "PO", false}, {"POST it.", "PO", false},
 		{"An Order Form.", "order form", true}, {"请寄订单给我", "订单", true}, {"`PO`", "PO", false},
 	} {
-		if Uses(c.content, c.name) != c.want {
+		if usesName(c.content, c.name) != c.want {
 			t.Errorf("%q in %q: want %v", c.name, c.content, c.want)
 		}
 	}

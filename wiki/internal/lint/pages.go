@@ -17,9 +17,10 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
+	"github.com/ibid-wiki/ibid/wiki/internal/publish"
 )
 
 const pagesPerView = 1024
@@ -38,7 +39,7 @@ type survey struct {
 func newSurvey() survey { return survey{linked: map[string][]string{}} }
 
 func (s *survey) follow(from, markdown string) {
-	for _, target := range files.SortedSet(Links(from, markdown)) {
+	for _, target := range lists.Sorted(linkTargets(from, markdown)) {
 		if target != from {
 			s.linked[target] = append(s.linked[target], from)
 		}
@@ -84,15 +85,11 @@ func (l *linter) doubtful(s *survey, pages []*directory.Page) (doubted []*direct
 	if l.deep || l.behind {
 		return pages, nil
 	}
-	published, err := catalog.Get(l.Ledger, func(c *catalog.Catalog) (all []directory.Fingerprint) {
-		for _, p := range pages {
-			all = append(all, c.Renderings.Get(p.Key).Fingerprint)
-		}
-		return all
+	published, err := catalog.Get(l.Ledger, func(c *catalog.Catalog) []directory.Fingerprint {
+		return lists.Map(pages, func(p *directory.Page) directory.Fingerprint { return c.Renderings.Get(p.Key).Fingerprint })
 	})
 	for i, fingerprint := range published {
-		data, _ := l.Root.Read(pages[i].Path()) // surveyPage reports a file that cannot be read
-		if directory.FingerprintOf(string(data)) == fingerprint {
+		if directory.FingerprintOf(string(l.Content(pages[i].Path()))) == fingerprint { // surveyPage reports a file that cannot be read
 			s.unchanged = append(s.unchanged, pages[i].Path())
 		} else {
 			doubted = append(doubted, pages[i])
@@ -107,7 +104,7 @@ func (l *linter) surveyPages(pages []*directory.Page) (survey, error) {
 	if err != nil || len(pages) == 0 {
 		return s, err
 	}
-	err = l.View(func(c *catalog.Catalog) error {
+	err = l.Inspect(func(c *catalog.Catalog) {
 		current := !l.behind && len(c.Owed.Keys()) == 0
 		for _, listed := range pages {
 			// A page that is owed may rest on what is gone.
@@ -115,7 +112,6 @@ func (l *linter) surveyPages(pages []*directory.Page) (survey, error) {
 				rendered[p.Key] = page.Render(c, p).Body
 			}
 		}
-		return nil
 	})
 	for _, p := range pages {
 		if body, ok := rendered[p.Key]; ok {
@@ -139,11 +135,11 @@ func (l *linter) surveyPage(s *survey, p *directory.Page, body string) error {
 	file := pagefile.Parse(string(data))
 	s.follow(p.Path(), file.Body+"\n"+file.Own.Notes)
 	if file.Own.Notes != "" {
-		s.written = append(s.written, handwritten{page: p.Path(), text: file.Own.Notes, place: inNotes})
+		s.written = append(s.written, handwritten{page: p.Path(), text: file.Own.Notes, inNotes: true})
 	}
 	var has, wants []string
 	if strings.TrimSpace(file.Body) != strings.TrimSpace(body) {
-		has, wants = files.SortedSet(Links(p.Path(), file.Body)), files.SortedSet(Links(p.Path(), body))
+		has, wants = lists.Sorted(linkTargets(p.Path(), file.Body)), lists.Sorted(linkTargets(p.Path(), body))
 	} else if !file.Edited {
 		return err
 	}
@@ -161,7 +157,7 @@ func (l *linter) surveyPage(s *survey, p *directory.Page, body string) error {
 		report("missing-link", severityWarning, "it should link to "+wants[lacks])
 	}
 	if file.Edited {
-		s.written = append(s.written, handwritten{page: p.Path(), key: p.Key, text: file.Body, original: body, place: inBody})
+		s.written = append(s.written, handwritten{page: p.Path(), key: p.Key, text: file.Body, original: body})
 	}
 	return err
 }
@@ -183,19 +179,15 @@ func (l *linter) surveyOthers(s *survey, known map[string]*directory.Page) (stra
 		}
 		data, err := l.Root.Read(name)
 		file := pagefile.Parse(string(data))
-		if s.follow(name, file.Body+"\n"+file.Own.Notes); isIndex(name) {
+		if s.follow(name, file.Body+"\n"+file.Own.Notes); publish.InIndex(name) {
 			return err
 		}
 		if strays[name] = file; file.Edited {
-			s.written = append(s.written, handwritten{page: name, text: file.Body, place: inBody})
+			s.written = append(s.written, handwritten{page: name, text: file.Body})
 		}
 		return err
 	})
 	return strays, err
-}
-
-func isIndex(name string) bool {
-	return name == "wiki/index.md" || strings.HasPrefix(name, "wiki/index/")
 }
 
 // leftover reports whether a file is wholly ibid's own writing.
@@ -216,7 +208,7 @@ func (l *linter) checkLinks(s *survey, known map[string]*directory.Page, strays 
 			file, stray := strays[from]
 			if !(stray && leftover(file)) && !l.sourcePaths[target] {
 				f := Finding{Kind: "broken-link", Severity: severityError, Page: from, Message: "it links to " + target + ", which does not exist"}
-				f.Fixable = rewritten[from] && !slices.Contains(Links(from, l.notesOf(from)), target)
+				f.Fixable = rewritten[from] && !slices.Contains(linkTargets(from, pagefile.Parse(string(l.Content(from))).Own.Notes), target)
 				l.add(f)
 			}
 		}
@@ -250,24 +242,17 @@ func (l *linter) checkLinks(s *survey, known map[string]*directory.Page, strays 
 func (l *linter) targetsOf(names []string) map[string]bool {
 	targets := map[string]bool{}
 	for _, name := range names {
-		data, _ := l.Root.Read(name) // a file that has gone meanwhile links to nothing
-		for _, target := range md.Targets(name, string(data)) {
+		for _, target := range md.Targets(name, string(l.Content(name))) {
 			targets[target] = true
 		}
 	}
 	return targets
 }
 
-func (l *linter) notesOf(name string) string {
-	data, _ := l.Root.Read(name) // a file that has gone meanwhile has none
-	return pagefile.Parse(string(data)).Own.Notes
-}
-
 // removeLeftover deletes a file that no page owns, unless someone has written in it.
 func removeLeftover(w *derive.Writer, name string) error {
 	owner, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) *directory.Page { return c.Pages.At(name) })
-	data, _ := w.Root.Read(name) // a file that cannot be read counts as edited
-	if err != nil || owner != nil || !leftover(pagefile.Parse(string(data))) {
+	if err != nil || owner != nil || !leftover(pagefile.Parse(string(w.Content(name)))) { // a file that cannot be read counts as edited
 		return err
 	}
 	return w.Root.Remove("wiki", name)

@@ -28,8 +28,8 @@ Write them in the language of the quotes. Reply in JSON: {"questions": ["..."]}`
 )
 
 // proposeQuestions asks the model once what is worth asking. If the call fails, the report goes without.
-func proposeQuestions(ctx context.Context, w *models.Set, report *Report) error {
-	client, err := w.OptionalClient(ctx, w.Settings.Model)
+func proposeQuestions(ctx context.Context, set *models.Set, report *Report) error {
+	client, err := set.OptionalClient(ctx, set.Settings.Model)
 	if client == nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func proposeQuestions(ctx context.Context, w *models.Set, report *Report) error 
 			lines = append(lines, "Disagreement: “"+questionLine(first)+"” against “"+questionLine(last)+"”")
 		}
 	}
-	pages, err := browse.AllPages(w.Folder)
+	pages, err := browse.AllPages(set.Folder)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func proposeQuestions(ctx context.Context, w *models.Set, report *Report) error 
 	for _, p := range pages[:min(len(pages), subjectsOffered)] {
 		lines = append(lines, "Subject: "+questionLine(p.Title)+": "+questionLine(p.Description))
 	}
-	for len(lines) > 1 && llm.EstimateTokens(strings.Join(lines, "\n")) > w.Settings.ContextTokens/2 {
+	for len(lines) > 1 && llm.EstimateTokens(strings.Join(lines, "\n")) > set.Settings.ContextTokens/2 {
 		lines = lines[:len(lines)-1]
 	}
 	if len(lines) == 0 {
@@ -58,13 +58,13 @@ func proposeQuestions(ctx context.Context, w *models.Set, report *Report) error 
 		Questions []string `json:"questions"`
 	}
 	request := llm.Request{System: questionsPrompt, User: strings.Join(lines, "\n"), SchemaName: "questions", Schema: json.RawMessage(questionsSchema), MaxTokens: 600}
-	err = client.Within(ctx, w.Timeout(), func(ctx context.Context) error {
+	err = client.Within(ctx, set.Timeout(), func(ctx context.Context) error {
 		usage, err := client.JSON(ctx, request, &reply)
 		report.Usage.Add(usage)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
-		w.Notice("%v; no questions are proposed", err)
+		set.Notice("%v; no questions are proposed", err)
 	}
 	for _, question := range reply.Questions {
 		if question = questionLine(question); question != "" && len(report.Questions) < questionsProposed && !slices.Contains(report.Questions, question) {

@@ -18,6 +18,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
@@ -27,15 +28,9 @@ type handwritten struct {
 	page, key string
 	// original is what ibid wrote in its place, if anything.
 	text, original string
-	place          writingPlace
+	// inNotes marks the reader's own text, which is reported only if a source says otherwise. All else must be supported.
+	inNotes bool
 }
-
-type writingPlace int
-
-const (
-	inBody  writingPlace = iota // must be supported
-	inNotes                     // is the reader's own, and is reported only if a source says otherwise
-)
 
 // addedStatements returns the statements of a text that its original lacks.
 func addedStatements(ctx context.Context, text, original string) (statements []verify.Statement) {
@@ -43,10 +38,7 @@ func addedStatements(ctx context.Context, text, original string) (statements []v
 		found, _ := pagefile.Statements(ctx, "page.md", []byte(markdown), chunk.Options{}) // what cannot be read states nothing
 		return found
 	}
-	seen := map[string]bool{}
-	for _, s := range read(original) {
-		seen[s.Text] = true
-	}
+	seen := lists.Set(read(original), func(s verify.Statement) string { return s.Text })
 	for _, s := range read(text) {
 		if !seen[s.Text] {
 			seen[s.Text], statements = true, append(statements, s)
@@ -73,9 +65,9 @@ func (l *linter) checkHandwritten(ctx context.Context, written []handwritten) er
 		f := Finding{Kind: "unsupported", Severity: severityError, Page: h.page, Citations: result.Citations, Fixable: h.key != "", owe: h.key}
 		f.Message = fmt.Sprintf("“%s” is %s: %s", prose.Clip(statements[i].Text, 200), result.Verdict, result.Reason)
 		switch {
-		case h.place == inBody && result.Verdict != verify.Supported:
+		case !h.inNotes && result.Verdict != verify.Supported:
 			l.add(f)
-		case h.place == inNotes && result.Verdict == verify.Contradicted:
+		case h.inNotes && result.Verdict == verify.Contradicted:
 			f.Severity, f.Message = severityWarning, "in its Notes, "+f.Message
 			l.add(f)
 		}
@@ -87,22 +79,21 @@ func (l *linter) checkHandwritten(ctx context.Context, written []handwritten) er
 func (l *linter) checkNames(h handwritten) error {
 	for _, term := range l.schema.Terms {
 		for _, other := range term.Others {
-			if Uses(h.text, other) && !Uses(h.original, other) && !Uses(h.text, term.Name) {
+			if usesName(h.text, other) && !usesName(h.original, other) && !usesName(h.text, term.Name) {
 				l.add(Finding{Kind: "glossary", Severity: severityNote, Page: h.page, Message: fmt.Sprintf("it says %q, for which the glossary's name is %q", other, term.Name)})
 			}
 		}
 	}
-	names := files.SortedSet(WikiLinks(h.text))
+	names := lists.Sorted(wikiLinks(h.text))
 	if len(names) == 0 {
 		return nil
 	}
-	return l.View(func(c *catalog.Catalog) error {
+	return l.Inspect(func(c *catalog.Catalog) {
 		for _, name := range names {
-			if _, err := browse.FindPage(l.Set.Folder, c, name); errors.Is(err, files.ErrNotFound) && !l.fileNames[strings.ToLower(strings.TrimSuffix(filepath.Base(name), ".md"))] {
+			if _, err := browse.FindPage(l.Folder, c, name); errors.Is(err, files.ErrNotFound) && !l.fileNames[strings.ToLower(strings.TrimSuffix(filepath.Base(name), ".md"))] {
 				l.add(Finding{Kind: "missing-page", Severity: severityWarning, Page: h.page, Message: fmt.Sprintf("it links to [[%s]], and there is no such page", name)})
 			}
 		}
-		return nil
 	})
 }
 
@@ -122,11 +113,8 @@ func (l *linter) checkJournal(ctx context.Context) error {
 			return err
 		}
 		message := "an edit outside its Notes was set aside"
-		var statements []string
-		for _, s := range addedStatements(ctx, files.HideSecrets("", pagefile.Parse(record.Event.Content).Body), body) {
-			statements = append(statements, s.Text)
-		}
-		if len(statements) > 0 && body != "" {
+		if added := addedStatements(ctx, files.HideSecrets("", pagefile.Parse(record.Event.Content).Body), body); len(added) > 0 && body != "" {
+			statements := lists.Map(added, func(s verify.Statement) string { return s.Text })
 			message += fmt.Sprintf(" (“%s”)", prose.Clip(strings.Join(statements, " "), 200))
 		}
 		l.add(Finding{Kind: "edit", Severity: severityWarning, Page: record.Event.Path, Message: message + "; copy what you want from " + record.File + " to the Notes, then delete that file"})
@@ -138,7 +126,7 @@ func (l *linter) checkJournal(ctx context.Context) error {
 		}
 		notes[record.Event.Page] = record
 	}
-	return l.View(func(c *catalog.Catalog) error {
+	return l.Inspect(func(c *catalog.Catalog) {
 		for s := range c.Sources.Under("") { // a renamed source's page took its Notes along
 			delete(notes, provenance.SourceKey+s.RenamedFrom)
 		}
@@ -147,6 +135,5 @@ func (l *linter) checkJournal(ctx context.Context) error {
 				l.add(Finding{Kind: "orphan", Severity: severityNote, Message: fmt.Sprintf("the Notes on %q have no page now; they are kept in %s", key, record.File)})
 			}
 		}
-		return nil
 	})
 }

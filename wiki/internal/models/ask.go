@@ -38,15 +38,15 @@ func checkQuestion(question string, within files.Scope, mode string) error {
 }
 
 // Engine checks a question and gathers what can help to answer it. Its views
-// are restricted to the within.
-func (w *Set) Engine(ctx context.Context, question string, within files.Scope, mode string) (engine retrieve.Engine, err error) {
+// are restricted to the sources within the scope.
+func (set *Set) Engine(ctx context.Context, question string, within files.Scope, mode string) (engine retrieve.Engine, err error) {
 	if err := checkQuestion(question, within, mode); err != nil {
 		return engine, err
 	}
 	var filter provenance.Filter
 	var size retrieve.Size
-	err = w.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
-		if filter, err = within.Filter(c); err == nil && mode != walk.Keyword && w.Settings.Embedder != files.Off {
+	err = set.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
+		if filter, err = within.Filter(c.Sources); err == nil && mode != walk.Keyword && set.Settings.Embedder != files.Off {
 			size, err = index.Size(ctx)
 		}
 		return err
@@ -55,26 +55,26 @@ func (w *Set) Engine(ctx context.Context, question string, within files.Scope, m
 		return engine, err
 	}
 	if size.Embedded > 0 {
-		model, err := w.Embedder(ctx)
+		model, err := set.Embedder(ctx)
 		if err != nil {
 			return engine, err
 		}
 		if model != nil && model.Reads(question) {
-			engine.Embed = w.forgiving(model.embed)
+			engine.Embed = set.withKeywordFallback(model.embed)
 		}
 	}
 	if size.Chunks > 0 && mode != walk.Vector {
-		engine.Rerank = w.reranker(ctx, question)
+		engine.Rerank = set.reranker(ctx, question)
 	}
 	engine.View = func(read func(*retrieve.Corpus, retrieve.Index) error) error {
-		return w.Search(func(c *catalog.Catalog, index retrieve.Index) error { return read(c.Within(filter), index) })
+		return set.Search(func(c *catalog.Catalog, index retrieve.Index) error { return read(c.Within(filter), index) })
 	}
 	return engine, ctx.Err()
 }
 
-// forgiving lets a question go on by keywords when the embedder's server fails:
+// withKeywordFallback lets a question go on by keywords when the embedder's server fails:
 // after one warning, its vectors are nil, which are near nothing.
-func (w *Set) forgiving(embed func(context.Context, []string) ([][]float32, error)) func(context.Context, []string) ([][]float32, error) {
+func (set *Set) withKeywordFallback(embed func(context.Context, []string) ([][]float32, error)) func(context.Context, []string) ([][]float32, error) {
 	failed := false
 	return func(ctx context.Context, texts []string) ([][]float32, error) {
 		if !failed {
@@ -82,23 +82,23 @@ func (w *Set) forgiving(embed func(context.Context, []string) ([][]float32, erro
 			if err == nil || ctx.Err() != nil {
 				return vectors, err
 			}
-			w.Notice("%v; going on with keywords alone", err)
+			set.Notice("%v; going on with keywords alone", err)
 			failed = true
 		}
 		return make([][]float32, len(texts)), nil
 	}
 }
 
-// Word has the model for answers, if one is named, word an answer whose quotes took so long to find.
-func (w *Set) Word(ctx context.Context, q *query.Inquiry, took time.Duration, usage *llm.Usage) error {
-	if w.Settings.AnswerModel == files.Off {
+// Word has the model for answers, if one is named, put an answer's quotes in its own words. took is how long they took to find.
+func (set *Set) Word(ctx context.Context, q *query.Inquiry, took time.Duration, usage *llm.Usage) error {
+	if set.Settings.AnswerModel == files.Off {
 		return nil
 	}
-	limit := w.Timeout()
-	if OnServer(w.Settings.Embedder) { // what it may have taken of the timeout is no longer to be had
-		limit -= min(took, w.embedderShare())
+	limit := set.Timeout()
+	if OnServer(set.Settings.Embedder) { // what it may have taken of the timeout is no longer to be had
+		limit -= min(took, set.embedderShare())
 	}
-	client, err := w.Client(ctx, w.Settings.AnswerModel)
+	client, err := set.Client(ctx, set.Settings.AnswerModel)
 	if errors.Is(err, ErrUntrusted) {
 		q.Warn(err.Error())
 		return nil
@@ -106,29 +106,29 @@ func (w *Set) Word(ctx context.Context, q *query.Inquiry, took time.Duration, us
 		return err
 	}
 	return q.Word(ctx, query.Model{
-		Client: client, ContextTokens: w.Settings.ContextTokens, Limit: limit,
-		Gate: func(left time.Duration) gate.Gate { return w.gateAsking(client, left, usage, q.Warn) },
+		Client: client, ContextTokens: set.Settings.ContextTokens, Limit: limit,
+		Gate: func(left time.Duration) gate.Gate { return set.gateAsking(client, left, usage, q.Warn) },
 	}, usage)
 }
 
 // Verify checks statements against the sources in scope. spent is where the gate counts its cost, which is passed on to the results.
-func (w *Set) Verify(ctx context.Context, g gate.Gate, spent *llm.Usage, statements []verify.Statement, within files.Scope) (results []verify.Result, err error) {
+func (set *Set) Verify(ctx context.Context, g gate.Gate, spent *llm.Usage, statements []verify.Statement, within files.Scope) (results []verify.Result, err error) {
 	const atOnce = 32
 	if len(statements) == 0 {
 		return nil, nil
 	}
 	// This mode brings the embedder and no reranker. The sample tells it the script.
-	engine, err := w.Engine(ctx, "text: "+prose.Clip(statements[0].Text, maxQuestionLen/2), within, walk.Vector)
+	engine, err := set.Engine(ctx, "text: "+prose.Clip(statements[0].Text, maxQuestionLen/2), within, walk.Vector)
 	if err != nil {
 		return nil, err
 	}
-	v := verify.Verifier{Gate: g, Sources: query.Evidence{Engine: engine, Policy: w.Policy()}, Files: w.Freshness(func(message string) { w.Notice("%s", message) })}
-	if !OnServer(w.Settings.Embedder) { // a server would be paid for each statement's sentences
+	v := verify.Verifier{Gate: g, Sources: query.Evidence{Engine: engine, Policy: set.Policy()}, Files: set.Freshness(func(message string) { set.Notice("%s", message) })}
+	if !OnServer(set.Settings.Embedder) { // a server would be paid for each statement's sentences
 		v.Embed = engine.Embed
 	}
 	for batch := range slices.Chunk(statements, atOnce) {
 		if len(statements) > atOnce {
-			w.Progress("verifying", "statements", len(results), len(statements))
+			set.Progress("verifying", "statements", len(results), len(statements))
 		}
 		found, err := v.Check(ctx, batch)
 		if err != nil {

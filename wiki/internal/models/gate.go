@@ -15,11 +15,11 @@ import (
 )
 
 // Gate returns the workspace's gate with no second judge. Its judge is loaded when a statement needs one.
-func (w *Set) Gate() gate.Gate {
-	if w.Settings.Judge == files.Off {
+func (set *Set) Gate() gate.Gate {
+	if set.Settings.Judge == files.Off {
 		return gate.Gate{}
 	}
-	return gate.Gate{JudgeOf: w.judgeOf}
+	return gate.Gate{JudgeOf: set.judgeOf}
 }
 
 // judgeSlot is a judge that is loaded when first needed.
@@ -30,47 +30,47 @@ type judgeSlot struct {
 }
 
 // judgeOf returns the judge that reads a text, or nil if there is none to be had for now.
-func (w *Set) judgeOf(ctx context.Context, text string) *gate.Judge {
-	name, slot := w.Settings.Judge, &w.loaded.judge
+func (set *Set) judgeOf(ctx context.Context, text string) *gate.Judge {
+	name, slot := set.Settings.Judge, &set.loaded.judge
 	if name == settings.DefaultJudge && !gate.InEnglish(text) {
-		name, slot = settings.MultilingualJudge, &w.loaded.multilingualJudge
+		name, slot = settings.MultilingualJudge, &set.loaded.multilingualJudge
 	}
-	model := w.load(ctx, &slot.localModel, name, "going on without the judge")
+	model := set.load(ctx, &slot.localModel, name, "going on without the judge")
 	if model == nil || model.Known(text) < readableShare {
 		return nil
 	}
 	slot.prepare.Do(func() {
-		root, folder := w.Root, ".ibid/scores/"
-		if w.Scores != nil {
-			root, folder = w.Scores, ""
+		root, folder := set.Root, ".ibid/scores/"
+		if set.Scores != nil {
+			root, folder = set.Scores, ""
 		}
 		scores := &memo.File{Root: root, Name: folder + settings.FolderFor(name), Width: len(model.Labels()), Model: model.Classify}
 		var err error
-		if slot.judge, err = gate.NewJudge(name, remembering{model, scores}); err != nil {
-			w.Notice("%v; going on without the judge", err)
+		if slot.judge, err = gate.NewJudge(name, cachedClassifier{model, scores}); err != nil {
+			set.Notice("%v; going on without the judge", err)
 		}
 	})
 	return slot.judge
 }
 
-// remembering is a classifier that reads each pair once.
-type remembering struct {
+// cachedClassifier is a classifier that reads each pair once.
+type cachedClassifier struct {
 	*bert.Model
 	scores *memo.File
 }
 
-func (r remembering) Classify(ctx context.Context, pairs [][2]string) ([][]float32, error) {
+func (r cachedClassifier) Classify(ctx context.Context, pairs [][2]string) ([][]float32, error) {
 	return r.scores.Get(ctx, pairs)
 }
 
 // gateAsking is the gate for someone who waits. Its second judge is a chat model, unless client is nil.
 // Each call may take as long as limit, and its cost is added to usage. If one fails, warn is told and the work goes on.
-func (w *Set) gateAsking(client *llm.Client, limit time.Duration, usage *llm.Usage, warn func(string)) gate.Gate {
-	g := w.Gate()
+func (set *Set) gateAsking(client *llm.Client, limit time.Duration, usage *llm.Usage, warn func(string)) gate.Gate {
+	g := set.Gate()
 	if client == nil {
 		return g
 	}
-	chat := &gate.Chat{Model: client.Endpoint().Model, Context: w.Settings.ContextTokens, Warn: warn}
+	chat := &gate.Chat{Model: client.Endpoint().Model, Context: set.Settings.ContextTokens, Warn: warn}
 	chat.Call = func(ctx context.Context, request llm.Request, into any) error {
 		err := client.Within(ctx, limit, func(ctx context.Context) error {
 			spent, err := client.JSON(ctx, request, into)
@@ -87,10 +87,10 @@ func (w *Set) gateAsking(client *llm.Client, limit time.Duration, usage *llm.Usa
 }
 
 // FullGate is gateAsking with the model for answers, if one is named and trusted.
-func (w *Set) FullGate(ctx context.Context, usage *llm.Usage) (_ gate.Gate, err error) {
+func (set *Set) FullGate(ctx context.Context, usage *llm.Usage) (_ gate.Gate, err error) {
 	var client *llm.Client
-	if w.Settings.AnswerModel != files.Off {
-		client, err = w.OptionalClient(ctx, w.Settings.AnswerModel)
+	if set.Settings.AnswerModel != files.Off {
+		client, err = set.OptionalClient(ctx, set.Settings.AnswerModel)
 	}
-	return w.gateAsking(client, w.Timeout(), usage, func(message string) { w.Notice("%s", message) }), err
+	return set.gateAsking(client, set.Timeout(), usage, func(message string) { set.Notice("%s", message) }), err
 }

@@ -26,11 +26,11 @@ type localModel struct {
 }
 
 // load returns a model, or nil if it cannot be had for now. without says how work then goes on.
-func (w *Set) load(ctx context.Context, slot *localModel, name, without string) *bert.Model {
-	m := &w.loaded
-	if share := shareOf(name); share != "" && !w.userNamed(name) {
-		if err := w.requireTrust(ctx, name, share); err != nil {
-			w.GoWithout(name, err)
+func (set *Set) load(ctx context.Context, slot *localModel, name, without string) *bert.Model {
+	m := &set.loaded
+	if share := shareOf(name); share != "" && !set.userNamed(name) {
+		if err := set.requireTrust(ctx, name, share); err != nil {
+			set.GoWithout(name, err)
 			return nil
 		}
 	}
@@ -38,7 +38,7 @@ func (w *Set) load(ctx context.Context, slot *localModel, name, without string) 
 	if slot.model == nil && slot.loading == nil && !time.Now().Before(slot.nextTry) {
 		// When one model has just failed, the other is spared the same wait, and unless it is a judge the same warning.
 		cachedOnly := slot.pause == 0 && time.Now().Before(m.offlineUntil)
-		if m.start(func(life context.Context) { w.tryLoad(life, slot, name, without, cachedOnly) }) {
+		if m.start(func(life context.Context) { set.tryLoad(life, slot, name, without, cachedOnly) }) {
 			slot.loading = make(chan struct{})
 		}
 	}
@@ -62,25 +62,25 @@ func (w *Set) load(ctx context.Context, slot *localModel, name, without string) 
 }
 
 // tryLoad reports the first failure of a model, and its success after that.
-func (w *Set) tryLoad(ctx context.Context, slot *localModel, name, without string, cachedOnly bool) {
+func (set *Set) tryLoad(ctx context.Context, slot *localModel, name, without string, cachedOnly bool) {
 	// A stranger's ibid.toml must not reach a repository in the user's name.
-	anonymous := !w.userNamed(name) && !isDefaultModel(name) && !w.Trusted()
+	anonymous := !set.userNamed(name) && !isDefaultModel(name) && !set.Trusted()
 	model, err := bert.Load(ctx, name, bert.Options{
 		CachedOnly: cachedOnly, Anonymous: anonymous,
 		Progress: func(file string, done, total int64) {
-			w.Progress("downloading "+name+"/"+file, "bytes", int(done), int(total))
+			set.Progress("downloading "+name+"/"+file, "bytes", int(done), int(total))
 		},
 	})
 	switch first := slot.pause == 0; { // only the try under way changes it
 	case err == nil && !first:
-		w.Notice("%s has now loaded", name)
-	case err == nil, !first, cachedOnly && (slot == &w.loaded.localEmbedder || slot == &w.loaded.localReranker), ctx.Err() != nil:
+		set.Notice("%s has now loaded", name)
+	case err == nil, !first, cachedOnly && (slot == &set.loaded.localEmbedder || slot == &set.loaded.localReranker), ctx.Err() != nil:
 	case anonymous && errors.Is(err, bert.ErrDenied):
-		w.Notice("%v, and run `ibid trust`, as only %s names it; %s", err, files.SettingsFile, without)
+		set.Notice("%v, and run `ibid trust`, as only %s names it; %s", err, files.SettingsFile, without)
 	default:
-		w.Notice("%v; %s", err, without)
+		set.Notice("%v; %s", err, without)
 	}
-	m := &w.loaded
+	m := &set.loaded
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if slot.model = model; err != nil {
@@ -92,8 +92,8 @@ func (w *Set) tryLoad(ctx context.Context, slot *localModel, name, without strin
 }
 
 // WhenEmbedderLoads waits for an embedder that failed to load, and then calls then. It does nothing if none failed, or another call waits.
-func (w *Set) WhenEmbedderLoads(ctx context.Context, then func()) {
-	m := &w.loaded
+func (set *Set) WhenEmbedderLoads(ctx context.Context, then func()) {
+	m := &set.loaded
 	m.mutex.Lock()
 	failed := m.localEmbedder.pause > 0 && m.localEmbedder.model == nil
 	m.mutex.Unlock()
@@ -107,7 +107,7 @@ func (w *Set) WhenEmbedderLoads(ctx context.Context, then func()) {
 			return
 		case <-time.After(firstLoadPause / 4):
 		}
-		if model, _ := w.Embedder(ctx); model != nil {
+		if model, _ := set.Embedder(ctx); model != nil {
 			then()
 			return
 		}

@@ -1,3 +1,8 @@
+// Package models loads a workspace's embedder, reranker and judges, connects to its chat models, and decides
+// whether a server that only ibid.toml names may be sent text. From those it makes the search engine and the gate.
+//
+// It reads the ledger, downloads models and calls servers. It writes only caches of scores and the user's record
+// of trust. Work whose results go in the ledger is for package modelwork.
 package models
 
 import (
@@ -27,16 +32,16 @@ const (
 )
 
 // Timeout is the longest that a person is kept waiting for models.
-func (w *Set) Timeout() time.Duration {
-	return cmp.Or(time.Duration(w.Settings.Timeout), defaultTimeout)
+func (set *Set) Timeout() time.Duration {
+	return cmp.Or(time.Duration(set.Settings.Timeout), defaultTimeout)
 }
 
 // embedderShare is the part of the timeout that a question's vector may take, so that some is left for the answer.
-func (w *Set) embedderShare() time.Duration { return w.Timeout() / 3 }
+func (set *Set) embedderShare() time.Duration { return set.Timeout() / 3 }
 
 // Embedder is a loaded embedding model.
 type Embedder struct {
-	// embed is for questions, and gives up sooner than embedChunks.
+	// embed is for questions, and gives up sooner than EmbedChunks.
 	embed, EmbedChunks func(ctx context.Context, texts []string) ([][]float32, error)
 	// local is nil for a server's model.
 	local *bert.Model
@@ -56,11 +61,11 @@ type Set struct {
 }
 
 // New loads nothing yet. getenv may be nil. confirm is asked at most once whether a host that only ibid.toml names may be sent text.
-func New(of *files.Folder, getenv func(string) string, confirm func(ctx context.Context, host string) bool) *Set {
+func New(ws *files.Folder, getenv func(string) string, confirm func(ctx context.Context, host string) bool) *Set {
 	if getenv == nil {
 		getenv = os.Getenv
 	}
-	return &Set{Folder: of, getenv: getenv, trust: trust{named: namedIn(of.AsWritten), confirm: confirm}}
+	return &Set{Folder: ws, getenv: getenv, trust: trust{named: namedIn(ws.AsWritten), confirm: confirm}}
 }
 
 // loaded holds the embedder, the reranker and the judges, which are loaded when first
@@ -74,12 +79,12 @@ type loaded struct {
 	offlineUntil                 time.Time
 	awaited                      atomic.Bool // background work waits for the embedder to load
 
-	life       context.Context // ends at close
+	life       context.Context // ends at Release
 	end        context.CancelFunc
 	background sync.WaitGroup
 }
 
-// open reports whether close has yet to be called. The mutex must be held.
+// open reports whether Release has yet to be called. The mutex must be held.
 func (m *loaded) open() bool {
 	if m.life == nil {
 		m.life, m.end = context.WithCancel(context.Background())
@@ -96,11 +101,11 @@ func (m *loaded) start(work func(life context.Context)) bool {
 	return true
 }
 
-// InBackground starts work whose context ends with ctx or at Close, which waits for it.
-func (w *Set) InBackground(ctx context.Context, work func(context.Context)) (started bool) {
-	w.loaded.mutex.Lock()
-	defer w.loaded.mutex.Unlock()
-	return w.loaded.start(func(life context.Context) {
+// InBackground starts work whose context ends with ctx or at Release, which waits for it.
+func (set *Set) InBackground(ctx context.Context, work func(context.Context)) (started bool) {
+	set.loaded.mutex.Lock()
+	defer set.loaded.mutex.Unlock()
+	return set.loaded.start(func(life context.Context) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(life, cancel)()
@@ -109,8 +114,8 @@ func (w *Set) InBackground(ctx context.Context, work func(context.Context)) (sta
 }
 
 // Release ends the work in the background and releases the models.
-func (w *Set) Release() (err error) {
-	m := &w.loaded
+func (set *Set) Release() (err error) {
+	m := &set.loaded
 	m.mutex.Lock()
 	if m.open() {
 		m.end()
@@ -128,71 +133,72 @@ func (w *Set) Release() (err error) {
 // NewClient prepares for calls to a named model, without asking whether they
 // are allowed. Unless the user has set a timeout, one may take as long as
 // patience, or if that is 0, as suits the server.
-func (w *Set) NewClient(name string, patience time.Duration) (*llm.Client, error) {
-	endpoint, err := llm.Resolve(name, w.getenv, w.Settings.BaseURL)
+func (set *Set) NewClient(name string, patience time.Duration) (*llm.Client, error) {
+	endpoint, err := llm.Resolve(name, set.getenv, set.Settings.BaseURL)
 	if err != nil {
 		return nil, files.Invalid("%w", err)
 	}
 	return llm.New(endpoint, llm.Options{
-		Parallel: w.Settings.Parallel, Timeout: cmp.Or(time.Duration(w.Settings.Timeout), patience),
-		Announce: func(host string) { w.Notice("sending text to %s for %s", host, endpoint.Model) },
-		Warn:     func(message string) { w.Notice("%s", message) },
+		Parallel: set.Settings.Parallel, Timeout: cmp.Or(time.Duration(set.Settings.Timeout), patience),
+		Announce: func(host string) { set.Notice("sending text to %s for %s", host, endpoint.Model) },
+		Warn:     func(message string) { set.Notice("%s", message) },
 	}), nil
 }
 
-// Client connects to a chat model, or fails with xErrUntrusted. Nothing is sent until its first call.
-func (w *Set) Client(ctx context.Context, name string) (*llm.Client, error) {
-	if err := w.CheckTrust(ctx, name); err != nil {
+// Client connects to a chat model, or fails with ErrUntrusted. Nothing is sent until its first call.
+func (set *Set) Client(ctx context.Context, name string) (*llm.Client, error) {
+	if err := set.CheckTrust(ctx, name); err != nil {
 		return nil, err
 	}
-	return w.NewClient(name, 0)
+	return set.NewClient(name, 0)
 }
 
-// OptionalClient is client for work that can go on without the model. It returns nil if that is not trusted.
-func (w *Set) OptionalClient(ctx context.Context, name string) (*llm.Client, error) {
-	client, err := w.Client(ctx, name)
-	if w.GoWithout(name, err) {
+// OptionalClient is Client for work that can go on without the model. It returns nil if that is not trusted.
+func (set *Set) OptionalClient(ctx context.Context, name string) (*llm.Client, error) {
+	client, err := set.Client(ctx, name)
+	if set.GoWithout(name, err) {
 		return nil, nil
 	}
 	return client, err
 }
 
+// OnServer reports whether an embedder's name is that of a server's model, not one that runs in this process.
 func OnServer(embedder string) bool {
 	return strings.HasPrefix(embedder, "openai:") || strings.HasPrefix(embedder, "ollama:")
 }
 
 // Embedder returns the workspace's embedder, or nil if there is none to be had for now.
-func (w *Set) Embedder(ctx context.Context) (*Embedder, error) {
-	name := w.Settings.Embedder
+func (set *Set) Embedder(ctx context.Context) (*Embedder, error) {
+	name := set.Settings.Embedder
 	if OnServer(name) {
-		return w.serversEmbedder(ctx, name)
+		return set.serversEmbedder(ctx, name)
 	}
 	if name != files.Off {
-		if model := w.load(ctx, &w.loaded.localEmbedder, name, "going on with keywords alone, and a later `ibid ingest` adds the vectors"); model != nil {
+		if model := set.load(ctx, &set.loaded.localEmbedder, name, "going on with keywords alone, and a later `ibid ingest` adds the vectors"); model != nil {
 			return &Embedder{embed: model.Embed, EmbedChunks: model.Embed, local: model}, ctx.Err()
 		}
 	}
 	return nil, ctx.Err()
 }
 
-func (w *Set) serversEmbedder(ctx context.Context, name string) (*Embedder, error) {
-	if err := w.CheckTrust(ctx, name); w.GoWithout(name, err) {
+func (set *Set) serversEmbedder(ctx context.Context, name string) (*Embedder, error) {
+	if err := set.CheckTrust(ctx, name); set.GoWithout(name, err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	m := &w.loaded
+	m := &set.loaded
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.embedder != nil {
 		return m.embedder, nil
 	}
-	client, err := w.NewClient(name, embeddingTimeout)
+	client, err := set.NewClient(name, embeddingTimeout)
 	if err != nil {
 		return nil, err
 	}
 	m.embedder = &Embedder{EmbedChunks: client.Embed, embed: func(ctx context.Context, texts []string) (vectors [][]float32, err error) {
-		err = client.Within(ctx, w.embedderShare(), func(ctx context.Context) error {
+		err = client.Within(ctx, set.embedderShare(), func(ctx context.Context) error {
 			vectors, err = client.Embed(ctx, texts)
 			return err
 		})
@@ -202,22 +208,22 @@ func (w *Set) serversEmbedder(ctx context.Context, name string) (*Embedder, erro
 }
 
 // reranker returns what scores passages for a question, or nil if no model that reads it is to be had for now.
-func (w *Set) reranker(ctx context.Context, question string) func(context.Context, string, []string) ([]float32, error) {
-	m, name := &w.loaded, w.Settings.Reranker
-	if name == files.Off || w.Settings.Embedder == files.Off {
+func (set *Set) reranker(ctx context.Context, question string) func(context.Context, string, []string) ([]float32, error) {
+	m, name := &set.loaded, set.Settings.Reranker
+	if name == files.Off || set.Settings.Embedder == files.Off {
 		return nil
 	}
-	model := w.load(ctx, &m.localReranker, name, "going on without the reranker")
+	model := set.load(ctx, &m.localReranker, name, "going on without the reranker")
 	if model == nil || model.Known(question) < readableShare {
 		return nil
 	}
-	if w.Scores == nil || len(model.Labels()) != 1 {
+	if set.Scores == nil || len(model.Labels()) != 1 {
 		return model.Score
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.reranked == nil {
-		m.reranked = &memo.File{Root: w.Scores, Name: settings.FolderFor(name), Width: 1, Model: model.Classify}
+		m.reranked = &memo.File{Root: set.Scores, Name: settings.FolderFor(name), Width: 1, Model: model.Classify}
 	}
 	return m.reranked.Score
 }

@@ -15,16 +15,14 @@ import (
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // ErrUntrusted means that only ibid.toml names a model's server, and the user has not trusted that file.
 var ErrUntrusted = errors.New("the workspace is not trusted")
 
 // Setting is a line of ibid.toml that names a model or a server. Package wiki documents its fields.
-type Setting struct {
-	Name  string
-	Value string
-}
+type Setting struct{ Name, Value string }
 
 // trust is what a workspace knows of its own ibid.toml, which may be anyone's.
 type trust struct {
@@ -46,26 +44,23 @@ func isDefaultModel(name string) bool {
 }
 
 // Named returns the settings that trust is for.
-func (w *Set) Named() []Setting { return slices.Clone(w.trust.named) }
+func (set *Set) Named() []Setting { return slices.Clone(set.trust.named) }
 
 // trustRecord returns the file that trust is kept in, and what it holds while
 // the trust stands: the workspace's real path and a hash of what ibid.toml names.
-func (w *Set) trustRecord() (file, content string, err error) {
-	folder, err := w.ConfigFolder()
+func (set *Set) trustRecord() (file, content string, err error) {
+	folder, err := set.ConfigFolder()
 	if err != nil {
 		return "", "", fmt.Errorf("find your configuration folder, where trust is kept: %w", err)
 	}
-	place := files.WithoutLinks(w.Dir)
-	var named []string
-	for _, s := range w.trust.named {
-		named = append(named, fmt.Sprintf("%s=%q", s.Name, s.Value))
-	}
+	place := files.WithoutLinks(set.Dir)
+	named := lists.Map(set.trust.named, func(s Setting) string { return fmt.Sprintf("%s=%q", s.Name, s.Value) })
 	return filepath.Join(folder, "trusted", digest.Hex(32, place)), place + "\n" + digest.Hex(64, named...) + "\n", nil
 }
 
 // Trust lets the servers that this workspace's ibid.toml names be sent text.
-func (w *Set) Trust() error {
-	file, content, err := w.trustRecord()
+func (set *Set) Trust() error {
+	file, content, err := set.trustRecord()
 	if err != nil {
 		return err
 	}
@@ -79,8 +74,8 @@ func (w *Set) Trust() error {
 }
 
 // Distrust undoes Trust.
-func (w *Set) Distrust() error {
-	file, _, err := w.trustRecord()
+func (set *Set) Distrust() error {
+	file, _, err := set.trustRecord()
 	if err == nil {
 		err = os.Remove(file)
 	}
@@ -91,8 +86,8 @@ func (w *Set) Distrust() error {
 }
 
 // Trusted reports whether Trust holds for the settings that the workspace was opened with.
-func (w *Set) Trusted() bool {
-	file, content, err := w.trustRecord()
+func (set *Set) Trusted() bool {
+	file, content, err := set.trustRecord()
 	if err != nil {
 		return false
 	}
@@ -100,17 +95,17 @@ func (w *Set) Trusted() bool {
 	return string(kept) == content
 }
 
-// CheckTrust returns xErrUntrusted if one of some models may not be called, or with none given, one of the workspace's own.
-func (w *Set) CheckTrust(ctx context.Context, models ...string) error {
+// CheckTrust returns ErrUntrusted if one of some models may not be called, or with none given, one of the workspace's own.
+func (set *Set) CheckTrust(ctx context.Context, models ...string) error {
 	if len(models) == 0 {
-		if models = []string{w.Settings.Model, w.Settings.AnswerModel}; OnServer(w.Settings.Embedder) {
-			models = append(models, w.Settings.Embedder)
+		if models = []string{set.Settings.Model, set.Settings.AnswerModel}; OnServer(set.Settings.Embedder) {
+			models = append(models, set.Settings.Embedder)
 		}
 	}
 	for _, name := range models {
 		// A name that leads nowhere is reported by whatever uses it.
-		if e, err := llm.Resolve(name, w.getenv, w.Settings.BaseURL); err == nil && name != files.Off && e.NeedsTrust(w.userNamed(name)) {
-			if err := w.requireTrust(ctx, name, e.Destination()); err != nil {
+		if e, err := llm.Resolve(name, set.getenv, set.Settings.BaseURL); err == nil && name != files.Off && e.NeedsTrust(set.userNamed(name)) {
+			if err := set.requireTrust(ctx, name, e.Destination()); err != nil {
 				return err
 			}
 		}
@@ -119,33 +114,33 @@ func (w *Set) CheckTrust(ctx context.Context, models ...string) error {
 }
 
 // userNamed reports whether a model is the user's own choice, and not only the file's.
-func (w *Set) userNamed(name string) bool {
-	o := w.Options
+func (set *Set) userNamed(name string) bool {
+	o := set.Options
 	return slices.Contains([]string{o.Model, o.AnswerModel, o.Embedder, o.Reranker, o.Judge}, name)
 }
 
-func (w *Set) requireTrust(ctx context.Context, model, host string) error {
-	w.trust.asked.Do(func() {
-		if !w.Trusted() && w.trust.confirm(ctx, host) {
-			if err := w.Trust(); err != nil {
-				w.Notice("%v", err)
+func (set *Set) requireTrust(ctx context.Context, model, host string) error {
+	set.trust.asked.Do(func() {
+		if !set.Trusted() && set.trust.confirm(ctx, host) {
+			if err := set.Trust(); err != nil {
+				set.Notice("%v", err)
 			}
 		}
 	})
-	if ctx.Err() != nil || w.Trusted() {
+	if ctx.Err() != nil || set.Trusted() {
 		return ctx.Err()
 	}
 	return files.ErrorOf(ErrUntrusted, "%s is not used: only %s says to send text to %s, and that file may be someone else's; if you agree, run `ibid trust` in %s",
-		model, files.SettingsFile, host, w.Dir)
+		model, files.SettingsFile, host, set.Dir)
 }
 
-// GoWithout reports whether err is xErrUntrusted, and says so once for each model.
-func (w *Set) GoWithout(model string, err error) bool {
+// GoWithout reports whether err is ErrUntrusted, and says so once for each model.
+func (set *Set) GoWithout(model string, err error) bool {
 	if !errors.Is(err, ErrUntrusted) {
 		return false
 	}
-	if _, said := w.trust.refused.LoadOrStore(model, true); !said {
-		w.Notice("%v", err)
+	if _, said := set.trust.refused.LoadOrStore(model, true); !said {
+		set.Notice("%v", err)
 	}
 	return true
 }

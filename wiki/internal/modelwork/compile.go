@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
@@ -14,6 +13,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/ingest"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/models"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
@@ -22,26 +22,25 @@ import (
 type CompileOptions struct {
 	Source, Section string
 	Budget          int
-	DryRun          bool
-	Hold            bool
+	DryRun, Hold    bool
 }
 
 // smallestContext holds the instructions, a part of a window and a reply.
 const smallestContext = 1024
 
 // Compile has the model read the sources and write. If another run has the model, it waits its turn.
-func Compile(ctx context.Context, w *models.Set, options CompileOptions) (*writing.Result, error) {
-	if w.Settings.Model == files.Off {
+func Compile(ctx context.Context, set *models.Set, options CompileOptions) (*writing.Run, error) {
+	if set.Settings.Model == files.Off {
 		return nil, files.Invalid("no model is named; set IBID_MODEL to openai:NAME or ollama:NAME, or `model` in %s", files.SettingsFile)
 	}
-	work := &work{Set: w, job: "compile"}
+	j := &job{Set: set, name: "compile"}
 	for waited := false; ; waited = true {
-		report, taken, err := work.compile(ctx, options, "")
+		report, taken, err := j.compile(ctx, options, "")
 		if !taken {
 			return report, err
 		}
 		if !waited {
-			w.Notice("waiting for an earlier run, which has %s reading this workspace", w.Settings.Model)
+			set.Notice("waiting for an earlier run, which has %s reading this workspace", set.Settings.Model)
 		}
 		select {
 		case <-ctx.Done():
@@ -52,20 +51,18 @@ func Compile(ctx context.Context, w *models.Set, options CompileOptions) (*writi
 }
 
 // Guidance reads SCHEMA.md, which may be missing.
-func Guidance(w *files.Folder) (writing.Guidance, error) {
-	schema, err := w.Root.Read("SCHEMA.md")
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return writing.ParseGuidance(string(schema)), err
+func Guidance(ws *files.Folder) (writing.Guidance, error) {
+	schema, err := ws.ReadIfThere("SCHEMA.md")
+	return writing.ParseGuidance(schema), err
 }
 
-func Scope(w *files.Folder, source, section string) (scope writing.Scope, err error) {
+// Scope returns the sources under a prefix or, if section is not empty, their sections with those words in the heading.
+func Scope(ws *files.Folder, source, section string) (scope writing.Scope, err error) {
 	if source == "" && section == "" {
 		return scope, nil
 	}
-	err = w.View(func(c *catalog.Catalog) error {
-		sources, err := files.SourcesUnder(c, source)
+	err = ws.View(func(c *catalog.Catalog) error {
+		sources, err := files.SourcesUnder(c.Sources, source)
 		found := false
 		if scope, found = writing.NewScope(c, sources, section); err == nil && !found {
 			return files.NotFound("no heading has the words %q; a source's page lists its sections", section)
@@ -76,40 +73,39 @@ func Scope(w *files.Folder, source, section string) (scope writing.Scope, err er
 }
 
 // NewRun checks the options and prepares a run, without a client.
-func NewRun(w *models.Set, options CompileOptions) (run *writing.Run, err error) {
+func NewRun(set *models.Set, options CompileOptions) (run *writing.Run, err error) {
 	switch {
 	case options.Budget < 0:
 		return nil, files.Invalid("the budget is %d; give a number of tokens, or 0 for no limit", options.Budget)
-	case w.Settings.ContextTokens < smallestContext:
-		return nil, files.Invalid("context_tokens is %d in %s; compiling needs at least %d", w.Settings.ContextTokens, files.SettingsFile, smallestContext)
+	case set.Settings.ContextTokens < smallestContext:
+		return nil, files.Invalid("context_tokens is %d in %s; compiling needs at least %d", set.Settings.ContextTokens, files.SettingsFile, smallestContext)
 	}
 	run = &writing.Run{
-		Store: derive.WrittenStore(w.Folder), Gate: w.Gate(), Context: w.Settings.ContextTokens, Budget: options.Budget, Progress: w.Progress, Notice: w.Notice,
-		By: journal.Writing{Author: w.Settings.Model, Held: options.Hold || w.Settings.Review.Hold},
+		Store: derive.WrittenStore(set.Folder), Gate: set.Gate(), Context: set.Settings.ContextTokens, Budget: options.Budget, Progress: set.Progress, Notice: set.Notice,
+		By: journal.Writing{Author: set.Settings.Model, Held: options.Hold || set.Settings.Review.Hold},
 	}
-	if run.Guidance, err = Guidance(w.Folder); err == nil {
-		run.Scope, err = Scope(w.Folder, options.Source, options.Section)
+	if run.Guidance, err = Guidance(set.Folder); err == nil {
+		run.Scope, err = Scope(set.Folder, options.Source, options.Section)
 	}
 	return run, err
 }
 
-// compile runs the model, unless its shift is taken: then it leaves a request, as shift.run does.
-func (m *work) compile(ctx context.Context, options CompileOptions, leave string) (report *writing.Result, taken bool, err error) {
-	client, err := m.Client(ctx, m.Settings.Model)
+// compile runs the model, unless its lock is taken: then it leaves a request, as modelLock.run does.
+func (j *job) compile(ctx context.Context, options CompileOptions, leave string) (run *writing.Run, taken bool, err error) {
+	client, err := j.Client(ctx, j.Settings.Model)
 	if err != nil {
 		return nil, false, err
 	}
-	var run *writing.Run
-	before := len(m.changes.Written)
-	taken, err = shift{m.Folder, m.Settings.Model}.run(leave, func(request string) (err error) {
+	before := len(j.changes.Written)
+	taken, err = modelLock{j.Folder, j.Settings.Model}.run(leave, func(request string) (err error) {
 		if request != "" { // from an ingest, which asks for all that is unread
 			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, writing.Scope{}, CompileOptions{}
 			run.Failed, run.LeadsFailed = 0, 0 // they are tried again
-			return m.readAndWrite(ctx, run, options)
+			return j.readAndWrite(ctx, run, options)
 		}
 		// The writer comes first, as it finishes whatever was interrupted.
-		err = m.store(ctx, func(*derive.Writer) (err error) {
-			run, err = NewRun(m.Set, options)
+		err = j.store(ctx, func(*derive.Writer) (err error) {
+			run, err = NewRun(j.Set, options)
 			return err
 		})
 		if err != nil {
@@ -117,7 +113,7 @@ func (m *work) compile(ctx context.Context, options CompileOptions, leave string
 			return err
 		}
 		run.Client, run.AsWriter = client, func(do func() error) error {
-			return m.store(ctx, func(*derive.Writer) error {
+			return j.store(ctx, func(*derive.Writer) error {
 				// A rebuild may have dropped the windows. What was paid for is saved even after Ctrl-C.
 				if err := run.Restore(context.WithoutCancel(ctx)); err != nil {
 					return err
@@ -125,56 +121,55 @@ func (m *work) compile(ctx context.Context, options CompileOptions, leave string
 				return do()
 			})
 		}
-		return m.readAndWrite(ctx, run, options)
+		return j.readAndWrite(ctx, run, options)
 	})
 	if run == nil {
 		return nil, taken, err
 	}
-	report = &writing.Result{Run: run, Stopped: err}
+	run.Stopped = err
 	var unsaved error
 	if writing.ModelAtFault(err) {
-		unsaved = m.store(ctx, func(w *derive.Writer) error { return w.Publish(ctx) })
+		unsaved = j.publish(ctx)
 	}
-	if report.Pages = files.SortedSet(m.changes.Written[before:]); report.Usage().Calls > 0 {
-		unsaved = errors.Join(unsaved, m.store(ctx, func(w *derive.Writer) error { return logCompile(w, report) }))
+	if run.Pages = lists.Sorted(j.changes.Written[before:]); run.Total().Calls > 0 {
+		unsaved = errors.Join(unsaved, j.store(ctx, func(w *derive.Writer) error { return logCompile(w, run) }))
 	}
-	return report, false, cmp.Or(unsaved, err)
+	return run, false, cmp.Or(unsaved, err)
 }
 
-func (m *work) readAndWrite(ctx context.Context, run *writing.Run, options CompileOptions) error {
+func (j *job) readAndWrite(ctx context.Context, run *writing.Run, options CompileOptions) error {
 	restore := func(ctx context.Context) error {
-		return m.store(ctx, func(*derive.Writer) error { return run.Restore(ctx) })
-	}
-	publish := func(ctx context.Context) error {
-		return m.store(ctx, func(w *derive.Writer) error { return w.Publish(ctx) })
+		return j.store(ctx, func(*derive.Writer) error { return run.Restore(ctx) })
 	}
 	// A scope is a set of chunks, which other writers may have replaced or removed.
 	rescope := func(context.Context) (err error) {
-		if run.Scope, err = Scope(m.Set.Folder, options.Source, options.Section); errors.Is(err, files.ErrNotFound) {
+		if run.Scope, err = Scope(j.Folder, options.Source, options.Section); errors.Is(err, files.ErrNotFound) {
 			run.Scope, err = writing.Nothing(), nil
 		}
 		return err
 	}
-	judgeAgain := func(ctx context.Context) error { return run.Unspent(m.judgeAgain(ctx, run.GateFor(&run.Reading), 0)) }
+	judgeAgain := func(ctx context.Context) error {
+		return run.NoteBudget(j.judgeAgain(ctx, run.GateFor(&run.Reading), 0))
+	}
 	// Leads are written for the pages that exist, so the statements are published first.
-	return files.InTurn(ctx, restore, rescope, run.ReadWindows, publish, rescope, run.WriteLeads, publish, judgeAgain)
+	return files.InTurn(ctx, restore, rescope, run.ReadWindows, j.publish, rescope, run.WriteLeads, j.publish, judgeAgain)
 }
 
-func logCompile(w *derive.Writer, r *writing.Result) error {
-	usage, repaired := r.Usage(), r.Repaired()
+func logCompile(w *derive.Writer, r *writing.Run) error {
+	usage, repaired := r.Total(), r.Repaired()
 	details := []string{
 		fmt.Sprintf("%s read, %d left; %s written", display.Count(r.Read, "window"), r.WindowsLeft, display.Count(len(r.Leads), "lead")),
 		fmt.Sprintf("%s accepted, %d repaired, %d refused", display.Count(r.Accepted, "sentence"), repaired, len(r.Refused)-repaired),
 		fmt.Sprintf("%s, %d prompt and %d completion tokens, of which leads took %d", display.Count(usage.Calls, "call"),
-			usage.PromptTokens, usage.CompletionTokens, r.Leading.PromptTokens+r.Leading.CompletionTokens),
+			usage.PromptTokens, usage.CompletionTokens, r.Leading.Tokens()),
 	}
 	return w.Log("compile", r.By.Author, details...)
 }
 
 // compileAfterIngest has the model, if one is named, read what it has not yet
 // read. A model that cannot be used does not fail the ingest.
-func (m *work) compileAfterIngest(ctx context.Context, options ingest.Options) (*writing.Result, error) {
-	if m.Settings.Model == files.Off || options.NoCompile {
+func (j *job) compileAfterIngest(ctx context.Context, options ingest.Options) (*writing.Run, error) {
+	if j.Settings.Model == files.Off || options.NoCompile {
 		return nil, nil
 	}
 	leave, then := again, "and will take the new sources too"
@@ -183,14 +178,14 @@ func (m *work) compileAfterIngest(ctx context.Context, options ingest.Options) (
 	} else if options.Hold {
 		leave = againHeld
 	}
-	report, taken, err := m.compile(ctx, CompileOptions{Budget: options.Budget, Hold: options.Hold}, leave)
+	report, taken, err := j.compile(ctx, CompileOptions{Budget: options.Budget, Hold: options.Hold}, leave)
 	switch {
 	case taken:
-		m.warn("an earlier run has %s reading, %s", m.Settings.Model, then)
-	case m.GoWithout(m.Settings.Model, err):
-		m.warnings, err = append(m.warnings, err.Error()), nil
+		j.warn("an earlier run has %s reading, %s", j.Settings.Model, then)
+	case j.GoWithout(j.Settings.Model, err):
+		j.warnings, err = append(j.warnings, err.Error()), nil
 	case writing.ModelAtFault(err):
-		m.warn("%v; the sources are in, and `ibid compile` carries on", err)
+		j.warn("%v; the sources are in, and `ibid compile` carries on", err)
 		err = nil
 	}
 	return report, err

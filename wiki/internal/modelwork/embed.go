@@ -14,18 +14,18 @@ import (
 )
 
 // examineSuspects has the embedder judge the pairs that wait. If it cannot be had, they wait for a later run.
-func (m *work) examineSuspects(ctx context.Context) error {
-	if m.Settings.Embedder == files.Off {
+func (j *job) examineSuspects(ctx context.Context) error {
+	if j.Settings.Embedder == files.Off {
 		return nil
 	}
-	suspects, _, err := derive.Suspects(m.Set.Folder)
+	suspects, _, err := derive.Suspects(j.Folder)
 	if err != nil || len(suspects) == 0 {
 		return err
 	}
-	if missing, err := m.MissingVectors(ctx); err != nil || len(missing) > 0 {
+	if missing, err := j.MissingVectors(ctx); err != nil || len(missing) > 0 {
 		return err // it has just failed, or another run has it
 	}
-	model, err := m.Embedder(ctx)
+	model, err := j.Embedder(ctx)
 	if model == nil || err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (m *work) examineSuspects(ctx context.Context) error {
 		}
 		vectors, err := model.EmbedChunks(ctx, texts)
 		if embedderAtFault(err) {
-			m.warn("%v; a later `ibid ingest` looks for reworded conflicts", err)
+			j.warn("%v; a later `ibid ingest` looks for reworded conflicts", err)
 			break
 		} else if err != nil {
 			return err
@@ -48,7 +48,7 @@ func (m *work) examineSuspects(ctx context.Context) error {
 			}
 		}
 	}
-	return m.store(ctx, func(w *derive.Writer) error {
+	return j.store(ctx, func(w *derive.Writer) error {
 		if err := w.JudgeSuspects(fresh); err != nil {
 			return err
 		}
@@ -60,28 +60,28 @@ const multilingualEmbedder = "sentence-transformers/paraphrase-multilingual-Mini
 
 // embedMissing has the embedder give a vector to each chunk that lacks one. If
 // it cannot be had or fails, they are left for a later run.
-func (m *work) embedMissing(ctx context.Context) error {
-	if m.Settings.Embedder == files.Off {
+func (j *job) embedMissing(ctx context.Context) error {
+	if j.Settings.Embedder == files.Off {
 		return nil
 	}
-	if missing, err := m.MissingVectors(ctx); err != nil || len(missing) == 0 {
+	if missing, err := j.MissingVectors(ctx); err != nil || len(missing) == 0 {
 		return err
 	}
-	taken, err := shift{m.Folder, "embedder " + m.Settings.Embedder}.run(again, func(string) error {
-		model, err := m.Embedder(ctx)
+	taken, err := modelLock{j.Folder, "embedder " + j.Settings.Embedder}.run(again, func(string) error {
+		model, err := j.Embedder(ctx)
 		if model == nil || err != nil {
 			return err
 		}
-		if err = m.embedWith(ctx, model); err != nil && !embedderAtFault(err) {
+		if err = j.embedWith(ctx, model); err != nil && !embedderAtFault(err) {
 			return err
 		}
-		return cmp.Or(m.store(ctx, func(w *derive.Writer) error { return files.InTurn(ctx, w.Locate, w.Publish) }), err)
+		return cmp.Or(j.store(ctx, func(w *derive.Writer) error { return files.InTurn(ctx, w.Locate, w.Publish) }), err)
 	})
 	switch {
 	case taken:
-		m.warn("an earlier run is still embedding, and will take the new text too; until then keywords find it")
+		j.warn("an earlier run is still embedding, and will take the new text too; until then keywords find it")
 	case embedderAtFault(err):
-		m.warn("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
+		j.warn("%v; keywords still work, and a later `ibid ingest` adds the vectors", err)
 		return nil
 	}
 	return err
@@ -91,15 +91,15 @@ func embedderAtFault(err error) bool {
 	return errors.Is(err, llm.ErrFatal) || errors.Is(err, llm.ErrUnavailable) || errors.Is(err, llm.ErrBadReply)
 }
 
-func (m *work) embedWith(ctx context.Context, model *models.Embedder) error {
-	missing, err := m.MissingVectors(ctx)
+func (j *job) embedWith(ctx context.Context, model *models.Embedder) error {
+	missing, err := j.MissingVectors(ctx)
 	if err != nil {
 		return err
 	}
 	done, unreadable := 0, 0
 	for chunks := range slices.Chunk(missing, derive.EmbedBatch) {
-		m.Progress("embedding", "chunks", done, len(missing))
-		batch, err := derive.BatchOf(m.Set.Folder, chunks)
+		j.Progress("embedding", "chunks", done, len(missing))
+		batch, err := derive.BatchOf(j.Folder, chunks)
 		if err != nil {
 			return err
 		}
@@ -107,7 +107,7 @@ func (m *work) embedWith(ctx context.Context, model *models.Embedder) error {
 		if err != nil {
 			return err
 		}
-		err = m.store(ctx, func(w *derive.Writer) error {
+		err = j.store(ctx, func(w *derive.Writer) error {
 			if err := w.AdoptVectors(context.WithoutCancel(ctx)); err != nil { // what was embedded is kept even after Ctrl-C
 				return err
 			}
@@ -118,9 +118,9 @@ func (m *work) embedWith(ctx context.Context, model *models.Embedder) error {
 		}
 		done, unreadable = done+len(chunks), unreadable+skipped
 	}
-	m.Progress("embedding", "chunks", done, len(missing))
+	j.Progress("embedding", "chunks", done, len(missing))
 	if unreadable*4 > len(missing) {
-		m.warn("the embedder cannot read the script of %d of these %d chunks, so only keywords find them; set IBID_EMBEDDER=%s to search them by meaning",
+		j.warn("the embedder cannot read the script of %d of these %d chunks, so only keywords find them; set IBID_EMBEDDER=%s to search them by meaning",
 			unreadable, len(missing), multilingualEmbedder)
 	}
 	return nil

@@ -10,33 +10,34 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/ingest"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/models"
 	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
-// modelsOn has the embedder, the judge and the chat model work on what an ingest left for them, and reports what they did.
+// runModels has the embedder, the judge and the chat model work on what an ingest left for them, and reports what they did.
 // It calls embedded after the first.
-func modelsOn(ctx context.Context, w *models.Set, options ingest.Options, embedded func()) (*ingest.Report, error) {
-	work := &work{Set: w, job: "ingest"}
+func runModels(ctx context.Context, set *models.Set, options ingest.Options, embedded func()) (*ingest.Report, error) {
+	j := &job{Set: set, name: "ingest"}
 	report := new(ingest.Report)
-	err := files.InTurn(ctx, work.embedMissing, work.examineSuspects)
+	err := files.InTurn(ctx, j.embedMissing, j.examineSuspects)
 	if embedded(); err == nil {
-		err = work.judgeOwed(ctx)
+		err = j.judgeOwed(ctx)
 	}
 	if err == nil {
-		report.Compiled, err = work.compileAfterIngest(ctx, options)
+		report.Compiled, err = j.compileAfterIngest(ctx, options)
 	}
-	report.Pages, report.NewPages, report.Warnings = files.SortedSet(work.changes.Written), files.SortedSet(work.changes.Created), work.warnings
+	report.Pages, report.NewPages, report.Warnings = lists.Sorted(j.changes.Written), lists.Sorted(j.changes.Created), j.warnings
 	if err != nil {
 		return report, err
 	}
-	report.Conflicts, err = catalog.Get(w.Ledger, w.OpenConflicts)
+	report.Conflicts, err = catalog.Get(set.Ledger, set.OpenConflicts)
 	return report, err
 }
 
 // UseModels is the part of an ingest that follows its turn as the writer. It adds to the report.
-func UseModels(ctx context.Context, w *models.Set, options ingest.Options, report *ingest.Report) error {
-	if w.Settings.Embedder == files.Off && w.Settings.Judge == files.Off && (w.Settings.Model == files.Off || options.NoCompile) {
+func UseModels(ctx context.Context, set *models.Set, options ingest.Options, report *ingest.Report) error {
+	if set.Settings.Embedder == files.Off && set.Settings.Judge == files.Off && (set.Settings.Model == files.Off || options.NoCompile) {
 		return nil
 	}
 	type result struct {
@@ -44,7 +45,7 @@ func UseModels(ctx context.Context, w *models.Set, options ingest.Options, repor
 		err error
 	}
 	add := func(r result) error {
-		report.Pages, report.NewPages = files.SortedSet(append(report.Pages, r.Pages...)), files.SortedSet(append(report.NewPages, r.NewPages...))
+		report.Pages, report.NewPages = lists.Sorted(report.Pages, r.Pages), lists.Sorted(report.NewPages, r.NewPages)
 		report.Compiled, report.Warnings = r.Compiled, append(report.Warnings, r.Warnings...)
 		if r.err == nil {
 			report.Conflicts = r.Conflicts
@@ -52,61 +53,61 @@ func UseModels(ctx context.Context, w *models.Set, options ingest.Options, repor
 		return r.err
 	}
 	if options.Later == nil {
-		done, err := modelsOn(ctx, w, options, func() {})
+		done, err := runModels(ctx, set, options, func() {})
 		return add(result{done, err})
 	}
 
 	options.Files = nil // they need not stay in memory
 	results, embedded, left := make(chan result), make(chan struct{}), make(chan struct{})
 	defer close(left)
-	started := w.InBackground(ctx, func(ctx context.Context) {
-		done, err := modelsOn(ctx, w, options, func() { close(embedded) })
+	started := set.InBackground(ctx, func(ctx context.Context) {
+		done, err := runModels(ctx, set, options, func() { close(embedded) })
 		select {
 		case results <- result{done, err}:
 		case <-left:
-			tellLater(ctx, w, options, done, err)
+			reportLater(ctx, set, options, done, err)
 		}
-		embedOnceLoaded(ctx, w, options)
+		embedOnceLoaded(ctx, set, options)
 	})
 	if !started {
 		return os.ErrClosed
 	}
-	if options.Patience == 0 && !models.OnServer(w.Settings.Embedder) {
+	if options.Patience == 0 && !models.OnServer(set.Settings.Embedder) {
 		<-embedded // it may take long, but shows progress and cannot hang
 	}
 	select {
 	case r := <-results:
 		return add(r)
-	case <-time.After(min(w.Timeout(), cmp.Or(options.Patience, w.Timeout()))):
+	case <-time.After(min(set.Timeout(), cmp.Or(options.Patience, set.Timeout()))):
 		const unfinished = "the sources are in and can be asked, but a model has not finished with them; `ibid status` says what is owed"
 		if report.Warnings = append(report.Warnings, unfinished); options.Patience == 0 {
-			w.Notice(unfinished)
+			set.Notice(unfinished)
 		}
 		return nil
 	}
 }
 
-func tellLater(ctx context.Context, w *models.Set, options ingest.Options, report *ingest.Report, err error) {
+func reportLater(ctx context.Context, set *models.Set, options ingest.Options, report *ingest.Report, err error) {
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:
-		w.Notice("%v; the sources are in, and `ibid ingest` carries on", err)
+		set.Notice("%v; the sources are in, and `ibid ingest` carries on", err)
 	default:
 		options.Later(report)
 	}
 }
 
 // embedOnceLoaded waits for an embedder that failed to load, and then adds the vectors that are owed.
-func embedOnceLoaded(ctx context.Context, w *models.Set, options ingest.Options) {
-	w.WhenEmbedderLoads(ctx, func() {
+func embedOnceLoaded(ctx context.Context, set *models.Set, options ingest.Options) {
+	set.WhenEmbedderLoads(ctx, func() {
 		options.NoCompile = true
-		report, err := modelsOn(ctx, w, options, func() {})
-		tellLater(ctx, w, options, report, err)
+		report, err := runModels(ctx, set, options, func() {})
+		reportLater(ctx, set, options, report, err)
 	})
 }
 
 // Ingest adds and updates sources, brings the wiki up to date, and then gives the models their turn.
-func Ingest(ctx context.Context, w *models.Set, options ingest.Options) (report *ingest.Report, err error) {
+func Ingest(ctx context.Context, set *models.Set, options ingest.Options) (report *ingest.Report, err error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
@@ -118,11 +119,11 @@ func Ingest(ctx context.Context, w *models.Set, options ingest.Options) (report 
 		return run.All(ctx)
 	}
 	if options.DryRun {
-		err = derive.Lock(ctx, w.Folder, "ingest", do)
+		err = derive.Lock(ctx, set.Folder, "ingest", do)
 		return report, err
 	}
-	if err = upkeep.Write(ctx, w.Folder, "ingest", do); err == nil {
-		err = UseModels(ctx, w, options, report)
+	if err = upkeep.Write(ctx, set.Folder, "ingest", do); err == nil {
+		err = UseModels(ctx, set, options, report)
 	}
 	return report, err
 }

@@ -1,6 +1,7 @@
 package modelwork
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,21 +43,21 @@ func findUnjudged(c *catalog.Catalog) (found []unjudged) {
 }
 
 // judgeOwed gives the judge all the written text that has no verdict. It calls no chat model.
-func (m *work) judgeOwed(ctx context.Context) error { return m.judgeAgain(ctx, m.Gate(), 0) }
+func (j *job) judgeOwed(ctx context.Context) error { return j.judgeAgain(ctx, j.Gate(), 0) }
 
 // judgeAgain puts written text with no verdict to a gate, and stops after limit sentences
 // unless that is 0. What fails leaves its pages and waits in review.
-func (m *work) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
+func (j *job) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
 	if g.JudgeOf == nil && g.Second == nil {
 		return nil
 	}
-	owed, err := catalog.Get(m.Ledger, findUnjudged)
-	if g.Second != nil && m.job != "compile" { // the model has had its turn with these, and an ingest does not pay for another
+	owed, err := catalog.Get(j.Ledger, findUnjudged)
+	if g.Second != nil && j.name != "compile" { // the model has had its turn with these, and an ingest does not pay for another
 		owed = slices.DeleteFunc(owed, func(u unjudged) bool { return u.statement != nil && u.statement.Waits })
 	}
 	judged, failed, total := 0, 0, len(owed)
 	for len(owed) > 0 && err == nil && (limit == 0 || judged < limit) {
-		m.Progress("judging", "texts", total-len(owed), total)
+		j.Progress("judging", "texts", total-len(owed), total)
 		var cases []gate.Case
 		var batch []unjudged
 		for ; len(owed) > 0 && len(cases) < judgedPerCommit; owed = owed[1:] {
@@ -71,7 +72,7 @@ func (m *work) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
 			}
 		}
 		if judged += len(event.Judgements); len(event.Judgements) > 0 {
-			if unsaved := m.store(ctx, func(w *derive.Writer) error { return keepJudgements(w, event, batch) }); unsaved != nil {
+			if unsaved := j.store(ctx, func(w *derive.Writer) error { return keepJudgements(w, event, batch) }); unsaved != nil {
 				return unsaved
 			}
 		}
@@ -80,15 +81,12 @@ func (m *work) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
 		return err
 	}
 	if failed > 0 {
-		m.warn("of %s written earlier, %d did not pass the judge; `ibid review` lists what has left the pages", display.Count(judged, "sentence"), failed)
+		j.warn("of %s written earlier, %d did not pass the judge; `ibid review` lists what has left the pages", display.Count(judged, "sentence"), failed)
 	}
 	if len(owed) > 0 && err == nil {
-		m.Notice("%s written earlier still wait for the judge; `ibid ingest` carries on", display.Count(len(owed), "text"))
+		j.Notice("%s written earlier still wait for the judge; `ibid ingest` carries on", display.Count(len(owed), "text"))
 	}
-	if unpublished := m.store(ctx, func(w *derive.Writer) error { return w.Publish(ctx) }); unpublished != nil {
-		return unpublished
-	}
-	return err
+	return cmp.Or(j.publish(ctx), err)
 }
 
 // keepJudgements journals the verdicts on some texts, then files them and owes their pages.

@@ -10,11 +10,10 @@ import (
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
-	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/saved"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const (
@@ -24,15 +23,15 @@ const (
 	againstShown  = 8
 )
 
-func planAnswer(c *catalog.Catalog, key string) *directory.Page {
-	a := c.Answers.Get(key)
+func planAnswer(store *saved.Store, key string) *directory.Page {
+	a := store.Get(key)
 	if a == nil {
 		return nil
 	}
 	title := prose.Clip(prose.Unwrap(a.Question), questionShown)
 	p := &directory.Page{Key: key, Name: "answers/" + md.Slug(title), Type: "answer", Title: title, Weight: len(a.Sentences)}
 	sources := map[*provenance.Source]bool{}
-	for i, sentence := range c.Answers.Resolve(a.Answer) {
+	for i, sentence := range store.Resolve(a.Answer) {
 		if len(sentence.Claims) == 0 {
 			p.Description = "Stale: its sources have changed since it was saved."
 		} else if i == 0 && sentence.Shown() != "" {
@@ -82,11 +81,7 @@ func (w *writer) answer() {
 	}
 	if slices.SortFunc(against, provenance.CompareClaims); len(against) > 0 {
 		w.heading("The sources disagree")
-		var list strings.Builder
-		for _, claim := range against[:min(len(against), againstShown)] {
-			list.WriteString("- " + w.side(dispute.Side{Claim: claim}))
-		}
-		w.paragraph(list.String())
+		w.statements(against[:min(len(against), againstShown)])
 		w.paragraph("`ibid review list --all` has every side, and says whether it is settled.")
 	}
 }
@@ -109,7 +104,7 @@ func (w *writer) answerNotices(a *saved.Answer, sentences []saved.Sentence) {
 		}
 	}
 	listed := func(items []string) string {
-		return md.Escape(strings.Join(slices.Compact(slices.Sorted(slices.Values(items))), ", "))
+		return md.Escape(strings.Join(lists.Sorted(items), ", "))
 	}
 	if stale > 0 {
 		w.paragraph("> **Stale.** The text behind " + display.Count(stale, "sentence") + " of this answer has changed or gone (" + listed(changed) +

@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // A page shows this many conflicts, sides of each, and definitions.
@@ -24,10 +25,7 @@ const (
 // conflicts shows both sides of each dispute that touches the page's chunks or what it has quoted.
 func (w *writer) conflicts(chunks []uint32) {
 	w.definitions()
-	chunks = slices.Clone(chunks)
-	for _, ref := range w.order {
-		chunks = append(chunks, ref.Chunk)
-	}
+	chunks = slices.Concat(chunks, chunksOf(w.order))
 	slices.Sort(chunks)
 	chunks = slices.Compact(chunks)
 	conflicts, timelines := w.unlisted(chunks, w.owns(chunks))
@@ -37,11 +35,7 @@ func (w *writer) conflicts(chunks []uint32) {
 
 // conflictsOver shows both sides of each dispute over some quoted claims, under headings that end in where.
 func (w *writer) conflictsOver(quoted []provenance.Ref, where string) {
-	var chunks []uint32
-	for _, ref := range quoted {
-		chunks = append(chunks, ref.Chunk)
-	}
-	conflicts, timelines := w.unlisted(slices.Compact(chunks), func(ref provenance.Ref) bool { return slices.Contains(quoted, ref) })
+	conflicts, timelines := w.unlisted(slices.Compact(chunksOf(quoted)), func(ref provenance.Ref) bool { return slices.Contains(quoted, ref) })
 	w.disputes("Conflicts"+where, conflicts)
 	w.disputes("Timeline"+where, timelines)
 }
@@ -50,7 +44,7 @@ func (w *writer) conflictsOver(quoted []provenance.Ref, where string) {
 // claims in some chunks that own accepts. Open conflicts come before settled ones.
 func (w *writer) unlisted(chunks []uint32, own func(provenance.Ref) bool) (conflicts, timelines []*dispute.Group) {
 	var open, settled []*dispute.Group
-	for _, g := range (w.c.Disputes.Reader(w.c.Disputes.Policy(), w.c.Filter)).Near(chunks, own) {
+	for _, g := range w.c.Disputes.Reader(w.c.Disputes.Policy(), w.c.Filter).Near(chunks, own) {
 		switch {
 		case slices.Contains(w.listed, g.ID):
 		case g.Timeline:
@@ -62,6 +56,10 @@ func (w *writer) unlisted(chunks []uint32, own func(provenance.Ref) bool) (confl
 		}
 	}
 	return append(open, settled...), timelines
+}
+
+func chunksOf(refs []provenance.Ref) []uint32 {
+	return lists.Map(refs, func(ref provenance.Ref) uint32 { return ref.Chunk })
 }
 
 // chunkRange lists the chunks first to last-1.
@@ -178,9 +176,10 @@ func (w *writer) definitions() {
 		return
 	}
 	w.heading("Definitions")
-	var list strings.Builder
-	for _, claim := range found {
-		list.WriteString("- " + w.side(dispute.Side{Claim: claim}))
-	}
-	w.paragraph(list.String())
+	w.statements(found)
+}
+
+// statements lists claims, each with its source and date.
+func (w *writer) statements(claims []provenance.Claim) {
+	w.paragraph(strings.Join(lists.Map(claims, func(claim provenance.Claim) string { return "- " + w.side(dispute.Side{Claim: claim}) }), ""))
 }

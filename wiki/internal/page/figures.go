@@ -7,17 +7,17 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const figuresShown = 12
 
 // figuresAbout returns the sentences whose figures are likely to be the subject's.
 // A book names someone beside many figures that are not theirs, so there the subject must be the sentence's.
-func figuresAbout(c *retrieve.Corpus, mentions []provenance.Mention) (claims []provenance.Claim) {
+func figuresAbout(store *provenance.Claims, mentions []provenance.Mention) (claims []provenance.Claim) {
 	for _, m := range mentions[:min(len(mentions), excerpt.MentionsRead)] {
-		p := c.Claims.Passage(m.Chunk)
+		p := store.Passage(m.Chunk)
 		for i := range p.Pointers {
 			for s, about := range p.Claim(i).PossibleSubjects() {
 				if s.Key == m.Key && !m.Minor && (!excerpt.IsLong(p.Source) || subject.Role(about.Role) >= subject.Topic) {
@@ -46,27 +46,14 @@ func (w *writer) figures(claims []provenance.Claim) {
 		}
 	}
 	slices.SortFunc(kept, provenance.CompareClaims)
-	var items []string
-	for _, claim := range kept {
-		items = append(items, w.inline(claim))
-	}
-	w.list("Figures and dates", items)
+	w.list("Figures and dates", lists.Map(kept, w.inline))
 }
 
 // hasMeasure reports whether a sentence has a date or a figure with a unit.
 // In a book only those with digits count: "a few minutes" and "two days" there are seldom facts.
 func hasMeasure(claim provenance.Claim) bool {
-	if isBook(claim.Source()) && !hasDigit(claim.Quote()) && !strings.Contains(claim.Quote(), "年") {
+	if isBook(claim.Source()) && !strings.ContainsAny(claim.Quote(), "0123456789") && !strings.Contains(claim.Quote(), "年") {
 		return false
 	}
 	return slices.ContainsFunc(provenance.Figures(claim.Text()), func(f provenance.Figure) bool { return f.Unit != "" || f.Kind == provenance.Date })
-}
-
-func hasDigit(text string) bool {
-	for i := range len(text) {
-		if text[i]-'0' < 10 {
-			return true
-		}
-	}
-	return false
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // The prefixes of the keys that package subject gives to an import and to an imported name.
@@ -58,13 +59,13 @@ func splitName(key, prefix string) (where, name string) {
 
 // resolve returns the page of the package that an import in a folder leads to,
 // or nil if that is not among the sources. It goes by the folders' names alone.
-func resolve(c *retrieve.Corpus, from, imported string) *directory.Page {
+func resolve(dir *directory.Pages, from, imported string) *directory.Page {
 	elements, names := directory.ImportElements(imported), directory.FolderNames(imported)
 	for dropped := range names {
 		wanted := elements[:len(elements)-dropped]
 		var best *directory.Page
 		most := 0
-		for _, p := range packagesFor(c, from, imported, wanted) {
+		for _, p := range packagesFor(dir, from, imported, wanted) {
 			if fit := fitOf(p.Package(), from, imported, wanted); fit > most {
 				best, most = p, fit
 			}
@@ -78,13 +79,13 @@ func resolve(c *retrieve.Corpus, from, imported string) *directory.Page {
 
 // packagesFor returns the packages that may fit an import best, nearest first. It looks
 // them up by their paths, as a large tree has thousands of folders called "util" or "models".
-func packagesFor(c *retrieve.Corpus, from, imported string, wanted []string) (pages []*directory.Page) {
+func packagesFor(dir *directory.Pages, from, imported string, wanted []string) (pages []*directory.Page) {
 	last := len(wanted) - 1
-	if len(excerpt.FirstOf(c.Pages.Packages(wanted[last]), 1)) == 0 {
+	if len(excerpt.FirstOf(dir.Packages(wanted[last]), 1)) == 0 {
 		return nil
 	}
 	add := func(folder string) {
-		if p := c.Pages.Get(directory.PackageKey + folder); p != nil && p.Package() != "" {
+		if p := dir.Get(directory.PackageKey + folder); p != nil && p.Package() != "" {
 			pages = append(pages, p)
 		}
 	}
@@ -98,7 +99,7 @@ func packagesFor(c *retrieve.Corpus, from, imported string, wanted []string) (pa
 		}
 	}
 	if last > 0 { // out of reach, only a folder that ends in the whole import fits
-		for p := range c.Pages.PackagesIn(wanted[last-1], wanted[last]) {
+		for p := range dir.PackagesIn(wanted[last-1], wanted[last]) {
 			if strings.HasSuffix(p.Package(), "/"+strings.Join(wanted, "/")) {
 				return append(pages, p)
 			}
@@ -143,9 +144,9 @@ func fitOf(folder, from, imported string, wanted []string) int {
 }
 
 // importsOf divides a package's imports into the packages that have pages, by key, and the rest.
-func importsOf(c *retrieve.Corpus, p *directory.Page) (inside []*directory.Page, outside []string) {
+func importsOf(dir *directory.Pages, p *directory.Page) (inside []*directory.Page, outside []string) {
 	for _, imported := range p.Imports {
-		switch to := resolve(c, p.Package(), imported); {
+		switch to := resolve(dir, p.Package(), imported); {
 		case to == nil && !strings.HasPrefix(imported, "."):
 			outside = append(outside, strings.TrimSuffix(imported, "/"))
 		case to != nil && to != p && !slices.Contains(inside, to):
@@ -171,29 +172,29 @@ type inbound struct {
 }
 
 // inboundTo resolves the imports of all the folders of one name at once, and returns those that lead to one.
-func inboundTo(c *retrieve.Corpus, folder string) inbound {
+func inboundTo(dir *directory.Pages, folder string) inbound {
 	type foldersCalled string
 	name := path.Base(folder)
-	return directory.Derived(c.Pages, foldersCalled(name), func() map[string]inbound {
+	return directory.Derived(dir, foldersCalled(name), func() map[string]inbound {
 		all := map[string]inbound{}
-		for _, importer := range slices.SortedFunc(c.Pages.Importers(name), excerpt.ByKey) {
+		for _, importer := range slices.SortedFunc(dir.Importers(name), excerpt.ByKey) {
 			for _, imported := range mayLeadTo(importer, name) {
-				if to := resolve(c, importer.Package(), imported); to != nil {
+				if to := resolve(dir, importer.Package(), imported); to != nil {
 					in := all[to.Package()]
 					all[to.Package()] = inbound{append(in.importers, importer), append(in.imports, imported)}
 				}
 			}
 		}
 		for folder, in := range all {
-			all[folder] = inbound{slices.Compact(in.importers), slices.Compact(slices.Sorted(slices.Values(in.imports)))}
+			all[folder] = inbound{slices.Compact(in.importers), lists.Sorted(in.imports)}
 		}
 		return all
 	})[folder]
 }
 
 // importersOf returns the pages of the other packages that import one, by key.
-func importersOf(c *retrieve.Corpus, p *directory.Page) []*directory.Page {
-	return slices.DeleteFunc(slices.Clone(inboundTo(c, p.Package()).importers), func(other *directory.Page) bool { return other == p })
+func importersOf(dir *directory.Pages, p *directory.Page) []*directory.Page {
+	return slices.DeleteFunc(slices.Clone(inboundTo(dir, p.Package()).importers), func(other *directory.Page) bool { return other == p })
 }
 
 func useKeyOf(imported, name string) string {
@@ -203,7 +204,7 @@ func useKeyOf(imported, name string) string {
 // importedUses returns the mentions of the type with a key in the packages that import its own.
 func importedUses(c *retrieve.Corpus, key string) (mentions []provenance.Mention) {
 	folder, name := splitName(key, directory.PackageKey)
-	in := inboundTo(c, folder)
+	in := inboundTo(c.Pages, folder)
 	for _, imported := range in.imports {
 		mentions = append(mentions, c.Names.MentionsOf(useKeyOf(imported, name))...)
 	}
@@ -215,22 +216,20 @@ func importedUses(c *retrieve.Corpus, key string) (mentions []provenance.Mention
 }
 
 // importedAs returns the keys under which other packages may use the type with a key, wherever their imports lead for now.
-func importedAs(c *retrieve.Corpus, key string) (keys []string) {
+func importedAs(dir *directory.Pages, key string) []string {
 	type importsOfName string
 	folder, name := splitName(key, directory.PackageKey)
-	for _, imported := range directory.Derived(c.Pages, importsOfName(path.Base(folder)), func() (imports []string) {
-		for importer := range c.Pages.Importers(path.Base(folder)) {
+	imports := directory.Derived(dir, importsOfName(path.Base(folder)), func() (imports []string) {
+		for importer := range dir.Importers(path.Base(folder)) {
 			imports = append(imports, mayLeadTo(importer, folder)...)
 		}
-		return slices.Compact(slices.Sorted(slices.Values(imports)))
-	}) {
-		keys = append(keys, useKeyOf(imported, name))
-	}
-	return keys
+		return lists.Sorted(imports)
+	})
+	return lists.Map(imports, func(imported string) string { return useKeyOf(imported, name) })
 }
 
 // importedPages returns the keys of the pages that some imports and imported names may lead to.
-func importedPages(c *retrieve.Corpus, imports []string) (keys []string) {
+func importedPages(dir *directory.Pages, imports []string) (keys []string) {
 	folders := map[string]map[string]bool{} // the names of the folders in which each name is sought; "" is the package itself
 	for _, key := range imports {
 		imported, name := strings.TrimPrefix(key, importKey), ""
@@ -245,13 +244,13 @@ func importedPages(c *retrieve.Corpus, imports []string) (keys []string) {
 		}
 	}
 	for folder := range folders[""] {
-		for p := range c.Pages.Packages(folder) {
+		for p := range dir.Packages(folder) {
 			keys = append(keys, p.Key)
 		}
 	}
 	delete(folders, "")
 	for name, sought := range folders {
-		for p := range c.Pages.Named(name) {
+		for p := range dir.Named(name) {
 			if folder, called := splitName(p.Key, directory.PackageKey); called == name && sought[path.Base(folder)] {
 				keys = append(keys, p.Key)
 			}
@@ -269,7 +268,7 @@ func pageOf(c *retrieve.Corpus, s *subject.Subject, in *provenance.Passage) *dir
 		return nil
 	}
 	imported, name := splitName(s.Key, useKey)
-	if p := resolve(c, path.Dir(in.Source.Path), asImport(in.Source, imported)); p != nil {
+	if p := resolve(c.Pages, path.Dir(in.Source.Path), asImport(in.Source, imported)); p != nil {
 		return c.Pages.Get(p.Key + ":" + name)
 	}
 	return nil

@@ -23,7 +23,7 @@ func Dependents(c *catalog.Catalog, keys ...string) (dependents []string) {
 			dependents = append(dependents, canonical)
 		}
 	}
-	return append(dependents, importedPages(c.Corpus, imports)...)
+	return append(dependents, importedPages(c.Pages, imports)...)
 }
 
 // Linking returns the keys of the pages that may link to a key's page, with
@@ -47,14 +47,14 @@ func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 		}
 	case directory.PackageKey:
 		mentioning(key)
-		for _, used := range importedAs(c.Corpus, key) {
+		for _, used := range importedAs(c.Pages, key) {
 			mentioning(used)
 		}
 		for importer := range c.Pages.Importers(path.Base(strings.TrimPrefix(key, directory.PackageKey))) {
 			keys = append(keys, importer.Key)
 		}
 		if p := c.Pages.Get(key); p != nil && p.Package() != "" {
-			imported, _ := importsOf(c.Corpus, p)
+			imported, _ := importsOf(c.Pages, p)
 			for _, other := range imported {
 				keys = append(keys, other.Key)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const importsKept = 200
@@ -32,7 +33,7 @@ func planCode(c *retrieve.Corpus, key string) *directory.Page {
 // packageDoc returns the comment that describes a package, if it has one.
 func packageDoc(c *retrieve.Corpus, mentions []provenance.Mention) (declaration, bool) {
 	if definition, ok := excerpt.DefinitionOf(c, mentions); ok {
-		if docs := ofKind(declarationsIn(c, definition.Source()), "package"); len(docs) > 0 {
+		if docs := ofKind(declarationsIn(c.Sources, definition.Source()), "package"); len(docs) > 0 {
 			return docs[0], true
 		}
 	}
@@ -40,16 +41,16 @@ func packageDoc(c *retrieve.Corpus, mentions []provenance.Mention) (declaration,
 }
 
 func planPackage(c *retrieve.Corpus, p *directory.Page, folder string, mentions []provenance.Mention) *directory.Page {
-	mentions = slices.DeleteFunc(excerpt.PerSource(mentions), func(m provenance.Mention) bool { return !isHandWritten(c, m) })
+	mentions = slices.DeleteFunc(excerpt.PerSource(mentions), func(m provenance.Mention) bool { return !isHandWritten(c.Sources, m) })
 	if p.Sources = len(mentions); p.Sources == 0 {
 		return nil
 	}
 	if d, ok := packageDoc(c, mentions); ok {
-		if summary, ok := summaryOf(docOf(c, d)); ok {
+		if summary, ok := summaryOf(docOf(c.Claims, d)); ok {
 			p.Description = describe(summary)
 		}
 	}
-	files := filesOf(c, mentions)
+	files := filesOf(c.Sources, mentions)
 	p.Type, p.Title, p.Name = "topic", strings.TrimPrefix(folder, "raw/"), "topics/"+slugs(folder)
 	if folder == "raw" { // files that were ingested one by one
 		p.Title, p.Name = "Code", "topics/code"
@@ -75,8 +76,8 @@ func planPackage(c *retrieve.Corpus, p *directory.Page, folder string, mentions 
 // codePackage writes the page of a folder of code.
 func (w *writer) codePackage() {
 	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
-	files := filesOf(w.c.Corpus, mentions)
-	all := declarationsIn(w.c.Corpus, files...)
+	files := filesOf(w.c.Sources, mentions)
+	all := declarationsIn(w.c.Sources, files...)
 	w.writtenLead()
 	if d, ok := packageDoc(w.c.Corpus, mentions); ok {
 		w.doc(d, docClaims/2)
@@ -88,18 +89,10 @@ func (w *writer) codePackage() {
 	w.paragraph(text + ".")
 	w.writtenClaims()
 	w.api(all)
-	inside, outside := importsOf(w.c.Corpus, w.page)
-	uses := w.links(inside)
-	for _, imported := range outside {
-		uses = append(uses, md.Code(imported))
-	}
-	w.row("Uses", uses)
-	w.row("Used by", atMost(w.links(importersOf(w.c.Corpus, w.page)), declarationsListed))
-	var links []string
-	for _, s := range files {
-		links = append(links, w.linkSource(s))
-	}
-	w.row("Files", links)
+	inside, outside := importsOf(w.c.Pages, w.page)
+	w.row("Uses", append(w.links(inside), lists.Map(outside, md.Code)...))
+	w.row("Used by", atMost(w.links(importersOf(w.c.Pages, w.page)), declarationsListed))
+	w.row("Files", lists.Map(files, w.linkSource))
 }
 
 // atMost cuts a list short and says how many it left out.
@@ -112,7 +105,7 @@ func atMost(items []string, n int) []string {
 
 // codeFile writes what one file of code declares, and reports whether it declares anything.
 func (w *writer) codeFile(s *provenance.Source) bool {
-	all := declarationsIn(w.c.Corpus, s)
+	all := declarationsIn(w.c.Sources, s)
 	if p := w.c.Pages.Get(directory.PackageKey + excerpt.FolderOf(s)); p != nil {
 		w.paragraph("Part of " + w.link(p) + ".")
 	}
@@ -120,19 +113,14 @@ func (w *writer) codeFile(s *provenance.Source) bool {
 		return false
 	}
 	if w.c.Sources.Code(s).Secondary {
-		var names []string
-		for _, d := range all {
-			if d.Owner == "" && d.Kind != "package" {
-				names = append(names, md.Code(d.Name))
-			}
-		}
-		w.row("Declares", atMost(names, declarationsListed))
+		free := lists.Filter(all, func(d declaration) bool { return d.Owner == "" && d.Kind != "package" })
+		w.row("Declares", atMost(lists.Map(free, func(d declaration) string { return md.Code(d.Name) }), declarationsListed))
 		return true
 	}
 	if all[0].Kind == "package" {
 		w.doc(all[0], docClaims)
 	}
 	w.api(all)
-	w.declarations(w.heading, "Methods", distinct(w.c.Corpus, ofKind(all, "method")), true)
+	w.declarations(w.heading, "Methods", distinct(w.c.Sources, ofKind(all, "method")), true)
 	return true
 }

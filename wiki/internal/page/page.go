@@ -1,5 +1,8 @@
-// Package page decides which pages exist and writes their text. Both depend
-// only on what the catalog holds, never on the order in which it was filled.
+// Package page decides which pages exist ([Plan]) and writes their markdown ([Render]). Both depend only on
+// what the catalog holds, never on the order in which it was filled.
+//
+// It reads one ledger transaction, touches no file and calls no model. Package excerpt chooses most of the
+// quotes, and package publish saves the result.
 package page
 
 import (
@@ -34,7 +37,7 @@ func Plan(c *catalog.Catalog, key string) *directory.Page {
 	case importKey, useKey:
 		return nil
 	case answerKey:
-		return planAnswer(c, key)
+		return planAnswer(c.Answers, key)
 	case directory.TopicKey:
 		if key == directory.OverviewKey {
 			return planOverview(c.Corpus)

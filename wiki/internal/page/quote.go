@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // quote writes consecutive claims of one passage as a block quote.
@@ -20,14 +22,26 @@ func (w *writer) quote(claims ...provenance.Claim) { w.quoteWith(w.linkNames, cl
 // which paragraphs, tables and code keep their form. text gives the markdown of a sentence.
 func (w *writer) quoteWith(text func(provenance.Claim) string, claims []provenance.Claim) {
 	var blocks []string
-	for len(claims) > 0 {
-		n := 1
-		for n < len(claims) && sameBlock(claims[0], claims[n-1], claims[n]) {
-			n++
-		}
-		blocks, claims = append(blocks, w.block(text, claims[:n])), claims[n:]
+	for block := range runsOf(claims, sameBlock) {
+		blocks = append(blocks, w.block(text, block))
 	}
 	w.blockQuote(blocks)
+}
+
+// runsOf splits claims wherever goesOn says that the next does not continue the run from first to last.
+func runsOf(claims []provenance.Claim, goesOn func(first, last, next provenance.Claim) bool) iter.Seq[[]provenance.Claim] {
+	return func(yield func([]provenance.Claim) bool) {
+		for rest := claims; len(rest) > 0; {
+			n := 1
+			for n < len(rest) && goesOn(rest[0], rest[n-1], rest[n]) {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
 }
 
 func (w *writer) blockQuote(blocks []string) {
@@ -72,10 +86,7 @@ func (w *writer) block(text func(provenance.Claim) string, claims []provenance.C
 		}
 		return md.Table(header, rows) + "\n" + w.place(first) + w.citeShown(claims...)
 	}
-	sentences := make([]string, len(claims))
-	for i, claim := range claims {
-		sentences[i] = text(claim)
-	}
+	sentences := lists.Map(claims, text)
 	if first.Kind == chunk.Row {
 		return "- " + strings.Join(sentences, "\n- ") + w.citeShown(claims...)
 	}
@@ -125,4 +136,45 @@ func (w *writer) linkNames(claim provenance.Claim) string {
 		w.linked[l.to.Key] = true
 	}
 	return out + md.Escape(text[at:])
+}
+
+// excerpts writes claims of one source in order, under a subheading wherever
+// their section changes, leaving out those already shown. Each unbroken run is one quote.
+func (w *writer) excerpts(claims []provenance.Claim, heading func(*provenance.Passage) string) {
+	claims, current := w.unshown(excerpt.InOrder(claims)), ""
+	for len(claims) > 0 {
+		first, n := claims[0], 1
+		for n < len(claims) && claims[n].Passage.Section == first.Passage.Section &&
+			(follows(claims[n-1], claims[n]) || sameBlock(claims[n-1], claims[n-1], claims[n])) {
+			n++
+		}
+		if title := heading(first.Passage); title != current && title != "" {
+			w.subheading(title)
+			current = title
+		}
+		if excerpt.IsHeading(first) { // it stands just above
+			w.show(first)
+			claims = claims[1:]
+			continue
+		}
+		w.quote(claims[:n]...)
+		claims = claims[n:]
+	}
+}
+
+func (w *writer) unshown(claims []provenance.Claim) []provenance.Claim {
+	return slices.DeleteFunc(claims, func(claim provenance.Claim) bool { return w.shown[claim.Ref()] })
+}
+
+// headingBelow names a passage by its headings below those of a part, and links
+// to the passage's section page if that is another page than this one.
+func (w *writer) headingBelow(above int) func(*provenance.Passage) string {
+	return func(p *provenance.Passage) string {
+		headings := headingsOf(p)
+		title := trail(headings[min(above, len(headings)):])
+		if part := p.Part(); part.Up != nil && part.PageKey() != w.page.Key {
+			return w.linkAs(cmp.Or(title, part.Title), w.c.Pages.Get(part.PageKey()))
+		}
+		return md.Escape(title)
+	}
 }

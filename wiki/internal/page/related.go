@@ -66,7 +66,7 @@ func (w *writer) related(seeds []uint32, own []provenance.Mention) {
 	w.conflictsOver(w.order[before:], " in related passages") // apart from the page's own, as they may be about something else
 }
 
-// isRival reports whether a neighbour says its like things of someone else: one
+// isRival reports whether a neighbour says similar things about another party: one
 // vendor's payment terms are near another's, and mislead on the other's page.
 func (w *writer) isRival(seed, near *provenance.Passage) bool {
 	ours, theirs := actors(seed), actors(near)

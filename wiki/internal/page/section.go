@@ -71,7 +71,7 @@ func (w *writer) section() {
 		w.summary(part)
 	}
 	w.conflicts(chunkRange(first, last))
-	w.names(part.Outline, subjectCounts(w.c.Corpus, first, last))
+	w.names(part.Outline, subjectCounts(w.c.Claims, first, last))
 	quoted := map[uint32]bool{}
 	for _, ref := range w.order {
 		if first <= ref.Chunk && ref.Chunk < last {
@@ -84,11 +84,11 @@ func (w *writer) section() {
 }
 
 // subjectCounts counts the sentences about each subject in an even sample of chunks.
-func subjectCounts(c *retrieve.Corpus, first, last uint32) map[int]int {
+func subjectCounts(store *provenance.Claims, first, last uint32) map[int]int {
 	const most = 200
 	counts := map[int]int{}
 	for id := first; id < last; id += (last-first)/most + 1 {
-		for _, pointer := range c.Claims.Passage(id).Pointers {
+		for _, pointer := range store.Passage(id).Pointers {
 			for _, about := range pointer.About {
 				counts[about.Subject]++
 			}

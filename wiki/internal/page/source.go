@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -149,11 +150,7 @@ func pageRanges(pages []int) string {
 
 // names lists the pages of the subjects that are counted most, by their index in the outline.
 func (w *writer) names(o *provenance.Outline, counts map[int]int) {
-	indexes := make([]int, 0, len(counts))
-	for i := range counts {
-		indexes = append(indexes, i)
-	}
-	slices.SortFunc(indexes, func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) })
+	indexes := slices.SortedFunc(maps.Keys(counts), func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) })
 	var names, terms []*directory.Page
 	for _, i := range indexes {
 		if len(names)+len(terms) == namesShown {

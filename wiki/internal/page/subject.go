@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const (
@@ -80,11 +81,7 @@ func describe(claim provenance.Claim) string {
 
 // slugs makes a page's name of a path in raw/.
 func slugs(name string) string {
-	parts := strings.Split(strings.TrimPrefix(name, "raw/"), "/")
-	for i := range parts {
-		parts[i] = md.Slug(parts[i])
-	}
-	return strings.Join(parts, "/")
+	return strings.Join(lists.Map(strings.Split(strings.TrimPrefix(name, "raw/"), "/"), md.Slug), "/")
 }
 
 // naming settles a subject's title, kind and aliases among its sources. The glossary's
@@ -138,7 +135,7 @@ func (w *writer) subject() {
 	}
 	w.writtenClaims()
 	w.passages(mentions, defined)
-	w.figures(figuresAbout(w.c.Corpus, mentions))
+	w.figures(figuresAbout(w.c.Claims, mentions))
 	w.conflicts(excerpt.ChunksOf(w.c.Corpus, mentions))
 	w.chapters(mentions)
 	w.row("Appears with", w.links(company))
@@ -216,10 +213,7 @@ func dated(s *provenance.Source) string {
 
 // remainder says how much of the subject the page leaves out.
 func (w *writer) remainder(mentions []provenance.Mention) {
-	quoted := map[uint32]bool{}
-	for _, ref := range w.order {
-		quoted[ref.Chunk] = true
-	}
+	quoted := lists.Set(w.order, func(ref provenance.Ref) uint32 { return ref.Chunk })
 	left := 0
 	for _, m := range mentions {
 		left += count(!quoted[m.Chunk])
@@ -264,13 +258,12 @@ func (w *writer) chapters(mentions []provenance.Mention) {
 	slices.SortStableFunc(all, func(a, b chapter) int { return b.passages - a.passages })
 	all = all[:min(len(all), listed)]
 	slices.SortFunc(all, func(a, b chapter) int { return a.part.Start - b.part.Start })
-	var items []string
-	for _, one := range all {
-		items = append(items, w.linkAs(titleOf(one.part), w.c.Pages.Get(one.part.PageKey()))+": "+display.Count(one.passages, "passage"))
-	}
-	w.list("Where to read more", items)
+	w.list("Where to read more", lists.Map(all, func(one chapter) string {
+		return w.linkAs(titleOf(one.part), w.c.Pages.Get(one.part.PageKey())) + ": " + display.Count(one.passages, "passage")
+	}))
 }
 
+// count is 1 for true and 0 for false.
 func count(condition bool) int {
 	if condition {
 		return 1

@@ -16,20 +16,21 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const usersListed = 24
 
 // typesAt returns the types that go by a key, and of them those that a page shows.
-func typesAt(c *retrieve.Corpus, key string, mentions []provenance.Mention) (all, shown []*namedType) {
+func typesAt(store *provenance.Sources, key string, mentions []provenance.Mention) (all, shown []*namedType) {
 	_, name := splitName(key, directory.PackageKey)
-	defining := slices.DeleteFunc(slices.Clone(mentions), func(m provenance.Mention) bool { return m.Role != subject.Definition })
-	all = typesIn(c, chosenIn(c, filesOf(c, defining), func(code *provenance.Code) []int { return code.Named(name) }))
-	return all, slices.DeleteFunc(slices.Clone(all), func(t *namedType) bool { return !t.isNotable() })
+	defining := lists.Filter(mentions, func(m provenance.Mention) bool { return m.Role == subject.Definition })
+	all = typesIn(store, chosenIn(store, filesOf(store, defining), func(code *provenance.Code) []int { return code.Named(name) }))
+	return all, lists.Filter(all, (*namedType).isNotable)
 }
 
 func planType(c *retrieve.Corpus, p *directory.Page, mentions []provenance.Mention) *directory.Page {
-	_, types := typesAt(c, p.Key, mentions)
+	_, types := typesAt(c.Sources, p.Key, mentions)
 	if len(types) == 0 {
 		return nil
 	}
@@ -44,10 +45,10 @@ func planType(c *retrieve.Corpus, p *directory.Page, mentions []provenance.Menti
 	p.Type, p.Title, p.Name = "entity", d.Name, folder+md.Slug(d.Name)
 	if len(types) > 1 {
 		p.Description = display.Count(len(types), "type") + " of this name: " + prose.Clip(strings.Join(labels(types), ", "), excerpt.DescriptionLength)
-	} else if doc, ok := summaryOf(docOf(c, d)); ok {
+	} else if doc, ok := summaryOf(docOf(c.Claims, d)); ok {
 		p.Description = describe(doc)
 	} else {
-		p.Description = prose.Clip(d.head(c), excerpt.DescriptionLength)
+		p.Description = prose.Clip(d.head(c.Sources), excerpt.DescriptionLength)
 	}
 	return p
 }
@@ -55,12 +56,12 @@ func planType(c *retrieve.Corpus, p *directory.Page, mentions []provenance.Menti
 // codeType writes the page of a type. Types that share a name and a folder each get a section of it.
 func (w *writer) codeType() {
 	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
-	rivals, types := typesAt(w.c.Corpus, w.page.Key, mentions)
+	rivals, types := typesAt(w.c.Sources, w.page.Key, mentions)
 	if len(types) == 0 {
 		return
 	}
-	files := filesOf(w.c.Corpus, mentions)
-	giveMembers(rivals, chosenIn(w.c.Corpus, files, func(code *provenance.Code) []int { return code.Owned(types[0].Name) }))
+	files := filesOf(w.c.Sources, mentions)
+	giveMembers(rivals, chosenIn(w.c.Sources, files, func(code *provenance.Code) []int { return code.Owned(types[0].Name) }))
 	in := ""
 	if p := w.c.Pages.Get(directory.PackageKey + excerpt.FolderOf(types[0].source)); p != nil {
 		in = ", in " + w.link(p)
@@ -103,7 +104,7 @@ func (w *writer) typeHead(t *namedType, in string) {
 
 func (w *writer) members(t *namedType, heading func(string)) {
 	for _, list := range []struct{ title, kind string }{{"Fields", "field"}, {"Member types", "alias"}, {"Constants", "const"}, {"Methods", "method"}} {
-		w.declarations(heading, list.title, distinct(w.c.Corpus, ofKind(t.members, list.kind)), t.Exported)
+		w.declarations(heading, list.title, distinct(w.c.Sources, ofKind(t.members, list.kind)), t.Exported)
 	}
 }
 
@@ -129,14 +130,14 @@ func constantsOf(c *retrieve.Corpus, files []*provenance.Source, name string, me
 	}
 	for _, s := range files {
 		if code := c.Sources.Code(s); code != nil && len(naming[s.ID]) > 0 {
-			constants = append(constants, constantsNear(c, s, code, name, naming[s.ID])...)
+			constants = append(constants, constantsNear(c.Sources, s, code, name, naming[s.ID])...)
 		}
 	}
 	return constants
 }
 
 // constantsNear is constantsOf for one file, given the spans that name the type.
-func constantsNear(c *retrieve.Corpus, s *provenance.Source, code *provenance.Code, name string, spans []chunk.Span) (constants []declaration) {
+func constantsNear(store *provenance.Sources, s *provenance.Source, code *provenance.Code, name string, spans []chunk.Span) (constants []declaration) {
 	slices.SortFunc(spans, func(a, b chunk.Span) int { return a.Start - b.Start })
 	all, at, inRun := code.Constants(), 0, false
 	for _, span := range spans {
@@ -148,7 +149,7 @@ func constantsNear(c *retrieve.Corpus, s *provenance.Source, code *provenance.Co
 			if inRun = inRun && all[at-1] == all[at]-1; !inRun && d.Start >= span.End {
 				break
 			}
-			head := c.Sources.Slice(s, d.Signature)
+			head := store.Slice(s, d.Signature)
 			typed, _, valued := strings.Cut(head, "=")
 			if inRun = excerpt.FindName(typed, name).End > 0 || strings.Contains(head, "= "+name+"(") || inRun && !valued; inRun {
 				constants = append(constants, d)

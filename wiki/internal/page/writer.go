@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -109,13 +110,7 @@ func (w *writer) linkAs(text string, to *directory.Page) string {
 	return md.Link(md.Escape(text), w.path, to.Path(), "")
 }
 
-func (w *writer) links(pages []*directory.Page) []string {
-	links := make([]string, len(pages))
-	for i, p := range pages {
-		links[i] = w.link(p)
-	}
-	return links
-}
+func (w *writer) links(pages []*directory.Page) []string { return lists.Map(pages, w.link) }
 
 // linkSource links to a source's page.
 func (w *writer) linkSource(s *provenance.Source) string {

@@ -16,6 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const (
@@ -24,18 +25,13 @@ const (
 	writtenRepeats = 3   // further sources cited for one statement
 )
 
-// Written returns up to limit of the statements that a page may show. A
+// statementsShown returns up to limit of the statements that a page may show. A
 // subject's come best first, and a source's or section's in order.
-func Written(c *catalog.Catalog, p *directory.Page, limit int) (list []*written.Statement) {
-	for _, s := range Filed(c, p, limit) {
-		if !s.Hidden() && c.Verdicts.Shows(s.ID, s.Held) {
-			list = append(list, s)
-		}
-	}
-	return list
+func statementsShown(c *catalog.Catalog, p *directory.Page, limit int) []*written.Statement {
+	return lists.Filter(Filed(c, p, limit), func(s *written.Statement) bool { return !s.Hidden() && c.Verdicts.Shows(s.ID, s.Held) })
 }
 
-// Filed is Written with the statements that are held, rejected or changed.
+// Filed is statementsShown with the statements that are held, rejected or changed.
 func Filed(c *catalog.Catalog, p *directory.Page, limit int) (list []*written.Statement) {
 	if c.Written.Count() == 0 {
 		return nil
@@ -80,7 +76,7 @@ func planWritten(c *catalog.Catalog, key string) *directory.Page {
 		return nil
 	}
 	p := &directory.Page{Key: key, Type: "concept"}
-	statements := Written(c, p, writtenScanned)
+	statements := statementsShown(c, p, writtenScanned)
 	sentences, sources, kind := map[provenance.Ref]bool{}, map[uint32]bool{}, ""
 	for _, s := range statements {
 		sentences[s.Cites[0]], sources[c.Claims.Chunk(s.Cites[0].Chunk).Source] = true, true
@@ -136,10 +132,10 @@ func (p point) quoted() bool {
 }
 
 // points chooses among the page's statements. One that repeats another gives it its citations.
-func (w *writer) points(statements []*written.Statement, ruled map[provenance.Ref]bool) (points []point) {
+func (w *writer) points(statements []*written.Statement, byRules map[provenance.Ref]bool) (points []point) {
 	for _, s := range statements {
 		next := point{s, w.c.Claims.Cited(s.Cites)}
-		if len(next.cited) == 0 || next.quoted() && !slices.ContainsFunc(next.cited, func(claim provenance.Claim) bool { return !ruled[claim.Ref()] }) {
+		if len(next.cited) == 0 || next.quoted() && !slices.ContainsFunc(next.cited, func(claim provenance.Claim) bool { return !byRules[claim.Ref()] }) {
 			continue
 		}
 		if at := slices.IndexFunc(points, next.repeats); at >= 0 {
@@ -165,8 +161,8 @@ func (p point) repeats(other point) bool {
 		(p.Text == other.Text || names(p, other) || names(other, p)) && bears(p, other) && bears(other, p)
 }
 
-// ruled returns the claims that the page shows by rule alone.
-func (w *writer) ruled() map[provenance.Ref]bool {
+// shownByRules returns the claims that the page shows by rule alone.
+func (w *writer) shownByRules() map[provenance.Ref]bool {
 	trial := newWriter(w.c, w.page)
 	trial.path = ""
 	switch w.page.Type {
@@ -180,7 +176,7 @@ func (w *writer) ruled() map[provenance.Ref]bool {
 	return trial.shown
 }
 
-// trial reports whether the writer is ruled's, whose page goes nowhere and has no model's text.
+// trial reports whether the page is being written only for shownByRules, and so without a model's text.
 func (w *writer) trial() bool { return w.path == "" }
 
 // aside runs write and forgets which claims it showed. Rules then choose their
@@ -203,26 +199,26 @@ func (w *writer) writtenClaims() {
 			return
 		}
 	}
-	statements := Written(w.c, w.page, limit)
+	statements := statementsShown(w.c, w.page, limit)
 	if len(statements) == 0 {
 		return
 	}
-	ruled := w.ruled()
-	points := w.points(statements, ruled)
-	w.aside(func() { w.keyPoints(points, ruled) })
+	byRules := w.shownByRules()
+	points := w.points(statements, byRules)
+	w.aside(func() { w.keyPoints(points, byRules) })
 	for _, p := range points {
 		for _, claim := range p.cited {
-			if !ruled[claim.Ref()] {
-				ruled[claim.Ref()], w.order = true, append(w.order, claim.Ref())
+			if !byRules[claim.Ref()] {
+				byRules[claim.Ref()], w.order = true, append(w.order, claim.Ref())
 			}
 		}
 	}
 }
 
-func (w *writer) keyPoints(points []point, ruled map[provenance.Ref]bool) {
+func (w *writer) keyPoints(points []point, byRules map[provenance.Ref]bool) {
 	var lines []string
 	var standings []written.Checked
-	authors, quoted := map[string]bool{}, maps.Clone(ruled)
+	authors, quoted := map[string]bool{}, maps.Clone(byRules)
 	for _, p := range points {
 		if !p.quoted() && !strings.Contains(w.body.String(), md.Escape(p.Text)+"[^") { // the lead may have said it
 			line := w.writtenSentence(p.Text, p.cited)
@@ -249,7 +245,7 @@ func (w *writer) writtenSentence(text string, cited []provenance.Claim) string {
 	out, warning := md.Escape(text), ""
 	for _, claim := range cited {
 		out += w.cite(claim)
-		switch (w.c.Disputes.Reader(w.c.Disputes.Policy(), w.c.Filter)).State(claim) {
+		switch w.c.Disputes.Reader(w.c.Disputes.Policy(), w.c.Filter).State(claim) {
 		case dispute.Superseded:
 			warning = " *(superseded)*"
 		case dispute.Disputed:

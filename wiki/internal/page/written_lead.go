@@ -2,11 +2,13 @@ package page
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/gate"
@@ -30,7 +32,7 @@ type Basis struct {
 func BasisOf(c *catalog.Catalog, p *directory.Page) Basis {
 	claims := excerpt.Main(c.Corpus, p, leadClaims)
 	if len(claims) == 0 {
-		for _, s := range Written(c, p, writtenScanned) {
+		for _, s := range statementsShown(c, p, writtenScanned) {
 			claims = append(claims, c.Claims.Cited(s.Cites)...)
 		}
 	}
@@ -156,10 +158,10 @@ func findCited(c *catalog.Catalog, p *directory.Page, basis Basis, id string) (p
 	return provenance.Claim{}, false
 }
 
-// writtenLead writes the lead that a model wrote for the page and reports whether there is one.
-func (w *writer) writtenLead() bool {
+// writtenLead writes the lead that a model wrote for the page, if there is one.
+func (w *writer) writtenLead() {
 	if w.trial() {
-		return false
+		return
 	}
 	lead, waiting := LeadsOf(w.c, w.page)
 	for _, l := range []*Lead{lead, waiting} {
@@ -168,7 +170,7 @@ func (w *writer) writtenLead() bool {
 		}
 	}
 	if lead == nil {
-		return false
+		return
 	}
 	var sentences []string
 	w.aside(func() {
@@ -182,5 +184,57 @@ func (w *writer) writtenLead() bool {
 		review = " and reviewed"
 	}
 	w.paragraph("*Written by " + md.Escape(lead.Author) + review + ". " + checkNote(lead.Standings) + "*")
-	return true
+}
+
+// checkNote tells a reader what was checked of some written sentences, and how often that is wrong.
+func checkNote(standings []written.Checked) string {
+	judges, unjudged, doubted := map[string]bool{}, false, false
+	for _, s := range standings {
+		if s.Doubt == "" && s.Judge != "" && s.Judge != gate.ByRules {
+			judges[s.Judge] = true
+		}
+		unjudged, doubted = unjudged || s.Unsettled() == directory.Unjudged, doubted || s.Doubt != ""
+	}
+	var parts []string
+	switch measured := judges[settings.DefaultJudge] || judges[settings.MultilingualJudge]; {
+	case unjudged:
+		return "Figures and names were found in the footnotes, but the meaning has not been checked yet."
+	case measured:
+		parts = append(parts, "Figures and names were found in the footnotes, and a model checked the meaning; in tests "+settings.JudgeError+".")
+		delete(judges, settings.DefaultJudge)
+		delete(judges, settings.MultilingualJudge)
+		if len(judges) > 0 {
+			parts = append(parts, "Where it was in doubt, "+md.Escape(md.Series(slices.Sorted(maps.Keys(judges))))+" decided.")
+		}
+	case len(judges) > 0:
+		parts = append(parts, "Figures and names were found in the footnotes, and "+md.Escape(md.Series(slices.Sorted(maps.Keys(judges))))+
+			" checked the meaning; how often that is wrong has not been measured.")
+	case !doubted:
+		return "Each sentence repeats its footnote."
+	}
+	if doubted {
+		parts = append(parts, "A person approved wording that did not pass the check.")
+	}
+	return strings.Join(parts, " ")
+}
+
+// Unjudged returns the sentences of a page's lead or saved answer that wait for a judge.
+func Unjudged(c *catalog.Catalog, p *directory.Page) (cases []gate.Case) {
+	if a := c.Answers.Get(p.Key); a != nil {
+		for _, s := range c.Answers.Resolve(a.Answer) {
+			if s.Text != "" && len(s.Claims) > 0 && s.Unsettled() == directory.Unjudged {
+				cases = append(cases, s.Case())
+			}
+		}
+		return cases
+	}
+	shown, waiting := LeadsOf(c, p)
+	for _, lead := range []*Lead{shown, waiting} {
+		for i := 0; lead != nil && i < len(lead.Standings); i++ {
+			if lead.Standings[i].Unsettled() == directory.Unjudged {
+				cases = append(cases, gate.Kept(lead.Sentences[i].Text, lead.Cited[i], true))
+			}
+		}
+	}
+	return cases
 }

@@ -1,4 +1,4 @@
-// Package pagefile reads and writes a page's file:
+// Package pagefile parses and formats the text of a page's file, and does no I/O:
 //
 //	---
 //	type, title, description, aliases, tags, sources
@@ -17,6 +17,7 @@ package pagefile
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,8 +25,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/provenance/verify"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const (
@@ -219,11 +223,7 @@ func (f *File) readFrontmatter(front string) (mark string) {
 			}
 		}
 	}
-	for _, tag := range tags {
-		if tag != f.Type && !slices.Contains(f.Own.Tags, tag) {
-			f.Own.Tags = append(f.Own.Tags, tag)
-		}
-	}
+	f.Own.Tags = union(nil, lists.Filter(tags, func(tag string) bool { return tag != f.Type }))
 	if len(own.Content) > 0 {
 		data, err := yaml.Marshal(&own)
 		if err != nil {
@@ -243,4 +243,12 @@ func values(node *yaml.Node) (list []string) {
 		}
 	}
 	return list
+}
+
+// Statements returns the statements of a file, which may be a page of ibid's own.
+func Statements(ctx context.Context, name string, data []byte, options chunk.Options) ([]verify.Statement, error) {
+	return verify.Read(ctx, name, data, options, func(markdown string) verify.Page {
+		file := Parse(markdown)
+		return verify.Page{Index: IsIndex(markdown), Unedited: !file.Edited, Notes: file.Own.Notes}
+	})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Source is an entry of the frontmatter's sources, as the Open Knowledge Format
@@ -27,15 +29,6 @@ func SourceOf(id, page, file string) Source {
 // Path is the source's path within the workspace.
 func (s Source) Path() string { return strings.TrimLeft(s.Resource, "./") }
 
-// SourcePaths returns the paths of the page's sources, sorted, each once.
-func (f File) SourcePaths() (paths []string) {
-	for _, s := range f.Sources {
-		paths = append(paths, s.Path())
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
 // Cites reports whether a page's file lists a source that wanted accepts.
 // It is quick where the list is still as ibid wrote it.
 func Cites(text string, wanted func(path string) bool) bool {
@@ -49,11 +42,7 @@ func Cites(text string, wanted func(path string) bool) bool {
 // summed is what the checksum covers of some sources. Of a bare path, which
 // is how earlier releases listed a source, that is the path alone.
 func summed(sources []Source) string {
-	lines := make([]string, len(sources))
-	for i, s := range sources {
-		lines[i] = s.ID + s.Resource + s.added
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(sources, func(s Source) string { return s.ID + s.Resource + s.added }), "\n")
 }
 
 func writeSources(b *strings.Builder, sources []Source) {

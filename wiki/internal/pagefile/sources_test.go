@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // earlierPage is as a release wrote it that listed sources as paths and numbered its footnotes.
@@ -57,7 +58,7 @@ func TestSourcesInAnyLayout(t *testing.T) {
 		{"a key added to an entry", `a.md"}`, `a.md", author: "me"}`, true},
 	} {
 		text := strings.Replace(page.String(), test.old, test.new, 1)
-		if f := Parse(text); f.Edited != test.edited || !slices.Equal(f.SourcePaths(), []string{odd, "raw/a.md"}) {
+		if f := Parse(text); f.Edited != test.edited || !slices.Equal(lists.Sorted(lists.Map(f.Sources, Source.Path)), []string{odd, "raw/a.md"}) {
 			t.Errorf("%s: got %+v", test.name, f)
 		}
 		if !Cites(text, func(path string) bool { return path == odd }) || Cites(text, func(path string) bool { return path == "raw/c.md" }) {

@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/disk"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -17,11 +19,11 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
-// noted is what the journal last recorded of people's additions, by page key.
-type noted map[string]journal.Own
+// notesByKey is what the journal last recorded of people's additions, by page key.
+type notesByKey map[string]journal.Own
 
-func (s Site) noted() (noted, error) {
-	all := noted{}
+func (s Site) recordedNotes() (notesByKey, error) {
+	all := notesByKey{}
 	for record, err := range journal.Notes.All(s.Journal) {
 		if err != nil {
 			return nil, err
@@ -42,14 +44,14 @@ func (s Site) read(path string) (string, error) {
 
 // keep journals whatever a person did to the file at path, which is about to be
 // replaced by next, and returns what the page with this key is to keep of it.
-func (s Site) keep(key, path, content, next string, notes noted, changes *Changes) (journal.Own, error) {
+func (s Site) keep(key, path, content, next string, notes notesByKey, changes *Changes) (journal.Own, error) {
 	if content == "" {
 		return notes[key], nil
 	}
 	found := pagefile.Parse(content)
 	owner := cmp.Or(found.Key, key) // after a git merge, another page's file may lie here
 	batch := s.Root.Batch()
-	if found.Edited && !found.Within(s.ibids(path, next)) {
+	if found.Edited && !found.Within(s.ownText(path, next)) {
 		if err := s.setAside(&batch, owner, path, content, changes); err != nil {
 			return journal.Own{}, err
 		}
@@ -82,18 +84,18 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 	if len(retired) == 0 {
 		return changes, nil
 	}
-	notes, err := s.noted()
+	notes, err := s.recordedNotes()
 	if err != nil {
 		return changes, err
 	}
-	heirs, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
-		heirs := map[string]string{}
+	successors, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
+		successors := map[string]string{}
 		for path := range retired {
 			if p := c.Pages.At(path); p != nil && p.Path() == path {
-				heirs[path] = p.Key
+				successors[path] = p.Key
 			}
 		}
-		return heirs
+		return successors
 	})
 	if err != nil {
 		return changes, err
@@ -103,7 +105,7 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 		if err != nil {
 			return changes, err
 		}
-		if heir, ok := heirs[path]; ok && pagefile.Parse(content).Key == heir { // it changed hands only in the ledger
+		if successor, ok := successors[path]; ok && pagefile.Parse(content).Key == successor { // it changed hands only in the ledger
 			continue
 		}
 		if _, err := s.keep(retired[path], path, content, "", notes, &changes); err != nil {
@@ -117,9 +119,7 @@ func (s Site) retire(retired map[string]string) (changes Changes, err error) {
 		}
 	}
 	// From here another page may take one of these paths, so they must not be removed twice.
-	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) {
-		c.Pages.ClearRetired()
-	})
+	return changes, catalog.Update(s.Ledger, func(c *catalog.Catalog) { c.Pages.ClearRetired() })
 }
 
 // orphaned returns those of some former paths whose page has additions and no longer exists.
@@ -127,7 +127,7 @@ func (s Site) orphaned(keys map[string]string) ([]string, error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}
-	notes, err := s.noted()
+	notes, err := s.recordedNotes()
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +158,7 @@ func (r rendered) file(own journal.Own) string {
 
 // render writes the pages of those keys that have one, and returns their slots and, by key, their fingerprints.
 func (s Site) render(ctx context.Context, keys []string, changes *Changes) (slots []string, published map[string]directory.Rendering, err error) {
-	notes, err := s.noted()
+	notes, err := s.recordedNotes()
 	if err == nil {
 		err = s.carry(keys, notes, changes)
 	}
@@ -198,7 +198,7 @@ func renderAll(c *catalog.Catalog, keys []string) (pages []rendered) {
 	return pages
 }
 
-func (s Site) write(r rendered, notes noted, changes *Changes) error {
+func (s Site) write(r rendered, notes notesByKey, changes *Changes) error {
 	key, path := r.page.Key, r.page.Path()
 	old, err := s.read(path)
 	if err != nil {
@@ -223,7 +223,7 @@ func (s Site) write(r rendered, notes noted, changes *Changes) error {
 
 // put writes a part of the index. It has no Notes, so any change to it is set aside.
 func (s Site) put(path, old, text string, changes *Changes) error {
-	if text = pagefile.Seal(text); old != "" && old != text && pagefile.Broken(old, s.ibids(path, text)) {
+	if text = pagefile.Seal(text); old != "" && old != text && pagefile.Broken(old, s.ownText(path, text)) {
 		batch := s.Root.Batch()
 		if err := errors.Join(s.setAside(&batch, path, path, old, changes), batch.Commit()); err != nil {
 			return err
@@ -245,4 +245,64 @@ func (s Site) replace(path, old, text string, changes *Changes) error {
 		changes.Created = append(changes.Created, path)
 	}
 	return nil
+}
+
+// carry moves the additions on a renamed source's pages, whose keys hold its path, to their new keys.
+func (s Site) carry(keys []string, notes notesByKey, changes *Changes) error {
+	if len(notes) == 0 {
+		return nil
+	}
+	renamed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
+		renamed := map[string]string{}
+		for _, key := range keys {
+			if path, ok := strings.CutPrefix(key, provenance.SourceKey); ok {
+				source := c.Sources.At(path)
+				if source == nil || source.RenamedFrom == "" || source.First < c.Owed.Published() {
+					continue
+				}
+				if successor := c.Sources.At(source.RenamedFrom); successor == nil || successor.Path != source.RenamedFrom { // At ignores case
+					renamed[source.RenamedFrom] = source.Path
+				}
+			}
+		}
+		return renamed
+	})
+	if err != nil || len(renamed) == 0 {
+		return err
+	}
+	batch := s.Root.Batch()
+	for _, key := range slices.Sorted(maps.Keys(notes)) {
+		kind, rest, _ := strings.Cut(key, ":")
+		for end := len(rest); end > 0 && !pagefile.Same(notes[key], journal.Own{}); end = strings.LastIndexAny(rest[:end], ":#\x00") {
+			if path, ok := renamed[rest[:end]]; ok {
+				moved := kind + ":" + path + rest[end:]
+				own, err := s.vacate(moved, notes, changes)
+				if err != nil {
+					return err
+				}
+				notes[moved], notes[key] = pagefile.Merge(own, notes[key]), journal.Own{}
+				journal.Notes.Add(&batch, moved, &journal.Note{Page: moved, Own: notes[moved]})
+				journal.Notes.Add(&batch, key, &journal.Note{Page: key})
+			}
+		}
+	}
+	return batch.Commit()
+}
+
+// vacate removes the file, if there is one, of a page that is to be given more
+// additions, as the file would have the last word. It returns those that it had.
+func (s Site) vacate(key string, notes notesByKey, changes *Changes) (journal.Own, error) {
+	p, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) *directory.Page { return c.Pages.Get(key) })
+	if err != nil || p == nil {
+		return notes[key], err
+	}
+	content, err := s.read(p.Path())
+	if err != nil || content == "" {
+		return notes[key], err
+	}
+	own, err := s.keep(key, p.Path(), content, "", notes, changes)
+	if err != nil {
+		return own, err
+	}
+	return own, s.Root.Remove("wiki", p.Path())
 }

@@ -1,11 +1,17 @@
 package publish
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"maps"
+	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -53,18 +59,19 @@ func survey[T any](ctx context.Context, s Site, digest func(content string) T, v
 // wherever a new ledger puts it. If several files are one page, as after a git
 // merge, their additions are joined and the files removed.
 func (s Site) Harvest(ctx context.Context) (changes Changes, err error) {
-	notes, err := s.noted()
+	notes, err := s.recordedNotes()
 	if err != nil {
 		return changes, err
 	}
 	owns := map[string]map[string]journal.Own{} // by key and path
 	err = survey(ctx, s, pagefile.Parse, func(path string, f pagefile.File) {
-		if f.Key != "" && owns[f.Key] == nil {
+		if f.Key == "" {
+			return
+		}
+		if owns[f.Key] == nil {
 			owns[f.Key] = map[string]journal.Own{}
 		}
-		if f.Key != "" {
-			owns[f.Key][path] = f.Over(notes[f.Key])
-		}
+		owns[f.Key][path] = f.Over(notes[f.Key])
 	})
 	if err != nil {
 		return changes, err
@@ -133,11 +140,10 @@ type Audit struct {
 // Audit compares the files with the ledger. With deep it renders every page.
 func (s Site) Audit(ctx context.Context, deep bool) (audit Audit, err error) {
 	unseen := map[string]string{indexPath: ""} // keys by path
-	err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
+	err = catalog.Inspect(s.Ledger, func(c *catalog.Catalog) {
 		for p := range c.Pages.Under("") {
 			unseen[p.Path()] = p.Key
 		}
-		return nil
 	})
 	if err != nil {
 		return audit, err
@@ -146,14 +152,13 @@ func (s Site) Audit(ctx context.Context, deep bool) (audit Audit, err error) {
 		pagefile.File
 		empty, broken bool
 	}
-	var sound []string
-	var strays []string
+	var sound, strays []string
 	err = survey(ctx, s, func(content string) state {
 		f := pagefile.Parse(content)
 		return state{f, content == "", f.Key == "" && pagefile.Broken(content, "")}
 	}, func(path string, f state) {
 		key, wanted := unseen[path]
-		index := path == indexPath || strings.HasPrefix(path, "wiki/index/")
+		index := InIndex(path)
 		switch {
 		case f.empty:
 			return
@@ -204,7 +209,7 @@ func (s Site) stale(ctx context.Context, keys []string) (paths []string, err err
 		for i := 0; err == nil && i < len(pages); i++ {
 			var content string
 			content, err = s.read(pages[i].page.Path())
-			if !pagefile.Parse(content).Says(pagefile.Parse(pages[i].file(journal.Own{}))) {
+			if !pagefile.Parse(content).Says(pagefile.Parse(pages[i].bare)) {
 				mutex.Lock()
 				paths = append(paths, pages[i].page.Path())
 				mutex.Unlock()
@@ -214,3 +219,39 @@ func (s Site) stale(ctx context.Context, keys []string) (paths []string, err err
 	})
 	return paths, err
 }
+
+// MergedFrom returns, by path, the two files that git failed to merge into each
+// conflicted page, as far as nobody had edited them. A merge breaks a page's
+// checksum, but git's index has each side whole until the merge is committed.
+func (s Site) MergedFrom(ctx context.Context) (map[string]string, error) {
+	var paths []string
+	var request strings.Builder
+	err := s.Each(ctx, func(path, content string) {
+		if _, _, conflicted := pagefile.Sides(content); conflicted && !strings.Contains(path, "\n") {
+			paths = append(paths, path, path)
+			fmt.Fprintf(&request, ":2:./%s\n:3:./%[1]s\n", path)
+		}
+	})
+	if err != nil || len(paths) == 0 {
+		return nil, err
+	}
+	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "cat-file", "--batch=%(objectsize)")
+	git.Dir, git.Stdin = s.Root.Path("."), strings.NewReader(request.String())
+	printed, _ := git.Output() // without git's help, more is kept as an edit
+	sides, replies := map[string]string{}, bufio.NewReader(bytes.NewReader(printed))
+	for _, path := range paths {
+		header, _ := replies.ReadString('\n')
+		size, missing := strconv.Atoi(strings.TrimSpace(header))
+		if missing != nil {
+			continue
+		}
+		side, _ := io.ReadAll(io.LimitReader(replies, int64(size)+1))
+		if f := pagefile.Parse(string(side)); f.Key != "" && !f.Edited || f.Key == "" && !pagefile.Broken(string(side), "") {
+			sides[path] += string(side)
+		}
+	}
+	return sides, ctx.Err()
+}
+
+// ownText returns all that ibid wrote, or is about to write, at a path.
+func (s Site) ownText(path, next string) string { return next + "\n" + s.Merged[path] }

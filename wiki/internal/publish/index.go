@@ -33,6 +33,9 @@ var folders = []struct{ name, title string }{
 	{"topics", "Topics"}, {"entities", "Entities"}, {"concepts", "Concepts"}, {"answers", "Saved answers"}, {"sources", "Sources"},
 }
 
+// InIndex reports whether a path of the workspace is the index or a part of it.
+func InIndex(path string) bool { return path == indexPath || strings.HasPrefix(path, "wiki/index/") }
+
 // shelf is the pages of a folder from one slot up to another.
 type shelf struct{ folder, title, from, to string }
 
@@ -41,12 +44,12 @@ func (s shelf) path() string {
 	return "wiki/index/" + s.folder + "/" + hex.EncodeToString(sum[:5]) + ".md"
 }
 
-func shelves(c *catalog.Catalog, folder, title string) (all []shelf) {
-	if c.Pages.Count(folder) <= listedWhole {
+func shelves(dir *directory.Pages, folder, title string) (all []shelf) {
+	if dir.Count(folder) <= listedWhole {
 		return nil
 	}
 	from := folder + "/"
-	for _, to := range append(c.Pages.Shelves(folder), folder+"0") { // '0' follows '/'
+	for _, to := range append(dir.Shelves(folder), folder+"0") { // '0' follows '/'
 		all, from = append(all, shelf{folder, title, from, to}), to
 	}
 	return all
@@ -59,12 +62,11 @@ func (s Site) index(ctx context.Context, slots []string, retired map[string]stri
 	}
 	sort.Strings(slots)
 	files, byFolder, stale := map[string]string{}, map[string][]shelf{}, 0
-	err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
+	err := catalog.Inspect(s.Ledger, func(c *catalog.Catalog) {
 		files[indexPath], stale = front(c), c.Pages.Unindexed()
 		for _, folder := range folders {
-			byFolder[folder.name] = shelves(c, folder.name, folder.title)
+			byFolder[folder.name] = shelves(c.Pages, folder.name, folder.title)
 		}
-		return nil
 	})
 	if err != nil {
 		return err
@@ -94,9 +96,7 @@ func (s Site) index(ctx context.Context, slots []string, retired map[string]stri
 	if err := s.putAll(files, changes); err != nil || stale == 0 {
 		return err
 	}
-	return catalog.Update(s.Ledger, func(c *catalog.Catalog) {
-		c.Pages.Indexed()
-	})
+	return catalog.Update(s.Ledger, func(c *catalog.Catalog) { c.Pages.Indexed() })
 }
 
 // sweep removes the files of shelves that no longer exist and returns those that remain.
@@ -126,7 +126,7 @@ func (s Site) writeShelves(ctx context.Context, touched []shelf, changes *Change
 		files, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]string {
 			files := map[string]string{}
 			for _, one := range group {
-				files[one.path()] = one.list(c)
+				files[one.path()] = one.list(c.Pages)
 			}
 			return files
 		})
@@ -180,18 +180,18 @@ func front(c *catalog.Catalog) string {
 	}
 	for _, folder := range order {
 		if c.Pages.Count(folder.name) > 0 {
-			fmt.Fprintf(&b, "\n## %s\n\n%s", folder.title, frontList(c, folder.name))
+			fmt.Fprintf(&b, "\n## %s\n\n%s", folder.title, frontList(c.Pages, folder.name))
 		}
 	}
 	return b.String()
 }
 
 // frontList lists a folder's main pages, if it has many, and then all of them or a link to them.
-func frontList(c *catalog.Catalog, folder string) string {
+func frontList(dir *directory.Pages, folder string) string {
 	var b strings.Builder
-	count, listed := c.Pages.Count(folder), map[string]bool{directory.OverviewKey: true}
+	count, listed := dir.Count(folder), map[string]bool{directory.OverviewKey: true}
 	if count > listedMain {
-		for p := range c.Pages.Heaviest(folder) {
+		for p := range dir.Heaviest(folder) {
 			if len(listed) > listedMain {
 				break
 			}
@@ -206,7 +206,7 @@ func frontList(c *catalog.Catalog, folder string) string {
 	if len(listed) > 1 {
 		divider = "\nThe others, by name:\n\n"
 	}
-	for p := range c.Pages.Between(folder+"/", folder+"0") {
+	for p := range dir.Between(folder+"/", folder+"0") {
 		if !listed[p.Key] {
 			b.WriteString(divider + listing(indexPath, p))
 			divider = ""
@@ -232,11 +232,11 @@ func shelfList(all []shelf) string {
 	return b.String()
 }
 
-func (s shelf) list(c *catalog.Catalog) string {
+func (s shelf) list(dir *directory.Pages) string {
 	var b strings.Builder
 	path := s.path()
 	b.WriteString(heading(s.title + ": " + strings.ToLower(s.label())))
-	for p := range c.Pages.Between(s.from, s.to) {
+	for p := range dir.Between(s.from, s.to) {
 		b.WriteString(listing(path, p))
 	}
 	return b.String()

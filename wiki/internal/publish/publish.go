@@ -1,4 +1,7 @@
-// Package publish brings the files under wiki/ up to date with the ledger.
+// Package publish brings the files under wiki/ up to date with the ledger. It plans the pages that are owed, has
+// package page render them, writes them and the index, and keeps what people added to them.
+//
+// It writes wiki/, the ledger's list of pages, and Notes and hand edits in the journal. It calls no model.
 package publish
 
 import (
@@ -13,6 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
@@ -56,7 +60,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 		return Changes{}, err
 	}
 	var keys, topics []string
-	for _, key := range distinct(owed, dependents) {
+	for _, key := range lists.Sorted(owed, dependents) {
 		if strings.HasPrefix(key, directory.TopicKey) {
 			topics = append(topics, key)
 		} else {
@@ -67,7 +71,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	pages = distinct(pages, linking)
+	pages = lists.Sorted(pages, linking)
 	if topics, err = s.planTopics(ctx, pages, topics); err != nil {
 		return Changes{}, err
 	}
@@ -79,7 +83,7 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 	if err != nil {
 		return changes, err
 	}
-	slots, published, err := s.render(ctx, distinct(pages, topics), &changes)
+	slots, published, err := s.render(ctx, lists.Sorted(pages, topics), &changes)
 	if err != nil {
 		return changes, err
 	}
@@ -93,12 +97,6 @@ func (s Site) Publish(ctx context.Context) (Changes, error) {
 		c.Renderings.Set(published)
 		c.Owed.Clear()
 	})
-}
-
-func distinct(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 // inGroups works through items on every core, in groups small enough that no
@@ -146,7 +144,7 @@ func decide(c *catalog.Catalog, key string) []decision {
 	}
 	d := decision{key: key, page: planned, changed: old == nil || planned == nil || !old.Says(*planned)}
 	if before := c.Owed.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title || page.Class(old) != page.Class(planned)) {
-		d.linking = distinct(page.Linking(c, key, before))
+		d.linking = lists.Sorted(page.Linking(c, key, before))
 	}
 	return []decision{d}
 }
@@ -175,13 +173,74 @@ func (s Site) plan(ctx context.Context, keys []string) (pages, linking []string,
 					owed = append(append(owed, moved), page.Linking(c, moved, c.Owed.Published())...)
 				}
 			}
-			owed = append(owed, page.Dependents(c, distinct(owed)...)...)
+			owed = append(owed, page.Dependents(c, lists.Sorted(owed)...)...)
 			c.Owed.Add(owed)
-			linking = distinct(linking, owed)
+			linking = lists.Sorted(linking, owed)
 		})
 		if err != nil {
 			return nil, nil, err
 		}
 	}
 	return pages, linking, nil
+}
+
+// planTopics ties the pages with these keys to their hubs, then plans the
+// topics that this touches and the overview. It follows the planning of all
+// other pages, since a tie depends on their weights. It returns the keys to write.
+func (s Site) planTopics(ctx context.Context, keys, owedTopics []string) ([]string, error) {
+	ties, err := gather(ctx, s.Ledger, keys, retie)
+	if err != nil {
+		return nil, err
+	}
+	topics := owedTopics
+	for _, t := range ties {
+		topics = append(topics, t.topics...)
+	}
+	topics = lists.Sorted(topics)
+	if ties = slices.DeleteFunc(ties, func(t tieChange) bool { return !t.changed }); len(ties) > 0 {
+		slices.SortFunc(ties, func(a, b tieChange) int { return strings.Compare(a.key, b.key) })
+		err = catalog.Update(s.Ledger, func(c *catalog.Catalog) {
+			for _, t := range ties {
+				c.Pages.SetTie(t.key, t.tie)
+			}
+			c.Owed.Add(topics) // a later run could not tell which topic a page has left
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	pages, linking, err := s.plan(ctx, slices.DeleteFunc(topics, func(key string) bool { return key == directory.OverviewKey }))
+	if err != nil {
+		return nil, err
+	}
+	overview, moved, err := s.plan(ctx, []string{directory.OverviewKey})
+	return lists.Sorted(pages, linking, overview, moved), err
+}
+
+// tieChange is a page's new tie, and the topics that it is in, was in or is the hub of.
+type tieChange struct {
+	key     string
+	tie     directory.Tie
+	changed bool
+	topics  []string
+}
+
+func retie(c *catalog.Catalog, key string) []tieChange {
+	if !directory.IsSharedKey(key) {
+		return nil
+	}
+	old, t := c.Pages.Tie(key), tieChange{key: key, tie: page.TieOf(c.Corpus, key)}
+	t.changed = old != t.tie
+	for _, hub := range []string{old.Hub, t.tie.Hub} {
+		if hub != "" {
+			t.topics = append(t.topics, directory.TopicKey+hub)
+		}
+	}
+	if c.Pages.Get(directory.TopicKey+key) != nil {
+		t.topics = append(t.topics, directory.TopicKey+key)
+	}
+	if len(t.topics) == 0 {
+		return nil
+	}
+	return []tieChange{t}
 }

@@ -1,5 +1,5 @@
 // Package redact cuts a source's words out of a page that a person has edited,
-// and leaves the person's own.
+// and leaves the person's own. It does no I/O.
 //
 // Words are compared without case, punctuation or markup. A run of five that
 // the source has is the source's. So is a run of three on a line that has a run

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
-	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/browse"
@@ -19,6 +18,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/upkeep"
 )
 
@@ -39,7 +39,7 @@ type Decision struct {
 }
 
 // Decide records a decision and rewrites the pages that it bears on.
-func Decide(ctx context.Context, w *files.Folder, d Decision) (*Report, error) {
+func Decide(ctx context.Context, ws *files.Folder, d Decision) (*Report, error) {
 	if !slices.Contains([]string{decision.Approve, decision.Reject, decision.Resolve, decision.Merge, decision.Undo}, d.Action) {
 		return nil, files.Invalid("there is no action %q; use approve, reject, resolve, merge or undo", d.Action)
 	}
@@ -50,7 +50,7 @@ func Decide(ctx context.Context, w *files.Folder, d Decision) (*Report, error) {
 	}
 	event := journal.Decision{By: cmp.Or(d.By, "someone"), Why: prose.Unwrap(d.Why)}
 	report := new(Report)
-	err := upkeep.Write(ctx, w, "review", func(writer *derive.Writer) (err error) {
+	err := upkeep.Write(ctx, ws, "review", func(writer *derive.Writer) (err error) {
 		if err := writer.ApplyDecisions(); err != nil {
 			return err
 		}
@@ -63,8 +63,8 @@ func Decide(ctx context.Context, w *files.Folder, d Decision) (*Report, error) {
 		if err := writer.PublishDecisions(ctx); err != nil {
 			return err
 		}
-		report.Pages, report.RemovedPages = writer.Written(), files.SortedSet(writer.Changes.Removed)
-		report.Conflicts, err = catalog.Get(w.Ledger, w.OpenConflicts)
+		report.Pages, report.RemovedPages = writer.Written(), lists.Sorted(writer.Changes.Removed)
+		report.Conflicts, err = catalog.Get(ws.Ledger, ws.OpenConflicts)
 		return err
 	})
 	return report, err
@@ -95,7 +95,7 @@ func record(w *derive.Writer, event journal.Decision) (decided []*decision.Entry
 		who := dispute.Decided(dispute.Ruling{ID: e.Item, By: entry.By, When: entry.Time.Format(time.DateOnly), Why: entry.Why})
 		decided, lines = append(decided, entry), append(lines, e.Action+" "+e.Kind+" "+e.Item+" "+who)
 	}
-	return decided, w.Log("review", display.Count(len(decided), "decision"), lines[:min(len(lines), files.LoggedSingly)]...)
+	return decided, w.LogList("review", "decision", lines)
 }
 
 func entriesFor(w *derive.Writer, d Decision) (entries []journal.Entry, err error) {
@@ -150,7 +150,7 @@ func (item *Item) fill(e *journal.Entry, d Decision) (err error) {
 	return err
 }
 
-// keptSides returns the keys of the sides that stand under a xDecision's Keep.
+// keptSides returns the keys of the sides that stand under a Decision's Keep.
 func keptSides(g *dispute.Group, keep string) (keys []string, err error) {
 	number, _ := strconv.Atoi(keep)
 	byID := slices.IndexFunc(g.Sides, func(s dispute.Side) bool { return len(keep) >= 4 && strings.HasPrefix(s.ID(), keep) })

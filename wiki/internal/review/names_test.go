@@ -27,7 +27,7 @@ func TestLookalikes(t *testing.T) {
 		{"concept", "Statistic", "Statistics", false},
 		{"source", "Tidewater", "Tide Water", false},
 	} {
-		spelled, abbreviated := Lookalikes([]*directory.Page{{Key: subject.Key(c.a), Title: c.a, Type: c.kind}, {Key: subject.Key(c.b), Title: c.b, Type: c.kind}})
+		spelled, abbreviated := lookalikes([]*directory.Page{{Key: subject.Key(c.a), Title: c.a, Type: c.kind}, {Key: subject.Key(c.b), Title: c.b, Type: c.kind}})
 		if got := len(spelled)+len(abbreviated) > 0; got != c.want {
 			t.Errorf("%s and %s: got %v", c.a, c.b, got)
 		}

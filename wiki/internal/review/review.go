@@ -1,3 +1,8 @@
+// Package review lists what waits for a person (conflicts, held texts, and names that may be one thing) and
+// records what they decide.
+//
+// [List] reads the ledger and the journal. [Decide] writes the journal and the pages, by upkeep.Write. Neither
+// calls a model. Package decision works out what the recorded decisions amount to.
 package review
 
 import (
@@ -14,11 +19,12 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Item is something for a person to decide.
 type Item struct {
-	// These are as in wiki.ReviewItem.
+	// wiki.ReviewItem documents these.
 	ID, Kind, Message, Page, Diff string
 	Links                         int
 	Open, Reopened                bool
@@ -41,16 +47,11 @@ type Quoted struct {
 }
 
 // Sides returns the claims that a person is shown, one for each side.
-func (item *Item) Sides() (claims []provenance.Claim) {
-	for _, quote := range item.Quotes {
-		claims = append(claims, quote.Claim)
-	}
+func (item *Item) Sides() []provenance.Claim {
 	if item.Group != nil {
-		for _, side := range item.Group.Sides {
-			claims = append(claims, side.Claim)
-		}
+		return lists.Map(item.Group.Sides, func(side dispute.Side) provenance.Claim { return side.Claim })
 	}
-	return claims
+	return lists.Map(item.Quotes, func(quote Quoted) provenance.Claim { return quote.Claim })
 }
 
 // cites reports whether any side is stated in a source that passes a filter.
@@ -74,26 +75,26 @@ type Filter struct {
 var itemKinds = []string{decision.OfConflict, decision.OfTimeline, decision.OfText, decision.OfMerge}
 
 // List returns the items as they stood when the pages were last brought up to date, most-linked first.
-func List(w *files.Folder, filter Filter) ([]Item, error) {
-	book, err := decision.Load(w.Journal)
+func List(ws *files.Folder, filter Filter) ([]Item, error) {
+	book, err := decision.Load(ws.Journal)
 	if err != nil {
 		return nil, err
 	}
-	return reviewItems(w, book, filter)
+	return reviewItems(ws, book, filter)
 }
 
-func reviewItems(w *files.Folder, book *decision.Book, filter Filter) ([]Item, error) {
+func reviewItems(ws *files.Folder, book *decision.Book, filter Filter) ([]Item, error) {
 	if filter.Kind != "" && !slices.Contains(itemKinds, filter.Kind) {
 		return nil, files.Invalid("there is no kind of item %q; use %s", filter.Kind, strings.Join(itemKinds, ", "))
 	}
-	twins, err := findTwins(w)
+	pairs, err := findLookalikes(ws)
 	if err != nil {
 		return nil, err
 	}
 	var items []Item
-	err = w.View(func(c *catalog.Catalog) (err error) {
-		items = slices.Concat(conflictItems(w, c), textItems(w, c, book, filter), mergeItems(c, twins))
-		items, err = selectItems(w, c, withDecisions(c, items, book), filter)
+	err = ws.View(func(c *catalog.Catalog) (err error) {
+		items = slices.Concat(conflictItems(ws, c), textItems(ws, c, book, filter), mergeItems(c, pairs))
+		items, err = selectItems(ws, c, withDecisions(c, items, book), filter)
 		return err
 	})
 	slices.SortStableFunc(items, func(a, b Item) int {
@@ -109,8 +110,8 @@ func (item *Item) setPage(p *directory.Page) {
 }
 
 // conflictItems lists the ledger's conflicts and timelines. Two with the very same sentences share an id, and any decision.
-func conflictItems(w *files.Folder, c *catalog.Catalog) (items []Item) {
-	for _, g := range w.Disputes(c.Corpus).All() {
+func conflictItems(ws *files.Folder, c *catalog.Catalog) (items []Item) {
+	for _, g := range ws.Disputes(c.Corpus).All() {
 		item := Item{ID: g.ID, Kind: decision.KindOf(g), Message: g.Message(), Open: g.Open, Reopened: g.Reopened, Group: g}
 		item.setPage(subjectOf(c, g))
 		for _, side := range g.Sides {
@@ -126,25 +127,18 @@ func conflictItems(w *files.Folder, c *catalog.Catalog) (items []Item) {
 
 // textItems lists the texts that wait. It adds those that a filter names or that
 // were approved, since a text can be rejected after it is published.
-func textItems(w *files.Folder, c *catalog.Catalog, book *decision.Book, filter Filter) (items []Item) {
-	texts, ids, listed := browse.HeldTexts(c), slices.Clone(filter.IDs), map[string]bool{}
+func textItems(ws *files.Folder, c *catalog.Catalog, book *decision.Book, filter Filter) (items []Item) {
+	texts, ids := browse.HeldTexts(c), slices.Clone(filter.IDs)
 	if filter.All {
-		ids = append(ids, slices.Collect(maps.Keys(book.Verdicts()))...)
+		ids = slices.AppendSeq(ids, maps.Keys(book.Verdicts()))
 	}
-	for _, text := range texts {
-		listed[text.ID] = true
-	}
+	listed := lists.Set(texts, func(text browse.HeldText) string { return text.ID })
 	for _, id := range ids {
 		if listed[id] {
 			continue
 		}
-		for _, claim := range browse.WrittenClaimsByID(w, c, id) {
-			text := browse.HeldText{ID: claim.ID, Author: claim.Author, Text: claim.Text, Citations: claim.Citations}
-			for _, path := range claim.Pages {
-				if p := c.Pages.At(path); p != nil {
-					text.PageKeys = append(text.PageKeys, p.Key)
-				}
-			}
+		for _, claim := range browse.WrittenClaimsByID(ws, c, id) {
+			text := browse.HeldText{ID: claim.ID, Author: claim.Author, Text: claim.Text, Citations: claim.Citations, PageKeys: browse.KeysAt(c.Pages, claim.Pages)}
 			if !listed[text.ID] {
 				listed[text.ID], texts = true, append(texts, text)
 			}
@@ -162,7 +156,7 @@ func textItems(w *files.Folder, c *catalog.Catalog, book *decision.Book, filter 
 			}
 		}
 		for _, claim := range c.Claims.Within(text.Citations...) {
-			item.Quotes = append(item.Quotes, Quoted{claim, browse.StateOf(w, c.Corpus, claim)})
+			item.Quotes = append(item.Quotes, Quoted{claim, ws.Disputes(c.Corpus).State(claim)})
 		}
 		items = append(items, item)
 	}
@@ -178,10 +172,7 @@ func prefixLines(prefix, text string) (lines string) {
 
 // withDecisions says of each item what was decided, and adds the texts and merges that only their decisions tell of.
 func withDecisions(c *catalog.Catalog, items []Item, book *decision.Book) []Item {
-	listed := map[string]bool{}
-	for _, item := range items {
-		listed[item.ID] = true
-	}
+	listed := lists.Set(items, func(item Item) string { return item.ID })
 	for _, e := range book.Entries {
 		switch {
 		case !e.InForce || listed[e.Item]:
@@ -212,7 +203,7 @@ func (item *Item) sideKeys() []string {
 }
 
 // selectItems keeps the items that a filter asks for.
-func selectItems(w *files.Folder, c *catalog.Catalog, items []Item, filter Filter) (_ []Item, err error) {
+func selectItems(ws *files.Folder, c *catalog.Catalog, items []Item, filter Filter) (_ []Item, err error) {
 	if len(filter.IDs) > 0 {
 		if items, err = itemsByID(items, filter.IDs); err != nil {
 			return nil, err
@@ -220,11 +211,11 @@ func selectItems(w *files.Folder, c *catalog.Catalog, items []Item, filter Filte
 	}
 	var only *directory.Page
 	if filter.Page != "" {
-		if only, err = browse.FindPage(w, c, filter.Page); err != nil {
+		if only, err = browse.FindPage(ws, c, filter.Page); err != nil {
 			return nil, err
 		}
 	}
-	sources, err := files.Scope{Source: filter.Source}.Filter(c)
+	sources, err := files.Scope{Source: filter.Source}.Filter(c.Sources)
 	return slices.DeleteFunc(items, func(item Item) bool {
 		return !item.Open && !filter.All && len(filter.IDs) == 0 ||
 			filter.Kind != "" && item.Kind != filter.Kind ||

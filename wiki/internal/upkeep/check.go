@@ -20,22 +20,17 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // CheckReport says what is wrong with a workspace's storage. Package wiki documents its fields.
 type CheckReport struct {
-	Sources  int
-	Pages    int
-	Problems []Problem
+	Sources, Pages int
+	Problems       []Problem
 }
 
 // Problem is one piece of damage. Package wiki documents its fields.
-type Problem struct {
-	Kind    string
-	Path    string
-	Message string
-	Cure    string
-}
+type Problem struct{ Kind, Path, Message, Cure string }
 
 const (
 	missingSource = "source-missing"
@@ -58,10 +53,10 @@ func (i *inspection) found(kind, path, cure, format string, args ...any) {
 }
 
 // Check looks for damage and changes nothing. With deep it also reads every source, page, earlier version and vector.
-func Check(ctx context.Context, w *files.Folder, deep bool) (*CheckReport, error) {
-	i := &inspection{Folder: w, deep: deep}
+func Check(ctx context.Context, ws *files.Folder, deep bool) (*CheckReport, error) {
+	i := &inspection{Folder: ws, deep: deep}
 	locked := false
-	err := derive.Lock(ctx, w, "check", func(*derive.Writer) error {
+	err := derive.Lock(ctx, ws, "check", func(*derive.Writer) error {
 		locked = true
 		return i.all(ctx)
 	})
@@ -226,10 +221,7 @@ func (i *inspection) checkUnread(ctx context.Context) error {
 		return err
 	}
 	walked, _, err := gather.Walk(ctx, i.Path("raw"), gather.Options{Workspace: i.Dir, NoGitIgnore: true})
-	known := map[string]bool{}
-	for _, s := range i.sources {
-		known[strings.ToLower(s.Path)] = true
-	}
+	known := lists.Set(i.sources, func(s *provenance.Source) string { return strings.ToLower(s.Path) })
 	for _, file := range walked {
 		if path := "raw/" + file.Rel; !known[strings.ToLower(path)] && secret.Store(path, i.Content(path)) == "" {
 			i.found(unreadSource, path, cureIngest+"; if that leaves it out, delete it or list it in raw/.ibidignore", "%s has not been read", path)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -18,17 +17,15 @@ import (
 
 // RebuildReport says what a rebuild did. Package wiki documents its fields.
 type RebuildReport struct {
-	Sources      int
-	Claims       int
-	Restored     []string
-	Pages        []string
-	RemovedPages []string
-	Problems     []Problem
+	Sources, Claims               int
+	Restored, Pages, RemovedPages []string
+	Problems                      []Problem
 }
 
 // rebuildingFile exists from the start of a rebuild until its pages are written.
 const rebuildingFile = ".ibid/rebuilding"
 
+// Rebuild makes the ledger and the pages again from raw/, the journal and the history. It calls no model.
 func Rebuild(ctx context.Context, w *derive.Writer) (*RebuildReport, error) {
 	if err := w.Salvage(func(*catalog.Catalog) {}); errors.Is(err, ledger.ErrNewer) {
 		return nil, err
@@ -54,9 +51,7 @@ func Rebuild(ctx context.Context, w *derive.Writer) (*RebuildReport, error) {
 	// Vectors that survive are attached first, so that no page is written twice.
 	err = files.InTurn(ctx,
 		func(ctx context.Context) error { return w.NotePages(w.MergedSite().Harvest(ctx)) },
-		func(context.Context) error {
-			return w.EachVectorFile(retrieve.VectorFile.EraseGarbled)
-		},
+		func(context.Context) error { return w.EachVectorFile(retrieve.VectorFile.EraseGarbled) },
 		run.Derive, w.Embed, w.Publish,
 		func(ctx context.Context) error { return w.NotePages(w.MergedSite().Sweep(ctx)) },
 		func(context.Context) error { return w.Root.Remove(".ibid", rebuildingFile) },
@@ -69,14 +64,11 @@ func Rebuild(ctx context.Context, w *derive.Writer) (*RebuildReport, error) {
 		},
 	)
 	if err == nil {
-		err = w.View(func(c *catalog.Catalog) error {
-			report.Sources, report.Claims = c.Sources.Totals()
-			return nil
-		})
+		err = w.Inspect(func(c *catalog.Catalog) { report.Sources, report.Claims = c.Sources.Totals() })
 	}
 	report.Pages, report.RemovedPages = w.Written(), w.Removed()
 	if err == nil && len(report.Restored) > 0 {
-		err = w.Log("restore", display.Count(len(report.Restored), "source"), report.Restored[:min(len(report.Restored), files.LoggedSingly)]...)
+		err = w.LogList("restore", "source", report.Restored)
 	}
 	return report, err
 }
@@ -99,8 +91,8 @@ func reindex(ctx context.Context, w *derive.Writer, report *RebuildReport) (*ing
 	if err != nil {
 		return nil, err
 	}
-	mend := &mending{Writer: w, history: history, report: report, files: w.Root.Batch()}
-	present, err := mend.raw(ctx, walked)
+	repair := &rawRepair{Writer: w, history: history, report: report, files: w.Root.Batch()}
+	present, err := repair.raw(ctx, walked)
 	if err != nil {
 		return nil, err
 	}
@@ -129,8 +121,8 @@ func reindex(ctx context.Context, w *derive.Writer, report *RebuildReport) (*ing
 }
 
 // rejudged returns the verdicts that were given after their sentences were journalled.
-func rejudged(w *files.Folder) (all []journal.Judgement, err error) {
-	for record, err := range journal.Rejudgings.All(w.Journal) {
+func rejudged(ws *files.Folder) (all []journal.Judgement, err error) {
+	for record, err := range journal.Rejudgings.All(ws.Journal) {
 		if err != nil {
 			return nil, err
 		}

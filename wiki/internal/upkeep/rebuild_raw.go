@@ -12,11 +12,13 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
-// mending brings raw/, the journal and the history into agreement, with the
+// rawRepair brings raw/, the journal and the history into agreement, with the
 // help of whatever can still be read of the old ledger.
-type mending struct {
+type rawRepair struct {
 	*derive.Writer
 	history journal.History
 	report  *RebuildReport
@@ -27,27 +29,17 @@ type mending struct {
 }
 
 // raw returns the files to index, given those that a walk of raw/ found.
-func (m *mending) raw(ctx context.Context, walked map[string]int) (map[string]int, error) {
+func (m *rawRepair) raw(ctx context.Context, walked map[string]int) (map[string]int, error) {
 	m.list(walked)
 	if err := m.passOverRemoval(); err != nil {
 		return nil, err
 	}
 	m.consultLedger()
 	doubles := m.finishMoves()
-	var missing []string
-	for _, path := range slices.Sorted(maps.Keys(m.history)) {
-		if !m.has(path) && !journal.Latest(m.history[path]).Ended() {
-			missing = append(missing, path)
-		}
-	}
+	missing := lists.Filter(slices.Sorted(maps.Keys(m.history)), func(path string) bool { return !m.has(path) && !journal.Latest(m.history[path]).Ended() })
 	if len(missing) > 0 {
-		var unknown []string
-		for path := range m.present {
-			if len(m.history[path]) == 0 || journal.Latest(m.history[path]).Ended() {
-				unknown = append(unknown, path)
-			}
-		}
-		holding := m.ByHash(unknown)
+		unknown := func(path string) bool { return len(m.history[path]) == 0 || journal.Latest(m.history[path]).Ended() }
+		holding := m.ByHash(lists.Filter(slices.Collect(maps.Keys(m.present)), unknown))
 		for _, path := range missing {
 			m.retrieve(ctx, journal.Latest(m.history[path]).Copy, holding)
 		}
@@ -65,7 +57,7 @@ func (m *mending) raw(ctx context.Context, walked map[string]int) (map[string]in
 
 // list notes the files in raw/. The journal's spelling holds on a disk that
 // ignores case, and its sources count even if a walk would pass them over.
-func (m *mending) list(walked map[string]int) {
+func (m *rawRepair) list(walked map[string]int) {
 	m.present = map[string]int{}
 	spelling := map[string]string{}
 	for path, events := range m.history {
@@ -84,8 +76,8 @@ func (m *mending) list(walked map[string]int) {
 }
 
 // passOverRemoval leaves out the sources of an interrupted removal, which are half gone and must not be mended.
-func (m *mending) passOverRemoval() error {
-	pending, err := pendingRemoval(m.Writer.Folder)
+func (m *rawRepair) passOverRemoval() error {
+	pending, err := pendingRemoval(m.Folder)
 	if pending == nil {
 		return err
 	}
@@ -102,14 +94,14 @@ func (m *mending) passOverRemoval() error {
 	return nil
 }
 
-func (m *mending) has(path string) bool {
+func (m *rawRepair) has(path string) bool {
 	_, found := m.present[path]
 	return found
 }
 
 // consultLedger saves what only the old ledger knows: origins that the journal
 // has lost, and versions that were overwritten in raw/ by hand.
-func (m *mending) consultLedger() {
+func (m *rawRepair) consultLedger() {
 	m.indexed = map[string]*provenance.Source{}
 	_ = m.Salvage(func(c *catalog.Catalog) { // what cannot be read is done without
 		for s := range c.Sources.Under("") {
@@ -134,20 +126,20 @@ func (m *mending) consultLedger() {
 }
 
 // indexedFile returns a source's file from the old ledger, or nil if its text is not the file itself.
-func (m *mending) indexedFile(s *provenance.Source) (data []byte) {
+func (m *rawRepair) indexedFile(s *provenance.Source) (data []byte) {
 	if s == nil || m.Salvage(func(c *catalog.Catalog) { data = []byte(c.Sources.Text(s)) }) != nil || files.Hash(data) != s.Hash {
 		return nil
 	}
 	return data
 }
 
-func (m *mending) note(event journal.Version) {
+func (m *rawRepair) note(event journal.Version) {
 	journal.Versions.Add(&m.files, event.Path, &event)
 	m.history[event.Path] = append(m.history[event.Path], journal.Record[journal.Version]{Event: event})
 }
 
 // finishMoves completes the renames that a crash cut short, and returns the old files.
-func (m *mending) finishMoves() (doubles []string) {
+func (m *rawRepair) finishMoves() (doubles []string) {
 	for _, path := range slices.Sorted(maps.Keys(m.present)) {
 		events := m.history[path]
 		arrival := journal.Latest(events)
@@ -171,7 +163,7 @@ func (m *mending) finishMoves() (doubles []string) {
 
 // retrieve finds the file of a source that raw/ lacks: under a new name among
 // holding, in the history, in the old ledger or at its origin.
-func (m *mending) retrieve(ctx context.Context, lost journal.Copy, holding map[string]string) {
+func (m *rawRepair) retrieve(ctx context.Context, lost journal.Copy, holding map[string]string) {
 	if path := holding[lost.Hash]; path != "" {
 		moved := lost
 		moved.Path, moved.RenamedFrom = path, lost.Path
@@ -181,8 +173,8 @@ func (m *mending) retrieve(ctx context.Context, lost journal.Copy, holding map[s
 		return
 	}
 	candidates := [][]byte{m.Content(files.HistoryPath(lost.Hash, lost.Path)), m.indexedFile(m.indexed[lost.Path])}
-	if files.Followed(&provenance.Source{Copy: lost}) {
-		origin, _ := m.Mask(ctx, files.AsOrigin(lost), files.ReadRegular(lost.Origin))
+	if files.Followed(lost) {
+		origin, _ := m.Mask(ctx, files.AsOrigin(lost), gather.ReadRegular(lost.Origin))
 		candidates = append(candidates, origin.Data)
 	}
 	for _, data := range candidates {
@@ -193,18 +185,18 @@ func (m *mending) retrieve(ctx context.Context, lost journal.Copy, holding map[s
 			return
 		}
 	}
-	m.report.Problems = append(m.report.Problems, lostSource(m.Writer.Folder, m.history[lost.Path]))
+	m.report.Problems = append(m.report.Problems, lostSource(m.Folder, m.history[lost.Path]))
 }
 
 // lostSource describes a source of whose last version no copy was found.
-func lostSource(w *files.Folder, events []journal.Record[journal.Version]) Problem {
+func lostSource(ws *files.Folder, events []journal.Record[journal.Version]) Problem {
 	path := journal.Latest(events).Path
 	problem := Problem{
 		Kind: missingSource, Path: path, Message: path + " is missing, and no copy of its last version was found",
 		Cure: "put it back or ingest it again; `ibid rm --force` gives it up",
 	}
 	for _, record := range slices.Backward(events) {
-		if earlier := files.HistoryPath(record.Event.Hash, path); !w.Root.Gone(earlier) {
+		if earlier := files.HistoryPath(record.Event.Hash, path); !ws.Root.Gone(earlier) {
 			problem.Message += "; " + earlier + " is an earlier one"
 			break
 		}

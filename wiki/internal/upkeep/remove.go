@@ -17,17 +17,18 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/gather"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
 // RemoveOptions says what to remove. Package wiki documents its fields.
 type RemoveOptions struct {
-	Sources []string
-	DryRun  bool
-	Force   bool
+	Sources       []string
+	DryRun, Force bool
 }
 
 // RemoveReport says what a removal did, or would do. Package wiki documents its fields.
+// It is part of removingFile, hence the names for JSON.
 type RemoveReport struct {
 	Sources       []string `json:"sources"`
 	OnlyCopies    []string `json:"only_copies"`
@@ -41,13 +42,13 @@ type RemoveReport struct {
 }
 
 // Remove takes sources out of the workspace for good. If it is interrupted, the next writer finishes it.
-func Remove(ctx context.Context, w *files.Folder, options RemoveOptions) (*RemoveReport, error) {
+func Remove(ctx context.Context, ws *files.Folder, options RemoveOptions) (*RemoveReport, error) {
 	if len(options.Sources) == 0 || slices.Contains(options.Sources, "") {
 		return nil, files.Invalid("name the sources to remove; `ibid sources` lists them")
 	}
 	var report *RemoveReport
-	err := derive.Lock(ctx, w, "rm", func(writer *derive.Writer) error {
-		pending, err := pendingRemoval(w)
+	err := derive.Lock(ctx, ws, "rm", func(writer *derive.Writer) error {
+		pending, err := pendingRemoval(ws)
 		if err == nil && !options.DryRun {
 			err = Resume(ctx, writer)
 		}
@@ -56,7 +57,7 @@ func Remove(ctx context.Context, w *files.Folder, options RemoveOptions) (*Remov
 		}
 		if pending != nil && !options.DryRun && slices.Equal(pending.Names, options.Sources) { // the same command again
 			report = &pending.Report
-			report.Pages, report.RemovedPages, report.OrphanedNotes = writer.Written(), writer.Removed(), files.SortedSet(writer.Changes.Orphaned)
+			report.Pages, report.RemovedPages, report.OrphanedNotes = writer.Written(), writer.Removed(), lists.Sorted(writer.Changes.Orphaned)
 			return nil
 		}
 		plan, err := planRemoval(ctx, writer, options.Sources)
@@ -73,7 +74,7 @@ func Remove(ctx context.Context, w *files.Folder, options RemoveOptions) (*Remov
 			return err
 		}
 		err = plan.carryOut(ctx, writer)
-		report.Pages, report.RemovedPages, report.OrphanedNotes = writer.Written(), writer.Removed(), files.SortedSet(writer.Changes.Orphaned)
+		report.Pages, report.RemovedPages, report.OrphanedNotes = writer.Written(), writer.Removed(), lists.Sorted(writer.Changes.Orphaned)
 		return err
 	})
 	return report, err
@@ -110,7 +111,7 @@ func planRemoval(ctx context.Context, w *derive.Writer, names []string) (*remova
 	copies := map[string]journal.Copy{}
 	err = w.View(func(c *catalog.Catalog) error {
 		for _, name := range names {
-			named, folder, err := removable(w, c, history, name)
+			named, folder, err := removable(w, c.Sources, history, name)
 			if err != nil {
 				return err
 			}
@@ -122,7 +123,7 @@ func planRemoval(ctx context.Context, w *derive.Writer, names []string) (*remova
 			}
 		}
 		plan.Report.Sources = slices.Sorted(maps.Keys(copies))
-		sources := plan.indexed(c)
+		sources := plan.indexed(c.Sources)
 		for _, s := range sources {
 			plan.Report.Claims += s.Claims
 		}
@@ -153,16 +154,15 @@ func planRemoval(ctx context.Context, w *derive.Writer, names []string) (*remova
 }
 
 // removable returns the sources that a user means by name, and the folder in raw/ if it is one.
-func removable(w *derive.Writer, c *catalog.Catalog, history journal.History, name string) (named []journal.Copy, folder string, err error) {
-	onDisk, _ := filepath.Abs(name)
-	inside, _ := filepath.Rel(w.Dir, onDisk)
+func removable(w *derive.Writer, store *provenance.Sources, history journal.History, name string) (named []journal.Copy, folder string, err error) {
+	onDisk, inside := w.AsTyped(name)
 	slashed := strings.TrimSuffix(filepath.ToSlash(name), "/")
-	spellings := []string{slashed, "raw/" + slashed, filepath.ToSlash(inside)}
+	spellings := []string{slashed, "raw/" + slashed, inside}
 	unindexed := func(path string) bool { // pruned, or lost
-		return files.InRaw(path) && len(history[path]) > 0 && journal.Latest(history[path]).MovedTo == "" && c.Sources.At(path) == nil
+		return files.InRaw(path) && len(history[path]) > 0 && journal.Latest(history[path]).MovedTo == "" && store.At(path) == nil
 	}
 	for _, path := range spellings {
-		if s := c.Sources.At(path); s != nil {
+		if s := store.At(path); s != nil {
 			return []journal.Copy{s.Copy}, "", nil
 		} else if unindexed(path) {
 			return []journal.Copy{journal.Latest(history[path]).Copy}, "", nil
@@ -172,7 +172,7 @@ func removable(w *derive.Writer, c *catalog.Catalog, history journal.History, na
 		if folder = path + "/"; !strings.HasPrefix(folder, "raw/") {
 			continue
 		}
-		for s := range c.Sources.Under(folder) {
+		for s := range store.Under(folder) {
 			named = append(named, s.Copy)
 		}
 		for path, events := range history {
@@ -184,7 +184,7 @@ func removable(w *derive.Writer, c *catalog.Catalog, history journal.History, na
 			return named, folder, nil
 		}
 	}
-	s, err := w.FindSource(c, name)
+	s, err := w.FindSource(store, name)
 	if err == nil {
 		return []journal.Copy{s.Copy}, "", nil
 	}
@@ -200,17 +200,17 @@ func removable(w *derive.Writer, c *catalog.Catalog, history journal.History, na
 }
 
 // onlyCopy reports whether removing a source would destroy content that ibid knows of nowhere else.
-func onlyCopy(ctx context.Context, w *files.Folder, s journal.Copy) bool {
-	hash, err := w.HashOf(s.Path)
+func onlyCopy(ctx context.Context, ws *files.Folder, s journal.Copy) bool {
+	hash, err := ws.HashOf(s.Path)
 	if err != nil {
 		hash = s.Hash
 	}
 	edited := hash != s.Hash || s.OriginHash != ""
 	switch {
-	case files.Followed(&provenance.Source{Copy: s}):
-		atOrigin := files.ReadRegular(s.Origin)
+	case files.Followed(s):
+		atOrigin := gather.ReadRegular(s.Origin)
 		s.Hash, s.OriginHash = hash, ""
-		return atOrigin == nil || edited && !w.SameAtOrigin(ctx, s, atOrigin)
+		return atOrigin == nil || edited && !ws.SameAtOrigin(ctx, s, atOrigin)
 	case gather.IsURL(s.Origin):
 		return edited
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
@@ -47,9 +48,9 @@ type removal struct {
 }
 
 // indexed returns those of the sources that the ledger holds.
-func (r *removal) indexed(c *catalog.Catalog) (sources []*provenance.Source) {
+func (r *removal) indexed(store *provenance.Sources) (sources []*provenance.Source) {
 	for _, path := range r.Report.Sources {
-		if s := c.Sources.At(path); s != nil && s.Path == path {
+		if s := store.At(path); s != nil && s.Path == path {
 			sources = append(sources, s)
 		}
 	}
@@ -95,7 +96,7 @@ func (r *removal) trace(w *derive.Writer, history journal.History) {
 // begin commits the workspace to the removal. The sources' words are needed
 // until its end, so those that only the ledger holds go to the history first.
 func (r *removal) begin(w *derive.Writer) error {
-	sources, err := catalog.Get(w.Ledger, r.indexed)
+	sources, err := catalog.Get(w.Ledger, func(c *catalog.Catalog) []*provenance.Source { return r.indexed(c.Sources) })
 	staged := w.Root.Batch()
 	for _, s := range sources {
 		if hash, _ := w.HashOf(s.Path); hash != s.Hash && err == nil {
@@ -119,8 +120,8 @@ func (r *removal) record(staged *disk.Batch) error {
 }
 
 // pendingRemoval returns the removal that was interrupted, or nil.
-func pendingRemoval(w *files.Folder) (*removal, error) {
-	data, err := w.Root.Read(removingFile)
+func pendingRemoval(ws *files.Folder) (*removal, error) {
+	data, err := ws.Root.Read(removingFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -135,7 +136,7 @@ func pendingRemoval(w *files.Folder) (*removal, error) {
 	case r.Format > journal.Format:
 		return nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", removingFile, r.Format, journal.Format, ledger.ErrNewer)
 	case err != nil || slices.ContainsFunc(r.Report.Sources, stray("raw/")) || slices.ContainsFunc(slices.Concat(r.Events, r.History), stray(".ibid/")):
-		return nil, fmt.Errorf("%s cannot be read; delete it, run `ibid rebuild`, and remove the sources again", w.Path(removingFile))
+		return nil, fmt.Errorf("%s cannot be read; delete it, run `ibid rebuild`, and remove the sources again", ws.Path(removingFile))
 	}
 	return r, nil
 }
@@ -178,9 +179,8 @@ func (r *removal) carryOut(ctx context.Context, w *derive.Writer) error {
 	if err != nil {
 		return err
 	}
-	paths := r.Report.Sources
 	if !r.Pulled {
-		if err := w.Log("rm", display.Count(len(paths), "source"), paths[:min(len(paths), files.LoggedSingly)]...); err != nil {
+		if err := w.LogList("rm", "source", r.Report.Sources); err != nil {
 			return err
 		}
 	}
@@ -189,8 +189,8 @@ func (r *removal) carryOut(ctx context.Context, w *derive.Writer) error {
 
 func (r *removal) withdraw(w *derive.Writer) error {
 	var sources, all, former []*provenance.Source
-	err := w.View(func(c *catalog.Catalog) error {
-		sources = r.indexed(c)
+	err := w.Inspect(func(c *catalog.Catalog) {
+		sources = r.indexed(c.Sources)
 		all = slices.Clone(sources)
 		// A pruned source and an earlier name are known by a record without chunks.
 		for _, version := range r.Versions {
@@ -202,7 +202,6 @@ func (r *removal) withdraw(w *derive.Writer) error {
 				former = append(former, &provenance.Source{Copy: version})
 			}
 		}
-		return nil
 	})
 	if err == nil {
 		err = w.ForgetAnswers(slices.Concat(all, former))
@@ -220,13 +219,7 @@ func (r *removal) withdraw(w *derive.Writer) error {
 		for _, s := range sources {
 			c.Remove(s)
 		}
-		var citing []string
-		for _, path := range r.Report.Pages {
-			if p := c.Pages.At(path); p != nil {
-				citing = append(citing, p.Key)
-			}
-		}
-		c.Owed.Add(citing)
+		c.Owed.Add(browse.KeysAt(c.Pages, r.Report.Pages))
 	})
 }
 

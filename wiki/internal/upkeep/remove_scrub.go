@@ -2,8 +2,6 @@ package upkeep
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/redact"
 )
 
@@ -108,7 +107,7 @@ func (r *removal) scrubJournal(ctx context.Context, w *derive.Writer, dryRun boo
 	if err := staged.Commit(); err != nil {
 		return err
 	}
-	return w.View(func(c *catalog.Catalog) error {
+	return w.Inspect(func(c *catalog.Catalog) {
 		for _, key := range quoting {
 			where := notes[key][len(notes[key])-1].File
 			if p := c.Pages.Get(key); p != nil {
@@ -116,30 +115,24 @@ func (r *removal) scrubJournal(ctx context.Context, w *derive.Writer, dryRun boo
 			}
 			r.Report.QuotingNotes = append(r.Report.QuotingNotes, where)
 		}
-		return nil
 	})
 }
 
 // scrubLog takes the sources' titles out of the entries that record their ingest.
 func (r *removal) scrubLog(w *derive.Writer) error {
-	data, err := w.Root.Read("log.md")
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
+	log, err := w.ReadIfThere("log.md")
+	if err != nil {
 		return err
 	}
-	paths := map[string]bool{}
-	for _, version := range r.Versions {
-		paths["- "+md.Escape(version.Path+":")] = true
-	}
-	lines := strings.SplitAfter(string(data), "\n")
+	paths := lists.Set(r.Versions, func(version journal.Copy) string { return "- " + md.Escape(version.Path+":") })
+	lines := strings.SplitAfter(log, "\n")
 	for i := 1; i < len(lines); i++ {
 		heading, _, titled := strings.Cut(lines[i-1], "] ingest | ")
 		if detail := lines[i][:strings.LastIndex(lines[i], ":")+1]; titled && paths[detail] {
 			lines[i-1] = heading + "] ingest | (removed)\n"
 		}
 	}
-	if text := strings.Join(lines, ""); text != string(data) {
+	if text := strings.Join(lines, ""); text != log {
 		return w.Root.Write("log.md", []byte(text))
 	}
 	return nil

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,11 +15,14 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/secret"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/gather"
 	"github.com/ibid-wiki/ibid/wiki/internal/ingest"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // cleaning takes secrets out of what was stored without masking: by an earlier
@@ -32,8 +38,8 @@ type cleaning struct {
 	// rewrites are the files to mask, and hashes what each one's hash becomes.
 	rewrites []rewrite
 	hashes   map[string]string
-	// sole are those among them that may have no other copy.
-	sole []string
+	// onlyCopies are those among them that may have no other copy.
+	onlyCopies []string
 }
 
 type rewrite struct {
@@ -45,13 +51,12 @@ type rewrite struct {
 func clean(ctx context.Context, r *ingest.Run, revoke bool) error {
 	c := &cleaning{Run: r, revoked: revoke, indexed: map[string]*provenance.Source{}, hashes: map[string]string{}, traces: newSecretTraces()}
 	due := revoke
-	err := r.View(func(cat *catalog.Catalog) error {
+	err := r.Inspect(func(cat *catalog.Catalog) {
 		if due = due || cat.Sources.Unscreened(); due {
 			for s := range cat.Sources.Under("") {
 				c.indexed[s.Path] = s
 			}
 		}
-		return nil
 	})
 	if err != nil || !due {
 		return err
@@ -59,10 +64,10 @@ func clean(ctx context.Context, r *ingest.Run, revoke bool) error {
 	if err := files.InTurn(ctx, c.revoke, c.removeStores, c.survey); err != nil {
 		return err
 	}
-	if r.Report.Cleaned = files.SortedSet(r.Report.Cleaned); r.Options.DryRun {
+	if r.Report.Cleaned = lists.Sorted(r.Report.Cleaned); r.Options.DryRun {
 		return nil
 	}
-	if err := rescue(r.Writer.Folder, c.sole); err != nil {
+	if err := rescue(r.Folder, c.onlyCopies); err != nil {
 		return err
 	}
 	if len(c.traces.claims)+len(c.rewrites) > 0 || revoke {
@@ -112,7 +117,7 @@ func (c *cleaning) removeStores(ctx context.Context) (err error) {
 	if c.history, err = c.Journal.History(); err != nil {
 		return err
 	}
-	var stores, sole []string
+	var stores, onlyCopies []string
 	for path, events := range c.history {
 		last := journal.Latest(events)
 		if !files.InRaw(path) || last.KeepSecrets || last.Origin == "" || last.MovedTo != "" || !c.suspect(path) {
@@ -125,17 +130,17 @@ func (c *cleaning) removeStores(ctx context.Context) (err error) {
 		if secret.Store(path, c.Content(file)) == "" {
 			continue
 		}
-		if stores = append(stores, path); onlyCopy(ctx, c.Run.Writer.Folder, last.Copy) {
-			sole = append(sole, file)
+		if stores = append(stores, path); onlyCopy(ctx, c.Folder, last.Copy) {
+			onlyCopies = append(onlyCopies, file)
 		}
 	}
 	if c.Report.Cleaned = append(c.Report.Cleaned, stores...); len(stores) == 0 || c.Options.DryRun {
 		return nil
 	}
-	if err := rescue(c.Run.Writer.Folder, files.SortedSet(sole)); err != nil {
+	if err := rescue(c.Folder, lists.Sorted(onlyCopies)); err != nil {
 		return err
 	}
-	if err := removeOutright(ctx, c.Run.Writer, stores); err != nil {
+	if err := removeOutright(ctx, c.Writer, stores); err != nil {
 		return err
 	}
 	c.history, err = c.Journal.History()
@@ -186,8 +191,8 @@ func (c *cleaning) surveySource(ctx context.Context, source journal.Copy) {
 	if chunk.IsStandIn(m.Data) && !chunk.IsStandIn(data) && c.Root.Gone(to+chunk.StandInSuffix) {
 		to += chunk.StandInSuffix
 	}
-	if onlyCopy(ctx, c.Run.Writer.Folder, source) && !c.alsoAtOrigin(ctx, m) {
-		c.sole = append(c.sole, source.Path)
+	if onlyCopy(ctx, c.Folder, source) && !c.alsoAtOrigin(ctx, m) {
+		c.onlyCopies = append(c.onlyCopies, source.Path)
 	}
 	c.rewrites, c.hashes[files.Hash(data)] = append(c.rewrites, rewrite{source.Path, to, m.Data}), files.Hash(m.Data)
 	c.Report.Cleaned, c.Report.Masked = append(c.Report.Cleaned, source.Path), append(c.Report.Masked, m.List(source.Path)...)
@@ -195,14 +200,11 @@ func (c *cleaning) surveySource(ctx context.Context, source journal.Copy) {
 
 // alsoAtOrigin reports whether each secret of an edited copy came from its origin, and so was not typed into it.
 func (c *cleaning) alsoAtOrigin(ctx context.Context, copied *files.MaskedFile) bool {
-	if !files.Followed(&provenance.Source{Copy: copied.Of}) {
+	if !files.Followed(copied.Of) {
 		return false
 	}
-	origin, _ := c.Mask(ctx, files.AsOrigin(copied.Of), files.ReadRegular(copied.Of.Origin))
-	there := map[string]bool{}
-	for _, s := range origin.Found {
-		there[origin.Text[s.Start:s.End]] = true
-	}
+	origin, _ := c.Mask(ctx, files.AsOrigin(copied.Of), gather.ReadRegular(copied.Of.Origin))
+	there := lists.Set(origin.Found, func(s secret.Secret) string { return origin.Text[s.Start:s.End] })
 	return origin.Changed() && !slices.ContainsFunc(copied.Found, func(s secret.Secret) bool { return !there[copied.Text[s.Start:s.End]] })
 }
 
@@ -217,7 +219,7 @@ func (c *cleaning) surveyVersion(ctx context.Context, file, hash string, version
 	}
 	c.traces.add(ctx, c.Folder, m, data)
 	if chunk.IsStandIn(m.Data) && !chunk.IsStandIn(data) { // more than the secrets would go
-		c.sole = append(c.sole, file)
+		c.onlyCopies = append(c.onlyCopies, file)
 	}
 	to := file
 	if files.Hash(data) == hash {
@@ -238,7 +240,7 @@ func (c *cleaning) carryOut(ctx context.Context) error {
 	if err := c.rewrite(&staged); err != nil {
 		return err
 	}
-	if _, err := Rebuild(ctx, c.Run.Writer); err != nil {
+	if _, err := Rebuild(ctx, c.Writer); err != nil {
 		return err
 	}
 	_, err = c.traces.scrub(c.Folder, &staged) // for the edits that the rebuild set aside
@@ -283,4 +285,39 @@ func (c *cleaning) rewrite(staged *disk.Batch) error {
 		}
 	}
 	return nil
+}
+
+// rescue saves files of the workspace that cleaning would destroy the only copy of. They
+// go to the user's own configuration folder, which is neither shared nor served.
+func rescue(ws *files.Folder, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	config, err := ws.ConfigFolder()
+	top := filepath.Join(config, "originals")
+	folder := filepath.Join(top, settings.FolderFor(files.WithoutLinks(ws.Dir)))
+	for _, path := range paths {
+		data := ws.Content(path)
+		file := filepath.Join(folder, files.Hash(data)[:8], filepath.FromSlash(strings.TrimPrefix(path, ".ibid/")))
+		if err == nil && data != nil {
+			err = errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), writeSynced(file, data))
+		}
+	}
+	if err == nil { // people keep their configuration in git
+		err = writeSynced(filepath.Join(top, ".gitignore"), []byte("*\n"))
+	}
+	if err != nil {
+		return fmt.Errorf("%s holds secrets and may be your only copy, and it cannot be saved elsewhere before they are taken out: %w; make that folder writable, or ingest it with --keep-secrets", paths[0], err)
+	}
+	ws.Notice("%s may have no other copy, so the original, with its secrets, is saved in %s; delete that when you no longer need it", files.NameFiles(paths), folder)
+	return nil
+}
+
+func writeSynced(name string, data []byte) error {
+	file, err := os.OpenFile(name, os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/redact"
 )
 
@@ -31,7 +32,7 @@ func newSecretTraces() *secretTraces {
 }
 
 // add notes the secrets that were masked in data.
-func (t *secretTraces) add(ctx context.Context, w *files.Folder, m *files.MaskedFile, data []byte) {
+func (t *secretTraces) add(ctx context.Context, ws *files.Folder, m *files.MaskedFile, data []byte) {
 	var values []string
 	for _, s := range m.Found {
 		for line := range strings.Lines(m.Text[s.Start:s.End]) {
@@ -40,9 +41,9 @@ func (t *secretTraces) add(ctx context.Context, w *files.Folder, m *files.Masked
 			}
 		}
 	}
-	values = files.SortedSet(values)
+	values = lists.Sorted(values)
 	t.values, t.holdsValue = append(t.values, values...), nil
-	doc, err := chunk.Read(ctx, files.SourceName(m.Of.Path), data, w.ReadOptions(m.Of))
+	doc, err := chunk.Read(ctx, files.SourceName(m.Of.Path), data, ws.ReadOptions(m.Of))
 	if err != nil {
 		return // then nothing was written from it
 	}
@@ -75,15 +76,15 @@ func holdsAny(parts []string) func(text string) bool {
 
 // scrub stages the journal and the log without the secrets, and reports whether
 // they had any. Notes are a person's own, and stay.
-func (t *secretTraces) scrub(w *files.Folder, staged *disk.Batch) (changed bool, err error) {
+func (t *secretTraces) scrub(ws *files.Folder, staged *disk.Batch) (changed bool, err error) {
 	before := staged.Len()
 	err = errors.Join(
-		journal.Readings.Revise(w.Journal, staged, t.scrubReading),
-		journal.Leads.Revise(w.Journal, staged, func(lead *journal.Lead) bool { return t.dropCiting(&lead.Sentences) }),
-		journal.Answers.Revise(w.Journal, staged, t.scrubAnswer),
-		journal.Edits.Revise(w.Journal, staged, func(edit *journal.Edit) bool { return t.cut(&edit.Content) }),
+		journal.Readings.Revise(ws.Journal, staged, t.scrubReading),
+		journal.Leads.Revise(ws.Journal, staged, func(lead *journal.Lead) bool { return t.dropCiting(&lead.Sentences) }),
+		journal.Answers.Revise(ws.Journal, staged, t.scrubAnswer),
+		journal.Edits.Revise(ws.Journal, staged, func(edit *journal.Edit) bool { return t.cut(&edit.Content) }),
 	)
-	if log := string(w.Content("log.md")); t.cut(&log) {
+	if log := string(ws.Content("log.md")); t.cut(&log) {
 		staged.Add("log.md", []byte(log))
 	}
 	return staged.Len() > before, err

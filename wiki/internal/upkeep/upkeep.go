@@ -1,3 +1,9 @@
+// Package upkeep checks and repairs a workspace's storage, rebuilds it, removes sources for good, and cleans out
+// secrets that were stored earlier. [Write] is how other packages become the writer, as it first finishes any of
+// that work which was interrupted.
+//
+// Through packages derive and ingest it may change any file of the workspace. Outside it, it reads origins and
+// rescues irreplaceable files into the user's configuration folder. It calls no model.
 package upkeep
 
 import (
@@ -24,8 +30,8 @@ func BeginIngest(ctx context.Context, w *derive.Writer, options ingest.Options) 
 
 // Write runs do as the workspace's only writer. job is what others are told that it is doing.
 // A rebuild or removal that was interrupted is finished first.
-func Write(ctx context.Context, w *files.Folder, job string, do func(*derive.Writer) error) error {
-	return derive.Lock(ctx, w, job, func(writer *derive.Writer) error {
+func Write(ctx context.Context, ws *files.Folder, job string, do func(*derive.Writer) error) error {
+	return derive.Lock(ctx, ws, job, func(writer *derive.Writer) error {
 		if err := Resume(ctx, writer); err != nil {
 			return err
 		}
@@ -36,7 +42,7 @@ func Write(ctx context.Context, w *files.Folder, job string, do func(*derive.Wri
 // Resume remakes an outdated ledger, and finishes a rebuild or a removal that was interrupted.
 func Resume(ctx context.Context, w *derive.Writer) error {
 	var reason string
-	switch err := w.View(func(*catalog.Catalog) error { return nil }); {
+	switch err := w.Inspect(func(*catalog.Catalog) {}); {
 	case errors.Is(err, ledger.ErrOutdated):
 		reason = "another version of ibid, or another pdf_engine, made this workspace's ledger; making it and the pages again, with no call to a chat model"
 	case !w.Root.Gone(rebuildingFile):

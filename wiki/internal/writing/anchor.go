@@ -3,12 +3,16 @@ package writing
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // nearMatch is how like an edited sentence a statement must be to be listed as changed.
@@ -25,7 +29,7 @@ type anchorer struct {
 }
 
 func newAnchorer(c *catalog.Catalog, w written.Window, tags []string) *anchorer {
-	a := &anchorer{c: c, window: w, tags: tags, claims: sentencesOf(c, w), byID: map[string]provenance.Claim{}}
+	a := &anchorer{c: c, window: w, tags: tags, claims: sentencesOf(c.Claims, w), byID: map[string]provenance.Claim{}}
 	for _, claim := range slices.Backward(a.claims) {
 		a.byID[claim.ID()] = claim
 	}
@@ -65,12 +69,10 @@ func (a *anchorer) add(s journal.Statement, r *journal.Reading) {
 		ID: written.ID(s.Text, s.Cites), Text: s.Text, Author: r.Author, Held: r.Held, Waits: s.Waits, Copied: !slices.Contains(a.tags, r.Source),
 		Subjects: fileUnder(s, cited), Repeats: s.Repeats, Contradicts: s.Contradicts,
 	}
-	if stand(a.c, written, cited); written.Void() {
+	if setStanding(a.c, written, cited); written.Void() {
 		return
 	}
-	for _, claim := range cited {
-		written.Cites = append(written.Cites, claim.Ref())
-	}
+	written.Cites = lists.Map(cited, provenance.Claim.Ref)
 	a.filed = append(a.filed, written)
 }
 
@@ -154,7 +156,7 @@ func fileWindow(c *catalog.Catalog, w written.Window, tags []string) (keys []str
 func fileSource(c *catalog.Catalog, s *provenance.Source, tags []string) (keys []string) {
 	var unread []written.Window
 	current := map[string]bool{}
-	for _, w := range cut(c, s) {
+	for _, w := range cut(c.Claims, s) {
 		c.Windows.Add(w)
 		filed, read := fileWindow(c, w, tags)
 		if keys, current[w.ID] = append(keys, filed...), true; !read {
@@ -197,4 +199,60 @@ func fileSource(c *catalog.Catalog, s *provenance.Source, tags []string) (keys [
 		}
 	}
 	return keys
+}
+
+// describing is the case of a subject's description, which need not be a sentence.
+func describing(name, description string, cited []provenance.Claim) gate.Case {
+	if description = strings.TrimRight(description, ".。"); !strings.Contains(fold.Lower(description), fold.Lower(name)) {
+		description = name + " is " + description
+	}
+	return gate.Kept(description+".", cited, true)
+}
+
+// setStanding sets how a statement stands, and takes from it the descriptions that do not.
+func setStanding(c *catalog.Catalog, s *written.Statement, cited []provenance.Claim) {
+	if s.Text != "" {
+		s.Checked = gate.Standing(c.Verdicts, gate.Kept(s.Text, cited, true))
+	}
+	s.Held, s.Unjudged = s.Held || s.Doubt != "", s.Text != "" && s.Judge == ""
+	for i := range s.Subjects {
+		about := &s.Subjects[i]
+		if s.Held { // a reviewer sees only the statement
+			about.Description, about.Aliases = "", nil
+		}
+		if about.Description == "" {
+			continue
+		}
+		standing := gate.Standing(c.Verdicts, describing(about.Title, about.Description, cited))
+		if s.Unjudged = s.Unjudged || standing.Judge == ""; standing.Doubt != "" {
+			about.Description = ""
+		}
+	}
+}
+
+// Unjudged returns those of a statement's sentence and descriptions that wait for a judge.
+func Unjudged(c *catalog.Catalog, s *written.Statement) (cases []gate.Case) {
+	cited := c.Claims.Cited(s.Cites)
+	add := func(text string, kept gate.Case) {
+		if text != "" && gate.Standing(c.Verdicts, kept).Judge == "" {
+			cases = append(cases, kept)
+		}
+	}
+	add(s.Text, gate.Kept(s.Text, cited, true))
+	for _, about := range s.Subjects {
+		add(about.Description, describing(about.Title, about.Description, cited))
+	}
+	return cases
+}
+
+// Restate files a statement again after new verdicts, unless they make it Void, and owes its pages.
+func Restate(c *catalog.Catalog, s *written.Statement) {
+	if !s.Unjudged {
+		return
+	}
+	keys := c.Written.Remove(s)
+	if setStanding(c, s, c.Claims.Cited(s.Cites)); !s.Void() {
+		keys = append(keys, c.Written.Add(s)...)
+	}
+	c.Owed.Add(keys)
 }

@@ -16,7 +16,7 @@ import (
 // Estimate is what a run would cost. It counts a call of the second judge for each other call, and leaves out repairs.
 type Estimate struct {
 	Windows, SourceTokens, Leads int
-	Reading, Leading             llm.Usage
+	Cost
 }
 
 // sample is one in so many of some names, chosen by hash.
@@ -34,10 +34,9 @@ func (s Store) Estimate(ctx context.Context, scope Scope, g Guidance, contextTok
 	var windows []written.Window
 	var keys []string
 	var sources []*provenance.Source
-	err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
+	err = catalog.Inspect(s.Ledger, func(c *catalog.Catalog) {
 		windows, keys = slices.Collect(scope.unread(c)), c.Leads.Owed()
 		sources, _ = uncut(c, math.MaxUint32)
-		return nil
 	})
 	for group := range slices.Chunk(sources, pagesPerView) {
 		if err != nil {
@@ -46,7 +45,7 @@ func (s Store) Estimate(ctx context.Context, scope Scope, g Guidance, contextTok
 		err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
 			for _, source := range group {
 				if scope.touches(written.Window{First: provenance.Ref{Chunk: source.First}, Last: provenance.Ref{Chunk: source.Last - 1}}) {
-					windows = append(windows, slices.DeleteFunc(cut(c, source), func(w written.Window) bool { return !scope.touches(w) })...)
+					windows = append(windows, slices.DeleteFunc(cut(c.Claims, source), func(w written.Window) bool { return !scope.touches(w) })...)
 					keys = append(keys, c.Sources.PageKeys(source)...)
 				}
 			}
@@ -87,7 +86,7 @@ func (s Store) priceReading(ctx context.Context, all []Pack, g Guidance, e *Esti
 	for group := range slices.Chunk(priced, pagesPerView) {
 		err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
 			for _, pack := range group {
-				t := NewTask(c, pack)
+				t := newTask(c, pack)
 				request, _ := readRequest(t, g)
 				source += t.sourceTokens()
 				usage.Add(llm.Usage{Calls: 1, PromptTokens: promptTokens(request), CompletionTokens: int(replyShare * float64(request.MaxTokens))})

@@ -13,6 +13,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
 )
 
@@ -177,11 +178,7 @@ func (s Store) dueLeads(ctx context.Context, scope Scope, g Guidance) ([]dueLead
 	}
 	err = s.update(func(c *catalog.Catalog) {
 		c.Leads.SettleAll()
-		var keys []string
-		for _, due := range survey.due {
-			keys = append(keys, due.key)
-		}
-		c.Leads.Owe(keys)
+		c.Leads.Owe(lists.Map(survey.due, func(due dueLead) string { return due.key }))
 	})
 	if err != nil {
 		return nil, err

@@ -3,14 +3,18 @@ package writing
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Rules is what every writer is told, model or agent.
@@ -147,10 +151,8 @@ func letter(i int) string { return string(rune('A' + i)) }
 // is in proportion to them. It returns the known claims that it gave letters.
 func readRequest(t *Task, g Guidance) (llm.Request, []provenance.Claim) {
 	size := t.sourceTokens()
-	var titles, known []string
-	for _, p := range t.Pages {
-		titles = append(titles, prose.Clip(p.Title, longestName))
-	}
+	titles := lists.Map(t.Pages, func(p *directory.Page) string { return prose.Clip(p.Title, longestName) })
+	var known []string
 	for i, claim := range t.Known {
 		known = append(known, "("+letter(i)+") "+prose.Unwrap(claim.Text()))
 	}
@@ -223,3 +225,78 @@ func repairRequest(refused []*Outcome) llm.Request {
 }
 
 func promptTokens(r llm.Request) int { return tokens(r.System) + tokens(r.User) + 20 }
+
+// Guidance is what SCHEMA.md asks of a model.
+type Guidance struct {
+	// advice holds a paragraph or list item each, emphasis first.
+	advice   []string
+	glossary []string
+}
+
+var (
+	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+	// The kinds of page that code makes are no concern of a model's.
+	builtInKind = regexp.MustCompile(`^- (?:source|section|topic|answer):`)
+	adviceBreak = regexp.MustCompile(`\n\s*\n|\n(?:[-*] )`)
+)
+
+// ParseGuidance reads the sections of SCHEMA.md. Its opening speaks to people and is left out.
+func ParseGuidance(schema string) (g Guidance) {
+	sections := strings.Split("\n"+htmlComment.ReplaceAllString(prose.Lines(strings.TrimPrefix(schema, "\ufeff")), ""), "\n## ")
+	if len(sections) == 1 {
+		sections = append(sections, "\n"+strings.TrimPrefix(strings.TrimSpace(sections[0]), "# Schema"))
+	}
+	for _, section := range sections[1:] {
+		title, body, _ := strings.Cut(section, "\n")
+		var items []string
+		for _, item := range adviceBreak.Split("\n"+body, -1) {
+			if item = strings.TrimPrefix(prose.Unwrap(item), "- "); item != "" && !builtInKind.MatchString("- "+item) {
+				items = append(items, item)
+			}
+		}
+		switch strings.ToLower(strings.TrimSpace(title)) {
+		case "glossary":
+			g.glossary = append(g.glossary, items...)
+		case "emphasis":
+			g.advice = append(items, g.advice...)
+		default:
+			g.advice = append(g.advice, items...)
+		}
+	}
+	return g
+}
+
+// For returns, in about limit tokens, the glossary's entries for the terms that some claims use, and the advice.
+func (g Guidance) For(claims []provenance.Claim, limit int) string {
+	var text strings.Builder
+	for _, claim := range claims {
+		text.WriteString(fold.Lower(claim.Text()) + "\n")
+	}
+	var terms []string
+	for _, entry := range g.glossary {
+		for name := range strings.FieldsFuncSeq(entry, func(r rune) bool { return strings.ContainsRune(":,：，", r) }) {
+			if name = fold.Lower(strings.TrimSpace(name)); name != "" && strings.Contains(text.String(), name) {
+				terms = append(terms, "Use the first of these names: "+entry)
+				break
+			}
+		}
+	}
+	terms, used := within(terms, limit/2)
+	advice, more := within(g.advice, limit-used)
+	if left := limit - used - more; len(advice) < len(g.advice) && left > 20 {
+		advice = append(advice[:len(advice):len(advice)], prose.Clip(g.advice[len(advice)], left*len([]rune(g.advice[len(advice)]))/(tokens(g.advice[len(advice)])+2)))
+	}
+	return strings.Join(append(advice[:len(advice):len(advice)], terms...), "\n")
+}
+
+// within returns the first lines that fit in limit tokens, and their size.
+func within(lines []string, limit int) (fitting []string, used int) {
+	for i, line := range lines {
+		size := tokens(line) + 1
+		if used+size > limit {
+			return lines[:i], used
+		}
+		used += size
+	}
+	return lines, used
+}

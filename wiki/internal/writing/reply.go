@@ -12,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // reply is any of a model's replies. Servers that ignore the schema let models
@@ -76,11 +77,8 @@ func (p *replyPage) UnmarshalJSON(data []byte) error {
 }
 
 func (p replyPage) subject() journal.Subject {
-	s := journal.Subject{Name: string(cmp.Or(p.Name, p.Title)), Kind: string(p.Kind), Description: string(p.Description)}
-	for _, alias := range p.Aliases {
-		s.Aliases = append(s.Aliases, string(alias))
-	}
-	return s
+	aliases := lists.Map(p.Aliases, func(alias scalar) string { return string(alias) })
+	return journal.Subject{Name: string(cmp.Or(p.Name, p.Title)), Kind: string(p.Kind), Description: string(p.Description), Aliases: aliases}
 }
 
 var numberOrRange = regexp.MustCompile(`(-?\d+)(?:\s*[-–]\s*(\d+))?`)
@@ -109,10 +107,7 @@ func (r *reply) drafts(known []provenance.Claim, most int) (drafts []Draft) {
 		}
 		return ids
 	}
-	var declared []journal.Subject
-	for _, p := range r.Pages[:min(len(r.Pages), most)] {
-		declared = append(declared, p.subject())
-	}
+	declared := lists.Map(r.Pages[:min(len(r.Pages), most)], replyPage.subject)
 	for _, s := range r.Statements[:min(len(r.Statements), most)] {
 		d := Draft{
 			Text: s.text(), Sentences: numbersIn(slices.Concat(s.Sentences, s.Sentence, s.Cites, s.Sources)...),

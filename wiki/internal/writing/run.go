@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const (
@@ -59,7 +60,7 @@ type Run struct {
 
 // Tally is what a run has done.
 type Tally struct {
-	Reading, Leading llm.Usage
+	Cost
 	// Read and Failed count windows, and Accepted the first wordings that passed.
 	Read, Failed, LeadsFailed int
 	WindowsLeft, LeadsLeft    int
@@ -69,6 +70,9 @@ type Tally struct {
 	Leads   []ChangedLead
 	// OutOfBudget says that the budget ended the run.
 	OutOfBudget bool
+	// Pages are the paths written, and Stopped is the error that ended the run. Its caller sets both.
+	Pages   []string
+	Stopped error
 }
 
 // Refusal is a refused wording. Page is set for a sentence of a lead.
@@ -98,7 +102,7 @@ func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage, 
 	request.Afford = func(tokens int) (err error) {
 		most := prompt + tokens
 		fits := func() bool {
-			return r.Budget == 0 || r.Reading.Tokens()+r.Leading.Tokens()+r.reserved-held+most <= r.Budget
+			return r.Budget == 0 || r.Total().Tokens()+r.reserved-held+most <= r.Budget
 		}
 		r.locked(func() {
 			if r.settled.L == nil {
@@ -179,11 +183,11 @@ func (r *Run) each(ctx context.Context, n int, do func(i int) error) error {
 			return do(i)
 		})
 	}
-	return cmp.Or(r.Unspent(group.Wait()), ctx.Err())
+	return cmp.Or(r.NoteBudget(group.Wait()), ctx.Err())
 }
 
-// Unspent returns an error, unless it is only that the budget is spent, which it notes.
-func (r *Run) Unspent(err error) error {
+// NoteBudget returns an error, unless it is only that the budget is spent, which it notes.
+func (r *Run) NoteBudget(err error) error {
 	if errors.Is(err, errBudget) {
 		r.locked(func() { r.OutOfBudget = true })
 		return nil
@@ -208,11 +212,8 @@ func (r *Run) ReadWindows(ctx context.Context) error {
 		if all = packs(windows, packTokens(r.Context)); err != nil {
 			return err
 		}
-		return catalog.View(r.Ledger, func(c *catalog.Catalog) error {
-			for _, pack := range all {
-				ids = append(ids, taskID(c.Sources.Get(pack[0].Source), pack))
-			}
-			return nil
+		return catalog.Inspect(r.Ledger, func(c *catalog.Catalog) {
+			ids = lists.Map(all, func(pack Pack) string { return taskID(c.Sources.Get(pack[0].Source), pack) })
 		})
 	})
 	if r.WindowsLeft = 0; err != nil || len(windows) == 0 {
@@ -376,3 +377,15 @@ func (r *Run) writeLead(ctx context.Context, t *LeadTask) error {
 		return nil
 	})
 }
+
+// Cost is what a run spends on reading windows and on writing leads.
+type Cost struct{ Reading, Leading llm.Usage }
+
+// Total is the whole cost.
+func (c Cost) Total() llm.Usage {
+	c.Reading.Add(c.Leading)
+	return c.Reading
+}
+
+// Repaired counts the refusals whose second wording passed.
+func (t *Tally) Repaired() int { return len(lists.Filter(t.Refused, Refusal.Passed)) }

@@ -17,7 +17,7 @@ const (
 	chunksPerCommit = 4000
 )
 
-// Store is a workspace as compiling sees it. Only its writer may change it.
+// Store is a workspace as this package sees it. Only its writer may change it.
 type Store struct {
 	Ledger  catalog.File
 	Journal journal.Journal

@@ -1,6 +1,7 @@
 package writing
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,10 +36,7 @@ func checkSubjects(offered []journal.Subject, cited []provenance.Claim) (kept []
 		if spelled == "" && knownSubject(key, cited) == nil {
 			continue
 		}
-		checked := journal.Subject{Name: s.Name}
-		if spelled != "" {
-			checked.Name = spelled
-		}
+		checked := journal.Subject{Name: cmp.Or(spelled, s.Name)}
 		if kind := strings.ToLower(s.Kind); kind == "entity" || kind == "concept" {
 			checked.Kind = kind
 		}

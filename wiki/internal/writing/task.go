@@ -2,8 +2,11 @@ package writing
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/llm"
@@ -11,6 +14,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 )
 
@@ -32,12 +36,12 @@ type Task struct {
 	Known []provenance.Claim
 }
 
-// NewTask locates the pages and claims that bear on a pack: through the names
+// newTask locates the pages and claims that bear on a pack: through the names
 // that it uses, and through its chunks' neighbours in the vector index.
-func NewTask(c *catalog.Catalog, pack Pack) *Task {
+func newTask(c *catalog.Catalog, pack Pack) *Task {
 	t := &Task{Pack: pack}
 	for _, w := range pack {
-		t.Claims = append(t.Claims, sentencesOf(c, w)...)
+		t.Claims = append(t.Claims, sentencesOf(c.Claims, w)...)
 	}
 	if len(t.Claims) == 0 {
 		c.Damaged("a window has no sentences")
@@ -64,7 +68,7 @@ func NewTask(c *catalog.Catalog, pack Pack) *Task {
 			}
 		}
 	}
-	t.Known = t.nearest(c, nearness)
+	t.Known = t.nearest(c.Claims, nearness)
 	for _, claim := range t.Known {
 		for s := range claim.Subjects() {
 			if s.Kind != subject.Local {
@@ -95,7 +99,7 @@ func heaviest(weights map[string]int, n int) []string {
 }
 
 // nearest picks, from the located chunks, the claims most like one of the task's.
-func (t *Task) nearest(c *catalog.Catalog, nearness map[uint32]float64) (known []provenance.Claim) {
+func (t *Task) nearest(store *provenance.Claims, nearness map[uint32]float64) (known []provenance.Claim) {
 	own, seen := make([]map[string]bool, len(t.Claims)), map[string]bool{}
 	for i, claim := range t.Claims {
 		own[i], seen[claim.ID()] = lex.ContentTerms(claim.Text()), true
@@ -103,7 +107,7 @@ func (t *Task) nearest(c *catalog.Catalog, nearness map[uint32]float64) (known [
 	const alike = 0.25
 	scores := map[provenance.Ref]float64{}
 	for id, cosine := range nearness {
-		p := c.Claims.Passage(id)
+		p := store.Passage(id)
 		if p == nil || !dispute.Comparable(p) {
 			continue
 		}
@@ -162,4 +166,103 @@ func (t *Task) sourceTokens() (n int) {
 		n += llm.EstimateTokens(claim.Text())
 	}
 	return n
+}
+
+const (
+	// LeaseTime is how long an agent has a window or a lead to itself.
+	LeaseTime = 10 * time.Minute
+	// agentTokens is how much an agent is given at once.
+	agentTokens = 2000
+
+	leadLease = "lead " // followed by a page's key
+)
+
+// ID names the task's windows and their source. It holds in any process, for as long as they are unchanged.
+func (t *Task) ID() string { return taskID(t.Claims[0].Source(), t.Pack) }
+
+func taskID(s *provenance.Source, pack Pack) string {
+	return fmt.Sprintf("%s-%d-%s", pack[0].ID, len(pack), seal(s, pack))
+}
+
+func seal(s *provenance.Source, pack Pack) string {
+	parts := []string{s.Path}
+	for _, w := range pack {
+		parts = append(parts, w.ID)
+	}
+	return provenance.ClaimID(strings.Join(parts, " "))[:6]
+}
+
+// FindTask returns the task with an ID, or nil.
+func FindTask(c *catalog.Catalog, id string) *Task {
+	if pack := findPack(c, id); pack != nil {
+		return newTask(c, pack)
+	}
+	return nil
+}
+
+// wanted reports whether a task's windows are still as they were, and unread.
+func (t *Task) wanted(c *catalog.Catalog) bool {
+	pack := findPack(c, t.ID())
+	return slices.ContainsFunc(pack, func(w written.Window) bool { return len(c.Windows.Readings(w.ID)) == 0 })
+}
+
+func findPack(c *catalog.Catalog, id string) Pack {
+	var first, sealed string
+	var count int
+	if _, err := fmt.Sscanf(strings.ReplaceAll(id, "-", " "), "%s %d %s", &first, &count, &sealed); err != nil {
+		return nil
+	}
+	for start := range c.Windows.Called(first) {
+		source := c.Sources.Get(start.Source)
+		if source == nil {
+			continue
+		}
+		var pack Pack
+		for w := range c.Windows.From(source, start.First) {
+			if pack = append(pack, w); len(pack) >= count {
+				break
+			}
+		}
+		if seal(source, pack) == sealed {
+			return pack
+		}
+	}
+	return nil
+}
+
+// NextTask leases the first unread windows in a scope that nobody holds, and
+// says how many windows of the workspace are unread besides. It returns nil if none is free.
+func (s Store) NextTask(scope Scope, now time.Time) (t *Task, left int, err error) {
+	for {
+		pack, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) (pack Pack) {
+			for w := range scope.unread(c) {
+				if len(pack) > 0 && !pack.takes(w, agentTokens) {
+					break
+				}
+				if !c.Windows.Leased(w.ID, now) && !slices.ContainsFunc(pack, func(taken written.Window) bool { return taken.ID == w.ID }) {
+					pack = append(pack, w)
+				}
+			}
+			return pack
+		})
+		if len(pack) == 0 {
+			return nil, 0, err
+		}
+		_, found, err := s.unjournalled(pack)
+		if err == nil && len(found) > 0 {
+			if err = s.fileReadings(found); err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+		err = s.update(func(c *catalog.Catalog) {
+			for _, w := range pack {
+				c.Windows.Lease(w.ID, now.Add(LeaseTime))
+			}
+			t, left = newTask(c, pack), c.Windows.UnreadCount()-len(pack)
+		})
+		return t, left, err
+	}
 }

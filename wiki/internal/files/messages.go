@@ -3,6 +3,9 @@ package files
 import (
 	"errors"
 	"fmt"
+
+	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/provenance"
 )
 
 // The errors that callers tell apart. Package wiki documents them.
@@ -30,3 +33,11 @@ func Invalid(format string, args ...any) error { return ErrorOf(ErrInvalid, form
 
 // NotFound formats an error that matches ErrNotFound.
 func NotFound(format string, args ...any) error { return ErrorOf(ErrNotFound, format, args...) }
+
+// NameFiles names the first of some files and counts the rest.
+func NameFiles(paths []string) string { return display.AndOthers(paths[0], len(paths), "file") }
+
+// NameSources names the first of the sources and counts the rest.
+func NameSources(sources []*provenance.Source) string {
+	return display.AndOthers(sources[0].Path, len(sources), "source")
+}
