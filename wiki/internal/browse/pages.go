@@ -1,7 +1,7 @@
 // Package browse finds pages by the names that users give, and lists pages, links, claims and the texts that
 // wait for approval.
 //
-// It reads the ledger and the files in raw/ and wiki/. It writes nothing and calls no model.
+// It reads the ledger, raw/, wiki/ and origins. It writes nothing and calls no model.
 // It builds on packages files and page.
 package browse
 

@@ -33,7 +33,7 @@ func Compile(ctx context.Context, set *models.Set, options CompileOptions) (*wri
 	if set.Settings.Model == files.Off {
 		return nil, files.Invalid("no model is named; set IBID_MODEL to openai:NAME or ollama:NAME, or `model` in %s", files.SettingsFile)
 	}
-	j := &job{Set: set, name: "compile"}
+	j := &job{Set: set, name: "compile", retryWaiting: true}
 	for waited := false; ; waited = true {
 		report, taken, err := j.compile(ctx, options, "")
 		if !taken {

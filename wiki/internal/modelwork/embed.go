@@ -7,9 +7,11 @@ import (
 	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/models"
 )
 
@@ -31,11 +33,8 @@ func (j *job) examineSuspects(ctx context.Context) error {
 	}
 	fresh := map[string]float32{}
 	for batch := range slices.Chunk(suspects, derive.EmbedBatch/2) {
-		var texts []string
-		for _, s := range batch {
-			texts = append(texts, s.Texts...)
-		}
-		vectors, err := model.EmbedChunks(ctx, texts)
+		texts := lists.Map(batch, func(s dispute.Suspect) []string { return s.Texts })
+		vectors, err := model.EmbedChunks(ctx, slices.Concat(texts...))
 		if embedderAtFault(err) {
 			j.warn("%v; a later `ibid ingest` looks for reworded conflicts", err)
 			break

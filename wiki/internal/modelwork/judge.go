@@ -52,7 +52,7 @@ func (j *job) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
 		return nil
 	}
 	owed, err := catalog.Get(j.Ledger, findUnjudged)
-	if g.Second != nil && j.name != "compile" { // the model has had its turn with these, and an ingest does not pay for another
+	if g.Second != nil && !j.retryWaiting { // the model has had its turn with these, and an ingest does not pay for another
 		owed = slices.DeleteFunc(owed, func(u unjudged) bool { return u.statement != nil && u.statement.Waits })
 	}
 	judged, failed, total := 0, 0, len(owed)

@@ -28,7 +28,9 @@ import (
 // check each time that what the result was made from is still there.
 type job struct {
 	*models.Set
-	name string // what other writers are told that it is doing
+	name string // of the command, for the writers that wait for it
+	// retryWaiting has the chat model judge again the statements that it failed to judge before.
+	retryWaiting bool
 
 	storing  sync.Mutex // guards changes
 	changes  publish.Changes

@@ -21,7 +21,7 @@ import (
 
 const namesShown = 30
 
-// isBook reports whether a source is too long for each of its durations and distances to matter.
+// isBook reports whether a source is so long that its durations and distances are seldom facts worth listing.
 func isBook(s *provenance.Source) bool { return s.Size > 400<<10 }
 
 func sourceName(s *provenance.Source) string {

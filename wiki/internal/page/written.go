@@ -179,8 +179,8 @@ func (w *writer) shownByRules() map[provenance.Ref]bool {
 // trial reports whether the page is being written only for shownByRules, and so without a model's text.
 func (w *writer) trial() bool { return w.path == "" }
 
-// aside runs write and forgets which claims it showed. Rules then choose their
-// quotes as if there were no model, so its wording never displaces one.
+// aside runs write and forgets which claims it showed. The rules then choose their
+// quotes as if there were no model, so a model's wording never displaces a quote.
 func (w *writer) aside(write func()) {
 	shown, order := maps.Clone(w.shown), len(w.order)
 	write()

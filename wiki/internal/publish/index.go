@@ -156,6 +156,7 @@ func heading(title string) string {
 	return fmt.Sprintf("---\ntype: index\ntitle: %q\n---\n# %s\n\n", title, md.Escape(title))
 }
 
+// listing is a page's line in the index file at from.
 func listing(from string, p *directory.Page) string {
 	line := "- " + md.Link(md.Escape(p.Title), from, p.Path(), "")
 	if folder := path.Dir(strings.TrimPrefix(p.Name, p.Folder()+"/")); folder != "." && (p.Type == "entity" || p.Type == "concept") {
@@ -167,6 +168,7 @@ func listing(from string, p *directory.Page) string {
 	return line + "\n"
 }
 
+// front is the text of index.md.
 func front(c *catalog.Catalog) string {
 	var b strings.Builder
 	sources, claims := c.Sources.Totals()

@@ -1,7 +1,8 @@
 // Package publish brings the files under wiki/ up to date with the ledger. It plans the pages that are owed, has
 // package page render them, writes them and the index, and keeps what people added to them.
 //
-// It writes wiki/, the ledger's list of pages, and Notes and hand edits in the journal. It calls no model.
+// It writes wiki/, the ledger's list of pages, and Notes and hand edits in the journal. It calls no model,
+// and runs git only to read the two sides of a page that failed to merge.
 package publish
 
 import (
@@ -137,6 +138,7 @@ type decision struct {
 	linking []string // pages whose links or ties to it may change
 }
 
+// decide plans a key's page and compares it with the one that the ledger has. It returns one decision or none.
 func decide(c *catalog.Catalog, key string) []decision {
 	old, planned := c.Pages.Get(key), page.Plan(c, key)
 	if old == nil && planned == nil {
@@ -225,6 +227,7 @@ type tieChange struct {
 	topics  []string
 }
 
+// retie finds the hub that a key's page should now be tied to. It returns one change or none.
 func retie(c *catalog.Catalog, key string) []tieChange {
 	if !directory.IsSharedKey(key) {
 		return nil

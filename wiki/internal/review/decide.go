@@ -31,11 +31,9 @@ type Report struct {
 
 // Decision is what a person decides on some review items. Package wiki documents its fields.
 type Decision struct {
-	Action     string
-	IDs        []string
-	Keep       string
-	From, Into string
-	By, Why    string
+	Action                    string
+	IDs                       []string
+	Keep, From, Into, By, Why string
 }
 
 // Decide records a decision and rewrites the pages that it bears on.

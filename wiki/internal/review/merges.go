@@ -65,7 +65,7 @@ func mergeItem(c *catalog.Catalog, from, into string) Item {
 	return item
 }
 
-// A lookalike is a pair of pages that seem to be about one thing. Into is the weightier.
+// A lookalike is a pair of pages that seem to be about one thing. Into is the one to keep.
 type lookalike struct {
 	From, Into *directory.Page
 	Why        string

@@ -81,10 +81,7 @@ func (m *rawRepair) passOverRemoval() error {
 	if pending == nil {
 		return err
 	}
-	leaving := map[string]bool{}
-	for _, file := range pending.Events {
-		leaving[file] = true
-	}
+	leaving := lists.Set(pending.Events, func(file string) string { return file })
 	maps.DeleteFunc(m.history, func(_ string, events []journal.Record[journal.Version]) bool {
 		return leaving[events[len(events)-1].File]
 	})

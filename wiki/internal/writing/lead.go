@@ -160,7 +160,7 @@ func (v *leadSurvey) add(c *catalog.Catalog, key string, g Guidance) {
 	}
 }
 
-// dueLeads returns the pages within a scope that need a lead, weightiest first.
+// dueLeads returns the pages within a scope that need a lead, heaviest first.
 // It leaves only those, and the ones outside the scope, recorded as owed.
 func (s Store) dueLeads(ctx context.Context, scope Scope, g Guidance) ([]dueLead, error) {
 	owed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) []string { return c.Leads.Owed() })
@@ -207,7 +207,7 @@ func (s Store) unwrittenLead(key string) (*LeadTask, error) {
 	return t, err
 }
 
-// NextLead leases the weightiest page that needs a lead, and says how many others do. It returns nil if none is free.
+// NextLead leases the heaviest page that needs a lead, and says how many others do. It returns nil if none is free.
 func (s Store) NextLead(ctx context.Context, now time.Time) (t *LeadTask, left int, err error) {
 	due, err := s.dueLeads(ctx, Scope{}, Guidance{})
 	for _, next := range due {

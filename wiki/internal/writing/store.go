@@ -88,6 +88,7 @@ func (s Store) Restore(ctx context.Context) error {
 	return err
 }
 
+// mirror copies every event of a kind from the journal into the ledger.
 func mirror[T any](ctx context.Context, s Store, kind journal.Kind[T], add func(*catalog.Catalog, *T)) error {
 	var events []T
 	commit := func() error {

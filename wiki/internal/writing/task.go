@@ -16,6 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // These bound what is looked at, and shown, beside a window, however large the wiki.
@@ -184,12 +185,10 @@ func taskID(s *provenance.Source, pack Pack) string {
 	return fmt.Sprintf("%s-%d-%s", pack[0].ID, len(pack), seal(s, pack))
 }
 
+// seal is a checksum of a pack's source and windows, so that the ID of a task which has changed finds nothing.
 func seal(s *provenance.Source, pack Pack) string {
-	parts := []string{s.Path}
-	for _, w := range pack {
-		parts = append(parts, w.ID)
-	}
-	return provenance.ClaimID(strings.Join(parts, " "))[:6]
+	ids := lists.Map(pack, func(w written.Window) string { return w.ID })
+	return provenance.ClaimID(strings.Join(append([]string{s.Path}, ids...), " "))[:6]
 }
 
 // FindTask returns the task with an ID, or nil.
@@ -206,6 +205,7 @@ func (t *Task) wanted(c *catalog.Catalog) bool {
 	return slices.ContainsFunc(pack, func(w written.Window) bool { return len(c.Windows.Readings(w.ID)) == 0 })
 }
 
+// findPack returns the windows that a task's ID names, or nil.
 func findPack(c *catalog.Catalog, id string) Pack {
 	var first, sealed string
 	var count int
