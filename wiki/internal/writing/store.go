@@ -17,7 +17,7 @@ const (
 	chunksPerCommit = 4000
 )
 
-// Store is a workspace as compiling sees it. Only its writer may change it.
+// Store is a workspace as this package sees it. Only its writer may change it.
 type Store struct {
 	Ledger  catalog.File
 	Journal journal.Journal
@@ -88,6 +88,7 @@ func (s Store) Restore(ctx context.Context) error {
 	return err
 }
 
+// mirror copies every event of a kind from the journal into the ledger.
 func mirror[T any](ctx context.Context, s Store, kind journal.Kind[T], add func(*catalog.Catalog, *T)) error {
 	var events []T
 	commit := func() error {
