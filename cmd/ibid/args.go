@@ -1,10 +1,15 @@
 package main
 
 import (
+	"fmt"
+	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/ibid-wiki/ibid/chunk"
 )
 
 const completionFlag = "--generate-bash-completion"
@@ -54,19 +59,11 @@ func takesValue(name string, known []cli.Flag, commands []*cli.Command) bool {
 	return slices.ContainsFunc(commands, func(c *cli.Command) bool { return takesValue(name, c.Flags, c.Subcommands) })
 }
 
-func closest(commands []*cli.Command, typed string) string {
-	suggestion := cli.SuggestCommand(commands, typed) // Did you mean "query"?
-	if _, quoted, found := strings.Cut(suggestion, `"`); found {
-		return strings.TrimSuffix(quoted, `"?`)
-	}
-	return "help"
-}
-
 // examples formats command lines for a command's help.
 func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }
 
-// text joins a command's arguments, so that a question needs no quotes. what names them in the error.
-func text(c *cli.Context, what string) (string, error) {
+// joinArguments joins a command's arguments, so that a question needs no quotes. what names them in the error.
+func joinArguments(c *cli.Context, what string) (string, error) {
 	if !c.Args().Present() {
 		return "", usagef("%s needs %s; see `%s --help`", c.Command.Name, what, c.Command.HelpName)
 	}
@@ -79,4 +76,13 @@ func noArguments(c *cli.Context) error {
 		return usagef("%s takes no argument such as %q; see `%s --help`", c.Command.Name, c.Args().First(), c.Command.HelpName)
 	}
 	return nil
+}
+
+// readStdin reads at most one byte more than a source may hold, which is enough to refuse it.
+func readStdin() ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, chunk.MaxFileSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("read standard input: %w", err)
+	}
+	return data, nil
 }

@@ -2,9 +2,11 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -14,8 +16,8 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-func benchCommands() []*cli.Command {
-	return []*cli.Command{{
+func benchCommand() *cli.Command {
+	return &cli.Command{
 		Name: "bench", Usage: "measure the wiki against plain retrieval", ArgsUsage: "[DATASET | QUESTIONS]",
 		Description: "With no argument it measures the workspace, or a small built-in set where there is none.\n" +
 			"DATASET is a folder with corpus.jsonl, or a file as SQuAD, HotpotQA, 2Wiki or MuSiQue publish it.\n" +
@@ -35,9 +37,9 @@ func benchCommands() []*cli.Command {
 			&cli.BoolFlag{Name: "no-compile", Usage: "have a named model answer, but not read the data set first"},
 			&cli.IntFlag{Name: "context", Value: 16000, Usage: "give a named model the whole corpus if it is within so many `TOKENS`"},
 		),
-		Action:      action(runBench),
+		Action:      benchAction(bench.Run),
 		Subcommands: []*cli.Command{benchConflictsCommand(), benchScaleCommand()},
-	}}
+	}
 }
 
 func benchConflictsCommand() *cli.Command {
@@ -45,13 +47,7 @@ func benchConflictsCommand() *cli.Command {
 		Name: "conflicts", Usage: "plant disagreements in a data set and count those found", ArgsUsage: "[DATASET]",
 		Description: examples("ibid bench conflicts", "ibid bench conflicts dev-v2.0.json --limit 200 --html conflicts.html"),
 		Flags:       append(benchCorpusFlags(), &cli.IntFlag{Name: "limit", Value: 100, Usage: "plant `N` conflicts"}),
-		Action: action(func(in *invocation) error {
-			options, err := in.benchOptions()
-			if err != nil {
-				return err
-			}
-			return in.benchReport(func() (*bench.Report, error) { return bench.Conflicts(in.Context.Context, options) })
-		}),
+		Action:      benchAction(bench.Conflicts),
 	}
 }
 
@@ -75,7 +71,7 @@ func benchCorpusFlags() []cli.Flag {
 	}
 }
 
-func (in *invocation) benchOptions() (bench.Options, error) {
+func (in *invocation) benchOptions() bench.Options {
 	options := bench.Options{
 		Options: in.options(), Dataset: in.Args().First(), Foreign: in.String("foreign"), Answers: in.String("answers"),
 		Half: in.String("half"), Limit: in.Int("limit"), Seed: in.Uint64("seed"), Jobs: in.Int("jobs"), Timed: in.Int("timed"), ContextTokens: in.Int("context"),
@@ -85,21 +81,20 @@ func (in *invocation) benchOptions() (bench.Options, error) {
 	for arm := range strings.FieldsSeq(strings.ReplaceAll(in.String("arms"), ",", " ")) {
 		options.Arms = append(options.Arms, wiki.Mode(arm))
 	}
-	if in.NArg() > 1 || in.NArg() == 1 && in.Bool("builtin") {
-		return options, usagef("%s takes one data set at a time", in.Command.HelpName)
-	}
-	return options, nil
-}
-
-func runBench(in *invocation) error {
-	options, err := in.benchOptions()
-	if err != nil {
-		return err
-	}
 	if _, err := os.Stat(filepath.Join(in.dir(), "ibid.toml")); !in.Bool("builtin") && (err == nil || in.String("dir") != "") {
 		options.Workspace = in.dir()
 	}
-	return in.benchReport(func() (*bench.Report, error) { return bench.Run(in.Context.Context, options) })
+	return options
+}
+
+// benchAction adapts a bench that takes a data set or a workspace.
+func benchAction(run func(context.Context, bench.Options) (*bench.Report, error)) cli.ActionFunc {
+	return action(func(in *invocation) error {
+		if in.NArg() > 1 || in.NArg() == 1 && in.Bool("builtin") {
+			return usagef("%s takes one data set at a time", in.Command.HelpName)
+		}
+		return in.benchReport(func() (*bench.Report, error) { return run(in.ctx, in.benchOptions()) })
+	})
 }
 
 // benchReport runs a bench and prints its report.
@@ -142,4 +137,37 @@ func (in *invocation) benchReport(run func() (*bench.Report, error)) error {
 		in.out.Line(term.Plain, "\nThe report with charts is in %s", path)
 	}
 	return nil
+}
+
+func benchScaleCommand() *cli.Command {
+	return &cli.Command{
+		Name: "scale", Usage: "measure time, memory, disk and tokens as a workspace grows",
+		Description: "It uses no vectors unless an embedder is named, and calls no model.\n\n" +
+			examples("ibid bench scale --sizes 300,3000", `ibid bench scale --text ~/books "$(go env GOROOT)/src" --html scale.html`),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "sizes", Value: "1000,10000,100000", Usage: "a `LIST` of numbers of sources"},
+			&cli.StringSliceFlag{Name: "text", Usage: "cut sources from the corpus.jsonl files, books and code in each `PATH`; the rest are synthetic"},
+			&cli.StringFlag{Name: "cache", DefaultText: benchCacheText, Usage: "work in a temporary folder in `DIR`"},
+			benchSeedFlag(), benchHTMLFlag(),
+		},
+		Action: action(runBenchScale),
+	}
+}
+
+func runBenchScale(in *invocation) (err error) {
+	options := bench.ScaleOptions{
+		Text: append(in.StringSlice("text"), in.Args().Slice()...), Seed: in.Uint64("seed"),
+		Embedder: in.String("embedder"), Dir: in.String("cache"), Progress: in.options().Progress,
+	}
+	for item := range strings.SplitSeq(in.String("sizes"), ",") {
+		size, err := strconv.Atoi(strings.TrimSpace(item))
+		if err != nil || size < 1 {
+			return usagef("--sizes has %q; write whole numbers above 0 between commas, such as 1000,10000", item)
+		}
+		options.Sizes = append(options.Sizes, size)
+	}
+	if options.Program, err = os.Executable(); err != nil {
+		return err
+	}
+	return in.benchReport(func() (*bench.Report, error) { return bench.Scale(in.ctx, options) })
 }

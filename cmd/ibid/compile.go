@@ -10,27 +10,27 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-func modelCommands() []*cli.Command {
-	return []*cli.Command{{
+func compileCommand() *cli.Command {
+	return &cli.Command{
 		Name: "compile", Usage: "have the model read what it has not yet read, and write for the pages",
 		Description: "Each sentence that it writes is checked against the sentences it cites. Nothing is paid for twice.\n\n" + examples(
 			"ibid compile --dry-run", "IBID_MODEL=ollama:qwen2.5 ibid compile", `ibid compile --source moby-dick.txt --section "chapter 36"`, "ibid compile --budget 200000 --hold"),
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "source", Usage: "only the sources whose path starts with `PREFIX`"},
+			sourceFlag(),
 			&cli.StringFlag{Name: "section", Usage: "only the sections whose heading has these `WORDS`"},
 			&cli.IntFlag{Name: "budget", DefaultText: "no limit", Usage: "stop before spending more than this many `TOKENS`"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "estimate the tokens and time, and change nothing"},
 			&cli.BoolFlag{Name: "hold", Usage: "keep what the model writes off the pages until \"ibid review\" approves it"},
 		},
 		Action: inWorkspace(runCompile),
-	}, trustCommand()}
+	}
 }
 
 func runCompile(in *invocation, w *wiki.Workspace) error {
 	if in.NArg() > 0 {
 		return usagef("compile takes no arguments; to compile one source, use --source %s", in.Args().First())
 	}
-	report, err := w.Compile(in.Context.Context, wiki.CompileOptions{
+	report, err := w.Compile(in.ctx, wiki.CompileOptions{
 		Source: in.String("source"), Section: in.String("section"), Budget: in.Int("budget"), DryRun: in.Bool("dry-run"), Hold: in.Bool("hold"),
 	})
 	if err != nil {
@@ -39,7 +39,7 @@ func runCompile(in *invocation, w *wiki.Workspace) error {
 		}
 		return err
 	}
-	err = in.print(report, func() {
+	return in.report(report, report.Windows.Failed+report.LeadsFailed > 0, func() {
 		if report.Estimate != nil {
 			in.printEstimate(report.Estimate)
 			return
@@ -50,10 +50,6 @@ func runCompile(in *invocation, w *wiki.Workspace) error {
 			in.out.Line(term.Plain, "%s written. Start reading at %s", count(len(report.Pages), "page"), in.onDisk("wiki/index.md"))
 		}
 	})
-	if err == nil && report.Windows.Failed+report.LeadsFailed > 0 {
-		return errAttention
-	}
-	return err
 }
 
 func (in *invocation) printEstimate(e *wiki.CompileEstimate) {

@@ -40,7 +40,7 @@ func runExport(in *invocation, w *wiki.Workspace) error {
 		return err
 	}
 	wanted := func(format string) bool { return len(formats) == 0 || slices.Contains(formats, format) }
-	report, err := export.Write(in.Context.Context, w, dir, export.Options{
+	report, err := export.Write(in.ctx, w, dir, export.Options{
 		Site: wanted("site"), LLMs: wanted("llms"), Claims: wanted("claims"), Title: in.String("title"),
 		Progress: func(stage string, done, total int) { in.status.Progress(stage, "files", int64(done), int64(total)) },
 	})
@@ -51,7 +51,7 @@ func runExport(in *invocation, w *wiki.Workspace) error {
 		in.status.Notice("left out " + skipped.Path + ": " + skipped.Reason)
 	}
 	return in.print(report, func() {
-		in.out.Line(term.Bold, "Wrote %s to %s", count(report.Files, "file"), nearby(report.Dir))
+		in.out.Line(term.Bold, "Wrote %s to %s", count(report.Files, "file"), shortPath(report.Dir))
 		if wanted("site") {
 			in.out.Line(term.Plain, "  index.html: %s and %s", count(report.Pages, "page"), count(report.Passages, "cited passage"))
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -27,10 +25,7 @@ func initCommand() *cli.Command {
 			result := struct {
 				Dir     string `json:"dir"`
 				Created bool   `json:"created"`
-			}{Dir: in.Args().First()}
-			if result.Dir == "" {
-				result.Dir = in.dir()
-			}
+			}{Dir: cmp.Or(in.Args().First(), in.dir())}
 			var err error
 			if result.Created, err = wiki.Init(result.Dir); err != nil {
 				return err
@@ -85,18 +80,15 @@ func runIngest(in *invocation) error {
 		return err
 	}
 	modelFailed := report.Compiled != nil && report.Compiled.Stopped != "" && report.Compiled.Stopped != wiki.StoppedByBudget
-	if err := in.print(report, func() { in.printIngest(report, options.DryRun) }); err != nil || len(report.Failed) == 0 && !modelFailed {
-		return err
-	}
-	return errAttention
+	return in.report(report, len(report.Failed) > 0 || modelFailed, func() { in.printIngest(report, options.DryRun) })
 }
 
 // ingest makes the workspace if need be, ingests, and warns of each file that failed.
 func (in *invocation) ingest(options wiki.IngestOptions) (*wiki.IngestReport, error) {
 	if slices.Contains(options.Paths, "-") {
-		data, err := io.ReadAll(io.LimitReader(os.Stdin, chunk.MaxFileSize+1))
+		data, err := readStdin()
 		if err != nil {
-			return nil, fmt.Errorf("read standard input: %w", err)
+			return nil, err
 		}
 		options.Paths = slices.DeleteFunc(options.Paths, func(path string) bool { return path == "-" })
 		options.Files = []wiki.File{{Name: cmp.Or(in.String("name"), "stdin.md"), Data: data}}
@@ -153,7 +145,7 @@ func (in *invocation) dryRun(options wiki.IngestOptions) (*wiki.IngestReport, er
 }
 
 func (in *invocation) ingestInto(w *wiki.Workspace, options wiki.IngestOptions) (*wiki.IngestReport, error) {
-	report, err := w.Ingest(in.Context.Context, options)
+	report, err := w.Ingest(in.ctx, options)
 	if report != nil {
 		for _, problem := range report.Failed {
 			in.status.Notice(problem.Path + ": " + problem.Reason)
@@ -167,32 +159,23 @@ func (in *invocation) printIngest(r *wiki.IngestReport, dryRun bool) {
 		in.out.Line(term.Plain, "Skipped:")
 		var lines []string
 		for _, problem := range r.Skipped {
-			lines = append(lines, nearby(problem.Path)+": "+problem.Reason)
+			lines = append(lines, shortPath(problem.Path)+": "+problem.Reason)
 		}
 		in.printSome(term.Faint, 20, lines)
 	}
 	in.printMasked(r)
 	tallies := []string{fmt.Sprintf("%d added, %d updated, %d unchanged", r.Added, r.Updated, r.Unchanged)}
-	for _, more := range []struct {
-		n    int
-		what string
-	}{{r.Renamed, "renamed"}, {r.Removed, "removed"}, {len(r.Failed), "failed"}} {
-		if more.n > 0 {
-			tallies = append(tallies, fmt.Sprintf("%d %s", more.n, more.what))
-		}
-	}
+	tallies = append(tallies, nonZero([]int{r.Renamed, r.Removed, len(r.Failed)}, "renamed", "removed", "failed")...)
 	if dryRun {
 		in.printSome(term.Plain, 50, r.Sources)
 		in.out.Line(term.Bold, "Would be %s. Nothing was changed.", strings.Join(tallies, ", "))
 		return
 	}
 	in.out.Line(term.Bold, "%s; %s written, %d of them new.", strings.Join(tallies, ", "), count(len(r.Pages), "page"), len(r.NewPages))
-	var fresh []string
-	for _, path := range r.NewPages[:min(len(r.NewPages), 1000)] {
-		fresh = append(fresh, in.onDisk(path))
-	}
-	if len(fresh) <= 12 {
-		in.printSome(term.Faint, len(fresh), fresh)
+	if len(r.NewPages) <= 12 {
+		for _, path := range r.NewPages {
+			in.out.Line(term.Faint, "  %s", in.onDisk(path))
+		}
 	}
 	if r.Compiled != nil {
 		in.printCompile(r.Compiled)
@@ -221,8 +204,55 @@ func (in *invocation) printMasked(r *wiki.IngestReport) {
 		if all := places[path]; len(all) > listed+1 {
 			places[path] = append(all[:listed], fmt.Sprintf("and %d more", len(all)-listed))
 		}
-		lines = append(lines, nearby(path)+": "+strings.Join(places[path], ", "))
+		lines = append(lines, shortPath(path)+": "+strings.Join(places[path], ", "))
 	}
 	in.printList(term.Plain, "Secrets that were stored earlier are taken out of:", r.Cleaned)
 	in.printList(term.Plain, "Masked "+count(len(r.Masked), "secret")+" (your own files are not touched; --keep-secrets keeps them):", lines)
+}
+
+// newWorkspace is what making a workspace added to the disk.
+type newWorkspace struct {
+	dir string
+	// entries are the new names in dir, and folders the new ones among dir and those above it, innermost first.
+	entries, folders []string
+}
+
+// initWorkspace is wiki.Init. It returns nil if the workspace was there already.
+func initWorkspace(dir string) (*newWorkspace, error) {
+	fresh := &newWorkspace{dir: dir}
+	for folder := filepath.Clean(dir); folder != filepath.Dir(folder) && !exists(folder); folder = filepath.Dir(folder) {
+		fresh.folders = append(fresh.folders, folder)
+	}
+	before := namesIn(dir)
+	if created, err := wiki.Init(dir); !created || err != nil {
+		return nil, err
+	}
+	fresh.entries = slices.DeleteFunc(namesIn(dir), func(name string) bool { return slices.Contains(before, name) })
+	return fresh, nil
+}
+
+// discard removes the workspace again, unless raw/ is older than it or holds anything.
+func (f *newWorkspace) discard() {
+	if !slices.Contains(f.entries, "raw") || os.Remove(filepath.Join(f.dir, "raw")) != nil {
+		return
+	}
+	for _, name := range f.entries {
+		_ = os.RemoveAll(filepath.Join(f.dir, name)) // what stays does no harm
+	}
+	for _, folder := range f.folders {
+		_ = os.Remove(folder)
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func namesIn(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
 	"github.com/ibid-wiki/ibid/wiki"
@@ -45,7 +46,7 @@ func inspectCommands() []*cli.Command {
 }
 
 func runShow(in *invocation, w *wiki.Workspace) error {
-	name, err := text(in.Context, "a page or a claim's id")
+	name, err := joinArguments(in.Context, "a page or a claim's id")
 	if err != nil {
 		return err
 	}
@@ -63,10 +64,7 @@ func runShow(in *invocation, w *wiki.Workspace) error {
 	if err != nil {
 		return err
 	}
-	return in.print(struct {
-		*wiki.Page
-		Claims []wiki.Claim `json:"claims"`
-	}{page, claims}, func() {
+	return in.print(reply.Page{Page: page, Claims: claims}, func() {
 		if in.out.IsTerminal() {
 			page.Markdown = view.Brief(page.Markdown)
 		}
@@ -77,7 +75,7 @@ func runShow(in *invocation, w *wiki.Workspace) error {
 }
 
 func runText(in *invocation, w *wiki.Workspace) error {
-	name, err := text(in.Context, "a source")
+	name, err := joinArguments(in.Context, "a source")
 	if err != nil {
 		return err
 	}
@@ -85,10 +83,7 @@ func runText(in *invocation, w *wiki.Workspace) error {
 	if err != nil {
 		return err
 	}
-	return in.print(struct {
-		Source string `json:"source"`
-		Text   string `json:"text"`
-	}{source.Path, content}, func() {
+	return in.print(reply.Text{Source: source.Path, Text: content}, func() {
 		if in.out.IsTerminal() {
 			content = term.Safe(content)
 		}
@@ -101,9 +96,7 @@ func runClaims(in *invocation, w *wiki.Workspace) error {
 	if err != nil {
 		return err
 	}
-	return in.print(struct {
-		Claims []wiki.Claim `json:"claims"`
-	}{claims}, func() { in.printClaims(claims) })
+	return in.print(reply.List("claims", claims), func() { in.printClaims(claims) })
 }
 
 func (in *invocation) printClaims(claims []wiki.Claim) {
@@ -128,9 +121,7 @@ func runSources(in *invocation, w *wiki.Workspace) error {
 	if err != nil {
 		return err
 	}
-	return in.print(struct {
-		Sources []wiki.Source `json:"sources"`
-	}{sources}, func() {
+	return in.print(reply.List("sources", sources), func() {
 		table := [][]string{{"Source", "Date", "Claims", "Title"}}
 		for _, s := range sources {
 			table = append(table, []string{s.Path, orDash(s.Date), strconv.Itoa(s.Claims), s.Title})
@@ -146,7 +137,7 @@ func runStatus(in *invocation, w *wiki.Workspace) error {
 	}
 	return in.print(s, func() {
 		in.out.Table([][]string{
-			{"Workspace", nearby(s.Dir)},
+			{"Workspace", shortPath(s.Dir)},
 			{"Sources", strconv.Itoa(s.Sources)},
 			{"Chunks", fmt.Sprintf("%d, %d embedded", s.Chunks, s.Embedded)},
 			{"Claims", strconv.Itoa(s.Claims)},

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
@@ -43,6 +44,7 @@ func (t *timeout) String() string { return time.Duration(*t).String() }
 // invocation is one run of a command: its flags, its output and its workspace.
 type invocation struct {
 	*cli.Context
+	ctx       context.Context // ends at Ctrl-C
 	out       *term.Printer
 	status    *term.Status
 	workspace *wiki.Workspace
@@ -51,7 +53,7 @@ type invocation struct {
 // action adapts a command that may or may not open a workspace.
 func action(run func(*invocation) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		in := &invocation{Context: c, out: term.NewPrinter(os.Stdout), status: term.NewStatus(os.Stderr, c.Bool("quiet"))}
+		in := &invocation{Context: c, ctx: c.Context, out: term.NewPrinter(os.Stdout), status: term.NewStatus(os.Stderr, c.Bool("quiet"))}
 		err := run(in)
 		in.status.Clear()
 		if in.workspace != nil {
@@ -101,7 +103,7 @@ func (in *invocation) open() (w *wiki.Workspace, err error) {
 
 // openWith opens the workspace. Only the commands that mend one go on while it holds what another clone removed.
 func (in *invocation) openWith(options wiki.Options) (err error) {
-	if in.workspace, err = wiki.OpenContext(in.Context.Context, in.dir(), options); err != nil {
+	if in.workspace, err = wiki.OpenContext(in.ctx, in.dir(), options); err != nil {
 		return err
 	}
 	if len(in.StringSlice("from")) > 0 || slices.Contains([]string{"ingest", "watch", "rebuild", "check", "trust"}, in.Command.Name) {
@@ -117,8 +119,15 @@ func (in *invocation) print(result any, readable func()) error {
 		readable()
 		return nil
 	}
-	encoder := json.NewEncoder(in.out)
-	encoder.SetEscapeHTML(false)
+	encoder := reply.NewEncoder(in.out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(result)
+}
+
+// report prints as print does, and ends the command with exit status 3 if the result needs attention.
+func (in *invocation) report(result any, needsAttention bool, readable func()) error {
+	if err := in.print(result, readable); err != nil || !needsAttention {
+		return err
+	}
+	return errAttention
 }

@@ -24,14 +24,11 @@ func lintCommand() *cli.Command {
 }
 
 func runLint(in *invocation, w *wiki.Workspace) error {
-	report, err := w.Lint(in.Context.Context, wiki.LintOptions{Fix: in.Bool("fix"), Deep: in.Bool("deep"), RulesOnly: in.Bool("no-questions")})
+	report, err := w.Lint(in.ctx, wiki.LintOptions{Fix: in.Bool("fix"), Deep: in.Bool("deep"), RulesOnly: in.Bool("no-questions")})
 	if err != nil {
 		return err
 	}
-	if err := in.print(report, func() { in.printLint(report) }); err != nil || report.Errors == 0 {
-		return err
-	}
-	return errAttention
+	return in.report(report, report.Errors > 0, func() { in.printLint(report) })
 }
 
 func (in *invocation) printLint(report *wiki.LintReport) {

@@ -1,6 +1,6 @@
-// Command ibid turns books, documents and codebases into a linked markdown wiki and answers
-// questions from it with exact quotes. Its commands parse their arguments, call package wiki or
-// bench, and print.
+// Command ibid turns books, documents and codebases into a linked markdown wiki and answers questions
+// from it with exact quotes. Its commands parse their arguments, call package wiki or bench, and
+// print. Only "serve" listens on the network.
 package main
 
 import (
@@ -72,7 +72,8 @@ func newApp() *cli.App {
 		Flags:   commonFlags(),
 		Commands: slices.Concat(
 			[]*cli.Command{initCommand(), ingestCommand(), queryCommand(), searchCommand()}, inspectCommands(),
-			verifyCommands(), modelCommands(), reviewCommands(), upkeepCommands(), benchCommands(), serveCommands(), agentCommands(), []*cli.Command{completionCommand()},
+			[]*cli.Command{verifyCommand(), compileCommand(), trustCommand(), lintCommand(), reviewCommand()}, upkeepCommands(),
+			[]*cli.Command{benchCommand(), serveCommand(), exportCommand(), mcpCommand(), watchCommand(), completionCommand()},
 		),
 		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
@@ -82,8 +83,9 @@ func newApp() *cli.App {
 			if !c.Args().Present() {
 				return cli.ShowAppHelp(c)
 			}
+			cli.SuggestDidYouMeanTemplate = "%s" // the name alone
 			return usagef("there is no command %q; the closest is %q, and `ibid --help` lists them all",
-				c.Args().First(), closest(c.App.VisibleCommands(), c.Args().First()))
+				c.Args().First(), cli.SuggestCommand(c.App.VisibleCommands(), c.Args().First()))
 		},
 	}
 	prepare(app.Commands)

@@ -11,8 +11,8 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-// nearby shortens a path on disk that lies below the current folder.
-func nearby(file string) string {
+// shortPath shortens a path on disk that lies below the current folder.
+func shortPath(file string) string {
 	here, _ := os.Getwd()
 	if short, err := filepath.Rel(here, file); err == nil && filepath.IsLocal(short) {
 		return short
@@ -22,7 +22,7 @@ func nearby(file string) string {
 
 // onDisk is how to open a file of the workspace from the current folder.
 func (in *invocation) onDisk(path string) string {
-	return nearby(filepath.Join(in.workspace.Dir(), filepath.FromSlash(path)))
+	return shortPath(filepath.Join(in.workspace.Dir(), filepath.FromSlash(path)))
 }
 
 // place writes a citation so that an editor opens the user's own file:
@@ -30,7 +30,7 @@ func (in *invocation) onDisk(path string) string {
 func (in *invocation) place(c wiki.Citation) string {
 	file := in.onDisk(c.Source)
 	if _, err := os.Stat(c.Origin); err == nil && filepath.IsAbs(c.Origin) {
-		file = nearby(c.Origin)
+		file = shortPath(c.Origin)
 	}
 	place := fmt.Sprintf("%s:%d", file, c.Line)
 	if c.Page > 0 {
@@ -77,3 +77,21 @@ func (in *invocation) printUsage(usage wiki.Usage) {
 }
 
 func orDash(text string) string { return cmp.Or(text, "-") }
+
+// nonZero writes each number that is above zero before its label: "2 added".
+func nonZero(numbers []int, labels ...string) (parts []string) {
+	for i, n := range numbers {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, labels[i]))
+		}
+	}
+	return parts
+}
+
+// printList prints a list under a heading, unless it is empty.
+func (in *invocation) printList(style term.Style, heading string, lines []string) {
+	if len(lines) > 0 {
+		in.out.Line(style, "%s", heading)
+		in.printSome(term.Plain, 20, lines)
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -43,22 +44,20 @@ func queryCommand() *cli.Command {
 }
 
 func runQuery(in *invocation) error {
-	question, err := text(in.Context, "a question")
+	question, err := joinArguments(in.Context, "a question")
 	if err != nil {
 		return err
 	}
-	var outcome error
+	someFailed := false
 	if from := in.StringSlice("from"); len(from) > 0 {
 		// Someone waits for the answer, so a slow model's reading is left to `ibid compile`.
 		report, err := in.ingest(wiki.IngestOptions{Paths: from, Encoding: in.String("encoding"), Later: func(*wiki.IngestReport) {}})
 		if err != nil {
 			return err
 		}
-		if len(report.Failed) > 0 {
-			outcome = errAttention
-		}
+		someFailed = len(report.Failed) > 0
 		if masked := report.Masked; len(masked) > 0 {
-			in.status.Notice(fmt.Sprintf("masked %s, the first in %s on line %d; your own files are not touched", count(len(masked), "secret"), nearby(masked[0].Path), masked[0].Line))
+			in.status.Notice(fmt.Sprintf("masked %s, the first in %s on line %d; your own files are not touched", count(len(masked), "secret"), shortPath(masked[0].Path), masked[0].Line))
 		}
 	}
 	w, err := in.open()
@@ -66,17 +65,14 @@ func runQuery(in *invocation) error {
 		return err
 	}
 	options := wiki.QueryOptions{Scope: in.scope(), Mode: wiki.Mode(in.String("mode")), Each: in.Bool("each"), Save: in.Bool("save"), QuotesOnly: in.Bool("quotes")}
-	answer, err := w.Query(in.Context.Context, question, options)
+	answer, err := w.Query(in.ctx, question, options)
 	if err != nil {
 		return err
 	}
 	for _, warning := range answer.Warnings {
 		in.status.Notice(warning)
 	}
-	if err := in.print(answer, func() { in.printAnswer(answer) }); err != nil {
-		return err
-	}
-	return outcome
+	return in.report(answer, someFailed, func() { in.printAnswer(answer) })
 }
 
 func (in *invocation) printAnswer(a *wiki.Answer) {
@@ -152,7 +148,7 @@ func (in *invocation) printRows(rows []wiki.Row) {
 		}
 		table = append(table, []string{source, orDash(row.Date), orDash(strings.Join(row.Figures, "; ")), quote})
 		for _, near := range row.Nearest {
-			table = append(table, []string{"", "", "", fmt.Sprintf("  nearest, line %d: %s", near.Line, strings.Join(strings.Fields(near.Quote), " "))})
+			table = append(table, []string{"", "", "", fmt.Sprintf("  nearest, line %d: %s", near.Line, oneLine(near.Quote))})
 		}
 	}
 	in.out.Table(table)
@@ -164,20 +160,18 @@ func searchCommand() *cli.Command {
 		Description: examples(`ibid search "late payment interest"`, `ibid search -k 20 --source http/ --mode rag "idle connections"`),
 		Flags:       append(searchFlags(), &cli.IntFlag{Name: "k", Value: 10, Usage: "show at most `N` passages"}),
 		Action: inWorkspace(func(in *invocation, w *wiki.Workspace) error {
-			query, err := text(in.Context, "something to search for")
+			query, err := joinArguments(in.Context, "something to search for")
 			if err != nil {
 				return err
 			}
 			if in.Int("k") < 1 {
 				return usagef("-k must be at least 1")
 			}
-			hits, err := w.Search(in.Context.Context, query, wiki.SearchOptions{Scope: in.scope(), Mode: wiki.Mode(in.String("mode")), K: in.Int("k")})
+			hits, err := w.Search(in.ctx, query, wiki.SearchOptions{Scope: in.scope(), Mode: wiki.Mode(in.String("mode")), K: in.Int("k")})
 			if err != nil {
 				return err
 			}
-			return in.print(struct {
-				Hits []wiki.Hit `json:"hits"`
-			}{hits}, func() {
+			return in.print(reply.List("hits", hits), func() {
 				if in.printHits(hits, 1200); len(hits) == 0 {
 					in.out.Line(term.Plain, "No passage matches.")
 				}

@@ -1,17 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/wiki"
 )
-
-func reviewCommands() []*cli.Command { return []*cli.Command{lintCommand(), reviewCommand()} }
 
 func reviewFilterFlags(all string) []cli.Flag {
 	return []cli.Flag{
@@ -76,26 +76,20 @@ func (in *invocation) decision(action string, ids ...string) wiki.Decision {
 	return wiki.Decision{Action: action, IDs: ids, Keep: in.String("keep"), By: in.String("by"), Why: in.String("why")}
 }
 
-func (in *invocation) printItems(items []wiki.ReviewItem, readable func()) error {
-	return in.print(struct {
-		Items []wiki.ReviewItem `json:"items"`
-	}{items}, readable)
-}
-
 func runReviewList(in *invocation, w *wiki.Workspace) error {
 	if in.Args().Present() {
 		return usagef("review has no command %q; use list, show, approve, reject, resolve, merge or undo", in.Args().First())
 	}
 	filter := in.reviewFilter()
 	filter.All = in.Bool("all")
-	items, err := w.Review(in.Context.Context, filter)
+	items, err := w.Review(in.ctx, filter)
 	if err != nil {
 		return err
 	}
 	if in.Bool("interactive") {
 		return in.reviewInTurn(w, items)
 	}
-	return in.printItems(items, func() {
+	return in.print(reply.List("items", items), func() {
 		if len(items) == 0 {
 			in.out.Line(term.Plain, "Nothing waits for review.")
 			return
@@ -110,14 +104,14 @@ func runReviewList(in *invocation, w *wiki.Workspace) error {
 }
 
 func runReviewShow(in *invocation, w *wiki.Workspace) error {
-	if _, err := text(in.Context, "the id of an item"); err != nil {
+	if _, err := joinArguments(in.Context, "the id of an item"); err != nil {
 		return err
 	}
-	items, err := w.Review(in.Context.Context, wiki.ReviewFilter{IDs: in.Args().Slice()})
+	items, err := w.Review(in.ctx, wiki.ReviewFilter{IDs: in.Args().Slice()})
 	if err != nil {
 		return err
 	}
-	return in.printItems(items, func() {
+	return in.print(reply.List("items", items), func() {
 		for i, item := range items {
 			if i > 0 {
 				in.out.Blank()
@@ -145,11 +139,11 @@ func runDecide(in *invocation, w *wiki.Workspace) error {
 	case bulk && d.Action == "resolve" && d.Keep != "newer" && d.Keep != "both":
 		return usagef("with --all, --keep must be newer or both")
 	case bulk:
-		items, err := w.Review(in.Context.Context, filter)
+		items, err := w.Review(in.ctx, filter)
 		if err != nil {
 			return err
 		}
-		if d.IDs = in.fitting(items, d, filter.Kind); len(d.IDs) == 0 {
+		if d.IDs = in.bulkIDs(items, d, filter.Kind); len(d.IDs) == 0 {
 			report := wiki.DecisionReport{Decided: []wiki.Ruling{}, Pages: []string{}, RemovedPages: []string{}}
 			status, err := w.Status()
 			if err != nil {
@@ -162,17 +156,15 @@ func runDecide(in *invocation, w *wiki.Workspace) error {
 	return in.decide(w, d)
 }
 
-// fitting returns the ids of the items that a decision in bulk applies to. Unless
+// bulkIDs returns the ids of the items that a decision in bulk applies to. Unless
 // another kind is asked for, that is conflicts for resolve and texts for the rest.
-func (in *invocation) fitting(items []wiki.ReviewItem, d wiki.Decision, kind string) (ids []string) {
-	if kind == "" {
-		if kind = "text"; d.Action == "resolve" {
-			kind = "conflict"
-		}
+func (in *invocation) bulkIDs(items []wiki.ReviewItem, d wiki.Decision, kind string) (ids []string) {
+	if d.Action == "resolve" {
+		kind = cmp.Or(kind, "conflict")
 	}
 	for _, item := range items {
 		switch {
-		case item.Kind != kind:
+		case item.Kind != cmp.Or(kind, "text"):
 		case d.Keep == "newer" && item.Newer == 0:
 			in.status.Notice(fmt.Sprintf("%s is left open, as none of its sides is newer than the others", item.ID))
 		default:
@@ -192,7 +184,7 @@ func runMerge(in *invocation, w *wiki.Workspace) error {
 }
 
 func (in *invocation) decide(w *wiki.Workspace, d wiki.Decision) error {
-	report, err := w.Decide(in.Context.Context, d)
+	report, err := w.Decide(in.ctx, d)
 	if err != nil {
 		return err
 	}

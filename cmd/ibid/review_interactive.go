@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
@@ -35,7 +36,7 @@ func (in *invocation) reviewInTurn(w *wiki.Workspace, items []wiki.ReviewItem) e
 		var more bool
 		select {
 		case line, more = <-lines:
-		case <-in.Context.Context.Done():
+		case <-in.ctx.Done():
 		}
 		key, why, _ := strings.Cut(oneLine(strings.TrimPrefix(line, "\ufeff")), " ")
 		d, next := in.decisionFor(item, strings.ToLower(key)), at+1
@@ -53,7 +54,7 @@ func (in *invocation) reviewInTurn(w *wiki.Workspace, items []wiki.ReviewItem) e
 			next = decided[len(decided)-1]
 			d.IDs = []string{items[next].ID}
 		}
-		switch _, err := w.Decide(in.Context.Context, d); {
+		switch _, err := w.Decide(in.ctx, d); {
 		case errors.Is(err, wiki.ErrInvalid):
 			in.status.Notice(fmt.Sprintf("%q is not one of the keys", key))
 			continue
@@ -101,16 +102,11 @@ func keysFor(item wiki.ReviewItem) string {
 func (in *invocation) decisionFor(item wiki.ReviewItem, key string) wiki.Decision {
 	d := in.decision("resolve", item.ID)
 	d.Keep = key
-	for _, action := range []string{"skip", "quit", "undo", "approve", "reject", "both"} {
-		switch {
-		case !strings.HasPrefix(action, key):
-			continue
-		case action == "both":
-			d.Keep = action
-		default:
-			d.Action = action
-		}
-		break
+	actions := []string{"skip", "quit", "undo", "approve", "reject"}
+	if at := slices.IndexFunc(actions, func(action string) bool { return strings.HasPrefix(action, key) }); at >= 0 {
+		d.Action = actions[at]
+	} else if strings.HasPrefix("both", key) {
+		d.Keep = "both"
 	}
 	return d
 }

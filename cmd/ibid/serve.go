@@ -23,8 +23,8 @@ const (
 	largestUpload = 1024 // MB
 )
 
-func serveCommands() []*cli.Command {
-	return []*cli.Command{{
+func serveCommand() *cli.Command {
+	return &cli.Command{
 		Name: "serve", Usage: "read and ask the wiki in a browser, and serve it as JSON and MCP",
 		Description: examples("ibid serve", "ibid serve --addr localhost:9000 --read-only",
 			"IBID_TOKEN=$(openssl rand -hex 16) ibid serve --addr 0.0.0.0:4243 --allow-host wiki.example.org"),
@@ -36,7 +36,7 @@ func serveCommands() []*cli.Command {
 			&cli.Int64Flag{Name: "max-upload", Value: 64, Usage: "the most `MB` in one upload"},
 		},
 		Before: noArguments, Action: action(runServe),
-	}, exportCommand()}
+	}
 }
 
 // listenAddress checks --addr. A port alone means this machine.
@@ -79,7 +79,7 @@ func runServe(in *invocation) error {
 		return err
 	}
 	// A question about trust is put now, so that no request waits for the terminal.
-	if err := in.workspace.CheckTrust(in.Context.Context); errors.Is(err, wiki.ErrUntrusted) {
+	if err := in.workspace.CheckTrust(in.ctx); errors.Is(err, wiki.ErrUntrusted) {
 		in.status.Notice(err.Error())
 	} else if err != nil {
 		return err
@@ -99,16 +99,14 @@ func runServe(in *invocation) error {
 	}
 	config.Hosts = append(config.Hosts, host)
 	address := "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port)) + "/"
-	err = in.print(struct {
-		URL string `json:"url"`
-	}{address}, func() {
-		in.out.Line(term.Bold, "Serving %s at %s", nearby(in.workspace.Dir()), address)
+	err = in.print(map[string]string{"url": address}, func() {
+		in.out.Line(term.Bold, "Serving %s at %s", shortPath(in.workspace.Dir()), address)
 		in.out.Line(term.Faint, "Ctrl-C stops it.")
 	})
 	if err = errors.Join(err, in.out.Flush()); err != nil {
 		return err
 	}
-	return serveUntil(in.Context.Context, listener, web.Handler(in.Context.Context, in.workspace, config))
+	return serveUntil(in.ctx, listener, web.Handler(in.ctx, in.workspace, config))
 }
 
 // serveUntil serves until ctx ends, then lets the requests in progress wind up.
@@ -124,10 +122,39 @@ func serveUntil(ctx context.Context, listener net.Listener, handler http.Handler
 		return err
 	case <-ctx.Done():
 	}
-	patience, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	grace, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if server.Shutdown(patience) != nil {
+	if server.Shutdown(grace) != nil {
 		return server.Close()
 	}
 	return nil
+}
+
+func mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name: "mcp", Usage: "offer the workspace to an agent, over MCP on standard input and output",
+		Description: "An agent's program starts it. `ibid serve` offers the same tools over HTTP, at /mcp.\n\n" + examples(
+			"claude mcp add ibid -- ibid mcp -C ~/wikis/contracts", "codex mcp add ibid -- ibid mcp -C ~/wikis/contracts --read-only"),
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "read-only", DisableDefaultText: true, Usage: "offer no tools that write"}},
+		Action: action(runMCP),
+	}
+}
+
+func runMCP(in *invocation) (err error) {
+	if in.NArg() > 0 {
+		return usagef("mcp takes no arguments; name the workspace with -C %s", in.Args().First())
+	}
+	options := in.options()
+	options.Confirm = nil // standard input is the client's
+	if err = in.openWith(options); err != nil {
+		return err
+	}
+	if in.out.IsTerminal() {
+		in.status.Notice("waiting for an MCP client on standard input; `ibid mcp --help` says how to connect one, and Ctrl-C stops")
+	}
+	err = agent.NewServer(in.workspace, in.Bool("read-only"), versionText()).Run(in.ctx, agent.Lines(os.Stdin, os.Stdout))
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
 }

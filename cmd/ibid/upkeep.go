@@ -35,7 +35,7 @@ func upkeepCommands() []*cli.Command {
 
 func runRemove(in *invocation, w *wiki.Workspace) error {
 	options := wiki.RemoveOptions{Sources: in.Args().Slice(), DryRun: in.Bool("dry-run"), Force: in.Bool("force")}
-	r, err := w.Remove(in.Context.Context, options)
+	r, err := w.Remove(in.ctx, options)
 	if err != nil {
 		return err
 	}
@@ -68,16 +68,8 @@ func runRemove(in *invocation, w *wiki.Workspace) error {
 	})
 }
 
-// printList prints a list under a heading, unless it is empty.
-func (in *invocation) printList(style term.Style, heading string, lines []string) {
-	if len(lines) > 0 {
-		in.out.Line(style, "%s", heading)
-		in.printSome(term.Plain, 20, lines)
-	}
-}
-
 func runCheck(in *invocation, w *wiki.Workspace) error {
-	r, err := w.Check(in.Context.Context, wiki.CheckOptions{Deep: in.Bool("deep")})
+	r, err := w.Check(in.ctx, wiki.CheckOptions{Deep: in.Bool("deep")})
 	if err != nil {
 		return err
 	}
@@ -89,7 +81,7 @@ func runCheck(in *invocation, w *wiki.Workspace) error {
 }
 
 func runRebuild(in *invocation, w *wiki.Workspace) error {
-	r, err := w.Rebuild(in.Context.Context)
+	r, err := w.Rebuild(in.ctx)
 	if err != nil {
 		return err
 	}
@@ -102,7 +94,7 @@ func runRebuild(in *invocation, w *wiki.Workspace) error {
 
 // printProblems prints a report, then its problems grouped by cure, and asks for attention if there are any.
 func (in *invocation) printProblems(report any, problems []wiki.Problem, summary func()) error {
-	err := in.print(report, func() {
+	return in.report(report, len(problems) > 0, func() {
 		summary()
 		var cures []string
 		messages := map[string][]string{}
@@ -120,8 +112,4 @@ func (in *invocation) printProblems(report any, problems []wiki.Problem, summary
 			in.out.Line(term.Yellow, "    Cure: %s.", cure)
 		}
 	})
-	if err == nil && len(problems) > 0 {
-		return errAttention
-	}
-	return err
 }

@@ -2,22 +2,20 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-func verifyCommands() []*cli.Command {
-	return []*cli.Command{{
+func verifyCommand() *cli.Command {
+	return &cli.Command{
 		Name: "verify", Usage: "check each sentence of a text against the sources", ArgsUsage: "TEXT",
 		Description: examples(`ibid verify "Invoices are due in 45 days."`, `ibid verify --file report.docx --source contracts/`,
 			`ibid verify --file other-wiki/ --problems`, `pbpaste | ibid verify --file -`) +
@@ -31,7 +29,7 @@ func verifyCommands() []*cli.Command {
 			&cli.BoolFlag{Name: "rules", DisableDefaultText: true, Usage: "ask no judge and no model: only a quote is supported"},
 		},
 		Action: action(runVerify),
-	}}
+	}
 }
 
 func runVerify(in *invocation) error {
@@ -39,18 +37,11 @@ func runVerify(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	report := struct {
-		Results []wiki.Verification `json:"results"`
-		Usage   wiki.Usage          `json:"usage"`
-	}{Results: results}
-	verdicts := map[string]int{}
+	report, verdicts := reply.VerdictsOf(results), map[string]int{}
 	for _, result := range results {
 		verdicts[result.Verdict]++
-		report.Usage.Calls += result.Usage.Calls
-		report.Usage.PromptTokens += result.Usage.PromptTokens
-		report.Usage.CompletionTokens += result.Usage.CompletionTokens
 	}
-	err = in.print(report, func() {
+	return in.report(report, verdicts[wiki.Supported] < len(results), func() {
 		for _, result := range results {
 			if result.Verdict != wiki.Supported || !in.Bool("problems") {
 				in.printVerification(result)
@@ -60,15 +51,11 @@ func runVerify(in *invocation) error {
 			verdicts[wiki.Supported], verdicts[wiki.Contradicted], verdicts[wiki.Unsupported])
 		in.printUsage(report.Usage)
 	})
-	if err == nil && verdicts[wiki.Supported] < len(results) {
-		return errAttention
-	}
-	return err
 }
 
 func (in *invocation) verify() ([]wiki.Verification, error) {
 	file := in.String("file")
-	statements, err := text(in.Context, "a text, or --file PATH")
+	statements, err := joinArguments(in.Context, "a text, or --file PATH")
 	if file == "" && err != nil {
 		return nil, err
 	}
@@ -84,15 +71,15 @@ func (in *invocation) verify() ([]wiki.Verification, error) {
 	}
 	options := wiki.VerifyOptions{Scope: in.scope(), RulesOnly: in.Bool("rules"), Encoding: in.String("encoding")}
 	if file == "-" {
-		data, err := io.ReadAll(io.LimitReader(os.Stdin, chunk.MaxFileSize+1))
+		data, err := readStdin()
 		if err != nil {
-			return nil, fmt.Errorf("read standard input: %w", err)
+			return nil, err
 		}
 		statements = string(data)
 	} else if file != "" {
-		return w.VerifyFile(in.Context.Context, file, options)
+		return w.VerifyFile(in.ctx, file, options)
 	}
-	return w.Verify(in.Context.Context, statements, options)
+	return w.Verify(in.ctx, statements, options)
 }
 
 func (in *invocation) printVerification(result wiki.Verification) {

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/term"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -32,11 +31,9 @@ func runWatch(in *invocation) error {
 	if in.NArg() > 0 {
 		return usagef("watch takes no path, as it follows all that was ingested; run `ibid ingest %s` first", in.Args().First())
 	}
-	w, err := wiki.OpenContext(in.Context.Context, in.dir(), slowProgressOnly(in.options()))
-	if err != nil {
+	if err := in.openWith(slowProgressOnly(in.options())); err != nil {
 		return err
 	}
-	in.workspace = w
 	options := wiki.WatchOptions{Prune: in.Bool("prune"), NoHold: in.Bool("no-hold"), Settle: in.Duration("settle")}
 	for _, file := range []*os.File{os.Stdout, os.Stderr} {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -46,14 +43,12 @@ func runWatch(in *invocation) error {
 	first, conflicts := true, 0
 	options.Report = func(r *wiki.IngestReport) {
 		for _, problem := range r.Failed {
-			in.status.Notice(nearby(problem.Path) + ": " + problem.Reason)
+			in.status.Notice(shortPath(problem.Path) + ": " + problem.Reason)
 		}
 		in.status.Clear()
 		changed := len(r.Sources)+r.Removed+len(r.Pages) > 0
 		if in.Bool("json") {
-			encoder := json.NewEncoder(in.out)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(r) // the last Flush reports a failure
+			_ = reply.NewEncoder(in.out).Encode(r) // the last Flush reports a failure
 		} else {
 			if changed {
 				in.printWatched(r)
@@ -62,7 +57,7 @@ func runWatch(in *invocation) error {
 				in.out.Line(term.Yellow, "The sources disagree in %s; see `ibid review`.", count(r.Conflicts, "place"))
 			}
 			if first {
-				in.out.Line(term.Bold, "Watching raw/ and the ingested folders and files of %s. Ctrl-C stops.", nearby(w.Dir()))
+				in.out.Line(term.Bold, "Watching raw/ and the ingested folders and files of %s. Ctrl-C stops.", shortPath(in.workspace.Dir()))
 			}
 		}
 		if first || changed {
@@ -70,7 +65,7 @@ func runWatch(in *invocation) error {
 		}
 		_ = in.out.Flush()
 	}
-	return w.Watch(in.Context.Context, options)
+	return in.workspace.Watch(in.ctx, options)
 }
 
 // slowProgressOnly keeps the many short ingests of a watch from each showing progress.
@@ -87,12 +82,7 @@ func slowProgressOnly(options wiki.Options) wiki.Options {
 }
 
 func (in *invocation) printWatched(r *wiki.IngestReport) {
-	var done []string
-	for i, n := range []int{r.Added, r.Updated, r.Renamed, r.Removed} {
-		if n > 0 {
-			done = append(done, fmt.Sprintf("%d %s", n, []string{"added", "updated", "renamed", "removed"}[i]))
-		}
-	}
+	done := nonZero([]int{r.Added, r.Updated, r.Renamed, r.Removed}, "added", "updated", "renamed", "removed")
 	done = append(done, count(len(r.Pages), "page")+" written")
 	in.out.Line(term.Plain, "%s %s", time.Now().Format(time.TimeOnly), strings.Join(done, ", "))
 	in.printSome(term.Faint, 5, r.Sources)

@@ -230,7 +230,7 @@ func TestAnAgentAsEditor(t *testing.T) {
 	if len(submitted.Accepted) != 1 || len(submitted.Refused) != 1 || !strings.Contains(submitted.Refused[0].Reason, "45") {
 		t.Fatalf("got %+v", submitted)
 	}
-	if !call[turn](c, "next_window", `{"source": "ferry"}`).Done {
+	if !call[nextStep](c, "next_window", `{"source": "ferry"}`).Done {
 		t.Error("the window is not read")
 	}
 

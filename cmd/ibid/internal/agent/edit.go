@@ -36,12 +36,12 @@ func (t tools) addEditing(server *mcp.Server) {
 			"If any sentence is refused, nothing is saved. Figures that you leave out and sources that disagree are added as quotes."), t.saveAnswer)
 }
 
-type signed struct {
+type withAuthor struct {
 	Author string `json:"author" jsonschema:"your model's name, which the page shows"`
 }
 
-// turn says when there is nothing to take.
-type turn struct {
+// nextStep tells an agent what to call next, and whether there was nothing left to take.
+type nextStep struct {
 	Done bool   `json:"done"`
 	Next string `json:"next"`
 }
@@ -52,15 +52,15 @@ type windowInput struct {
 
 type windowResult struct {
 	*wiki.Window
-	turn
+	nextStep
 }
 
 func (t tools) nextWindow(ctx context.Context, in windowInput) (windowResult, error) {
 	window, err := t.workspace.NextWindow(ctx, wiki.WindowOptions{Source: in.Source})
 	if window == nil {
-		return windowResult{turn: turn{true, "Every window is read, or taken in the last ten minutes. Go on with next_lead."}}, err
+		return windowResult{nextStep: nextStep{true, "Every window is read, or taken in the last ten minutes. Go on with next_lead."}}, err
 	}
-	return windowResult{window, turn{Next: "Call submit_claims with this id as window."}}, err
+	return windowResult{window, nextStep{Next: "Call submit_claims with this id as window."}}, err
 }
 
 // draft is a wiki.Draft, described for agents.
@@ -74,7 +74,7 @@ type draft struct {
 type claimsInput struct {
 	Window string  `json:"window" jsonschema:"the id that next_window gave"`
 	Claims []draft `json:"claims"`
-	signed
+	withAuthor
 }
 
 func (t tools) submitClaims(ctx context.Context, in claimsInput) (*wiki.Submission, error) {
@@ -91,15 +91,15 @@ type leadInput struct {
 
 type leadResult struct {
 	*wiki.LeadTask
-	turn
+	nextStep
 }
 
 func (t tools) nextLead(ctx context.Context, in leadInput) (leadResult, error) {
 	task, err := t.workspace.NextLead(ctx, in.Page)
 	if task == nil {
-		return leadResult{turn: turn{true, "Every lead is up to date, or taken in the last ten minutes."}}, err
+		return leadResult{nextStep: nextStep{true, "Every lead is up to date, or taken in the last ten minutes."}}, err
 	}
-	return leadResult{task, turn{Next: "Call submit_lead with this page's path."}}, err
+	return leadResult{task, nextStep{Next: "Call submit_lead with this page's path."}}, err
 }
 
 type leadSentence struct {
@@ -110,7 +110,7 @@ type leadSentence struct {
 type submitLeadInput struct {
 	Page string         `json:"page" jsonschema:"the page's path"`
 	Lead []leadSentence `json:"lead"`
-	signed
+	withAuthor
 }
 
 func (t tools) submitLead(ctx context.Context, in submitLeadInput) (*wiki.Submission, error) {
@@ -130,7 +130,7 @@ type answerSentence struct {
 type answerInput struct {
 	Question  string           `json:"question" jsonschema:"the question, which is the page's title"`
 	Sentences []answerSentence `json:"sentences"`
-	signed
+	withAuthor
 }
 
 func (t tools) saveAnswer(ctx context.Context, in answerInput) (*wiki.Answer, error) {

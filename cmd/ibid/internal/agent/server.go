@@ -1,5 +1,6 @@
-// Package agent offers a workspace to agents as tools of the Model Context Protocol. It reaches the
-// workspace only through package wiki.
+// Package agent offers a workspace to agents as tools of the Model Context Protocol, over the streams
+// or the HTTP server that its caller supplies. It reaches the workspace only through package wiki, and
+// shares packages reply and view with the web server.
 package agent
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -40,7 +42,6 @@ func NewServer(w *wiki.Workspace, readOnly bool, version string) *mcp.Server {
 	t := tools{w}
 	t.addAsking(server)
 	t.addReading(server)
-	t.addSurveying(server)
 	if !readOnly {
 		t.addEditing(server)
 	}
@@ -135,12 +136,10 @@ func withoutNulls(data json.RawMessage) json.RawMessage {
 	return data
 }
 
-// encode writes JSON in which <, > and & stay as they are, so that quoted code reads as code.
+// encode writes a value as one line of JSON.
 func encode(value any) (string, error) {
 	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
+	err := reply.NewEncoder(&text).Encode(value)
 	return strings.TrimSpace(text.String()), err
 }
 

@@ -57,14 +57,15 @@ func fewConflicts(a *wiki.Answer) {
 		a.Conflicts, a.Warnings = a.Conflicts[:mostShown], append(a.Warnings, fmt.Sprintf("%d of %d conflicts are shown; lint lists them all", mostShown, n))
 	}
 	for i := range a.Conflicts {
-		if c := &a.Conflicts[i]; len(c.Citations) > mostShown {
+		c := &a.Conflicts[i]
+		if len(c.Citations) > mostShown {
 			a.Warnings = append(a.Warnings, fmt.Sprintf("conflict %s has %d sides; the oldest and newest are shown", c.ID, len(c.Citations)))
 			c.Citations, c.Sides = ends(c.Citations), ends(c.Sides)
 		}
-		for j, side := range a.Conflicts[i].Sides {
+		for j, side := range c.Sides {
 			if len(side.Also) > 1 {
 				a.Warnings = append(a.Warnings, fmt.Sprintf("claim %s also stands in %d other places; one is shown", side.Claim, len(side.Also)))
-				a.Conflicts[i].Sides[j].Also = side.Also[:1]
+				c.Sides[j].Also = side.Also[:1]
 			}
 		}
 	}

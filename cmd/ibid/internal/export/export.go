@@ -1,23 +1,20 @@
 // Package export writes a wiki for use without ibid: a static site, llms.txt and the claims as JSON
-// Lines. None of it names an origin or a path on this machine. It writes only in the folder that it
-// is given.
+// Lines. None of it names an origin or a path on this machine. It reads through package wiki, renders
+// with package view, and writes only in the folder that it is given.
 package export
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
-	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/parallel"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -160,40 +157,6 @@ func (e *exporter) readPage(path string) (*page, error) {
 	return p, nil
 }
 
-// writeLLMs writes llms.txt, as llmstxt.org describes it, and the markdown that it lists.
-func (e *exporter) writeLLMs(ctx context.Context) error {
-	err := e.each(ctx, "writing markdown", len(e.pages), func(i int) error { return e.writeMarkdown(e.pages[i]) })
-	if err != nil {
-		return err
-	}
-	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\n> A wiki of %s, made by ibid. Each footnote is an exact quote from a source, with its place there.\n", inert(e.Title), display.Count(e.report.Pages, "page"))
-	if e.Claims {
-		b.WriteString("\n[claims.jsonl](claims.jsonl) holds every claim, shown on a page or not, with its citations.\n")
-	}
-	for _, section := range [][2]string{
-		{"topic", "Topics"}, {"entity", "Entities"}, {"concept", "Concepts"}, {"answer", "Saved answers"}, {"source", "Sources"},
-		{"section", "Optional"}, // the heading that tells a reader what it may skip
-	} {
-		heading := "\n## " + section[1] + "\n\n"
-		for _, p := range e.pages {
-			if p.Type == section[0] {
-				entry := fmt.Sprintf("- [%s](%s): %s", inert(p.Title), view.Escape(p.Path), inert(p.Description))
-				b.WriteString(heading + strings.TrimSuffix(entry, ": ") + "\n")
-				heading = ""
-			}
-		}
-	}
-	return e.out.writeText("llms.txt", b.String())
-}
-
-// inert writes text as one line of markdown that opens no link or tag.
-func inert(text string) string {
-	return markdownEscapes.Replace(strings.Join(strings.Fields(text), " "))
-}
-
-var markdownEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", "&lt;", "`", "\\`", "*", `\*`)
-
 func (e *exporter) writeClaims(context.Context) error {
 	return e.out.write("claims.jsonl", func(out io.Writer) (err error) {
 		e.report.Claims, err = Claims(out, e.w)
@@ -207,8 +170,7 @@ func Claims(out io.Writer, w *wiki.Workspace) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	encoder := reply.NewEncoder(out)
 	for _, claim := range claims {
 		for i := range claim.Citations {
 			claim.Citations[i].Origin = ""

@@ -82,8 +82,8 @@ func openFolder(dir string) (*folder, error) {
 	return f, nil
 }
 
-// claim records a file as ibid's and makes room for it.
-func (f *folder) claim(name string) error {
+// reserve records a file as ibid's and makes room for it.
+func (f *folder) reserve(name string) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if !f.earlier[name] {
@@ -110,7 +110,7 @@ func (f *folder) listedInAnotherCase(name string) bool {
 }
 
 func (f *folder) write(name string, fill func(io.Writer) error) error {
-	if err := f.claim(name); err != nil {
+	if err := f.reserve(name); err != nil {
 		return err
 	}
 	file, err := f.root.Create(name)

@@ -1,14 +1,17 @@
 package export
 
 import (
+	"context"
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
+	"github.com/ibid-wiki/ibid/internal/display"
 )
 
-// frontmatter is what the Open Knowledge Format reads of a page. A reader's own keys and tags stay at home.
+// frontmatter is what the Open Knowledge Format reads of a page. Keys and tags that a reader added are not exported.
 type frontmatter struct {
 	Version     string   `yaml:"okf_version,omitempty"`
 	Type        string   `yaml:"type,omitempty"`
@@ -50,3 +53,37 @@ func (e *exporter) writeMarkdown(p *page) error {
 	}
 	return e.out.writeText(p.Path, "---\n"+string(data)+"---\n"+view.Body(p.Markdown))
 }
+
+// writeLLMs writes llms.txt, as llmstxt.org describes it, and the markdown that it lists.
+func (e *exporter) writeLLMs(ctx context.Context) error {
+	err := e.each(ctx, "writing markdown", len(e.pages), func(i int) error { return e.writeMarkdown(e.pages[i]) })
+	if err != nil {
+		return err
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "# %s\n\n> A wiki of %s, made by ibid. Each footnote is an exact quote from a source, with its place there.\n", inert(e.Title), display.Count(e.report.Pages, "page"))
+	if e.Claims {
+		b.WriteString("\n[claims.jsonl](claims.jsonl) holds every claim, shown on a page or not, with its citations.\n")
+	}
+	for _, section := range [][2]string{
+		{"topic", "Topics"}, {"entity", "Entities"}, {"concept", "Concepts"}, {"answer", "Saved answers"}, {"source", "Sources"},
+		{"section", "Optional"}, // the heading that tells a reader what it may skip
+	} {
+		heading := "\n## " + section[1] + "\n\n"
+		for _, p := range e.pages {
+			if p.Type == section[0] {
+				entry := fmt.Sprintf("- [%s](%s): %s", inert(p.Title), view.Escape(p.Path), inert(p.Description))
+				b.WriteString(heading + strings.TrimSuffix(entry, ": ") + "\n")
+				heading = ""
+			}
+		}
+	}
+	return e.out.writeText("llms.txt", b.String())
+}
+
+// inert writes text as one line of markdown that opens no link or tag.
+func inert(text string) string {
+	return markdownEscapes.Replace(strings.Join(strings.Fields(text), " "))
+}
+
+var markdownEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", "&lt;", "`", "\\`", "*", `\*`)

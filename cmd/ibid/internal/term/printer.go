@@ -1,5 +1,6 @@
-// Package term prints for people: wrapped and lightly styled on a terminal,
-// plain when piped. Nothing that it is given can steer the terminal.
+// Package term prints for people: wrapped and lightly styled on a terminal, plain when piped. Control
+// characters in the text are replaced, so a source cannot steer the terminal. It writes only to the
+// files that it is given, and imports only package display from ibid.
 package term
 
 import (

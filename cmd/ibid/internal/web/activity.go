@@ -6,7 +6,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
-// Activity is what a workspace last said of its long work, for browsers to
+// Activity is a workspace's latest progress or notice, for browsers to
 // show while they wait. The zero value is ready for use.
 type Activity struct {
 	mutex sync.Mutex

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -32,11 +33,6 @@ func (s *server) api() map[string]func(*http.Request) (any, error) {
 	}
 }
 
-// list is a reply that holds one list, under a name.
-func list[T any](name string, items []T, err error) (any, error) {
-	return map[string][]T{name: append([]T{}, items...)}, err
-}
-
 func decode(r *http.Request, into any) error {
 	decoder := json.NewDecoder(r.Body)
 	decoder.DisallowUnknownFields()
@@ -48,7 +44,7 @@ func decode(r *http.Request, into any) error {
 
 func (s *server) apiSources(r *http.Request) (any, error) {
 	sources, err := s.w.Sources(r.URL.Query().Get("source"))
-	return list("sources", sources, err)
+	return reply.List("sources", sources), err
 }
 
 func (s *server) apiPages(r *http.Request) (any, error) {
@@ -57,7 +53,7 @@ func (s *server) apiPages(r *http.Request) (any, error) {
 		return nil, err
 	}
 	pages, err := s.w.Pages(filter)
-	return list("pages", pages, err)
+	return reply.List("pages", pages), err
 }
 
 func (s *server) apiShow(r *http.Request) (any, error) {
@@ -75,10 +71,7 @@ func (s *server) apiShow(r *http.Request) (any, error) {
 	if !view.IsIndex(p.Path) {
 		claims, err = s.w.Claims(wiki.ClaimFilter{Page: p.Path})
 	}
-	return struct {
-		*wiki.Page
-		Claims []wiki.Claim `json:"claims"`
-	}{p, claims}, err
+	return reply.Page{Page: p, Claims: claims}, err
 }
 
 func (s *server) apiText(r *http.Request) (any, error) {
@@ -90,10 +83,7 @@ func (s *server) apiText(r *http.Request) (any, error) {
 	if end == 0 || end > len(text) {
 		end = len(text)
 	}
-	return struct {
-		Source string `json:"source"`
-		Text   string `json:"text"`
-	}{source.Path, text[min(start, end):end]}, err
+	return reply.Text{Source: source.Path, Text: text[min(start, end):end]}, err
 }
 
 func (s *server) apiClaims(r *http.Request) (any, error) {
@@ -102,7 +92,7 @@ func (s *server) apiClaims(r *http.Request) (any, error) {
 		return nil, err
 	}
 	claims, err := s.w.Claims(filter)
-	return list("claims", claims, err)
+	return reply.List("claims", claims), err
 }
 
 func (s *server) apiSearch(r *http.Request) (any, error) {
@@ -111,7 +101,7 @@ func (s *server) apiSearch(r *http.Request) (any, error) {
 		return nil, err
 	}
 	hits, err := s.w.Search(r.Context(), r.URL.Query().Get("q"), options)
-	return list("hits", hits, err)
+	return reply.List("hits", hits), err
 }
 
 // scope is wiki.Scope in a request's body.
@@ -131,7 +121,7 @@ func (s *server) query(r *http.Request) (*wiki.Answer, error) {
 	}
 	ctx, err := r.Context(), decode(r, &asked)
 	if asked.Save {
-		ctx, err = s.life, errors.Join(err, s.mayWrite())
+		ctx, err = s.serving, errors.Join(err, s.mayWrite())
 	}
 	if err != nil {
 		return nil, err
@@ -149,14 +139,5 @@ func (s *server) apiVerify(r *http.Request) (any, error) {
 		return nil, err
 	}
 	results, err := s.w.Verify(r.Context(), asked.Text, wiki.VerifyOptions{Scope: wiki.Scope(asked.scope)})
-	var usage wiki.Usage
-	for _, result := range results {
-		usage.Calls += result.Usage.Calls
-		usage.PromptTokens += result.Usage.PromptTokens
-		usage.CompletionTokens += result.Usage.CompletionTokens
-	}
-	return struct {
-		Results []wiki.Verification `json:"results"`
-		Usage   wiki.Usage          `json:"usage"`
-	}{results, usage}, err
+	return reply.VerdictsOf(results), err
 }

@@ -31,7 +31,7 @@ func (s *server) ingest(r *http.Request) (*wiki.IngestReport, error) {
 	}
 	defer s.Activity.begin()()
 	// A slow model works on after the reply, and its pages appear when it is done.
-	return s.w.Ingest(s.life, wiki.IngestOptions{Files: files, Later: func(*wiki.IngestReport) {}})
+	return s.w.Ingest(s.serving, wiki.IngestOptions{Files: files, Later: func(*wiki.IngestReport) {}})
 }
 
 func uploaded(r *http.Request) (files []wiki.File, err error) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"html/template"
 	"net/http"
 	"slices"
@@ -26,8 +27,9 @@ type pager struct {
 	Previous, Next     string
 }
 
-func pagerOf(r *http.Request, total int) pager {
-	query := r.URL.Query()
+// paged returns the items of a list that a request asks for.
+func paged[T any](r *http.Request, list []T) ([]T, pager) {
+	query, total := r.URL.Query(), len(list)
 	offset, _ := strconv.Atoi(query.Get("offset"))
 	offset = max(0, min(offset, total-1))
 	at := func(offset int) string {
@@ -41,10 +43,8 @@ func pagerOf(r *http.Request, total int) pager {
 	if p.Last < total {
 		p.Next = at(p.Last)
 	}
-	return p
+	return list[offset:p.Last], p
 }
-
-func cut[T any](p pager, list []T) []T { return list[min(p.First-1, len(list)):min(p.Last, len(list))] }
 
 func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }
 
@@ -144,12 +144,12 @@ func (s *server) claims(out http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	shown := pagerOf(r, len(claims))
+	claims, shown := paged(r, claims)
 	return s.show(out, "Claims of "+p.Title, "claims", struct {
 		Page   wiki.PageInfo
 		Claims []wiki.Claim
 		Pager  pager
-	}{p.PageInfo, cut(shown, claims), shown})
+	}{p.PageInfo, claims, shown})
 }
 
 func (s *server) graph(out http.ResponseWriter, r *http.Request) error {
@@ -207,4 +207,45 @@ func (s *server) graphOf(pages []wiki.PageInfo) (g graph.Graph) {
 		}
 	}
 	return g
+}
+
+// logEntry is a heading of log.md, "## [2026-12-25] ingest | Title", and the lines below it.
+type logEntry struct {
+	Date, Action, Title string
+	Details             []string
+}
+
+func parseLog(text string) (entries []logEntry) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if heading, ok := strings.CutPrefix(line, "## "); ok {
+			var entry logEntry
+			if date, rest, ok := strings.Cut(heading, "] "); ok && strings.HasPrefix(date, "[") {
+				entry.Date, heading = date[1:], rest
+			}
+			if action, rest, ok := strings.Cut(heading, " | "); ok {
+				entry.Action, heading = action, rest
+			}
+			entry.Title = view.Unescape(heading)
+			entries = append(entries, entry)
+		} else if line != "" && len(entries) > 0 {
+			last := &entries[len(entries)-1]
+			last.Details = append(last.Details, view.Unescape(strings.TrimPrefix(line, "- ")))
+		}
+	}
+	return entries
+}
+
+func (s *server) log(out http.ResponseWriter, r *http.Request) error {
+	text, err := view.Read(s.w, "log.md")
+	if err != nil && !errors.Is(err, view.ErrNoFile) {
+		return err
+	}
+	entries := parseLog(text)
+	slices.Reverse(entries)
+	entries, shown := paged(r, entries)
+	return s.show(out, "Log", "log", struct {
+		Entries []logEntry
+		Pager   pager
+	}{entries, shown})
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -58,7 +59,7 @@ func (s *server) reviewItems(r *http.Request) ([]wiki.ReviewItem, error) {
 	if s.ReadOnly {
 		return s.w.ReviewAsIs(filter)
 	}
-	return s.w.Review(s.life, filter)
+	return s.w.Review(s.serving, filter)
 }
 
 func (s *server) review(out http.ResponseWriter, r *http.Request) error {
@@ -66,12 +67,13 @@ func (s *server) review(out http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	items, shown := paged(r, items)
 	data := struct {
 		Cards         []card
 		Pager         pager
 		All, ReadOnly bool
-	}{Pager: pagerOf(r, len(items)), All: wantsAll(r), ReadOnly: s.ReadOnly}
-	for _, item := range cut(data.Pager, items) {
+	}{Pager: shown, All: wantsAll(r), ReadOnly: s.ReadOnly}
+	for _, item := range items {
 		data.Cards = append(data.Cards, s.cardOf(item))
 	}
 	return s.show(out, "Review", "review", data)
@@ -92,7 +94,7 @@ func (s *server) cards(out http.ResponseWriter, r *http.Request) error {
 
 func (s *server) apiReview(r *http.Request) (any, error) {
 	items, err := s.reviewItems(r)
-	return list("items", items, err)
+	return reply.List("items", items), err
 }
 
 func (s *server) apiDecide(r *http.Request) (any, error) {
@@ -103,7 +105,7 @@ func (s *server) apiDecide(r *http.Request) (any, error) {
 	if err := decode(r, &decision); err != nil {
 		return nil, err
 	}
-	return s.w.Decide(s.life, decision)
+	return s.w.Decide(s.serving, decision)
 }
 
 // findings asks no model, since reading a page should cost nothing.
@@ -113,7 +115,7 @@ func (s *server) findings(r *http.Request) (*wiki.LintReport, error) {
 	} else if err := s.mayWrite(); err != nil {
 		return nil, err
 	}
-	return s.w.Lint(s.life, wiki.LintOptions{RulesOnly: true, Fix: true})
+	return s.w.Lint(s.serving, wiki.LintOptions{RulesOnly: true, Fix: true})
 }
 
 func (s *server) lint(out http.ResponseWriter, r *http.Request) error {
@@ -125,8 +127,8 @@ func (s *server) lint(out http.ResponseWriter, r *http.Request) error {
 		Findings        []wiki.Finding
 		Errors, Fixable int
 		Pager           pager
-	}{Errors: report.Errors, Pager: pagerOf(r, len(report.Findings))}
-	data.Findings = cut(data.Pager, report.Findings)
+	}{Errors: report.Errors}
+	data.Findings, data.Pager = paged(r, report.Findings)
 	for _, finding := range report.Findings {
 		if finding.Fixable && !s.ReadOnly {
 			data.Fixable++

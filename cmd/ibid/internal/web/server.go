@@ -1,5 +1,6 @@
-// Package web serves a workspace to a browser and as a JSON API. It calls what
-// the command line calls, and so holds no database between requests.
+// Package web serves a workspace to a browser and as a JSON API; its caller opens the socket. It
+// reaches the workspace through package wiki, as the command line does, and so holds no database
+// between requests. Packages view and graph make its HTML.
 package web
 
 import (
@@ -9,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"path/filepath"
@@ -28,7 +30,7 @@ type Config struct {
 	ReadOnly bool
 	// MaxUpload is the most bytes that one request may add.
 	MaxUpload int64
-	// Activity should be told of the workspace's progress and notices.
+	// Activity should receive the workspace's progress and notices.
 	Activity *Activity
 	// MCP, if set, answers at /mcp behind the same guards.
 	MCP http.Handler
@@ -37,8 +39,8 @@ type Config struct {
 type server struct {
 	Config
 	w *wiki.Workspace
-	// life ends when the server stops. Writes follow it and not their request, so that closing a tab cuts none short.
-	life context.Context
+	// serving ends when the server stops. Writes follow it and not their request, so that closing a tab cuts none short.
+	serving context.Context
 	// uploads admits few uploads at a time, as each is held in memory: one may
 	// be waiting for the embedder and one for the chat model while a third goes in.
 	uploads chan struct{}
@@ -49,7 +51,7 @@ func Handler(ctx context.Context, w *wiki.Workspace, config Config) http.Handler
 	if config.Activity == nil {
 		config.Activity = &Activity{}
 	}
-	s := &server{Config: config, w: w, life: ctx, uploads: make(chan struct{}, 3)}
+	s := &server{Config: config, w: w, serving: ctx, uploads: make(chan struct{}, 3)}
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"/":                             s.unknown,
@@ -64,7 +66,7 @@ func Handler(ctx context.Context, w *wiki.Workspace, config Config) http.Handler
 		"GET /raw/{path...}":            s.source,
 		"GET /part/raw/{path...}":       s.source,
 		"GET /part/more/{path...}":      s.more,
-		"GET /part/rests":               s.rests,
+		"GET /part/rests":               s.claimsInRange,
 		"GET /file/{path...}":           s.file,
 		"GET /search":                   s.search,
 		"GET /part/found":               s.found,
@@ -136,9 +138,7 @@ func (s *server) fail(out http.ResponseWriter, r *http.Request, err error) {
 		status = http.StatusBadRequest
 	}
 	if wantsJSON(r) {
-		writeJSON(out, status, struct {
-			Error string `json:"error"`
-		}{err.Error()})
+		writeJSON(out, status, map[string]string{"error": err.Error()})
 		return
 	}
 	problem := struct{ Title, Message string }{http.StatusText(status), err.Error()}
@@ -170,28 +170,24 @@ func (s *server) show(out http.ResponseWriter, title, name string, data any) err
 }
 
 func screen(out http.ResponseWriter, status int, frame view.Frame, name string, data any) error {
-	var page bytes.Buffer
-	if err := view.Screen(&page, frame, name, data); err != nil {
-		return err
-	}
-	writeHTML(out, status, &page)
-	return nil
+	return writeHTML(out, status, func(page io.Writer) error { return view.Screen(page, frame, name, data) })
 }
 
 // part replies with a piece of HTML for a script to place.
 func part(out http.ResponseWriter, name string, data any) error {
-	var piece bytes.Buffer
-	if err := view.Part(&piece, name, data); err != nil {
-		return err
-	}
-	writeHTML(out, http.StatusOK, &piece)
-	return nil
+	return writeHTML(out, http.StatusOK, func(piece io.Writer) error { return view.Part(piece, name, data) })
 }
 
-func writeHTML(out http.ResponseWriter, status int, html *bytes.Buffer) {
+// writeHTML sends nothing unless render succeeds, so that its error can be the reply.
+func writeHTML(out http.ResponseWriter, status int, render func(io.Writer) error) error {
+	var html bytes.Buffer
+	if err := render(&html); err != nil {
+		return err
+	}
 	out.Header().Set("Content-Type", "text/html; charset=utf-8")
 	out.WriteHeader(status)
 	_, _ = html.WriteTo(out) // it fails only when the client has gone
+	return nil
 }
 
 func (s *server) unknown(_ http.ResponseWriter, r *http.Request) error {

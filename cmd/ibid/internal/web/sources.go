@@ -20,7 +20,7 @@ const (
 	// reach is how many bytes of a source are shown on each side of a mark, and added by each "more".
 	reach       = 12 << 10
 	longestMark = 256 << 10
-	restsShown  = 30
+	claimsShown = 30
 )
 
 // numbers reads the request's parameters of those names into the variables. One that is absent is 0.
@@ -117,8 +117,8 @@ func claimFilter(r *http.Request) (wiki.ClaimFilter, error) {
 	return filter, err
 }
 
-// rests lists the claims and pages that rest on a range of one source.
-func (s *server) rests(out http.ResponseWriter, r *http.Request) error {
+// claimsInRange lists the claims and pages that rest on a range of one source.
+func (s *server) claimsInRange(out http.ResponseWriter, r *http.Request) error {
 	filter, err := claimFilter(r)
 	if err != nil {
 		return err
@@ -131,7 +131,7 @@ func (s *server) rests(out http.ResponseWriter, r *http.Request) error {
 		return !slices.ContainsFunc(claim.Citations, func(c wiki.Citation) bool { return c.Source == filter.Source })
 	})
 	var paths []string
-	for _, claim := range first(restsShown, claims) {
+	for _, claim := range first(claimsShown, claims) {
 		for _, path := range claim.Pages {
 			if !slices.Contains(paths, path) {
 				paths = append(paths, path)
@@ -142,7 +142,7 @@ func (s *server) rests(out http.ResponseWriter, r *http.Request) error {
 		Claims []wiki.Claim
 		Total  int
 		Pages  []view.Link
-	}{first(restsShown, claims), len(claims), s.linksAt(first(restsShown, paths))})
+	}{first(claimsShown, claims), len(claims), s.linksAt(first(claimsShown, paths))})
 }
 
 // file sends a source's own file: a PDF to the browser's viewer, and anything else only as a download.
@@ -176,10 +176,10 @@ func (s *server) sources(out http.ResponseWriter, r *http.Request) error {
 	sources = slices.DeleteFunc(sources, func(source wiki.Source) bool {
 		return !strings.Contains(strings.ToLower(source.Title+"\n"+source.Path), strings.ToLower(filter))
 	})
-	shown := pagerOf(r, len(sources))
+	sources, shown := paged(r, sources)
 	return s.show(out, "Sources", "sources", struct {
 		Sources []wiki.Source
 		Filter  string
 		Pager   pager
-	}{cut(shown, sources), filter, shown})
+	}{sources, filter, shown})
 }

@@ -1,5 +1,5 @@
-// Package graph draws small graphs as SVG, with classes for the style sheet to colour. It does no
-// I/O.
+// Package graph draws small graphs as SVG, with classes for the style sheet to colour, and reads the
+// Mermaid flowcharts in pages. It does no I/O and imports nothing from ibid.
 package graph
 
 import (

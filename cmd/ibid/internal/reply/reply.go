@@ -1,0 +1,51 @@
+// Package reply holds the JSON objects that a command prints under --json and that the route of
+// the same name sends, where package wiki has no type for them. It does no I/O of its own, and
+// imports wiki and internal/llm for their types.
+package reply
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/wiki"
+)
+
+// List is an object that holds one list, under a name.
+func List[T any](name string, items []T) map[string][]T {
+	return map[string][]T{name: append([]T{}, items...)}
+}
+
+// Page is the reply to "show": a page with all its claims.
+type Page struct {
+	*wiki.Page
+	Claims []wiki.Claim `json:"claims"`
+}
+
+// Text is the reply to "text".
+type Text struct {
+	Source string `json:"source"`
+	Text   string `json:"text"`
+}
+
+// Verdicts is the reply to "verify".
+type Verdicts struct {
+	Results []wiki.Verification `json:"results"`
+	Usage   wiki.Usage          `json:"usage"`
+}
+
+// VerdictsOf adds up what the results cost.
+func VerdictsOf(results []wiki.Verification) Verdicts {
+	var usage llm.Usage
+	for _, result := range results {
+		usage.Add(llm.Usage(result.Usage))
+	}
+	return Verdicts{results, wiki.Usage(usage)}
+}
+
+// NewEncoder writes JSON in which <, > and & stay as they are, so that quoted code reads as code.
+func NewEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
