@@ -1,10 +1,12 @@
-// Package bench measures ibid against plain retrieval, on public data sets and
-// on a user's own workspace. It drives only package wiki's public API, and the
-// engine is given no gold label. docs/bench.md describes the method.
+// Package bench measures ibid against plain retrieval, on public data sets and on a user's own
+// workspace. It drives only package wiki's public API, and ibid is never shown the right answers. It
+// writes only in its cache and in temporary folders, and contacts no chat model unless one is named.
+// docs/bench.md describes the method.
 package bench
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,10 +15,12 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/bench/internal/conflicts"
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
 	"github.com/ibid-wiki/ibid/bench/internal/qa"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
+	"github.com/ibid-wiki/ibid/bench/internal/scale"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -136,4 +140,77 @@ func (r *Report) Sections() []Section {
 
 func machine() string {
 	return fmt.Sprintf("%s/%s, %s", runtime.GOOS, runtime.GOARCH, display.Count(runtime.GOMAXPROCS(0), "core"))
+}
+
+const defaultPlants = 100
+
+// Conflicts plants Options.Limit disagreements (100 if it is 0) in a data set's
+// corpus, and reports how many are found and what is reported with none planted.
+func Conflicts(ctx context.Context, options Options) (*Report, error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	set, err := dataset.Builtin()
+	if options.Dataset != "" {
+		set, err = dataset.Load(options.Dataset)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(set.Docs) == 0 {
+		return nil, invalid("%s has no corpus to plant conflicts in; name a folder with corpus.jsonl", options.Dataset)
+	}
+	result, err := conflicts.Run(ctx, options.lab(), set, cmp.Or(options.Limit, defaultPlants), options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return &Report{result, result.Document()}, nil
+}
+
+// ScaleOptions says what Scale measures.
+type ScaleOptions struct {
+	// Program is the ibid executable to measure.
+	Program string
+	// Sizes are numbers of sources; none means 1,000, 10,000 and 100,000.
+	Sizes []int
+	// Text are corpus.jsonl files, books, code and folders of them. Synthetic sources follow when they run out.
+	Text []string
+	Seed uint64
+	// Embedder is as in wiki.Options, except that empty means none.
+	Embedder string
+	// Dir is where the work is done, in a folder that is then removed. Empty means the user's cache folder.
+	Dir      string
+	Progress func(wiki.Progress)
+}
+
+// Scale measures the time, memory, disk and model tokens of workspaces of several sizes.
+func Scale(ctx context.Context, options ScaleOptions) (*Report, error) {
+	sizes := slices.Compact(slices.Sorted(slices.Values(options.Sizes)))
+	if len(sizes) == 0 {
+		sizes = []int{1000, 10_000, 100_000}
+	} else if sizes[0] < 1 {
+		return nil, invalid("a size must be at least 1 source, not %d", sizes[0])
+	}
+	common := Options{Options: wiki.Options{CacheDir: options.Dir, Progress: options.Progress}}
+	if err := common.complete(); err != nil {
+		return nil, err
+	}
+	top, err := filepath.Abs(common.CacheDir)
+	if err == nil {
+		err = os.MkdirAll(top, 0o755)
+	}
+	plan := scale.Plan{Program: options.Program, Sizes: sizes, Text: options.Text, Embedder: cmp.Or(options.Embedder, "none"), Seed: options.Seed, Progress: common.Progress}
+	if err == nil {
+		plan.Dir, err = os.MkdirTemp(top, "scale-")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("make a folder to work in: %w; choose another with --cache", err)
+	}
+	defer os.RemoveAll(plan.Dir)
+	result, err := plan.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result.Machine = machine()
+	return &Report{result, result.Document()}, nil
 }

@@ -1,5 +1,5 @@
-// Package claims scores Verify on statements whose verdict is known. It asks a workspace that
-// package lab opened.
+// Package claims scores Workspace.Verify on statements whose verdict is known. It only reads the
+// workspace, which package lab opens, and runs its statements as a qa.Plan says.
 package claims
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/bench/internal/score"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -77,12 +78,12 @@ func Run(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Clai
 			judges[j.Judge]++
 		}
 		arms = append(arms, Arm{arm.name, result.Slices, judges})
-		result.Usage, result.Arms = usage, arms
+		result.Usage, result.Arms = wiki.Usage(usage), arms
 	}
 	return result, nil
 }
 
-func verify(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Claim, arm string, options wiki.VerifyOptions) (_ []Judged, usage wiki.Usage, _ error) {
+func verify(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.Claim, arm string, options wiki.VerifyOptions) (_ []Judged, usage llm.Usage, _ error) {
 	judged, found := make([]Judged, len(claims)), make([][]wiki.Verification, len(claims))
 	err := plan.Each(ctx, "verifying by "+arm, "claims", len(claims), func(ctx context.Context, i int) (err error) {
 		scoped := options
@@ -96,7 +97,7 @@ func verify(ctx context.Context, plan qa.Plan, c *lab.Corpus, claims []dataset.C
 		return nil
 	})
 	for _, v := range slices.Concat(found...) {
-		lab.AddUsage(&usage, v.Usage)
+		usage.Add(llm.Usage(v.Usage))
 	}
 	return judged, usage, err
 }
@@ -164,7 +165,7 @@ func (r *Result) Sections() []report.Section {
 		Notes: []string{"A claim passes when it is called supported. A false one is labelled contradicted or unsupported."},
 	}
 	if r.Usage.Calls > 0 {
-		shares.Notes = append(shares.Notes, fmt.Sprintf("The model took %s in %s.", display.Count(lab.Tokens(r.Usage), "token"), display.Count(r.Usage.Calls, "call")))
+		shares.Notes = append(shares.Notes, fmt.Sprintf("The model took %s in %s.", display.Count(llm.Usage(r.Usage).Tokens(), "token"), display.Count(r.Usage.Calls, "call")))
 	}
 	all := r.Slices[0]
 	shares.Charts = []report.Chart{report.Bars{Title: "all claims", Bars: []report.Bar{
@@ -175,10 +176,7 @@ func (r *Result) Sections() []report.Section {
 		shares.Table = append(shares.Table, []string{s.Name, display.Number(s.Accuracy.N), s.Accuracy.String(), s.TruePassed.String(), s.FalsePassed.String()})
 		for _, label := range dataset.Labels {
 			if counts := s.Confusion[label]; counts != nil {
-				row := []string{s.Name, label}
-				for _, verdict := range dataset.Labels {
-					row = append(row, display.Number(counts[verdict]))
-				}
+				row := report.Row([]string{s.Name, label}, dataset.Labels, func(verdict string) string { return display.Number(counts[verdict]) })
 				confusion.Table = append(confusion.Table, row)
 			}
 		}
@@ -188,10 +186,7 @@ func (r *Result) Sections() []report.Section {
 		list := report.List{Title: "wrongly called " + verdict}
 		for _, j := range r.Wrong {
 			if j.Verdict == verdict {
-				item := report.Item{Text: j.Text, Tags: []string{j.Type, "label: " + j.Label}}
-				item.Add("Quoted", j.Quote)
-				item.Add("Reason", j.Reason)
-				list.Add(item)
+				list.Add(report.Item{Text: j.Text, Tags: []string{j.Type, "label: " + j.Label}, Fields: [][2]string{{"Quoted", j.Quote}, {"Reason", j.Reason}}})
 			}
 		}
 		wrong.Lists = append(wrong.Lists, list)

@@ -1,5 +1,5 @@
-// Package conflicts scores the finding of disagreements, by planting some. It plants them in a
-// workspace that package lab builds.
+// Package conflicts measures how many disagreements ibid finds, after package made has planted some in
+// a corpus. It touches only the workspaces that package lab builds for it.
 package conflicts
 
 import (
@@ -114,9 +114,7 @@ func (r *Result) Document() report.Document {
 			add(kind, r.ByKind[kind])
 		}
 		for _, plant := range r.Missed {
-			item := report.Item{Text: plant.Planted.Quote, Tags: []string{plant.Wording, plant.Place}}
-			item.Add("Original", plant.Original.Quote)
-			missed.Add(item)
+			missed.Add(report.Item{Text: plant.Planted.Quote, Tags: []string{plant.Wording, plant.Place}, Fields: [][2]string{{"Original", plant.Original.Quote}}})
 		}
 		planted.Charts, planted.Lists = []report.Chart{chart}, []report.List{missed}
 	}
@@ -124,7 +122,7 @@ func (r *Result) Document() report.Document {
 	for _, reported := range r.Untouched {
 		item := report.Item{Text: reported.Message}
 		for _, side := range reported.Sides {
-			item.Add("Side", side.Quote+" ("+side.Doc+")")
+			item.Fields = append(item.Fields, [2]string{"Side", side.Quote + " (" + side.Doc + ")"})
 		}
 		others.Add(item)
 	}

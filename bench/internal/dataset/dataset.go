@@ -1,11 +1,10 @@
-// Package dataset reads corpora with their gold questions and claims. It writes nothing, and knows
-// nothing of the engine.
+// Package dataset reads corpora with their gold (known to be right) answers and verdicts from the
+// files that it is given. It writes nothing, and imports only package digest from ibid.
 package dataset
 
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"math/rand/v2"
 	"slices"
 )
@@ -125,23 +124,4 @@ func Sample[T any](items []T, n int, seed uint64) []T {
 		sample[i] = items[at]
 	}
 	return sample
-}
-
-// pool gathers the paragraphs that come with each question into one corpus.
-// Ids are hashes and set the order, so neither tells gold from distractor.
-type pool map[string]Doc
-
-func (p pool) add(title, text string) (id string) {
-	sum := sha256.Sum256([]byte(title + "\x00" + text))
-	id = hex.EncodeToString(sum[:6])
-	p[id] = Doc{ID: id, Title: title, Text: text}
-	return id
-}
-
-func (p pool) docs() (docs []Doc) {
-	for _, doc := range p {
-		docs = append(docs, doc)
-	}
-	slices.SortFunc(docs, func(a, b Doc) int { return cmp.Compare(a.ID, b.ID) })
-	return docs
 }

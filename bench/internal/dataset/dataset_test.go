@@ -136,8 +136,12 @@ func FuzzRecords(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, read := range []func(*Set, File) error{(*Set).readCorpus, (*Set).readQuestions, (*Set).readClaims, (*Set).readSQuAD, (*Set).readHotpot, (*Set).readMuSiQue} {
-			if err := read(&Set{}, File{"f", data}); err != nil && !strings.HasPrefix(err.Error(), "f:") {
+		file := File{"f", data}
+		for _, err := range []error{
+			new(Set).readCorpus(file), new(Set).readQuestions(file), new(Set).readClaims(file),
+			new(Set).readSQuAD(file, pool{}), new(Set).readHotpot(file, pool{}), new(Set).readMuSiQue(file, pool{}),
+		} {
+			if err != nil && !strings.HasPrefix(err.Error(), "f:") {
 				t.Errorf("no place in %q", err)
 			}
 		}

@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,17 +42,17 @@ func Load(path string) (*Set, error) {
 		return nil, err
 	}
 	dir, name := filepath.Split(path)
-	set := &Set{Name: strings.TrimSuffix(name, filepath.Ext(name))}
+	set, corpus := &Set{Name: strings.TrimSuffix(name, filepath.Ext(name))}, pool{}
 	_, noCorpus := os.Stat(filepath.Join(dir, corpusFile))
 	switch {
 	case fields["data"] != nil:
-		err = set.readSQuAD(file)
+		err = set.readSQuAD(file, corpus)
 	case fields["context"] != nil && fields["supporting_facts"] != nil:
-		err = set.readHotpot(file)
+		err = set.readHotpot(file, corpus)
 	case fields["paragraphs"] != nil:
-		err = set.readMuSiQue(file)
+		err = set.readMuSiQue(file, corpus)
 	case fields["statement"] != nil && fields["source"] != nil:
-		err = set.readPassages(file)
+		err = set.readPassages(file, corpus)
 	case name == corpusFile:
 		return loadFolder(dir, QuestionsFile, claimsFile)
 	case fields["claim"] != nil:
@@ -60,6 +62,7 @@ func Load(path string) (*Set, error) {
 	default:
 		err = set.readQuestions(file)
 	}
+	set.Docs = slices.SortedFunc(maps.Values(corpus), func(a, b Doc) int { return cmp.Compare(a.ID, b.ID) })
 	return set, err
 }
 
@@ -232,22 +235,38 @@ func (s *Set) readClaims(file File) error {
 }
 
 // readPassages reads statements that each come with the one passage that they are judged against.
-func (s *Set) readPassages(file File) error {
-	docs := pool{}
-	err := Records(file, func(r struct {
+func (s *Set) readPassages(file File, corpus pool) error {
+	return Records(file, func(r struct {
 		Source, Title, Statement, Lang string
 		OK                             *bool
 	}, _ string) error {
 		if strings.TrimSpace(r.Source) == "" || strings.TrimSpace(r.Statement) == "" || r.OK == nil {
 			return errors.New(`the record needs "source", "statement" and "ok"`)
 		}
-		claim := Claim{ID: strconv.Itoa(len(s.Claims) + 1), Text: r.Statement, Label: Unsupported, Type: cmp.Or(r.Lang, "other"), Scope: docs.add(r.Title, r.Source)}
+		claim := Claim{ID: strconv.Itoa(len(s.Claims) + 1), Text: r.Statement, Label: Unsupported, Type: cmp.Or(r.Lang, "other"), Scope: corpus.add(r.Title, r.Source)}
 		if *r.OK {
 			claim.Label = Supported
 		}
 		s.Claims = append(s.Claims, claim)
 		return nil
 	})
-	s.Docs = docs.docs()
-	return err
+}
+
+var (
+	//go:embed builtin/corpus.jsonl
+	builtinCorpus []byte
+	//go:embed builtin/questions.jsonl
+	builtinQuestions []byte
+)
+
+// Builtin returns the small set that ships in the program.
+func Builtin() (*Set, error) {
+	set := &Set{
+		Name:   "the built-in set",
+		Labels: "An invented group of islands; the documents are model-written and the questions model-labelled. It shows the method, and is too small to prove much.",
+	}
+	if err := set.readCorpus(File{corpusFile, builtinCorpus}); err != nil {
+		return nil, err
+	}
+	return set, set.readQuestions(File{QuestionsFile, builtinQuestions})
 }

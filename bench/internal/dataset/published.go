@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/internal/digest"
 )
 
 type squadArticle struct {
@@ -24,9 +26,8 @@ type squadArticle struct {
 }
 
 // readSQuAD makes each article a document. Version 1.1 has the same shape as 2.0.
-func (s *Set) readSQuAD(file File) error {
-	corpus := pool{}
-	err := Records(file, func(r struct{ Data []squadArticle }, place string) error {
+func (s *Set) readSQuAD(file File, corpus pool) error {
+	return Records(file, func(r struct{ Data []squadArticle }, place string) error {
 		for _, article := range r.Data {
 			var paragraphs []string
 			for _, p := range article.Paragraphs {
@@ -57,8 +58,6 @@ func (s *Set) readSQuAD(file File) error {
 		}
 		return nil
 	})
-	s.Docs = corpus.docs()
-	return err
 }
 
 // around returns the text near a character offset: enough to tell the passage.
@@ -83,9 +82,8 @@ func (t *titled[T]) UnmarshalJSON(data []byte) error {
 }
 
 // readHotpot reads HotpotQA's distractor setting, or 2WikiMultiHopQA.
-func (s *Set) readHotpot(file File) error {
-	corpus := pool{}
-	err := Records(file, func(r struct {
+func (s *Set) readHotpot(file File, corpus pool) error {
+	return Records(file, func(r struct {
 		ID             Text `json:"_id"`
 		Question, Type string
 		Answer         Text
@@ -110,15 +108,12 @@ func (s *Set) readHotpot(file File) error {
 		}
 		return s.add(q)
 	})
-	s.Docs = corpus.docs()
-	return err
 }
 
 // readMuSiQue leaves out the unanswerable twins of the "full" files: once the
 // paragraphs are pooled, the corpus answers them.
-func (s *Set) readMuSiQue(file File) error {
-	corpus := pool{}
-	err := Records(file, func(r struct {
+func (s *Set) readMuSiQue(file File, corpus pool) error {
+	return Records(file, func(r struct {
 		ID, Answer Text
 		Question   string
 		Aliases    []Text `json:"answer_aliases"`
@@ -144,6 +139,14 @@ func (s *Set) readMuSiQue(file File) error {
 		q.Type = fmt.Sprintf("%dhop", len(q.Evidence))
 		return s.add(q)
 	})
-	s.Docs = corpus.docs()
-	return err
+}
+
+// pool gathers the paragraphs that come with each question into one corpus.
+// Ids are hashes and set the order, so neither tells gold from distractor.
+type pool map[string]Doc
+
+func (p pool) add(title, text string) (id string) {
+	id = digest.Hex(12, title, text)
+	p[id] = Doc{ID: id, Title: title, Text: text}
+	return id
 }

@@ -56,9 +56,8 @@ func Records[T any](f File, use func(record T, place string) error) error {
 			return fmt.Errorf("%s: this record is not UTF-8; save the file as UTF-8", placeOf(start))
 		}
 		var record T
-		var mismatch *json.UnmarshalTypeError
 		err := json.Unmarshal(raw, &record)
-		if errors.As(err, &mismatch) {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return fmt.Errorf("%s: %s", placeOf(start+int(mismatch.Offset)), describe(mismatch))
 		}
 		place := placeOf(start)

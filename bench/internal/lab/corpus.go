@@ -11,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/report"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -172,7 +173,7 @@ func (b Build) String() string {
 		text += map[string]string{"none": ", without vectors.", "cached": ", with the vectors already in the cache.", "computed": ", embedding included."}[b.Vectors]
 	}
 	if b.Usage.Calls > 0 {
-		text += fmt.Sprintf(" The model's reading took %s in %s.", display.Count(Tokens(b.Usage), "token"), display.Count(b.Usage.Calls, "call"))
+		text += fmt.Sprintf(" The model's reading took %s in %s.", display.Count(llm.Usage(b.Usage).Tokens(), "token"), display.Count(b.Usage.Calls, "call"))
 	}
 	return text
 }

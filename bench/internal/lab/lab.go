@@ -1,4 +1,5 @@
-// Package lab builds the workspaces that the bench measures, and keeps them between runs.
+// Package lab builds the workspaces that the bench measures, through package wiki, and keeps them
+// between runs. It writes only in its cache and in temporary folders, never in a user's workspace.
 //
 // A cache folder holds vectors/ and scores/, which are package wiki's, and
 // workspaces/BUILD-KEY/, where BUILD hashes the program and KEY the corpus and settings.
@@ -11,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,6 +23,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
+	"github.com/ibid-wiki/ibid/internal/digest"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -181,4 +184,41 @@ func prune(top, program string) {
 			_ = os.Remove(filepath.Join(top, entry.Name()))
 		}
 	}
+}
+
+var (
+	plainID  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+	reserved = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
+)
+
+// files writes each document as ID.md under its title, or as ID.txt without
+// one. An id that is no safe file name on every system is replaced by its hash.
+func (l Lab) files(docs []dataset.Doc) []wiki.File {
+	files, taken := make([]wiki.File, len(docs)), map[string]bool{}
+	for i, doc := range docs {
+		name := doc.ID
+		if !plainID.MatchString(name) || reserved.MatchString(name) || taken[strings.ToLower(name)] {
+			name = digest.Hex(16, doc.ID)
+		}
+		taken[strings.ToLower(name)] = true
+		if title := strings.TrimSpace(strings.NewReplacer("\n", " ", "\r", " ").Replace(doc.Title)); l.NoTitles || title == "" {
+			files[i] = wiki.File{Name: name + ".txt", Data: []byte(doc.Text + "\n")}
+		} else {
+			files[i] = wiki.File{Name: name + ".md", Data: []byte("# " + title + "\n\n" + doc.Text + "\n")}
+		}
+	}
+	return files
+}
+
+// FolderSize is the sum of the sizes of the files in and below dir.
+func FolderSize(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
 }

@@ -32,8 +32,8 @@ const (
 )
 
 var (
-	// A sentence that leans on the one before means something else in another place.
-	leaning       = regexp.MustCompile(`(?i)^(?:he|she|it|they|his|her|its|their|this|these|that|those|there|however|also|then|but|and)\b|^[他她它其该这此]`)
+	// A sentence that refers to the one before means something else in another place.
+	refersBack    = regexp.MustCompile(`(?i)^(?:he|she|it|they|his|her|its|their|this|these|that|those|there|however|also|then|but|and)\b|^[他她它其该这此]`)
 	openingPhrase = regexp.MustCompile(`^((?:In|On|At|By|From|After|Before|During|Under|With|Since|Following|Between) [^,]{3,60}), (\pL.*)\.$`)
 	parenthesis   = regexp.MustCompile(` ?[(（][^()（）]*[)）]`)
 	lastNumber    = regexp.MustCompile(`(\d{1,9})(\D*)$`)
@@ -55,7 +55,7 @@ func Plants(ctx context.Context, docs []dataset.Doc, n int, seed uint64) ([]data
 		if len(plants) == n {
 			break
 		}
-		if len(s.names) == 0 || len(s.figures) == 0 || used[s.text] || leaning.MatchString(s.text) {
+		if len(s.names) == 0 || len(s.figures) == 0 || used[s.text] || refersBack.MatchString(s.text) {
 			continue
 		}
 		changed, figure := changeFigure(s.text, s.figures[random.IntN(len(s.figures))])

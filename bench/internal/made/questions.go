@@ -31,12 +31,12 @@ func Questions(ctx context.Context, sources []Source, n int, seed uint64) []data
 	for _, source := range sources {
 		all = append(all, sentencesOf(ctx, source)...)
 	}
-	m := maker{random: dataset.Random(seed), naming: map[string][]sentence{}, used: map[string]bool{}}
+	m := maker{random: dataset.Random(seed), byName: map[string][]sentence{}, used: map[string]bool{}}
 	m.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	for _, s := range all {
 		for _, name := range s.names {
-			if others := m.naming[name]; len(others) <= rareName && !slices.ContainsFunc(others, s.beside) {
-				m.naming[name] = append(others, s)
+			if others := m.byName[name]; len(others) <= rareName && !slices.ContainsFunc(others, s.inSectionOf) {
+				m.byName[name] = append(others, s)
 			}
 		}
 	}
@@ -53,8 +53,8 @@ func Questions(ctx context.Context, sources []Source, n int, seed uint64) []data
 
 type maker struct {
 	random *rand.Rand
-	// naming holds, for a name, a sentence from each section that has it.
-	naming map[string][]sentence
+	// byName holds, for a name, a sentence from each section that has it.
+	byName map[string][]sentence
 	used   map[string]bool
 	made   []dataset.Question
 }
@@ -62,12 +62,12 @@ type maker struct {
 // linked asks about a name that s shares with another section, without saying the name.
 func (m *maker) linked(s sentence) {
 	for _, name := range s.names {
-		if len(m.naming[name]) > rareName {
+		if len(m.byName[name]) > rareName {
 			continue
 		}
-		for _, first := range m.naming[name] {
+		for _, first := range m.byName[name] {
 			answer := m.answerIn(s, name)
-			if first.beside(s) || answer == "" || score.Holds(first.text, answer) {
+			if first.inSectionOf(s) || answer == "" || score.Holds(first.text, answer) {
 				continue
 			}
 			if text := m.clause(first, "", name, clauseReach) + "; " + m.clause(s, answer, name, hintReach); !score.Holds(text, name) && m.add("multi-hop", text, answer, first, s) {

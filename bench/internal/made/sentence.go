@@ -1,5 +1,6 @@
-// Package made makes test cases by rule from raw text: questions, and planted
-// conflicts. It has its own crude idea of a name, so that it owes nothing to the wiki.
+// Package made makes test cases by rule from raw text: questions, and planted conflicts. It reads
+// sentences with package chunk and figures with package provenance, but has its own crude rule for
+// names, so that the cases do not depend on the wiki's. It does no I/O.
 package made
 
 import (
@@ -89,8 +90,8 @@ func namesIn(text, title string) (names []string) {
 	return names
 }
 
-// beside reports whether two sentences are in one section of one source.
-func (s sentence) beside(other sentence) bool {
+// inSectionOf reports whether two sentences are in one section of one source.
+func (s sentence) inSectionOf(other sentence) bool {
 	return s.doc == other.doc && s.section == other.section
 }
 

@@ -1,10 +1,11 @@
-// Package model measures answers that a language model writes: through ibid and its gate, from the
-// same passages with no gate, and from the whole corpus at once. It calls only the model that it is
-// given.
+// Package model measures answers that a language model writes: through ibid and its gate (the check of
+// each sentence against what it cites), from the same passages with no gate, and from the whole corpus
+// at once. It reads a workspace that package lab opens, and calls only the model that it is given.
 package model
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,7 +44,7 @@ type Trial struct {
 // reply is what one arm wrote for one question.
 type reply struct {
 	text, short string
-	usage       wiki.Usage
+	usage       llm.Usage
 	// wrong are its figures that are not in the text it rests on.
 	wrong []string
 	// refused counts the sentences that the gate dropped.
@@ -71,7 +72,7 @@ func (t *Trial) Run(ctx context.Context, questions []dataset.Question) (*Result,
 	all := make([]answered, len(questions))
 	t.Plan.Jobs = t.Client.Parallel()
 	err := t.Plan.Each(ctx, "asking the model", "questions", len(questions), func(ctx context.Context, i int) (err error) {
-		if all[i], err = t.put(ctx, questions[i]); err != nil {
+		if all[i], err = t.askOne(ctx, questions[i]); err != nil {
 			return fmt.Errorf("question %s: %w", questions[i].ID, err)
 		}
 		return nil
@@ -79,7 +80,7 @@ func (t *Trial) Run(ctx context.Context, questions []dataset.Question) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Model: t.Client.Endpoint().Name, Questions: len(all), BuildTokens: lab.Tokens(t.Corpus.Build.Usage), WholeCorpusFits: !t.tooLong.Load()}
+	result := &Result{Model: t.Client.Endpoint().Name, Questions: len(all), BuildTokens: llm.Usage(t.Corpus.Build.Usage).Tokens(), WholeCorpusFits: !t.tooLong.Load()}
 	if result.Reading, err = t.reading(); err != nil {
 		return nil, err
 	}
@@ -112,7 +113,7 @@ func (t *Trial) readWhole() error {
 	return nil
 }
 
-func (t *Trial) put(ctx context.Context, q dataset.Question) (answered, error) {
+func (t *Trial) askOne(ctx context.Context, q dataset.Question) (answered, error) {
 	a := answered{Question: q, replies: map[string]reply{}}
 	hits, err := t.Corpus.Search(ctx, q.Text, wiki.SearchOptions{K: passagesShown})
 	if err != nil {
@@ -160,13 +161,14 @@ func (t *Trial) put(ctx context.Context, q dataset.Question) (answered, error) {
 
 // isFatal tells what ends the run from what only spoils one reply.
 func isFatal(err error) bool {
-	spoils := func(kind error) bool { return errors.Is(err, kind) }
-	return err != nil && !slices.ContainsFunc([]error{llm.ErrBadReply, llm.ErrCutOff, llm.ErrPromptTooLong, llm.ErrUnavailable}, spoils)
+	return err != nil && !llm.TrySmaller(err) && !errors.Is(err, llm.ErrUnavailable)
 }
 
+// ungated has the model answer from a text, and checks nothing.
+// The text comes first, so that a server can reuse its work on a whole corpus.
 func (t *Trial) ungated(ctx context.Context, passages, question string) (reply, error) {
-	text, usage, err := answerUngated(ctx, t.Client, passages, question)
-	return reply{text: strings.TrimSpace(text), usage: wiki.Usage(usage), wrong: score.Stray(text, passages+"\n"+question), failed: err != nil}, err
+	text, usage, err := ask(ctx, t.Client, "bench_answer", answerPrompt, fmt.Sprintf("Passages:\n%s\n\nQuestion: %s", passages, question))
+	return reply{text: strings.TrimSpace(text), usage: usage, wrong: score.Stray(text, passages+"\n"+question), failed: err != nil}, err
 }
 
 func (t *Trial) gated(ctx context.Context, arm wiki.Mode, question string) (reply, error) {
@@ -174,7 +176,7 @@ func (t *Trial) gated(ctx context.Context, arm wiki.Mode, question string) (repl
 	if err != nil {
 		return reply{}, err
 	}
-	r := reply{usage: answer.Usage, refused: len(answer.Refused)}
+	r := reply{usage: llm.Usage(answer.Usage), refused: len(answer.Refused)}
 	if answer.Answered {
 		r.text = answer.Text
 	}
@@ -182,4 +184,28 @@ func (t *Trial) gated(ctx context.Context, arm wiki.Mode, question string) (repl
 		r.wrong = append(r.wrong, score.Stray(sentence.Text, citedText(sentence.Citations)+"\n"+question)...)
 	}
 	return r, nil
+}
+
+const (
+	answerPrompt = `Answer the question from the passages, in one to three sentences, with the figures that matter. ` +
+		`If the passages do not say, leave the answer empty. Reply in JSON: {"answer": "..."}`
+	shortenPrompt = `You are given a question and someone's reply to it. Give the answer that the reply gives, in as few words as will do: ` +
+		`a name, a figure, a phrase, or yes or no. Add nothing that the reply does not say. Reply in JSON: {"answer": "..."}`
+	replyTokens = 300
+)
+
+var answerSchema = json.RawMessage(`{"type":"object","properties":{"answer":{"type":"string"}},"required":["answer"],"additionalProperties":false}`)
+
+func ask(ctx context.Context, client *llm.Client, name, system, user string) (string, llm.Usage, error) {
+	var reply struct {
+		Answer string `json:"answer"`
+	}
+	usage, err := client.JSON(ctx, llm.Request{System: system, User: user, SchemaName: name, Schema: answerSchema, MaxTokens: replyTokens}, &reply)
+	return reply.Answer, usage, err
+}
+
+// shorten turns prose into the few words that exact match and F1 compare.
+func shorten(ctx context.Context, client *llm.Client, question, reply string) (string, error) {
+	short, _, err := ask(ctx, client, "bench_short", shortenPrompt, fmt.Sprintf("Question: %s\n\nReply: %s", question, reply))
+	return short, err
 }

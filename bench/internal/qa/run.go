@@ -1,6 +1,7 @@
 package qa
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -57,7 +58,7 @@ func (p Plan) Run(ctx context.Context, c *lab.Corpus, questions []dataset.Questi
 	}
 	err := p.Each(ctx, "asking", "questions", len(questions), func(ctx context.Context, at int) (err error) {
 		for i, arm := range p.Arms {
-			if trials[i].replies[at], err = p.put(ctx, c, arm, questions[at]); err != nil {
+			if trials[i].replies[at], err = p.askOne(ctx, c, arm, questions[at]); err != nil {
 				return fmt.Errorf("question %s: %w", questions[at].ID, err)
 			}
 		}
@@ -86,14 +87,11 @@ func (p Plan) Each(ctx context.Context, stage, unit string, n int, do func(ctx c
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return cmp.Or(group.Wait(), ctx.Err())
 }
 
-// put gives the engine the question's text and nothing else of it.
-func (p Plan) put(ctx context.Context, c *lab.Corpus, arm wiki.Mode, q dataset.Question) (r reply, err error) {
+// askOne gives the engine the question's text and nothing else of it.
+func (p Plan) askOne(ctx context.Context, c *lab.Corpus, arm wiki.Mode, q dataset.Question) (r reply, err error) {
 	if len(q.Evidence) > 0 {
 		if r, err = search(ctx, c, arm, q); err != nil {
 			return r, err

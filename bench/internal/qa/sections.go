@@ -3,6 +3,7 @@ package qa
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,17 +53,14 @@ func (s *Summary) measuresSection(title string, measures []Measure) report.Secti
 	}
 	section.Table = [][]string{header}
 	for _, arm := range s.Arms {
-		row := []string{arm.Name}
-		for _, measure := range measures {
-			row = append(row, arm.Measures[measure].String())
-		}
+		row := report.Row([]string{arm.Name}, measures, func(measure Measure) string { return arm.Measures[measure].String() })
 		section.Table = append(section.Table, row)
 	}
 	return section
 }
 
 func (s *Summary) typesWith(measure Measure) []string {
-	return slices.DeleteFunc(s.types(), func(kind string) bool { return s.most(measure, kind) == 0 })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Types)), func(kind string) bool { return s.most(measure, kind) == 0 })
 }
 
 func (s *Summary) typeSection(measure Measure) report.Section {
@@ -70,15 +68,9 @@ func (s *Summary) typeSection(measure Measure) report.Section {
 	if len(kinds) < 2 {
 		return section
 	}
-	section.Table = [][]string{{"type", "n"}}
-	for _, arm := range s.Arms {
-		section.Table[0] = append(section.Table[0], arm.Name)
-	}
+	section.Table = [][]string{report.Row([]string{"type", "n"}, s.Arms, func(arm Arm) string { return arm.Name })}
 	for _, kind := range kinds {
-		row := []string{kind, display.Number(s.most(measure, kind))}
-		for _, arm := range s.Arms {
-			row = append(row, arm.on(measure, kind).Percent())
-		}
+		row := report.Row([]string{kind, display.Number(s.most(measure, kind))}, s.Arms, func(arm Arm) string { return arm.on(measure, kind).Percent() })
 		section.Table, section.Charts = append(section.Table, row), append(section.Charts, s.bars(kind, measure, kind))
 	}
 	return section
@@ -118,13 +110,7 @@ func (s *Summary) latencySection() report.Section {
 
 func (s *Summary) lossSection(title func(doc string) string) report.Section {
 	section := report.Section{Title: "The questions that each arm lost"}
-	titles := func(docs []string) string {
-		named := make([]string, len(docs))
-		for i, doc := range docs {
-			named[i] = title(doc)
-		}
-		return strings.Join(named, " · ")
-	}
+	titles := func(docs []string) string { return strings.Join(report.Row(nil, docs, title), " · ") }
 	for _, arm := range s.Arms {
 		lost := slices.Clone(arm.Lost)
 		slices.SortStableFunc(lost, func(a, b Loss) int { return len(b.WonBy) - len(a.WonBy) }) // those that others won say most
@@ -137,11 +123,10 @@ func (s *Summary) lossSection(title func(doc string) string) report.Section {
 			if loss.Declined {
 				item.Tags = append(item.Tags, "gave no answer")
 			}
-			item.Add("Answer", strings.Join(loss.Answers, " · "))
-			item.Add("Missed", titles(loss.Missed))
-			item.Add("Found", titles(loss.Found))
-			item.Add("Quoted", loss.Quoted)
-			item.Add("Won by", strings.Join(loss.WonBy, ", "))
+			item.Fields = [][2]string{
+				{"Answer", strings.Join(loss.Answers, " · ")}, {"Missed", titles(loss.Missed)}, {"Found", titles(loss.Found)},
+				{"Quoted", loss.Quoted}, {"Won by", strings.Join(loss.WonBy, ", ")},
+			}
 			list.Add(item)
 		}
 		section.Lists = append(section.Lists, list)

@@ -1,4 +1,5 @@
-// Package report lays results out, once, for the terminal and for a web page. It opens no file.
+// Package report lays results out, once, for the terminal and for a web page. It opens no file, and
+// imports only packages score and display from ibid.
 package report
 
 import (
@@ -6,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/display"
 )
@@ -30,6 +32,14 @@ type Section struct {
 	Lists  []List
 }
 
+// Row returns a row of a table: the first cells, then one for each item.
+func Row[T any](first []string, items []T, cell func(T) string) []string {
+	for _, item := range items {
+		first = append(first, cell(item))
+	}
+	return first
+}
+
 // List is the first of Total items, folded away until a reader opens it.
 type List struct {
 	Title string
@@ -40,25 +50,19 @@ type List struct {
 // itemsShown is the most items that a list keeps.
 const itemsShown = 100
 
-// Add counts an item, and keeps it if there is room.
+// Add counts an item, and keeps it if there is room, without its fields that have no text.
 func (l *List) Add(item Item) {
 	if l.Total++; len(l.Items) < itemsShown {
+		item.Fields = slices.DeleteFunc(item.Fields, func(field [2]string) bool { return field[1] == "" })
 		l.Items = append(l.Items, item)
 	}
 }
 
-// Item is one case that went wrong.
+// Item is one case that went wrong. Each of its Fields is a label and a text.
 type Item struct {
 	Text   string
 	Tags   []string
 	Fields [][2]string
-}
-
-// Add gives the item a labelled line, unless its text is empty.
-func (i *Item) Add(label, text string) {
-	if text != "" {
-		i.Fields = append(i.Fields, [2]string{label, text})
-	}
 }
 
 //go:embed report.html

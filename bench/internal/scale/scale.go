@@ -1,19 +1,27 @@
 // Package scale measures what ibid's commands cost as a workspace grows. It runs the program as a
-// child process, on sources that it writes in the folder it is given.
+// child process, on sources that it writes in the folder it is given, and imports package wiki only
+// for its types.
 package scale
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
 	"github.com/ibid-wiki/ibid/bench/internal/lab"
+	"github.com/ibid-wiki/ibid/bench/internal/score"
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/wiki"
 )
 
@@ -81,7 +89,7 @@ func (p Plan) Run(ctx context.Context) (*Result, error) {
 		}
 	}
 	dataset.Random(p.Seed).Shuffle(len(texts.pieces), func(i, j int) { texts.pieces[i], texts.pieces[j] = texts.pieces[j], texts.pieces[i] })
-	run := growing{Plan: p, texts: texts}
+	run := growingCorpus{Plan: p, texts: texts}
 	for ; run.next < repeats; run.next++ {
 		file, _, err := run.write("added")
 		if run.added = append(run.added, file); err != nil {
@@ -101,8 +109,8 @@ func (p Plan) Run(ctx context.Context) (*Result, error) {
 	return result, err
 }
 
-// growing is a folder of sources on its way through the sizes.
-type growing struct {
+// growingCorpus is a folder of sources on its way through the sizes.
+type growingCorpus struct {
 	Plan
 	texts          *library
 	next           int // the first source not yet written
@@ -110,7 +118,7 @@ type growing struct {
 	added, queries []string
 }
 
-func (g *growing) write(folder string) (file string, text []byte, err error) {
+func (g *growingCorpus) write(folder string) (file string, text []byte, err error) {
 	name, text, err := g.texts.source(g.next)
 	if file = filepath.Join(g.Dir, folder, filepath.FromSlash(name)); err == nil {
 		err = os.MkdirAll(filepath.Dir(file), 0o755)
@@ -129,7 +137,7 @@ func queryFrom(text []byte) string {
 	return string(query[:min(len(query), 80)])
 }
 
-func (g *growing) measure(ctx context.Context, sources int) (size Size, err error) {
+func (g *growingCorpus) measure(ctx context.Context, sources int) (size Size, err error) {
 	stage := display.Count(sources, "source")
 	for ; g.next < sources+repeats; g.next++ {
 		_, text, err := g.write("sources")
@@ -158,7 +166,7 @@ func (g *growing) measure(ctx context.Context, sources int) (size Size, err erro
 	size.Ingested, size.Chunks, size.Pages = status.Sources, status.Chunks, status.Pages
 	var dry wiki.CompileReport
 	if run(&dry, "compile", "--dry-run"); dry.Estimate != nil {
-		size.SourceTokens, size.ModelTokens = dry.Estimate.SourceTokens, lab.Tokens(dry.Estimate.Usage)
+		size.SourceTokens, size.ModelTokens = dry.Estimate.SourceTokens, llm.Usage(dry.Estimate.Usage).Tokens()
 	}
 	var queries, lints, adds []Cost
 	for _, query := range g.queries {
@@ -173,4 +181,56 @@ func (g *growing) measure(ctx context.Context, sources int) (size Size, err erro
 	}
 	size.Query, size.Lint, size.Add = typical(queries), typical(lints), typical(adds)
 	return size, err
+}
+
+// Cost is what a command took as a whole process.
+type Cost struct {
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// PeakBytes is its peak resident memory, or 0 where the system does not say.
+	PeakBytes int64 `json:"peak_bytes"`
+}
+
+// typical is the median time and the greatest memory of several runs.
+func typical(costs []Cost) (c Cost) {
+	var seconds, cpu []float64
+	for _, cost := range costs {
+		seconds, cpu, c.PeakBytes = append(seconds, cost.Seconds), append(cpu, cost.CPUSeconds), max(c.PeakBytes, cost.PeakBytes)
+	}
+	c.Seconds, c.CPUSeconds = score.Median(seconds), score.Median(cpu)
+	return c
+}
+
+// exitAttention is ibid's status for work that was done, with something to look at.
+const exitAttention = 3
+
+// command runs the program on a workspace, with no chat model. If into is not nil, it receives the JSON.
+func (p Plan) command(ctx context.Context, workspace string, into any, args ...string) (Cost, error) {
+	flags := []string{"-C", workspace, "--quiet", "--embedder", p.Embedder, "--model", "none"}
+	var stdout, stderr bytes.Buffer
+	if into != nil {
+		flags = append(flags, "--json")
+	}
+	child := exec.CommandContext(ctx, p.Program, append(flags, args...)...)
+	if child.Stderr = &stderr; into != nil {
+		child.Stdout = &stdout
+	}
+	child.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "IBID_") })
+	resetPeakMemory()
+	start := time.Now()
+	err := child.Run()
+	seconds := time.Since(start).Seconds()
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		return Cost{}, ctx.Err()
+	case err != nil && (!errors.As(err, &exit) || exit.ExitCode() != exitAttention):
+		return Cost{}, fmt.Errorf("`ibid %s` failed (%v): %s", args[0], err, strings.TrimSpace(stderr.String())) //nolint:errorlint // a child's status must not become ours
+	case into != nil:
+		if err := json.Unmarshal(stdout.Bytes(), into); err != nil {
+			return Cost{}, fmt.Errorf("read what `ibid %s` printed: %w", args[0], err)
+		}
+	}
+	state := child.ProcessState
+	return Cost{seconds, (state.UserTime() + state.SystemTime()).Seconds(), peakMemory(state)}, nil
 }

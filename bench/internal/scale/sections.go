@@ -40,10 +40,12 @@ func ofCommands(key string, of func(Cost) float64) []measure {
 	}
 }
 
+const memoryTitle = "Peak memory"
+
 var groups = []group{
 	{"Time", report.Seconds, ofCommands("seconds", func(c Cost) float64 { return c.Seconds })},
 	{"CPU time", report.Seconds, ofCommands("cpu_seconds", func(c Cost) float64 { return c.CPUSeconds })},
-	{"Peak memory", formatBytes, ofCommands("peak_bytes", func(c Cost) float64 { return float64(c.PeakBytes) })},
+	{memoryTitle, formatBytes, ofCommands("peak_bytes", func(c Cost) float64 { return float64(c.PeakBytes) })},
 	{"Disk", formatBytes, []measure{
 		{"text_bytes", "sources' text", func(s Size) float64 { return float64(s.TextBytes) }},
 		{"store_bytes", ".ibid/", func(s Size) float64 { return float64(s.StoreBytes) }},
@@ -105,21 +107,17 @@ func (r *Result) section(g group) report.Section {
 	for _, s := range r.Sizes {
 		chart.X, header = append(chart.X, float64(s.Sources)), append(header, display.Number(s.Sources))
 	}
-	for _, step := range r.Growth {
-		header = append(header, "× to "+display.Number(step.To))
-	}
+	header = report.Row(header, r.Growth, func(step Growth) string { return "× to " + display.Number(step.To) })
 	section := report.Section{Title: g.title, Table: [][]string{header}}
 	for _, m := range g.measures {
 		series, row := report.Series{Name: m.name}, []string{m.name}
 		for _, s := range r.Sizes {
 			series.Y, row = append(series.Y, m.of(s)), append(row, g.format(m.of(s)))
 		}
-		for _, step := range r.Growth {
-			row = append(row, fmt.Sprintf("%.1f", step.PerTenfold[m.key]))
-		}
+		row = report.Row(row, r.Growth, func(step Growth) string { return fmt.Sprintf("%.1f", step.PerTenfold[m.key]) })
 		chart.Series, section.Table = append(chart.Series, series), append(section.Table, row)
 	}
-	if section.Charts = []report.Chart{chart}; g.title == "Peak memory" {
+	if section.Charts = []report.Chart{chart}; g.title == memoryTitle {
 		section.Notes = []string{"A command that does nothing is recorded at " + report.Bytes(r.FloorBytes) + ", so no figure can show less."}
 	}
 	return section

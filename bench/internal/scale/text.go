@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/bench/internal/dataset"
+	"github.com/ibid-wiki/ibid/internal/digest"
 )
 
 // A long text is cut at the first break after pieceBytes, or else at the end of
@@ -71,7 +72,7 @@ func (l *library) read(ctx context.Context, root string) error {
 			if filepath.Ext(file) != ".go" {
 				head = ""
 			}
-			return l.add(new(folderFor(filepath.Dir(file))+"/"+entry.Name()), head, string(data))
+			return l.add(new(digest.Hex(8, filepath.Dir(file))+"/"+entry.Name()), head, string(data))
 		}
 		return ctx.Err()
 	})
@@ -81,14 +82,12 @@ func (l *library) read(ctx context.Context, root string) error {
 	return err
 }
 
-func folderFor(origin string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(origin))) }
-
 func (l *library) readCorpus(file string) error {
 	records, err := dataset.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	name := new(folderFor(file) + "/document.md")
+	name := new(digest.Hex(8, file) + "/document.md")
 	return dataset.Records(records, func(doc struct{ Title, Text string }, _ string) error {
 		if title := strings.Join(strings.Fields(doc.Title), " "); title != "" {
 			return l.add(name, "# "+title, doc.Text)

@@ -1,4 +1,5 @@
-// Package score holds the bench's measures and statistics. It knows nothing of the engine.
+// Package score holds the bench's measures and statistics. It does no I/O. Of the code under test it
+// uses only fold, to compare words, and provenance, to read figures.
 package score
 
 import (
