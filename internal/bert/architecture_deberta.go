@@ -101,22 +101,22 @@ func distanceRows(positions, buckets, farthest int) []int32 {
 	return rows
 }
 
-// addDistances sets a.bias to what distances add to the scores of the first askers
+// addDistances sets a.bias to what distances add to the scores of the first queryCount
 // queries: each query against the distance's key, and each key against the distance's query.
-func (a *attention) addDistances(d *distances, head int, queries, keys []float32, askers, stride int) {
+func (a *attention) addDistances(d *distances, head int, queries, keys []float32, queryCount, stride int) {
 	count, same := len(d.keys)/stride, len(d.rows)/2
-	resize(&a.bias, askers*a.tokens)
+	resize(&a.bias, queryCount*a.tokens)
 	resize(&a.byDistance, kernel.TileRows*count)
 	// against multiplies a tile by the panels that hold the distances from least to most.
 	// The product for the tile's row r and the embedding's row e is then at r*width + e - from.
 	against := func(tile, panels []float32, least, most int) (from, width int) {
 		from = int(d.rows[same+least]) / kernel.TileCols * kernel.TileCols
 		width = kernel.PadCols(int(d.rows[same+most])+1) - from
-		kernel.Mul(a.byDistance, tile, stride, panels[head*count+from*a.width:][:width*a.width], a.width, &a.sharpness)
+		kernel.Mul(a.byDistance, tile, stride, panels[head*count+from*a.width:][:width*a.width], a.width, &a.scoreScales)
 		return from, width
 	}
-	for first := 0; first < askers; first += kernel.TileRows {
-		end := min(first+kernel.TileRows, askers)
+	for first := 0; first < queryCount; first += kernel.TileRows {
+		end := min(first+kernel.TileRows, queryCount)
 		from, width := against(queries[first*stride:], d.keys, first-(a.tokens-1), end-1)
 		for i := first; i < end; i++ {
 			bias, products := a.bias[i*a.tokens:][:a.tokens], a.byDistance[(i-first)*width:][:width]
@@ -127,10 +127,10 @@ func (a *attention) addDistances(d *distances, head int, queries, keys []float32
 	}
 	for first := 0; first < a.tokens; first += kernel.TileRows {
 		end := min(first+kernel.TileRows, a.tokens)
-		from, width := against(keys[first*stride:], d.queries, -(end - 1), askers-1-first)
+		from, width := against(keys[first*stride:], d.queries, -(end - 1), queryCount-1-first)
 		for j := first; j < end; j++ {
 			products := a.byDistance[(j-first)*width:][:width]
-			for i, row := range d.rows[same-j:][:askers] {
+			for i, row := range d.rows[same-j:][:queryCount] {
 				a.bias[i*a.tokens+j] += products[int(row)-from]
 			}
 		}

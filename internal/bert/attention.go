@@ -11,7 +11,7 @@ type attention struct {
 	tokens, width    int
 	keys, values     []float32 // in panels
 	scores, gathered []float32 // for one tile of queries
-	sharpness        [kernel.TileRows]float32
+	scoreScales      [kernel.TileRows]float32
 
 	// In a model that attends to distances, bias is added to the scores. It has a row for each query.
 	bias, byDistance []float32
@@ -22,8 +22,8 @@ func (a *attention) load(keys, values []float32, tokens, width, stride, terms in
 	const cols = kernel.TileCols
 	padded := kernel.PadCols(tokens)
 	a.tokens, a.width = tokens, width
-	for r := range a.sharpness {
-		a.sharpness[r] = float32(math.Log2E / math.Sqrt(float64(terms*width))) // the softmax works in base 2
+	for r := range a.scoreScales {
+		a.scoreScales[r] = float32(math.Log2E / math.Sqrt(float64(terms*width))) // the softmax works in base 2
 	}
 	resize(&a.keys, padded*width)
 	resize(&a.values, tokens*width)
@@ -48,7 +48,7 @@ func (a *attention) answer(queries []float32, count, stride int) {
 	var shares [kernel.TileRows]float32
 	for first := 0; first < count; first += kernel.TileRows {
 		tile, rows := queries[first*stride:], min(kernel.TileRows, count-first)
-		kernel.Mul(a.scores, tile, stride, a.keys, a.width, &a.sharpness)
+		kernel.Mul(a.scores, tile, stride, a.keys, a.width, &a.scoreScales)
 		for r := range rows {
 			scores := a.scores[r*padded:][:padded]
 			if a.bias != nil {

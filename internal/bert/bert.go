@@ -1,4 +1,6 @@
-// Package bert runs embedders, rerankers and classifiers of the BERT and DeBERTa-v3 families in process.
+// Package bert runs embedders, rerankers and classifiers of the BERT and DeBERTa-v3 families in
+// process. It reads a model's files, which package hub finds or downloads; text never leaves the
+// machine. Packages tokenizer and kernel do the splitting and the arithmetic.
 package bert
 
 import (
@@ -7,9 +9,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ibid-wiki/ibid/internal/bert/tokenizer"
 	"github.com/ibid-wiki/ibid/internal/hub"
@@ -92,7 +98,7 @@ func (m *Model) readTokenizer(path string) error {
 	return nil
 }
 
-// Embed returns a vector of unit length for each text, of which it reads the first MaxTokens tokens.
+// Embed returns a vector of unit length for each text, cut to as many tokens as the model reads.
 func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	if m.config.labels != nil {
 		return nil, fmt.Errorf("%s is %s; embed with a model such as sentence-transformers/all-MiniLM-L6-v2", m.name, m.kind())
@@ -168,16 +174,10 @@ func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 // Dim is the length of a vector.
 func (m *Model) Dim() int { return m.config.Hidden }
 
-// MaxTokens is how many tokens of an input the model reads, control tokens included.
-func (m *Model) MaxTokens() int { return m.config.maxTokens }
-
 // Known returns the share of text's letters that the model can read, from 0 to 1.
 // An English model gives about 0 for Chinese or Russian, and about 1 for any
 // language in Latin script. Text without letters gives 1.
 func (m *Model) Known(text string) float64 { return m.tokenizer.Known(text) }
-
-// Multilingual reports whether the vocabulary has words in scripts other than Latin.
-func (m *Model) Multilingual() bool { return m.tokenizer.Multilingual() }
 
 // Close waits for running calls and releases the weights. Later calls that need them fail.
 func (m *Model) Close() error {
@@ -189,4 +189,49 @@ func (m *Model) Close() error {
 	weights := m.weights
 	m.weights, m.passes = nil, sync.Pool{}
 	return weights.close()
+}
+
+// batchTokens is the size at which a batch takes no more texts.
+const batchTokens = 2 * blockRows
+
+// run puts count inputs through the network on every core. encode makes an
+// input; finish takes its pooled output and reports whether that is a number.
+func (m *Model) run(ctx context.Context, count int, encode func(i int) tokenizer.Input, finish func(n *network, i int, pooled []float32) bool) error {
+	m.inUse.RLock()
+	defer m.inUse.RUnlock()
+	if m.weights == nil {
+		return fmt.Errorf("model %s is closed", m.name)
+	}
+	var taken atomic.Int64
+	nextBatch := func() (indexes []int, batch []tokenizer.Input) {
+		for tokens := 0; tokens < batchTokens; {
+			i := int(taken.Add(1)) - 1
+			if i >= count {
+				break
+			}
+			in := encode(i)
+			indexes, batch, tokens = append(indexes, i), append(batch, in), tokens+len(in.IDs)
+		}
+		return indexes, batch
+	}
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() error {
+			p := m.passes.Get().(*pass)
+			defer m.passes.Put(p)
+			for indexes, batch := nextBatch(); len(batch) > 0; indexes, batch = nextBatch() {
+				pooled, err := p.run(ctx, batch)
+				if err != nil {
+					return err
+				}
+				for j, i := range indexes {
+					if !finish(p.network, i, pooled[j]) {
+						return fmt.Errorf("model %s gives no number, so its weights are damaged; delete it and fetch it again", m.name)
+					}
+				}
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
 }

@@ -97,16 +97,16 @@ func (p *pass) attend(l *layer, batch []tokenizer.Input, firstOnly bool) {
 		terms = 3
 	}
 	for _, in := range batch {
-		askers := len(in.IDs)
+		queryCount := len(in.IDs)
 		if firstOnly {
-			askers = 1
+			queryCount = 1
 		}
 		for head := start; head < start+p.Hidden; head += width {
 			p.attention.load(p.keys[head:], p.values[head:], len(in.IDs), width, p.Hidden, terms)
 			if l.distances != nil {
-				p.attention.addDistances(l.distances, head-start, p.queries[head:], p.keys[head:], askers, p.Hidden)
+				p.attention.addDistances(l.distances, head-start, p.queries[head:], p.keys[head:], queryCount, p.Hidden)
 			}
-			p.attention.answer(p.queries[head:], askers, p.Hidden)
+			p.attention.answer(p.queries[head:], queryCount, p.Hidden)
 		}
 		start += len(in.IDs) * p.Hidden
 	}

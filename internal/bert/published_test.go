@@ -91,17 +91,17 @@ func compare(t *testing.T, m *Model, want reference) (ids []int32, miss, allowed
 		for i, logit := range logits[0] {
 			miss = max(miss, math.Abs(float64(logit-want.Logits[i])))
 		}
-		return m.tokenizer.EncodePair(want.Query, want.Text, m.MaxTokens()).IDs, miss, 0.05
+		return m.tokenizer.EncodePair(want.Query, want.Text, m.config.maxTokens).IDs, miss, 0.05
 	}
 	if want.Vector == nil {
 		logits, err := m.Score(t.Context(), want.Query, []string{want.Text})
 		if err != nil {
 			t.Fatal(err)
 		}
-		return m.tokenizer.EncodePair(want.Query, want.Text, m.MaxTokens()).IDs, math.Abs(float64(logits[0] - want.Logit)), 0.03
+		return m.tokenizer.EncodePair(want.Query, want.Text, m.config.maxTokens).IDs, math.Abs(float64(logits[0] - want.Logit)), 0.03
 	}
 	cosine := float64(dot(embed(t, m, want.Text)[0], want.Vector)) / math.Sqrt(float64(dot(want.Vector, want.Vector)))
-	return m.tokenizer.Encode(want.Text, m.MaxTokens()).IDs, math.Abs(1 - cosine), 1e-4
+	return m.tokenizer.Encode(want.Text, m.config.maxTokens).IDs, math.Abs(1 - cosine), 1e-4
 }
 
 func embed(t *testing.T, m *Model, texts ...string) [][]float32 {
@@ -115,8 +115,8 @@ func embed(t *testing.T, m *Model, texts ...string) [][]float32 {
 
 func TestKnownTellsWhichScriptsAModelReads(t *testing.T) {
 	english, many := published(t, miniLM), published(t, multilingual)
-	if english.Multilingual() || !many.Multilingual() {
-		t.Errorf("Multilingual = %v and %v, want false and true", english.Multilingual(), many.Multilingual())
+	if english.tokenizer.Multilingual() || !many.tokenizer.Multilingual() {
+		t.Errorf("Multilingual = %v and %v, want false and true", english.tokenizer.Multilingual(), many.tokenizer.Multilingual())
 	}
 	for text, want := range map[string]float64{
 		"Kutúzov paid 2% early.": 1,

@@ -1,5 +1,5 @@
-// Package digest makes the short hashes that name files, pages and records.
-// They are stored, so what it returns must never change.
+// Package digest makes the short hashes that name files, pages and records. They are stored, so what
+// it returns must never change. It does no I/O and imports nothing from ibid.
 package digest
 
 import (

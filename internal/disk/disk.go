@@ -1,5 +1,5 @@
-// Package disk keeps file access within one folder, and writes files so that a
-// crash leaves either the old content or the new.
+// Package disk keeps file access within one folder, and writes files so that a crash leaves either the
+// old content or the new. It imports only package fault from ibid.
 package disk
 
 import (

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -139,14 +137,7 @@ func (r *Root) Read(name string) ([]byte, error) {
 
 // ReadDir lists a folder in order of name.
 func (r *Root) ReadDir(folder string) ([]fs.DirEntry, error) {
-	file, err := r.Open(folder)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	entries, err := file.(*os.File).ReadDir(-1)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, err
+	return fs.ReadDir(struct{ fs.FS }{r}, folder) // wrapped, or fs.ReadDir would call this method
 }
 
 // MkdirAll makes a folder and those above it.

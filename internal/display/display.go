@@ -1,5 +1,5 @@
 // Package display writes numbers and users' text for people to read, in the same way on pages, in a
-// terminal and in a browser. It does no I/O.
+// terminal and in a browser. It does no I/O and imports nothing from ibid.
 package display
 
 import (

@@ -1,5 +1,5 @@
-// Package fault names the steps that write to a workspace, so that tests can
-// fail each of them in turn.
+// Package fault names the steps that write to a workspace, so that tests can fail each of them in
+// turn. It does no I/O and imports nothing from ibid.
 package fault
 
 import "sync/atomic"

@@ -1,5 +1,6 @@
-// Package hub finds a model's files in a local folder or on Hugging Face. It writes only in the
-// model cache.
+// Package hub finds a model's files in a local folder or on Hugging Face. It contacts only HF_ENDPOINT
+// and the servers that it redirects to, writes only in the model cache, and imports only package
+// digest from ibid.
 //
 // Downloads go into the cache that Python's huggingface_hub keeps, so either
 // program uses what the other fetched:
@@ -110,7 +111,7 @@ func cacheDir() (string, error) {
 }
 
 // File returns the local path of a file, named with forward slashes, and
-// downloads it only if the cache has no word of it. The error matches
+// downloads it only if the cache has neither the file nor a note that it is missing. The error matches
 // fs.ErrNotExist if the model has no such file.
 func (r *Repo) File(ctx context.Context, file string) (string, error) {
 	if !filepath.IsLocal(file) {

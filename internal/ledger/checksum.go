@@ -9,8 +9,8 @@ import (
 // ends in a CRC-32C of its table, its key and itself, and one that fails it is never returned.
 const sumSize = 4
 
-// firstSummed is the first format whose values carry a checksum.
-const firstSummed = 2
+// firstWithChecksums is the first format whose values carry a checksum.
+const firstWithChecksums = 2
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -22,16 +22,16 @@ func sum(t Table, key, value []byte) uint32 {
 	return crc32.Update(crc32.Update(table, castagnoli, key), castagnoli, value)
 }
 
-func sealed(t Table, key, value []byte) []byte {
+func withChecksum(t Table, key, value []byte) []byte {
 	if len(value) == 0 {
 		return value
 	}
 	return binary.LittleEndian.AppendUint32(append(make([]byte, 0, len(value)+sumSize), value...), sum(t, key, value))
 }
 
-// unsealed returns a stored value without its checksum. If they disagree, it fails the transaction and returns nil.
-func (tx *Tx) unsealed(t Table, key, stored []byte) []byte {
-	if len(stored) == 0 || tx.format < firstSummed {
+// verified returns a stored value without its checksum. If they disagree, it fails the transaction and returns nil.
+func (tx *Tx) verified(t Table, key, stored []byte) []byte {
+	if len(stored) == 0 || tx.format < firstWithChecksums {
 		return stored
 	}
 	size := len(stored) - sumSize

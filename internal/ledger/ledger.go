@@ -1,4 +1,6 @@
-// Package ledger gives access to a workspace's bbolt file.
+// Package ledger gives transactions on a workspace's database, a bbolt file, with a checksum on every
+// value. It knows tables and keys, but not what they hold. It touches only that file, its lock and its
+// replacement, through package disk, and encodes records with package row.
 //
 // bbolt locks the file from open to close, and a writer excludes readers. So
 // the file is opened for each transaction, and no transaction may wait for a
@@ -31,8 +33,8 @@ import (
 const Format = 2
 
 const (
-	patience   = 2 * time.Minute
-	growthStep = 64 << 10 // bbolt's default of 16 MB would dwarf a small workspace
+	lockTimeout = 2 * time.Minute
+	growthStep  = 64 << 10 // bbolt's default of 16 MB would dwarf a small workspace
 )
 
 var (
@@ -40,7 +42,7 @@ var (
 	ErrMissing = errors.New("the ledger is missing, as it is in a new git clone; run `ibid rebuild` to restore it from raw/ and the journal")
 	// ErrDamaged means that the ledger cannot be trusted.
 	ErrDamaged = errors.New("the ledger is damaged; run `ibid rebuild` to restore it from raw/ and the journal")
-	// ErrOutdated means that the ledger has an earlier format, or other makers than the File names.
+	// ErrOutdated means that the ledger has an earlier format, or was filled by other versions than File.Makers lists.
 	ErrOutdated = errors.New("the ledger was made by another version of ibid; run `ibid rebuild` to make it again")
 	// ErrNewer means that a later release wrote the file.
 	ErrNewer = errors.New("written by a newer ibid; upgrade ibid to open it")
@@ -66,8 +68,8 @@ const (
 type File struct {
 	Root *disk.Root
 	Name string
-	// Makers names the versions of what fills the ledger. One that records others is
-	// outdated. A File that names none can read a ledger of any age, to salvage from it.
+	// Makers lists the versions of the code that fills the ledger. A ledger that records other
+	// versions is outdated. With no Makers, a ledger of any age can be read, to salvage from it.
 	Makers string
 }
 
@@ -100,7 +102,7 @@ func (f File) replace(fill func(*bolt.DB) error) error {
 	_ = f.Root.RemoveAll(aside.Name) // left by a crash
 	defer func() { _ = f.Root.RemoveAll(aside.Name) }()
 	db, err := bolt.Open(aside.String(), 0o644, &bolt.Options{
-		Timeout:  patience,
+		Timeout:  lockTimeout,
 		OpenFile: func(_ string, flag int, _ os.FileMode) (*os.File, error) { return f.Root.OpenFile(aside.Name, flag) },
 	})
 	if err != nil {
@@ -115,7 +117,7 @@ func (f File) replace(fill func(*bolt.DB) error) error {
 
 // Adopt moves a finished ledger into this one's place. Readers see the old or the new.
 func (f File) Adopt(finished File) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	defer f.queue(ctx, false)() // Windows cannot rename over a file until its readers have left
 	return f.Root.Move(finished.Name, f.Name)
@@ -123,25 +125,22 @@ func (f File) Adopt(finished File) error {
 
 // Check reads the whole ledger and fails if its structure is unsound.
 func (f File) Check() error {
-	if err := f.View(func(*Tx) error { return nil }); err != nil {
+	if err := f.view(reading, doNothing); err != nil {
 		return err
 	}
-	return f.with(checking, func(db *bolt.DB) error {
-		return db.View(func(btx *bolt.Tx) error {
-			return f.run(btx, func(tx *Tx) error {
-				tx.check()
-				return nil
-			})
-		})
-	})
+	return f.view(checking, (*Tx).check)
 }
 
 // View runs read in a read-only transaction. Transactions must not nest.
-func (f File) View(read func(*Tx) error) error {
-	return f.with(reading, func(db *bolt.DB) error {
+func (f File) View(read func(*Tx) error) error { return f.view(reading, read) }
+
+func (f File) view(mode access, read func(*Tx) error) error {
+	return f.with(mode, func(db *bolt.DB) error {
 		return db.View(func(btx *bolt.Tx) error { return f.run(btx, read) })
 	})
 }
+
+func doNothing(*Tx) error { return nil }
 
 // Update runs write in a transaction that commits unless something fails.
 func (f File) Update(write func(*Tx) error) error {
@@ -151,10 +150,7 @@ func (f File) Update(write func(*Tx) error) error {
 	// Opening for writing trusts the file's length and its list of free pages, and
 	// a panic there would leave the file locked. So a reader tries both first.
 	for _, mode := range []access{reading, checking} {
-		err := f.with(mode, func(db *bolt.DB) error {
-			return db.View(func(btx *bolt.Tx) error { return f.run(btx, func(*Tx) error { return nil }) })
-		})
-		if err != nil {
+		if err := f.view(mode, doNothing); err != nil {
 			return err
 		}
 	}
@@ -254,7 +250,7 @@ func (f File) open(mode access) (db opened, err error) {
 	case info.Size() == 0:
 		return db, Damage("it is empty")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	turn, _ := opening.LoadOrStore(f.String(), new(sync.Mutex))
 	turn.(*sync.Mutex).Lock()
@@ -282,9 +278,9 @@ func (f File) open(mode access) (db opened, err error) {
 		case errors.As(err, &refusal):
 			return db, fmt.Errorf("open the ledger: %w", err)
 		case !errors.Is(err, bolterrors.ErrTimeout):
-			return db, Damage(fmt.Sprintf("%v", err))
+			return db, Damage(err.Error())
 		case ctx.Err() != nil:
-			return db, fmt.Errorf("another process has held %s for %v; stop it or try again", f, patience)
+			return db, fmt.Errorf("another process has held %s for %v; stop it or try again", f, lockTimeout)
 		}
 		time.Sleep(2 * time.Millisecond)
 	}

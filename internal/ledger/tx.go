@@ -49,7 +49,7 @@ func (tx *Tx) Damaged(format string, args ...any) {
 }
 
 // check walks every value and bbolt's own structure, and fails the transaction if one is unsound.
-func (tx *Tx) check() {
+func (tx *Tx) check() error {
 	// bbolt checks on a goroutine of its own, where a bad address would end the
 	// process. Reading everything here first turns that into an error.
 	tx.Fail(tx.bolt.ForEach(func(name []byte, b *bolt.Bucket) error {
@@ -57,18 +57,19 @@ func (tx *Tx) check() {
 			return Damage(fmt.Sprintf("%q is not a table", name))
 		}
 		return b.ForEach(func(key, value []byte) error {
-			if len(tx.unsealed(Table(name), key, value)) == len(value) { // it has no checksum, so nothing has read it yet
+			if len(tx.verified(Table(name), key, value)) == len(value) { // it has no checksum, so nothing has read it yet
 				_ = sum("", key, value)
 			}
 			return tx.err
 		})
 	}))
 	if tx.err != nil {
-		return
+		return tx.err
 	}
 	for err := range tx.bolt.Check() {
 		tx.Damaged("%v", err)
 	}
+	return tx.err
 }
 
 func (tx *Tx) bucket(t Table, create bool) *bolt.Bucket {
@@ -94,7 +95,7 @@ func (tx *Tx) Has(t Table) bool { return tx.bucket(t, false) != nil }
 // Get returns the value at key, or nil.
 func (tx *Tx) Get(t Table, key []byte) []byte {
 	if b := tx.bucket(t, false); b != nil {
-		return tx.unsealed(t, key, b.Get(key))
+		return tx.verified(t, key, b.Get(key))
 	}
 	return nil
 }
@@ -102,7 +103,7 @@ func (tx *Tx) Get(t Table, key []byte) []byte {
 // Put sets the value at key. Many puts are fastest in key order.
 func (tx *Tx) Put(t Table, key, value []byte) {
 	if b := tx.bucket(t, true); b != nil {
-		tx.Fail(b.Put(key, sealed(t, key, value)))
+		tx.Fail(b.Put(key, withChecksum(t, key, value)))
 	}
 }
 
@@ -154,7 +155,7 @@ func (tx *Tx) Store(t Table, key []byte, r row.Record) { tx.Put(t, key, row.Enco
 func (tx *Tx) Seek(t Table, key []byte) (found, value []byte) {
 	if b := tx.bucket(t, false); b != nil {
 		found, value = b.Cursor().Seek(key)
-		if value = tx.unsealed(t, found, value); tx.err == nil {
+		if value = tx.verified(t, found, value); tx.err == nil {
 			return found, value
 		}
 	}
@@ -171,7 +172,7 @@ func (tx *Tx) From(t Table, start []byte) iter.Seq2[[]byte, []byte] {
 		}
 		c := b.Cursor()
 		for key, value := c.Seek(start); key != nil; key, value = c.Next() {
-			if value = tx.unsealed(t, key, value); tx.err != nil || !yield(key, value) {
+			if value = tx.verified(t, key, value); tx.err != nil || !yield(key, value) {
 				return
 			}
 		}

@@ -97,7 +97,7 @@ type reply struct {
 	declined  bool
 }
 
-// chat gets one reply, giving way to the server's objections. It returns the
+// chat gets one reply, rewording the request while the server refuses it. It returns the
 // dialect that the server took.
 func (c *Client) chat(ctx context.Context, req Request, d dialect) (reply, dialect, error) {
 	for {
@@ -118,7 +118,7 @@ func (c *Client) chat(ctx context.Context, req Request, d dialect) (reply, diale
 		if !errors.As(err, &f) {
 			return reply{}, d, err
 		}
-		next, ok := d.concede(f, len(req.Schema) > 0)
+		next, ok := d.fallBack(f, len(req.Schema) > 0)
 		if !ok {
 			return reply{}, d, err
 		}

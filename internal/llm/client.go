@@ -1,6 +1,6 @@
 // Package llm calls chat and embedding models on OpenAI-compatible servers. It adapts to what each
-// server accepts, retries what may pass, and reports the rest in one line that never holds the key.
-// It contacts only the endpoint that it is given, and opens no file.
+// server accepts, retries what may pass, and reports the rest in one line that never holds the key. It
+// contacts only the endpoint that it is given, opens no file, and imports only package fold from ibid.
 package llm
 
 import (
@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,9 +36,9 @@ type Options struct {
 	// Timeout limits one attempt, not counting its wait for a turn. 0 means
 	// 15 minutes for those same servers, and 3 otherwise.
 	Timeout time.Duration
-	// Announce is told the host once, before anything is sent.
+	// Announce receives the host once, before anything is sent.
 	Announce func(host string)
-	// Warn is told, in one line, of each retry and each concession to the server.
+	// Warn receives one line for each retry and each fallback to a simpler request.
 	Warn func(string)
 	// Sleep waits between attempts. Nil means the real clock.
 	Sleep func(context.Context, time.Duration) error
@@ -172,4 +173,37 @@ func sleep(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// ParseTimeout reads a time such as "90s" or "5m". A bare number is seconds.
+func ParseTimeout(text string) (time.Duration, error) {
+	written := strings.TrimSpace(text)
+	if strings.Trim(written, "0123456789.") == "" {
+		written += "s"
+	}
+	timeout, err := time.ParseDuration(written)
+	if err != nil || timeout <= 0 {
+		return 0, fmt.Errorf("the timeout %q is not a time above zero, such as 90s or 5m", text)
+	}
+	return timeout, nil
+}
+
+// Within limits the whole of a piece of work with the client, whatever calls, retries and pauses it takes.
+func (c *Client) Within(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := work(limited)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return c.late(ErrUnavailable, limit)
+	}
+	return err
+}
+
+func (c *Client) late(kind error, limit time.Duration) error {
+	precision := time.Millisecond
+	if limit > 10*time.Second {
+		precision = time.Second
+	}
+	return failure(kind, "%s gave no reply within %s; allow more time with --timeout, IBID_TIMEOUT or `timeout` in ibid.toml, or use a smaller model",
+		c.endpoint.Host(), limit.Round(precision))
 }

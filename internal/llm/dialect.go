@@ -76,8 +76,8 @@ var (
 	saysNoSystemRole = lazy(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
 )
 
-// concede returns the dialect to try after the server objected, if one is left.
-func (d dialect) concede(f *fault, hasSchema bool) (dialect, bool) {
+// fallBack returns the dialect to try after the server objected, if one is left.
+func (d dialect) fallBack(f *fault, hasSchema bool) (dialect, bool) {
 	words := strings.ToLower(f.message)
 	switch {
 	case f.kind != refused:

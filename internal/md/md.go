@@ -1,4 +1,5 @@
-// Package md writes markdown in which a source's text stays text.
+// Package md writes markdown in which a source's text stays text, and the links and file names of
+// pages. It does no I/O, and imports only packages digest, display and fold from ibid.
 package md
 
 import (

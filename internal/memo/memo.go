@@ -1,5 +1,5 @@
-// Package memo keeps what a model made of pairs of texts, so that it reads each pair once. It
-// touches only the file that it is given, and only appends to that.
+// Package memo caches a model's scores for pairs of texts, so that the model reads each pair once. It
+// touches only the file that it is given, through package disk, and only appends to that.
 package memo
 
 import (
@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
-	"math"
 	"os"
 	"path"
 	"slices"
@@ -85,9 +84,7 @@ func (f *File) load() {
 			continue
 		}
 		values := make([]float32, f.Width)
-		for i := range values {
-			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[keySize+4*i:]))
-		}
+		_, _ = binary.Decode(data[keySize:], binary.LittleEndian, values) // the record is long enough
 		f.known[binary.LittleEndian.Uint64(data)], data = values, data[size+sumSize:]
 	}
 }
@@ -99,9 +96,7 @@ func (f *File) store(pairs [][2]string, results [][]float32) {
 	for i, pair := range pairs {
 		key, start := keyOf(pair), len(data)
 		f.known[key], data = results[i], binary.LittleEndian.AppendUint64(data, key)
-		for _, value := range results[i] {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(value))
-		}
+		data, _ = binary.Append(data, binary.LittleEndian, results[i]) // floats always encode
 		data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data[start:]))
 	}
 	if f.Root.MkdirAll(path.Dir(f.Name)) != nil {

@@ -1,5 +1,5 @@
-// Package parallel spreads independent work over the machine's cores. No goroutine outlives the
-// call that started it.
+// Package parallel spreads independent work over the machine's cores. No goroutine outlives the call
+// that started it. It does no I/O and imports nothing from ibid.
 package parallel
 
 import (

@@ -1,5 +1,6 @@
-// Package postings keeps inverted lists, from a term to the chunks that hold
-// it, in the ledger.
+// Package postings keeps inverted lists, from a term to the chunks that hold it. It touches only its
+// own tables, in the ledger transaction that it is given, and imports only packages ledger and row
+// from ibid.
 //
 // Each commit adds an immutable segment, so that its cost does not depend on
 // what is already there, and segments of like size are merged. A segment is a

@@ -1,7 +1,7 @@
-// Package row encodes the ledger's records as varints and length-prefixed
-// strings. A record lists its fields once, in a method that serves both
-// directions. Fields missing from the end of a stored record read as zero, so
-// a later version may append fields without a migration.
+// Package row encodes the ledger's records as varints and length-prefixed strings. A record lists its
+// fields once, in a method that serves both directions. Fields missing from the end of a stored record
+// read as zero, so a later version may append fields without a migration. It does no I/O and imports
+// nothing from ibid.
 package row
 
 import (
@@ -44,9 +44,6 @@ func Decode(data []byte, r Record) error {
 	}
 	return nil
 }
-
-// Reading reports whether fields are being filled.
-func (c *Coder) Reading() bool { return c.reading }
 
 func (c *Coder) uvarint(v uint64) uint64 {
 	if !c.reading {

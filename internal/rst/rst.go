@@ -1,5 +1,5 @@
 // Package rst tells which sources are reStructuredText, so that a file is shown as it was read. It
-// goes by the name alone.
+// goes by the name alone, and so opens no file. It imports nothing from ibid.
 package rst
 
 import (

@@ -1,4 +1,5 @@
-// Package settings reads ibid.toml.
+// Package settings parses ibid.toml and holds its defaults. Its caller reads the file, so it does no
+// I/O. It imports llm for timeouts, ledger for an error, and md and digest for folder names.
 package settings
 
 import (

@@ -1,5 +1,6 @@
-// Package syntax says what each byte of code belongs to: in full, with chroma's lexers,
-// to colour it, or roughly, to tell code from text. It takes any fragment of a file, and does no I/O.
+// Package syntax says what each byte of code belongs to: in full, with chroma's lexers, to colour it,
+// or roughly, to tell code from text. It takes any fragment of a file, does no I/O and imports nothing
+// from ibid.
 package syntax
 
 import (

@@ -1,4 +1,5 @@
-// Package berttest generates a tiny BERT model with random weights, for tests.
+// Package berttest writes a tiny BERT model with random weights in a test's temporary folder. It
+// imports nothing from ibid.
 package berttest
 
 import (

@@ -1,5 +1,5 @@
-// Package kernel is the arithmetic of a transformer layer: AVX2 on amd64, NEON
-// on arm64, and plain Go elsewhere or under the purego build tag.
+// Package kernel is the arithmetic of a transformer layer: AVX2 on amd64, NEON on arm64, and plain Go
+// elsewhere or under the purego build tag. It does no I/O and imports nothing from ibid.
 //
 // Matrices are row-major, and every width is a positive multiple of TileCols.
 // The right-hand matrix of a product is stored in panels: TileCols columns at a

@@ -1,5 +1,5 @@
-// Package tokenizer turns text into a model's token ids, as described by a
-// Hugging Face tokenizer.json of the WordPiece or Unigram kind.
+// Package tokenizer turns text into a model's token ids, as described by a Hugging Face tokenizer.json
+// of the WordPiece or Unigram kind. It does no I/O and imports nothing from ibid.
 //
 // Text stays text: a literal "[SEP]" is spelled out, and never becomes the control token.
 package tokenizer

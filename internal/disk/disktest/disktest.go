@@ -1,4 +1,4 @@
-// Package disktest opens folders for tests.
+// Package disktest opens a test's folder as a disk.Root, and closes it when the test ends.
 package disktest
 
 import (

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Date has 0 for each part that it does not tell.
+// Date has 0 for each part that is not given.
 type Date struct{ Year, Month, Day int }
 
 // String gives "2024-03-15", "2024-03" or "2024", and "--03-15" for a date with no year.
@@ -39,7 +39,7 @@ func Valid(s string) bool {
 	return err == nil
 }
 
-// Compare orders two stored dates as far as both tell. So 2024 equals 2024-03, and "" equals any date.
+// Compare orders two stored dates by the parts that both have. So 2024 equals 2024-03, and "" equals any date.
 func Compare(a, b string) int {
 	shared := min(len(a), len(b))
 	return cmp.Compare(a[:shared], b[:shared])

@@ -29,7 +29,7 @@ type Mention struct {
 	Start, End int
 }
 
-// Mentions yields the dates in text that tell at least a month and a year from 1000 to 2999.
+// Mentions yields the dates in text that give at least a month and a year from 1000 to 2999.
 func Mentions(text string) iter.Seq[Mention] {
 	return func(yield func(Mention) bool) {
 		r := Reader{Tokens: lex.Append(nil, text)}

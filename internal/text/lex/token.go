@@ -1,6 +1,7 @@
 package lex
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,15 +28,7 @@ func (ts Tokens) At(i int) Token {
 }
 
 // Is reports whether token i is one of the given folded words.
-func (ts Tokens) Is(i int, words ...string) bool {
-	lower := ts.At(i).Lower
-	for _, w := range words {
-		if w == lower {
-			return true
-		}
-	}
-	return false
-}
+func (ts Tokens) Is(i int, words ...string) bool { return slices.Contains(words, ts.At(i).Lower) }
 
 // Append adds the tokens of text to ts, leaving out what only formats it: hard wraps, emphasis,
 // comment markers and link targets. A numeral is parted from its unit, so "5km" is two tokens,

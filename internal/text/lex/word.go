@@ -9,7 +9,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
-// Word is what a token's spelling alone tells. Words are shared and never changed.
+// Word is what is known of a token from its spelling alone. Words are shared and never changed.
 type Word struct {
 	Raw     string
 	Lower   string // folded and in lower case; every kind of dash but the em dash is "-"
