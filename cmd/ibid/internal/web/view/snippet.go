@@ -17,7 +17,7 @@ type Run struct {
 }
 
 // Snippet returns about width columns of a text, from where the words of a
-// query are densest, with those words told apart.
+// query are densest, with those words marked.
 func Snippet(text, query string, width int) (runs []Run) {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	length := width * len(runes) / max(1, runewidth.StringWidth(string(runes)))
