@@ -108,7 +108,7 @@ func (st *Sources) add(d *Draft) {
 	if d.doc.Code != nil {
 		st.storeShared(codeTable, s.ID, &Code{Code: *d.doc.Code})
 	}
-	storeText(st.tx, s.ID, d.doc.Text)
+	st.storeText(s.ID, d.doc.Text)
 	st.tx.PutAll(s.lookups())
 	st.tally(s, d.Outline, +1)
 }
@@ -119,8 +119,7 @@ func (st *Claims) add(d *Draft) {
 	}
 	order := ledger.KeyPart(ledger.Hash(d.Source.Path, 4), 0)
 	for _, p := range d.Passages {
-		stored := StoredPassage{Span: p.Span, Source: d.Source.ID, Section: p.Section, Pointers: p.Pointers}
-		stored.store(st.tx, p.ID)
+		st.tx.Store(passageTable, ledger.Key(p.ID), &StoredPassage{Span: p.Span, Source: d.Source.ID, Section: p.Section, Pointers: p.Pointers})
 		st.setChunk(p.ID, Chunk{Source: d.Source.ID, Minor: d.Minor(p), order: order})
 		st.count, st.last = st.count+1, p.ID
 	}

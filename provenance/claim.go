@@ -2,9 +2,14 @@ package provenance
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
@@ -12,7 +17,18 @@ import (
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
 	"github.com/ibid-wiki/ibid/internal/rst"
+	"golang.org/x/text/unicode/norm"
 )
+
+// Claim is a source's sentence, which is a claim as it stands.
+type Claim struct {
+	Passage *Passage
+	Index   int
+	*Pointer
+}
+
+// Ref is the place of a claim. It holds until its source changes.
+type Ref struct{ Chunk, Index uint32 }
 
 // Fields implements row.Record.
 func (r *Ref) Fields(c *row.Coder) {
@@ -46,16 +62,6 @@ func (st *Claims) ByID(prefix string) (claims []Claim) {
 	slices.SortFunc(claims, CompareClaims)
 	return claims
 }
-
-// Claim is a source's sentence, which is a claim as it stands.
-type Claim struct {
-	Passage *Passage
-	Index   int
-	*Pointer
-}
-
-// Ref is the place of a claim. It holds until its source changes.
-type Ref struct{ Chunk, Index uint32 }
 
 // Ref returns the claim's place.
 func (c Claim) Ref() Ref { return Ref{c.Passage.ID, uint32(c.Index)} }
@@ -149,9 +155,7 @@ func (c Claim) Checked() (text, header string) {
 func (c Claim) Subjects() iter.Seq2[*subject.Subject, About] { return c.subjects(false) }
 
 // PossibleSubjects also yields the unsure ones, which count only if they have a page.
-func (c Claim) PossibleSubjects() iter.Seq2[*subject.Subject, About] {
-	return c.subjects(true)
-}
+func (c Claim) PossibleSubjects() iter.Seq2[*subject.Subject, About] { return c.subjects(true) }
 
 func (c Claim) subjects(unsure bool) iter.Seq2[*subject.Subject, About] {
 	return func(yield func(*subject.Subject, About) bool) {
@@ -176,4 +180,64 @@ func (st *Claims) Cited(refs []Ref) (claims []Claim) {
 		}
 	}
 	return claims
+}
+
+// ClaimID names a statement by its words. Wrapping, line ends and the way that accents are encoded do not change it.
+func ClaimID(statement string) string {
+	words := make([]byte, 0, 512)
+	for word := range strings.FieldsFuncSeq(norm.NFC.String(statement), unicode.IsSpace) {
+		words = append(append(words, word...), ' ')
+	}
+	sum := sha256.Sum256(words)
+	return hex.EncodeToString(sum[:6])
+}
+
+// reversing matches the headings under which a list says what is not so: first those that negate, then those that discard.
+var reversing = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(\bnot\b|n['’]ts?\b|\bnever\b)|^(rejected|discarded|abandoned|cancell?ed|excluded|exclusions|myths|non-goals|out of scope)\b`)
+})
+
+// reversal returns the heading above a list item if that reverses it, and whether it negates ("Not covered") or discards ("Rejected ideas").
+func (c Claim) reversal() (heading string, negates bool) {
+	const mostWords = 6
+	headings := c.Passage.Headings()
+	if len(headings) == 0 || c.Kind != chunk.Prose {
+		return "", false
+	}
+	heading = strings.TrimRight(headings[len(headings)-1], ":?")
+	if strings.Count(heading, " ") >= mostWords || strings.HasPrefix(heading, "Why") {
+		return "", false
+	}
+	match := reversing().FindStringSubmatch(heading)
+	if match == nil || !c.mayBeItem() {
+		return "", false
+	}
+	return heading, match[1] != ""
+}
+
+// underHeading puts a list item after its heading, if that reverses it.
+func (c Claim) underHeading(item string) string {
+	switch heading, negates := c.reversal(); {
+	case heading == "":
+		return item
+	case negates:
+		return heading + "; " + item // so that the negation does not reach into an item that is a whole sentence
+	default:
+		return heading + ": " + item
+	}
+}
+
+// Discarded reports whether the claim is an item under a heading such as "Rejected ideas".
+func (c Claim) Discarded() bool {
+	heading, negates := c.reversal()
+	return heading != "" && !negates
+}
+
+// mayBeItem is IsItem, but guesses for a passage's first claim, whose bullet lies before the passage.
+func (c Claim) mayBeItem() bool {
+	const mostWords = 12
+	if c.Index > 0 {
+		return c.IsItem()
+	}
+	return strings.Count(c.Quote(), " ") < mostWords || len(c.Passage.Pointers) > 1 && c.Passage.Claim(1).IsItem()
 }

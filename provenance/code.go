@@ -27,13 +27,13 @@ func (code *Code) Fields(c *row.Coder) {
 	c.Strings(&code.Imports)
 	c.Flags(&code.Secondary)
 	row.List(c, &code.Declarations, func(d *chunk.Declaration) {
-		codeSpan(c, &d.Span, 0)
+		spanFields(c, &d.Span, 0)
 		row.String(c, &d.Kind)
 		row.String(c, &d.Name)
 		row.String(c, &d.Owner)
 		c.Flags(&d.Exported)
-		codeSpan(c, &d.Doc, d.Start)
-		codeSpan(c, &d.Signature, d.Start)
+		spanFields(c, &d.Doc, d.Start)
+		spanFields(c, &d.Signature, d.Start)
 	})
 }
 

@@ -23,20 +23,15 @@ type Outline struct {
 
 	// These indexes are made when they are first needed.
 	subjectsOnce, homesOnce, sectionsOnce sync.Once
-	subjectAt                             map[string]int
+	subjectAt                             map[string]*subject.Subject
 	homes                                 []*subject.Subject
 	tree                                  sectionTree
-}
-
-func codeSpan(c *row.Coder, s *chunk.Span, base int) {
-	c.Offset(&s.Start, base)
-	c.Offset(&s.End, s.Start)
 }
 
 // Fields implements row.Record.
 func (o *Outline) Fields(c *row.Coder) {
 	row.List(c, &o.Sections, func(s *chunk.Section) {
-		codeSpan(c, &s.Span, 0)
+		spanFields(c, &s.Span, 0)
 		row.String(c, &s.Title)
 		c.Offset(&s.Parent, 0)
 		c.Flags(&s.Apparatus)
@@ -79,15 +74,12 @@ func (st *Sources) Outline(s *Source) *Outline {
 // Subject returns the subject with a key, or nil.
 func (o *Outline) Subject(key string) *subject.Subject {
 	o.subjectsOnce.Do(func() {
-		o.subjectAt = make(map[string]int, len(o.Subjects))
+		o.subjectAt = make(map[string]*subject.Subject, len(o.Subjects))
 		for i := range o.Subjects {
-			o.subjectAt[o.Subjects[i].Key] = i
+			o.subjectAt[o.Subjects[i].Key] = &o.Subjects[i]
 		}
 	})
-	if i, ok := o.subjectAt[key]; ok {
-		return &o.Subjects[i]
-	}
-	return nil
+	return o.subjectAt[key]
 }
 
 // Homes returns the subjects that the source as a whole is about.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -54,7 +55,7 @@ func newPassage(id uint32, stored StoredPassage, s *Source, o *Outline, slice fu
 func (st *Claims) Passage(id uint32) *Passage {
 	return ledger.Cached(st.passages, id, func() *Passage {
 		var stored StoredPassage
-		if !stored.load(st.tx, id) {
+		if !st.tx.Load(passageTable, ledger.Key(id), &stored) {
 			return nil
 		}
 		s := st.sources.Get(stored.Source)
@@ -98,19 +99,16 @@ func (st *Claims) Passages(s *Source) iter.Seq[*Passage] {
 
 // PassageAt returns the chunk that holds an offset, else the next one, else nil.
 func (st *Claims) PassageAt(s *Source, offset int) *Passage {
-	low, high := s.First, s.Last
-	for low < high {
-		middle := low + (high-low)/2
-		if p := st.Passage(middle); p != nil && p.End > offset {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	if low == s.Last {
+	id := st.search(s, func(p *Passage) bool { return p != nil && p.End > offset })
+	if id == s.Last {
 		return nil
 	}
-	return st.Passage(low)
+	return st.Passage(id)
+}
+
+// search returns the first of a source's chunks that passes a test, or s.Last. All later ones must pass too.
+func (st *Claims) search(s *Source, test func(*Passage) bool) uint32 {
+	return s.First + uint32(sort.Search(int(s.Last-s.First), func(i int) bool { return test(st.Passage(s.First + uint32(i))) }))
 }
 
 // Cut returns the bytes of a span within the passage.
@@ -204,4 +202,39 @@ func (st *Claims) Within(citations ...Citation) (claims []Claim) {
 		}
 	}
 	return claims
+}
+
+// Around returns the whole passages that hold bytes start to end of a source's text: their span, the line
+// that it begins on, and their claims. The spans of adjoining ranges adjoin.
+func (st *Claims) Around(s *Source, start, end int) (span chunk.Span, line int, claims []Claim) {
+	first := max(s.First, st.search(s, func(p *Passage) bool { return st.openingOf(p) > start })-1)
+	last := min(first+1, s.Last)
+	for last < s.Last && st.openingOf(st.Passage(last)) < end {
+		last++
+	}
+	span, line, claims = chunk.Span{End: s.Size}, 1, st.In(first, last)
+	if last < s.Last {
+		span.End = st.openingOf(st.Passage(last))
+	}
+	if first > s.First && len(claims) > 0 {
+		span.Start = st.openingOf(st.Passage(first))
+		line = claims[0].Line - strings.Count(st.sources.Slice(s, chunk.Span{Start: span.Start, End: claims[0].Start}), "\n")
+	}
+	return span, line, claims
+}
+
+// openingOf is where a passage starts, counting the headings and indentation
+// that stand between it and the last line of the one before.
+func (st *Claims) openingOf(p *Passage) int {
+	if p == nil || p.ID == p.Source.First {
+		return 0
+	}
+	before := st.Passage(p.ID - 1)
+	if before == nil || before.End >= p.Start {
+		return p.Start
+	}
+	if newline := strings.IndexByte(st.sources.Slice(p.Source, chunk.Span{Start: before.End, End: p.Start}), '\n'); newline >= 0 {
+		return before.End + newline + 1
+	}
+	return p.Start
 }

@@ -72,27 +72,23 @@ func (l *lineCounter) at(offset int) int {
 	return l.line
 }
 
-const passageTable ledger.Table = "passages"
+const passageTable ledger.Table = "passages" // chunk: StoredPassage
 
-// fields stores each number as its distance from the one before, which keeps
-// a pointer to about ten bytes.
-func (p *StoredPassage) fields(c *row.Coder) {
-	span := func(s *chunk.Span, base int) {
-		c.Offset(&s.Start, base)
-		c.Offset(&s.End, s.Start)
-	}
+// Fields implements row.Record. It stores each number as its distance from the
+// one before, which keeps a pointer to about ten bytes.
+func (p *StoredPassage) Fields(c *row.Coder) {
 	optional := func(s *chunk.Span, base int) {
 		present := s.End > s.Start
 		if c.Flags(&present); present {
-			span(s, base)
+			spanFields(c, s, base)
 		}
 	}
 	row.Uint(c, &p.Source)
 	row.Uint(c, &p.Section)
-	span(&p.Span, 0)
+	spanFields(c, &p.Span, 0)
 	before := &Pointer{Span: chunk.Span{End: p.Start}}
 	row.List(c, &p.Pointers, func(s *Pointer) {
-		span(&s.Span, before.End)
+		spanFields(c, &s.Span, before.End)
 		row.Uint(c, &s.Kind)
 		c.Offset(&s.Line, before.EndLine)
 		c.Offset(&s.EndLine, s.Line)
@@ -111,12 +107,8 @@ func (p *StoredPassage) fields(c *row.Coder) {
 	})
 }
 
-// store writes the passage under its chunk's number.
-func (p *StoredPassage) store(tx *ledger.Tx, id uint32) {
-	tx.Store(passageTable, ledger.Key(id), row.Func(p.fields))
-}
-
-// load reads the passage of a chunk and reports whether there is one.
-func (p *StoredPassage) load(tx *ledger.Tx, id uint32) bool {
-	return tx.Load(passageTable, ledger.Key(id), row.Func(p.fields))
+// spanFields stores a span as its distance from base and its length.
+func spanFields(c *row.Coder, s *chunk.Span, base int) {
+	c.Offset(&s.Start, base)
+	c.Offset(&s.End, s.Start)
 }

@@ -22,6 +22,7 @@ type Sources struct {
 const (
 	sourceTable  ledger.Table = "sources"  // id: Source
 	outlineTable ledger.Table = "outlines" // id: Outline
+	textTable    ledger.Table = "texts"    // id, block number: up to textBlock bytes
 	codeTable    ledger.Table = "code"     // id: Code
 	pathTable    ledger.Table = "paths"    // path in lower case: id
 	originTable  ledger.Table = "origins"  // hash of the origin: id
@@ -119,9 +120,6 @@ func (st *Sources) Under(prefix string) iter.Seq[*Source] {
 // Text returns the whole text of a source.
 func (st *Sources) Text(s *Source) string { return st.Slice(s, chunk.Span{End: s.Size}) }
 
-// Slice cuts a span from the text of a source.
-func (st *Sources) Slice(s *Source, span chunk.Span) string { return sliceText(st.tx, s.ID, span) }
-
 // Totals counts the sources and the claims that rules made.
 func (st *Sources) Totals() (sources, claims int) {
 	return st.tx.Count("sources"), st.tx.Count("claims")
@@ -132,3 +130,33 @@ func (st *Sources) Unscreened() bool { return st.tx.Count("unscreened") > 0 }
 
 // SetUnscreened sets what Unscreened reports.
 func (st *Sources) SetUnscreened(may bool) { st.tx.SetFlag("unscreened", may) }
+
+// A source's text is kept in the ledger, in the same commit as the pointers
+// into it, as blocks keyed by source and block number. Four blocks and their
+// keys fill four 4 KB pages.
+const textBlock = 4064
+
+// storeText keeps the text that a source's pointers index.
+func (st *Sources) storeText(source uint32, text string) {
+	data := []byte(text)
+	for start := 0; start < len(data); start += textBlock {
+		st.tx.Put(textTable, ledger.Key(source, uint32(start/textBlock)), data[start:min(start+textBlock, len(data))])
+	}
+}
+
+// Slice cuts a span from a source's text. A span outside it fails the transaction.
+func (st *Sources) Slice(s *Source, span chunk.Span) string {
+	var quote strings.Builder
+	for at := span.Start; at < span.End; {
+		block := st.tx.Get(textTable, ledger.Key(s.ID, uint32(at/textBlock)))
+		if at < 0 || at%textBlock >= len(block) {
+			st.tx.Damaged("a pointer leads outside the text of source %d", s.ID)
+			return ""
+		}
+		block = block[at%textBlock:]
+		block = block[:min(len(block), span.End-at)]
+		quote.Write(block)
+		at += len(block)
+	}
+	return quote.String()
+}

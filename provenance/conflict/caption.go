@@ -26,9 +26,17 @@ type caption struct {
 var editions = lex.Set(`draft final copy old new first original corrected correction revised revision rev updated update amended fixed edited
 	signed latest current previous backup version ver v edition 旧 新`)
 
-var editionCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(v|ver|rev)(\d{1,2}|[a-d])$`) })
+var (
+	editionCode = pattern(`^(v|ver|rev)(\d{1,2}|[a-d])$`)
+	copyCount   = pattern(`\(\d+\)$`)
+	pathWord    = pattern(`(?i)\b(v|ver|rev)\d+\b|\b[qh][1-4]\b|\p{Han}|[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+`)
+	pathPeriod  = pattern(`^((19|20)\d\d(\d{4})?|[qh][1-4])$`)
+)
 
-var copyCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\d+\)$`) })
+// pattern compiles an expression when it is first needed, so that it costs nothing at start-up.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // readCaption reads a title or a heading. A date that is the document's own is no label.
 func readCaption(text, date string) (c caption) {
@@ -62,21 +70,15 @@ func readCaption(text, date string) (c caption) {
 	return c
 }
 
-var pathPatterns = sync.OnceValue(func() (p struct{ word, period *regexp.Regexp }) {
-	p.word = regexp.MustCompile(`(?i)\b(v|ver|rev)\d+\b|\b[qh][1-4]\b|\p{Han}|[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+`)
-	p.period = regexp.MustCompile(`^((19|20)\d\d(\d{4})?|[qh][1-4])$`)
-	return p
-})
-
 // readPath reads a file's folders and name. Its labels are those that name a period; other numbers count as words.
 func readPath(file string) (c caption) {
 	file = strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "_", " ")
 	c.edition, c.counted = strings.HasSuffix(file, ")"), copyCount().MatchString(file)
-	for _, word := range pathPatterns().word.FindAllString(strings.ToLower(file), -1) {
+	for _, word := range pathWord().FindAllString(strings.ToLower(file), -1) {
 		switch {
 		case editions[word] || editionCode().MatchString(word):
 			c.edition = true
-		case pathPatterns().period.MatchString(word) || lex.Month(word) > 0 || len(c.labels) > 0 && len(word) == 2 && word[0] <= '9':
+		case pathPeriod().MatchString(word) || lex.Month(word) > 0 || len(c.labels) > 0 && len(word) == 2 && word[0] <= '9':
 			c.labels = append(c.labels, word)
 		default:
 			c.words = append(c.words, word)
@@ -106,5 +108,3 @@ func (s *Statement) place() (hash uint32) {
 	}
 	return hash
 }
-
-func isEditionWord(t lex.Token) bool { return editions[t.Lower] }

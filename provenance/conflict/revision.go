@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
@@ -34,7 +35,8 @@ func Revisions(first, second []Statement) (found []Revision) {
 	if c.pairing <= series {
 		return nil
 	}
-	ours, theirs := changed(first, second)
+	placedA, placedB := placeAll(first), placeAll(second)
+	ours, theirs := unmatched(placedA, placedB), unmatched(placedB, placedA)
 	same := len(first) - len(ours)
 	if c.pairing == versions && !enoughAlike(a, b, same, min(len(ours), len(theirs)), max(len(first), len(second)), first[0].Header != "") {
 		if c.pairing = sameTitle; !titledWithOneName(a, b) {
@@ -69,12 +71,6 @@ func countOf(readings []indexed, wanted func(*Reading) bool) (count int) {
 
 func (r *Reading) hasFigures() bool { return len(r.figures) > 0 }
 
-// changed returns, for each of two documents, the indexes of the statements that the other does not have in the same place.
-func changed(first, second []Statement) (ours, theirs []int) {
-	left, right := placeAll(first), placeAll(second)
-	return unmatched(left, right), unmatched(right, left)
-}
-
 // placed is a statement where it stands, however its lines are wrapped.
 type placed struct {
 	place        uint32
@@ -90,6 +86,7 @@ func placeAll(statements []Statement) []placed {
 	return all
 }
 
+// unmatched returns the indexes of the statements that the others do not have in the same place.
 func unmatched(statements, others []placed) (indexes []int) {
 	left := make(map[placed]int, len(others))
 	for _, other := range others {
@@ -238,7 +235,7 @@ func describesItsDocument(r *Reading, d difference) bool {
 	if len(d.values) == 0 && len(d.dates) > 0 && (r.givesOwnDate() || partiesOf(r.Sentence) != "") {
 		return true
 	}
-	return !isSentence(r.Sentence) && len(r.words) <= 2 && slices.ContainsFunc(r.Tokens, isEditionWord)
+	return !isSentence(r.Sentence) && len(r.words) <= 2 && slices.ContainsFunc(r.Tokens, func(t lex.Token) bool { return editions[t.Lower] })
 }
 
 func (r *Reading) givesOwnDate() bool {

@@ -8,13 +8,19 @@ import (
 	"bytes"
 	"encoding/hex"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/row"
 	"github.com/ibid-wiki/ibid/provenance"
+)
+
+// The keys of topics' pages.
+const (
+	PackageKey  = "code:"                // and a folder: a package of code
+	TopicKey    = "topic:"               // and the key of a hub
+	OverviewKey = TopicKey + ":overview" // the page that sets out the main topics and packages
 )
 
 // Pages holds the record of each page, within one transaction.
@@ -36,7 +42,7 @@ func OpenPages(tx *ledger.Tx, names *provenance.Names) *Pages {
 const (
 	pageTable    ledger.Table = "pages"   // key: Page
 	slotTable    ledger.Table = "slots"   // slot: key
-	rankTable    ledger.Table = "ranks"   // folder, NUL, inverted weight, key
+	rankTable    ledger.Table = "ranks"   // folder, NUL, inverted weight, hash of the key: key
 	shelfTable   ledger.Table = "shelves" // the slots at which a part of the index starts
 	retiredTable ledger.Table = "retired" // path: key of the page that no longer lives there
 
@@ -100,12 +106,10 @@ func (p *Page) Says(other Page) bool {
 	return p.Key == other.Key && bytes.Equal(row.Encode(p), row.Encode(&other))
 }
 
-func slotPrefix(name string) []byte { return []byte(strings.ToLower(name) + "\x00") }
+func slotPrefix(name string) string { return strings.ToLower(name) + "\x00" }
 
 // Slot orders pages by name.
-func (p *Page) Slot() string {
-	return string(append(slotPrefix(p.Name), ledger.Hash(p.Key, slotHash)...))
-}
+func (p *Page) Slot() string { return slotPrefix(p.Name) + string(ledger.Hash(p.Key, slotHash)) }
 
 // SlotAt returns the slot that the page with a key had while it lived at path.
 func SlotAt(path, key string) string {
@@ -128,8 +132,7 @@ func (p *Page) listings() []ledger.Entry {
 		entries = append(entries, ledger.Entry{Table: shelfTable, Key: slot, Value: []byte{}})
 	}
 	if p.Weight >= rankedFrom {
-		rank := slices.Concat([]byte(p.Folder()+"\x00"), ledger.Key(math.MaxUint32-uint32(p.Weight)), ledger.Hash(p.Key, slotHash))
-		entries = append(entries, ledger.Entry{Table: rankTable, Key: rank, Value: []byte(p.Key)})
+		entries = append(entries, ledger.Entry{Table: rankTable, Key: byWeight(p.Folder(), p.Weight, p.Key), Value: []byte(p.Key)})
 	}
 	return entries
 }
@@ -163,33 +166,40 @@ func (st *Pages) At(path string) *Page {
 
 // Under yields the pages whose Name starts with prefix, in order of Slot.
 func (st *Pages) Under(prefix string) iter.Seq[*Page] {
-	return st.pagesIn(slotTable, []byte(strings.ToLower(prefix)))
+	return st.pagesIn(slotTable, strings.ToLower(prefix))
 }
 
 // Between yields, in order, the pages other than sections whose Slot is from or later and before to.
 func (st *Pages) Between(from, to string) iter.Seq[*Page] {
-	return st.pagesOf(func(yield func(slot, key []byte) bool) {
+	return func(yield func(*Page) bool) {
 		for slot, key := range st.tx.From(slotTable, []byte(from)) {
-			if string(slot) >= to || !bytes.HasPrefix(key, []byte(provenance.SectionKey)) && !yield(slot, key) {
+			if string(slot) >= to {
+				return
+			}
+			if bytes.HasPrefix(key, []byte(provenance.SectionKey)) {
+				continue
+			}
+			if p := st.Get(string(key)); p != nil && !yield(p) {
 				return
 			}
 		}
-	})
+	}
 }
 
 // Heaviest yields the weightier pages of a folder, heaviest first.
 func (st *Pages) Heaviest(folder string) iter.Seq[*Page] {
-	return st.pagesIn(rankTable, []byte(folder+"\x00"))
+	return st.pagesIn(rankTable, folder+"\x00")
 }
 
-func (st *Pages) pagesIn(table ledger.Table, prefix []byte) iter.Seq[*Page] {
-	return st.pagesOf(st.tx.Scan(table, prefix))
+// pagesIn yields the pages that a table lists under a prefix.
+func (st *Pages) pagesIn(table ledger.Table, prefix string) iter.Seq[*Page] {
+	return st.pagesWhere(table, prefix, func(*Page) bool { return true })
 }
 
-func (st *Pages) pagesOf(entries iter.Seq2[[]byte, []byte]) iter.Seq[*Page] {
+func (st *Pages) pagesWhere(table ledger.Table, prefix string, wanted func(*Page) bool) iter.Seq[*Page] {
 	return func(yield func(*Page) bool) {
-		for _, key := range entries {
-			if p := st.Get(string(key)); p != nil && !yield(p) {
+		for _, key := range st.tx.Scan(table, []byte(prefix)) {
+			if p := st.Get(string(key)); p != nil && wanted(p) && !yield(p) {
 				return
 			}
 		}
@@ -305,14 +315,8 @@ func (st *Pages) Check() (count int) {
 	return count
 }
 
-// OverviewKey is the key of the page that sets out the main topics and packages.
-const OverviewKey = TopicKey + ":overview"
-
 // PrefixOf returns what a key has up to its first colon, which tells its kind. A name's key has none.
 func PrefixOf(key string) string { return key[:strings.IndexByte(key, ':')+1] }
-
-// TopicKey and the key of a hub make the key of a topic's page.
-const TopicKey = "topic:"
 
 // IsSharedKey reports whether a key is a name's or a term's that sources share.
 // Every other kind of key has a prefix, and a name's key has no colon.

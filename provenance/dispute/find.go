@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
@@ -109,10 +110,10 @@ func (f *Finder) amongClaims(places []place, kind conflict.KeyKind) (disputes []
 	var holders []holder[provenance.Claim]
 	said := map[saying]bool{}
 	for _, m := range places {
-		claims, values := f.st.claimsAt(m)
-		for i, claim := range claims {
-			holders, said[saying{claim.Source().ID, claim.Quote()}] = append(holders, holder[provenance.Claim]{claim, values[i]}), true
-		}
+		holders = append(holders, f.st.claimsAt(m)...)
+	}
+	for _, h := range holders {
+		said[saying{h.of.Source().ID, h.of.Quote()}] = true
 	}
 	slices.SortFunc(holders, func(a, b holder[provenance.Claim]) int {
 		return cmp.Or(bySourceAge(a.of.Source(), b.of.Source()), cmp.Compare(a.of.Start, b.of.Start))
@@ -138,15 +139,10 @@ func (f *Finder) amongClaims(places []place, kind conflict.KeyKind) (disputes []
 
 func (f *Finder) reading(claim provenance.Claim) *conflict.Reading {
 	const mostKept = 4096
-	r, ok := f.readings[claim.Ref()]
-	if !ok {
-		if len(f.readings) == mostKept {
-			clear(f.readings)
-		}
-		r = f.st.Reading(claim)
-		f.readings[claim.Ref()] = r
+	if len(f.readings) == mostKept {
+		clear(f.readings)
 	}
-	return r
+	return ledger.Cached(f.readings, claim.Ref(), func() *conflict.Reading { return f.st.reading(claim) })
 }
 
 // amongSources compares whole sources, of which some may be versions of one document.

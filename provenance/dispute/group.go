@@ -21,8 +21,6 @@ const (
 // large is the most claims that a group may have for every one of their pages to show it whole.
 const large = 48
 
-var relations = []conflict.Relation{conflict.Conflicts, conflict.Succeeds}
-
 // Group is the claims that disagree on one matter.
 type Group struct {
 	// ID hashes the claims' words.
@@ -250,11 +248,55 @@ func (g *Group) StateOf(ref provenance.Ref) string {
 }
 
 // Keys returns the SideKey of each of the group's claims, sorted.
-func (g *Group) Keys() []string {
-	keys := make([]string, len(g.members))
-	for i, m := range g.members {
-		keys[i] = m.key
+func (g *Group) Keys() []string { return g.keysOf(func(*member) bool { return true }) }
+
+func (g *Group) keysOf(wanted func(*member) bool) (keys []string) {
+	for _, m := range g.members {
+		if wanted(m) {
+			keys = append(keys, m.key)
+		}
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
+}
+
+const valuesNamed = 6
+
+// Message says what differs: "net 30 against net 45", or for a timeline "40, then 45, then 52".
+func (g *Group) Message() string {
+	sides := g.Sides[max(0, len(g.Sides)-valuesNamed):]
+	var values []string
+	for i := 1; i < len(sides); i++ {
+		differs := conflict.Differ(StatementOf(sides[i-1].Claim), StatementOf(sides[i].Claim))
+		if len(differs) == 0 {
+			continue
+		}
+		for _, value := range []string{differs[0].A, differs[0].B} {
+			if g.Timeline || !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+	}
+	switch {
+	case len(values) == 0:
+		return slices.MinFunc(g.pairs, func(a, b pair) int { return strings.Compare(a.message, b.message) }).message
+	case !g.Timeline:
+		return strings.Join(values, " against ")
+	case len(sides) < len(g.Sides):
+		values[0] = "… " + values[0]
+	}
+	return strings.Join(slices.Compact(values), ", then ")
+}
+
+// Precedence orders claims for a reader who wants one answer: superseded ones last and, in a timeline, later ones first.
+func (g *Group) Precedence(a, b provenance.Claim) int {
+	switch aLost, bLost := g.StateOf(a.Ref()) == Superseded, g.StateOf(b.Ref()) == Superseded; {
+	case aLost && !bLost:
+		return +1
+	case bLost && !aLost:
+		return -1
+	case g.Timeline:
+		return strings.Compare(b.Source().Date, a.Source().Date)
+	}
+	return 0
 }

@@ -98,12 +98,12 @@ func common(ours, theirs []Ruling) (a, b Ruling, agreed bool) {
 
 // byPolicy rules between two sources. The rulings are zero if the policy prefers neither.
 func (r Reader) byPolicy(a, b *provenance.Source) (forA, forB Ruling) {
-	order := 0
+	order, why := 0, ""
 	switch r.policy.Name {
 	case settings.Newer:
-		order = date.Compare(a.Date, b.Date)
+		order, why = date.Compare(a.Date, b.Date), " is newer"
 	case settings.Ranked:
-		order = cmp.Compare(r.rank(b), r.rank(a))
+		order, why = cmp.Compare(r.rank(b), r.rank(a)), " ranks higher"
 	}
 	if order == 0 {
 		return forA, forB
@@ -113,13 +113,10 @@ func (r Reader) byPolicy(a, b *provenance.Source) (forA, forB Ruling) {
 		winner = b
 	}
 	// The date is the winner's and not today's, so that pages do not change with the clock.
-	ruling := Ruling{By: `the "` + r.policy.Name + `" policy`, When: winner.Date, Why: winner.Path + " is newer"}
-	if r.policy.Name == settings.Ranked {
-		ruling.Why = winner.Path + " ranks higher"
+	ruling := func(kept bool) Ruling {
+		return Ruling{By: `the "` + r.policy.Name + `" policy`, When: winner.Date, Why: winner.Path + why, Kept: kept}
 	}
-	forA, forB = ruling, ruling
-	forA.Kept, forB.Kept = order > 0, order < 0
-	return forA, forB
+	return ruling(order > 0), ruling(order < 0)
 }
 
 // rank is the place of the first prefix in the ranking that a source has. Unlisted sources come last.

@@ -1,9 +1,15 @@
 package dispute
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 )
 
 // sameMeaning is the cosine that confirms a Suspect. Below it, two points on one subject are as close as two wordings of one.
@@ -24,7 +30,7 @@ func (st *Store) Suspects() (suspects []Suspect) {
 		d := pairAt(pair)
 		a, okA := st.claims.Get(d.A)
 		if b, okB := st.claims.Get(d.B); okA && okB {
-			v := conflict.Compare(st.Reading(a), st.Reading(b))
+			v := conflict.Compare(st.reading(a), st.reading(b))
 			d.Relation, d.Difference, d.Suspected = v.Relation, v.Difference, true
 			texts := []string{a.Text(), b.Text()}
 			for _, at := range v.Difference { // the figure that differs would set them apart
@@ -41,4 +47,63 @@ func (st *Store) Examine(s Suspect, cosine float32) {
 	if st.tx.Delete(suspectTable, s.dispute.pairKey()); cosine >= sameMeaning {
 		st.Add(s.dispute)
 	}
+}
+
+// Flag records that an author, such as a model, found some claims to contradict another. The author is
+// believed unless two are plainly unrelated: about different things or times, or with hardly a word in common.
+func (st *Store) Flag(claims []provenance.Claim, other provenance.Claim, author string) {
+	for _, a := range claims {
+		b := other
+		if provenance.CompareClaims(a, b) > 0 {
+			a, b = b, a
+		}
+		if a.ID() == b.ID() || !Comparable(a.Passage) || !Comparable(b.Passage) || !shareSubject(a, b) {
+			continue
+		}
+		v := conflict.Believe(st.reading(a), st.reading(b))
+		d := Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Difference: v.Difference}
+		if v.Difference == nil {
+			d.FlaggedBy = author
+		}
+		if v.Relation == conflict.Conflicts && (v.Difference != nil || mayDisagree(a, b)) {
+			st.Add(d)
+		}
+	}
+}
+
+func shareSubject(a, b provenance.Claim) bool {
+	keys := func(claim provenance.Claim) (keys []string) {
+		for s, about := range claim.Subjects() {
+			if subject.Role(about.Role) >= subject.Implied {
+				keys = append(keys, s.Key)
+			}
+		}
+		return keys
+	}
+	others := keys(b)
+	return slices.ContainsFunc(keys(a), func(key string) bool { return slices.Contains(others, key) })
+}
+
+// mayDisagree reports whether two claims share a third of what they say of their subjects, and neither just repeats the other.
+func mayDisagree(a, b provenance.Claim) bool {
+	said, other := predicate(a), predicate(b)
+	fewer := min(len(said), len(other))
+	maps.DeleteFunc(said, func(term string, _ bool) bool { return !other[term] })
+	repeats := func(a, b provenance.Claim) bool {
+		return gate.Within(a.Text(), gate.EvidenceOf([]provenance.Claim{b}, false))
+	}
+	return len(said) > 0 && len(said)*3 >= fewer && !repeats(a, b) && !repeats(b, a)
+}
+
+// predicate returns a claim's content terms, less the names of its subjects.
+func predicate(claim provenance.Claim) lex.WordSet {
+	terms := lex.ContentTerms(claim.Text())
+	for s := range claim.Subjects() {
+		for _, name := range append([]string{s.Title}, s.Aliases...) {
+			for term := range lex.ContentTerms(name) {
+				delete(terms, term)
+			}
+		}
+	}
+	return terms
 }

@@ -50,8 +50,8 @@ type Stamp struct {
 
 func (s *Stamp) stamp() *Stamp { return s }
 
-// Event is a pointer to a struct that embeds Stamp.
-type Event interface{ stamp() *Stamp }
+// stamped is a pointer to a struct that embeds Stamp.
+type stamped interface{ stamp() *Stamp }
 
 // Kind is a folder of events of type T, which embeds Stamp.
 type Kind[T any] string
@@ -73,14 +73,17 @@ func now() time.Time {
 	return t
 }
 
+func (k Kind[T]) folder() string { return path.Join(Folder, string(k)) }
+
+// place returns where the events about a subject lie, and how their names start.
 func (k Kind[T]) place(subject string) (folder, prefix string) {
 	prefix = digest.Hex(16, subject)
-	return path.Join(Folder, string(k), prefix[:2]), prefix
+	return path.Join(k.folder(), prefix[:2]), prefix
 }
 
 // Add stages an event about subject in b.
 func (k Kind[T]) Add(b *disk.Batch, subject string, event *T) {
-	stamp := any(event).(Event).stamp()
+	stamp := any(event).(stamped).stamp()
 	*stamp = Stamp{Format: Format, Time: now()}
 	folder, prefix := k.place(subject)
 	name := prefix + "-" + strconv.FormatInt(stamp.Time.UnixMicro(), 36) + "-" + strings.ToLower(rand.Text()[:4]) + ".json"
@@ -98,12 +101,11 @@ func encode(event any) []byte {
 }
 
 // Used reports whether an event of this kind was ever written.
-func (k Kind[T]) Used(j Journal) bool { return !j.Root.Gone(path.Join(Folder, string(k))) }
+func (k Kind[T]) Used(j Journal) bool { return !j.Root.Gone(k.folder()) }
 
 // ChangedSince reports whether an event of this kind may have come or gone since a time. It reads none.
 func (k Kind[T]) ChangedSince(j Journal, since time.Time) bool {
-	top := path.Join(Folder, string(k))
-	folders, _ := j.Root.ReadDir(top) // absent until there is one
+	folders, _ := j.Root.ReadDir(k.folder()) // absent until there is one
 	return slices.ContainsFunc(folders, func(folder fs.DirEntry) bool {
 		info, err := folder.Info()
 		return err != nil || !info.ModTime().Before(since)
@@ -133,7 +135,7 @@ func (k Kind[T]) About(j Journal, subject string) ([]Record[T], error) {
 // A file that cannot be read yields an error, and the rest follow.
 func (k Kind[T]) All(j Journal) iter.Seq2[Record[T], error] {
 	return func(yield func(Record[T], error) bool) {
-		top := path.Join(Folder, string(k))
+		top := k.folder()
 		folders, err := j.Root.ReadDir(top)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !yield(Record[T]{File: top}, err) {
 			return
@@ -163,14 +165,14 @@ func (k Kind[T]) read(j Journal, folder, prefix string) iter.Seq2[Record[T], err
 				continue
 			}
 			record := Record[T]{File: path.Join(folder, file.Name())}
-			if err := j.load(record.File, any(&record.Event).(Event)); !yield(record, err) {
+			if err := j.load(record.File, any(&record.Event).(stamped)); !yield(record, err) {
 				return
 			}
 		}
 	}
 }
 
-func (j Journal) load(file string, into Event) error {
+func (j Journal) load(file string, into stamped) error {
 	data, err := j.Root.Read(file)
 	if err != nil {
 		return err

@@ -1,5 +1,10 @@
 package journal
 
+import (
+	"hash/fnv"
+	"io/fs"
+)
+
 // The kinds of event that hold what a model wrote. They name a source's
 // sentences by their claim ids and a source by a hash of its path.
 const (
@@ -76,4 +81,65 @@ type Lead struct {
 	Sources    []string    `json:"sources"`
 	Sentences  []Statement `json:"sentences,omitempty"`
 	Judgements []Judgement `json:"judgements,omitempty"`
+}
+
+// Answers are about a saved answer's page key; the latest holds.
+const Answers Kind[Answer] = "answers"
+
+// Answer records a saved answer. It holds a model's words but never a source's.
+type Answer struct {
+	Stamp
+	Question string `json:"question"`
+	// Source and AsOf are the scope that it was asked in.
+	Source     string           `json:"source,omitempty"`
+	AsOf       string           `json:"as_of,omitempty"`
+	Sentences  []AnswerSentence `json:"sentences"`
+	Judgements []Judgement      `json:"judgements,omitempty"`
+	// Saved is the day that it was saved, as YYYY-MM-DD.
+	Saved string `json:"saved"`
+	// Withdrawn counts the sentences that went with their sources.
+	Withdrawn int `json:"withdrawn,omitempty"`
+}
+
+// AnswerSentence is a model's sentence or, with no Text and no Author, the quotes that it cites.
+type AnswerSentence struct {
+	Text   string   `json:"text,omitempty"`
+	Author string   `json:"author,omitempty"`
+	Cites  []Anchor `json:"cites"`
+}
+
+// Anchor finds a source's sentence again after an edit or a rename.
+type Anchor struct {
+	// Claim is the sentence's id.
+	Claim string `json:"claim"`
+	// Path and Hash were the source's.
+	Path string `json:"path"`
+	Hash string `json:"hash"`
+	// Under is set if the source had the sentence more than once: a hash of the headings above this one.
+	Under string `json:"under,omitempty"`
+}
+
+// AnswersMark changes whenever a file of Answers comes or goes, and is 0 when
+// there is none. It reads only their names.
+func AnswersMark(j Journal) (int, error) {
+	names, err := fs.Glob(j.Root, Answers.folder()+"/*/*.json")
+	if len(names) == 0 {
+		return 0, err
+	}
+	sum := fnv.New64a()
+	for _, name := range names {
+		_, _ = sum.Write([]byte(name))
+	}
+	return int(sum.Sum64()>>34) + 1, nil
+}
+
+// AnswerFiles returns the files of the events about a key, damaged or not.
+func AnswerFiles(j Journal, key string) (files []string) {
+	folder, prefix := Answers.place(key)
+	for record := range Answers.read(j, folder, prefix) {
+		if record.File != folder {
+			files = append(files, record.File)
+		}
+	}
+	return files
 }

@@ -3,7 +3,6 @@
 package saved
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -35,8 +34,8 @@ func under(claim provenance.Claim) string {
 	return provenance.ClaimID(strings.Join(append(claim.Passage.Headings(), claim.Header()), " > "))
 }
 
-// Cites reports whether an anchor leads into a source, in this version or another.
-func (st *Store) Cites(anchor journal.Anchor, s *provenance.Source) bool {
+// cites reports whether an anchor leads into a source, in this version or another.
+func (st *Store) cites(anchor journal.Anchor, s *provenance.Source) bool {
 	renamed, same := s.RenamedFrom == anchor.Path, s.Hash == anchor.Hash
 	return s.Path == anchor.Path || renamed && same || (renamed || same) && st.sources.At(anchor.Path) == nil
 }
@@ -72,7 +71,7 @@ func (st *Store) Renamed() map[string]journal.Answer {
 // places returns the sentences of an anchor's source that read as it did.
 func (st *Store) places(anchor journal.Anchor) []provenance.Claim {
 	return slices.DeleteFunc(st.claims.ByID(anchor.Claim), func(claim provenance.Claim) bool {
-		return !st.Cites(anchor, claim.Source()) || anchor.Under != "" && anchor.Under != under(claim)
+		return !st.cites(anchor, claim.Source()) || anchor.Under != "" && anchor.Under != under(claim)
 	})
 }
 
@@ -132,15 +131,13 @@ func (st *Store) resolve(s journal.AnswerSentence) (claims []provenance.Claim) {
 // Against returns, in order, both sides of each conflict that some sentences are in.
 func (st *Store) Against(refs []provenance.Ref) (against []provenance.Ref) {
 	for _, ref := range refs {
-		for d := range st.disputes.In(ref.Chunk, ref.Chunk+1) {
-			if d.A == ref && d.Relation == conflict.Conflicts {
+		for d := range st.disputes.Of(ref) {
+			if d.Relation == conflict.Conflicts {
 				against = append(against, d.A, d.B)
 			}
 		}
 	}
-	slices.SortFunc(against, func(a, b provenance.Ref) int {
-		return cmp.Or(cmp.Compare(a.Chunk, b.Chunk), cmp.Compare(a.Index, b.Index))
-	})
+	slices.SortFunc(against, provenance.Ref.Compare)
 	return slices.Compact(against)
 }
 
@@ -173,7 +170,7 @@ func (st *Store) Without(a journal.Answer, sources []*provenance.Source) journal
 	before := len(a.Sentences)
 	a.Sentences = slices.DeleteFunc(slices.Clone(a.Sentences), func(sentence journal.AnswerSentence) bool {
 		return slices.ContainsFunc(sentence.Cites, func(anchor journal.Anchor) bool {
-			return slices.ContainsFunc(sources, func(s *provenance.Source) bool { return st.Cites(anchor, s) })
+			return slices.ContainsFunc(sources, func(s *provenance.Source) bool { return st.cites(anchor, s) })
 		})
 	})
 	a.Withdrawn += before - len(a.Sentences)

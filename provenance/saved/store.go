@@ -1,7 +1,9 @@
 package saved
 
 import (
+	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -131,3 +133,42 @@ func (st *Store) Mark() int { return st.tx.Count("answers mark") }
 
 // SetMark sets what Mark returns.
 func (st *Store) SetMark(mark int) { st.tx.SetCount("answers mark", mark) }
+
+const (
+	answersRead = 16
+	mostSeeds   = 8
+)
+
+// Seeds returns the chunks that the saved answers to like questions cite, the likest's first.
+func (st *Store) Seeds(question string) (chunks []uint32) {
+	if st.Mark() == 0 {
+		return nil
+	}
+	terms := distinctTerms(question)
+	shared := st.sharing(terms)
+	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })
+	for _, key := range keys[:min(len(keys), answersRead)] {
+		a := st.Get(key)
+		if a == nil || !alike(terms, distinctTerms(a.Question)) {
+			continue
+		}
+		for _, ref := range a.Anchored {
+			if len(chunks) < mostSeeds && st.claims.HasChunk(ref.Chunk) && !slices.Contains(chunks, ref.Chunk) {
+				chunks = append(chunks, ref.Chunk)
+			}
+		}
+	}
+	return chunks
+}
+
+func distinctTerms(text string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(lex.Terms(text))))
+}
+
+// alike reports whether two questions, given as their distinct terms, ask the same. One may add words to the
+// other. If each has words of its own, which may be another name or year, they must share nearly all.
+func alike(a, b []string) bool {
+	all := len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
+	shared := len(a) + len(b) - all
+	return shared*4 >= all*3 || shared == min(len(a), len(b)) && shared*2 >= all
+}

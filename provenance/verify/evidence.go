@@ -9,7 +9,6 @@ import (
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
-	"github.com/ibid-wiki/ibid/retrieve"
 )
 
 const (
@@ -61,7 +60,7 @@ func caseFor(ctx context.Context, s Statement, vector []float32, passages []*pro
 			return c, err
 		}
 		for i := range best {
-			best[i].Near = float64(retrieve.Cosine(vector, vectors[i]))
+			best[i].Near = float64(cosine(vector, vectors[i]))
 		}
 		ranking.Sort()
 	}
@@ -83,6 +82,14 @@ func caseFor(ctx context.Context, s Statement, vector []float32, passages []*pro
 		return claim.Source().Untitled && shares(c.Statement, claim.Source().Title) > 0
 	})
 	return c, nil
+}
+
+// cosine compares two vectors of unit length.
+func cosine(a, b []float32) (sum float32) {
+	for i := range min(len(a), len(b)) {
+		sum += a[i] * b[i]
+	}
+	return sum
 }
 
 // fitting returns the first of some claims and, up to a limit, those of the rest that a judge can read with it.

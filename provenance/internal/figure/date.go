@@ -9,9 +9,7 @@ import (
 )
 
 func newDate(from, to int, d date.Date) Figure {
-	f := Figure{Extent: Extent{from, to}}
-	f.setDate(d.Year, d.Month, d.Day)
-	return f
+	return Figure{Extent: Extent{from, to}, Kind: Date, Date: d, Value: d.String()}
 }
 
 func (f *Figure) setDate(year, month, day int) {
@@ -22,7 +20,7 @@ func (f *Figure) setDate(year, month, day int) {
 func dates(ts lex.Tokens) date.Reader { return date.Reader{Tokens: ts, IsUnit: isUnit} }
 
 func isUnit(ts lex.Tokens, i int) bool {
-	_, length := unitAt(ts, i)
+	_, _, length := UnitAt(ts, i)
 	return length > 0
 }
 

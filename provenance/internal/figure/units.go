@@ -187,13 +187,9 @@ var known = sync.OnceValue(func() *vocabulary {
 
 // UnitAt returns the canonical name and the length in tokens of the unit at ts[i], or a length of 0.
 func UnitAt(ts lex.Tokens, i int) (name string, kind Kind, length int) {
-	u, n := unitAt(ts, i)
-	return u.name, u.kind, n
-}
-
-func unitAt(ts lex.Tokens, i int) (unit, int) {
 	if strings.EqualFold(ts.At(i).Raw, "of") {
-		return unit{}, 0 // ºF folds to the same letters
+		return "", Number, 0 // ºF folds to the same letters
 	}
-	return known().after.Match(ts, i)
+	u, n := known().after.Match(ts, i)
+	return u.name, u.kind, n
 }

@@ -159,8 +159,7 @@ type Marker struct {
 
 // Spelling returns a run of tokens as it is written, on one line.
 func (s *Sentence) Spelling(e figure.Extent) string {
-	text := s.Text[s.Tokens[e.From].Start:s.Tokens[e.To-1].End]
-	return lex.Flat(text)
+	return lex.Flat(s.Text[s.Tokens[e.From].Start:s.Tokens[e.To-1].End])
 }
 
 // NameAt returns the terms of the whole name that term i is part of.

@@ -2,11 +2,13 @@ package directory
 
 import (
 	"iter"
+	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
+	"github.com/ibid-wiki/ibid/internal/row"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
 
@@ -22,9 +24,6 @@ const (
 
 	labelLength = 32 // bytes
 )
-
-// PackageKey and a folder make the key of a package of code.
-const PackageKey = "code:"
 
 // Package returns the folder of a package's page, or "" for any other page.
 func (p *Page) Package() string {
@@ -76,47 +75,85 @@ func FolderNames(imported string) []string {
 // whatever the case and accents. A page may come more than once.
 func (st *Pages) Called(prefix string) iter.Seq[*Page] {
 	prefix = fold.Lower(prefix)
-	return func(yield func(*Page) bool) {
-		for p := range st.pagesIn(labelTable, []byte(label(calledLabel, prefix))) {
-			matches := len(prefix) <= labelLength
-			for _, name := range append([]string{p.Title}, p.Aliases...) {
-				matches = matches || strings.HasPrefix(fold.Lower(name), prefix)
-			}
-			if matches && !yield(p) {
-				return
-			}
-		}
-	}
+	return st.pagesWhere(labelTable, label(calledLabel, prefix), func(p *Page) bool {
+		return len(prefix) <= labelLength || p.hasName(func(name string) bool { return strings.HasPrefix(fold.Lower(name), prefix) })
+	})
+}
+
+// hasName reports whether the page's title or an alias passes a test.
+func (p *Page) hasName(test func(string) bool) bool {
+	return test(p.Title) || slices.ContainsFunc(p.Aliases, test)
 }
 
 // Packages yields the pages of the packages whose folder has this name.
 func (st *Pages) Packages(name string) iter.Seq[*Page] {
-	return st.pagesIn(labelTable, []byte(label(packageLabel, name)+"\x00"))
+	return st.pagesIn(labelTable, label(packageLabel, name)+"\x00")
 }
 
 // PackagesIn yields the pages of the packages whose folder has a name and lies in one named parent.
 func (st *Pages) PackagesIn(parent, name string) iter.Seq[*Page] {
-	return st.pagesIn(labelTable, []byte(tail(parent, name)+"\x00"))
+	return st.pagesIn(labelTable, tail(parent, name)+"\x00")
 }
 
 // Importers yields the pages of the packages with an import that may lead to a folder of this name.
 func (st *Pages) Importers(name string) iter.Seq[*Page] {
-	return st.pagesIn(labelTable, []byte(label(importLabel, name)+"\x00"))
+	return st.pagesIn(labelTable, label(importLabel, name)+"\x00")
 }
 
 // IsCalled reports whether name is the page's title or an alias, whatever the case and accents.
 func (p *Page) IsCalled(name string) bool {
 	name = fold.Lower(name)
-	return fold.Lower(p.Title) == name || slices.ContainsFunc(p.Aliases, func(alias string) bool { return fold.Lower(alias) == name })
+	return p.hasName(func(own string) bool { return fold.Lower(own) == name })
 }
 
-// Named yields the pages that IsCalled name.
+// Named yields the pages whose title or alias is name, whatever the case and accents.
 func (st *Pages) Named(name string) iter.Seq[*Page] {
-	return func(yield func(*Page) bool) {
-		for p := range st.pagesIn(labelTable, []byte(label(calledLabel, fold.Lower(name))+"\x00")) {
-			if p.IsCalled(name) && !yield(p) {
-				return
-			}
-		}
+	return st.pagesWhere(labelTable, label(calledLabel, fold.Lower(name))+"\x00", func(p *Page) bool { return p.IsCalled(name) })
+}
+
+// A subject's page may point to a hub: a weightier page that it is often
+// mentioned with. The pages that point to one hub make a topic.
+const (
+	hubTable    ledger.Table = "hubs"    // key: Tie
+	memberTable ledger.Table = "members" // hub, NUL, inverted weight, hash of the key: key
+)
+
+// Tie leads from a page of some weight to its hub. The zero Tie leads nowhere.
+type Tie struct {
+	Hub    string
+	Weight int
+}
+
+// Fields implements row.Record.
+func (t *Tie) Fields(c *row.Coder) {
+	row.String(c, &t.Hub)
+	row.Uint(c, &t.Weight)
+}
+
+// byWeight is the key of an entry that lists a page in a group, such as a hub or a folder, heaviest first.
+func byWeight(group string, weight int, key string) []byte {
+	return slices.Concat([]byte(group+"\x00"), ledger.Key(math.MaxUint32-uint32(weight)), ledger.Hash(key, slotHash))
+}
+
+// Tie returns a page's tie.
+func (st *Pages) Tie(key string) (t Tie) {
+	st.tx.Load(hubTable, []byte(key), &t)
+	return t
+}
+
+// SetTie replaces a page's tie.
+func (st *Pages) SetTie(key string, t Tie) {
+	if old := st.Tie(key); old.Hub != "" {
+		st.tx.Delete(memberTable, byWeight(old.Hub, old.Weight, key))
+		st.tx.Delete(hubTable, []byte(key))
 	}
+	if t.Hub != "" {
+		st.tx.Put(memberTable, byWeight(t.Hub, t.Weight, key), []byte(key))
+		st.tx.Store(hubTable, []byte(key), &t)
+	}
+}
+
+// Members yields the pages that point to a hub, heaviest first.
+func (st *Pages) Members(hub string) iter.Seq[*Page] {
+	return st.pagesIn(memberTable, hub+"\x00")
 }
