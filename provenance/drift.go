@@ -48,7 +48,7 @@ func (f *Drift) Reworded(claim Claim) (sentence string) {
 type Freshness struct {
 	// Look returns what a source's file says now, or nil if it is as it was ingested, and what to tell the user, if anything.
 	Look func(context.Context, *Source) (now *Drift, warning string)
-	// Warn, if set, is told those warnings.
+	// Warn, if set, receives those warnings.
 	Warn func(string)
 
 	files map[string]*Drift // by path

@@ -31,7 +31,7 @@ func (st *Owed) Add(keys []string) {
 	st.tx.Store(owedTable, ledger.Key(uint32(st.tx.AddCount("owed lists", 1))), row.Func(func(r *row.Coder) { r.Strings(&keys) }))
 }
 
-// Keys returns the keys that were owed since the last ClearOwed, sorted.
+// Keys returns the keys that were owed since the last Clear, sorted.
 func (st *Owed) Keys() []string {
 	var all []string
 	for _, data := range st.tx.From(owedTable, nil) {
@@ -49,7 +49,7 @@ func (st *Owed) Clear() {
 	st.tx.SetCount("published", int(st.claims.NextChunk()))
 }
 
-// Published returns the first chunk that was added since the last ClearOwed.
+// Published returns the first chunk that was added since the last Clear.
 // The pages of all later chunks are owed.
 func (st *Owed) Published() uint32 { return uint32(st.tx.Count("published")) }
 

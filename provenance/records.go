@@ -1,11 +1,14 @@
 // Package provenance ties what ibid says to the bytes that bear it out. It keeps the
 // sources, their text, and the pointers from each claim into that text, and it reads figures.
 //
+// A source's text is cut into chunks; a Passage is one chunk as it is read back, and a Claim is one of
+// its sentences. A page of the wiki is owed from when its claims change until it is written again.
+//
 // The packages below it check sentences against claims (gate, verify), find the claims that disagree
 // (conflict, dispute), and record what was made from claims (written, saved, directory, journal).
 //
-// It touches only a ledger transaction, and imports chunk and internal. Its stores last for that
-// transaction and serve one goroutine; the sources, passages and claims that they return outlive it.
+// It touches only a ledger transaction, and imports chunk, conflict, journal and internal. Its stores last
+// for that transaction and serve one goroutine; the sources, passages and claims that they return outlive it.
 package provenance
 
 import (

@@ -18,7 +18,7 @@ type caption struct {
 	labels []string
 	// edition says that it had a mark such as "draft" or "v2", which is in neither list.
 	edition bool
-	// counted says that the mark is a browser's, as in "prices (1)". Any later download with that name gets one, so it shows little.
+	// counted says that the mark is a number that a browser adds to a repeated download, as in "prices (1)". That is weak evidence of an edition.
 	counted bool
 }
 

@@ -17,7 +17,7 @@ const OpeningLength = 40
 // headLength is how many of those statements are searched for the names and numbers that identify it.
 const headLength = 8
 
-// sampled is how many statements give a document a key: so many from its start, and so many with the least hashes.
+// sampled is how many of its first statements, and how many of those with the least hashes, each give a document a key.
 const sampled = 2
 
 // Document is the source of some statements. It serves one goroutine, and two statements of one source share one.

@@ -100,7 +100,7 @@ func (p *Page) Folder() string {
 	return folder
 }
 
-// Says reports whether two records agree in all but who holds the file name.
+// Says reports whether two records of a page are the same, apart from whether its path has a hash added.
 func (p *Page) Says(other Page) bool {
 	other.suffixed = p.suffixed
 	return p.Key == other.Key && bytes.Equal(row.Encode(p), row.Encode(&other))

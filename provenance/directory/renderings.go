@@ -16,7 +16,7 @@ const (
 	unsettledTable ledger.Table = "pages unsettled" // page key: Unsettled
 )
 
-// Renderings holds what each page came to when it was last published. While no page is owed, its sources would give the same again.
+// Renderings holds what each page showed when it was last published. That is current while no page is owed.
 type Renderings struct {
 	tx    *ledger.Tx
 	pages *Pages

@@ -15,8 +15,8 @@ const (
 	anchors  = 4
 )
 
-// mostValues is, by kind of key, how many different values may stand under one. A wording with
-// more is a form that many fill in, and two words, a name or a title with more say nothing of the matter.
+// mostValues is, by kind of key, how many different values may stand under one. A wording with more is a
+// form that many fill in; two words, a name or a title with more are too common to mark one point at issue.
 var mostValues = [...]int{conflict.SameWords: 64, conflict.SomeWords: 8, conflict.SameName: 6, conflict.SameDocument: 16}
 
 // Finder finds disputes within one transaction.
@@ -74,7 +74,7 @@ func contested(places []place, most int) bool {
 	return len(values) > 1 || slices.Contains(values, mixed)
 }
 
-// holder is something that has a key, and a hash of what it says.
+// holder is a claim or a source that has a key, and a hash of what it says.
 type holder[T any] struct {
 	of    T
 	value uint16

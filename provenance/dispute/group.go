@@ -21,7 +21,7 @@ const (
 // large is the most claims that a group may have for every one of their pages to show it whole.
 const large = 48
 
-// Group is the claims that disagree on one matter.
+// Group is the claims that disagree on one point.
 type Group struct {
 	// ID hashes the claims' words.
 	ID string
@@ -35,7 +35,7 @@ type Group struct {
 	Open, Reopened bool
 	// Rulings are the decisions and the policy that bear on it.
 	Rulings []Ruling
-	// Suspected says that only an embedder has found its claims to be of one matter.
+	// Suspected says that only an embedder has found its claims to be on one point.
 	Suspected bool
 	// Partial says that the group is large and that only a part of it was read.
 	Partial bool

@@ -18,7 +18,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/conflict"
 )
 
-// staleTable holds lists of the keys whose holders have changed since they were last compared.
+// staleTable holds lists of the keys that a claim or a source has brought or taken away since the last Set.
 const staleTable ledger.Table = "stale keys"
 
 // place is where a key was found: a sentence or, for a key of a whole document, its first chunk.
@@ -182,7 +182,7 @@ func (st *Store) dropKeys(s *provenance.Source) {
 	st.markStale(keys)
 }
 
-// StaleKeys returns, sorted, the keys whose holders have changed since the last Set.
+// StaleKeys returns, sorted, the keys that sources have brought or taken away since the last Set.
 func (st *Store) StaleKeys() []conflict.Key {
 	keys := map[conflict.Key]bool{}
 	for _, list := range st.tx.From(staleTable, nil) {

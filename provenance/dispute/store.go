@@ -2,10 +2,11 @@
 // conflict, keeps the pairs that the rule, an embedder or a writer has shown to disagree, gathers
 // them into one group for each point at issue, and works out which claims stand.
 //
-// The ledger keeps only pairs, and those under a key are found anew whenever its holders change. A group is
+// Claims are compared only if they share a key: a hash of their wording, from package conflict. The ledger
+// keeps only pairs, and those under a key are found anew whenever a claim with that key comes or goes. A group is
 // the claims that pairs of one relation connect, so it depends on the current sources and not on their order.
 //
-// It touches only a ledger transaction, calls no model, and imports provenance.
+// It touches only a ledger transaction, calls no model, and imports provenance, conflict and gate.
 package dispute
 
 import (
@@ -61,7 +62,7 @@ const (
 	// disputeTable has each dispute twice, keyed by one side's Ref, the other's, and the key
 	// under which it was found. A pair that was found under several is in dispute while any is left.
 	disputeTable   ledger.Table = "disputes"
-	pairTable      ledger.Table = "pairs"     // key, Ref, Ref: what Set last had
+	pairTable      ledger.Table = "pairs"     // key, Ref, Ref: the pairs that Set was last given
 	suspectTable   ledger.Table = "suspects"  // the same, for those that wait for an embedder
 	unweighedTable ledger.Table = "unweighed" // the Refs whose disputes changed since their standing was recorded
 	standingTable  ledger.Table = "standings" // Ref: standing
@@ -118,7 +119,7 @@ func (d Dispute) mirrored() Dispute {
 	return d
 }
 
-// Add records disputes. They are written in order of key, as many that come in another order take quadratic time.
+// Add records disputes. It sorts them by key first, as the ledger takes quadratic time over many in another order.
 func (st *Store) Add(disputes ...Dispute) {
 	var sides []Dispute
 	for _, d := range disputes {
@@ -144,7 +145,7 @@ func (st *Store) deleteDispute(d Dispute) {
 	}
 }
 
-// has reports whether Set was last given any for a key.
+// has reports whether Set was last given any dispute under a key.
 func (st *Store) has(key conflict.Key) bool {
 	for range st.tx.Scan(pairTable, ledger.Key(uint32(key))) {
 		return true

@@ -1,7 +1,10 @@
 // Package gate checks a sentence against the claims that it cites: first by vetoes in code, then by
 // judges. Compiling, answering, agents, lint and verify all get their verdicts here.
 //
-// It reads no file and opens no transaction. It imports provenance, and calls only the models that it is given.
+// A veto is a fault that code can prove, such as a figure that the claims lack. The judge is an entailment
+// model, and the second judge a chat model. Without a judge, only what is all but a quote stands.
+//
+// It reads no file and opens no transaction. It imports provenance, written and journal, and calls only the models that it is given.
 package gate
 
 import (
@@ -35,7 +38,7 @@ type Case struct {
 	Tries     [][]provenance.Claim
 	// Nameless keeps a file's name out of the evidence, so that a rename changes no verdict.
 	Nameless bool
-	// Flaw, if set, is why the statement is refused unheard.
+	// Flaw, if set, is why the statement is refused without being checked.
 	Flaw string
 }
 

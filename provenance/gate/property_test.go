@@ -209,7 +209,7 @@ func benchmarkBook(b *testing.B, each func(sentence string)) {
 	}
 }
 
-func BenchmarkMatterKeysBook(b *testing.B) {
+func BenchmarkConflictKeysBook(b *testing.B) {
 	benchmarkBook(b, func(s string) { conflict.Keys(s) })
 }
 

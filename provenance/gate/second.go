@@ -96,7 +96,7 @@ type Chat struct {
 	Context int
 	// Call makes a request as llm.Client.JSON does, and counts its cost.
 	Call func(ctx context.Context, request llm.Request, into any) error
-	// Warn is told the first thing that goes wrong.
+	// Warn receives the first thing that goes wrong.
 	Warn func(message string)
 
 	tested bool
@@ -132,7 +132,7 @@ func (c *Chat) GiveUp(message string) {
 
 func (c *Chat) warn(message string) { c.warned.Do(func() { c.Warn(message) }) }
 
-// Name implements provenance.SecondJudge.
+// Name implements SecondJudge.
 func (c *Chat) Name() string { return c.Model }
 
 type chatItem struct {
@@ -148,7 +148,7 @@ func ChatCost(statements, tokens int) llm.Usage {
 	return llm.Usage{Calls: 1, PromptTokens: llm.EstimateTokens(chatInstructions) + tokens + statements*framing, CompletionTokens: statements * tokensPerVerdict / 2}
 }
 
-// Ask implements provenance.SecondJudge. A question too long for the context gets no opinion.
+// Ask implements SecondJudge. A question too long for the context gets no opinion.
 func (c *Chat) Ask(ctx context.Context, questions []Question) ([]Opinion, error) {
 	opinions := make([]Opinion, len(questions))
 	for first := 0; first < len(questions) && !c.unfit.Load(); {

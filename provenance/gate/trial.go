@@ -14,7 +14,7 @@ import (
 const (
 	// standsFrom is the least probability of entailment that lets a statement stand on the judge's word.
 	standsFrom = 0.97
-	// clearNoBelow ends the band in which a second judge may settle the matter.
+	// clearNoBelow is the probability of entailment under which no second judge is asked.
 	clearNoBelow = 0.1
 	// contradictsFrom is the least probability of contradiction that is reported as one.
 	contradictsFrom = 0.95
@@ -42,7 +42,7 @@ type trial struct {
 	odds
 }
 
-// hearing is the trials of one case, and its verdict so far.
+// hearing is a case while it is being checked: a trial for each set of evidence, and the verdict so far.
 type hearing struct {
 	Verdict
 	statement string
@@ -124,7 +124,7 @@ func (t *trial) quoted(statement string) (from, to int) {
 	return t.reading.Quoted()
 }
 
-// rest makes a trial the ground of the verdict.
+// rest bases the verdict on a trial, with a reason if the statement does not stand.
 func (h *hearing) rest(t *trial, reason string) {
 	h.best, h.Verdict = t, Verdict{Reason: reason, Text: h.statement, Try: t.try, To: len(t.evidence), Judge: ByRules, Entailment: -1}
 	if reason == "" {

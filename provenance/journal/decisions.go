@@ -21,7 +21,7 @@ type Decision struct {
 
 // Entry is the decision on one item. It names sentences by hash alone.
 type Entry struct {
-	// ID is random. Item is the id under which `ibid review` listed the matter.
+	// ID is random. Item is the id under which `ibid review` listed it.
 	ID     string `json:"id"`
 	Item   string `json:"item"`
 	Kind   string `json:"kind"`

@@ -8,6 +8,8 @@
 // The hexadecimal name hashes the event's subject, so that a subject's events
 // are found without an index. No two events share a file or a counter, so the
 // journals of two clones merge in git without conflicts.
+//
+// It touches only the files under Folder. It opens no ledger, calls no model, and from ibid imports only internal.
 package journal
 
 import (
@@ -243,9 +245,11 @@ type DamageError struct {
 	Err  error
 }
 
-// Cause is the message without its cure.
+// Cause says what is wrong, without saying what to do.
 func (e *DamageError) Cause() string { return fmt.Sprintf("%s is damaged (%v)", e.File, e.Err) }
 
+// Error gives the Cause and what to do about it.
 func (e *DamageError) Error() string { return e.Cause() + "; restore it from git or delete it" }
 
+// Unwrap returns why decoding failed.
 func (e *DamageError) Unwrap() error { return e.Err }

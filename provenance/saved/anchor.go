@@ -1,5 +1,3 @@
-// Package saved keeps saved answers tied to their sources: it finds their
-// sentences again after a change, and tells which have gone stale.
 package saved
 
 import (

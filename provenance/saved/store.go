@@ -1,3 +1,8 @@
+// Package saved keeps saved answers tied to their sources: it finds their sentences again after
+// a change, and tells which have gone stale. It mirrors the journal's answers.
+//
+// It touches only a ledger transaction and calls no model. It imports provenance and, below
+// that, conflict, dispute, gate, journal and written.
 package saved
 
 import (

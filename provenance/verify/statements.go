@@ -74,7 +74,7 @@ const openBox = "[ ] "
 // listedQuote is how pages list a quote, alone or after a link to its chapter.
 var listedQuote = regexp.MustCompile(`(?m)^(?:-|\d+\.) (?:\[[^“\n]*: )?“(.*)”$`)
 
-// asserted tells a text's statements from its furniture. On a page that is
+// asserted returns a test for whether a sentence is to be checked. On a page that is
 // still as ibid wrote it, whatever has no footnote is a count or a list of
 // links, except in the reader's Notes.
 func asserted(doc *chunk.Document, text string, page Page, marked map[int]bool) func(provenance.Pointer) bool {

@@ -1,7 +1,8 @@
 // Package verify says whether the sources bear out a text. It finds the text's statements, chooses
 // for each the sentences that the gate is to check it against, and reports sources that disagree.
 //
-// It writes nothing, and reaches the sources only through the Sources that it is given. It imports provenance.
+// It writes nothing, and reaches the sources and models only through what its Verifier is given.
+// It imports provenance, conflict, dispute and gate.
 package verify
 
 import (

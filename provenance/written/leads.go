@@ -111,7 +111,7 @@ func (st *Leads) Owe(keys []string) {
 	}
 }
 
-// Owed returns the keys given to OweLeads and not since settled. After a
+// Owed returns the keys given to Owe and not since settled. After a
 // decision it adds the pages that merges and approvals may have changed.
 func (st *Leads) Owed() (keys []string) {
 	for key := range st.tx.From(leadOwedTable, nil) {

@@ -19,7 +19,7 @@ type Statements struct {
 
 // A statement's place is the Ref of its first citation, then its id.
 const (
-	writtenTable     ledger.Table = "written"          // place: Written
+	writtenTable     ledger.Table = "written"          // place: Statement
 	writtenIDTable   ledger.Table = "written by id"    // id, place
 	writtenPageTable ledger.Table = "written by page"  // page key, NUL, order: place
 	heldTable        ledger.Table = "written held"     // place

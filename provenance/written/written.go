@@ -2,7 +2,7 @@
 // to the claims that it cites; the windows of text that they read; and the verdicts on their words.
 // It mirrors the journal, so that a new source finds earlier work without opening a file.
 //
-// It touches only a ledger transaction, calls no model, and imports provenance.
+// It touches only a ledger transaction, calls no model, and imports provenance, directory and journal.
 package written
 
 import (
@@ -22,7 +22,7 @@ type Stores struct {
 	Verdicts *Verdicts
 }
 
-// Open returns the records of a transaction.
+// Open returns what was written from some records.
 func Open(tx *ledger.Tx, of *provenance.Records) Stores {
 	verdicts := OpenVerdicts(tx)
 	statements := &Statements{tx: tx, claims: of.Claims}

@@ -128,7 +128,8 @@ func (s *Sentence) findReaches() {
 	}
 }
 
-// extend carries a marker on over the clauses that share its verb, as in "shall not copy, alter or sell".
+// extend carries a marker on over the clauses that continue its list, as in "shall not copy, alter, or sell".
+// It stops at one that seems to have a subject. Without the last comma, "alter" is taken for that of "sell".
 func (s *Sentence) extend(m *Marker) {
 	waiting := m.To == m.From // "shall not, without consent, disclose"
 	for c := m.Clause + 1; c < len(s.Clauses); c++ {

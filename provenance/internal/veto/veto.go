@@ -12,7 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
 
-// Evidence is one source sentence; see provenance.Evidence.
+// Evidence is one source sentence; see gate.Evidence.
 type Evidence struct{ Text, Header, Under, Names string }
 
 // Finding is what the vetoes make of a statement.
