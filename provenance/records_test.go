@@ -166,6 +166,12 @@ func TestSourcesAreFoundUntilTheyAreRemoved(t *testing.T) {
 			t.Error("the earlier version is still found")
 		}
 	})
+	l.Delete("raw/A.md")
+	l.Update(func() {
+		if l.Tx.Get("paths", []byte("raw/a.md")) != nil {
+			t.Error("the ledger keeps the path of a removed source")
+		}
+	})
 }
 
 func TestFilter(t *testing.T) {

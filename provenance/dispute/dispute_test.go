@@ -9,6 +9,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/conflict"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/internal/fixture"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -181,4 +182,32 @@ func TestAFlagIsBelievedUnlessTheClaimsAreUnrelated(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAPairIsInDisputeUntilItsLastKeyOrItsSourceGoes(t *testing.T) {
+	l := fixture.New(t, "raw/a.md", "Pets are welcome.", "raw/b.md", "Leave dogs at home.")
+	set := func(key conflict.Key, paired bool) {
+		var found []dispute.Dispute
+		if paired {
+			found = append(found, dispute.Dispute{A: provenance.Ref{Chunk: 1}, B: provenance.Ref{Chunk: 2}, Relation: conflict.Conflicts, Key: key})
+		}
+		l.Update(func() { l.Disputes.Set(map[conflict.Key][]dispute.Dispute{key: found}) })
+	}
+	expect := func(when string, want int) {
+		l.Update(func() {
+			if got := slices.Collect(l.Disputes.In(1, 2)); len(got) != want {
+				t.Errorf("%s: got %+v, want %d", when, got, want)
+			}
+		})
+	}
+	set(7, true)
+	set(8, true)
+	expect("under two keys", 1)
+	set(7, false)
+	expect("under one", 1)
+	set(8, false)
+	expect("under none", 0)
+	set(7, true)
+	l.Delete("raw/b.md")
+	expect("with a source gone", 0)
 }

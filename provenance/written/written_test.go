@@ -92,7 +92,7 @@ func TestReadingsComeOldestFirstAndLeadsNewestFirst(t *testing.T) {
 		}
 		st.Leads.Drop(st.Leads.Of("ferry")[0])
 		for _, leads := range [][]*journal.Lead{st.Leads.Of("ferry"), st.Leads.On("basis"), st.Leads.From(tag)} {
-			if len(leads) != 2 || leads[0].Time.Unix() != 5000 {
+			if len(leads) != 2 || leads[0].Time.Unix() != 5000 || leads[1].Time.Unix() != 1 {
 				t.Errorf("got the leads %+v", leads)
 			}
 		}
