@@ -1,11 +1,14 @@
 // Package provenance ties what ibid says to the bytes that bear it out. It keeps the
 // sources, their text, and the pointers from each claim into that text, and it reads figures.
 //
+// A source's text is cut into chunks; a Passage is one chunk as it is read back, and a Claim is one of
+// its sentences. A page of the wiki is owed from when its claims change until it is written again.
+//
 // The packages below it check sentences against claims (gate, verify), find the claims that disagree
 // (conflict, dispute), and record what was made from claims (written, saved, directory, journal).
 //
-// It touches only a ledger transaction, and imports chunk and internal. Its stores last for that
-// transaction and serve one goroutine; the sources, passages and claims that they return outlive it.
+// It touches only a ledger transaction, and imports chunk, conflict, journal and internal. Its stores last
+// for that transaction and serve one goroutine; the sources, passages and claims that they return outlive it.
 package provenance
 
 import (
@@ -71,3 +74,30 @@ func (r *Records) Selected() (sources []*Source) {
 	}
 	return sources
 }
+
+// CheckTotals fails the transaction if the totals do not match these sources, which are all of them.
+func (r *Records) CheckTotals(all []*Source) {
+	chunks, claims := 0, 0
+	for _, s := range all {
+		chunks, claims = chunks+int(s.Last-s.First), claims+s.Claims
+	}
+	if countedSources, countedClaims := r.Sources.Totals(); countedSources != len(all) || countedClaims != claims || r.Claims.count != chunks {
+		r.Claims.tx.Damaged("its totals do not match its records")
+	}
+}
+
+// Check reads a source's passages, and fails the transaction if any is missing or unsound.
+func (st *Claims) Check(s *Source) {
+	claims := 0
+	for p := range st.Passages(s) {
+		if claims += len(p.Pointers); st.Chunk(p.ID).Source != s.ID {
+			st.tx.Damaged("the index lacks a chunk of %s", s.Path)
+		}
+	}
+	if claims != s.Claims {
+		st.tx.Damaged("it holds %d of the %d claims of %s", claims, s.Claims, s.Path)
+	}
+}
+
+// Damaged fails the transaction, for a reader who finds that the records make no sense.
+func (r *Records) Damaged(how string) { r.Claims.tx.Damaged("%s", how) }
