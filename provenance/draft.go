@@ -25,7 +25,7 @@ type Draft struct {
 // Large reports whether the source is worth several cores. Smaller ones are already read side by side.
 func (d *Draft) Large() bool { return d.Source.Size > 100<<10 }
 
-// NewDraft analyses a document. beside may run while its subjects are found, and must not read them.
+// NewDraft analyses a document. beside reads the draft, before it has subjects, on another goroutine if that pays.
 func NewDraft(file journal.Copy, doc *chunk.Document, beside func(*Draft)) *Draft {
 	s := &Source{
 		Copy: file, Title: doc.Title, Date: doc.Date, Untitled: untitled(file.Path, doc),
@@ -56,8 +56,9 @@ func NewDraft(file journal.Copy, doc *chunk.Document, beside func(*Draft)) *Draf
 	} else {
 		others()
 	}
-	d.findSubjects()
+	found := subject.Find(doc, chunk.OriginalName(s.Path))
 	running.Wait()
+	d.attach(found)
 	return d
 }
 
@@ -106,8 +107,8 @@ func (p *Passage) columns() string {
 	return names
 }
 
-func (d *Draft) findSubjects() {
-	found := subject.Find(d.doc, chunk.OriginalName(d.Source.Path))
+// attach says which subjects each claim is about.
+func (d *Draft) attach(found subject.Found) {
 	d.Outline.Subjects = found.Subjects
 	at := 0
 	for _, m := range found.Mentions {
