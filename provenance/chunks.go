@@ -10,12 +10,9 @@ import (
 // be decoded for it. An item is little-endian, and all zeros for a removed chunk:
 //
 //	source uint32, order uint32, minor uint8
-const (
-	chunkTable ledger.Table = "chunk sources"
-	chunkSize               = 9
+const chunkTable, chunkSize = ledger.Table("chunk sources"), 9
 
-	chunkCount, lastChunk = "chunks", "last chunk"
-)
+const chunkCount, lastChunk = "chunks", "last chunk"
 
 // Chunk is what is known of a chunk without reading it. Chunks are numbered from 1, and no number is used twice.
 type Chunk struct {

@@ -28,13 +28,9 @@ import (
 // a record for each candidate. An item is little-endian, and all zeros for a removed chunk:
 //
 //	source uint32, vector slot uint32, terms uint16, minor uint8
-const (
-	entryTable ledger.Table = "index entries"
-	entrySize               = 11
+const entryTable, entrySize = ledger.Table("index entries"), 11
 
-	summaryTable ledger.Table = "index"
-	summaryKey                = "summary"
-)
+const summaryTable, summaryKey = ledger.Table("index"), "summary"
 
 // Backend implements retrieve.Backend. Keep one for as long as a workspace is open, as it holds the collection.
 type Backend struct {
