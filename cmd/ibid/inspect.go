@@ -145,7 +145,7 @@ func runStatus(in *invocation, w *wiki.Workspace) error {
 			{"Conflicts", strconv.Itoa(s.Conflicts)},
 			{"Embedder", s.Embedder},
 			{"Judge", s.Judge},
-			{"Judge", s.Judge}, {"Model", s.Model},
+			{"Model", s.Model},
 		})
 		for _, owed := range []struct {
 			n          int

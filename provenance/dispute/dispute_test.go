@@ -166,6 +166,7 @@ func TestAFlagIsBelievedUnlessTheClaimsAreUnrelated(t *testing.T) {
 	const claim = "Marta Quill supported the harbour tax."
 	for other, want := range map[string]string{
 		"Marta Quill opposed the harbour tax.":          "flagged by a model",
+		"Marta Quill defied every harbourmaster.":       "flagged by a model",
 		"Oren Vale opposed the harbour tax.":            "",
 		"Marta Quill painted seabirds.":                 "",
 		"Marta Quill supported the harbour tax openly.": "",

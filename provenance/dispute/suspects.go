@@ -95,12 +95,12 @@ func mayDisagree(a, b provenance.Claim) bool {
 	return len(said) > 0 && len(said)*3 >= fewer && !repeats(a, b) && !repeats(b, a)
 }
 
-// predicate returns a claim's content terms, less the names of its subjects.
+// predicate returns the starts of a claim's words, less the names of its subjects.
 func predicate(claim provenance.Claim) lex.WordSet {
-	terms := lex.ContentTerms(claim.Text())
+	terms := lex.WordStarts(claim.Text())
 	for s := range claim.Subjects() {
 		for _, name := range append([]string{s.Title}, s.Aliases...) {
-			for term := range lex.ContentTerms(name) {
+			for term := range lex.WordStarts(name) {
 				delete(terms, term)
 			}
 		}

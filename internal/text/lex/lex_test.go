@@ -60,11 +60,20 @@ func TestTokensAndTermsHaveOneStem(t *testing.T) {
 		past       bool
 	}{
 		{"Invoices", "invoic", false}, {"charged", "charg", true}, {"need", "need", false}, {"wrote", "write", true},
-		{"found", "find", true}, {"founded", "founder", true}, {"born", "birth", true}, {"people", "person", false},
+		{"founded", "founder", true}, {"born", "birth", true}, {"people", "person", false},
 	} {
 		token, terms := Append(nil, c.word)[0], Terms(c.word)
 		if token.Stem != c.stem || terms[0] != c.stem || token.Past != c.past {
 			t.Errorf("%s: stem %q, terms %q, past %t; want %q, %t", c.word, token.Stem, terms, token.Past, c.stem, c.past)
+		}
+	}
+}
+
+func TestASearchKeepsAHomographApartFromItsVerb(t *testing.T) {
+	for word := range homographs {
+		token, terms := Append(nil, word)[0], Terms(word+" padding_"+word)
+		if token.Stem == word || !token.Past || terms[0] != word || terms[len(terms)-1] != word {
+			t.Errorf("%s: stem %q, past %t, terms %q", word, token.Stem, token.Past, terms)
 		}
 	}
 }

@@ -18,6 +18,17 @@ func Stem(word string) string {
 	return env.Current()
 }
 
+// homographs are irregular forms that are also common words in their own right.
+var homographs = Set("bore felt found left rose saw")
+
+// searchStem is Stem for a search term, which has no sentence around it to tell "days left" from "she left".
+func searchStem(word string) string {
+	if homographs[word] {
+		return word
+	}
+	return Stem(word)
+}
+
 // isPast reports whether a lower-case word looks like a past tense or a participle.
 func isPast(word string) bool {
 	return irregular[word].past || len(word) > 3 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed")

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 )
@@ -82,12 +81,12 @@ func hasLanguageSuffix(rest string) bool {
 // termsOf returns the term of a whole word and, if it is an identifier, those of its parts.
 func termsOf(word string) (whole string, parts []string) {
 	parts = splitIdentifier(strings.ReplaceAll(fold.Marks(strings.ToValidUTF8(word, "")), ",", ""))
-	whole = Stem(strings.ToLower(strings.Join(parts, "")))
+	whole = searchStem(strings.ToLower(strings.Join(parts, "")))
 	if len(parts) < 2 {
 		return whole, nil
 	}
 	for i, part := range parts {
-		parts[i] = Stem(strings.ToLower(part))
+		parts[i] = searchStem(strings.ToLower(part))
 	}
 	return whole, parts
 }
@@ -124,15 +123,25 @@ func Terms(text string) []string {
 	return terms
 }
 
-// ContentTerms returns the search terms of a text, less numbers, single characters and stop words.
-func ContentTerms(text string) WordSet {
-	words := WordSet{}
-	EachTerm(text, func(term string) {
-		if first, size := utf8.DecodeRuneInString(term); unicode.IsLetter(first) && len(term) > max(size, 2) && !IsStop(term) {
-			words[term] = true
+// smallWords say nothing of what a sentence is about.
+var smallWords = Set(`the and but for nor not are was were has have had its his her our your their they them she him you who
+	this that these those there here with from into than then when which what will would shall may can per any all some one been being also`)
+
+// WordStarts returns the first five letters of each longer word of a text, and its pairs of Chinese characters. They match more
+// loosely than stems: "delivery" with "deliver". They decide which of a model's names and flags are kept, so a change can take a page away.
+func WordStarts(text string) WordSet {
+	starts := WordSet{}
+	for word := range strings.FieldsFuncSeq(fold.Lower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		switch runes := []rune(word); {
+		case strings.ContainsFunc(word, fold.IsCJK):
+			for i := 1; i < len(runes); i++ {
+				starts[string([]rune{fold.Han(runes[i-1]), fold.Han(runes[i])})] = true
+			}
+		case len(runes) > 2 && !smallWords[word]:
+			starts[string(runes[:min(len(runes), 5)])] = true
 		}
-	})
-	return words
+	}
+	return starts
 }
 
 // IsStop reports whether a term only frames a question. Such terms are indexed

@@ -85,6 +85,8 @@ func newWord(raw string, kind Kind) *Word {
 		w.Stem, w.Past = Stem(w.Lower), isPast(w.Lower)
 	}
 	switch {
+	case kind == Letters && !w.Code && homographs[w.Lower]:
+		w.term = w.Lower
 	case kind == Letters && !w.Code:
 		w.term = w.Stem
 	case (kind == Letters || kind == Digits) && len(raw) <= longestWord && !isNumber(raw):

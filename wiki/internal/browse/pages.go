@@ -115,8 +115,13 @@ func FindPage(ws *files.Folder, c *catalog.Catalog, name string) (*directory.Pag
 	if s, err := ws.FindSource(c.Sources, name); err == nil && c.Pages.Get(s.PageKey()) != nil {
 		return c.Pages.Get(s.PageKey()), nil
 	}
-	similar := PageFilter{Match: name, Limit: 3}.find(c.Pages, []string{"entities", "concepts"})
-	if like := lists.Map(similar, func(p *directory.Page) string { return strconv.Quote(p.Title) }); len(like) > 0 {
+	var like []string
+	for _, p := range (PageFilter{Match: name, Limit: 3}).find(c.Pages, []string{"entities", "concepts"}) {
+		if title := strconv.Quote(p.Title); !slices.Contains(like, title) { // a source and its subject often share one
+			like = append(like, title)
+		}
+	}
+	if len(like) > 0 {
 		return nil, files.NotFound("there is no page %q; did you mean %s?", name, strings.Join(like, " or "))
 	}
 	return nil, files.NotFound("there is no page %q; wiki/index.md lists them", name)

@@ -73,7 +73,7 @@ func isName(text string) bool {
 		}
 		rest = strings.Replace(rest, f.Text, "", 1)
 	}
-	return len(lex.ContentTerms(rest)) > 0 || rest == strings.ToUpper(rest) && rest != strings.ToLower(rest)
+	return len(lex.WordStarts(rest)) > 0 || rest == strings.ToUpper(rest) && rest != strings.ToLower(rest)
 }
 
 // spelledIn returns a name as the claims spell it, or "" if they do not use it as whole words.

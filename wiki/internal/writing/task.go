@@ -103,7 +103,7 @@ func heaviest(weights map[string]int, n int) []string {
 func (t *Task) nearest(store *provenance.Claims, nearness map[uint32]float64) (known []provenance.Claim) {
 	own, seen := make([]map[string]bool, len(t.Claims)), map[string]bool{}
 	for i, claim := range t.Claims {
-		own[i], seen[claim.ID()] = lex.ContentTerms(claim.Text()), true
+		own[i], seen[claim.ID()] = lex.WordStarts(claim.Text()), true
 	}
 	const alike = 0.25
 	scores := map[provenance.Ref]float64{}
@@ -113,7 +113,7 @@ func (t *Task) nearest(store *provenance.Claims, nearness map[uint32]float64) (k
 			continue
 		}
 		for _, claim := range p.Claims() {
-			best, words := 0.0, lex.ContentTerms(claim.Text())
+			best, words := 0.0, lex.WordStarts(claim.Text())
 			for _, ours := range own {
 				best = max(best, overlap(ours, words))
 			}
