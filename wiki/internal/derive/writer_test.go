@@ -6,25 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/files/filestest"
 )
 
-func newFolder(t *testing.T) *files.Folder {
-	t.Helper()
-	dir := t.TempDir()
-	if _, err := files.Init(dir); err != nil {
-		t.Fatal(err)
-	}
-	ws, err := files.Open(dir, files.Options{Embedder: files.Off, ConfigDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = ws.Close() })
-	return ws
-}
-
 func TestSecondWriterWaitsAndNamesTheFirst(t *testing.T) {
-	ws := newFolder(t)
+	ws := filestest.Folder(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ws.Options.Notice = func(string) { cancel() }
@@ -36,7 +22,7 @@ func TestSecondWriterWaitsAndNamesTheFirst(t *testing.T) {
 }
 
 func TestGlossaryIsUnappliedUntilApplied(t *testing.T) {
-	ws := newFolder(t)
+	ws := filestest.Folder(t)
 	want := func(want bool) {
 		t.Helper()
 		if got, err := Unapplied(ws); got != want || err != nil {

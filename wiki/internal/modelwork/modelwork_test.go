@@ -5,22 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/files/filestest"
 )
-
-func newFolder(t *testing.T) *files.Folder {
-	t.Helper()
-	dir := t.TempDir()
-	if _, err := files.Init(dir); err != nil {
-		t.Fatal(err)
-	}
-	ws, err := files.Open(dir, files.Options{Embedder: files.Off, ConfigDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = ws.Close() })
-	return ws
-}
 
 func TestHolderOfModelLockTakesRequests(t *testing.T) {
 	for _, c := range []struct{ left, want []string }{
@@ -28,7 +14,7 @@ func TestHolderOfModelLockTakesRequests(t *testing.T) {
 		{[]string{again, again}, []string{"", again}},
 		{[]string{againHeld, again}, []string{"", againHeld}},
 	} {
-		lock := modelLock{newFolder(t), "model"}
+		lock := modelLock{filestest.Folder(t), "model"}
 		var rounds []string
 		taken, err := lock.run("", func(request string) error {
 			if rounds = append(rounds, request); len(rounds) > 1 {

@@ -7,27 +7,13 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
-	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/files/filestest"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
-func newFolder(t *testing.T) *files.Folder {
-	t.Helper()
-	dir := t.TempDir()
-	if _, err := files.Init(dir); err != nil {
-		t.Fatal(err)
-	}
-	ws, err := files.Open(dir, files.Options{Embedder: files.Off, ConfigDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = ws.Close() })
-	return ws
-}
-
 func TestNotesOutliveTheirPage(t *testing.T) {
 	const source, path, note = "raw/quay.md", "wiki/sources/quay.md", "Ask about the cranes."
-	ws := newFolder(t)
+	ws := filestest.Folder(t)
 	site := Site{Root: ws.Root, Ledger: ws.Ledger, Journal: ws.Journal, Progress: func(int, int) {}}
 	check := func(err error) {
 		t.Helper()
