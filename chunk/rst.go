@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // directive matches the first line of reStructuredText's ".. name:: argument".
-var directive = chars.Regexp(`^\.\. +(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?:\s+|$)`)
+var directive = lazy.Regexp(`^\.\. +(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?:\s+|$)`)
 
 // What a directive holds, by its name. Any other is a line of markup over a body of text.
 var (

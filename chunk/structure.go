@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // structure assembles a Document from headings and blocks given in text order.
@@ -131,7 +132,7 @@ func (s *structure) finish(name string) *Document {
 }
 
 // governing matches a lead-in that negates its items or makes conditions of them, so that even capitalised ones need it.
-var governing = chars.Regexp(`(?i)(\b(not|never|cannot|prohibited|forbidden|banned|avoid|except|unless|if|exclude[sd]?|exclusions|rejected)|n['’]t)\b(\W+\w+){0,5}\W*$|不得|不应|不應|禁止|严禁|嚴禁`)
+var governing = lazy.Regexp(`(?i)(\b(not|never|cannot|prohibited|forbidden|banned|avoid|except|unless|if|exclude[sd]?|exclusions|rejected)|n['’]t)\b(\W+\w+){0,5}\W*$|不得|不应|不應|禁止|严禁|嚴禁`)
 
 // attachLeadIns gives the items of a list the sentence that introduces it, where they do not stand without it:
 // "keep pets" after "The tenant must not:".

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
@@ -48,7 +48,7 @@ var (
 )
 
 func signatureTokens(literal, remark string) func() *regexp.Regexp {
-	return chars.Regexp(literal + `|"(?:\\.|[^"\\\n])*"|((?:\s|\\\n|` + remark + `)+)|\\.`)
+	return lazy.Regexp(literal + `|"(?:\\.|[^"\\\n])*"|((?:\s|\\\n|` + remark + `)+)|\\.`)
 }
 
 // Signature puts the head of a declaration on one line. It drops padding, and the

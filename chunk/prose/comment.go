@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // Comment unwraps a sentence of a comment, without the marks that start its
@@ -20,7 +20,7 @@ func Comment(text string) string {
 
 // commentMarks is stricter than markdown, as comments are full of "**kwargs",
 // "table[i](x)" and "<name>". A group holds the words to keep; the first three are code.
-var commentMarks = chars.Regexp(strings.Join([]string{
+var commentMarks = lazy.Regexp(strings.Join([]string{
 	"``(.+?)``|`([^`]+)`" + `|\{@(?:code|literal) ((?:[^{}]|\{[^{}]*\})+)\}`,
 	`\{@(?:link|linkplain|linkcode|value) #?([^{}]+)\}`,
 	`\B\*\*([^*\s](?:[^*]*[^*\s])?)\*\*\B`,
@@ -52,7 +52,7 @@ func dropCommentMarks(text string) string {
 	return b.String() + text[at:]
 }
 
-var onlyLinks = chars.Regexp(`^(\[[^\]]+\]:\s+\S+(\s*$|[ \t]*\r?\n)|\[?!\[)`)
+var onlyLinks = lazy.Regexp(`^(\[[^\]]+\]:\s+\S+(\s*$|[ \t]*\r?\n)|\[?!\[)`)
 
 // OnlyLinks reports whether a sentence of a comment is a badge, or gives the address of a link that is used elsewhere.
 func OnlyLinks(text string) bool { return onlyLinks().MatchString(text) }

@@ -1,7 +1,7 @@
 // Package prose turns a slice of a source into text that reads well on one
 // line. It changes spacing and marks, never words or figures.
 //
-// It does no I/O, and from ibid imports chunk, its package chars, and internal/text.
+// It does no I/O, and from ibid imports chunk, its package chars, lazy and internal/text.
 package prose
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
@@ -86,7 +87,7 @@ func dropLineMarks(text string, marks ...string) string {
 // "[1][note 2]" is two notes, so only an empty label marks a link by reference.
 const linkWords, linkTarget = "(?:`([^`]+)`|([^\\]\\[]+))", `(?:\([^()\s]*\)|\[\])`
 
-var inlineMarks = chars.Regexp(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[` + linkWords + `\]` + linkTarget + `|\*\*([^*]+)\*\*|` + "`([^`]+)`")
+var inlineMarks = lazy.Regexp(`\[\[(?:[^\]|]*\|)?([^\]|]+)\]\]|!?\[` + linkWords + `\]` + linkTarget + `|\*\*([^*]+)\*\*|` + "`([^`]+)`")
 
 // Markdown unwraps a sentence of markdown and keeps the words of its links, bold text and code.
 func Markdown(text string) string {
@@ -100,7 +101,7 @@ func Markdown(text string) string {
 }
 
 // rstMarks matches a literal; a role or a link, with or without a target after its words; bold text.
-var rstMarks = chars.Regexp("``(.+?)``|(?:(?::[\\w.+-]+)+:)?`~?([^`]+?)(?: <[^`]+>)?`_{0,2}" + `|\*\*([^*]+)\*\*`)
+var rstMarks = lazy.Regexp("``(.+?)``|(?:(?::[\\w.+-]+)+:)?`~?([^`]+?)(?: <[^`]+>)?`_{0,2}" + `|\*\*([^*]+)\*\*`)
 
 // RST unwraps a sentence of reStructuredText and keeps the words of its literals, roles, links and bold text.
 func RST(text string) string {
@@ -110,7 +111,7 @@ func RST(text string) string {
 	return rstMarks().ReplaceAllString(text, "$1$2$3")
 }
 
-var itemMarker = chars.Regexp(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`)
+var itemMarker = lazy.Regexp(`^(\(?\w{1,4}[.)]|[-*+•◦▪])[\s\x{a0}]+`)
 
 // OpensItem reports whether a line starts with a bullet or a number, as a list's item does.
 func OpensItem(line string) bool { return itemMarker().MatchString(strings.TrimLeft(line, " \t")) }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // link is how a name is tied to what follows it.
@@ -29,23 +30,23 @@ type mention struct {
 
 var (
 	// operator ties a name to a value, past the quotes, brackets, emphasis or tag that close the name, and past a type.
-	operator = chars.Regexp(`^(?:\\?["'\x60]|&quot;|[\])*_]|</(?:b|strong|em|code|span|label)>|\[\d*\]| \([^()\n]{1,30}\))*[ \t]*` +
+	operator = lazy.Regexp(`^(?:\\?["'\x60]|&quot;|[\])*_]|</(?:b|strong|em|code|span|label)>|\[\d*\]| \([^()\n]{1,30}\))*[ \t]*` +
 		`(?:(?::[ \t]*[&\w][\w.\[\]<>|?' ]{0,30}? | (?:\[\]byte|string|As String) )=|:=|=>|\??=|:-|:|：|＝|<-|->|→)(?:\*\*|__|</\w+>)?`)
 	// comparison tests a variable against a string, or falls back on one.
-	comparison = chars.Regexp(`^["'\])]*[ \t]*(?:[!=]==?|\|\||\?\?|or )`)
+	comparison = lazy.Regexp(`^["'\])]*[ \t]*(?:[!=]==?|\|\||\?\?|or )`)
 	// valueField follows a name that is itself the value of a field, or the label of a block.
-	valueField = chars.Regexp(`^(?:["']?(?:</\w+>)?(?:[\s,>]|\w+="[^"\n]*" )*(?:["']?(?i:value)["']? ?[:=]|<(?:string|value|param-value)>)|"\s*\{[^{}]*?\bdefault\s*=|:?</t[dh]>\s*<td[^<>]*>)`)
+	valueField = lazy.Regexp(`^(?:["']?(?:</\w+>)?(?:[\s,>]|\w+="[^"\n]*" )*(?:["']?(?i:value)["']? ?[:=]|<(?:string|value|param-value)>)|"\s*\{[^{}]*?\bdefault\s*=|:?</t[dh]>\s*<td[^<>]*>)`)
 	// element ends an opening tag.
-	element = chars.Regexp(`^"?(?: [\w:-]+=(?:"[^"\n]*"|'[^'\n]*'))* ?>(?:<!\[CDATA\[)?`)
+	element = lazy.Regexp(`^"?(?: [\w:-]+=(?:"[^"\n]*"|'[^'\n]*'))* ?>(?:<!\[CDATA\[)?`)
 	// phrase leads from a name to its value in a sentence.
-	phrase = chars.Regexp(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,\[\]]{1,40}){1,5}?)?` +
+	phrase = lazy.Regexp(`^(?:\*\*)?(?:(?: (?:for|to|of|on|für|de|du|del|para)(?: [^\s:=,\[\]]{1,40}){1,5}?)?` +
 		`(?::(?:\*\*)?\s|,? (?:is|was|to|ist|lautet|est|es|é|[-–—])(?: (?:now|still|currently|just|set to))?:?\s| (?:has been |was |is )?(?:changed|reset|set) to\s)|[是为為は])`)
 	// directive stands before a name that takes its value after a space.
-	directive = chars.Regexp(`(?:^\s*(?:ENV|ARG|[#%]\s*define|setenv|setx|set(?: -\w+)*)\s+|\bconfig set |\bconfigure set )$`)
+	directive = lazy.Regexp(`(?:^\s*(?:ENV|ARG|[#%]\s*define|setenv|setx|set(?: -\w+)*)\s+|\bconfig set |\bconfigure set )$`)
 	// opening comes before a literal: emphasis, a scheme of authorisation, a conversion, or the prefix of a string.
-	opening = chars.Regexp(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
+	opening = lazy.Regexp(`^[ \t\x{a0}]*(?:\*\*|<(?:code|b|strong)>)?(?:(?:(?:\[\]byte|[sS]tring(?:::from)?|bytes|Some|Secret\w*|Buffer\.from)\()?(?:[bruBRULNE@]|br|rb)?(\\?["'\x60]|&quot;|[“‘「]))?(?:(?i:bearer|basic|token|apikey|bot) )?`)
 	// account names whose password a nearby "pass" is.
-	account = chars.Regexp(`(?i)(?:user(?:name)?|login|email|account|host|ssid)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
+	account = lazy.Regexp(`(?i)(?:user(?:name)?|login|email|account|host|ssid)["'*]*\s*(?:=|:[\s"'*])|\buser(?:name)? \S+ (?:/ |and )?pass\b`)
 )
 
 func isNameByte(c byte) bool { return isWordByte(c) || c == '-' || c == '.' }

@@ -6,19 +6,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 var (
 	// expression is the start of code that yields a value.
-	expression = chars.Regexp(`^[&*!(]*(?:[a-zA-Z_]+\d{0,3}(?:\.|::|->))*(?:[a-z_]+[a-zA-Z_]*|(?:[A-Z][a-z]+)+|[A-Z_]+)\d{0,3}[(\[<]|` +
+	expression = lazy.Regexp(`^[&*!(]*(?:[a-zA-Z_]+\d{0,3}(?:\.|::|->))*(?:[a-z_]+[a-zA-Z_]*|(?:[A-Z][a-z]+)+|[A-Z_]+)\d{0,3}[(\[<]|` +
 		`^[&*!]+[a-zA-Z_][\w.:-]*\W*$|^(?:\w+\.)+\w+[,;)}&|]|^[(\[{<]`)
 	// member is a field of a variable.
-	member = chars.Regexp(`^[a-zA-Z_]\w*(?:(?:\.|::|->)[a-zA-Z_]\w*)*(?:\.|::|->)\w*[a-zA-Z]$`)
+	member = lazy.Regexp(`^[a-zA-Z_]\w*(?:(?:\.|::|->)[a-zA-Z_]\w*)*(?:\.|::|->)\w*[a-zA-Z]$`)
 	// valueEnd is a tag, an entity, the next parameter or the next statement.
-	valueEnd = chars.Regexp(`</|<br|&(?:[lr][sd]quo|quot|lt|gt|nbsp);|&[a-z_]{2,}=|,[A-Za-z_]{3,}=|;[a-z]+[.(]`)
+	valueEnd = lazy.Regexp(`</|<br|&(?:[lr][sd]quo|quot|lt|gt|nbsp);|&[a-z_]{2,}=|,[A-Za-z_]{3,}=|;[a-z]+[.(]`)
 	// predicate is a word that says something about a password, by its ending: it is "required", or "unusable".
-	predicate   = chars.Regexp(`(?:ed|ing|ble|ive|[ae]nt|al|[ao]ry|ous|ct|ure|[aeiou]te|ic|ly|id|ful|less|ar|ong|own|[tsk]en|ere|ique|lex|ete|ault|word|ter|ger|ior|ough|ain|ise)$`)
-	mailAddress = chars.Regexp(`^[\w.+-]+@[\w-]+(?:\.[a-z]+)+$`)
+	predicate   = lazy.Regexp(`(?:ed|ing|ble|ive|[ae]nt|al|[ao]ry|ous|ct|ure|[aeiou]te|ic|ly|id|ful|less|ar|ong|own|[tsk]en|ere|ique|lex|ete|ault|word|ter|ger|ior|ough|ain|ise)$`)
+	mailAddress = lazy.Regexp(`^[\w.+-]+@[\w-]+(?:\.[a-z]+)+$`)
 )
 
 // bare is a value without quotes, with what stands around it.

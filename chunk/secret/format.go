@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // format says how a file writes a value.
@@ -43,7 +43,7 @@ func formatOf(name string) format {
 	return prose
 }
 
-var translationPath = chars.Regexp(`(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?|values-[\w-]+)/|(?:^|/)messages\w*\.\w+$|\.(?:po|resx|strings|arb|xlf)$`)
+var translationPath = lazy.Regexp(`(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?|values-[\w-]+)/|(?:^|/)messages\w*\.\w+$|\.(?:po|resx|strings|arb|xlf)$`)
 
 // set is lex.Set for words that may hold a slash, as paths do.
 func set(words string) map[string]bool {

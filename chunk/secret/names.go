@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // proof is how much a value must look like a secret: the vaguer its name, the more.
@@ -51,7 +52,7 @@ var (
 	// accountKinds show that the "pass" which they stand before is a password.
 	accountKinds = []string{"require", "key", "rabbit", "mongo", "postgres", "proxy", "api", "user", "login", "host", "db", "sql", "mail", "smtp", "imap", "ftp", "ssh", "ldap", "redis", "admin", "root", "auth", "wifi", "account", "store"}
 	// shortPassword is "password" with letters left out.
-	shortPassword = chars.Regexp(`^p(?:a?ss?)?wo?r?d?$`)
+	shortPassword = lazy.Regexp(`^p(?:a?ss?)?wo?r?d?$`)
 	// passWords are the English words that end in "pass".
 	passWords = set(`bypass compass encompass surpass trespass overpass underpass lowpass highpass bandpass onepass multipass subpass getpass askpass lastpass sshpass`)
 )

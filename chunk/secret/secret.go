@@ -12,7 +12,7 @@
 // For all but the first, values.go tells a value from a reference, a placeholder or prose.
 //
 // It touches only the text that it is given, and never tries a secret against a service.
-// From ibid it imports only chars.
+// From ibid it imports only chars and lazy.
 package secret
 
 import (

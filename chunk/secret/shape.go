@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // shape is how much a run looks like a secret by itself.
@@ -26,14 +26,14 @@ const marks, numerals = "!@#$%^&*+?~", "0123456789"
 
 var (
 	// jargon is a word of the trade with a number in it, anywhere in a run.
-	jargon = chars.Regexp(`(?i)(?:^|[^a-z0-9])(?:[a-z]|ec|es|rs|hs|[sp]bkdf|i18n|l10n|a11y)\d|[a-z]v\d|\D(?:16|32|64|128|256|384|512|365|509|1024|2048|4096|25519)(?:\D|$)|` +
+	jargon = lazy.Regexp(`(?i)(?:^|[^a-z0-9])(?:[a-z]|ec|es|rs|hs|[sp]bkdf|i18n|l10n|a11y)\d|[a-z]v\d|\D(?:16|32|64|128|256|384|512|365|509|1024|2048|4096|25519)(?:\D|$)|` +
 		`(?:sha|md|aes|des|utf|argon|kdf|auth|pkcs|rfc|iso|cve|wpa|tls|ssl|http|asn|krb|sasl|socks|pop|fido|saml|sqlite|python|windows|log)[-#_]?\d`)
 	// swapped is a digit in the place of a letter.
-	swapped = chars.Regexp(`[a-zA-Z][013457]{1,2}[a-z]|[a-z]{3}[03][A-Z][a-z]`)
+	swapped = lazy.Regexp(`[a-zA-Z][013457]{1,2}[a-z]|[a-z]{3}[03][A-Z][a-z]`)
 	// wordAndNumber has a capital, as the rules for passwords demand.
-	wordAndNumber = chars.Regexp(`^(?:[A-Z][a-z]{2,}[-_.]?)+\d{2,}$|^[a-z]+(?:[A-Z][a-z]+)+\d{2,}$`)
+	wordAndNumber = lazy.Regexp(`^(?:[A-Z][a-z]{2,}[-_.]?)+\d{2,}$|^[a-z]+(?:[A-Z][a-z]+)+\d{2,}$`)
 	// marked has a mark for a reason of its own: an escape, an entity, an address, an anchor or a formula.
-	marked = chars.Regexp(`%[2-9A-F][A-F]|%20[a-z]|&#?\w+;|^[@#$~&+^?]|@(?:v?\d+\.|v\d|[a-z]{3,}\d*$)|^[a-z\d_-]+#[a-z]{3}[\w-]*$|[a-z][A-Z][a-z]+\$[A-Z]\w*$|\+\+|^[a-z/-]+[#!]\d+$|\w\.[a-zA-Z]{2}|\.\$|[a-z]\$(?:\d|\$.*)$`)
+	marked = lazy.Regexp(`%[2-9A-F][A-F]|%20[a-z]|&#?\w+;|^[@#$~&+^?]|@(?:v?\d+\.|v\d|[a-z]{3,}\d*$)|^[a-z\d_-]+#[a-z]{3}[\w-]*$|[a-z][A-Z][a-z]+\$[A-Z]\w*$|\+\+|^[a-z/-]+[#!]\d+$|\w\.[a-zA-Z]{2}|\.\$|[a-z]\$(?:\d|\$.*)$`)
 )
 
 func shapeOf(run string) shape {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 const (
@@ -30,13 +31,13 @@ var (
 		containers/auth.json .composer/auth.json composer/auth.json huggingface/token .huggingface/token huggingface/stored_tokens etc/shadow`)
 	storeExtensions = set(`.pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdb .kdbx .1pif .1pux .psafe3 .keychain .keychain-db .keytab .tfstate .tfvars .ovpn .kubeconfig`)
 	historyNames    = set(`.histfile .lesshst .viminfo .dbshell fish_history consolehost_history.txt`)
-	sshKeyName      = chars.Regexp(`^(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^.]*)?|ssh_host_\w+_key)$`)
+	sshKeyName      = lazy.Regexp(`^(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^.]*)?|ssh_host_\w+_key)$`)
 
 	// keyFile allows what OpenSSL and others write above a key: attributes, comments and certificates.
-	keyFile = chars.Regexp(`\A(?:\s|Bag Attributes.*|Key Attributes.*|(?:localKeyID|friendlyName|subject|issuer) ?[:=].*|# (?:created|public key):.*` +
+	keyFile = lazy.Regexp(`\A(?:\s|Bag Attributes.*|Key Attributes.*|(?:localKeyID|friendlyName|subject|issuer) ?[:=].*|# (?:created|public key):.*` +
 		`|-----BEGIN [A-Z0-9 ]+-----[\w\s+/=]*-----END [A-Z0-9 ]+-----)*` +
 		`(?:-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}\s|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-1)`)
-	serviceAccount = chars.Regexp(`\A\{[^{]*"private_key"\s*:\s*"-----BEGIN `)
+	serviceAccount = lazy.Regexp(`\A\{[^{]*"private_key"\s*:\s*"-----BEGIN `)
 )
 
 // signatures know a program's store by how it opens and what it holds near the start.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // longestRow bounds the search for the ends of a row.
@@ -172,7 +173,7 @@ func (s *scan) trimCell(start, end int) cell {
 	return cell{start, end}
 }
 
-var insertColumns = chars.Regexp(`(?i)\binsert\s+into\s+\S+\s*\(([^()]+)\)\s*values\s*`)
+var insertColumns = lazy.Regexp(`(?i)\binsert\s+into\s+\S+\s*\(([^()]+)\)\s*values\s*`)
 
 // readInsert adds the values that an SQL statement on a line gives to a column of secrets.
 func (s *scan) readInsert(start int, line string) bool {
@@ -219,7 +220,7 @@ func (s *scan) tuple(open int) (cells []cell, end int) {
 	return cells, end
 }
 
-var htmlCell = chars.Regexp(`(?is)<t[dh]\b[^<>]*>\s*(?:<\w[^<>]*>\s*)*([^<]*).*?</t[dh]>`)
+var htmlCell = lazy.Regexp(`(?is)<t[dh]\b[^<>]*>\s*(?:<\w[^<>]*>\s*)*([^<]*).*?</t[dh]>`)
 
 // readHTMLTable adds the column that a name heads in an HTML table.
 func (s *scan) readHTMLTable(m mention) bool {

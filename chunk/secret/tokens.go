@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 //go:generate go run generate.go
@@ -131,7 +131,7 @@ func (s *scan) inBase64Line(start, end int) bool {
 	return rest != "" && !strings.ContainsFunc(rest+s.text[start:end], func(r rune) bool { return r > 0x7f || !isBase64(byte(r)) })
 }
 
-var digestName = chars.Regexp(`(?i)\b(?:sha\d+|md5|h1)[=:-][\w+/-]*$`)
+var digestName = lazy.Regexp(`(?i)\b(?:sha\d+|md5|h1)[=:-][\w+/-]*$`)
 
 // isDigest reports whether at lies in a checksum, which may start as a token does by chance.
 func (s *scan) isDigest(at int) bool {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // matches is a pattern's MatchString, spared for a text with none of the bytes that any match has one of.
@@ -18,14 +19,14 @@ func matches(pattern func() *regexp.Regexp, text, needs string) bool {
 
 var (
 	// hole is where a template or a shell puts a value in. A bare value ends at a space, and so may leave one open.
-	hole = chars.Regexp(`[$#%]?\{\{.*\}\}|[$#%]\{[\w!#@ ].*\}|\{%.*%\}|<[%?].*[%?]>|\$\([a-zA-Z_][\w.-]*(?: .*)?\)|(?:\$?\{\{|\{%|<[%?]|[$#%][{(])[\w.=:?-]*$|` +
+	hole = lazy.Regexp(`[$#%]?\{\{.*\}\}|[$#%]\{[\w!#@ ].*\}|\{%.*%\}|<[%?].*[%?]>|\$\([a-zA-Z_][\w.-]*(?: .*)?\)|(?:\$?\{\{|\{%|<[%?]|[$#%][{(])[\w.=:?-]*$|` +
 		`\$[a-zA-Z_][\w:]*|^\$\d$|\{[\w.:!\[\]'"()]*\}|%\(\w+\)[sd]|%\w+%|%[-+#.\d\[\]]*[svdqxw]\b|` +
 		`\\\(\w.*\)|^<.*>$|^&(?:lt|#\w+);.*|^\[.*\]$|^\{.*\}$|^@\w+@$|^__\w+__$|^[:@?][a-zA-Z_]+$`)
 	// elsewhere is a URL, a path or the like, which only says where a secret is kept.
-	elsewhere = chars.Regexp(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
+	elsewhere = lazy.Regexp(`^(?:[a-zA-Z][\w+.-]*://|(?:~|\.\.?)?/[\w.-]+(?:/|$)|[A-Za-z]:\\|\\\\|(?i:env|file|vault|arn|ssm|secretsmanager|projects|classpath|keychain|os\.environ)[:/]|ENC[(\[])|` +
 		`^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|gpg|age|html|md|png|py|go|js)(?:#.*)?$`)
 	// term is a word of the trade that has a digit in it.
-	term = chars.Regexp(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|ipv|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
+	term = lazy.Regexp(`(?i)^(?:(?:scram-|hmac-?)?(?:sha|md|aes|des|base|utf|argon|pbkdf|rsa|ed|[hre]s|u?int|[uif]|float|n?varchar|bytes?|oauth|x\.?|pkcs#?|rfc|iso|latin|wpa|ipv|v|k)-?\d+(?:[a-z]{0,2}|-[\w-]+)|` +
 		`\d+(?:-\d+)?\+?-[a-z-]+|v?\d+(?:\.\d+){2}-[\w.-]+|\d+(?:\.\d+)+|\d{4}-\d\d-\d\d\S*|\d+(?:px|em|ms|[smhd]|st|nd|rd|th)|0x[0-9a-f]{1,8}|[12]fa|1password)$`)
 
 	// nonValues fill the place of a value: types, states and instructions.
@@ -65,7 +66,7 @@ func (l label) admits(value string) bool {
 	return !translated
 }
 
-var uuid = chars.Regexp(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+var uuid = lazy.Regexp(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 func isUUID(value string) bool { return len(value) == 36 && uuid().MatchString(value) }
 

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 var (
-	blockMark  = chars.Regexp(`^[|>][-+]?\s*$`)
-	secretKind = chars.Regexp(`^kind: *["']?Secret["']?\s*(?:#|$)`)
-	dataField  = chars.Regexp(`^\s*(?:data|stringData):\s*$`)
-	dataEntry  = chars.Regexp(`^\s*["']?([\w.-]+)["']?: +["']?(.*?)["']?\s*(?: #.*)?$`)
+	blockMark  = lazy.Regexp(`^[|>][-+]?\s*$`)
+	secretKind = lazy.Regexp(`^kind: *["']?Secret["']?\s*(?:#|$)`)
+	dataField  = lazy.Regexp(`^\s*(?:data|stringData):\s*$`)
+	dataEntry  = lazy.Regexp(`^\s*["']?([\w.-]+)["']?: +["']?(.*?)["']?\s*(?: #.*)?$`)
 )
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -1,6 +1,6 @@
 // Package llm calls chat and embedding models on OpenAI-compatible servers. It adapts to what each
 // server accepts, retries what may pass, and reports the rest in one line that never holds the key. It
-// contacts only the endpoint that it is given, opens no file, and imports only package fold from ibid.
+// contacts only the endpoint that it is given, opens no file, and imports only fold and lazy from ibid.
 package llm
 
 import (

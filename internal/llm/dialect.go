@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // One of these is added to the limit of a model that thinks before it replies,
@@ -66,14 +68,14 @@ func (d dialect) limit(req Request) int {
 
 // bounds finds, in a compact schema, the limits on lengths and numbers, each with one comma.
 // Cutting them from the text keeps the order of the properties, which servers write in.
-var bounds = lazy(`,` + bound + `|` + bound + `,?`)
+var bounds = lazy.Regexp(`,` + bound + `|` + bound + `,?`)
 
 const bound = `"(?:min|max)(?:Items|Length|imum)":[-\d.]+`
 
 var (
-	saysNoBounds     = lazy(`(min|max)(items|length|imum)|too many states`)
-	saysNotStrict    = lazy(`strict|additionalproperties|'required'`)
-	saysNoSystemRole = lazy(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
+	saysNoBounds     = lazy.Regexp(`(min|max)(items|length|imum)|too many states`)
+	saysNotStrict    = lazy.Regexp(`strict|additionalproperties|'required'`)
+	saysNoSystemRole = lazy.Regexp(`system (role|message|prompt|instruction)|support 'system'|developer instruction|roles must alternate`)
 )
 
 // fallBack returns the dialect to try after the server objected, if one is left.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // Every error from this package matches one of these under errors.Is, or is the
@@ -134,7 +136,7 @@ func (c *Client) describe(f *fault) string {
 }
 
 // keyLike finds keys that a server has shortened or masked before echoing them.
-var keyLike = lazy(`\bsk-[\w*.-]{4,}|[\w-]*\*{3,}[\w-]*|\bBearer [\w.~+/=-]{16,}`)
+var keyLike = lazy.Regexp(`\bsk-[\w*.-]{4,}|[\w-]*\*{3,}[\w-]*|\bBearer [\w.~+/=-]{16,}`)
 
 // quote makes a server's words fit to print: one short line, with no key and no control characters.
 func (c *Client) quote(text string) string {

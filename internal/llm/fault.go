@@ -7,11 +7,11 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 type faultKind int
@@ -45,21 +45,16 @@ type fault struct {
 
 func (f *fault) Error() string { return "the model server failed" }
 
-// lazy compiles a regular expression on first use, so that a command pays nothing for it at start-up.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 // Servers agree on neither status codes nor error codes, so their words decide.
 var (
-	saysNoQuota      = lazy(`insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit|arrearage`)
-	saysBadKey       = lazy(`(invalid|incorrect|missing|valid)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid)|authentication_error|unauthorized`)
-	saysUnknownModel = lazy(`model_not_found|deploymentnotfound|(unknown|invalid|no such) model|not a valid model|\bmodels?\b.{0,120}(not found|not exist)`)
-	saysTooLong      = lazy(`context[_ ](length|size|window)|(prompt|input|request)[^.]{0,30} too (long|large)|too many tokens|input (length|token count)|tokens per request`)
-	saysFiltered     = lazy(`content[_ ](filter|policy|management policy|exists risk)|data_inspection_failed`)
-	saysGarbled      = lazy(`failed to parse input at pos|does not match the expected|json_validate_failed|failed to generate json`)
-	saysFormat       = lazy(`response[_ ]format|json[_ ](schema|object|mode)|grammar|structured output|\bschema\b`)
-	saysThrottled    = lazy(`rate[_ ]limit|too many requests`)
+	saysNoQuota      = lazy.Regexp(`insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit|arrearage`)
+	saysBadKey       = lazy.Regexp(`(invalid|incorrect|missing|valid)[_ ](x-)?api[_ -]?key|api[_ ]key (is )?(not valid|invalid)|authentication_error|unauthorized`)
+	saysUnknownModel = lazy.Regexp(`model_not_found|deploymentnotfound|(unknown|invalid|no such) model|not a valid model|\bmodels?\b.{0,120}(not found|not exist)`)
+	saysTooLong      = lazy.Regexp(`context[_ ](length|size|window)|(prompt|input|request)[^.]{0,30} too (long|large)|too many tokens|input (length|token count)|tokens per request`)
+	saysFiltered     = lazy.Regexp(`content[_ ](filter|policy|management policy|exists risk)|data_inspection_failed`)
+	saysGarbled      = lazy.Regexp(`failed to parse input at pos|does not match the expected|json_validate_failed|failed to generate json`)
+	saysFormat       = lazy.Regexp(`response[_ ]format|json[_ ](schema|object|mode)|grammar|structured output|\bschema\b`)
+	saysThrottled    = lazy.Regexp(`rate[_ ]limit|too many requests`)
 )
 
 // replyFault returns what is wrong with a response, or nil if it is a result.

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 const (
@@ -16,8 +18,8 @@ const (
 )
 
 var (
-	thinkTag = lazy(thinkTags)
-	landmark = lazy(thinkTags + "|" + valueStart)
+	thinkTag = lazy.Regexp(thinkTags)
+	landmark = lazy.Regexp(thinkTags + "|" + valueStart)
 
 	errUnfinished = errors.New("it breaks off")
 )

@@ -2,11 +2,10 @@ package conflict
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
 )
@@ -27,16 +26,11 @@ var editions = lex.Set(`draft final copy old new first original corrected correc
 	signed latest current previous backup version ver v edition 旧 新`)
 
 var (
-	editionCode = pattern(`^(v|ver|rev)(\d{1,2}|[a-d])$`)
-	copyCount   = pattern(`\(\d+\)$`)
-	pathWord    = pattern(`(?i)\b(v|ver|rev)\d+\b|\b[qh][1-4]\b|\p{Han}|[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+`)
-	pathPeriod  = pattern(`^((19|20)\d\d(\d{4})?|[qh][1-4])$`)
+	editionCode = lazy.Regexp(`^(v|ver|rev)(\d{1,2}|[a-d])$`)
+	copyCount   = lazy.Regexp(`\(\d+\)$`)
+	pathWord    = lazy.Regexp(`(?i)\b(v|ver|rev)\d+\b|\b[qh][1-4]\b|\p{Han}|[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+`)
+	pathPeriod  = lazy.Regexp(`^((19|20)\d\d(\d{4})?|[qh][1-4])$`)
 )
-
-// pattern compiles an expression when it is first needed, so that it costs nothing at start-up.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // readCaption reads a title or a heading. A date that is the document's own is no label.
 func readCaption(text, date string) (c caption) {

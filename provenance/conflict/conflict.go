@@ -8,7 +8,7 @@
 //     amendment (see Revisions). Only there do "we", "the Tenant" and a table's rows count.
 //
 // Keys finds the pairs that are worth comparing. The package does no I/O and calls no model: callers
-// bring the statements, and store the keys. It imports only provenance/internal and internal/text from ibid.
+// bring the statements, and store the keys. It imports only provenance/internal, internal/text and lazy from ibid.
 package conflict
 
 import (

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 )
@@ -26,7 +27,7 @@ func isLogged(text string) bool {
 	return (strings.Contains(head, ":") || strings.HasPrefix(head, "[") || len(head) > 3 && head[:4] == strings.ToUpper(head[:4])) && logged().MatchString(head)
 }
 
-var logged = pattern(`\d:\d\d:\d\d|^\[?[\d/.-]{8,10}[ T]\d\d?:\d\d|^\[?(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b`)
+var logged = lazy.Regexp(`\d:\d\d:\d\d|^\[?[\d/.-]{8,10}[ T]\d\d?:\d\d|^\[?(TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b`)
 
 // asserts reports whether s says something in its source's own voice, unlike dialogue.
 func asserts(s *sentence.Sentence) bool {

@@ -3,10 +3,8 @@
 package chars
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -65,11 +63,6 @@ func Blank(b []byte) {
 	for i := range b {
 		b[i] = ' '
 	}
-}
-
-// Regexp compiles a pattern on first use, so that commands that do not ingest pay nothing.
-func Regexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // IsDigit reports whether c is an ASCII digit.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // patience is how long a server may stay silent. A slow download that keeps
@@ -106,7 +108,7 @@ var extensions = map[string][]string{
 	"application/vnd.openxmlformats-officedocument.wordprocessingml.document": {".docx"},
 }
 
-var extension = lazy(`^\.[a-z][a-z0-9]{0,8}$`)
+var extension = lazy.Regexp(`^\.[a-z][a-z0-9]{0,8}$`)
 
 // fileName names a download after the address that was asked for, which stays
 // the same when redirects change, unless the server offers a name.

@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/chunk/secret"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
@@ -148,7 +149,7 @@ func gitSays(out, address string) string {
 	return strings.Join(lines, " ")
 }
 
-var commitID = lazy(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+var commitID = lazy.Regexp(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // Commit returns HEAD of the checkout that holds dir, or "". It reads git's
 // files itself, so that it works without git and runs nothing that a

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // rule is one line of an ignore file.
@@ -48,7 +50,7 @@ func parseRules(lines []string, origin string, base int) []rule {
 }
 
 // globPart finds an escaped character, a character class, a run of stars or a brace.
-var globPart = lazy(`\\.|\[[!^]?\]?(?:\\.|[^\]\\])*\]|\*{3,}|[{}]`)
+var globPart = lazy.Regexp(`\\.|\[[!^]?\]?(?:\\.|[^\]\\])*\]|\*{3,}|[{}]`)
 
 // globOf respells a pattern of git's for doublestar, which would expand braces,
 // take "***" for "*", and let a character class match a slash.

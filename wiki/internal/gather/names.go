@@ -2,20 +2,13 @@ package gather
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
 const reasonLitter = "kept by an editor, a tool or the system"
-
-// lazy compiles a regular expression on first use, so that a command pays nothing for it at start-up.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // All names and extensions are in lower case.
 var (

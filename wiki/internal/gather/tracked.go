@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // repository knows what a checkout tracks. It reads git's index itself, for the
@@ -92,7 +94,7 @@ func indexEntries(data []byte) iter.Seq2[string, uint32] {
 	}
 }
 
-var submodulePath = lazy(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
+var submodulePath = lazy.Regexp(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
 
 // readSubmodules returns the slash paths, from the top of a place, that the
 // .gitmodules of dir declares. A downloaded archive has that file, but no index.

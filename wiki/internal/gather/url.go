@@ -9,14 +9,15 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/secret"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 var (
-	schemeURL = lazy(`(?i)^(https?|ssh|git|file|git\+(https?|ssh|file))://`)
+	schemeURL = lazy.Regexp(`(?i)^(https?|ssh|git|file|git\+(https?|ssh|file))://`)
 	// scpURL is git's [user@]host:path. A host of one letter is a drive, and a file's name may hold a
 	// colon, so the user is git, or the path ends in .git, or it has a folder and the host a user or a dot.
-	scpURL   = lazy(`^(git@[\w.-]+:\S.*|(\w[\w.-]*@)?\w[\w.-]+:/?[\w~.-][^:@\\]*\.git(/.*)?|(\w[\w.-]*@\w[\w.-]*|\w[\w-]*(\.[\w-]+)+):/?([a-zA-Z_~][\w.-]*/)+[\w.-].*)$`)
-	forgeURL = lazy(`(?i)^(https?://([^/@]+@)?)?(www\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|git\.sr\.ht)/[\w.~-]+/[\w.-]+/?$`)
+	scpURL   = lazy.Regexp(`^(git@[\w.-]+:\S.*|(\w[\w.-]*@)?\w[\w.-]+:/?[\w~.-][^:@\\]*\.git(/.*)?|(\w[\w.-]*@\w[\w.-]*|\w[\w-]*(\.[\w-]+)+):/?([a-zA-Z_~][\w.-]*/)+[\w.-].*)$`)
+	forgeURL = lazy.Regexp(`(?i)^(https?://([^/@]+@)?)?(www\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|git\.sr\.ht)/[\w.~-]+/[\w.-]+/?$`)
 )
 
 // IsURL reports whether arg is an address, of a page or a repository, rather
@@ -39,7 +40,7 @@ func IsGitURL(arg string) bool {
 	return scheme != ""
 }
 
-var reservedName = lazy(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+var reservedName = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
 // safeName makes a name from an address or a server fit for one visible file on
 // any system. It returns fallback if nothing is left.
@@ -65,14 +66,14 @@ func safeName(name, fallback string) string {
 const redacted = "REDACTED"
 
 var (
-	userInfo    = lazy(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
-	secretParam = lazy(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|` +
+	userInfo    = lazy.Regexp(`(?i)([a-z][a-z0-9+.-]*://)([^/?#\s]*@|[^/\s:@]+:[^\d/\s][^\s@]*@)`)
+	secretParam = lazy.Regexp(`(?i)([?&#;](?:[\w.-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key)[\w.-]*|` +
 		`(?:[\w.-]*[_-]|auth|rl)?key|sig|auth|authorization|pass|pwd|jwt|(?:j|php)?sess(?:ion)?_?id)=)([^&#\s'"]*)`)
-	fingerprinted = lazy(`^` + redacted + `-[0-9a-f]{12}\b`)
+	fingerprinted = lazy.Regexp(`^` + redacted + `-[0-9a-f]{12}\b`)
 
 	// A signed address expires, and its signer's parameters differ each time that it is made.
-	expiryParam  = lazy(`(?i)[?&](?:(?:x-\w+-)?expires|expiry|expiration|exp|se|key-pair-id)=`)
-	signingParam = lazy(`(?i)([?&](?:x-(?:amz|goog|oss)-[\w-]+|expires|expiry|expiration|exp|policy|key-pair-id|googleaccessid|se|st|sk(?:t|e|oid|tid))=)[^&#]*`)
+	expiryParam  = lazy.Regexp(`(?i)[?&](?:(?:x-\w+-)?expires|expiry|expiration|exp|se|key-pair-id)=`)
+	signingParam = lazy.Regexp(`(?i)([?&](?:x-(?:amz|goog|oss)-[\w-]+|expires|expiry|expiration|exp|policy|key-pair-id|googleaccessid|se|st|sk(?:t|e|oid|tid))=)[^&#]*`)
 )
 
 // Redact returns an address, or a message that quotes some, without user names,

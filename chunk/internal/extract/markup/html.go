@@ -1,5 +1,5 @@
 // Package markup reads web pages, and EPUB books, which are made of them. It fetches nothing that
-// they link to and opens no file. From ibid it imports archive, chars and flow.
+// they link to and opens no file. From ibid it imports archive, flow and lazy.
 package markup
 
 import (
@@ -13,10 +13,11 @@ import (
 	"unicode/utf8"
 
 	readability "codeberg.org/readeck/go-readability/v2"
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
-	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+
+	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 const (
@@ -34,7 +35,7 @@ func DeclaredEncoding(data []byte) string {
 	return name
 }
 
-var selfClosed = chars.Regexp(`<(a|title|script|style|span|div|p|i|b|em|textarea|iframe|section|audio|video|object|h[1-6])(\s[^<>]*)?/>`)
+var selfClosed = lazy.Regexp(`<(a|title|script|style|span|div|p|i|b|em|textarea|iframe|section|audio|video|object|h[1-6])(\s[^<>]*)?/>`)
 
 func parse(source string, xhtml bool) (*html.Node, error) {
 	if len(source) > maxPageBytes {

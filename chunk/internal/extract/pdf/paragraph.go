@@ -8,6 +8,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 // style describes the running text of a document.
@@ -179,7 +180,7 @@ func isBullet(s string) bool {
 	return strings.ContainsRune("•◦▪▫■□●○‣∙", chars.First(s))
 }
 
-var listMarker = chars.Regexp(`^([-–*]|\(?(\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(\d{1,2}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?|\[\d{1,3}\]|[⁰¹²³⁴-⁹].*)$`)
+var listMarker = lazy.Regexp(`^([-–*]|\(?(\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(\d{1,2}|[a-z])\.|\d{1,2}(\.\d{1,2})+\.?|\[\d{1,3}\]|[⁰¹²³⁴-⁹].*)$`)
 
 func isListMarker(s string) bool { return isBullet(s) || listMarker().MatchString(s) }
 

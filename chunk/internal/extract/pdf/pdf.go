@@ -1,5 +1,5 @@
 // Package pdf reads the text and structure of a PDF. It touches the disk only to cache compiled
-// pdfium, and from ibid imports chars and flow.
+// pdfium, and from ibid imports chars, flow and lazy.
 //
 // An engine reports each page's words with their positions. The rest is shared:
 // words become lines, running heads go, columns are ordered, and lines become

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 type section struct {
@@ -27,7 +28,7 @@ const (
 	apparatusLevel = 1000
 )
 
-var chapterLabel = chars.Regexp(`^(\pL{3,12}\.? (\d{1,3}|[IVXLC]{1,7}|[A-Z])[.:]?|第 ?[\d一二三四五六七八九十百]+ ?\pL{1,2}|\d{1,3})$`)
+var chapterLabel = lazy.Regexp(`^(\pL{3,12}\.? (\d{1,3}|[IVXLC]{1,7}|[A-Z])[.:]?|第 ?[\d一二三四五六七八九十百]+ ?\pL{1,2}|\d{1,3})$`)
 
 // placeOutline attaches each bookmark to the lines that print its title or,
 // failing that, to the place it leads to. It reports whether any was placed.

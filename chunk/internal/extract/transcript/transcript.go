@@ -1,5 +1,5 @@
 // Package transcript turns WebVTT and SubRip captions into running text. It touches only the text
-// that it is given, and from ibid imports chars and flow.
+// that it is given, and from ibid imports flow and lazy.
 package transcript
 
 import (
@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ibid-wiki/ibid/chunk/internal/chars"
 	"github.com/ibid-wiki/ibid/chunk/internal/extract/flow"
+	"github.com/ibid-wiki/ibid/internal/lazy"
 )
 
 const (
@@ -23,10 +23,10 @@ const (
 const timestamp = `(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,]\d+)?`
 
 var (
-	cueTiming    = chars.Regexp(`^` + timestamp + `\s*-->\s*` + timestamp)
-	cueTag       = chars.Regexp(`(?i)<rt>[^<]*|</?(?:[cibuv]|lang|ruby|rt|font|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}`)
-	voiceTag     = chars.Regexp(`<v(?:\.[^ <>]*)? ([^<>]{1,80})>`)
-	speakerLabel = chars.Regexp(`^(?:(\p{Lu}[\pL.'’-]{0,24}(?: [\p{Lu}\d(][\pL\d.'’()-]{0,24}){0,3}): |(\p{Han}{2,4})：)`)
+	cueTiming    = lazy.Regexp(`^` + timestamp + `\s*-->\s*` + timestamp)
+	cueTag       = lazy.Regexp(`(?i)<rt>[^<]*|</?(?:[cibuv]|lang|ruby|rt|font|span)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}`)
+	voiceTag     = lazy.Regexp(`<v(?:\.[^ <>]*)? ([^<>]{1,80})>`)
+	speakerLabel = lazy.Regexp(`^(?:(\p{Lu}[\pL.'’-]{0,24}(?: [\p{Lu}\d(][\pL\d.'’()-]{0,24}){0,3}): |(\p{Han}{2,4})：)`)
 )
 
 // An utterance is one line of a cue.
