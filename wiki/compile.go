@@ -145,19 +145,20 @@ var (
 )
 
 func (w *Workspace) estimateCompile(ctx context.Context, options CompileOptions) (*CompileReport, error) {
-	run, err := modelwork.NewRun(w.models, modelwork.CompileOptions(options))
-	if err != nil {
-		return nil, err
-	}
-	speed, atOnce := localSpeed, 1
+	speed, atOnce, limits := localSpeed, 1, w.models.KnownLimits(nil)
 	if w.folder.Settings.Model != files.Off {
 		client, err := w.models.NewClient(w.folder.Settings.Model, 0)
 		if err != nil {
 			return nil, err
 		}
+		limits = w.models.KnownLimits(client)
 		if atOnce = client.Parallel(); !client.Endpoint().Local() {
 			speed = hostedSpeed
 		}
+	}
+	run, err := modelwork.NewRun(w.models, modelwork.CompileOptions(options), limits)
+	if err != nil {
+		return nil, err
 	}
 	e, err := run.Estimate(ctx, run.Scope, run.Guidance, run.Context)
 	if err != nil {

@@ -36,7 +36,7 @@ type Options struct {
 	// Timeout limits one attempt, not counting its wait for a turn. 0 means
 	// 15 minutes for those same servers, and 3 otherwise.
 	Timeout time.Duration
-	// Announce receives the host once, before anything is sent.
+	// Announce receives the host once, before any text is sent.
 	Announce func(host string)
 	// Warn receives one line for each retry and each fallback to a simpler request.
 	Warn func(string)
@@ -53,6 +53,7 @@ type Client struct {
 	warning      sync.Mutex
 	failedInARow atomic.Int32
 	hasAnswered  atomic.Bool
+	limits       foundLimits
 
 	mu        sync.Mutex // guards what has been learned about the server
 	dialect   dialect

@@ -84,7 +84,7 @@ const (
 // Load reads the settings file at path, which holds text, over the defaults. It also returns the keys that it does not know.
 func Load(path, text string) (s Settings, unknown []string, err error) {
 	s = Settings{
-		Format: Format, Embedder: DefaultEmbedder, Reranker: DefaultReranker, ContextTokens: 4096,
+		Format: Format, Embedder: DefaultEmbedder, Reranker: DefaultReranker,
 	}
 	s.Conflicts.Policy = KeepBoth
 	meta, err := toml.Decode(text, &s)
@@ -93,6 +93,8 @@ func Load(path, text string) (s Settings, unknown []string, err error) {
 		return s, nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, s.Format, Format, ledger.ErrNewer)
 	case err != nil:
 		return s, nil, fmt.Errorf("read %s: %w; correct that line", path, err)
+	case s.ContextTokens < 0:
+		return s, nil, fmt.Errorf("%s: context_tokens is %d; give a number of tokens, or 0 to have it found out", path, s.ContextTokens)
 	case !slices.Contains([]string{KeepBoth, Newer, Ranked}, s.Conflicts.Policy):
 		return s, nil, fmt.Errorf("%s: conflicts.policy is %q; use %q, %q or %q", path, s.Conflicts.Policy, KeepBoth, Newer, Ranked)
 	}

@@ -15,6 +15,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -58,6 +59,8 @@ type Server struct {
 
 	http *httptest.Server
 	chat Handler
+
+	context, probes atomic.Int64
 
 	mu        sync.Mutex
 	requests  []Request
@@ -134,6 +137,9 @@ func (s *Server) Requests() []Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if s.serveProbe(w, r) {
+		return
+	}
 	req, err := readRequest(r)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)

@@ -48,7 +48,7 @@ func proposeQuestions(ctx context.Context, set *models.Set, report *Report) erro
 	for _, p := range pages[:min(len(pages), subjectsOffered)] {
 		lines = append(lines, "Subject: "+questionLine(p.Title)+": "+questionLine(p.Description))
 	}
-	for len(lines) > 1 && llm.EstimateTokens(strings.Join(lines, "\n")) > set.Settings.ContextTokens/2 {
+	for len(lines) > 1 && llm.EstimateTokens(strings.Join(lines, "\n")) > set.Limits(ctx, client).Context/2 {
 		lines = lines[:len(lines)-1]
 	}
 	if len(lines) == 0 {

@@ -106,7 +106,7 @@ func (set *Set) Word(ctx context.Context, q *query.Inquiry, took time.Duration, 
 		return err
 	}
 	return q.Word(ctx, query.Model{
-		Client: client, ContextTokens: set.Settings.ContextTokens, Limit: limit,
+		Client: client, ContextTokens: set.Limits(ctx, client).Context, Limit: limit,
 		Gate: func(left time.Duration) gate.Gate { return set.gateAsking(client, left, usage, q.Warn) },
 	}, usage)
 }

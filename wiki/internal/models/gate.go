@@ -70,7 +70,7 @@ func (set *Set) gateAsking(client *llm.Client, limit time.Duration, usage *llm.U
 	if client == nil {
 		return g
 	}
-	chat := &gate.Chat{Model: client.Endpoint().Model, Context: set.Settings.ContextTokens, Warn: warn}
+	chat := &gate.Chat{Model: client.Endpoint().Model, Context: set.KnownLimits(client).Context, Warn: warn}
 	chat.Call = func(ctx context.Context, request llm.Request, into any) error {
 		err := client.Within(ctx, limit, func(ctx context.Context) error {
 			spent, err := client.JSON(ctx, request, into)
@@ -91,6 +91,7 @@ func (set *Set) FullGate(ctx context.Context, usage *llm.Usage) (_ gate.Gate, er
 	var client *llm.Client
 	if set.Settings.AnswerModel != files.Off {
 		client, err = set.OptionalClient(ctx, set.Settings.AnswerModel)
+		set.Limits(ctx, client) // for the gate to know
 	}
 	return set.gateAsking(client, set.Timeout(), usage, func(message string) { set.Notice("%s", message) }), err
 }

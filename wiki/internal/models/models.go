@@ -57,6 +57,7 @@ type Set struct {
 	*files.Folder
 	loaded loaded
 	trust  trust
+	probed probed
 	getenv func(string) string
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ibid-wiki/ibid/internal/display"
+	"github.com/ibid-wiki/ibid/internal/llm"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
@@ -73,15 +74,15 @@ func Scope(ws *files.Folder, source, section string) (scope writing.Scope, err e
 }
 
 // NewRun checks the options and prepares a run, without a client.
-func NewRun(set *models.Set, options CompileOptions) (run *writing.Run, err error) {
+func NewRun(set *models.Set, options CompileOptions, limits llm.Limits) (run *writing.Run, err error) {
 	switch {
 	case options.Budget < 0:
 		return nil, files.Invalid("the budget is %d; give a number of tokens, or 0 for no limit", options.Budget)
-	case set.Settings.ContextTokens < smallestContext:
-		return nil, files.Invalid("context_tokens is %d in %s; compiling needs at least %d", set.Settings.ContextTokens, files.SettingsFile, smallestContext)
+	case limits.Context < smallestContext:
+		return nil, files.Invalid("the model's context is %d tokens and compiling needs at least %d; raise it at the server, or as context_tokens in %s", limits.Context, smallestContext, files.SettingsFile)
 	}
 	run = &writing.Run{
-		Store: derive.WrittenStore(set.Folder), Gate: set.Gate(), Context: set.Settings.ContextTokens, Budget: options.Budget, Progress: set.Progress, Notice: set.Notice,
+		Store: derive.WrittenStore(set.Folder), Gate: set.Gate(), Context: limits.Context, Budget: options.Budget, Progress: set.Progress, Notice: set.Notice,
 		By: journal.Writing{Author: set.Settings.Model, Held: options.Hold || set.Settings.Review.Hold},
 	}
 	if run.Guidance, err = Guidance(set.Folder); err == nil {
@@ -96,7 +97,7 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 	if err != nil {
 		return nil, false, err
 	}
-	before := len(j.changes.Written)
+	before, limits := len(j.changes.Written), j.Limits(ctx, client)
 	taken, err = modelLock{j.Folder, j.Settings.Model}.run(leave, func(request string) (err error) {
 		if request != "" { // from an ingest, which asks for all that is unread
 			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, writing.Scope{}, CompileOptions{}
@@ -105,7 +106,7 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 		}
 		// The writer comes first, as it finishes whatever was interrupted.
 		err = j.store(ctx, func(*derive.Writer) (err error) {
-			run, err = NewRun(j.Set, options)
+			run, err = NewRun(j.Set, options, limits)
 			return err
 		})
 		if err != nil {
