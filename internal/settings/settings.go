@@ -87,10 +87,15 @@ func Load(path, text string) (s Settings, unknown []string, err error) {
 		Format: Format, Embedder: DefaultEmbedder, Reranker: DefaultReranker,
 	}
 	s.Conflicts.Policy = KeepBoth
+	// Decoding stops at any bad value, and a newer format may have values that are bad in this one.
+	var head struct {
+		Format int `toml:"format"`
+	}
+	_, _ = toml.Decode(text, &head)
 	meta, err := toml.Decode(text, &s)
 	switch {
-	case s.Format > Format:
-		return s, nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, s.Format, Format, ledger.ErrNewer)
+	case head.Format > Format:
+		return s, nil, fmt.Errorf("%s has format %d and this ibid reads %d: %w", path, head.Format, Format, ledger.ErrNewer)
 	case err != nil:
 		return s, nil, fmt.Errorf("read %s: %w; correct that line", path, err)
 	case s.ContextTokens < 0:

@@ -25,6 +25,7 @@ func TestLoadRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"format = 99\ntimeout = 'soon'":  "upgrade ibid",
 		"timeout = 'soon'":               "not a time above zero",
+		"context_tokens = -1":            "or 0 to have it found out",
 		"model =":                        "correct that line",
 		"[conflicts]\npolicy = 'oldest'": `conflicts.policy is "oldest"`,
 	} {
