@@ -26,6 +26,10 @@ type Request struct {
 	// Afford, if set, is asked before each reply is requested, with what the request
 	// has cost so far plus the most that this reply may, thinking included. Its error ends the request.
 	Afford func(tokens int) error
+	// Each, if set, asks for a stream, and receives the items of the reply's first list as each is finished.
+	// The whole reply still has them all: a server may not stream, so Each may get only the first ones, or none.
+	// Once it has one, a fault ends the request.
+	Each func(item json.RawMessage)
 }
 
 // JSON asks the model at temperature 0 and stores its reply in the value that
@@ -50,6 +54,10 @@ func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error)
 	defer release()
 
 	var total Usage
+	var w *watcher
+	if req.Each != nil {
+		w = &watcher{each: req.Each, key: c.endpoint.secret()}
+	}
 	d, model := c.knownDialect(), c.endpoint.Model
 	for reminded := false; ; {
 		if req.Afford != nil {
@@ -58,7 +66,8 @@ func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error)
 			}
 		}
 		var r reply
-		if r, d, err = c.chat(ctx, req, d); err != nil {
+		if r, d, err = c.chat(ctx, req, d, w); err != nil {
+			total.Add(r.usage)
 			return total, c.explain(err)
 		}
 		total.Add(r.usage)
@@ -73,11 +82,13 @@ func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error)
 			return total, nil
 		case r.declined:
 			return total, failure(ErrBadReply, "%q declined to reply to this text; try another model", model)
-		case r.cutOff && req.MaxTokens > 0 && d.roomAfter(r) > d.thinking:
+		case r.cutOff && req.MaxTokens > 0 && !w.begun() && d.roomAfter(r) > d.thinking:
 			d.thinking = d.roomAfter(r)
 			c.learn(d)
 		case r.cutOff:
 			return total, failure(ErrCutOff, "the reply from %q was cut off after %d tokens; %s", model, r.usage.CompletionTokens, c.endpoint.contextAdvice())
+		case w.begun():
+			return total, failure(ErrBadReply, "the rest of the reply from %q is unusable (%s); try a stronger model", model, c.quote(err.Error()))
 		case reminded:
 			return total, failure(ErrBadReply, "%q twice gave no usable reply (%s); try less text or a stronger model", model, c.quote(err.Error()))
 		default:
@@ -99,26 +110,30 @@ type reply struct {
 
 // chat gets one reply, rewording the request while the server refuses it. It returns the
 // dialect that the server took.
-func (c *Client) chat(ctx context.Context, req Request, d dialect) (reply, dialect, error) {
+func (c *Client) chat(ctx context.Context, req Request, d dialect, w *watcher) (reply, dialect, error) {
 	for {
 		sent := d.request(c.endpoint.Model, req)
 		var resp openai.ChatCompletionResponse
 		var extra extraFields
 		err := c.retry(ctx, func(ctx context.Context) (err error) {
-			resp, err = c.api(transport{zeroTemperature: !d.noTemperature, extra: &extra}).CreateChatCompletion(ctx, sent)
+			resp, err = c.api(transport{zeroTemperature: !d.noTemperature, extra: &extra, watcher: w, streaming: d.streaming}).CreateChatCompletion(ctx, sent)
 			return err
-		})
+		}, w.begun)
 		if err == nil {
 			accepted := d
 			accepted.schemaInPrompt = false // worth its tokens only once it has helped
 			c.learn(accepted)
 			return c.readReply(sent, resp, extra), d, nil
 		}
+		if w.begun() { // what was written is paid for
+			resp.Choices = []openai.ChatCompletionChoice{{Message: openai.ChatCompletionMessage{Content: w.text}}}
+			return c.readReply(sent, resp, extra), d, err
+		}
 		var f *fault
 		if !errors.As(err, &f) {
 			return reply{}, d, err
 		}
-		next, ok := d.fallBack(f, len(req.Schema) > 0)
+		next, ok := d.fallBack(f, len(req.Schema) > 0, w != nil)
 		if !ok {
 			return reply{}, d, err
 		}

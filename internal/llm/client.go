@@ -108,9 +108,9 @@ func (c *Client) takeTurn(ctx context.Context) (release func(), err error) {
 	return func() { <-c.turns }, nil
 }
 
-// retry calls send until it works or its fault is final. It returns nil, a
-// *fault or the context's error.
-func (c *Client) retry(ctx context.Context, send func(context.Context) error) error {
+// retry calls send until it works or its fault is final, as any is once begun, which may be nil, says so.
+// It returns nil, a *fault or the context's error.
+func (c *Client) retry(ctx context.Context, send func(context.Context) error, begun func() bool) error {
 	pauses := backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, RandomizationFactor: 0.25, MaxInterval: time.Minute}
 	seen := map[faultKind]int{}
 	for {
@@ -124,7 +124,7 @@ func (c *Client) retry(ctx context.Context, send func(context.Context) error) er
 			return err
 		}
 		seen[f.kind]++
-		if seen[f.kind] >= attempts[f.kind] || f.retryAfter > longestWait {
+		if seen[f.kind] >= attempts[f.kind] || f.retryAfter > longestWait || begun != nil && begun() {
 			return f
 		}
 		pause := pauses.NextBackOff()

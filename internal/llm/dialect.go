@@ -30,6 +30,7 @@ const (
 // moves away from its zero value, so adapting comes to an end.
 type dialect struct {
 	format           format
+	streaming        streaming
 	schemaInPrompt   bool // the server takes a schema but ignores it
 	completionTokens bool // max_completion_tokens in place of max_tokens
 	noTemperature    bool
@@ -79,7 +80,7 @@ var (
 )
 
 // fallBack returns the dialect to try after the server objected, if one is left.
-func (d dialect) fallBack(f *fault, hasSchema bool) (dialect, bool) {
+func (d dialect) fallBack(f *fault, hasSchema, watched bool) (dialect, bool) {
 	words := strings.ToLower(f.message)
 	switch {
 	case f.kind != refused:
@@ -94,11 +95,15 @@ func (d dialect) fallBack(f *fault, hasSchema bool) (dialect, bool) {
 		d.noBounds = true
 	case hasSchema && d.format == strictSchema && saysNotStrict().MatchString(words):
 		d.format = looseSchema
+	case watched && d.streaming < noStream && !saysFormat().MatchString(words):
+		d.streaming++
 	// Not every server says what it objects to, and the format is the likeliest cause.
 	case hasSchema && d.format < jsonObject:
 		d.format = jsonObject
 	case d.format < plainText:
 		d.format = plainText
+	case watched && d.streaming < noStream:
+		d.streaming = noStream
 	default:
 		return d, false
 	}
@@ -158,6 +163,7 @@ func (c *Client) learn(d dialect) {
 	old := c.dialect
 	c.dialect = dialect{
 		format:           max(old.format, d.format),
+		streaming:        max(old.streaming, d.streaming),
 		schemaInPrompt:   old.schemaInPrompt || d.schemaInPrompt,
 		completionTokens: old.completionTokens || d.completionTokens,
 		noTemperature:    old.noTemperature || d.noTemperature,

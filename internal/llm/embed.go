@@ -62,7 +62,7 @@ func (c *Client) embedSome(ctx context.Context, texts []string) ([][]float32, er
 				Model: openai.EmbeddingModel(c.endpoint.Model), Input: batch,
 			})
 			return err
-		})
+		}, nil)
 		if err == nil {
 			if tooMany {
 				c.mu.Lock()

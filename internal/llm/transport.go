@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"strings"
 	"sync/atomic"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -33,6 +34,9 @@ type transport struct {
 	zeroTemperature bool
 	// extra, if set, is filled from a response that is a result.
 	extra *extraFields
+	// watcher, if set, is shown a reply that the server streams.
+	watcher   *watcher
+	streaming streaming
 
 	endpoint Endpoint
 }
@@ -52,6 +56,9 @@ func (t transport) Do(req *http.Request) (*http.Response, error) {
 	}
 	if t.zeroTemperature {
 		body = bytes.Replace(body, []byte("{"), []byte(`{"temperature":0,`), 1)
+	}
+	if t.watcher != nil {
+		body = bytes.Replace(body, []byte(noStream.fields()), []byte(t.streaming.fields()), 1)
 	}
 	var connected atomic.Bool
 	ctx := httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{
@@ -74,9 +81,9 @@ func (t transport) Do(req *http.Request) (*http.Response, error) {
 		return nil, connectionFault(err, connected.Load())
 	}
 	defer resp.Body.Close()
-	reply, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
+	reply, err := t.read(resp)
 	if err != nil {
-		return nil, connectionFault(err, true)
+		return nil, err
 	}
 	if f := replyFault(resp, reply); f != nil {
 		return nil, f
@@ -95,4 +102,15 @@ func (t transport) Do(req *http.Request) (*http.Response, error) {
 	read := *resp
 	read.Body = io.NopCloser(bytes.NewReader(reply))
 	return &read, nil
+}
+
+func (t transport) read(resp *http.Response) ([]byte, error) {
+	if t.watcher != nil && resp.StatusCode == http.StatusOK && strings.HasPrefix(resp.Header.Get("Content-Type"), "text/event-stream") {
+		return t.watcher.gather(resp)
+	}
+	reply, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
+	if err != nil {
+		return nil, connectionFault(err, true)
+	}
+	return reply, nil
 }

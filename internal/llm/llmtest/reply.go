@@ -22,7 +22,9 @@ type Reply struct {
 	Header http.Header
 	Body   string
 
-	hang, disconnect bool
+	hang, disconnect, unstreamed, breaks bool
+	pauseBefore                          string
+	resume                               <-chan struct{}
 }
 
 // Always answers every call alike.
@@ -154,14 +156,15 @@ func completion(req Request, r Reply) string {
 	}{Choices: []openai.ChatCompletionChoice{{
 		Message:      openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: r.Content},
 		FinishReason: openai.FinishReason(cmp.Or(r.FinishReason, "stop")),
-	}}}
-	if !r.NoUsage {
-		wire.Usage = &openai.Usage{
-			PromptTokens:     cmp.Or(r.PromptTokens, llm.EstimateTokens(req.Prompt())),
-			CompletionTokens: llm.EstimateTokens(r.Content),
-		}
-	}
+	}}, Usage: usage(req, r)}
 	return marshal(wire)
+}
+
+func usage(req Request, r Reply) *openai.Usage {
+	if r.NoUsage {
+		return nil
+	}
+	return &openai.Usage{PromptTokens: cmp.Or(r.PromptTokens, llm.EstimateTokens(req.Prompt())), CompletionTokens: llm.EstimateTokens(r.Content)}
 }
 
 func marshal(v any) string {

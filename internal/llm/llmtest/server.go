@@ -42,6 +42,7 @@ type Request struct {
 	SchemaName   string
 	Schema       json.RawMessage
 	MaxTokens    int // under either of its names
+	Stream       bool
 
 	Inputs []string // the texts of an embedding call
 }
@@ -152,6 +153,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	case reply.disconnect:
 		panic(http.ErrAbortHandler) // net/http's way to drop a connection
+	case reply.Status == 0 && req.Stream && !reply.unstreamed:
+		stream(w, r, req, reply)
+		return
 	case reply.Status == 0:
 		reply.Status, reply.Body = http.StatusOK, completion(req, reply)
 	}
@@ -196,6 +200,7 @@ func readRequest(r *http.Request) (Request, error) {
 	var wire struct {
 		Model               string
 		Input               []string
+		Stream              bool
 		Messages            []struct{ Role, Content string }
 		MaxTokens           int `json:"max_tokens"`
 		MaxCompletionTokens int `json:"max_completion_tokens"`
@@ -213,7 +218,7 @@ func readRequest(r *http.Request) (Request, error) {
 	req := Request{
 		Path: r.URL.Path, Query: r.URL.RawQuery, Header: r.Header.Clone(), Body: body, Model: wire.Model, Inputs: wire.Input,
 		Format: wire.Format.Type, SchemaName: wire.Format.JSONSchema.Name, Schema: wire.Format.JSONSchema.Schema,
-		MaxTokens: cmp.Or(wire.MaxTokens, wire.MaxCompletionTokens),
+		MaxTokens: cmp.Or(wire.MaxTokens, wire.MaxCompletionTokens), Stream: wire.Stream,
 	}
 	for _, m := range wire.Messages {
 		if m.Role == "system" {
