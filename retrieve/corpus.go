@@ -2,6 +2,7 @@
 // index and the records that a question reads. Below it, in the order that a question meets them:
 //
 //	query     takes a question through all the steps
+//	followup  makes it stand alone, in a conversation
 //	broad     answers for a whole chapter, book or subject, from the sentences that excerpt chooses
 //	walk      ranks passages, following the names in them
 //	answer    chooses the sentences to quote

@@ -8,7 +8,8 @@ import (
 	"unicode"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
-	"github.com/ibid-wiki/ibid/retrieve/compose"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve/query"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
@@ -26,11 +27,16 @@ type QueryOptions struct {
 	Save bool
 	// QuotesOnly answers with the sources' own sentences even if a model is named.
 	QuotesOnly bool
+	// OnSentence, if set, receives each of Answer.Sentences in order before Query returns, on the caller's
+	// goroutine. A model's come as they pass the gate, while it writes the rest. None is taken back.
+	OnSentence func(Sentence)
 }
 
 // Answer is the reply to a question.
 type Answer struct {
 	Question string `json:"question"`
+	// ReadAs is what a Chat took a follow-up to mean, if that differs from Question.
+	ReadAs string `json:"read_as,omitempty"`
 	// Answered is false when the sources do not say.
 	Answered bool `json:"answered"`
 	// Text is the sentences, joined.
@@ -65,6 +71,28 @@ type Sentence struct {
 	Judge string `json:"judge,omitempty"`
 	// Via are the pages that were walked to reach it.
 	Via []string `json:"via,omitempty"`
+	// Form is its place in a list or a table, if it has one.
+	Form Form `json:"form,omitempty"`
+	// Table numbers the answer's tables from 1, and Cells are a row's. Its Text then has them all, with the names of their columns.
+	Table int    `json:"table,omitempty"`
+	Cells []Cell `json:"cells,omitempty"`
+}
+
+// Form is the place of a sentence in a list or a table.
+type Form string
+
+// The forms.
+const (
+	FormItem Form = journal.Item // opens an item of a list
+	FormStep Form = journal.Step // opens an item of a numbered list
+	FormMore Form = journal.More // continues the item before it
+	FormRow  Form = journal.Row  // is a row of a table
+)
+
+// Cell is one of a table row's. Both fields of an empty one are "".
+type Cell struct {
+	Column string `json:"column"`
+	Text   string `json:"text"`
 }
 
 // Row is what one source says to a question.
@@ -94,16 +122,58 @@ func (w *Workspace) Query(ctx context.Context, question string, options QueryOpt
 	if err != nil {
 		return nil, err
 	}
-	var usage llm.Usage
+	return w.answer(ctx, q, options, llm.Usage{})
+}
+
+func (w *Workspace) answer(ctx context.Context, q *query.Inquiry, options QueryOptions, usage llm.Usage) (_ *Answer, err error) {
+	told := 0
+	tell := func(s query.Sentence) {
+		if told++; options.OnSentence != nil {
+			options.OnSentence(describeSentence(s))
+		}
+	}
 	if began := time.Now(); options.Each {
 		err = q.QuoteEach(ctx, func(done, total int) { w.folder.Progress("asking", "sources", done, total) })
 	} else if err = q.Quote(ctx); err == nil && !options.QuotesOnly {
-		err = w.models.Word(ctx, q, time.Since(began), &usage)
+		err = w.models.Word(ctx, q, time.Since(began), &usage, tell)
 	}
 	if err != nil {
 		return nil, err
 	}
+	for _, s := range q.Sentences[told:] {
+		tell(s)
+	}
 	return w.conclude(ctx, q, options, usage)
+}
+
+// Material is what an answering model is shown beside its instructions and the question.
+type Material struct {
+	// Citations are the source sentences, in the order of their numbers.
+	Citations []Citation `json:"citations"`
+	// Text is those sentences and any written text that rests on them, as the model reads it. Tokens is its estimated length.
+	Text   string `json:"text"`
+	Tokens int    `json:"tokens"`
+}
+
+// Material returns what Query would first show a model that has room for so many tokens of it. It calls no chat model.
+func (w *Workspace) Material(ctx context.Context, question string, options QueryOptions, tokens int) (*Material, error) {
+	if tokens <= 0 {
+		return nil, files.Invalid("the room for material must be at least 1 token, not %d", tokens)
+	}
+	q, err := w.inquire(ctx, question, options)
+	if err == nil {
+		err = q.Quote(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	material, err := q.Material(ctx, tokens)
+	if err != nil {
+		return nil, err
+	}
+	offer := material.Fit(tokens)
+	text := offer.String()
+	return &Material{Citations: lists.Map(offer.Claims, provenance.Claim.Citation), Text: text, Tokens: llm.EstimateTokens(text)}, nil
 }
 
 func (w *Workspace) inquire(ctx context.Context, question string, options QueryOptions) (*query.Inquiry, error) {
@@ -133,30 +203,38 @@ func describeAnswer(q *query.Inquiry, saved string, usage llm.Usage) *Answer {
 	return &Answer{
 		Question: q.Question, Answered: len(q.Sentences) > 0, MoreSources: q.MoreSources, Saved: saved, Usage: Usage(usage),
 		Text:      strings.Join(lists.Map(q.Sentences, func(s query.Sentence) string { return s.Text }), "\n"),
-		Sentences: lists.Map(q.Sentences, func(s query.Sentence) Sentence { return Sentence(s) }),
+		Sentences: lists.Map(q.Sentences, describeSentence),
 		Conflicts: lists.Map(q.Conflicts, describeConflict),
 		Rows:      lists.Map(q.Rows, func(r query.Row) Row { return Row(r) }),
-		Refused:   lists.Map(q.Refused, func(r compose.Refusal) Refusal { return Refusal(r) }),
+		Refused:   lists.Map(q.Refused, func(r query.Refusal) Refusal { return Refusal(r) }),
 		Pages:     listOf(q.Pages), Warnings: listOf(q.Warnings), Nearest: []Hit{},
 	}
 }
 
+func describeSentence(s query.Sentence) Sentence {
+	described := Sentence{Text: s.Text, Citations: s.Citations, Author: s.Author, Judge: s.Judge, Via: s.Via, Form: Form(s.Form), Table: s.Table}
+	for _, cell := range s.Cells {
+		described.Cells = append(described.Cells, Cell(cell))
+	}
+	return described
+}
+
 // AnswerDraft is a sentence offered as part of an answer.
 type AnswerDraft struct {
+	// Text may open with "- " or "1. " as an item of a list, or be a table's row, "| a | b |". The first row is the header, and cites nothing.
 	Text string `json:"text"`
 	// Claims are the ids of the sources' own sentences that bear it out. A
 	// sentence that several sources have is named as "ID@SOURCE".
 	Claims []string `json:"claims"`
 }
 
-const mostAnswerDrafts = 20
+const mostAnswerDrafts = 100
 
 // SubmitAnswer gates an answer that was written elsewhere and saves it as
 // QueryOptions.Save would a model's, in place of an earlier answer to the question.
 //
-// If any sentence is refused, nothing is saved, since the rest may mislead
-// without it: the Answer then has only Refused and Warnings. Otherwise the quotes
-// follow that the wording must not displace: figures left out, and the other side of a conflict.
+// A refused sentence is listed in Refused, and the quote that it cites stands in for it. If none passes,
+// nothing is saved. The quotes follow that the wording must not displace: figures left out, and the other side of a conflict.
 func (w *Workspace) SubmitAnswer(ctx context.Context, question, author string, sentences ...AnswerDraft) (*Answer, error) {
 	author, err := authorName(author)
 	if err != nil {
@@ -177,9 +255,12 @@ func (w *Workspace) SubmitAnswer(ctx context.Context, question, author string, s
 	if err != nil {
 		return nil, err
 	}
-	if len(q.Refused) > 0 {
-		q.Warn("nothing was saved; mend or leave out the refused sentences, and submit the whole answer again")
+	if len(q.Sentences) == 0 {
+		q.Warn("no sentence passed, so nothing was saved; mend them, and submit the answer again")
 		return describeAnswer(q, "", usage), nil
+	}
+	if len(q.Refused) > 0 {
+		q.Warn("the answer is saved without the refused sentences; to have them, mend them and submit the whole answer again")
 	}
 	return w.conclude(ctx, q, QueryOptions{Save: true}, usage)
 }

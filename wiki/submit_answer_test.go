@@ -30,7 +30,7 @@ func submittedDraft(text string, quotes ...string) AnswerDraft {
 	return draft
 }
 
-func TestSubmitAnswerSavesNothingIfASentenceIsRefused(t *testing.T) {
+func TestSubmitAnswerKeepsWhatPassesBesideARefusal(t *testing.T) {
 	w := submittedFerry(t)
 	sound := submittedDraft("The Orrin ferry may carry 40 cars.", submittedQuote)
 	for reason, draft := range map[string]AnswerDraft{
@@ -44,12 +44,16 @@ func TestSubmitAnswerSavesNothingIfASentenceIsRefused(t *testing.T) {
 		"":                 submittedDraft(sound.Text+" It sank.", submittedQuote),
 	} {
 		got := must(w.SubmitAnswer(t.Context(), submittedQuestion, "editor", sound, draft))(t)
-		if got.Saved != "" || got.Answered || len(got.Refused) != 1 || !strings.Contains(got.Refused[0].Reason, reason) {
+		if !strings.Contains(filesUnder(t, w, "wiki")[got.Saved], sound.Text) || strings.Count(got.Text, submittedQuote) != 1 || len(got.Refused) != 1 || !strings.Contains(got.Refused[0].Reason, reason) {
 			t.Errorf("%q: got %+v, want a refusal that says %q", draft.Text, got, reason)
 		}
 	}
-	if pages := pagesSaying(t, w, submittedQuestion); len(pages) > 0 {
-		t.Errorf("saved %v", pages)
+	lie := submittedDraft("The Orrin ferry may carry 45 cars.", submittedQuote)
+	if got := must(w.SubmitAnswer(t.Context(), submittedQuestion, "editor", lie, lie, sound))(t); got.Text != submittedQuote+"\n"+sound.Text {
+		t.Errorf("a quote does not stand in once, in its place: %q", got.Text)
+	}
+	if got := must(w.SubmitAnswer(t.Context(), submittedQuestion, "editor", lie))(t); got.Saved != "" || len(pagesSaying(t, w, sound.Text)) == 0 {
+		t.Errorf("an answer of which nothing passed replaced the last: %+v", got)
 	}
 	for _, author := range []string{"", "Rule", "a\nb"} {
 		if _, err := w.SubmitAnswer(t.Context(), submittedQuestion, author, sound); !errors.Is(err, ErrInvalid) {

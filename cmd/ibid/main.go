@@ -71,7 +71,7 @@ func newApp() *cli.App {
 		Version: versionText(),
 		Flags:   commonFlags(),
 		Commands: slices.Concat(
-			[]*cli.Command{initCommand(), ingestCommand(), queryCommand(), searchCommand()}, inspectCommands(),
+			[]*cli.Command{initCommand(), ingestCommand(), queryCommand(), chatCommand(), searchCommand()}, inspectCommands(),
 			[]*cli.Command{verifyCommand(), compileCommand(), trustCommand(), lintCommand(), reviewCommand()}, upkeepCommands(),
 			[]*cli.Command{benchCommand(), serveCommand(), exportCommand(), mcpCommand(), watchCommand(), completionCommand()},
 		),

@@ -15,6 +15,10 @@ func sourceFlag() cli.Flag {
 	return &cli.StringFlag{Name: "source", Usage: "only the sources whose path starts with `PREFIX`"}
 }
 
+func quotesFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "quotes", Usage: "answer with quotes alone, even if a model is named or has written the wiki"}
+}
+
 func searchFlags() []cli.Flag {
 	return []cli.Flag{
 		sourceFlag(),
@@ -37,7 +41,7 @@ func queryCommand() *cli.Command {
 			encodingFlag(),
 			&cli.BoolFlag{Name: "each", Usage: "answer once for each source, as a table"},
 			&cli.BoolFlag{Name: "save", Usage: "file the answer as a page"},
-			&cli.BoolFlag{Name: "quotes", Usage: "answer with quotes alone, even if a model is named"},
+			quotesFlag(),
 		),
 		Action: action(runQuery),
 	}
@@ -65,6 +69,10 @@ func runQuery(in *invocation) error {
 		return err
 	}
 	options := wiki.QueryOptions{Scope: in.scope(), Mode: wiki.Mode(in.String("mode")), Each: in.Bool("each"), Save: in.Bool("save"), QuotesOnly: in.Bool("quotes")}
+	printer := &answerPrinter{invocation: in}
+	if !in.Bool("json") && !options.Each {
+		options.OnSentence = printer.sentence
+	}
 	answer, err := w.Query(in.ctx, question, options)
 	if err != nil {
 		return err
@@ -72,86 +80,7 @@ func runQuery(in *invocation) error {
 	for _, warning := range answer.Warnings {
 		in.status.Notice(warning)
 	}
-	return in.report(answer, someFailed, func() { in.printAnswer(answer) })
-}
-
-func (in *invocation) printAnswer(a *wiki.Answer) {
-	switch {
-	case len(a.Rows) > 0:
-		in.printRows(a.Rows)
-	case a.Answered:
-		in.printSentences(a.Sentences)
-	default:
-		in.out.Line(term.Bold, "%s", a.Text)
-		if len(a.Nearest) > 0 {
-			in.out.Line(term.Plain, "\nThe nearest passages:\n")
-			in.printHits(a.Nearest, 300)
-		}
-	}
-	for _, conflict := range a.Conflicts {
-		in.out.Blank()
-		in.printConflict(conflict)
-	}
-	if len(a.Refused)+a.MoreSources+len(a.Pages) > 0 {
-		in.out.Blank()
-	}
-	for _, refusal := range a.Refused {
-		in.out.Block(term.Yellow, "Dropped: ", "a sentence by the model, as "+refusal.Reason)
-	}
-	if a.MoreSources > 0 {
-		in.out.Line(term.Plain, "This also matches %s; --each answers for every one.", count(a.MoreSources, "more source"))
-	}
-	for i, path := range a.Pages {
-		label := "Read next: "
-		if i > 0 {
-			label = strings.Repeat(" ", len(label))
-		}
-		in.out.Line(term.Faint, "%s%s", label, in.onDisk(path))
-	}
-	if a.Saved != "" {
-		in.out.Line(term.Plain, "Saved as %s", in.onDisk(a.Saved))
-	}
-	in.printUsage(a.Usage)
-}
-
-func (in *invocation) printSentences(sentences []wiki.Sentence) {
-	for i, sentence := range sentences {
-		if i > 0 {
-			in.out.Blank()
-		}
-		label := fmt.Sprintf("%d. ", i+1)
-		indent := strings.Repeat(" ", len(label))
-		in.out.Block(term.Plain, label, sentence.Text)
-		if sentence.Author == "rule" {
-			in.out.Line(term.Cyan, "%s%s", indent, in.place(sentence.Citations[0]))
-		} else {
-			for _, citation := range sentence.Citations {
-				in.printQuote(indent+"> ", citation)
-			}
-		}
-		in.printVia(indent, sentence.Via)
-	}
-}
-
-func (in *invocation) printVia(indent string, via []string) {
-	if len(via) > 0 {
-		in.out.Line(term.Faint, "%svia %s", indent, strings.Join(via, " → "))
-	}
-}
-
-func (in *invocation) printRows(rows []wiki.Row) {
-	table := [][]string{{"Source", "Date", "Figures", "Quote"}}
-	for _, row := range rows {
-		source, quote := strings.TrimPrefix(row.Source, "raw/"), "does not say"
-		if row.Answered {
-			source, quote = fmt.Sprintf("%s:%d", source, row.Citations[0].Line), row.Text
-		}
-		table = append(table, []string{source, orDash(row.Date), orDash(strings.Join(row.Figures, "; ")), quote})
-		for _, near := range row.Nearest {
-			table = append(table, []string{"", "", "", fmt.Sprintf("  nearest, line %d: %s", near.Line, oneLine(near.Quote))})
-		}
-	}
-	in.out.Table(table)
+	return in.report(answer, someFailed, func() { printer.rest(answer) })
 }
 
 func searchCommand() *cli.Command {

@@ -106,6 +106,7 @@ type AnswerSentence struct {
 	Text   string   `json:"text,omitempty"`
 	Author string   `json:"author,omitempty"`
 	Cites  []Anchor `json:"cites"`
+	Layout
 }
 
 // Anchor finds a source's sentence again after an edit or a rename.

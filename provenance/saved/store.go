@@ -68,7 +68,9 @@ func (a *Answer) Fields(c *row.Coder) {
 	texts(&a.Question, &a.Source, &a.AsOf, &a.Saved)
 	row.Uint(c, &a.Withdrawn)
 	row.List(c, &a.Sentences, func(s *journal.AnswerSentence) {
-		texts(&s.Text, &s.Author)
+		texts(&s.Text, &s.Author, &s.Form)
+		row.Uint(c, &s.Table)
+		row.List(c, &s.Cells, func(cell *journal.Cell) { texts(&cell.Column, &cell.Text) })
 		row.List(c, &s.Cites, func(at *journal.Anchor) { texts(&at.Claim, &at.Path, &at.Hash, &at.Under) })
 	})
 	row.List(c, &a.Judgements, func(j *journal.Judgement) {

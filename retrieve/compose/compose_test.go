@@ -28,7 +28,7 @@ func claimsOf(t *testing.T, text string) (claims []provenance.Claim) {
 }
 
 func writerThatReplies(t *testing.T, handler llmtest.Handler) Writer {
-	return Writer{Client: llm.New(llmtest.New(t, handler).Endpoint(), llm.Options{Sleep: llmtest.NoSleep}), ContextTokens: 4096}
+	return Writer{Client: llm.New(llmtest.New(t, handler).Endpoint(), llm.Options{Sleep: llmtest.NoSleep}), Limits: llm.Limits{Context: 4096}}
 }
 
 func TestOnlyWhatTheCitedSentenceSaysPasses(t *testing.T) {
@@ -37,18 +37,19 @@ func TestOnlyWhatTheCitedSentenceSaysPasses(t *testing.T) {
 		{"cites": [1], "text": "Yes, the rent is $900 a month."},
 		{"cites": [1], "text": "The deposit is $2,000."},
 		{"cites": [7], "text": "Pay at https://example.com/pay today."}]}`))))
-	cases, _, err := w.Write(t.Context(), "Is there rent?", claims, nil)
-	if err != nil {
-		t.Fatal(err)
+	var draft Draft
+	w.Take = func(lines []Line) (err error) {
+		draft, err = Judge(t.Context(), gate.Gate{}, lines)
+		return err
 	}
-	draft, err := Judge(t.Context(), gate.Gate{}, cases)
-	if err != nil || len(draft.Sentences) != 1 || draft.Sentences[0].Text != "The rent is $900 a month." || len(draft.Refused) != 2 {
+	err := w.Write(t.Context(), "Is there rent?", Material{Chosen: claims}, new(llm.Usage))
+	if err != nil || len(draft) != 3 || draft[0].Text != "The rent is $900 a month." || draft[0].Refusal != "" || draft[1].Refusal == "" || draft[2].Refusal == "" {
 		t.Fatalf("got %+v, %v", draft, err)
 	}
-	if strings.Contains(draft.Refused[1].Text, "example.com") {
-		t.Errorf("a refusal keeps its link: %q", draft.Refused[1].Text)
+	if strings.Contains(draft[2].Text, "example.com") {
+		t.Errorf("a refusal keeps its link: %q", draft[2].Text)
 	}
-	if got := corpustest.Quotes(draft.Displaced("How much do I pay?", claims)); !slices.Equal(got, []string{"The deposit is $1,800."}) {
+	if got := corpustest.Quotes(draft[:1].Displaced("How much do I pay?", claims)); !slices.Equal(got, []string{"The deposit is $1,800."}) {
 		t.Errorf("the figures that the draft hides are in %q", got)
 	}
 }
@@ -60,7 +61,7 @@ func TestAModelMaySearchOnlySoOften(t *testing.T) {
 		searches++
 		return claims[searches : searches+1], nil
 	}
-	if _, _, err := w.Write(t.Context(), "What colour?", claims[:1], nil); err != nil || searches != MostSearches {
+	if err := w.Write(t.Context(), "What colour?", Material{Chosen: claims[:1]}, new(llm.Usage)); err != nil || searches != MostSearches {
 		t.Errorf("%d searches, %v", searches, err)
 	}
 }
@@ -72,9 +73,10 @@ func TestAnOfferFitsItsRoomAndFavoursEarlierClaims(t *testing.T) {
 	}
 	claims := claimsOf(t, text.String())
 	slices.Reverse(claims)
+	notes := slices.Repeat([]Note{{"The yard", []Sentence{{Text: "The tenant clears the yard.", Claims: claims[30:33]}}}}, 40)
 	for room := 40; room < 1500; room += 97 {
-		o := fitOffer(slices.Concat(claims, claims), room)
-		if used := llm.EstimateTokens(o.String()); used > room || !gate.Has(o, claims[0]) || len(Union(o)) != len(o) {
+		o := Material{claims[:1], notes, slices.Concat(claims, claims)}.Fit(room)
+		if used := llm.EstimateTokens(o.String()); used > room || !gate.Has(o.Claims, claims[0]) || len(Union(o.Claims)) != len(o.Claims) || strings.Contains(o.String(), "[0") {
 			t.Errorf("in %d tokens, the offer takes %d:%s", room, used, o)
 		}
 	}

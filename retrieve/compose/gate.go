@@ -2,55 +2,50 @@ package compose
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
-// conclusion is an opening "Yes," or "No.", which no source sentence can bear out.
-var conclusion = regexp.MustCompile(`(?i)^[*_]*(?:yes|no|nope|true|false|correct|incorrect|是的?|不是?|对|對|不对|不對|否|没错|沒錯)[*_]*(?:\s*[,;:!，；：！。—–]+[*_]*\s*|\.[*_]*(?:\s+|$)|\s+-\s+|$)`)
-
-// casesOf returns each sentence of a reply, against the offered sentences that it names.
-func casesOf(got reply, offered offer) (cases []gate.Case) {
-	for _, said := range got.Sentences[:min(len(got.Sentences), mostSentences)] {
-		text := prose.Unwrap(said.Text)
-		if opening := conclusion.FindString(text); opening != "" && !startsWithDigit(text[len(opening):], opening) {
-			if text = capitalised(text[len(opening):]); text == "" {
-				cases = append(cases, gate.Case{Statement: opening, Flaw: "is a bare yes or no, which the gate cannot check"})
-				continue
-			}
-		}
-		for _, sentence := range gate.Sentences(text) {
-			cases = append(cases, gate.Numbered(sentence, said.Cites, offered))
-		}
-	}
-	return cases
+// Sentence is a line after the gate. If it passed, its figures are in the source's spelling.
+type Sentence struct {
+	Text string
+	journal.Layout
+	// Claims are what it rests on or, if it was refused, those that may stand in for it.
+	Claims []provenance.Claim
+	// Judge is who let it pass, and Refusal why it did not, as the gate gives that.
+	Judge, Refusal string
 }
 
-func citedBy(cases []gate.Case) (claims []provenance.Claim) {
-	for _, c := range cases {
-		claims = append(claims, slices.Concat(c.Tries...)...)
+// Judge puts an answer's lines to the gate.
+func Judge(ctx context.Context, g gate.Gate, lines []Line) (sentences []Sentence, err error) {
+	cases := make([]gate.Case, len(lines))
+	for i, line := range lines {
+		cases[i] = line.Case
 	}
-	return claims
-}
-
-// Judge puts an answer's sentences to the gate.
-func Judge(ctx context.Context, g gate.Gate, cases []gate.Case) (draft Draft, err error) {
 	verdicts, err := g.Check(ctx, cases)
-	for _, v := range verdicts {
-		switch {
-		case !v.Stands:
-			draft.Refused = append(draft.Refused, Refusal{withoutMarkup(v.Text), v.Reason})
-		case !slices.ContainsFunc(draft.Sentences, func(earlier Sentence) bool { return earlier.Text == v.Text }):
-			draft.Sentences = append(draft.Sentences, Sentence{v.Text, v.Claims, v.Judge})
+	for i, v := range verdicts {
+		if v.Stands {
+			sentences = append(sentences, Sentence{Text: v.Text, Layout: respelled(lines[i].Layout, v.Text), Claims: v.Claims, Judge: v.Judge})
+		} else {
+			sentences = append(sentences, Sentence{Text: withoutMarkup(v.Text), Layout: lines[i].Layout, Claims: standIns(v), Refusal: v.Reason})
 		}
 	}
-	return draft, err
+	return sentences, err
+}
+
+// standIns returns the cited claims that a refused sentence seems to be about. Quoting
+// any other would answer with a sentence that was cited only to pass off an invention.
+func standIns(v gate.Verdict) []provenance.Claim {
+	const most, leastShared = 3, 0.2
+	ranked := gate.Rank(v.Text, v.Claims)
+	if len(ranked.Candidates) == 0 || ranked.Candidates[0].Shared < leastShared {
+		return nil
+	}
+	return gate.InOrder(ranked.Cover(most))
 }
 
 // withoutMarkup keeps a refused sentence from bringing a link to the reader.
@@ -62,18 +57,4 @@ func withoutMarkup(text string) string {
 		}
 	}
 	return strings.Join(slices.Compact(words), " ")
-}
-
-// startsWithDigit tells "No. 5" from a conclusion.
-func startsWithDigit(rest, opening string) bool {
-	return strings.EqualFold(opening, "no. ") && strings.IndexFunc(rest, unicode.IsDigit) == 0
-}
-
-// capitalised starts a sentence with a capital, unless its first word is a name such as "iPhone" or "io.Reader".
-func capitalised(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
 }

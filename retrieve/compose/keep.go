@@ -8,6 +8,27 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/gate"
 )
 
+// Draft is the sentences of an answer.
+type Draft []Sentence
+
+// Claims returns the sentences that the draft cites, each once.
+func (d Draft) Claims() (claims []provenance.Claim) {
+	for _, sentence := range d {
+		claims = Union(claims, sentence.Claims)
+	}
+	return claims
+}
+
+// Union returns the claims of the lists in order, each once.
+func Union(lists ...[]provenance.Claim) (claims []provenance.Claim) {
+	for _, claim := range slices.Concat(lists...) {
+		if !gate.Has(claims, claim) {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
 var asksForFigure = regexp.MustCompile(`(?i)\bwhen\b|\bhow (?:many|much|long|old|often|far|big|large|high|tall|fast|soon)\b|` +
 	`\b(?:year|date|day|time|number|amount|price|cost|rate|percent|percentage|limit|size|version)s?\b|多少|多久|多大|[几幾]|何[时時]|[时時]候|哪一?[年天]`)
 
@@ -29,20 +50,9 @@ func (d Draft) Displaced(question string, chosen []provenance.Claim) (displaced 
 	return displaced
 }
 
-// KeepTo refuses the sentences that cite anything but the standing claims.
-func (d *Draft) KeepTo(standing []provenance.Claim) {
-	d.Sentences = slices.DeleteFunc(d.Sentences, func(s Sentence) bool {
-		fallen := slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return !gate.Has(standing, claim) })
-		if fallen {
-			d.Refused = append(d.Refused, Refusal{s.Text, "cites text that has changed or no longer stands"})
-		}
-		return fallen
-	})
-}
-
 // Repeats reports whether the draft cites a claim and gives it word for word.
 func (d Draft) Repeats(claim provenance.Claim) bool {
-	return slices.ContainsFunc(d.Sentences, func(s Sentence) bool { return gate.Has(s.Claims, claim) && s.Text == claim.Text() })
+	return slices.ContainsFunc(d, func(s Sentence) bool { return gate.Has(s.Claims, claim) && s.Text == claim.Text() })
 }
 
 // Restates reports whether a claim has figures, and the draft cites it and gives them all.
@@ -54,7 +64,7 @@ func (d Draft) Restates(claim provenance.Claim) bool {
 // figuresOf counts a claim's figures that the sentences citing it give, and returns the rest.
 func (d Draft) figuresOf(claim provenance.Claim) (given int, lost []provenance.Figure) {
 	var written []provenance.Figure
-	for _, sentence := range d.Sentences {
+	for _, sentence := range d {
 		if gate.Has(sentence.Claims, claim) {
 			written = append(written, provenance.Figures(sentence.Text)...)
 		}

@@ -10,8 +10,9 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
-	"github.com/ibid-wiki/ibid/retrieve/compose"
+	"github.com/ibid-wiki/ibid/retrieve/followup"
 	"github.com/ibid-wiki/ibid/retrieve/walk"
 )
 
@@ -23,6 +24,8 @@ type Request struct {
 	Question string
 	// Mode is one of package walk's.
 	Mode string
+	// Source, if not zero, is the one source to search, as a conversation is about it.
+	Source uint32
 	// Policy settles the conflicts that no person has.
 	Policy dispute.Policy
 	// Freshness returns a check of claims against their files, which tells warn of those that changed.
@@ -36,7 +39,7 @@ type Answer struct {
 	Pages       []string
 	MoreSources int
 	Rows        []Row
-	Refused     []compose.Refusal
+	Refused     []Refusal
 	Warnings    []string
 }
 
@@ -46,7 +49,11 @@ type Sentence struct {
 	Citations     []provenance.Citation
 	Author, Judge string
 	Via           []string
+	journal.Layout
 }
+
+// Refusal is a sentence that did not pass the gate.
+type Refusal struct{ Text, Reason string }
 
 // Warn adds a warning, unless the answer has it.
 func (a *Answer) Warn(warning string) {
@@ -73,6 +80,13 @@ func New(engine retrieve.Engine, r Request) *Inquiry { return &Inquiry{Request: 
 // Quote answers with the sources' own sentences.
 func (q *Inquiry) Quote(ctx context.Context) error {
 	return q.run(ctx, (*Inquiry).choose, (*Inquiry).checkFresh, (*Inquiry).addConflicts, (*Inquiry).quote)
+}
+
+// Follow reads the question after an earlier turn, with no model.
+func (q *Inquiry) Follow(ctx context.Context, last followup.Turn) error {
+	reading, err := followup.Carry(ctx, q.engine, last, q.Question)
+	q.Question, q.Source = reading.Question, reading.Source
+	return err
 }
 
 // Nearest returns the closest few passages.

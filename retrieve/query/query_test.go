@@ -45,7 +45,7 @@ func TestEachSourceGetsARow(t *testing.T) {
 	}
 }
 
-func TestSubmittedDraftsStandOrFallTogether(t *testing.T) {
+func TestARefusedDraftCostsNoOther(t *testing.T) {
 	q := inquire(t, "What is the late fee of Alder Mills?")
 	if err := q.Quote(t.Context()); err != nil {
 		t.Fatal(err)
@@ -59,7 +59,7 @@ func TestSubmittedDraftsStandOrFallTogether(t *testing.T) {
 		"an unknown id":  {{"The late fee is $40.", []string{"000000000000"}}},
 	} {
 		q := inquire(t, q.Question)
-		if err := q.Submit(t.Context(), gate.Gate{}, "agent", append(unsound, sound)); err != nil || len(q.Refused) != len(unsound) || len(q.Sentences) != 1-len(unsound) {
+		if err := q.Submit(t.Context(), gate.Gate{}, "agent", append(unsound, sound)); err != nil || len(q.Refused) != len(unsound) || len(q.Sentences) != 1 {
 			t.Errorf("%s: got %+v, %v", name, q.Answer, err)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 // choose finds the passages and, if they answer the question, the sentences in them that do.
 func (q *Inquiry) choose(ctx context.Context) (err error) {
-	request := walk.Request{Question: q.Question, Mode: q.Mode, K: answer.PassagesRead}
+	request := walk.Request{Question: q.Question, Mode: q.Mode, K: answer.PassagesRead, Source: q.Source}
 	if q.usesWiki() {
 		if broad, err := q.chooseBroadly(ctx); broad || err != nil {
 			return err

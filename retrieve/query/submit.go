@@ -20,43 +20,25 @@ type Draft struct {
 
 const mostClaimsCited = 8
 
-// Submit makes drafts the answer if all of them pass a gate. Otherwise the answer has only Refused and Warnings.
+// Submit makes an answer of the drafts that pass a gate, with quotes in place of the others. If none passes, there is no answer.
 func (q *Inquiry) Submit(ctx context.Context, g gate.Gate, author string, drafts []Draft) error {
-	var cases []gate.Case
+	entries := make([]compose.Entry, len(drafts))
 	err := q.engine.View(func(c *retrieve.Corpus, _ retrieve.Index) error {
-		cases = answerCases(c.Claims, drafts)
+		for i, draft := range drafts {
+			entries[i].Text = draft.Text
+			entries[i].Claims, entries[i].Flaw = evidenceNamed(c.Claims, draft.Claims)
+		}
 		return nil
 	})
-	if err != nil {
+	w := &wording{Inquiry: q, gate: g, author: author}
+	if err == nil {
+		err = w.take(ctx, compose.Read(entries))
+	}
+	if err != nil || len(w.passed) == 0 {
 		return err
 	}
-	draft, err := compose.Judge(ctx, g, cases)
-	if err == nil && len(draft.Refused) == 0 {
-		q.claims = draft.Claims()
-		err = q.adopt(ctx, &draft, author)
-	}
-	if len(draft.Refused) > 0 {
-		q.Answer = Answer{Refused: draft.Refused, Warnings: q.Warnings}
-	}
-	return err
-}
-
-func answerCases(c *provenance.Claims, sentences []Draft) (cases []gate.Case) {
-	for _, sentence := range sentences {
-		evidence, reason := evidenceNamed(c, sentence.Claims)
-		if reason != "" {
-			cases = append(cases, gate.Case{Statement: sentence.Text, Flaw: reason})
-			continue
-		}
-		numbers := make([]int, len(evidence))
-		for i := range numbers {
-			numbers[i] = i + 1
-		}
-		for _, wording := range gate.Sentences(sentence.Text) {
-			cases = append(cases, gate.Numbered(wording, numbers, evidence))
-		}
-	}
-	return cases
+	q.claims = w.passed.Claims()
+	return w.finish(ctx, true)
 }
 
 // evidenceNamed returns the source sentences that some ids name, or why they cannot serve.

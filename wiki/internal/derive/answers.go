@@ -47,7 +47,7 @@ func (w *Writer) SaveAnswer(ctx context.Context, q *query.Inquiry, within files.
 func (w *Writer) anchor(c *catalog.Catalog, a *query.Answer, event *journal.Answer) error {
 	var quoted []journal.Anchor
 	for _, sentence := range a.Sentences {
-		var kept journal.AnswerSentence
+		kept := journal.AnswerSentence{Layout: sentence.Layout}
 		var cited []provenance.Claim
 		for _, citation := range sentence.Citations {
 			claims, current := sentencesWithin(c, citation)
@@ -62,6 +62,7 @@ func (w *Writer) anchor(c *catalog.Catalog, a *query.Answer, event *journal.Answ
 			kept.Text, kept.Author = sentence.Text, sentence.Author
 			event.Judgements = append(event.Judgements, gate.Record(gate.Kept(kept.Text, cited, false), sentence.Judge, true)...)
 		} else {
+			kept.Layout = kept.For("") // a row's cells are a model's words
 			kept.Cites = slices.DeleteFunc(kept.Cites, func(anchor journal.Anchor) bool { return slices.Contains(quoted, anchor) })
 			quoted = append(quoted, kept.Cites...)
 		}

@@ -14,7 +14,7 @@ const (
 	secretsVersion  = 1 // what is masked or skipped
 	chunkerVersion  = 2 // sections, sentences and chunks
 	analyserVersion = 2 // keyword terms and subjects
-	pagesVersion    = 3 // conflicts and pages
+	pagesVersion    = 4 // conflicts and pages
 )
 
 // Makers is what the ledger records of the program that made it.

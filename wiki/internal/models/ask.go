@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/verify"
 	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/followup"
 	"github.com/ibid-wiki/ibid/retrieve/query"
 	"github.com/ibid-wiki/ibid/retrieve/walk"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -90,25 +91,54 @@ func (set *Set) withKeywordFallback(embed func(context.Context, []string) ([][]f
 }
 
 // Word has the model for answers, if one is named, put an answer's quotes in its own words. took is how long they took to find.
-func (set *Set) Word(ctx context.Context, q *query.Inquiry, took time.Duration, usage *llm.Usage) error {
-	if set.Settings.AnswerModel == files.Off {
-		return nil
+func (set *Set) Word(ctx context.Context, q *query.Inquiry, took time.Duration, usage *llm.Usage, tell func(query.Sentence)) error {
+	client, err := set.answerer(ctx, q)
+	if client == nil {
+		return err
 	}
 	limit := set.Timeout()
 	if OnServer(set.Settings.Embedder) { // what it may have taken of the timeout is no longer to be had
 		limit -= min(took, set.embedderShare())
 	}
+	limits, deadline := set.Limits(ctx, client), time.Now().Add(limit)
+	g := set.gateAsking(client, func() time.Duration { return max(time.Until(deadline), 0) }, usage, q.Warn)
+	return q.Word(ctx, query.Model{Client: client, Limits: limits, Limit: limit, Gate: g}, usage, tell)
+}
+
+// answerer returns the model for answers, or nil if none is named and trusted.
+func (set *Set) answerer(ctx context.Context, q *query.Inquiry) (*llm.Client, error) {
+	if set.Settings.AnswerModel == files.Off {
+		return nil, nil
+	}
 	client, err := set.Client(ctx, set.Settings.AnswerModel)
 	if errors.Is(err, ErrUntrusted) {
 		q.Warn(err.Error())
-		return nil
-	} else if err != nil {
-		return err
+		return nil, nil
 	}
-	return q.Word(ctx, query.Model{
-		Client: client, ContextTokens: set.Limits(ctx, client).Context, Limit: limit,
-		Gate: func(left time.Duration) gate.Gate { return set.gateAsking(client, left, usage, q.Warn) },
-	}, usage)
+	return client, err
+}
+
+// FollowUp makes a question stand alone after some turns: by the model for answers, or by rule if that is asked for or the model fails.
+func (set *Set) FollowUp(ctx context.Context, q *query.Inquiry, turns []followup.Turn, byRule bool, usage *llm.Usage) (err error) {
+	var client *llm.Client
+	if !byRule {
+		if client, err = set.answerer(ctx, q); err != nil {
+			return err
+		}
+	}
+	if client != nil {
+		var rewritten string
+		err = client.Within(ctx, set.Timeout()/2, func(ctx context.Context) (err error) {
+			rewritten, err = followup.Rewrite(ctx, client, turns, q.Question, usage)
+			return err
+		})
+		if err == nil {
+			q.Question = rewritten
+			return nil
+		}
+		q.Warn(err.Error() + "; this follow-up is read by rule")
+	}
+	return q.Follow(ctx, turns[len(turns)-1])
 }
 
 // Verify checks statements against the sources in scope. spent is where the gate counts its cost, which is passed on to the results.

@@ -64,15 +64,15 @@ func (r cachedClassifier) Classify(ctx context.Context, pairs [][2]string) ([][]
 }
 
 // gateAsking is the gate for someone who waits. Its second judge is a chat model, unless client is nil.
-// Each call may take as long as limit, and its cost is added to usage. If one fails, warn is told and the work goes on.
-func (set *Set) gateAsking(client *llm.Client, limit time.Duration, usage *llm.Usage, warn func(string)) gate.Gate {
+// Each call may take as long as limit says, and its cost is added to usage. If one fails, warn is told and the work goes on.
+func (set *Set) gateAsking(client *llm.Client, limit func() time.Duration, usage *llm.Usage, warn func(string)) gate.Gate {
 	g := set.Gate()
 	if client == nil {
 		return g
 	}
 	chat := &gate.Chat{Model: client.Endpoint().Model, Context: set.KnownLimits(client).Context, Warn: warn}
 	chat.Call = func(ctx context.Context, request llm.Request, into any) error {
-		err := client.Within(ctx, limit, func(ctx context.Context) error {
+		err := client.Within(ctx, limit(), func(ctx context.Context) error {
 			spent, err := client.JSON(ctx, request, into)
 			usage.Add(spent)
 			return err
@@ -93,5 +93,5 @@ func (set *Set) FullGate(ctx context.Context, usage *llm.Usage) (_ gate.Gate, er
 		client, err = set.OptionalClient(ctx, set.Settings.AnswerModel)
 		set.Limits(ctx, client) // for the gate to know
 	}
-	return set.gateAsking(client, set.Timeout(), usage, func(message string) { set.Notice("%s", message) }), err
+	return set.gateAsking(client, set.Timeout, usage, func(message string) { set.Notice("%s", message) }), err
 }

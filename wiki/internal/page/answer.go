@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk"
@@ -10,6 +12,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/provenance/saved"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
@@ -58,21 +61,14 @@ func (w *writer) answer() {
 	w.answerNotices(a, sentences)
 	var cited []provenance.Ref
 	for _, sentence := range sentences {
-		marks := ""
 		if sentence.ID != "" {
 			w.unsettled |= sentence.Unsettled()
 		}
 		for _, claim := range sentence.Claims {
-			if cited = append(cited, claim.Ref()); sentence.Shown() == "" {
-				w.answerQuote(claim)
-			} else {
-				marks += w.cite(claim)
-			}
-		}
-		if marks != "" {
-			w.paragraph(md.Escape(sentence.Text) + marks)
+			cited = append(cited, claim.Ref())
 		}
 	}
+	w.answerBlocks(slices.DeleteFunc(sentences, func(s saved.Sentence) bool { return len(s.Claims) == 0 }))
 	var against []provenance.Claim
 	for _, ref := range w.c.Answers.Against(cited) {
 		if claim, ok := w.c.Claims.Get(ref); ok {
@@ -127,10 +123,79 @@ func (w *writer) answerNotices(a *saved.Answer, sentences []saved.Sentence) {
 	w.paragraph("*" + note + "*")
 }
 
-func (w *writer) answerQuote(claim provenance.Claim) {
+// answerBlocks writes an answer's paragraphs, lists and tables.
+func (w *writer) answerBlocks(sentences []saved.Sentence) {
+	for len(sentences) > 0 {
+		first, n := sentences[0].For(sentences[0].Shown()), 1
+		for ; first.Form != "" && n < len(sentences); n++ {
+			next := sentences[n].For(sentences[n].Shown())
+			if next.Table != first.Table || next.Form != first.Form && next.Form != journal.More {
+				break
+			}
+		}
+		switch first.Form {
+		case journal.Row:
+			w.answerTable(sentences[:n])
+		case journal.Item, journal.Step, journal.More:
+			w.answerList(sentences[:n])
+		default:
+			w.paragraph(w.answerText(sentences[0]))
+		}
+		sentences = sentences[n:]
+	}
+}
+
+func (w *writer) answerList(sentences []saved.Sentence) {
+	var items []string
+	for i, s := range sentences {
+		switch text := w.answerText(s); {
+		case i == 0 || s.Form != journal.More:
+			items = append(items, text)
+		case s.Shown() != "" && sentences[i-1].Shown() != "":
+			items[len(items)-1] += " " + text
+		default:
+			items[len(items)-1] += "\n\n" + text
+		}
+	}
+	for i, item := range items {
+		mark := "- "
+		if sentences[0].Form == journal.Step {
+			mark = strconv.Itoa(i+1) + ". "
+		}
+		items[i] = mark + strings.ReplaceAll(item, "\n", "\n"+strings.Repeat(" ", len(mark)))
+	}
+	w.paragraph(strings.Join(items, "\n"))
+}
+
+func (w *writer) answerTable(rows []saved.Sentence) {
+	var header, lines []string
+	for _, row := range rows {
+		var cells []string
+		header = append(header, make([]string, max(0, len(row.Cells)-len(header)))...)
+		for i, cell := range row.Cells {
+			header[i], cells = cmp.Or(header[i], md.Escape(cell.Column)), append(cells, md.Escape(cell.Text))
+		}
+		lines = append(lines, "| "+strings.Join(cells, " | ")+w.answerMarks(row)+" |")
+	}
+	w.paragraph("| " + strings.Join(header, " | ") + " |\n" + strings.Repeat("|---", len(header)) + "|\n" + strings.Join(lines, "\n"))
+}
+
+// answerText is a writer's sentence with its footnotes, or the quotes that stand for it.
+func (w *writer) answerText(s saved.Sentence) string {
+	if s.Shown() != "" {
+		return md.Escape(s.Text) + w.answerMarks(s)
+	}
+	return strings.Join(lists.Map(s.Claims, w.answerQuote), "\n\n")
+}
+
+func (w *writer) answerMarks(s saved.Sentence) string {
+	return strings.Join(lists.Map(s.Claims, func(claim provenance.Claim) string { return w.cite(claim) }), "")
+}
+
+func (w *writer) answerQuote(claim provenance.Claim) string {
 	text := md.Escape(claim.Text())
 	if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
 		text = md.Fence(claim.Source().Language, claim.Text())
 	}
-	w.paragraph("> " + strings.ReplaceAll(text+w.cite(claim), "\n", "\n> "))
+	return "> " + strings.ReplaceAll(text+w.cite(claim), "\n", "\n> ")
 }

@@ -4,6 +4,7 @@
 package reply
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 
@@ -41,6 +42,23 @@ func VerdictsOf(results []wiki.Verification) Verdicts {
 		usage.Add(llm.Usage(result.Usage))
 	}
 	return Verdicts{results, wiki.Usage(usage)}
+}
+
+// Grid lays out the rows of one of an answer's tables, under its header and all of one width.
+func Grid(rows []wiki.Sentence) [][]string {
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row.Cells))
+	}
+	grid := [][]string{make([]string, width)}
+	for _, row := range rows {
+		texts := make([]string, width)
+		for i, cell := range row.Cells {
+			grid[0][i], texts[i] = cmp.Or(grid[0][i], cell.Column), cell.Text
+		}
+		grid = append(grid, texts)
+	}
+	return grid
 }
 
 // NewEncoder writes JSON in which <, > and & stay as they are, so that quoted code reads as code.

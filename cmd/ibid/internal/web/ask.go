@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ibid-wiki/ibid/cmd/ibid/internal/reply"
 	"github.com/ibid-wiki/ibid/cmd/ibid/internal/web/view"
 	"github.com/ibid-wiki/ibid/wiki"
 )
@@ -87,25 +88,57 @@ func (s *server) ask(out http.ResponseWriter, r *http.Request) error {
 	}{scopeOf(r), question, query.Has("compare"), query.Has("each"), question != "" && !fromElsewhere(r)})
 }
 
+type shownAnswer struct {
+	*wiki.Answer
+	Blocks  []answerBlock
+	Hits    []shownHit
+	Next    []view.Link
+	Took    string
+	CanSave bool
+}
+
+// answerBlock is a sentence, a list or a table. An item of a list may have several sentences.
+type answerBlock struct {
+	Form  wiki.Form
+	Items [][]shownSentence
+	// Grid is a table's header, and then the cells of each item.
+	Grid [][]string
+}
+
+type shownSentence struct {
+	wiki.Sentence
+	Way []view.Link
+}
+
+func (s *server) blocksOf(sentences []wiki.Sentence) (blocks []answerBlock) {
+	for len(sentences) > 0 {
+		block, n := answerBlock{Form: sentences[0].Form}, 0
+		for ; n < len(sentences); n++ {
+			next := shownSentence{sentences[n], s.linksAt(sentences[n].Via)}
+			if n > 0 && next.Form == wiki.FormMore && block.Form != wiki.FormRow {
+				block.Items[len(block.Items)-1] = append(block.Items[len(block.Items)-1], next)
+			} else if n == 0 || next.Form != "" && next.Form == block.Form && next.Table == sentences[0].Table {
+				block.Items = append(block.Items, []shownSentence{next})
+			} else {
+				break
+			}
+		}
+		if block.Form == wiki.FormRow {
+			block.Grid = reply.Grid(sentences[:n])
+		}
+		blocks, sentences = append(blocks, block), sentences[n:]
+	}
+	return blocks
+}
+
 func (s *server) answer(out http.ResponseWriter, r *http.Request) error {
 	began := time.Now()
 	answer, err := s.query(r)
 	if err != nil {
 		return err
 	}
-	ways := make([][]view.Link, len(answer.Sentences))
-	for i, sentence := range answer.Sentences {
-		ways[i] = s.linksAt(sentence.Via)
-	}
-	return part(out, "answer", struct {
-		*wiki.Answer
-		Ways    [][]view.Link
-		Hits    []shownHit
-		Next    []view.Link
-		Took    string
-		CanSave bool
-	}{
-		answer, ways, showHits(answer.Nearest, answer.Question, 300), s.linksAt(answer.Pages),
+	return part(out, "answer", shownAnswer{
+		answer, s.blocksOf(answer.Sentences), showHits(answer.Nearest, answer.Question, 300), s.linksAt(answer.Pages),
 		fmt.Sprintf("%.2f s", time.Since(began).Seconds()), answer.Answered && len(answer.Rows) == 0 && !s.ReadOnly,
 	})
 }

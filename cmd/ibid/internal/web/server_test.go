@@ -35,6 +35,21 @@ func withoutTags(markup string) string {
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
+func TestAnAnswerShowsItsListsAndTables(t *testing.T) {
+	row := func(table int, text string) wiki.Sentence {
+		return wiki.Sentence{Form: wiki.FormRow, Table: table, Cells: []wiki.Cell{{Column: "Ferry", Text: text}}}
+	}
+	var html strings.Builder
+	err := view.Part(&html, "answer", shownAnswer{Answer: &wiki.Answer{Answered: true}, Blocks: new(server).blocksOf([]wiki.Sentence{
+		{Text: "Lead"}, {Text: "One", Form: wiki.FormStep}, {Text: "More", Form: wiki.FormMore}, {Text: "Two", Form: wiki.FormStep}, row(1, "Orrin"), row(1, "<b>"), row(2, "Tarn"),
+	})})
+	for tag, want := range map[string]int{"<ol>": 1, "<li>": 2, "<th>Ferry</th>": 2, "<td>&lt;b&gt;</td>": 1, `class="said"`: 4} {
+		if err != nil || strings.Count(html.String(), tag) != want {
+			t.Errorf("want %d of %s, got %v and\n%s", want, tag, err, html.String())
+		}
+	}
+}
+
 func TestScreens(t *testing.T) {
 	s := newSite(t, Config{})
 	for _, c := range []struct{ line, body, want string }{
