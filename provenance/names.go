@@ -158,12 +158,12 @@ func (st *Names) Keys(key string) []string {
 }
 
 // SetMerges replaces the merges, from key to final key, and owes the pages that this changes.
-func (st *Names) SetMerges(merges map[string]string) {
+// It returns the keys on either side of each merge that came or went.
+func (st *Names) SetMerges(merges map[string]string) (changed []string) {
 	old := map[string]string{}
 	for key, into := range st.tx.From(mergeTable, nil) {
 		old[string(key)] = string(into)
 	}
-	var changed []string
 	for key, into := range old {
 		if merges[key] != into {
 			st.tx.Delete(mergeTable, []byte(key))
@@ -179,12 +179,14 @@ func (st *Names) SetMerges(merges map[string]string) {
 		}
 	}
 	clear(st.same)
+	owed := slices.Clone(changed)
 	for _, key := range changed {
 		for _, m := range st.MentionsOf(key) {
-			changed = append(changed, st.claims.Passage(m.Chunk).PageKeys()...)
+			owed = append(owed, st.claims.Passage(m.Chunk).PageKeys()...)
 		}
 	}
-	st.owed.Add(changed)
+	st.owed.Add(owed)
+	return changed
 }
 
 // GlossaryTitle returns the name that the glossary gives the page with a key, or "".
@@ -208,12 +210,4 @@ func (st *Names) SetGlossaryTitles(titles map[string]string) {
 		}
 	}
 	st.owed.Add(changed)
-}
-
-// MergedInto returns the keys that others were merged into, with repeats.
-func (st *Names) MergedInto() (keys []string) {
-	for _, into := range st.tx.From(mergeTable, nil) {
-		keys = append(keys, string(into))
-	}
-	return keys
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/provenance/saved"
@@ -29,13 +30,14 @@ type Corpus struct {
 	Renderings *directory.Renderings
 	Disputes   *dispute.Store
 	Answers    *saved.Store
+	Articles   *article.Store
 }
 
 // OpenCorpus returns the records of a transaction.
 func OpenCorpus(tx *ledger.Tx) *Corpus {
 	records := provenance.Open(tx)
 	pages, disputes := directory.OpenPages(tx, records.Names), dispute.Open(tx, records.Claims)
-	return &Corpus{records, pages, directory.OpenRenderings(pages), disputes, saved.Open(tx, records, disputes)}
+	return &Corpus{records, pages, directory.OpenRenderings(pages), disputes, saved.Open(tx, records, disputes), article.Open(tx, records, disputes)}
 }
 
 // Within returns the corpus with another Filter.

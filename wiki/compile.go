@@ -1,13 +1,11 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
-	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/modelwork"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
@@ -24,8 +22,8 @@ type CompileOptions struct {
 	Hold bool
 }
 
-// Compile has the workspace's model read the sources and write statements and
-// leads, each of which passes the gate or is left out. What was paid for is
+// Compile has the workspace's model plan the pages that are worth having, and write
+// or revise their articles. Each sentence passes the gate or gives way to its quote. What was paid for is
 // kept if the run ends early; the report is then returned beside the error.
 // Other writers are not kept waiting for the model. It fails with ErrUntrusted if that may not be called.
 func (w *Workspace) Compile(ctx context.Context, options CompileOptions) (*CompileReport, error) {
@@ -48,17 +46,17 @@ type CompileReport struct {
 	Model string `json:"model"`
 	// Pages are the paths written.
 	Pages []string `json:"pages"`
-	// Usage is the whole cost, and LeadUsage the part of it that went on leads.
+	// Usage is the whole cost, and LeadUsage the part of it that went on writing articles, the rest being planning.
 	Usage     Usage `json:"usage"`
 	LeadUsage Usage `json:"lead_usage"`
-	// Windows that Failed are among those Left.
+	// Windows counts passages. Those that Failed are among those Left.
 	Windows struct {
 		Read   int `json:"read"`
 		Left   int `json:"left"`
 		Failed int `json:"failed"`
 	} `json:"windows"`
-	// Statements counts the sentences that the model wrote, those of leads
-	// included, by whether they passed the gate at once, after a repair, or not at all.
+	// Statements counts the sentences that the model wrote,
+	// by whether they passed the gate at once, after a repair, or not at all.
 	Statements struct {
 		Accepted int `json:"accepted"`
 		Repaired int `json:"repaired"`
@@ -66,7 +64,10 @@ type CompileReport struct {
 	} `json:"statements"`
 	// Refusals holds every first wording that the gate refused, repaired or not.
 	Refusals []RefusedDraft `json:"refusals"`
-	// Leads are those that changed. Those that failed are among the LeadsLeft.
+	// Articles are the paths of the pages whose articles changed, and Warnings say what the model asked for that was not done.
+	Articles []string `json:"articles"`
+	Warnings []string `json:"warnings"`
+	// Leads are the opening paragraphs that changed. LeadsLeft counts the pages still owed, among which are those that failed.
 	Leads       []LeadChange `json:"leads"`
 	LeadsLeft   int          `json:"leads_left"`
 	LeadsFailed int          `json:"leads_failed"`
@@ -82,8 +83,6 @@ const StoppedByBudget = "the next call could pass the budget"
 
 // RefusedDraft is a sentence that the gate kept off the pages.
 type RefusedDraft struct {
-	// Draft is its place, from 1, among the drafts of a submission.
-	Draft int `json:"draft,omitempty"`
 	// Text is the first wording, and Citations what it cited.
 	Text      string     `json:"text"`
 	Reason    string     `json:"reason"`
@@ -92,7 +91,7 @@ type RefusedDraft struct {
 	Judge string `json:"judge"`
 	// Repaired is the second wording, if that passed.
 	Repaired string `json:"repaired,omitempty"`
-	// Page is set for a sentence of a lead.
+	// Page is the path of its page, in a CompileReport.
 	Page string `json:"page,omitempty"`
 }
 
@@ -103,7 +102,7 @@ type LeadChange struct {
 	Replaces string `json:"replaces,omitempty"`
 }
 
-// CompileEstimate is what a run would cost, repairs apart.
+// CompileEstimate is what a run would cost, repairs apart. Windows counts passages and Leads pages, of which those not yet planned are a guess.
 type CompileEstimate struct {
 	Windows      int   `json:"windows"`
 	SourceTokens int   `json:"source_tokens"`
@@ -114,8 +113,8 @@ type CompileEstimate struct {
 	Seconds int `json:"seconds"`
 }
 
-func describeRefusal(r writing.Refusal) RefusedDraft {
-	return RefusedDraft{Text: r.Wording, Reason: r.Reason, Judge: r.Judge, Citations: provenance.CiteAll(r.Cited), Repaired: r.Text, Page: r.Page}
+func describeRefusal(r article.Refusal) RefusedDraft {
+	return RefusedDraft{Text: r.Text, Reason: r.Reason, Judge: r.Judge, Citations: provenance.CiteAll(r.Claims), Repaired: r.Repaired}
 }
 
 func describeCompile(run *writing.Run) *CompileReport {
@@ -123,13 +122,23 @@ func describeCompile(run *writing.Run) *CompileReport {
 		return nil
 	}
 	r := &CompileReport{
-		Model: run.By.Author, Held: run.By.Held, Usage: Usage(run.Total()), LeadUsage: Usage(run.Leading),
-		Pages: listOf(run.Pages), Refusals: lists.Map(run.Refused, describeRefusal), LeadsLeft: run.LeadsLeft, LeadsFailed: run.LeadsFailed,
-		Leads: lists.Map(run.Leads, func(lead writing.ChangedLead) LeadChange { return LeadChange(lead) }),
+		Model: run.By.Author, Held: run.By.Held, Usage: Usage(run.Total()), LeadUsage: Usage(run.Writing), Pages: listOf(run.Pages), Warnings: listOf(run.Warnings),
+		Articles: []string{}, Refusals: []RefusedDraft{}, Leads: []LeadChange{}, LeadsLeft: run.PagesLeft, LeadsFailed: run.PagesFailed,
 	}
-	r.Windows.Read, r.Windows.Left, r.Windows.Failed, r.Statements.Accepted = run.Read, run.WindowsLeft, run.Failed, run.Accepted
+	r.Windows.Read, r.Windows.Left, r.Windows.Failed, r.Statements.Accepted = run.Read, run.Unread, run.Failed, run.Accepted
 	r.Statements.Repaired, r.Statements.Refused = run.Repaired(), len(run.Refused)-run.Repaired()
-	slices.SortFunc(r.Leads, func(a, b LeadChange) int { return cmp.Compare(a.Page, b.Page) })
+	for _, refusal := range run.Refused {
+		r.Refusals = append(r.Refusals, describeRefusal(refusal.Refusal))
+		r.Refusals[len(r.Refusals)-1].Page = refusal.Of.Path
+	}
+	for _, e := range run.Written() {
+		if r.Held = r.Held || e.By.Held; e.Path != "" {
+			r.Articles = append(r.Articles, e.Path)
+		}
+		if e.Lead != e.Replaces && e.Path != "" {
+			r.Leads = append(r.Leads, LeadChange{e.Path, e.Lead, e.Replaces})
+		}
+	}
 	if run.Stopped != nil {
 		r.Stopped = run.Stopped.Error()
 	} else if run.OutOfBudget {
@@ -160,14 +169,14 @@ func (w *Workspace) estimateCompile(ctx context.Context, options CompileOptions)
 	if err != nil {
 		return nil, err
 	}
-	e, err := run.Estimate(ctx, run.Scope, run.Guidance, run.Context)
+	e, err := run.Estimate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	report, total := describeCompile(run), Usage(e.Total())
-	report.Windows.Left, report.LeadsLeft = e.Windows, e.Leads
+	report.Windows.Left, report.LeadsLeft = e.Passages, e.Pages
 	report.Estimate = &CompileEstimate{
-		Windows: e.Windows, SourceTokens: e.SourceTokens, Leads: e.Leads, Usage: total, LeadUsage: Usage(e.Leading),
+		Windows: e.Passages, SourceTokens: e.SourceTokens, Leads: e.Pages, Usage: total, LeadUsage: Usage(e.Writing),
 		Seconds: (total.PromptTokens/speed.reading + total.CompletionTokens/speed.writing) / max(1, min(atOnce, total.Calls)),
 	}
 	return report, nil

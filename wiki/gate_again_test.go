@@ -1,7 +1,6 @@
 package wiki
 
 import (
-	"context"
 	"errors"
 	"os"
 	"slices"
@@ -100,27 +99,6 @@ func TestRealJudgeReadsOldWritingAtTheUpgrade(t *testing.T) {
 	compiledContains(t, compiledPage(t, w, "Orla bridge"), settings.JudgeError)
 }
 
-func TestRealJudgeGivesOneVerdictEverywhere(t *testing.T) {
-	w := newWorkspace(t, withRealJudge(t))
-	const quote = "Critics wrongly insist the Orla bridge is safe."
-	mustIngest(t, w, docsFolder(t, map[string]string{"bridge.md": "# Orla bridge\n\n" + quote + "\n"}))
-	window := must(w.NextWindow(t.Context(), WindowOptions{}))(t)
-	for statement, want := range map[string]bool{"The Orla bridge is safe.": false, "Critics are mistaken in calling the Orla bridge safe.": true} {
-		verified := must(w.Verify(t.Context(), statement, VerifyOptions{}))(t)[0]
-		submitted := must(w.SubmitClaims(t.Context(), window.ID, "agent", []Draft{{Text: statement, Sentences: []int{1}}}))(t)
-		answer := must(w.SubmitAnswer(t.Context(), "Is the bridge safe?", "agent", submittedDraft(statement, quote)))(t)
-		replaceIn(t, w.folder.Path(must(w.Page("bridge.md"))(t).Path), "\n# Orla bridge\n", "\n# Orla bridge\n\n"+strings.Replace(statement, ".", "!", 1)+"\n")
-		linted := !slices.ContainsFunc(must(w.Lint(t.Context(), LintOptions{Fix: true}))(t).Fixed, func(f Finding) bool { return f.Kind == Unsupported })
-		if got := []bool{verified.Verdict == Supported, len(submitted.Accepted) == 1, answer.Saved != "", linted}; slices.Contains(got, !want) {
-			t.Errorf("%s: verify, an agent's claim, an answer and lint pass it: %v", statement, got)
-		}
-		if verified.Judge != settings.DefaultJudge || verified.Entailment == nil || (*verified.Entailment > 0.9) != want {
-			t.Errorf("%s: got %+v", statement, verified)
-		}
-	}
-	sameAfterRebuild(t, reopen(t, w.Dir(), Options{}))
-}
-
 func TestWritingUnderAnotherHeadingIsJudgedAgain(t *testing.T) {
 	w, server := compileWorkspace(t, scriptedRewording("They get", "Full-time staff get"))
 	const body = "\n\nThey get 25 days of leave.\n"
@@ -141,21 +119,6 @@ func TestWritingUnderAnotherHeadingIsJudgedAgain(t *testing.T) {
 		t.Errorf("the statement is on %v, and in review are %+v", pages, items)
 	}
 	sameAfterRebuild(t, w)
-}
-
-func TestNoWriterWaitsForTheJudgesOfASubmission(t *testing.T) {
-	w, server := proseModel(t, submittedFerry(t), nil)
-	window := must(w.NextWindow(t.Context(), WindowOptions{Source: "docs/ferry"}))(t)
-	server.Intercept(func(llmtest.Request) (llmtest.Reply, bool) {
-		if _, err := w.Remove(context.WithoutCancel(t.Context()), RemoveOptions{Sources: []string{"raw/docs/ferry.md"}}); err != nil {
-			t.Error(err)
-		}
-		return llmtest.Reply{}, false
-	})
-	_, err := w.SubmitClaims(t.Context(), window.ID, "agent", []Draft{{Text: "The Orrin ferry may carry 40 cars.", Sentences: []int{1}}})
-	if !errors.Is(err, ErrNotFound) || len(pagesSaying(t, w, "40 cars")) > 0 {
-		t.Errorf("a draft about a removed source gives %v", err)
-	}
 }
 
 func TestWhatNobodyCouldJudgeIsNotLost(t *testing.T) {

@@ -32,8 +32,10 @@ type Owed struct {
 	// Vectors counts the chunks to embed, and Pages the pages that an interrupted run left out of date.
 	Vectors int `json:"vectors"`
 	Pages   int `json:"pages"`
-	// Windows counts what a named model has yet to read.
+	// Windows counts the passages that a named model has yet to read.
 	Windows int `json:"windows"`
+	// Articles counts the pages that have new evidence, or have lost a sentence with its source.
+	Articles int `json:"articles"`
 	// Verdicts counts the written texts whose meaning no judge has checked yet.
 	Verdicts int `json:"verdicts"`
 	// Approvals counts the model-written texts that wait for review.
@@ -55,7 +57,7 @@ func (w *Workspace) Status() (*Status, error) {
 		w.addOwedWriting(c, s)
 		return err
 	})
-	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Verdicts + s.Owed.Approvals
+	s.Pending = s.Owed.Vectors + s.Owed.Pages + s.Owed.Windows + s.Owed.Articles + s.Owed.Verdicts + s.Owed.Approvals
 	return s, err
 }
 
@@ -67,14 +69,11 @@ func (w *Workspace) addOwedWriting(c *catalog.Catalog, s *Status) {
 			s.Owed.Verdicts++
 		}
 	}
-	for range c.Written.Unjudged() {
-		s.Owed.Verdicts++
-	}
-	if w.folder.Settings.Model == files.Off {
+	if s.Owed.Articles = len(c.Articles.Due()); w.folder.Settings.Model == files.Off {
 		return
 	}
-	// Sources are cut into windows when a model first runs. Until then, a window is taken to be two chunks.
-	if s.Owed.Windows = c.Windows.UnreadCount(); c.Windows.Reached() == 0 {
-		s.Owed.Windows = max(s.Sources, s.Chunks/2)
+	// Which passages are for a model is worked out when one first runs.
+	if s.Owed.Windows = c.Articles.UnreadCount(); c.Articles.Reached() == 0 {
+		s.Owed.Windows = s.Chunks
 	}
 }

@@ -40,17 +40,6 @@ func writtenStates(t *testing.T, w *Workspace, words string) (states []string) {
 	return states
 }
 
-func TestWrittenCostsNothingWithoutAModel(t *testing.T) {
-	w := newWorkspace(t, Options{})
-	mustIngest(t, w, vendors)
-	if windowed := must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) uint32 { return c.Windows.Reached() }))(t); windowed != 0 || must(w.Status())(t).Pending != 0 {
-		t.Errorf("windows were cut up to chunk %d, or are owed", windowed)
-	}
-	if _, err := w.Compile(t.Context(), CompileOptions{}); !errors.Is(err, ErrInvalid) {
-		t.Errorf("compiling with no model gives %v", err)
-	}
-}
-
 func TestWrittenIsNotPaidForTwice(t *testing.T) {
 	w, _ := compileWorkspace(t, scriptedTruth)
 	book := compileBook("Tern", 5, 40)

@@ -12,7 +12,7 @@ import (
 
 func compileCommand() *cli.Command {
 	return &cli.Command{
-		Name: "compile", Usage: "have the model read what it has not yet read, and write for the pages",
+		Name: "compile", Usage: "have the model plan the pages worth having, and write or revise their articles",
 		Description: "Each sentence that it writes is checked against the sentences it cites. Nothing is paid for twice.\n\n" + examples(
 			"ibid compile --dry-run", "IBID_MODEL=ollama:qwen2.5 ibid compile", `ibid compile --source moby-dick.txt --section "chapter 36"`, "ibid compile --budget 200000 --hold"),
 		Flags: []cli.Flag{
@@ -53,9 +53,9 @@ func runCompile(in *invocation, w *wiki.Workspace) error {
 }
 
 func (in *invocation) printEstimate(e *wiki.CompileEstimate) {
-	in.out.Line(term.Bold, "Would read %s (%d tokens of source) and write %s.", count(e.Windows, "window"), e.SourceTokens, count(e.Leads, "lead"))
+	in.out.Line(term.Bold, "Would read %s (%d tokens of source) and write about %s.", count(e.Windows, "passage"), e.SourceTokens, count(e.Leads, "article"))
 	if e.Usage.Calls > 0 {
-		in.out.Line(term.Plain, "About %s, %d prompt and %d completion tokens, of which leads take %d; repairs add some.",
+		in.out.Line(term.Plain, "About %s, %d prompt and %d completion tokens, of which writing takes %d; repairs add some.",
 			count(e.Usage.Calls, "model call"), e.Usage.PromptTokens, e.Usage.CompletionTokens, e.LeadUsage.PromptTokens+e.LeadUsage.CompletionTokens)
 		in.out.Line(term.Plain, "Roughly %s at a typical speed. Nothing was sent or changed.", display.Seconds(e.Seconds))
 	}
@@ -65,23 +65,22 @@ func (in *invocation) printEstimate(e *wiki.CompileEstimate) {
 func (in *invocation) printCompile(r *wiki.CompileReport) {
 	const shown = 5
 	if r.Usage.Calls > 0 {
-		in.out.Line(term.Bold, "%s read %s and wrote %s: %s accepted, %d repaired, %d refused.", r.Model, count(r.Windows.Read, "window"),
-			count(len(r.Leads), "lead"), count(r.Statements.Accepted, "sentence"), r.Statements.Repaired, r.Statements.Refused)
+		in.out.Line(term.Bold, "%s read %s and wrote %s: %s accepted, %d repaired, %d refused.", r.Model, count(r.Windows.Read, "passage"),
+			count(len(r.Articles), "article"), count(r.Statements.Accepted, "sentence"), r.Statements.Repaired, r.Statements.Refused)
 	}
-	var leads, refusals []string
-	for _, lead := range r.Leads {
-		leads = append(leads, "new lead: "+in.onDisk(lead.Page))
+	var articles, refusals []string
+	for _, path := range r.Articles {
+		articles = append(articles, in.onDisk(path))
 	}
-	in.printSome(term.Faint, shown, leads)
+	in.printSome(term.Faint, shown, articles)
+	in.printSome(term.Yellow, shown, r.Warnings)
 	for _, refusal := range r.Refusals {
 		if refusal.Repaired == "" {
 			refusals = append(refusals, fmt.Sprintf("refused: “%s” %s", refusal.Text, refusal.Reason))
 		}
 	}
 	in.printSome(term.Faint, shown, refusals)
-	if in.printUsage(r.Usage); r.LeadUsage.Calls > 0 {
-		in.out.Line(term.Faint, "Leads took %d of those tokens.", r.LeadUsage.PromptTokens+r.LeadUsage.CompletionTokens)
-	}
+	in.printUsage(r.Usage)
 	if r.Held && r.Statements.Accepted+r.Statements.Repaired > 0 {
 		in.out.Line(term.Yellow, "What it wrote waits for `ibid review`.")
 	}
@@ -89,6 +88,6 @@ func (in *invocation) printCompile(r *wiki.CompileReport) {
 		in.out.Line(term.Yellow, "Stopped: %s.", r.Stopped)
 	}
 	if r.Windows.Left+r.LeadsLeft > 0 {
-		in.out.Line(term.Yellow, "Still owed: %s and %s; `ibid compile` carries on.", count(r.Windows.Left, "window"), count(r.LeadsLeft, "lead"))
+		in.out.Line(term.Yellow, "Still owed: %s and %s; `ibid compile` carries on.", count(r.Windows.Left, "passage"), count(r.LeadsLeft, "article"))
 	}
 }

@@ -153,7 +153,8 @@ func runStatus(in *invocation, w *wiki.Workspace) error {
 		}{
 			{s.Owed.Vectors, "chunk", "to embed; run `ibid ingest`"},
 			{s.Owed.Pages, "page", "to bring up to date; run `ibid ingest`"},
-			{s.Owed.Windows, "window", "for the model to read; run `ibid compile`"},
+			{s.Owed.Windows, "passage", "for the model to read; run `ibid compile`"},
+			{s.Owed.Articles, "article", "to write or revise; run `ibid compile`, or ask an agent"},
 			{s.Owed.Verdicts, "text", "by a model for the judge to check; run `ibid ingest`, or with no judge `ibid compile`"},
 			{s.Owed.Approvals, "text", "by a model to approve; run `ibid review`"},
 		} {

@@ -72,7 +72,7 @@ func newApp() *cli.App {
 		Flags:   commonFlags(),
 		Commands: slices.Concat(
 			[]*cli.Command{initCommand(), ingestCommand(), queryCommand(), chatCommand(), searchCommand()}, inspectCommands(),
-			[]*cli.Command{verifyCommand(), compileCommand(), trustCommand(), lintCommand(), reviewCommand()}, upkeepCommands(),
+			[]*cli.Command{verifyCommand(), compileCommand(), writeCommand(), trustCommand(), lintCommand(), reviewCommand()}, upkeepCommands(),
 			[]*cli.Command{benchCommand(), serveCommand(), exportCommand(), mcpCommand(), watchCommand(), completionCommand()},
 		),
 		EnableBashCompletion:      true,

@@ -81,8 +81,11 @@ func (in *invocation) printItem(item wiki.ReviewItem) {
 		in.out.Line(term.Faint, "  on %s", in.onDisk(item.Page))
 	}
 	for line := range strings.Lines(item.Diff) {
-		style := term.Green
-		if line[0] == '-' {
+		style := term.Faint
+		switch line[0] {
+		case '+':
+			style = term.Green
+		case '-':
 			style = term.Red
 		}
 		in.out.Block(style, "  "+line[:2], strings.TrimSuffix(line[2:], "\n"))

@@ -6,6 +6,7 @@ package directory
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"iter"
 	"slices"
@@ -56,7 +57,7 @@ type Page struct {
 	Key string
 	// Name is the path that it wants, below wiki/ and without ".md".
 	Name string
-	// Type is the frontmatter's: source, section, entity, concept, topic or answer.
+	// Type is the frontmatter's: source, section, entity, concept, topic, answer, or a kind that SCHEMA.md lists.
 	Type               string
 	Title, Description string
 	// Weight is how much there is on it, in chunks; Sources is how many sources say it.
@@ -65,6 +66,8 @@ type Page struct {
 	Aliases []string
 	// Imports are what a package of code imports, as its files write it.
 	Imports []string
+	// Written says that it has an article.
+	Written bool
 
 	suffixed bool
 }
@@ -77,7 +80,7 @@ func (p *Page) Fields(c *row.Coder) {
 	row.String(c, &p.Description)
 	row.Uint(c, &p.Weight)
 	row.Uint(c, &p.Sources)
-	c.Flags(&p.suffixed)
+	c.Flags(&p.suffixed, &p.Written)
 	c.Strings(&p.Aliases)
 	c.Strings(&p.Imports)
 }
@@ -127,6 +130,9 @@ func (p *Page) listings() []ledger.Entry {
 	}
 	if p.Type == "section" {
 		return entries
+	}
+	if p.Written && p.Type != "source" {
+		entries = append(entries, ledger.Entry{Table: rankTable, Key: byWeight(Articles, p.Weight, p.Key), Value: []byte(p.Key)})
 	}
 	if slot[len(slot)-1]%shelfSize == 0 {
 		entries = append(entries, ledger.Entry{Table: shelfTable, Key: slot, Value: []byte{}})
@@ -321,3 +327,11 @@ func PrefixOf(key string) string { return key[:strings.IndexByte(key, ':')+1] }
 // IsSharedKey reports whether a key is a name's or a term's that sources share.
 // Every other kind of key has a prefix, and a name's key has no colon.
 func IsSharedKey(key string) bool { return !strings.Contains(key, ":") }
+
+// Articles is a name under which Heaviest yields the pages that have an article, but for those of sources.
+const Articles = "articles"
+
+// FolderOf returns the folder under wiki/ of a type of page.
+func FolderOf(kind string) string {
+	return cmp.Or(map[string]string{"entity": "entities", "concept": "concepts", "answer": "answers", "source": "sources", "section": "sources"}[kind], "topics")
+}

@@ -173,7 +173,9 @@ func TestAFlagIsBelievedUnlessTheClaimsAreUnrelated(t *testing.T) {
 	} {
 		l := fixture.New(t, "raw/a.md", claim, "raw/b.md", other)
 		l.Update(func() {
-			l.Disputes.Flag([]provenance.Claim{l.Claim(claim)}, l.Claim(other), "a model")
+			if dispute.MayDisagree(l.Claim(claim), l.Claim(other)) {
+				l.Disputes.Flag(l.Claim(claim), l.Claim(other), "a model")
+			}
 			got := ""
 			for _, g := range groups(l, dispute.Policy{}) {
 				got += g.Message()

@@ -2,10 +2,8 @@ package dispute
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk/subject"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/conflict"
@@ -49,43 +47,37 @@ func (st *Store) Examine(s Suspect, cosine float32) {
 	}
 }
 
-// Flag records that an author, such as a model, found some claims to contradict another. The author is
-// believed unless two are plainly unrelated: about different things or times, or with hardly a word in common.
-func (st *Store) Flag(claims []provenance.Claim, other provenance.Claim, author string) {
-	for _, a := range claims {
-		b := other
-		if provenance.CompareClaims(a, b) > 0 {
-			a, b = b, a
-		}
-		if a.ID() == b.ID() || !Comparable(a.Passage) || !Comparable(b.Passage) || !shareSubject(a, b) {
-			continue
-		}
-		v := conflict.Believe(st.reading(a), st.reading(b))
-		d := Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Difference: v.Difference}
-		if v.Difference == nil {
-			d.FlaggedBy = author
-		}
-		if v.Relation == conflict.Conflicts && (v.Difference != nil || mayDisagree(a, b)) {
-			st.Add(d)
-		}
+// Flag records that an author, such as a model, found two claims to contradict each other, unless Refute says why they cannot.
+func (st *Store) Flag(a, b provenance.Claim, author string) {
+	if provenance.CompareClaims(a, b) > 0 {
+		a, b = b, a
 	}
+	if st.Refute(a, b) != "" {
+		return
+	}
+	v := conflict.Believe(st.reading(a), st.reading(b))
+	d := Dispute{A: a.Ref(), B: b.Ref(), Relation: v.Relation, Difference: v.Difference}
+	if v.Difference == nil {
+		d.FlaggedBy = author
+	}
+	st.Add(d)
 }
 
-func shareSubject(a, b provenance.Claim) bool {
-	keys := func(claim provenance.Claim) (keys []string) {
-		for s, about := range claim.Subjects() {
-			if subject.Role(about.Role) >= subject.Implied {
-				keys = append(keys, s.Key)
-			}
-		}
-		return keys
+// Refute says why two claims are no conflict, whoever flags them, or "".
+func (st *Store) Refute(a, b provenance.Claim) string {
+	switch {
+	case a.ID() == b.ID():
+		return "they are the same sentence"
+	case !Comparable(a.Passage) || !Comparable(b.Passage):
+		return "code and apparatus are not compared"
+	case conflict.Believe(st.reading(a), st.reading(b)).Relation != conflict.Conflicts:
+		return "they are about different things or times"
 	}
-	others := keys(b)
-	return slices.ContainsFunc(keys(a), func(key string) bool { return slices.Contains(others, key) })
+	return ""
 }
 
-// mayDisagree reports whether two claims share a third of what they say of their subjects, and neither just repeats the other.
-func mayDisagree(a, b provenance.Claim) bool {
+// MayDisagree reports whether two claims share a third of what they say of their subjects, and neither just repeats the other.
+func MayDisagree(a, b provenance.Claim) bool {
 	said, other := predicate(a), predicate(b)
 	fewer := min(len(said), len(other))
 	maps.DeleteFunc(said, func(term string, _ bool) bool { return !other[term] })

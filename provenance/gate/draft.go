@@ -71,13 +71,20 @@ func Numbered(wording string, numbers []int, offered []provenance.Claim) Case {
 	if before := Antecedent(widest[0]); len(before) > 0 && len(widest) < MostCited && Has(offered, before[0]) {
 		c.Tries = append(c.Tries, slices.Concat(before, widest))
 	}
-	// Small models often copy a sentence well and give it another's number.
-	const nearlyAll = 0.95
-	ranked := Rank(wording, offered).Candidates
-	if best := ranked[0]; best.Shared >= nearlyAll && !Has(cited, best.Claim) && (len(ranked) == 1 || ranked[1].Shared < best.Shared) {
-		c.Tries = append(c.Tries, []provenance.Claim{best.Claim})
+	if copied, ok := Copied(wording, offered); ok && !Has(cited, copied) {
+		c.Tries = append(c.Tries, []provenance.Claim{copied})
 	}
 	return c
+}
+
+// Copied returns the one claim that has nearly all the words of a wording. Small models often copy a sentence well and give it another's number.
+func Copied(wording string, offered []provenance.Claim) (provenance.Claim, bool) {
+	const nearlyAll = 0.95
+	ranked := Rank(wording, offered).Candidates
+	if len(ranked) == 0 || ranked[0].Shared < nearlyAll || len(ranked) > 1 && ranked[1].Shared == ranked[0].Shared {
+		return provenance.Claim{}, false
+	}
+	return ranked[0].Claim, true
 }
 
 // flaw says what keeps a wording off a page whatever it means, or "".
@@ -97,13 +104,17 @@ func flaw(wording string, cited []provenance.Claim) string {
 		return "is not in the language of its source"
 	}
 	for _, found := range Markup.FindAllString(wording, -1) {
-		if !slices.ContainsFunc(cited, func(claim provenance.Claim) bool {
-			return strings.Contains(claim.Quote(), found) || strings.Contains(claim.Passage.Context(), found) && found != " > "
-		}) {
-			return "holds a link, an address or markup that the source does not"
+		if !slices.ContainsFunc(cited, func(claim provenance.Claim) bool { return holdsMarkup(claim, found) }) {
+			return foreignMarkup
 		}
 	}
 	return ""
+}
+
+const foreignMarkup = "holds a link, an address or markup that the source does not"
+
+func holdsMarkup(claim provenance.Claim, found string) bool {
+	return strings.Contains(claim.Quote(), found) || strings.Contains(claim.Passage.Context(), found) && found != " > "
 }
 
 // Markup finds what a reader's tools may turn into a link or an element, what they do not show, and a prompt's trail of headings.
@@ -154,7 +165,7 @@ func Kept(text string, cited []provenance.Claim, nameless bool) Case {
 
 // key names a Kept sentence together with all that a judge reads of its evidence.
 func key(kept Case) string {
-	return digest.Hex(20, kept.Statement, Premise(EvidenceOf(kept.Tries[0], kept.Nameless)))
+	return digest.Hex(20, kept.Statement, string(kept.Kind)+Premise(kept.evidence(kept.Tries[0])))
 }
 
 // Record returns what the journal is to hold of a verdict on a Kept case: nothing, if no model gave it.
@@ -170,7 +181,7 @@ func Standing(record *written.Verdicts, kept Case) written.Checked {
 	if kept.Flaw != "" {
 		return written.Checked{Judge: ByRules, Doubt: kept.Flaw}
 	}
-	if v := ByRule(kept.Statement, EvidenceOf(kept.Tries[0], kept.Nameless)); !v.Unchecked {
+	if v := ByRule(kept.Statement, kept.evidence(kept.Tries[0])); !v.Unchecked {
 		return written.Checked{Judge: v.Judge, Doubt: v.Reason}
 	}
 	judged, found := record.Judgement(key(kept))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/internal/veto"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
 // Gate checks statements against evidence: first by vetoes, then by judges. The zero value has no judge.
@@ -38,6 +39,9 @@ type Case struct {
 	Tries     [][]provenance.Claim
 	// Nameless keeps a file's name out of the evidence, so that a rename changes no verdict.
 	Nameless bool
+	// Kind is zero for a sourced sentence. Working spells out how each figure that code worked out was reached.
+	Kind    journal.SentenceKind
+	Working []string
 	// Flaw, if set, is why the statement is refused without being checked.
 	Flaw string
 }
@@ -68,10 +72,10 @@ type Verdict struct {
 func (g Gate) Check(ctx context.Context, cases []Case) ([]Verdict, error) {
 	converted := make([]textCase, len(cases))
 	for i, c := range cases {
-		converted[i].Statement = c.Statement
+		converted[i].Statement, converted[i].inferred = c.Statement, c.Kind == journal.Inferred
 		for _, claims := range c.Tries {
 			if c.Flaw == "" {
-				converted[i].Tries = append(converted[i].Tries, EvidenceOf(claims, c.Nameless))
+				converted[i].Tries = append(converted[i].Tries, c.evidence(claims))
 			}
 		}
 	}
@@ -83,7 +87,10 @@ func (g Gate) Check(ctx context.Context, cases []Case) ([]Verdict, error) {
 				v.Claims = c.Tries[0]
 			}
 		case v.To > 0:
-			v.Claims = c.Tries[v.Try][v.From:v.To]
+			// What lies beyond the claims is the working, and an inference keeps all its premises.
+			if v.Claims = c.Tries[v.Try]; c.Kind != journal.Inferred {
+				v.Claims = v.Claims[v.From:v.To]
+			}
 		}
 	}
 	return verdicts, err

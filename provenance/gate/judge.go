@@ -85,7 +85,9 @@ func (g Gate) judgeAll(ctx context.Context, open []*hearing) error {
 	return ctx.Err()
 }
 
-func (t *trial) passes() bool { return t.Reason == "" && t.follows >= standsFrom }
+func (t *trial) passes() bool {
+	return t.Reason == "" && t.judged && t.follows >= t.bar && t.contradicts < 0.5
+}
 
 // weigh judges one trial of each case: its statement, or after a veto the statement as it could be mended.
 func (g Gate) weigh(ctx context.Context, open []*hearing, round int) error {

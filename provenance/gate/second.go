@@ -33,7 +33,7 @@ type Opinion struct {
 func (g Gate) askSecond(ctx context.Context, open []*hearing) error {
 	asked := slices.DeleteFunc(slices.Clone(open), func(h *hearing) bool {
 		t := h.best
-		return t.Reason != "" || h.Contradicted || t.judged && t.follows < clearNoBelow || !t.judged && h.judge != nil
+		return t.Reason != "" || h.Contradicted || t.judged && t.follows < clearNoBelow && !h.Stands || !t.judged && h.judge != nil
 	})
 	if len(asked) == 0 {
 		return nil

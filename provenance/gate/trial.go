@@ -26,7 +26,8 @@ const (
 type textCase struct {
 	Statement string
 	// Tries are sets of evidence, each in its source's order. The first that bears the statement out is the one cited.
-	Tries [][]Evidence
+	Tries    [][]Evidence
+	inferred bool
 }
 
 // trial is a statement against one set of evidence.
@@ -39,6 +40,8 @@ type trial struct {
 	// heard is the statement as the judge reads it, with figures as the evidence has them.
 	heard  string
 	judged bool
+	// bar is the least probability of entailment that lets the statement stand on the judge's word.
+	bar float64
 	odds
 }
 
@@ -77,18 +80,20 @@ func (g Gate) checkTexts(ctx context.Context, cases []textCase) ([]Verdict, erro
 
 // ByRule is the verdict on one statement with no judge.
 func ByRule(statement string, evidence []Evidence) Verdict {
-	return Gate{}.hear(textCase{statement, [][]Evidence{evidence}}).Verdict
+	return Gate{}.hear(textCase{Statement: statement, Tries: [][]Evidence{evidence}}).Verdict
 }
 
 // hear applies the vetoes, and lets a quote stand.
 func (g Gate) hear(c textCase) *hearing {
 	h := &hearing{statement: c.Statement, Verdict: Verdict{Reason: NoEvidence, Text: c.Statement, Judge: ByRules, Entailment: -1}}
 	for i, evidence := range c.Tries {
-		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), Finding: veto.Finding{Text: c.Statement}, heard: c.Statement}
+		t := &trial{try: i, evidence: evidence, premise: Premise(evidence), Finding: veto.Finding{Text: c.Statement}, heard: c.Statement, bar: standsFrom}
 		if len(evidence) == 0 || slices.ContainsFunc(h.trials, func(earlier *trial) bool { return earlier.premise == t.premise }) {
 			continue
 		}
-		t.reading = read(c.Statement, evidence)
+		if t.reading = read(c.Statement, evidence); c.inferred {
+			t.bar = inferenceBar(t.reading)
+		}
 		if h.trials = append(h.trials, t); g.NoVetoes {
 			continue
 		}

@@ -107,6 +107,8 @@ type Edit struct {
 	Page    string `json:"page"`
 	Path    string `json:"path"`
 	Content string `json:"content"`
+	// Gated says that its changes to an article have been put to the gate.
+	Gated bool `json:"gated,omitempty"`
 }
 
 // History holds the Versions of every path, oldest first.

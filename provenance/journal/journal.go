@@ -83,13 +83,18 @@ func (k Kind[T]) place(subject string) (folder, prefix string) {
 	return path.Join(k.folder(), prefix[:2]), prefix
 }
 
-// Add stages an event about subject in b.
-func (k Kind[T]) Add(b *disk.Batch, subject string, event *T) {
-	stamp := any(event).(stamped).stamp()
-	*stamp = Stamp{Format: Format, Time: now()}
+// Add stages an event about subject in b, and returns its file.
+func (k Kind[T]) Add(b *disk.Batch, subject string, event *T) string {
+	*any(event).(stamped).stamp() = Stamp{Format: Format, Time: now()}
+	return k.AddAgain(b, subject, event)
+}
+
+// AddAgain is Add for an event that keeps its time. It gets a new file, so that two clones that each change it do not conflict.
+func (k Kind[T]) AddAgain(b *disk.Batch, subject string, event *T) string {
 	folder, prefix := k.place(subject)
-	name := prefix + "-" + strconv.FormatInt(stamp.Time.UnixMicro(), 36) + "-" + strings.ToLower(rand.Text()[:4]) + ".json"
-	b.Add(path.Join(folder, name), encode(event))
+	file := path.Join(folder, prefix+"-"+strconv.FormatInt(any(event).(stamped).stamp().Time.UnixMicro(), 36)+"-"+strings.ToLower(rand.Text()[:4])+".json")
+	b.Add(file, encode(event))
+	return file
 }
 
 func encode(event any) []byte {

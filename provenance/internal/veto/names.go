@@ -1,6 +1,7 @@
 package veto
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -125,4 +126,18 @@ func (r *Reading) isAbout(s *sentence.Sentence) bool {
 			return len(c.Subject) == 0 && c.Pronoun || slices.ContainsFunc(c.Subject, func(k int) bool { return s.Terms[k].Same(t) })
 		})
 	})
+}
+
+// CheckLabel applies to a heading or a title the vetoes that need no whole sentence.
+func (r *Reading) CheckLabel() string {
+	return cmp.Or(r.checkNames(), r.checkFigures(), &Finding{}).Reason
+}
+
+// Particulars reports whether the statement has a name, and whether it has a figure.
+func (r *Reading) Particulars() (name, figure bool) {
+	for i, t := range r.said.Terms {
+		name = name || t.Class == sentence.Name && !r.said.Everyday(i)
+		figure = figure || t.Figure != nil && !t.Figure.Weak
+	}
+	return name, figure
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/dispute"
+	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/retrieve/query"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -56,7 +57,7 @@ func markChanged(ws *files.Folder, list []Claim, sentences []provenance.Claim) {
 
 func ruleClaims(c *catalog.Catalog, sources []*provenance.Source, only *directory.Page, filter ClaimFilter) (claims []provenance.Claim) {
 	if only != nil {
-		claims = excerpt.Claims(c.Corpus, only)
+		claims = gate.InOrder(append(excerpt.Claims(c.Corpus, only), c.Articles.Evidence(only.Key)...))
 	}
 	wanted := map[*provenance.Source]bool{}
 	for _, s := range sources {

@@ -23,6 +23,7 @@ import (
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/decision"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
@@ -144,11 +145,6 @@ type PageFilter struct {
 	Limit       int
 }
 
-// pageFolders gives the folder under wiki/ of each type of page.
-var pageFolders = map[string]string{
-	"topic": "topics", "entity": "entities", "concept": "concepts", "answer": "answers", "source": "sources", "section": "sources",
-}
-
 func (f PageFilter) find(dir *directory.Pages, folders []string) []*directory.Page {
 	found := map[*directory.Page]bool{}
 	take := func(pages iter.Seq[*directory.Page], most int) {
@@ -190,11 +186,13 @@ func (f PageFilter) find(dir *directory.Pages, folders []string) []*directory.Pa
 
 // ListPages returns the pages that a filter selects: an exact match first, then those with most on them.
 func ListPages(ws *files.Folder, filter PageFilter) ([]*directory.Page, error) {
-	folders := slices.Compact(slices.Sorted(maps.Values(pageFolders)))
-	if folder, known := pageFolders[filter.Type]; known {
-		folders = []string{folder}
-	} else if filter.Type != "" {
-		return nil, files.Invalid("there is no type of page %q; use source, section, entity, concept, topic or answer", filter.Type)
+	folders := []string{"answers", "concepts", "entities", "sources", "topics"}
+	if filter.Type != "" {
+		schema, err := ws.ReadIfThere("SCHEMA.md")
+		kinds := lists.Sorted([]string{"source", "section", "entity", "concept", "topic", "answer"}, decision.ParseSchema(schema).WritersKinds())
+		if folders = []string{directory.FolderOf(filter.Type)}; !slices.Contains(kinds, filter.Type) {
+			return nil, cmp.Or(err, files.Invalid("there is no type of page %q; use one of %s", filter.Type, strings.Join(kinds, ", ")))
+		}
 	}
 	if filter.Limit < 0 {
 		return nil, files.Invalid("the number of pages must not be negative, as %d is", filter.Limit)

@@ -55,13 +55,14 @@ func (c *Catalog) Write(b *Batch) {
 
 // Remove takes a source and all that points at it out of every store, and owes the pages that it touched.
 func (c *Catalog) Remove(s *provenance.Source) {
-	owed := c.Drop(s, c.Sources.PageKeys(s))
+	var owed []string
+	c.Articles.Drop(s)
 	for _, other := range append(c.Neighbours.Drop(s), c.Disputes.Drop(s)...) {
 		if other >= s.First && other < s.Last {
 			continue
 		}
 		if p := c.Claims.Passage(other); p != nil {
-			owed = append(owed, p.PageKeys()...)
+			owed = append(append(owed, p.PageKeys()...), c.Articles.Citing(other)...)
 		}
 	}
 	c.Owed.Add(owed)

@@ -6,6 +6,7 @@ package catalog
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/provenance/written"
@@ -21,7 +22,7 @@ type File struct {
 // Catalog is the stores of one transaction. It serves one goroutine.
 type Catalog struct {
 	*retrieve.Corpus
-	written.Stores
+	Verdicts   *written.Verdicts
 	Neighbours *retrieve.Neighbours
 
 	// indexing is what the commit owes the chunk index.
@@ -30,7 +31,7 @@ type Catalog struct {
 
 func open(tx *ledger.Tx) *Catalog {
 	corpus := retrieve.OpenCorpus(tx)
-	return &Catalog{Corpus: corpus, Stores: written.Open(tx, corpus.Records), Neighbours: retrieve.OpenNeighbours(tx, corpus.Records)}
+	return &Catalog{Corpus: corpus, Verdicts: written.OpenVerdicts(tx), Neighbours: retrieve.OpenNeighbours(tx, corpus.Records)}
 }
 
 // View runs read in a read-only transaction. Keep it short, as a writer waits
@@ -92,4 +93,14 @@ func (c *Catalog) Settle(purge bool) {
 	c.index().Settle, c.index().Purge = true, purge
 	c.Corpus.Settle(purge)
 	c.Disputes.Settle(purge)
+}
+
+// OweQuoting owes the pages that may quote or cite some chunks.
+func (c *Catalog) OweQuoting(chunks []uint32) {
+	c.Neighbours.OweQuoting(chunks)
+	var keys []string
+	for i := 0; c.Articles.Any() && i < len(chunks); i++ {
+		keys = slices.Concat(keys, c.Articles.Citing(chunks[i]), c.Articles.FiledAt(chunks[i]))
+	}
+	c.Owed.Add(keys)
 }

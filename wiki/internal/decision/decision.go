@@ -5,6 +5,7 @@ package decision
 
 import (
 	"cmp"
+	"os/user"
 	"slices"
 	"time"
 
@@ -188,3 +189,14 @@ func KindOf(g *dispute.Group) string {
 	}
 	return OfConflict
 }
+
+// Someone is the name of whoever runs the program.
+func Someone() string {
+	if current, err := user.Current(); err == nil && current.Username != "" {
+		return current.Username
+	}
+	return "someone"
+}
+
+// MergeID is the id of the review item for merging two pages.
+func MergeID(a, b string) string { return dispute.Hash(Merge, min(a, b), max(a, b)) }

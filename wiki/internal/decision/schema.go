@@ -57,7 +57,21 @@ func ParseSchema(text string) (s Schema) {
 			s.add(number, name, others, taken)
 		}
 	}
+	if len(s.Kinds) > 0 && !slices.ContainsFunc(articleKinds, func(kind string) bool { return slices.Contains(s.Kinds, kind) }) {
+		s.Kinds = append(s.Kinds, articleKinds...)
+	}
 	return s
+}
+
+// articleKinds are the kinds that only a writer makes. A list that has none of them allows them all.
+var articleKinds = []string{"comparison", "timeline", "theme", "overview"}
+
+// WritersKinds returns the kinds of page that a writer may make.
+func (s Schema) WritersKinds() []string {
+	if len(s.Kinds) == 0 {
+		return append([]string{"entity", "concept", "topic"}, articleKinds...)
+	}
+	return slices.DeleteFunc(slices.Clone(s.Kinds), func(kind string) bool { return kind == "source" || kind == "section" || kind == "answer" })
 }
 
 func bare(name string) string { return strings.Trim(name, " \t*_`\"“”") }

@@ -67,7 +67,7 @@ func (w *Writer) ApplyDecisions() error {
 	case err != nil || !changed && !unweighed:
 		return err
 	case !changed:
-		return w.Update(func(c *catalog.Catalog) { c.Neighbours.OweQuoting(c.Disputes.Weigh(false)) })
+		return w.Update(func(c *catalog.Catalog) { c.OweQuoting(c.Disputes.Weigh(false)) })
 	}
 	book, err := decision.Load(w.Journal)
 	if err != nil {
@@ -76,11 +76,11 @@ func (w *Writer) ApplyDecisions() error {
 	return w.Update(func(c *catalog.Catalog) {
 		c.Verdicts.SetApplied(wanted)
 		c.Disputes.SetPolicy(w.Policy())
-		c.Names.SetMerges(book.Merges(schema.Glossary))
+		c.Articles.Stale(lists.Filter(c.Names.SetMerges(book.Merges(schema.Glossary)), func(string) bool { return c.Articles.Reached() > 0 })...)
 		c.Names.SetGlossaryTitles(schema.Titles())
 		c.Disputes.SetRulings(book.Rulings())
 		w.setVerdicts(c, book.Verdicts())
-		c.Neighbours.OweQuoting(c.Disputes.Weigh(true))
+		c.OweQuoting(c.Disputes.Weigh(true))
 	})
 }
 
@@ -102,12 +102,8 @@ func (w *Writer) setVerdicts(c *catalog.Catalog, verdicts map[string]written.Ver
 		}
 	}
 	for id := range changed {
-		for _, claim := range browse.WrittenClaimsByID(w.Folder, c, id) { // one that was never held
-			owed = append(owed, browse.KeysAt(c.Pages, claim.Pages)...)
-		}
-	}
-	for id := range changed {
 		c.Verdicts.Set(id, verdicts[id])
+		c.Articles.Stale(c.Articles.Holding(id)...)
 	}
 	c.Owed.Add(owed)
 }

@@ -9,10 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
-	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
@@ -91,7 +92,9 @@ func (w *Writer) MergedSite() publish.Site {
 
 // Publish writes the pages that are owed.
 func (w *Writer) Publish(ctx context.Context) error {
-	if err := w.ApplyDecisions(); err != nil {
+	// A decision may change articles, and an article may file a conflict.
+	apply := func(context.Context) error { return w.ApplyDecisions() }
+	if err := files.InTurn(ctx, w.Articles().Refresh, apply, w.Articles().Refresh); err != nil {
 		return err
 	}
 	return w.NotePages(w.MergedSite().Publish(ctx))
@@ -101,6 +104,10 @@ func (w *Writer) Publish(ctx context.Context) error {
 func (w *Writer) NotePages(changes publish.Changes, err error) error {
 	w.Changes.Add(changes)
 	for _, path := range changes.SetAside {
+		if slices.Contains(changes.Articles, path) { // the gate will say what became of it
+			w.Notice("%s was edited; the edit waits in the journal for the gate", path)
+			continue
+		}
 		w.Notice("%s was edited outside its Notes; the edit is kept in the journal, and `ibid lint` shows where", path)
 	}
 	for _, path := range changes.Orphaned {
@@ -117,29 +124,21 @@ func (w *Writer) Removed() []string {
 	return lists.Sorted(lists.Filter(w.Changes.Removed, w.Root.Gone))
 }
 
-// WrittenStore returns a workspace as package writing sees it.
-func WrittenStore(ws *files.Folder) writing.Store {
-	return writing.Store{Ledger: ws.Ledger, Journal: ws.Journal}
-}
+// Articles returns the workspace as package writing sees it.
+func (w *Writer) Articles() writing.Store { return writing.Store{Folder: w.Folder} }
 
-// RestoreWritten files what the journal holds of a model's work on the chunks
-// added since it last ran. It calls no model.
+// RestoreWritten ties the journal's articles to the sources as they now are. It calls no model.
 func (w *Writer) RestoreWritten(ctx context.Context) error {
-	if used, err := WrittenStore(w.Folder).Used(); !used {
+	if used, err := w.Articles().Used(); !used {
 		return err
 	}
-	return WrittenStore(w.Folder).Restore(ctx)
+	return w.Articles().Restore(ctx)
 }
 
-// ForgetWritten deletes from the journal what models wrote from these sources.
-// It is called while they are still in the ledger.
-func (w *Writer) ForgetWritten(sources []*provenance.Source) error {
-	store := WrittenStore(w.Folder)
-	if used, err := store.Used(); !used {
+// ForgetWritten deletes from the journal what was written from some versions of sources. leaving are the paths of those that the ledger still holds.
+func (w *Writer) ForgetWritten(ctx context.Context, versions []journal.Copy, leaving []string) error {
+	if used, err := w.Articles().Used(); !used {
 		return err
 	}
-	if err := store.Restore(context.Background()); err != nil { // an interrupted ingest may have left windows uncut
-		return err
-	}
-	return store.Forget(sources)
+	return w.Articles().Forget(ctx, versions, leaving)
 }

@@ -82,7 +82,7 @@ func NewRun(set *models.Set, options CompileOptions, limits llm.Limits) (run *wr
 		return nil, files.Invalid("the model's context is %d tokens and compiling needs at least %d; raise it at the server, or as context_tokens in %s", limits.Context, smallestContext, files.SettingsFile)
 	}
 	run = &writing.Run{
-		Store: derive.WrittenStore(set.Folder), Gate: set.Gate(), Context: limits.Context, Budget: options.Budget, Progress: set.Progress, Notice: set.Notice,
+		Store: writing.Store{Folder: set.Folder}, Gate: set.Gate(), Limits: limits, Budget: options.Budget,
 		By: journal.Writing{Author: set.Settings.Model, Held: options.Hold || set.Settings.Review.Hold},
 	}
 	if run.Guidance, err = Guidance(set.Folder); err == nil {
@@ -101,7 +101,7 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 	taken, err = modelLock{j.Folder, j.Settings.Model}.run(leave, func(request string) (err error) {
 		if request != "" { // from an ingest, which asks for all that is unread
 			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, writing.Scope{}, CompileOptions{}
-			run.Failed, run.LeadsFailed = 0, 0 // they are tried again
+			run.Failed, run.PagesFailed = 0, 0 // they are tried again
 			return j.readAndWrite(ctx, run, options)
 		}
 		// The writer comes first, as it finishes whatever was interrupted.
@@ -114,12 +114,15 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 			return err
 		}
 		run.Client, run.AsWriter = client, func(do func() error) error {
-			return j.store(ctx, func(*derive.Writer) error {
-				// A rebuild may have dropped the windows. What was paid for is saved even after Ctrl-C.
-				if err := run.Restore(context.WithoutCancel(ctx)); err != nil {
+			return j.store(ctx, func(w *derive.Writer) error {
+				// A rebuild may have emptied the ledger. What was paid for is saved even after Ctrl-C.
+				if err := run.Ready(context.WithoutCancel(ctx)); err != nil {
 					return err
 				}
-				return do()
+				if err := do(); err != nil || ctx.Err() != nil {
+					return err
+				}
+				return w.Publish(ctx) // so that a long run's pages can be read as they come
 			})
 		}
 		return j.readAndWrite(ctx, run, options)
@@ -132,6 +135,11 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 	if writing.ModelAtFault(err) {
 		unsaved = j.publish(ctx)
 	}
+	_ = j.Inspect(func(c *catalog.Catalog) { // the report can do without
+		for _, e := range run.Edits {
+			e.Path = writing.TargetOf(c, c.Names.Canonical(e.Key)).Path
+		}
+	})
 	if run.Pages = lists.Sorted(j.changes.Written[before:]); run.Total().Calls > 0 {
 		unsaved = errors.Join(unsaved, j.store(ctx, func(w *derive.Writer) error { return logCompile(w, run) }))
 	}
@@ -152,17 +160,18 @@ func (j *job) readAndWrite(ctx context.Context, run *writing.Run, options Compil
 	judgeAgain := func(ctx context.Context) error {
 		return run.NoteBudget(j.judgeAgain(ctx, run.GateFor(&run.Reading), 0))
 	}
-	// Leads are written for the pages that exist, so the statements are published first.
-	return files.InTurn(ctx, restore, rescope, run.ReadWindows, j.publish, rescope, run.WriteLeads, j.publish, judgeAgain)
+	plan := func(ctx context.Context) error { return run.Plan(ctx, rescope) }
+	// A plan's merges take effect when pages are published.
+	return files.InTurn(ctx, restore, j.adoptEdits, rescope, plan, j.publish, rescope, run.Write, j.publish, judgeAgain)
 }
 
 func logCompile(w *derive.Writer, r *writing.Run) error {
 	usage, repaired := r.Total(), r.Repaired()
 	details := []string{
-		fmt.Sprintf("%s read, %d left; %s written", display.Count(r.Read, "window"), r.WindowsLeft, display.Count(len(r.Leads), "lead")),
+		fmt.Sprintf("%s read, %d left; %s written", display.Count(r.Read, "passage"), r.Unread, display.Count(len(r.Written()), "article")),
 		fmt.Sprintf("%s accepted, %d repaired, %d refused", display.Count(r.Accepted, "sentence"), repaired, len(r.Refused)-repaired),
-		fmt.Sprintf("%s, %d prompt and %d completion tokens, of which leads took %d", display.Count(usage.Calls, "call"),
-			usage.PromptTokens, usage.CompletionTokens, r.Leading.Tokens()),
+		fmt.Sprintf("%s, %d prompt and %d completion tokens, of which writing took %d", display.Count(usage.Calls, "call"),
+			usage.PromptTokens, usage.CompletionTokens, r.Writing.Tokens()),
 	}
 	return w.Log("compile", r.By.Author, details...)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
@@ -22,7 +23,7 @@ func runModels(ctx context.Context, set *models.Set, options ingest.Options, emb
 	report := new(ingest.Report)
 	err := files.InTurn(ctx, j.embedMissing, j.examineSuspects)
 	if embedded(); err == nil {
-		err = j.judgeOwed(ctx)
+		err = files.InTurn(ctx, j.judgeOwed, j.adoptEdits)
 	}
 	if err == nil {
 		report.Compiled, err = j.compileAfterIngest(ctx, options)
@@ -37,7 +38,7 @@ func runModels(ctx context.Context, set *models.Set, options ingest.Options, emb
 
 // UseModels is the part of an ingest that follows its turn as the writer. It adds to the report.
 func UseModels(ctx context.Context, set *models.Set, options ingest.Options, report *ingest.Report) error {
-	if set.Settings.Embedder == files.Off && set.Settings.Judge == files.Off && (set.Settings.Model == files.Off || options.NoCompile) {
+	if set.Settings.Embedder == files.Off && set.Settings.Judge == files.Off && (set.Settings.Model == files.Off || options.NoCompile) && !journal.Revisions.Used(set.Journal) {
 		return nil
 	}
 	type result struct {

@@ -3,17 +3,15 @@ package modelwork
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/derive"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/page"
-	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 const (
@@ -22,22 +20,18 @@ const (
 	judgedAtUpgrade = 4 * judgedPerCommit
 )
 
-// unjudged is a statement, or else the key of a page, with sentences that have no verdict on record: an
-// older version of ibid published them, or the title or headings above their evidence have changed since.
+// unjudged is a page with sentences that have no verdict on record: an older version of
+// ibid published them, nobody could judge them, or the title or headings above their evidence have changed since.
 type unjudged struct {
-	statement *written.Statement
-	page      string
-	cases     []gate.Case
+	page  string
+	cases []gate.Case
 }
 
-func findUnjudged(c *catalog.Catalog) (found []unjudged) {
+func findUnjudged(c *catalog.Catalog, waiting bool) (found []unjudged) {
 	for key, state := range c.Renderings.Unsettled() {
 		if p := c.Pages.Get(key); p != nil && state&directory.Unjudged != 0 {
-			found = append(found, unjudged{page: key, cases: page.Unjudged(c, p)})
+			found = append(found, unjudged{key, page.Unjudged(c, p, waiting)})
 		}
-	}
-	for s := range c.Written.Unjudged() {
-		found = append(found, unjudged{statement: s, cases: writing.Unjudged(c, s)})
 	}
 	return found
 }
@@ -51,10 +45,8 @@ func (j *job) judgeAgain(ctx context.Context, g gate.Gate, limit int) error {
 	if g.JudgeOf == nil && g.Second == nil {
 		return nil
 	}
-	owed, err := catalog.Get(j.Ledger, findUnjudged)
-	if g.Second != nil && !j.retryWaiting { // the model has had its turn with these, and an ingest does not pay for another
-		owed = slices.DeleteFunc(owed, func(u unjudged) bool { return u.statement != nil && u.statement.Waits })
-	}
+	// The model has had its turn with the sentences that wait, and an ingest does not pay for another.
+	owed, err := catalog.Get(j.Ledger, func(c *catalog.Catalog) []unjudged { return findUnjudged(c, g.Second == nil || j.retryWaiting) })
 	judged, failed, total := 0, 0, len(owed)
 	for len(owed) > 0 && err == nil && (limit == 0 || judged < limit) {
 		j.Progress("judging", "texts", total-len(owed), total)
@@ -98,14 +90,6 @@ func keepJudgements(w *derive.Writer, event journal.Rejudging, texts []unjudged)
 	}
 	return w.Update(func(c *catalog.Catalog) {
 		c.Verdicts.AddJudgements(event.Judgements)
-		for _, text := range texts {
-			if text.statement == nil {
-				c.Owed.Add([]string{text.page})
-				continue
-			}
-			for _, s := range slices.Collect(c.Written.ByID(text.statement.ID)) { // as they are now
-				writing.Restate(c, s)
-			}
-		}
+		c.Articles.Stale(lists.Map(texts, func(text unjudged) string { return text.page })...)
 	})
 }

@@ -132,7 +132,7 @@ func Rebuild(ctx context.Context, set *models.Set) (report *upkeep.RebuildReport
 	})
 	if err == nil {
 		j := &job{Set: set, name: "rebuild"}
-		err = files.InTurn(ctx, j.embedMissing, j.examineSuspects, j.judgeOwed)
+		err = files.InTurn(ctx, j.embedMissing, j.examineSuspects, j.judgeOwed, j.adoptEdits)
 		report.Pages = lists.Sorted(report.Pages, j.changes.Written)
 	}
 	return report, err

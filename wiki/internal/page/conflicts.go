@@ -25,7 +25,7 @@ const (
 // conflicts shows both sides of each dispute that touches the page's chunks or what it has quoted.
 func (w *writer) conflicts(chunks []uint32) {
 	w.definitions()
-	chunks = slices.Concat(chunks, chunksOf(w.order))
+	chunks = slices.Concat(chunks, chunksOf(w.order), chunksOf(w.aside))
 	slices.Sort(chunks)
 	chunks = slices.Compact(chunks)
 	conflicts, timelines := w.unlisted(chunks, w.owns(chunks))

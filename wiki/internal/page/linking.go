@@ -11,7 +11,7 @@ import (
 
 // A page shows other pages' titles and paths, but nothing else of them. So it
 // is out of date only when one of its own passages changes, or when a page that
-// it links to comes, goes or moves. No index of links is stored: they are found again here.
+// it links to comes, goes or moves. Only the links that writers make are stored: the others are found again here.
 
 // Dependents returns, in no order, the other keys whose pages are out of date whenever those of some keys are.
 func Dependents(c *catalog.Catalog, keys ...string) (dependents []string) {
@@ -68,10 +68,10 @@ func Linking(c *catalog.Catalog, key string, before uint32) (keys []string) {
 			continue
 		}
 		if p := c.Claims.Passage(id); p != nil {
-			keys = append(keys, p.PageKeys()...)
+			keys = append(append(keys, p.PageKeys()...), c.Articles.Citing(id)...)
 		}
 	}
-	return append(keys, directory.OverviewKey)
+	return append(append(keys, c.Articles.Linking(key)...), directory.OverviewKey)
 }
 
 // linkingPart returns the chunks whose pages may link to a part's, and the keys of the parts around it.

@@ -78,7 +78,7 @@ func (w *writer) codePackage() {
 	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
 	files := filesOf(w.c.Sources, mentions)
 	all := declarationsIn(w.c.Sources, files...)
-	w.writtenLead()
+	w.article()
 	if d, ok := packageDoc(w.c.Corpus, mentions); ok {
 		w.doc(d, docClaims/2)
 	}
@@ -87,7 +87,6 @@ func (w *writer) codePackage() {
 		text += ", with " + display.Count(others, "file") + " of tests or generated code"
 	}
 	w.paragraph(text + ".")
-	w.writtenClaims()
 	w.api(all)
 	inside, outside := importsOf(w.c.Pages, w.page)
 	w.row("Uses", append(w.links(inside), lists.Map(outside, md.Code)...))

@@ -21,12 +21,16 @@ type Content struct {
 	Body string
 	// Shown lists the claims that a reader sees on it.
 	Shown []provenance.Ref
-	// Unsettled is what its lead or saved answer waits for.
+	// Unsettled is what its article or saved answer waits for.
 	Unsettled directory.Unsettled
 }
 
 // Plan returns the page that a key should have, or nil.
 func Plan(c *catalog.Catalog, key string) *directory.Page {
+	return withArticle(c, key, planByRules(c, key))
+}
+
+func planByRules(c *catalog.Catalog, key string) *directory.Page {
 	switch directory.PrefixOf(key) {
 	case provenance.SourceKey:
 		return planSource(c.Corpus, key)
@@ -44,14 +48,22 @@ func Plan(c *catalog.Catalog, key string) *directory.Page {
 		}
 		return planTopic(c.Corpus, key)
 	}
-	return planSubject(c, key)
+	return planSubject(c.Corpus, key)
 }
 
 // Render writes a page that Plan returned. During an ingest a page's source may
 // have gone since, and then it has only its title.
 func Render(c *catalog.Catalog, p *directory.Page) Content {
 	w := newWriter(c, p)
-	switch prefix := directory.PrefixOf(p.Key); {
+	if !w.standsAlone() {
+		w.byRules()
+	}
+	return w.content()
+}
+
+// byRules writes the page from quotes, after its article if it has one.
+func (w *writer) byRules() {
+	switch p, prefix := w.page, directory.PrefixOf(w.page.Key); {
 	case prefix == provenance.SourceKey:
 		w.source()
 	case prefix == provenance.SectionKey:
@@ -69,5 +81,4 @@ func Render(c *catalog.Catalog, p *directory.Page) Content {
 	default:
 		w.subject()
 	}
-	return w.content()
 }

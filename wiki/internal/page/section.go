@@ -61,9 +61,8 @@ func (w *writer) section() {
 	part := w.c.Sources.Part(w.page.Key)
 	first, last := w.c.Claims.ChunksIn(part.Source, part.Span)
 	w.navigation(part)
-	w.writtenLead()
+	w.article()
 	w.paragraph(w.extent(first, last))
-	w.writtenClaims()
 	const quotedWhole = 2 // chunks
 	if last-first <= quotedWhole {
 		w.text(w.c.Claims.In(first, last), depthOf(part))

@@ -53,9 +53,8 @@ func (w *writer) source() {
 	}
 	s := whole.Source
 	w.sources[s.Path] = true
-	w.writtenLead()
+	w.article()
 	w.paragraph(w.coverage(whole))
-	w.writtenClaims()
 	switch {
 	case s.Format == chunk.SourceCode && w.codeFile(s):
 		return

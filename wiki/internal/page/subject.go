@@ -14,7 +14,6 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/excerpt"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
@@ -23,17 +22,17 @@ const (
 	formsConsulted = 8 // sources asked what they call a subject
 )
 
-func planSubject(c *catalog.Catalog, key string) *directory.Page {
+func planSubject(c *retrieve.Corpus, key string) *directory.Page {
 	mentions := c.Names.Mentions(key)
 	if len(mentions) == 0 || c.Names.Canonical(key) != key {
-		return planWritten(c, key)
+		return nil
 	}
 	sources := excerpt.PerSource(mentions)
 	sure := slices.DeleteFunc(slices.Clone(sources), func(m provenance.Mention) bool { return m.Unsure })
 	if !slices.ContainsFunc(sure, func(m provenance.Mention) bool { return m.Notable }) && (len(sure) < 2 || sure[1].Minor) {
-		return planWritten(c, key)
+		return nil
 	}
-	named := naming(c.Corpus, key, sure)
+	named := naming(c, key, sure)
 	p := &directory.Page{Key: key, Name: "entities/" + md.Slug(named.Title), Type: "entity", Title: named.Title, Aliases: named.Aliases, Weight: len(mentions), Sources: len(sources)}
 	first := c.Sources.Get(sure[0].Source)
 	switch named.Kind {
@@ -42,12 +41,12 @@ func planSubject(c *catalog.Catalog, key string) *directory.Page {
 	case subject.Local:
 		p.Name, p.Type = "concepts/"+slugs(strings.TrimSuffix(first.Path, path.Ext(first.Path)))+"/"+md.Slug(named.Title), "concept"
 	}
-	if definition, ok := excerpt.DefinitionOf(c.Corpus, mentions); ok {
+	if definition, ok := excerpt.DefinitionOf(c, mentions); ok {
 		p.Description = describe(definition)
 	} else if sure[0].Home && p.IsCalled(first.Title) {
-		p.Description = describe(excerpt.FirstSentence(c.Corpus, first))
+		p.Description = describe(excerpt.FirstSentence(c, first))
 	} else {
-		p.Description = whereNamed(c.Corpus, mentions, sources)
+		p.Description = whereNamed(c, mentions, sources)
 	}
 	return p
 }
@@ -120,7 +119,7 @@ func naming(c *retrieve.Corpus, key string, sources []provenance.Mention) subjec
 // subject writes the page of a name or a term.
 func (w *writer) subject() {
 	mentions := excerpt.Ranked(w.c.Corpus, w.page.Key)
-	w.writtenLead()
+	w.article()
 	definition, defined := excerpt.DefinitionOf(w.c.Corpus, mentions)
 	if defined {
 		w.quote(excerpt.Run(w.c.Corpus, definition, excerpt.RunSentences)...)
@@ -133,7 +132,6 @@ func (w *writer) subject() {
 			w.quote(run...)
 		}
 	}
-	w.writtenClaims()
 	w.passages(mentions, defined)
 	w.figures(figuresAbout(w.c.Claims, mentions))
 	w.conflicts(excerpt.ChunksOf(w.c.Corpus, mentions))

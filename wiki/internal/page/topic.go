@@ -80,13 +80,12 @@ func (w *writer) topic() {
 	if hub == nil {
 		return
 	}
-	w.writtenLead()
+	w.article()
 	w.paragraph("This topic gathers the pages whose subjects the sources mention most with " + w.link(hub) + ".")
 	w.linked[hub.Key] = true
 	for _, claim := range excerpt.MainAbout(w.c.Corpus, hub.Key, 1) {
 		w.quote(excerpt.Run(w.c.Corpus, claim, excerpt.RunSentences-1)...)
 	}
-	w.writtenClaims()
 	var others []*directory.Page
 	around := w.c.Names.Mentions(hub.Key)
 	for i, member := range members {
@@ -128,7 +127,7 @@ func planOverview(c *retrieve.Corpus) *directory.Page {
 
 func (w *writer) overview() {
 	topics, packages := excerpt.MainTopics(w.c.Corpus)
-	w.writtenLead()
+	w.article()
 	var items []string
 	for _, topic := range topics {
 		if hub, members := excerpt.Topic(w.c.Corpus, topic.Key, 6); hub != nil {
@@ -149,6 +148,10 @@ func (w *writer) overview() {
 		items = append(items, item)
 	}
 	w.list("Packages", items)
+	w.importsAmong(packages)
+}
+
+func (w *writer) importsAmong(packages []*directory.Page) {
 	if diagram := importDiagram(w.c.Pages, packages); diagram != "" {
 		w.heading("Imports")
 		w.paragraph("An arrow leads from a package to one that it imports.")

@@ -67,9 +67,8 @@ func (w *writer) codeType() {
 		in = ", in " + w.link(p)
 	}
 	if t := types[0]; len(types) == 1 {
-		w.writtenLead()
+		w.article()
 		w.typeHead(t, in)
-		w.writtenClaims()
 		if len(rivals) == 1 {
 			t.members = append(t.members, constantsOf(w.c.Corpus, files, t.Name, mentions)...)
 		}
@@ -81,7 +80,6 @@ func (w *writer) codeType() {
 			w.typeHead(types[i], "")
 			w.members(types[i], w.subheading)
 		}
-		w.writtenClaims()
 	}
 	if len(rivals) > 1 { // a use does not say which of them it means
 		w.row("The name is used by", w.users(mentions))

@@ -43,6 +43,9 @@ type writer struct {
 	linked          map[string]bool
 	listed          []string // the ids of the disputes shown
 	unsettled       directory.Unsettled
+	// aside holds what an article cites above the quotes. trial says that the page is written only to learn what rules would quote.
+	aside []provenance.Ref
+	trial bool
 }
 
 // note identifies a footnote.
@@ -69,6 +72,7 @@ func (w *writer) content() Content {
 	for _, file := range slices.Sorted(maps.Keys(w.sources)) {
 		w.cited = append(w.cited, pagefile.SourceOf("", w.path, file))
 	}
+	w.order = append(w.order, lists.Filter(w.aside, func(ref provenance.Ref) bool { return !w.shown[ref] })...)
 	return Content{
 		Aliases: w.aliases, Sources: w.cited, Shown: w.order, Unsettled: w.unsettled,
 		Body: strings.TrimRight(w.body.String(), "\n") + "\n",
@@ -164,6 +168,10 @@ func (w *writer) footnote(claims []provenance.Claim, length int) string {
 	first, last := claims[0], claims[len(claims)-1]
 	id := note{first.Ref(), last.Index, length}
 	if mark, ok := w.notes[id]; ok {
+		return mark
+	}
+	if mark, ok := w.notes[note{id.first, id.last, quoteAsEvidence}]; ok && len(claims) == 1 && w.page.Written {
+		w.show(first)
 		return mark
 	}
 	// A label is the id of the first claim, so it stays when other footnotes come and go.

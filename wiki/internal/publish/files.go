@@ -75,7 +75,9 @@ func (s Site) setAside(batch *disk.Batch, key, path, content string, changes *Ch
 	if !slices.ContainsFunc(earlier, func(r journal.Record[journal.Edit]) bool { return r.Event.Content == content }) {
 		journal.Edits.Add(batch, key, &journal.Edit{Page: key, Path: path, Content: content})
 	}
-	changes.SetAside = append(changes.SetAside, path)
+	if changes.SetAside = append(changes.SetAside, path); strings.Contains(content, "\n"+page.Signature) && !pagefile.Parse(content).Conflicted {
+		changes.Articles = append(changes.Articles, path)
+	}
 	return err
 }
 

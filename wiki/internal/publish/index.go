@@ -22,9 +22,10 @@ import (
 // and links to wiki/index/FOLDER.md, which links to the folder's shelves: runs
 // of about 128 pages in order of name.
 const (
-	indexPath   = "wiki/index.md"
-	listedWhole = 150
-	listedMain  = 25
+	indexPath      = "wiki/index.md"
+	listedWhole    = 150
+	listedMain     = 25
+	listedArticles = 60
 	// So few sources are listed before the pages that are made from them.
 	sourcesFirst = 12
 )
@@ -175,6 +176,14 @@ func front(c *catalog.Catalog) string {
 	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", pagefile.IndexFrontmatter+"# Index\n\n", display.Count(c.Pages.Count(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
 	if overview := c.Pages.Get(directory.OverviewKey); overview != nil {
 		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
+	}
+	heading, listed := "\n## Articles\n\n", 0
+	for p := range c.Pages.Heaviest(directory.Articles) {
+		if listed++; listed > listedArticles {
+			break
+		}
+		b.WriteString(heading + listing(indexPath, p))
+		heading = ""
 	}
 	order := folders
 	if last := len(folders) - 1; c.Pages.Count("sources") <= sourcesFirst {

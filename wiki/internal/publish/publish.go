@@ -38,6 +38,8 @@ type Changes struct {
 	Written, Created, Removed []string
 	// SetAside are the pages whose hand edits went to the journal.
 	SetAside []string
+	// Articles are those of them that have an article, whose edits can be kept.
+	Articles []string
 	// Orphaned are the pages that ended while they had Notes, tags or keys of a reader's.
 	Orphaned []string
 }
@@ -45,7 +47,7 @@ type Changes struct {
 // Add appends later changes.
 func (c *Changes) Add(later Changes) {
 	c.Written, c.Created = append(c.Written, later.Written...), append(c.Created, later.Created...)
-	c.Orphaned = append(c.Orphaned, later.Orphaned...)
+	c.Orphaned, c.Articles = append(c.Orphaned, later.Orphaned...), append(c.Articles, later.Articles...)
 	c.Removed, c.SetAside = append(c.Removed, later.Removed...), append(c.SetAside, later.SetAside...)
 }
 
@@ -145,7 +147,7 @@ func decide(c *catalog.Catalog, key string) []decision {
 		return nil
 	}
 	d := decision{key: key, page: planned, changed: old == nil || planned == nil || !old.Says(*planned)}
-	if before := c.Owed.Published(); before > 1 && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title || page.Class(old) != page.Class(planned)) {
+	if before := c.Owed.Published(); (before > 1 || c.Articles.Any()) && (old == nil || planned == nil || old.Name != planned.Name || old.Title != planned.Title || page.Class(old) != page.Class(planned)) {
 		d.linking = lists.Sorted(page.Linking(c, key, before))
 	}
 	return []decision{d}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"os/user"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,12 +40,7 @@ func Decide(ctx context.Context, ws *files.Folder, d Decision) (*Report, error) 
 	if !slices.Contains([]string{decision.Approve, decision.Reject, decision.Resolve, decision.Merge, decision.Undo}, d.Action) {
 		return nil, files.Invalid("there is no action %q; use approve, reject, resolve, merge or undo", d.Action)
 	}
-	if d.By = prose.Unwrap(d.By); d.By == "" {
-		if current, err := user.Current(); err == nil {
-			d.By = current.Username
-		}
-	}
-	event := journal.Decision{By: cmp.Or(d.By, "someone"), Why: prose.Unwrap(d.Why)}
+	event := journal.Decision{By: cmp.Or(prose.Unwrap(d.By), decision.Someone()), Why: prose.Unwrap(d.Why)}
 	report := new(Report)
 	err := upkeep.Write(ctx, ws, "review", func(writer *derive.Writer) (err error) {
 		if err := writer.ApplyDecisions(); err != nil {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
-	"github.com/ibid-wiki/ibid/provenance/dispute"
 	"github.com/ibid-wiki/ibid/wiki/internal/browse"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/decision"
@@ -32,8 +31,6 @@ func findLookalikes(ws *files.Folder) ([]lookalike, error) {
 	return pairs, err
 }
 
-func mergeID(a, b string) string { return dispute.Hash(decision.Merge, min(a, b), max(a, b)) }
-
 func mergeItems(c *catalog.Catalog, pairs []lookalike) []Item {
 	return lists.Map(pairs, func(t lookalike) Item {
 		item := mergeItem(c, t.From.Key, t.Into.Key)
@@ -44,7 +41,7 @@ func mergeItems(c *catalog.Catalog, pairs []lookalike) []Item {
 
 // mergeItem describes the merging of two keys, whether or not they are merged already.
 func mergeItem(c *catalog.Catalog, from, into string) Item {
-	item := Item{ID: mergeID(from, into), Kind: decision.OfMerge, Open: true, from: from, into: into, pageKeys: []string{from}}
+	item := Item{ID: decision.MergeID(from, into), Kind: decision.OfMerge, Open: true, from: from, into: into, pageKeys: []string{from}}
 	item.setPage(c.Pages.Of(into))
 	titles := []string{from, into}
 	for i, key := range []string{from, into} {
@@ -117,7 +114,7 @@ func initials(title string) string {
 
 // Named reports whether a page is about a name in prose. Only those can be merged.
 func Named(p *directory.Page) bool {
-	return (p.Type == "entity" || p.Type == "concept") && !strings.Contains(p.Key, ":")
+	return directory.IsSharedKey(p.Key)
 }
 
 // lookalikes pairs the pages whose names differ only in spacing or spelling, or of which one is the other's initials.

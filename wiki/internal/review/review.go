@@ -149,7 +149,10 @@ func textItems(ws *files.Folder, c *catalog.Catalog, book *decision.Book, filter
 		if text.Doubt != "" {
 			item.Message += " (Off the pages: " + gate.Clause(text.Doubt) + ".)"
 		}
-		item.Diff, item.pageKeys = prefixLines("- ", text.Replaces)+prefixLines("+ ", text.Text), slices.Clone(text.PageKeys)
+		if text.Title != "" {
+			item.Message = text.Author + " revised " + text.Title
+		}
+		item.Diff, item.pageKeys = diff(text.Replaces, text.Text), slices.Clone(text.PageKeys)
 		for _, key := range text.PageKeys {
 			if p := c.Pages.Of(key); p != nil && (item.Page == "" || p.Weight > item.Links) {
 				item.setPage(p)
@@ -163,9 +166,19 @@ func textItems(ws *files.Folder, c *catalog.Catalog, book *decision.Book, filter
 	return items
 }
 
-func prefixLines(prefix, text string) (lines string) {
-	for line := range strings.Lines(text) {
-		lines += prefix + strings.TrimRight(line, "\n") + "\n"
+// diff marks each line as going ("- "), coming ("+ ") or staying.
+func diff(before, after string) (lines string) {
+	split := func(text string) []string { return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }) }
+	old, next := split(before), split(after)
+	for len(old)+len(next) > 0 {
+		switch {
+		case len(old) > 0 && len(next) > 0 && old[0] == next[0]:
+			lines, old, next = lines+"  "+old[0]+"\n", old[1:], next[1:]
+		case len(old) > 0 && (len(next) == 0 || !slices.Contains(next, old[0]) || slices.Contains(old, next[0])):
+			lines, old = lines+"- "+old[0]+"\n", old[1:]
+		default:
+			lines, next = lines+"+ "+next[0]+"\n", next[1:]
+		}
 	}
 	return lines
 }

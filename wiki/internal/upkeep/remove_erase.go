@@ -158,7 +158,7 @@ func resumeRemoval(ctx context.Context, w *derive.Writer) error {
 // what is left in the ledger and the vectors, the journal, then the sources.
 func (r *removal) carryOut(ctx context.Context, w *derive.Writer) error {
 	err := files.InTurn(ctx,
-		func(context.Context) error { return r.withdraw(w) },
+		func(ctx context.Context) error { return r.withdraw(ctx, w) },
 		w.FindDisputes, w.RestoreWritten, w.RestoreAnswers, w.Publish,
 		func(context.Context) error { return w.Update(func(c *catalog.Catalog) { c.Settle(true) }) },
 		func(context.Context) error { return w.Ledger.Compact() },
@@ -187,7 +187,7 @@ func (r *removal) carryOut(ctx context.Context, w *derive.Writer) error {
 	return w.Root.Remove(".ibid", removingFile)
 }
 
-func (r *removal) withdraw(w *derive.Writer) error {
+func (r *removal) withdraw(ctx context.Context, w *derive.Writer) error {
 	var sources, all, former []*provenance.Source
 	err := w.Inspect(func(c *catalog.Catalog) {
 		sources = r.indexed(c.Sources)
@@ -210,7 +210,7 @@ func (r *removal) withdraw(w *derive.Writer) error {
 		err = w.ForgetDecisions(all)
 	}
 	if err == nil {
-		err = w.ForgetWritten(all)
+		err = w.ForgetWritten(ctx, r.Versions, r.Report.Sources)
 	}
 	if err != nil {
 		return err

@@ -193,7 +193,9 @@ func removeLateWork(ctx context.Context, w *derive.Writer) (successors []string,
 	sources, staged := slices.Collect(maps.Values(absent)), w.Root.Batch()
 	return successors, files.InTurn(ctx,
 		func(context.Context) error { return w.ForgetAnswers(sources) },
-		func(context.Context) error { return w.ForgetWritten(sources) },
+		func(ctx context.Context) error {
+			return w.ForgetWritten(ctx, lists.Map(sources, func(s *provenance.Source) journal.Copy { return s.Copy }), nil)
+		},
 		func(context.Context) error {
 			return journal.Edits.Revise(w.Journal, &staged, func(edit *journal.Edit) bool { return cutQuotes(edit, absent) })
 		},

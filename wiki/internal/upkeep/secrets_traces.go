@@ -14,6 +14,7 @@ import (
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/redact"
+	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
 
 // secretTraces finds secrets in what was written from their sources. It goes by
@@ -78,7 +79,11 @@ func holdsAny(parts []string) func(text string) bool {
 // they had any. Notes are a person's own, and stay.
 func (t *secretTraces) scrub(ws *files.Folder, staged *disk.Batch) (changed bool, err error) {
 	before := staged.Len()
-	err = errors.Join(
+	wordings, err := writing.Withdraw(ws.Journal, func(anchor journal.Anchor) bool { return t.claims[anchor.Claim] })
+	for _, wording := range wordings {
+		t.lines.Add(wording)
+	}
+	err = errors.Join(err,
 		journal.Readings.Revise(ws.Journal, staged, t.scrubReading),
 		journal.Leads.Revise(ws.Journal, staged, func(lead *journal.Lead) bool { return t.dropCiting(&lead.Sentences) }),
 		journal.Answers.Revise(ws.Journal, staged, t.scrubAnswer),
@@ -87,7 +92,7 @@ func (t *secretTraces) scrub(ws *files.Folder, staged *disk.Batch) (changed bool
 	if log := string(ws.Content("log.md")); t.cut(&log) {
 		staged.Add("log.md", []byte(log))
 	}
-	return staged.Len() > before, err
+	return staged.Len() > before || len(wordings) > 0, err
 }
 
 func (t *secretTraces) cut(text *string) (changed bool) {

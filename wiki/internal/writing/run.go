@@ -11,21 +11,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/provenance/written"
-	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 const (
-	// Reading may cost this much for each token of a source, and this much for each source.
-	costPerToken  = 4
-	costPerSource = 1500
-
 	// failuresInARow ends a run: by then the model, and not one text, is at fault.
 	failuresInARow = 5
-	// halvings bounds the calls spent on one window or lead.
+	// halvings bounds the calls spent on one window or page.
 	halvings = 2
 )
 
@@ -40,10 +35,9 @@ type Run struct {
 	Guidance Guidance
 	Scope    Scope
 	By       journal.Writing
-	// Context is the model's, and Budget the run's, in tokens. A Budget of 0 is no limit.
-	Context, Budget int
-	Progress        func(stage, unit string, done, total int)
-	Notice          func(format string, args ...any)
+	Limits   llm.Limits
+	// Budget is in tokens. 0 is no limit.
+	Budget int
 	// AsWriter runs do as the workspace's writer. A run is that only while it stores
 	// something, so the sources may change whenever it waits for the model.
 	AsWriter func(do func() error) error
@@ -55,19 +49,20 @@ type Run struct {
 	settled  sync.Cond                // signalled when one of them ends
 	failures int                      // in a row
 	gates    map[*llm.Usage]gate.Gate // by the account that pays their second judge
-	tooLong  int                      // the smallest task that the server found too long, or 0
+	tooLong  int                      // the least room for evidence that the server has refused, or 0
 }
 
 // Tally is what a run has done.
 type Tally struct {
 	Cost
-	// Read and Failed count windows, and Accepted the first wordings that passed.
-	Read, Failed, LeadsFailed int
-	WindowsLeft, LeadsLeft    int
-	Accepted                  int
-	// Refused holds each first wording that the gate refused, repaired or not.
-	Refused []Refusal
-	Leads   []ChangedLead
+	// Read, Failed and Unread count passages. PagesFailed are among the PagesLeft.
+	Read, Failed, Unread   int
+	PagesFailed, PagesLeft int
+	// Accepted counts the first wordings that passed, and Refused holds the others, repaired or not.
+	Accepted int
+	Refused  []Refusal
+	Edits    []*Edit
+	Warnings []string
 	// OutOfBudget says that the budget ended the run.
 	OutOfBudget bool
 	// Pages are the paths written, and Stopped is the error that ended the run. Its caller sets both.
@@ -75,14 +70,63 @@ type Tally struct {
 	Stopped error
 }
 
-// Refusal is a refused wording. Page is set for a sentence of a lead.
+// Refusal is a refused wording, and the edit that had it.
 type Refusal struct {
-	*Outcome
-	Page string
+	article.Refusal
+	Of *Edit
 }
 
-// ChangedLead is a new lead, and what its page said before.
-type ChangedLead struct{ Page, Text, Replaces string }
+// Cost is what a run spends on planning and on writing.
+type Cost struct{ Reading, Writing llm.Usage }
+
+// Total is the whole cost.
+func (c Cost) Total() llm.Usage {
+	c.Reading.Add(c.Writing)
+	return c.Reading
+}
+
+// Repaired counts the refusals whose second wording passed.
+func (t *Tally) Repaired() int {
+	return len(lists.Filter(t.Refused, func(r Refusal) bool { return r.Repaired != "" }))
+}
+
+// Written returns the last edit that changed each page, by title.
+func (t *Tally) Written() (edits []*Edit) {
+	for _, e := range slices.Backward(t.Edits) {
+		if len(e.Revised)+len(e.Removed) > 0 && !slices.ContainsFunc(edits, func(later *Edit) bool { return later.Key == e.Key }) {
+			edits = append(edits, e)
+		}
+	}
+	slices.SortFunc(edits, func(a, b *Edit) int { return cmp.Compare(a.Title, b.Title) })
+	return edits
+}
+
+// room is what the model is given, less what its server has turned out not to take.
+func (r *Run) room() (room Room) {
+	r.locked(func() {
+		if room = RoomIn(r.Limits); r.tooLong > 0 {
+			room.Evidence = r.tooLong / 2
+		}
+	})
+	return room
+}
+
+// smaller calls try with the run's room, and with half as much while less text may help.
+func (r *Run) smaller(try func(Room) error) error {
+	room := r.room()
+	err := try(room)
+	for i := 0; i < halvings && smallerMayWork(err); i++ {
+		if errors.Is(err, llm.ErrPromptTooLong) {
+			r.locked(func() { r.tooLong = max(room.Evidence, leastRoom) })
+		}
+		room = room.halved()
+		err = try(room)
+	}
+	return err
+}
+
+// leastRoom holds two passages.
+const leastRoom = 600
 
 func (r *Run) locked(do func()) {
 	r.mutex.Lock()
@@ -90,14 +134,10 @@ func (r *Run) locked(do func()) {
 	do()
 }
 
-// packTokens leaves three quarters of a context for instructions, located claims, the reply and a margin.
-// Beyond its upper limit, the reply could pass the 4,096 tokens that many models write at most.
-func packTokens(context int) int { return min(max(context/4, windowTokens), 3200) }
-
 // ask makes one request, as far as it cannot overrun the budget, and adds its cost to account.
-func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage, into any) (spent int, err error) {
+func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage, into any) error {
 	prompt := promptTokens(request)
-	request.MaxTokens = max(min(request.MaxTokens, r.Context*19/20-prompt), 2*statementTokens)
+	request.MaxTokens = max(min(request.MaxTokens, r.Limits.Context*19/20-prompt), 200)
 	held := 0 // this request's part of r.reserved
 	request.Afford = func(tokens int) (err error) {
 		most := prompt + tokens
@@ -127,30 +167,19 @@ func (r *Run) ask(ctx context.Context, request llm.Request, account *llm.Usage, 
 		account.Add(usage)
 		r.settled.Broadcast()
 	})
-	return usage.Tokens(), err
+	return err
 }
 
 func smallerMayWork(err error) bool { return !errors.Is(err, llm.ErrFatal) && llm.TrySmaller(err) }
 
-func (r *Run) count(outcomes []*Outcome, page string) {
-	for _, o := range outcomes {
-		if o.Reason == "" {
-			r.Accepted++
-		} else {
-			r.Refused = append(r.Refused, Refusal{o, page})
-		}
-	}
-	r.failures = 0
-}
-
 // failed deals with an error from the model. It returns nil if the run can go on with other text.
-func (r *Run) failed(what string, err error, counter *int) error {
+func (r *Run) failed(what string, err error, counter *int, n int) error {
 	if errors.Is(err, llm.ErrFatal) || !llm.TrySmaller(err) && !errors.Is(err, llm.ErrUnavailable) {
 		return err
 	}
 	var failures int
 	r.locked(func() {
-		*counter++
+		*counter += n
 		r.failures++
 		failures = r.failures
 	})
@@ -195,197 +224,24 @@ func (r *Run) NoteBudget(err error) error {
 	return err
 }
 
-// ReadWindows has the model read the unread windows in scope.
-func (r *Run) ReadWindows(ctx context.Context) error {
-	unread := func(c *catalog.Catalog) []written.Window { return slices.Collect(r.Scope.unread(c)) }
-	var windows []written.Window
-	var all []Pack
-	var ids []string
-	err := r.AsWriter(func() (err error) {
-		if windows, err = catalog.Get(r.Ledger, unread); err != nil {
-			return err
-		}
-		var found []*journal.Reading
-		if windows, found, err = r.unjournalled(windows); err == nil && len(found) > 0 {
-			err = r.fileReadings(found)
-		}
-		if all = packs(windows, packTokens(r.Context)); err != nil {
-			return err
-		}
-		return catalog.Inspect(r.Ledger, func(c *catalog.Catalog) {
-			ids = lists.Map(all, func(pack Pack) string { return taskID(c.Sources.Get(pack[0].Source), pack) })
-		})
-	})
-	if r.WindowsLeft = 0; err != nil || len(windows) == 0 {
-		return err
+// GateFor returns the gate with the run's model as second judge, within the budget and at the cost of an account.
+func (r *Run) GateFor(account *llm.Usage) gate.Gate {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if g, made := r.gates[account]; made {
+		return g
 	}
-	before := r.Read
-	r.Progress("compiling", "windows", 0, len(windows))
-	err = r.each(ctx, len(all), func(i int) error {
-		t, err := catalog.Get(r.Ledger, func(c *catalog.Catalog) *Task { return FindTask(c, ids[i]) })
-		if t == nil || err != nil {
-			return err
-		}
-		// A source's allowance is shared by its first call and its last, which may be short.
-		extra := 0
-		for _, neighbour := range []int{i - 1, i + 1} {
-			if neighbour < 0 || neighbour == len(all) || all[neighbour][0].Source != all[i][0].Source {
-				extra += costPerSource / 2
-			}
-		}
-		err = r.readPack(ctx, t, extra, 0)
-		r.locked(func() { r.Progress("compiling", "windows", r.Read-before+r.Failed, len(windows)) })
-		return err
-	})
-	left, unlisted := catalog.Get(r.Ledger, unread)
-	r.WindowsLeft = len(left)
-	return errors.Join(err, unlisted)
-}
-
-// readPack reads and saves a task's windows, fewer at a time if need be.
-func (r *Run) readPack(ctx context.Context, t *Task, extra, replyTokens int) error {
-	if wanted, err := catalog.Get(r.Ledger, t.wanted); !wanted {
-		return err
+	if r.gates == nil {
+		r.gates = map[*llm.Usage]gate.Gate{}
 	}
-	outcomes, replyTokens, err := r.read(ctx, t, extra, replyTokens, halvings)
-	if smallerMayWork(err) && len(t.Pack) > 1 {
-		for _, half := range t.halves() {
-			if err := r.readPack(ctx, half, 0, replyTokens); err != nil {
+	r.gates[account] = r.Gate.With(&gate.Chat{
+		Model: r.Client.Endpoint().Model, Context: r.Limits.Context, Warn: func(message string) { r.Notice("%s", message) },
+		Call: func(ctx context.Context, request llm.Request, into any) error {
+			if err := r.ask(ctx, request, account, into); !smallerMayWork(err) { // an unreadable reply is no opinion
 				return err
 			}
-		}
-		return nil
-	}
-	if err != nil {
-		first := t.Claims[0]
-		return r.failed(fmt.Sprintf("%s from line %d", first.Source().Path, first.Line), err, &r.Failed)
-	}
-	return r.AsWriter(func() error {
-		if wanted, err := catalog.Get(r.Ledger, t.wanted); !wanted {
-			return err
-		}
-		if err := r.SaveReading(t, r.By, outcomes); err != nil {
-			return err
-		}
-		r.locked(func() {
-			r.Read += len(t.Pack)
-			r.count(outcomes, "")
-		})
-		return nil
-	})
-}
-
-// read gets a task's statements, gated and repaired. A single window is halved
-// if need be. It also returns the room that a smaller task should give the reply.
-func (r *Run) read(ctx context.Context, t *Task, extra, replyTokens, halvingsLeft int) ([]*Outcome, int, error) {
-	request, known := readRequest(t, r.Guidance)
-	request.MaxTokens = max(request.MaxTokens, replyTokens)
-	var answer reply
-	var spent int
-	var err error
-	r.locked(func() {
-		if r.tooLong > 0 && t.tokens() >= r.tooLong && len(t.Pack) > 1 {
-			err = llm.ErrPromptTooLong
-		}
-	})
-	if err == nil {
-		spent, err = r.ask(ctx, request, &r.Reading, &answer)
-	}
-	if err == nil {
-		outcomes, err := r.settle(ctx, t.Claims, answer.drafts(known, 2*t.mostStatements()), t.wanted, costPerToken*t.sourceTokens()+extra-spent, &r.Reading)
-		return outcomes, 0, err
-	}
-	if replyTokens = 0; errors.Is(err, llm.ErrCutOff) {
-		replyTokens = request.MaxTokens
-	} else if errors.Is(err, llm.ErrPromptTooLong) {
-		r.locked(func() {
-			if r.tooLong == 0 || t.tokens() < r.tooLong {
-				r.tooLong = t.tokens()
-			}
-		})
-	}
-	if !smallerMayWork(err) || len(t.Pack) > 1 || len(t.Claims) == 1 || halvingsLeft == 0 {
-		return nil, replyTokens, err
-	}
-	var all []*Outcome
-	for _, half := range t.halves() {
-		outcomes, _, err := r.read(ctx, half, 0, replyTokens, halvingsLeft-1)
-		if err != nil {
-			return nil, 0, err
-		}
-		all = append(all, outcomes...)
-	}
-	return all, 0, nil
-}
-
-// WriteLeads has the model write the lead of each page in scope whose main claims changed.
-func (r *Run) WriteLeads(ctx context.Context) error {
-	var due []dueLead
-	err := r.AsWriter(func() (err error) {
-		due, err = r.dueLeads(ctx, r.Scope, r.Guidance)
-		return err
-	})
-	if r.LeadsLeft = len(due); err != nil || r.OutOfBudget {
-		return err
-	}
-	return r.each(ctx, len(due), func(i int) error {
-		r.locked(func() { r.Progress("writing", "leads", len(due)-r.LeadsLeft+r.LeadsFailed, len(due)) })
-		var t *LeadTask
-		err := r.AsWriter(func() (err error) {
-			t, err = r.unwrittenLead(due[i].key)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		if t == nil || !t.wanted() {
-			r.locked(func() { r.LeadsLeft-- })
 			return nil
-		}
-		return r.writeLead(ctx, t)
+		},
 	})
+	return r.gates[account]
 }
-
-func (r *Run) writeLead(ctx context.Context, t *LeadTask) error {
-	var answer reply
-	_, err := r.ask(ctx, leadRequest(t, r.Guidance), &r.Leading, &answer)
-	for i := 0; i < halvings && smallerMayWork(err) && len(t.Claims) > 1; i++ {
-		t.Claims = t.Claims[:len(t.Claims)/2]
-		_, err = r.ask(ctx, leadRequest(t, r.Guidance), &r.Leading, &answer)
-	}
-	var outcomes []*Outcome
-	if err == nil {
-		outcomes, err = r.settle(ctx, t.Claims, answer.drafts(nil, 2*leadSentences), t.current, r.Context, &r.Leading)
-	}
-	if err != nil {
-		return r.failed("the lead of "+t.Page.Path(), err, &r.LeadsFailed)
-	}
-	return r.AsWriter(func() error {
-		if current, err := catalog.Get(r.Ledger, t.current); !current {
-			return err
-		}
-		text, err := r.SaveLead(t, r.By, outcomes)
-		if err != nil {
-			return err
-		}
-		r.locked(func() {
-			r.LeadsLeft--
-			if r.count(outcomes, t.Page.Path()); text != "" && text != t.Current {
-				r.Leads = append(r.Leads, ChangedLead{t.Page.Path(), text, t.Current})
-			}
-		})
-		return nil
-	})
-}
-
-// Cost is what a run spends on reading windows and on writing leads.
-type Cost struct{ Reading, Leading llm.Usage }
-
-// Total is the whole cost.
-func (c Cost) Total() llm.Usage {
-	c.Reading.Add(c.Leading)
-	return c.Reading
-}
-
-// Repaired counts the refusals whose second wording passed.
-func (t *Tally) Repaired() int { return len(lists.Filter(t.Refused, Refusal.Passed)) }

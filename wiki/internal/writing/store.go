@@ -1,41 +1,126 @@
+// Package writing has a model, an agent or a person write the wiki's articles. A writer first reads a [Window] of
+// passages and says which pages they belong on. Each page with fresh evidence is then a [Task]. Whoever writes,
+// a draft becomes a revision by one path: an [Edit] is checked, and the [Store] saves it.
+//
+// A Store writes the journal and the ledger, and no page. A [Run] calls the chat model and the judge that it is given.
 package writing
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/files"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
-// A commit mirrors about this many events, or cuts about this many chunks into windows.
+// A commit mirrors about this many events, takes in about this many chunks, or refreshes this many articles.
 const (
-	eventsPerCommit = 2000
-	chunksPerCommit = 4000
+	eventsPerCommit   = 500
+	chunksPerCommit   = 4000
+	articlesPerCommit = 100
 )
 
 // Store is a workspace as this package sees it. Only its writer may change it.
-type Store struct {
-	Ledger  catalog.File
-	Journal journal.Journal
-}
+type Store struct{ *files.Folder }
 
-func (s Store) update(write func(*catalog.Catalog)) error { return catalog.Update(s.Ledger, write) }
-
-// Used reports whether a model has ever been used in the workspace.
+// Used reports whether anybody has ever written, or set out to write, in the workspace.
 func (s Store) Used() (bool, error) {
-	if journal.Readings.Used(s.Journal) || journal.Leads.Used(s.Journal) {
+	if journal.Plans.Used(s.Journal) || journal.Revisions.Used(s.Journal) {
 		return true, nil
 	}
-	return catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return c.Windows.Reached() > 0 })
+	return catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return c.Articles.Reached() > 0 })
 }
 
-// uncut returns the sources that have no windows yet, up to about so many chunks of them, and the chunk after those.
-func uncut(c *catalog.Catalog, chunks uint32) (sources []*provenance.Source, next uint32) {
-	for next = max(c.Windows.Reached(), 1); next < c.Claims.NextChunk() && chunks > 0; {
+// Restore brings the ledger's articles into line with the journal and the sources. It calls no model.
+func (s Store) Restore(ctx context.Context) error {
+	return files.InTurn(ctx, s.mirror, s.takeIn, s.Refresh)
+}
+
+// Ready is Restore for a writer who has been away: it does nothing unless sources have come or a rebuild has emptied the ledger.
+func (s Store) Ready(ctx context.Context) error {
+	behind, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) bool {
+		return c.Articles.Reached() < c.Claims.NextChunk() || c.Articles.IsStale()
+	})
+	if !behind {
+		return err
+	}
+	return s.Restore(ctx)
+}
+
+// mirror adds the journal's events that the ledger lacks, and drops those that the journal has lost.
+func (s Store) mirror(ctx context.Context) error {
+	known, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) map[string]bool {
+		return lists.Set(c.Articles.Files(), func(file string) string { return file })
+	})
+	if err == nil {
+		err = mirror(ctx, s, journal.Plans, known, func(c *catalog.Catalog, r journal.Record[journal.Plan]) []*provenance.Source {
+			return c.Articles.AddPlan(r)
+		})
+	}
+	if err == nil {
+		err = mirror(ctx, s, journal.Revisions, known, func(c *catalog.Catalog, r journal.Record[journal.Revision]) []*provenance.Source {
+			c.Articles.AddRevision(r)
+			return nil
+		})
+	}
+	if err != nil || len(known) == 0 {
+		return err
+	}
+	return s.Update(func(c *catalog.Catalog) {
+		var sources []*provenance.Source
+		for _, file := range slices.Sorted(maps.Keys(known)) {
+			sources = append(sources, c.Articles.DropFile(file)...)
+		}
+		fileAgain(c, sources)
+	})
+}
+
+// mirror adds the events of one kind that are not known, and takes those that are out of known.
+func mirror[T any](ctx context.Context, s Store, kind journal.Kind[T], known map[string]bool, add func(*catalog.Catalog, journal.Record[T]) []*provenance.Source) error {
+	names, err := kind.Files(s.Journal)
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		defer delete(known, name)
+		return known[name]
+	})
+	for group := range slices.Chunk(names, eventsPerCommit) {
+		records := make([]journal.Record[T], len(group))
+		for i, name := range group {
+			if records[i], err = kind.Load(s.Journal, name); err != nil {
+				return err
+			}
+		}
+		err = s.Update(func(c *catalog.Catalog) {
+			var sources []*provenance.Source
+			for _, record := range records {
+				sources = append(sources, add(c, record)...)
+			}
+			fileAgain(c, sources)
+		})
+		if err != nil || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		}
+	}
+	return nil
+}
+
+func fileAgain(c *catalog.Catalog, sources []*provenance.Source) {
+	slices.SortFunc(sources, func(a, b *provenance.Source) int { return int(a.ID) - int(b.ID) })
+	for _, source := range slices.Compact(sources) {
+		c.Articles.File(source)
+	}
+}
+
+// arriving returns the sources that the articles have yet to take in, up to about so many chunks of them, and the chunk after those.
+func arriving(c *catalog.Catalog, chunks uint32) (sources []*provenance.Source, next uint32) {
+	for next = max(c.Articles.Reached(), 1); next < c.Claims.NextChunk() && chunks > 0; {
 		if source := c.Sources.Get(c.Claims.Chunk(next).Source); source != nil {
 			sources, next = append(sources, source), max(source.Last, next+1)
 			chunks -= min(chunks, source.Last-source.First)
@@ -46,222 +131,58 @@ func uncut(c *catalog.Catalog, chunks uint32) (sources []*provenance.Source, nex
 	return sources, next
 }
 
-// Restore cuts the sources that are new since it last ran into windows, and
-// files what the journal holds for them. Its first run mirrors the journal.
-func (s Store) Restore(ctx context.Context) error {
-	windowed, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) uint32 { return c.Windows.Reached() })
-	if err == nil && windowed == 0 {
-		if err = mirror(ctx, s, journal.Readings, func(c *catalog.Catalog, e *journal.Reading) { c.Windows.AddReading(e) }); err == nil {
-			err = mirror(ctx, s, journal.Leads, func(c *catalog.Catalog, e *journal.Lead) { c.Leads.Add(e) })
-		}
-	}
-	for err == nil {
+func (s Store) takeIn(ctx context.Context) error {
+	for {
 		var sources []*provenance.Source
-		var next uint32
-		err = catalog.View(s.Ledger, func(c *catalog.Catalog) error {
-			sources, next = uncut(c, chunksPerCommit)
+		var reached, next uint32
+		err := s.View(func(c *catalog.Catalog) error {
+			reached = c.Articles.Reached()
+			sources, next = arriving(c, chunksPerCommit)
 			return ctx.Err()
 		})
-		if err != nil || next == windowed {
+		if err != nil || next == reached {
 			return err
 		}
-		tags := make([][]string, len(sources))
+		versions := make([][]journal.Copy, len(sources))
 		for i, source := range sources {
-			if tags[i], err = s.lineage(source); err != nil {
+			if versions[i], err = s.lineage(source.Path); err != nil {
 				return err
 			}
 		}
-		err = s.update(func(c *catalog.Catalog) {
-			var owed, touched []string
+		err = s.Update(func(c *catalog.Catalog) {
 			for i, source := range sources {
-				owed, touched = append(owed, fileSource(c, source, tags[i])...), append(touched, c.Sources.PageKeys(source)...)
+				c.Articles.Arrive(source, versions[i])
 			}
-			if c.Leads.Any() {
-				owed = append(owed, touched...)
-			}
-			c.Owed.Add(owed)
-			c.Leads.Owe(append(touched, owed...))
-			c.Windows.SetReached(next)
+			c.Articles.SetReached(next)
 		})
-		windowed = next
-	}
-	return err
-}
-
-// mirror copies every event of a kind from the journal into the ledger.
-func mirror[T any](ctx context.Context, s Store, kind journal.Kind[T], add func(*catalog.Catalog, *T)) error {
-	var events []T
-	commit := func() error {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		return s.update(func(c *catalog.Catalog) {
-			for i := range events {
-				add(c, &events[i])
-			}
-			events = nil
-		})
-	}
-	for record, err := range kind.All(s.Journal) {
-		if events = append(events, record.Event); err == nil && len(events) == eventsPerCommit {
-			err = commit()
-		}
 		if err != nil {
 			return err
 		}
 	}
-	return commit()
 }
 
-// lineage returns the tags of the paths that a source has had.
-func (s Store) lineage(source *provenance.Source) (tags []string, err error) {
-	paths := []string{source.Path}
-	if source.RenamedFrom != "" {
-		paths = append(paths, source.RenamedFrom)
-	}
-	for i := 0; i < len(paths); i++ {
-		tags = append(tags, written.SourceTag(paths[i]))
-		versions, err := journal.Versions.About(s.Journal, paths[i])
+// lineage returns all that the source at a path has been, under any name.
+func (s Store) lineage(path string) ([]journal.Copy, error) {
+	history := journal.History{}
+	for paths := []string{path}; len(paths) > 0; paths = paths[1:] {
+		if _, read := history[paths[0]]; read || paths[0] == "" {
+			continue
+		}
+		events, err := journal.Versions.About(s.Journal, paths[0])
 		if err != nil {
 			return nil, err
 		}
-		for _, v := range versions {
-			if from := v.Event.RenamedFrom; from != "" && !slices.Contains(paths, from) {
-				paths = append(paths, from)
-			}
-		}
+		history[paths[0]] = events
+		paths = append(paths, lists.Map(events, func(r journal.Record[journal.Version]) string { return r.Event.RenamedFrom })...)
 	}
-	return tags, nil
+	return lists.Map(history.Lineage(path), func(r journal.Record[journal.Version]) journal.Copy { return r.Event.Copy }), nil
 }
 
-// SaveReading journals what came of a task's windows, then files it.
-func (s Store) SaveReading(task *Task, by journal.Writing, outcomes []*Outcome) error {
-	batch := s.Journal.Root.Batch()
-	var readings []*journal.Reading
-	for _, w := range task.Pack {
-		r := &journal.Reading{Writing: by, Window: w.ID, Source: written.SourceTag(task.Claims[0].Source().Path)}
-		for _, claim := range task.Claims {
-			if holds(w, claim.Ref()) {
-				r.Sentences = append(r.Sentences, claim.ID())
-			}
-		}
-		for _, o := range outcomes {
-			if len(o.Cited) > 0 && holds(w, o.Cited[0].Ref()) {
-				r.Statements, r.Judgements = append(r.Statements, o.Statement), append(r.Judgements, o.judgements...)
-				if o.waits {
-					r.Statements = append(r.Statements, journal.Statement{Text: o.respelled, Cites: o.Cites, Subjects: o.Subjects, Waits: true})
-				}
-			}
-		}
-		journal.Readings.Add(&batch, w.ID, r)
-		readings = append(readings, r)
-	}
-	if err := batch.Commit(); err != nil {
-		return err
-	}
-	return s.fileReadings(readings)
-}
-
-func (s Store) fileReadings(readings []*journal.Reading) error {
-	return s.update(func(c *catalog.Catalog) {
-		var owed []string
-		for _, r := range readings {
-			c.Windows.AddReading(r)
-			c.Windows.Release(r.Window)
-			for _, w := range slices.Collect(c.Windows.Called(r.Window)) {
-				keys, _ := fileWindow(c, w, []string{written.SourceTag(c.Sources.Get(w.Source).Path)})
-				owed = append(owed, keys...)
-			}
-		}
-		c.Owed.Add(owed)
-		c.Leads.Owe(owed)
-	})
-}
-
-// unjournalled splits windows into those that the journal has no reading of,
-// and the readings of the others, which a crash or a merge kept from the ledger.
-func (s Store) unjournalled(windows []written.Window) (unread []written.Window, found []*journal.Reading, err error) {
-	for _, w := range windows {
-		records, err := journal.Readings.About(s.Journal, w.ID)
-		if err != nil {
-			return nil, nil, err
-		}
-		for i := range records {
-			found = append(found, &records[i].Event)
-		}
-		if len(records) == 0 {
-			unread = append(unread, w)
-		}
-	}
-	return unread, found, nil
-}
-
-// Forget deletes all that was written from any version of some sources, but
-// for the readings of windows that another source has too.
-func (s Store) Forget(sources []*provenance.Source) error {
-	var tags []string
-	going := map[uint32]bool{}
-	for _, source := range sources {
-		own, err := s.lineage(source)
-		if err != nil {
-			return err
-		}
-		tags, going[source.ID] = append(tags, own...), true
-	}
-	windows := map[string]bool{}
-	var leads []*journal.Lead
-	err := catalog.View(s.Ledger, func(c *catalog.Catalog) error {
-		for _, source := range sources {
-			for w := range c.Windows.Of(source) {
-				windows[w.ID] = true
-			}
-		}
-		for _, tag := range tags {
-			for _, id := range c.Windows.ReadAt(tag) {
-				windows[id] = true
-			}
-			leads = append(leads, c.Leads.From(tag)...)
-		}
-		maps.DeleteFunc(windows, func(id string, _ bool) bool {
-			for w := range c.Windows.Called(id) {
-				if !going[w.Source] {
-					return true
-				}
-			}
-			return false
-		})
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	for id := range windows {
-		if err := journal.Readings.Forget(s.Journal, id); err != nil {
-			return err
-		}
-	}
-	for _, lead := range leads {
-		if err := s.forgetLead(lead); err != nil {
-			return err
-		}
-	}
-	return s.update(func(c *catalog.Catalog) {
-		for id := range windows {
-			c.Windows.DropReadings(id)
-		}
-		for _, lead := range leads {
-			c.Leads.Drop(lead)
-			c.Leads.Owe([]string{lead.Page})
-		}
-	})
-}
-
-func (s Store) forgetLead(lead *journal.Lead) error {
-	records, err := journal.Leads.About(s.Journal, lead.Page)
-	for _, record := range records {
-		if err == nil && record.Event.Basis == lead.Basis && slices.Equal(record.Event.Sources, lead.Sources) {
-			err = s.Journal.Delete(record.File)
-		}
+// Refresh brings up to date what is derived from the articles that have changed.
+func (s Store) Refresh(ctx context.Context) error {
+	more, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return c.Articles.IsStale() })
+	for more && err == nil {
+		err = errors.Join(s.Update(func(c *catalog.Catalog) { more = c.Articles.Refresh(articlesPerCommit) }), ctx.Err())
 	}
 	return err
 }

@@ -2,267 +2,244 @@ package writing
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
+	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/ibid-wiki/ibid/chunk/subject"
-	"github.com/ibid-wiki/ibid/internal/llm"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/provenance/directory"
-	"github.com/ibid-wiki/ibid/provenance/dispute"
-	"github.com/ibid-wiki/ibid/provenance/written"
+	"github.com/ibid-wiki/ibid/provenance/article"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/retrieve"
+	"github.com/ibid-wiki/ibid/retrieve/excerpt"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
-// These bound what is looked at, and shown, beside a window, however large the wiki.
-const (
-	locatedPages    = 12
-	locatedNames    = 6 // whose other mentions are looked at
-	mentionsPerName = 4
-	locatedClaims   = 8
-	longestLocated  = 70 // tokens, of one claim
-)
+// mostRounds is how many calls one page may take in a run. More fresh evidence than fits in them is sampled evenly.
+const mostRounds = 4
 
-// Task is some sentences to read, and what the wiki already holds near them.
+// Task is a page to write or revise, and all that its writer is shown.
 type Task struct {
-	Pack   Pack
-	Claims []provenance.Claim
-	// Pages and Known are the located pages and claims, most relevant first.
-	Pages []*directory.Page
-	Known []provenance.Claim
+	Target
+	// Sections are all of the article as it stands, and Open those that the writer is shown and may replace.
+	Sections, Open []article.Section
+	// Evidence is what may be cited, by source and place. Fresh is the part of it that is new to the page.
+	Evidence, Fresh []provenance.Claim
+	// Links are pages that it may link to.
+	Links []Target
+	// Whole says that the page sums up a source or a part of one, and Divided that this has chapters.
+	Whole, Divided bool
+
+	read   []string
+	titles map[string]string // of the pages that Open links to, by key
 }
 
-// newTask locates the pages and claims that bear on a pack: through the names
-// that it uses, and through its chunks' neighbours in the vector index.
-func newTask(c *catalog.Catalog, pack Pack) *Task {
-	t := &Task{Pack: pack}
-	for _, w := range pack {
-		t.Claims = append(t.Claims, sentencesOf(c.Claims, w)...)
+// NewTask gathers a page's evidence and finds the sections that it touches. With all, every section is open.
+func NewTask(ctx context.Context, c *catalog.Catalog, index retrieve.Index, target Target, room Room, all bool) (*Task, error) {
+	t := &Task{Target: target, Sections: c.Articles.Latest(target.Key).Sections, titles: map[string]string{}}
+	if part := c.Sources.Part(t.Key); part != nil {
+		t.Whole, t.Divided = true, len(part.Parts()) > 0
 	}
-	if len(t.Claims) == 0 {
-		c.Damaged("a window has no sentences")
-		return t
+	left := room.Evidence
+	if len(t.Sections) > 0 {
+		left = left * 3 / 5
 	}
-	const named = 4 // a name in the text counts for more than one in a neighbour
-	names, nearness := map[string]int{}, map[uint32]float64{}
-	for _, claim := range t.Claims {
-		for s := range claim.Subjects() {
-			names[s.Key] += named
-		}
+	left = room.Evidence - t.takeFresh(c.Articles.Fresh(t.Key), left)
+	passages := passagesOf(t.Fresh)
+	nearest, err := near(ctx, c, index, passages)
+	if err != nil {
+		return nil, err
 	}
-	for _, key := range heaviest(names, locatedNames) {
-		mentions := slices.DeleteFunc(c.Names.Mentions(key), func(m provenance.Mention) bool { return t.covers(m.Chunk) })
-		slices.SortFunc(mentions, provenance.ByRank)
-		for _, m := range mentions[:min(len(mentions), mentionsPerName)] {
-			nearness[m.Chunk] = 0
-		}
-	}
-	for id := pack[0].First.Chunk; t.covers(id); id++ {
-		for _, near := range c.Neighbours.Of(id) {
-			if !t.covers(near.Chunk) {
-				nearness[near.Chunk] = max(nearness[near.Chunk], near.Score)
-			}
-		}
-	}
-	t.Known = t.nearest(c.Claims, nearness)
-	for _, claim := range t.Known {
-		for s := range claim.Subjects() {
-			if s.Kind != subject.Local {
-				names[s.Key]++
-			}
-		}
-		for written := range c.Written.In(claim.Ref(), claim.Ref()) {
-			for _, about := range written.Subjects {
-				names[about.Key]++
-			}
-		}
-	}
-	for _, key := range heaviest(names, 4*locatedPages) {
-		if p := c.Pages.Of(key); p != nil && len(t.Pages) < locatedPages && !slices.Contains(t.Pages, p) {
-			t.Pages = append(t.Pages, p)
-		}
-	}
-	return t
-}
-
-func (t *Task) covers(chunk uint32) bool {
-	return chunk >= t.Pack[0].First.Chunk && chunk <= t.Pack[len(t.Pack)-1].Last.Chunk
-}
-
-func heaviest(weights map[string]int, n int) []string {
-	keys := slices.SortedFunc(maps.Keys(weights), func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
-	return keys[:min(len(keys), n)]
-}
-
-// nearest picks, from the located chunks, the claims most like one of the task's.
-func (t *Task) nearest(store *provenance.Claims, nearness map[uint32]float64) (known []provenance.Claim) {
-	own, seen := make([]map[string]bool, len(t.Claims)), map[string]bool{}
-	for i, claim := range t.Claims {
-		own[i], seen[claim.ID()] = lex.WordStarts(claim.Text()), true
-	}
-	const alike = 0.25
-	scores := map[provenance.Ref]float64{}
-	for id, cosine := range nearness {
-		p := store.Passage(id)
-		if p == nil || !dispute.Comparable(p) {
-			continue
-		}
-		for _, claim := range p.Claims() {
-			best, words := 0.0, lex.WordStarts(claim.Text())
-			for _, ours := range own {
-				best = max(best, overlap(ours, words))
-			}
-			if score := best + cosine/2; score >= alike && best > 0 && sentenceTokens(claim) <= longestLocated {
-				scores[claim.Ref()], known = score, append(known, claim)
-			}
-		}
-	}
-	slices.SortFunc(known, func(a, b provenance.Claim) int {
-		return cmp.Or(cmp.Compare(scores[b.Ref()], scores[a.Ref()]), provenance.CompareClaims(a, b))
-	})
-	known = slices.DeleteFunc(known, func(claim provenance.Claim) (repeated bool) {
-		repeated, seen[claim.ID()] = seen[claim.ID()], true
-		return repeated
-	})
-	return known[:min(len(known), locatedClaims)]
-}
-
-// overlap is the share of two sets' words that are in both.
-func overlap(a, b map[string]bool) float64 {
-	shared := 0
-	for word := range b {
-		if a[word] {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
-}
-
-func (t *Task) tokens() (n int) {
-	for _, claim := range t.Claims {
-		n += sentenceTokens(claim)
-	}
-	return n
-}
-
-// halves splits a task between windows or, if it has only one, between sentences.
-func (t *Task) halves() [2]*Task {
-	first, second, at := *t, *t, len(t.Claims)/2
-	if half := len(t.Pack) / 2; half > 0 {
-		first.Pack, second.Pack = t.Pack[:half], t.Pack[half:]
-		at = slices.IndexFunc(t.Claims, func(claim provenance.Claim) bool { return claim.Ref() == second.Pack[0].First })
-	}
-	first.Claims, second.Claims = t.Claims[:at], t.Claims[at:]
-	return [2]*Task{&first, &second}
-}
-
-// sourceTokens is the size of the sentences themselves, which is what reading is priced by.
-func (t *Task) sourceTokens() (n int) {
-	for _, claim := range t.Claims {
-		n += llm.EstimateTokens(claim.Text())
-	}
-	return n
-}
-
-const (
-	// LeaseTime is how long an agent has a window or a lead to itself.
-	LeaseTime = 10 * time.Minute
-	// agentTokens is how much an agent is given at once.
-	agentTokens = 2000
-
-	leadLease = "lead " // followed by a page's key
-)
-
-// ID names the task's windows and their source. It holds in any process, for as long as they are unchanged.
-func (t *Task) ID() string { return taskID(t.Claims[0].Source(), t.Pack) }
-
-func taskID(s *provenance.Source, pack Pack) string {
-	return fmt.Sprintf("%s-%d-%s", pack[0].ID, len(pack), seal(s, pack))
-}
-
-// seal is a checksum of a pack's source and windows, so that the ID of a task which has changed finds nothing.
-func seal(s *provenance.Source, pack Pack) string {
-	ids := lists.Map(pack, func(w written.Window) string { return w.ID })
-	return provenance.ClaimID(strings.Join(append([]string{s.Path}, ids...), " "))[:6]
-}
-
-// FindTask returns the task with an ID, or nil.
-func FindTask(c *catalog.Catalog, id string) *Task {
-	if pack := findPack(c, id); pack != nil {
-		return newTask(c, pack)
-	}
-	return nil
-}
-
-// wanted reports whether a task's windows are still as they were, and unread.
-func (t *Task) wanted(c *catalog.Catalog) bool {
-	pack := findPack(c, t.ID())
-	return slices.ContainsFunc(pack, func(w written.Window) bool { return len(c.Windows.Readings(w.ID)) == 0 })
-}
-
-// findPack returns the windows that a task's ID names, or nil.
-func findPack(c *catalog.Catalog, id string) Pack {
-	var first, sealed string
-	var count int
-	if _, err := fmt.Sscanf(strings.ReplaceAll(id, "-", " "), "%s %d %s", &first, &count, &sealed); err != nil {
-		return nil
-	}
-	for start := range c.Windows.Called(first) {
-		source := c.Sources.Get(start.Source)
-		if source == nil {
-			continue
-		}
-		var pack Pack
-		for w := range c.Windows.From(source, start.First) {
-			if pack = append(pack, w); len(pack) >= count {
-				break
-			}
-		}
-		if seal(source, pack) == sealed {
-			return pack
-		}
-	}
-	return nil
-}
-
-// NextTask leases the first unread windows in a scope that nobody holds, and
-// says how many windows of the workspace are unread besides. It returns nil if none is free.
-func (s Store) NextTask(scope Scope, now time.Time) (t *Task, left int, err error) {
-	for {
-		pack, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) (pack Pack) {
-			for w := range scope.unread(c) {
-				if len(pack) > 0 && !pack.takes(w, agentTokens) {
-					break
-				}
-				if !c.Windows.Leased(w.ID, now) && !slices.ContainsFunc(pack, func(taken written.Window) bool { return taken.ID == w.ID }) {
-					pack = append(pack, w)
-				}
-			}
-			return pack
-		})
-		if len(pack) == 0 {
-			return nil, 0, err
-		}
-		_, found, err := s.unjournalled(pack)
-		if err == nil && len(found) > 0 {
-			if err = s.fileReadings(found); err == nil {
-				continue
-			}
-		}
+	left = t.open(touched(t.Sections, passages, nearest), left, all)
+	t.Evidence = gate.InOrder(slices.Concat(t.Fresh, article.Cited(t.Open...)))
+	more := t.context(c)
+	if first := !c.Articles.Latest(t.Key).Shows(); first || all {
+		found, err := gather(ctx, c, index, t)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
-		err = s.update(func(c *catalog.Catalog) {
-			for _, w := range pack {
-				c.Windows.Lease(w.ID, now.Add(LeaseTime))
-			}
-			t, left = newTask(c, pack), c.Windows.UnreadCount()-len(pack)
-		})
-		return t, left, err
+		more = append(more, found...)
 	}
+	t.add(more, left)
+	t.Links, err = locate(ctx, c, index, passagesOf(t.Evidence), min(room.Evidence/200, 40))
+	t.Links = lists.Filter(t.Links, func(link Target) bool { return link.Key != t.Key })
+	article.Markdown(article.Style{Cite: provenance.Claim.ID, Link: func(_, key string) string {
+		t.titles[key] = TargetOf(c, c.Names.Canonical(key)).Title
+		return ""
+	}}, t.Open...)
+	return t, err
+}
+
+func passagesOf(claims []provenance.Claim) []*provenance.Passage {
+	return slices.CompactFunc(lists.Map(claims, func(claim provenance.Claim) *provenance.Passage { return claim.Passage }), func(a, b *provenance.Passage) bool { return a.ID == b.ID })
+}
+
+// takeFresh takes the first of the fresh claims that fit, and returns their size. What sampling passes over counts as read.
+func (t *Task) takeFresh(fresh []provenance.Claim, room int) (used int) {
+	step, place, full := 1, -1, false
+	if !t.Whole || t.Divided { // a chapter is read to its end
+		step += claimTokens(fresh) / (mostRounds*room + 1)
+	}
+	for i, claim := range fresh {
+		if i == 0 || fresh[i-1].Passage.ID != claim.Passage.ID {
+			place++
+		}
+		size := sentenceTokens(claim)
+		switch {
+		case place%step != 0 || size > room:
+		case full || used+size > room:
+			full = true
+			continue
+		default:
+			t.Fresh, used = append(t.Fresh, claim), used+size
+		}
+		t.read = append(t.read, article.Seen(claim))
+	}
+	return used
+}
+
+// open chooses, as far as there is room, the sections that have lost a sentence, those that are touched, and the lead. It returns the room that is left.
+func (t *Task) open(touched []string, left int, all bool) int {
+	var wanted []string
+	for _, section := range t.Sections {
+		if section.Withdrawn > 0 || all {
+			wanted = append(wanted, section.ID)
+		}
+	}
+	chosen := map[string]bool{}
+	for _, id := range append(append(wanted, touched...), article.SectionID("")) {
+		if at := slices.IndexFunc(t.Sections, func(s article.Section) bool { return s.ID == id }); at >= 0 && !chosen[id] {
+			size := claimTokens(article.Cited(t.Sections[at]))
+			for s := range article.Sentences(t.Sections[at]) {
+				size += tokens(s.Text) + 3*len(s.Claims)
+			}
+			if size <= left || all {
+				chosen[id], left = true, left-size
+			}
+		}
+	}
+	t.Open = lists.Filter(t.Sections, func(s article.Section) bool { return chosen[s.ID] })
+	return left
+}
+
+// context returns the sentence before each fresh one, which may say who "she" is, and if a section has lost a sentence, the page's other evidence.
+func (t *Task) context(c *catalog.Catalog) (claims []provenance.Claim) {
+	for _, claim := range t.Fresh {
+		claims = append(claims, gate.Antecedent(claim)...)
+	}
+	if slices.ContainsFunc(t.Open, func(s article.Section) bool { return s.Withdrawn > 0 }) {
+		cited := article.Cited(t.Sections...)
+		others := lists.Filter(c.Articles.Evidence(t.Key), func(claim provenance.Claim) bool { return !gate.Has(cited, claim) })
+		const most = 20
+		ranked := gate.Rank(t.Title+" "+t.Markdown(func(provenance.Claim) string { return "" }), others).Candidates
+		claims = append(claims, lists.Map(ranked[:min(len(ranked), most)], func(c gate.Candidate) provenance.Claim { return c.Claim })...)
+	}
+	return claims
+}
+
+// gather finds more evidence for a page that is written whole, the best first: all that was filed for it, the sentences
+// that name its subject, and the passages that best match its title. An overview gets what the other articles' leads cite.
+func gather(ctx context.Context, c *catalog.Catalog, index retrieve.Index, t *Task) (claims []provenance.Claim, err error) {
+	const mentionsRead, matches, articles = 40, 4, 40
+	claims = c.Articles.Evidence(t.Key)
+	if p := c.Pages.Get(t.Key); p != nil && t.Whole && len(claims) == 0 {
+		return excerpt.Claims(c.Corpus, p), nil
+	} else if t.Whole {
+		return claims, nil
+	}
+	for i, keys := 0, c.Articles.Some(articles); t.Type == overview && i < len(keys); i++ {
+		claims = append(claims, article.Cited(c.Articles.Latest(keys[i]).Section(article.SectionID("")))...)
+	}
+	mentions := excerpt.Ranked(c.Corpus, t.Key)
+	for _, m := range mentions[:min(len(mentions), mentionsRead)] {
+		claims = append(claims, excerpt.About(c.Claims.Passage(m.Chunk), m.Key)...)
+	}
+	if terms := lex.Terms(t.Title); t.Type != overview {
+		hits, err := retrieve.SearchOne(ctx, index, provenance.Filter{}, retrieve.Query{Terms: terms, K: matches})
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range hits {
+			claims = append(claims, c.Claims.In(hit.Chunk, hit.Chunk+1)...)
+		}
+	}
+	return claims, nil
+}
+
+// add adds to the evidence those of some claims that fit.
+func (t *Task) add(claims []provenance.Claim, room int) {
+	have := lists.Set(t.Evidence, provenance.Claim.Ref)
+	for _, claim := range claims {
+		if size := sentenceTokens(claim); !have[claim.Ref()] && size <= room {
+			have[claim.Ref()], t.Evidence, room = true, append(t.Evidence, claim), room-size
+			t.read = append(t.read, article.Seen(claim))
+		}
+	}
+	t.Evidence, t.read = gate.InOrder(t.Evidence), lists.Sorted(t.read)
+}
+
+// Markdown writes the open sections as a draft. label names a claim.
+func (t *Task) Markdown(label func(provenance.Claim) string) string {
+	return article.Markdown(article.Style{
+		Draft: true, Cite: func(claim provenance.Claim) string { return "[^" + label(claim) + "]" },
+		Link: func(markdown, key string) string {
+			switch title := cmp.Or(t.titles[key], key); markdown {
+			case "", md.Escape(title):
+				return "[[" + title + "]]"
+			default:
+				return "[[" + title + "|" + markdown + "]]"
+			}
+		},
+	}, t.Open...)
+}
+
+// Others returns the headings of the sections that are not open.
+func (t *Task) Others() (headings []string) {
+	for _, section := range t.Sections {
+		if section.Heading != "" && !slices.ContainsFunc(t.Open, sameSection(section)) {
+			headings = append(headings, section.Heading)
+		}
+	}
+	return headings
+}
+
+// Mending returns the IDs of the sections that have lost a sentence.
+func Mending(sections []article.Section) (ids []string) {
+	for _, section := range sections {
+		if section.Withdrawn > 0 {
+			ids = append(ids, section.ID)
+		}
+	}
+	return ids
+}
+
+// NextTask leases to an agent the page with a name or, for "", the first that is due and free. It counts the others that are due.
+func (s Store) NextTask(ctx context.Context, name, kind string, g Guidance, now time.Time) (t *Task, left int, err error) {
+	err = s.Search(func(c *catalog.Catalog, index retrieve.Index) error {
+		due := Scope{}.due(c)
+		at := slices.IndexFunc(due, func(key string) bool { return now.After(c.Articles.Lease(key).Until) })
+		var target Target
+		switch {
+		case name != "":
+			if target, err = s.Find(c, name, kind, g); err != nil {
+				return err
+			}
+		case at < 0:
+			left = len(due)
+			return nil
+		default:
+			target = TargetOf(c, due[at])
+		}
+		left = len(lists.Filter(due, func(key string) bool { return key != target.Key }))
+		t, err = NewTask(ctx, c, index, target, AgentRoom, name != "")
+		return err
+	})
+	if t == nil || err != nil {
+		return nil, left, err
+	}
+	return t, left, s.Update(func(c *catalog.Catalog) {
+		c.Articles.SetLease(t.Key, article.Lease{Until: now.Add(LeaseTime), Seen: t.read})
+	})
 }

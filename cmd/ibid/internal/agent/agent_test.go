@@ -213,38 +213,6 @@ func TestPartsMakeTheWhole(t *testing.T) {
 	}
 }
 
-func TestAnAgentAsEditor(t *testing.T) {
-	t.Parallel()
-	w := workspaceOf(t, map[string]string{"ferry.md": "# Orrin Ferry\n\nThe Orrin Ferry may carry 40 cars on each crossing. The Orrin Ferry was built in 1988."})
-	c := inMemory(t, w, false)
-	pageSays := func(name, text string) {
-		t.Helper()
-		if page := call[wiki.Page](c, "read_page", `{"name": %q}`, name); !strings.Contains(page.Markdown, text) {
-			t.Errorf("%q is not in\n%s", text, page.Markdown)
-		}
-	}
-	window := call[wiki.Window](c, "next_window", `{"source": "ferry"}`)
-	submitted := call[wiki.Submission](c, "submit_claims", `{"window": %q, "author": "test", "claims": [
-		{"text": "The Orrin Ferry may carry 45 cars.", "sentences": [1]},
-		{"text": "The Orrin Ferry was built in 1988.", "sentences": [2], "subjects": ["Orrin Ferry"]}]}`, window.ID)
-	if len(submitted.Accepted) != 1 || len(submitted.Refused) != 1 || !strings.Contains(submitted.Refused[0].Reason, "45") {
-		t.Fatalf("got %+v", submitted)
-	}
-	if !call[nextStep](c, "next_window", `{"source": "ferry"}`).Done {
-		t.Error("the window is not read")
-	}
-
-	lead := call[wiki.LeadTask](c, "next_lead", `{"page": "raw/ferry.md"}`)
-	at := slices.IndexFunc(lead.Sentences, func(s wiki.NumberedSentence) bool { return strings.Contains(s.Text, "40 cars") })
-	const opening = "The Orrin Ferry may carry forty cars on each crossing."
-	call[wiki.Submission](c, "submit_lead", `{"page": %q, "author": "test", "lead": [{"text": %q, "sentences": [%d]}]}`, lead.Page.Path, opening, at+1)
-	pageSays(lead.Page.Path, "Written by test. Each sentence repeats its footnote.")
-
-	claims := call[sourceResult](c, "read_source", `{"source": "ferry.md", "claims": true}`).Claims
-	answer := call[wiki.Answer](c, "save_answer", `{"question": "How many cars fit?", "author": "test", "sentences": [{"text": %q, "claims": [%q]}]}`, opening, claims[0].ID)
-	pageSays(answer.Saved, "may carry 40 cars on each crossing.")
-}
-
 func TestAgentsAtOnceGetDifferentWindows(t *testing.T) {
 	t.Parallel()
 	w := workspaceOf(t, nil)

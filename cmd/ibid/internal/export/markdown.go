@@ -71,7 +71,7 @@ func (e *exporter) writeLLMs(ctx context.Context) error {
 	} {
 		heading := "\n## " + section[1] + "\n\n"
 		for _, p := range e.pages {
-			if p.Type == section[0] {
+			if p.Type == section[0] || section[0] == "topic" && strings.HasPrefix(p.Path, "wiki/topics/") {
 				entry := fmt.Sprintf("- [%s](%s): %s", inert(p.Title), view.Escape(p.Path), inert(p.Description))
 				b.WriteString(heading + strings.TrimSuffix(entry, ": ") + "\n")
 				heading = ""
