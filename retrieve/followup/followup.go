@@ -32,7 +32,7 @@ type Reading struct {
 
 var (
 	pointers      = lex.Set(lex.ThirdPersons, lex.ThirdPossessives, lex.Demonstratives, "him them one ones there then")
-	persons = lex.Set("he she him his her they them their there")
+	persons       = lex.Set("he she him his her they them their there")
 	conjunctions  = lex.Set(lex.Conjunctions, "so also")
 	auxiliaries   = lex.Set(lex.Auxiliaries, lex.PresentNegated, lex.PastNegated, "am s")
 	questionWords = lex.Set(lex.QuestionWords)
