@@ -31,8 +31,8 @@ type Reading struct {
 }
 
 var (
-	pointers      = lex.Set(lex.ThirdPersons, lex.ThirdPossessives, lex.Demonstratives, "him them one ones there then")
-	persons       = lex.Set("he she him his her they them their there")
+	pointers      = lex.Set(lex.ThirdPersons, lex.ThirdPossessives, lex.Demonstratives, "him them one ones")
+	persons       = lex.Set("he she him his her they them their")
 	conjunctions  = lex.Set(lex.Conjunctions, "so also")
 	auxiliaries   = lex.Set(lex.Auxiliaries, lex.PresentNegated, lex.PastNegated, "am s")
 	questionWords = lex.Set(lex.QuestionWords)
@@ -71,9 +71,12 @@ func Carry(ctx context.Context, engine retrieve.Engine, last Turn, question stri
 	if err != nil {
 		return asked, err
 	}
-	oneWord := len(lex.Terms(question)) < 2 // which could be found anywhere
-	if leaning && !oneWord && near.own < anywhere.own*enoughIfLeaning ||
-		!leaning && (near.own < max(anywhere.own*enough, 0.5) || anywhere.titled && anywhere.source != source) {
+	// A word or two could be found anywhere, so they are no sign of a new topic unless they are a title.
+	terms, elsewhere := len(lex.Terms(question)), anywhere.titled && anywhere.source != source
+	if terms < 2 || terms == 2 && pointers.OccursIn(question) {
+		leaning, anywhere.own = leaning || !elsewhere, 0
+	}
+	if leaning && near.own < anywhere.own*enoughIfLeaning || !leaning && (near.own < max(anywhere.own*enough, 0.5) || elsewhere) {
 		return asked, nil
 	}
 	carried := near.words
@@ -82,12 +85,12 @@ func Carry(ctx context.Context, engine retrieve.Engine, last Turn, question stri
 			return w.answered || !w.name && len(near.words) > 0 && !slices.Contains(near.words, w)
 		})
 	}
-	// A name keeps the search on its subject, and lets it find a later amendment too.
-	if near.own >= 0.5 && !slices.ContainsFunc(carried, isName) {
-		asked.Source = near.source
+	if len(carried) == 0 {
+		return asked, nil
 	}
-	if len(carried) > 0 {
-		asked.Question += " (" + join(carried) + ")"
+	// A name keeps the search on its subject, and lets it find a later amendment too.
+	if asked.Question += " (" + join(carried) + ")"; near.own >= 0.5 && !slices.ContainsFunc(carried, isName) {
+		asked.Source = near.source
 	}
 	return asked, nil
 }
@@ -140,7 +143,7 @@ func carriable(last Turn, question string, hasName bool) (words []word) {
 	}
 	first, _, _ := strings.Cut(last.Answer, "\n")
 	for _, name := range namesIn(first) {
-		if persons.OccursIn(question) {
+		if pointers.OccursIn(question) && (persons.OccursIn(question) || len(namesIn(first)) == 1) {
 			add(word{text: name, name: true, answered: true})
 		}
 	}
