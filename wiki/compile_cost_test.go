@@ -139,7 +139,7 @@ func TestCompileSurvivesFaults(t *testing.T) {
 		"fenced":                  {model: wrapped(llmtest.Fenced)},
 		"thinking":                {model: wrapped(llmtest.Thinking)},
 		"no schemas":              {model: llmtest.WithoutSchemas(scriptedTruth)},
-		"cut off":                 {model: whenLong(llmtest.CutOff(scriptedReply([]scriptedStatement{{Text: "Half of it."}})))},
+		"cut off":                 {model: whenLong(llmtest.CutOff(llmtest.JSON(scriptedLead("Half of it."))))},
 		"garbled":                 {model: whenLong(llmtest.Text("I would rather not."))},
 		"small context":           {model: llmtest.WithContext(1700, scriptedTruth)},
 	} {

@@ -3,75 +3,11 @@ package wiki
 import (
 	"fmt"
 	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
-)
-
-// scriptedStatement is one item of a scripted model's reply.
-type scriptedStatement struct {
-	Number      int      `json:"number,omitempty"`
-	Sentences   []int    `json:"sentences"`
-	Text        string   `json:"text"`
-	Subjects    []string `json:"subjects"`
-	Repeats     string   `json:"repeats,omitempty"`
-	Contradicts string   `json:"contradicts,omitempty"`
-}
-
-func scriptedReply(statements []scriptedStatement) llmtest.Reply {
-	return llmtest.JSON(struct {
-		Statements []scriptedStatement `json:"statements"`
-	}{append([]scriptedStatement{}, statements...)})
-}
-
-var (
-	scriptedSentence = regexp.MustCompile(`(?m)^\[(\d+)\] (.*)$`)
-	scriptedRefusal  = regexp.MustCompile(`(?m)^Statement (\d+): (.*)\nFault: .*\nSource: (.*)$`)
-	scriptedLimit    = regexp.MustCompile(`at most (\d+)`)
-)
-
-// scriptedWriter plays a model that says what write returns of each sentence,
-// as far as it is allowed to, and that stands by its words when asked to repair them.
-func scriptedWriter(write func(n int, sentence string) []scriptedStatement) llmtest.Handler {
-	return func(r llmtest.Request) llmtest.Reply {
-		var all []scriptedStatement
-		for _, m := range scriptedRefusal.FindAllStringSubmatch(r.User, -1) {
-			n, _ := strconv.Atoi(m[1])
-			all = append(all, scriptedStatement{Number: n, Text: m[2]})
-		}
-		for _, m := range scriptedSentence.FindAllStringSubmatch(r.User, -1) {
-			n, _ := strconv.Atoi(m[1])
-			all = append(all, write(n, m[2])...)
-		}
-		if m := scriptedLimit.FindStringSubmatch(r.System); m != nil {
-			most, _ := strconv.Atoi(m[1])
-			all = all[:min(most, len(all))]
-		}
-		return scriptedReply(all)
-	}
-}
-
-// scriptedRewording rewrites the sentences that one of the pairs of old and new words applies to.
-func scriptedRewording(pairs ...string) llmtest.Handler {
-	replacer := strings.NewReplacer(pairs...)
-	return scriptedWriter(func(n int, sentence string) []scriptedStatement {
-		if text := replacer.Replace(sentence); text != sentence {
-			return []scriptedStatement{{Sentences: []int{n}, Text: text}}
-		}
-		return nil
-	})
-}
-
-var scriptedTruth = scriptedRewording(
-	"Alder Packaging invoices are due", "Invoices from Alder Packaging are due",
-	"The liability of Alder Packaging is capped at $1,250,000", "Alder Packaging's liability is capped at $1.25 million",
-	"The Kessock plant opened in 1987 and runs three shifts", "The Kessock plant, opened in 1987, runs 3 shifts",
-	"Birch Freight carried 310 loads for Tidewater Foods in 2023", "In 2023 Birch Freight carried 310 loads for Tidewater Foods",
-	" stores ", " currently stores ",
 )
 
 // compileWorkspace is a new workspace whose model is a scripted server.
@@ -149,8 +85,8 @@ func TestCompilePublishesTruthfulProse(t *testing.T) {
 			t.Errorf("claim %+v is shown as %+v", claim, detail)
 		}
 	}
-	if written < 4 {
-		t.Errorf("%d of the page's claims are the model's, want its lead and three statements", written)
+	if written != 3 {
+		t.Errorf("%d of the page's claims are the model's, want its three sentences", written)
 	}
 	if again := must(w.Compile(t.Context(), CompileOptions{}))(t); again.Usage.Calls > 0 || len(again.Pages) > 0 {
 		t.Errorf("a second run did %+v", again)
