@@ -52,6 +52,8 @@ type Options struct {
 	Timed int
 	// ContextTokens is the largest corpus that a model is given whole.
 	ContextTokens int
+	// Characters is how much of an answer's quotes Compiled counts, and MaterialTokens the room for what a model would be shown.
+	Characters, MaterialTokens int
 	// SearchOnly measures recall alone. Curve also measures it against the corpus's size.
 	SearchOnly, Curve bool
 	// NoTitles strips a data set's titles, NoCompile keeps the model from

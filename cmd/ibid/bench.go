@@ -38,7 +38,24 @@ func benchCommand() *cli.Command {
 			&cli.IntFlag{Name: "context", Value: 16000, Usage: "give a named model the whole corpus if it is within so many `TOKENS`"},
 		),
 		Action:      benchAction(bench.Run),
-		Subcommands: []*cli.Command{benchConflictsCommand(), benchScaleCommand()},
+		Subcommands: []*cli.Command{benchCompiledCommand(), benchConflictsCommand(), benchScaleCommand()},
+	}
+}
+
+func benchCompiledCommand() *cli.Command {
+	return &cli.Command{
+		Name: "compiled", Usage: "measure what a workspace's written pages add to its answers", ArgsUsage: "[QUESTIONS]",
+		Description: "It sets the workspace against the same sources uncompiled, and against plain retrieval, in equal room.\n" +
+			`QUESTIONS has lines such as {"question": "...", "facts": [["one wording", "another"], ["a second fact"]]}, or with "answers".` + "\n\n" +
+			examples("ibid bench compiled my-questions.jsonl", "ibid bench compiled my-questions.jsonl --tokens 3000 --model ollama:qwen2.5"),
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "characters", Value: bench.DefaultCharacters, Usage: "count the first `N` characters of an answer's quotes"},
+			&cli.IntFlag{Name: "tokens", Value: bench.DefaultMaterialTokens, Usage: "count what a model would be shown in `N` tokens"},
+			&cli.IntFlag{Name: "limit", DefaultText: "all", Usage: "use a sample of `N` questions"},
+			&cli.IntFlag{Name: "jobs", DefaultText: "one for each core", Usage: "ask `N` questions at once"},
+			benchSeedFlag(), benchHTMLFlag(),
+		},
+		Action: benchAction(bench.Compiled),
 	}
 }
 
@@ -75,6 +92,7 @@ func (in *invocation) benchOptions() bench.Options {
 	options := bench.Options{
 		Options: in.options(), Dataset: in.Args().First(), Foreign: in.String("foreign"), Answers: in.String("answers"),
 		Half: in.String("half"), Limit: in.Int("limit"), Seed: in.Uint64("seed"), Jobs: in.Int("jobs"), Timed: in.Int("timed"), ContextTokens: in.Int("context"),
+		Characters: in.Int("characters"), MaterialTokens: in.Int("tokens"),
 		SearchOnly: in.Bool("search-only"), Curve: in.Bool("curve"), NoTitles: in.Bool("no-titles"), NoCompile: in.Bool("no-compile"), Fresh: in.Bool("fresh"),
 	}
 	options.CacheDir = in.String("cache")

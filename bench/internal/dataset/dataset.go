@@ -34,11 +34,13 @@ type Evidence struct {
 	Quote string `json:"quote"`
 }
 
-// Question has neither answers nor evidence when the corpus does not answer it.
+// Question has no answers, facts or evidence when the corpus does not answer it.
 type Question struct {
 	ID, Text, Type string
 	Answers        []string
-	Evidence       []Evidence
+	// Facts are all needed for a whole answer. Each is a list of wordings, of which one will do.
+	Facts    [][]string
+	Evidence []Evidence
 	// Foreign marks a question that was written for another corpus.
 	Foreign bool
 	// Place is the file and line that it was read from.
@@ -75,7 +77,7 @@ const (
 var Labels = []string{Supported, Contradicted, Unsupported}
 
 // Answerable reports whether the corpus answers the question.
-func (q Question) Answerable() bool { return len(q.Answers)+len(q.Evidence) > 0 }
+func (q Question) Answerable() bool { return len(q.Answers)+len(q.Facts)+len(q.Evidence) > 0 }
 
 // Needed lists the documents of the evidence, each once.
 func (q Question) Needed() (docs []string) {

@@ -161,6 +161,7 @@ type questionRecord struct {
 	Type     string
 	Answer   Text
 	Answers  []Text
+	Facts    [][]Text
 	// File is short for one piece of evidence.
 	File     Text
 	Evidence []struct {
@@ -172,10 +173,17 @@ type questionRecord struct {
 func (s *Set) readQuestions(file File) error {
 	seen, known := ids{}, s.knownDocs()
 	return Records(file, func(r questionRecord, place string) error {
-		if r.Answers == nil && r.Evidence == nil && r.Answer == "" && r.File == "" && r.Question != "" {
-			return errors.New(`a question needs "answers", "file" or "evidence"; write "answers": [] if the sources do not say`)
+		if r.Answers == nil && r.Facts == nil && r.Evidence == nil && r.Answer == "" && r.File == "" && r.Question != "" {
+			return errors.New(`a question needs "answers", "facts", "file" or "evidence"; write "answers": [] if the sources do not say`)
 		}
 		q := Question{ID: string(r.ID), Text: r.Question, Type: r.Type, Answers: distinct(append(r.Answers, r.Answer)), Place: place}
+		for _, wordings := range r.Facts {
+			fact := distinct(wordings)
+			if len(fact) == 0 {
+				return errors.New(`a fact has no wording; write "facts": [["one wording", "another"], ["a second fact"]]`)
+			}
+			q.Facts = append(q.Facts, fact)
+		}
 		if r.File != "" {
 			q.Evidence = append(q.Evidence, Evidence{Doc: string(r.File)})
 		}

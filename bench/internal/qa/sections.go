@@ -79,20 +79,10 @@ func (s *Summary) typeSection(measure Measure) report.Section {
 func (s *Summary) comparisonSection() report.Section {
 	section := report.Section{
 		Title: "Hybrid against the best baseline", Table: [][]string{{"measure", "questions", "baseline", "difference", "won", "lost", "p"}},
-		Notes: []string{"Points on the same questions, with a 95% interval; p is from a paired permutation test, and * marks p < 0.05."},
+		Notes: []string{report.DifferenceNote},
 	}
 	for _, c := range s.Comparisons {
-		d, p := c.Difference, fmt.Sprintf("%.3f", c.Difference.P)
-		if d.P < 0.001 {
-			p = "<0.001"
-		}
-		if d.Significant() {
-			p += " *"
-		}
-		section.Table = append(section.Table, []string{
-			string(c.Measure), cmp.Or(c.Type, "all"), c.Baseline, fmt.Sprintf("%+.1f (%+.1f to %+.1f)", 100*d.Mean, 100*d.Low, 100*d.High),
-			display.Number(d.Wins), display.Number(d.Losses), p,
-		})
+		section.Table = append(section.Table, report.Difference([]string{string(c.Measure), cmp.Or(c.Type, "all"), c.Baseline}, c.Difference))
 	}
 	return section
 }

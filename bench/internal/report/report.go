@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/ibid-wiki/ibid/bench/internal/score"
 	"github.com/ibid-wiki/ibid/internal/display"
 )
 
@@ -38,6 +39,21 @@ func Row[T any](first []string, items []T, cell func(T) string) []string {
 		first = append(first, cell(item))
 	}
 	return first
+}
+
+// DifferenceNote explains the cells of Difference.
+const DifferenceNote = "Points on the same questions, with a 95% interval; p is from a paired permutation test, and * marks p < 0.05."
+
+// Difference returns a row of a table: the first cells, then the difference, the wins, the losses and p.
+func Difference(first []string, d score.Difference) []string {
+	p := fmt.Sprintf("%.3f", d.P)
+	if d.P < 0.001 {
+		p = "<0.001"
+	}
+	if d.Significant() {
+		p += " *"
+	}
+	return append(first, fmt.Sprintf("%+.1f (%+.1f to %+.1f)", 100*d.Mean, 100*d.Low, 100*d.High), display.Number(d.Wins), display.Number(d.Losses), p)
 }
 
 // List is the first of Total items, folded away until a reader opens it.
