@@ -364,7 +364,7 @@ func TestNewerFormatsAreRefused(t *testing.T) {
 
 	newer = copyWorkspace(t, w)
 	for record := range journal.Roots.All(newer.folder.Journal) {
-		replaceIn(t, newer.folder.Path(record.File), `"format":1`, `"format":2`)
+		replaceIn(t, newer.folder.Path(record.File), `"format":1`, `"format":3`)
 	}
 	refused(newer)
 

@@ -24,6 +24,8 @@ type Article struct {
 	Waiting []Revision
 	// Overwritten holds the headings of the sections that two clones both revised, of which the later is shown.
 	Overwritten []string
+	// Carried says that all it shows was written before there were articles.
+	Carried bool
 
 	revisions []Revision        // all, oldest first
 	from      map[string]string // by a section's ID, that of the revision which it comes from
@@ -73,7 +75,7 @@ func (a *Article) links() (keys []string) {
 func (st *Store) scanRevisions(page string) (revisions []Revision) {
 	for _, data := range st.tx.Scan(revisionTable, pair(page, "")) {
 		r := decode[journal.Revision](st, revisionTable, data)
-		revisions = append(revisions, Revision{r, written.ID("revision "+r.Page, []string{strconv.FormatInt(r.Time.UnixMicro(), 10)}), st.keyOf(r)})
+		revisions = append(revisions, Revision{r, cmp.Or(r.Item, written.ID("revision "+r.Page, []string{strconv.FormatInt(r.Time.UnixMicro(), 10)})), st.keyOf(r)})
 	}
 	return revisions
 }
@@ -119,12 +121,12 @@ func (st *Store) Approving(key, id string) *Article {
 
 // assemble puts together the revisions that may be shown, and the waiting ones that pass a test.
 func (st *Store) assemble(key string, also func(Revision) bool) *Article {
-	a := &Article{Key: key, revisions: st.revisionsOf(key), from: map[string]string{}}
+	a := &Article{Key: key, revisions: st.revisionsOf(key), from: map[string]string{}, Carried: true}
 	if len(a.revisions) == 0 {
 		return nil
 	}
 	pages := map[string]*page{}
-	for _, r := range a.revisions {
+	for _, r := range st.inForce(a.revisions) {
 		verdict := st.verdicts.Get(r.ID)
 		if waits := r.Held && verdict == written.Undecided; waits {
 			a.Waiting = append(a.Waiting, r)
@@ -138,17 +140,24 @@ func (st *Store) assemble(key string, also func(Revision) bool) *Article {
 		pages[r.key].apply(r)
 		a.name(r)
 	}
-	own := cmp.Or(pages[key], &page{})
+	own, listed := cmp.Or(pages[key], &page{}), map[string]bool{}
 	for _, of := range st.Names.Keys(key) {
 		for i := 0; pages[of] != nil && i < len(pages[of].order); i++ {
 			v := pages[of].latest[pages[of].order[i]]
 			if ours, revised := own.latest[v.ID]; v.by.Revision != nil && (of == key || !revised || !slices.Contains(ours.by.Absorbs, of)) {
-				a.add(st.tie(v), v)
+				if a.add(st.tie(v), v); v.added {
+					listed[v.ID] = true
+				}
 			}
 		}
 	}
 	if at := slices.IndexFunc(a.Sections, func(s Section) bool { return s.ID == SectionID("") }); at > 0 {
 		a.Sections = slices.Concat(a.Sections[at:at+1], a.Sections[:at], a.Sections[at+1:])
+	}
+	for i := range a.Sections {
+		if listed[a.Sections[i].ID] {
+			a.tidy(&a.Sections[i])
+		}
 	}
 	return a
 }
@@ -158,7 +167,7 @@ func (a *Article) name(r Revision) {
 	others := slices.Clone(r.Aliases)
 	if r.key != a.Key && a.Title != "" {
 		others = append(others, r.Title)
-	} else if r.Title != "" && (r.Renames || !a.Renamed) {
+	} else if r.Title != "" && (r.Renames || !a.Renamed) && (r.Carried == "" || a.Title == "") {
 		if r.Renames {
 			others = append(others, a.Title)
 		}
@@ -172,7 +181,7 @@ func (a *Article) name(r Revision) {
 }
 
 func (a *Article) add(section Section, v version) {
-	if v.by.key == a.Key {
+	if a.Carried = a.Carried && v.by.Carried != ""; v.by.key == a.Key {
 		a.from[v.ID] = v.by.ID
 	}
 	if v.overwrote && len(section.Blocks) > 0 {
@@ -196,6 +205,8 @@ type version struct {
 	journal.Section[journal.Sentence]
 	by        Revision
 	overwrote bool
+	// added says that blocks which were carried over have joined it.
+	added bool
 }
 
 // apply takes a revision's order, and keeps each section that it did not know of after the one that it followed.
@@ -203,7 +214,12 @@ func (p *page) apply(r Revision) {
 	order := slices.Clone(r.Order)
 	for _, section := range r.Sections {
 		old, revised := p.latest[section.ID]
-		p.latest[section.ID] = version{section, r, revised && len(old.Blocks) > 0 && old.by.ID != r.ID && old.by.ID != section.Follows && !r.Held}
+		if r.Carried != "" {
+			p.latest[section.ID] = old.carrying(section, r)
+		} else {
+			overwrote := revised && len(old.Blocks) > 0 && old.by.Carried == "" && old.by.ID != r.ID && old.by.ID != section.Follows && !r.Held
+			p.latest[section.ID] = version{Section: section, by: r, overwrote: overwrote}
+		}
 		if !slices.Contains(order, section.ID) && !slices.Contains(p.order, section.ID) {
 			p.order = append(p.order, section.ID)
 		}
@@ -223,6 +239,8 @@ func (p *page) apply(r Revision) {
 // tie finds the claims of a section's sentences, and how each stands.
 func (st *Store) tie(v version) Section {
 	lost := 0
+	// A lead from before articles was approved as a whole, whatever the gate made of it.
+	approved := v.by.Carried == journal.Replaces && st.verdicts.Get(v.by.ID) == written.Approved
 	section := Convert(v.Section, func(kept journal.Sentence) []*Sentence {
 		s := &Sentence{Sentence: kept, Claims: st.resolve(kept.Cites), Wording: kept.Text}
 		if s.Author = cmp.Or(s.Author, v.by.Author); len(s.Claims) == 0 {
@@ -237,7 +255,7 @@ func (st *Store) tie(v version) Section {
 		} else {
 			s.Checked = gate.Standing(st.verdicts, s.Case())
 		}
-		if !st.verdicts.Shows(s.ID(), s.Doubt != "" || s.Waits && s.Judge == "") {
+		if !st.verdicts.Shows(s.ID(), s.Doubt != "" && !approved || s.Waits && s.Judge == "") {
 			s.Text = ""
 		}
 		return []*Sentence{s}

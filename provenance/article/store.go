@@ -236,7 +236,7 @@ func (st *Store) entries(key string, a *Article) (entries []ledger.Entry) {
 		}
 	}
 	for _, r := range a.revisions {
-		if r.Held {
+		if r.Held || r.Item != "" {
 			add(idTable, pair(r.ID, key))
 		}
 	}

@@ -52,7 +52,21 @@ type Revision struct {
 	Read          []string    `json:"read,omitempty"`
 	Disagreements [][2]Anchor `json:"disagreements,omitempty"`
 	Judgements    []Judgement `json:"judgements,omitempty"`
+	// Carried is set if it was made from text that was written before there were articles.
+	Carried Carried `json:"carried,omitempty"`
+	// Item, if set, is the id under which a person decides on it: the one that its text had then.
+	Item string `json:"item,omitempty"`
 }
+
+// Carried says how text from before articles joins its article. Its writer never saw the article, so it displaces no other writer's section.
+type Carried string
+
+// The ways to be carried over. Each such revision has at most one section.
+const (
+	Adds     Carried = "adds"     // its blocks follow those that the section has
+	Replaces Carried = "replaces" // it takes the place of a section that was carried over too
+	Fills    Carried = "fills"    // it holds only while nothing else has given the section
+)
 
 // Section is an article's lead, which has no Heading, or one of its headed parts. S is the type of its sentences.
 type Section[S any] struct {

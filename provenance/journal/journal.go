@@ -32,8 +32,8 @@ import (
 	"github.com/ibid-wiki/ibid/internal/ledger"
 )
 
-// Format is the version of the events' layout.
-const Format = 1
+// Format is the highest version of the events' layout that can be read.
+const Format = 2
 
 // Folder is where a workspace keeps its journal.
 const Folder = ".ibid/journal"
@@ -83,16 +83,36 @@ func (k Kind[T]) place(subject string) (folder, prefix string) {
 	return path.Join(k.folder(), prefix[:2]), prefix
 }
 
+// format is the version that events of this kind state. An ibid from before articles would leave their
+// text behind when it removes a source, so they state one that it refuses.
+func (k Kind[T]) format() int {
+	if string(k) == string(Revisions) || string(k) == string(Plans) {
+		return 2
+	}
+	return 1
+}
+
 // Add stages an event about subject in b, and returns its file.
 func (k Kind[T]) Add(b *disk.Batch, subject string, event *T) string {
-	*any(event).(stamped).stamp() = Stamp{Format: Format, Time: now()}
+	*any(event).(stamped).stamp() = Stamp{Format: k.format(), Time: now()}
 	return k.AddAgain(b, subject, event)
 }
 
 // AddAgain is Add for an event that keeps its time. It gets a new file, so that two clones that each change it do not conflict.
 func (k Kind[T]) AddAgain(b *disk.Batch, subject string, event *T) string {
+	return k.stage(b, subject, event, strings.ToLower(rand.Text()[:4]))
+}
+
+// AddDerived is Add for an event that is made from an earlier one, whose time it takes. Its content
+// names its file, so that making it again, here or in another clone, gives the same file.
+func (k Kind[T]) AddDerived(b *disk.Batch, subject string, event *T, at time.Time) string {
+	*any(event).(stamped).stamp() = Stamp{Format: k.format(), Time: at}
+	return k.stage(b, subject, event, digest.Hex(12, string(encode(event))))
+}
+
+func (k Kind[T]) stage(b *disk.Batch, subject string, event *T, suffix string) string {
 	folder, prefix := k.place(subject)
-	file := path.Join(folder, prefix+"-"+strconv.FormatInt(any(event).(stamped).stamp().Time.UnixMicro(), 36)+"-"+strings.ToLower(rand.Text()[:4])+".json")
+	file := path.Join(folder, prefix+"-"+strconv.FormatInt(any(event).(stamped).stamp().Time.UnixMicro(), 36)+"-"+suffix+".json")
 	b.Add(file, encode(event))
 	return file
 }
@@ -206,6 +226,18 @@ func (k Kind[T]) Forget(j Journal, subject string) error {
 		}
 	}
 	return nil
+}
+
+// Drop deletes all events of this kind in one step, by way of a scratch folder.
+func (k Kind[T]) Drop(j Journal, scratch string) error {
+	if !k.Used(j) {
+		return nil
+	}
+	aside := path.Join(scratch, string(k))
+	if err := j.Root.Move(k.folder(), aside); err != nil {
+		return err
+	}
+	return j.Root.RemoveAll(aside)
 }
 
 // Rewrite stages a change to a stored event, which keeps its place and time.

@@ -99,7 +99,7 @@ func TestAnEventCutAtAnyByteIsReportedAndLosesOnlyItself(t *testing.T) {
 			t.Fatalf("cut at %d: read %q, with %v", size, readable(j), err)
 		}
 	}
-	for content, newer := range map[string]bool{`{}`: false, `{"format":2,"page":7}`: true} {
+	for content, newer := range map[string]bool{`{}`: false, `{"format":3,"page":7}`: true} {
 		must(t, os.WriteFile(file, []byte(content), 0o600))
 		if _, err := journal.Notes.About(j, "a"); err == nil || errors.Is(err, ledger.ErrNewer) != newer {
 			t.Errorf("%s: got %v", content, err)

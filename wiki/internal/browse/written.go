@@ -8,6 +8,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
@@ -106,9 +107,14 @@ type HeldText struct {
 
 // HeldTexts lists what waits for approval.
 func HeldTexts(c *catalog.Catalog) (held []HeldText) {
+	places := map[string]int{} // text that was carried over waits on several pages under one id
 	for a := range c.Articles.Waiting() {
 		for _, r := range a.Waiting {
-			held = append(held, heldRevision(c, a, r))
+			if at, listed := places[r.ID]; listed {
+				held[at].PageKeys = append(held[at].PageKeys, a.Key)
+			} else {
+				places[r.ID], held = len(held), append(held, heldRevision(c, a, r))
+			}
 		}
 	}
 	add := func(text HeldText, key string) {
@@ -130,7 +136,7 @@ func HeldTexts(c *catalog.Catalog) (held []HeldText) {
 			}
 		} else if a := c.Articles.Get(key); a != nil {
 			for s := range article.Sentences(a.Sections...) {
-				if s.Doubt != "" && !s.Waits {
+				if s.Doubt != "" && s.Text == "" && !s.Waits {
 					add(HeldText{ID: s.ID(), Author: s.Author, Text: s.Context + s.Wording, Doubt: s.Doubt, Citations: provenance.CiteAll(s.Claims)}, key)
 				}
 			}
@@ -141,8 +147,15 @@ func HeldTexts(c *catalog.Catalog) (held []HeldText) {
 
 // heldRevision sets the sections that a revision would change beside those that the page shows.
 func heldRevision(c *catalog.Catalog, shown *article.Article, r article.Revision) HeldText {
+	if r.Carried == journal.Adds {
+		text, claims := c.Articles.Added(r)
+		return HeldText{ID: r.ID, Author: r.Author, PageKeys: []string{shown.Key}, Text: text, Citations: provenance.CiteAll(claims)}
+	}
 	next := c.Articles.Approving(shown.Key, r.ID)
 	text := HeldText{ID: r.ID, Author: r.Author, PageKeys: []string{shown.Key}, Title: next.Title}
+	if p := c.Pages.Get(shown.Key); p != nil && next.Title == "" {
+		text.Title = p.Title
+	}
 	if shown.Title != "" && (shown.Title != next.Title || shown.Type != next.Type) {
 		text.Replaces, text.Text = "# "+shown.Title+" ("+shown.Type+")\n", "# "+next.Title+" ("+next.Type+")\n"
 	}

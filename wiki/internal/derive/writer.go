@@ -16,6 +16,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
+	"github.com/ibid-wiki/ibid/wiki/internal/migrate"
 	"github.com/ibid-wiki/ibid/wiki/internal/publish"
 	"github.com/ibid-wiki/ibid/wiki/internal/writing"
 )
@@ -127,8 +128,22 @@ func (w *Writer) Removed() []string {
 // Articles returns the workspace as package writing sees it.
 func (w *Writer) Articles() writing.Store { return writing.Store{Folder: w.Folder} }
 
+// migrate makes articles of what an earlier ibid wrote, here or in a clone that has since been pulled.
+func (w *Writer) migrate(ctx context.Context) error {
+	if !migrate.Due(w.Journal) {
+		return nil
+	}
+	if err := w.ApplyDecisions(); err != nil { // merges decide which names have pages
+		return err
+	}
+	return migrate.Run(ctx, w.Folder)
+}
+
 // RestoreWritten ties the journal's articles to the sources as they now are. It calls no model.
 func (w *Writer) RestoreWritten(ctx context.Context) error {
+	if err := w.migrate(ctx); err != nil {
+		return err
+	}
 	if used, err := w.Articles().Used(); !used {
 		return err
 	}
@@ -137,6 +152,9 @@ func (w *Writer) RestoreWritten(ctx context.Context) error {
 
 // ForgetWritten deletes from the journal what was written from some versions of sources. leaving are the paths of those that the ledger still holds.
 func (w *Writer) ForgetWritten(ctx context.Context, versions []journal.Copy, leaving []string) error {
+	if err := w.migrate(ctx); err != nil {
+		return err
+	}
 	if used, err := w.Articles().Used(); !used {
 		return err
 	}

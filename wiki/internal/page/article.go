@@ -32,7 +32,7 @@ const (
 // withArticle returns the page that rules give a key, which may be nil, as its article changes it.
 func withArticle(c *catalog.Catalog, key string, p *directory.Page) *directory.Page {
 	a := c.Articles.Get(key)
-	if !a.Shows() {
+	if !a.Shows() || p == nil && a.Title == "" { // text that was carried over may have no title, and lasts as long as the rules' page
 		return p
 	}
 	if p == nil {
@@ -55,7 +55,11 @@ func withArticle(c *catalog.Catalog, key string, p *directory.Page) *directory.P
 			p.Aliases = append(p.Aliases, alias)
 		}
 	}
-	for s := range article.Sentences(a.Sections...) {
+	describing := a.Sections
+	if a.Carried && p.Description != "" { // a point from a list is no summary
+		describing = []article.Section{a.Section(article.SectionID(""))}
+	}
+	for s := range article.Sentences(describing...) {
 		if s.Text != "" && s.Context == "" && s.Kind != journal.Arrow && s.Kind != journal.Inferred {
 			p.Description = prose.Clip(s.Text, excerpt.DescriptionLength)
 			break
@@ -66,6 +70,7 @@ func withArticle(c *catalog.Catalog, key string, p *directory.Page) *directory.P
 
 // standsAlone writes a page's article, with what must follow it, if that can take the place of the quotes that rules choose.
 // Pages of sources and of code keep their contents and their lists of declarations, so it never does there.
+// Nor does text that was carried over, which was written to stand beside the quotes.
 func (w *writer) standsAlone() bool {
 	a := w.c.Articles.Get(w.page.Key)
 	if !a.Shows() {
@@ -73,7 +78,7 @@ func (w *writer) standsAlone() bool {
 	}
 	byRules := newWriter(w.c, w.page)
 	if byRules.trial = true; planByRules(w.c, w.page.Key) != nil {
-		if byRules.byRules(); !directory.IsSharedKey(w.page.Key) && w.page.Key != directory.OverviewKey || len(article.Cited(a.Sections...)) < min(fullArticle, len(byRules.order)) {
+		if byRules.byRules(); a.Carried || !directory.IsSharedKey(w.page.Key) && w.page.Key != directory.OverviewKey || len(article.Cited(a.Sections...)) < min(fullArticle, len(byRules.order)) {
 			return false
 		}
 	}

@@ -30,6 +30,9 @@ func Plan(c *catalog.Catalog, key string) *directory.Page {
 	return withArticle(c, key, planByRules(c, key))
 }
 
+// Ruled reports whether a key has a page with no article.
+func Ruled(c *catalog.Catalog, key string) bool { return planByRules(c, key) != nil }
+
 func planByRules(c *catalog.Catalog, key string) *directory.Page {
 	switch directory.PrefixOf(key) {
 	case provenance.SourceKey:

@@ -17,6 +17,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/settings"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
@@ -261,7 +262,7 @@ func (c *cleaning) rewrite(staged *disk.Batch) error {
 		}
 		return *v != before
 	})
-	if err != nil {
+	if err = cmp.Or(err, c.rehashArticles(staged)); err != nil {
 		return err
 	}
 	for _, r := range c.rewrites {
@@ -285,6 +286,33 @@ func (c *cleaning) rewrite(staged *disk.Batch) error {
 		}
 	}
 	return nil
+}
+
+// rehashArticles gives plans and revisions the new hashes, by which they follow a source that is renamed.
+func (c *cleaning) rehashArticles(staged *disk.Batch) error {
+	rehash := func(hashes ...*string) (changed bool) {
+		for _, hash := range hashes {
+			if masked, ok := c.hashes[*hash]; ok {
+				*hash, changed = masked, true
+			}
+		}
+		return changed
+	}
+	return errors.Join(
+		journal.Plans.Revise(c.Journal, staged, func(plan *journal.Plan) bool { return rehash(&plan.Hash) }),
+		journal.Revisions.Revise(c.Journal, staged, func(r *journal.Revision) bool {
+			hashes := []*string{&r.Hash}
+			for s := range article.Sentences(r.Sections...) {
+				for i := range s.Cites {
+					hashes = append(hashes, &s.Cites[i].Hash)
+				}
+			}
+			for i := range r.Disagreements {
+				hashes = append(hashes, &r.Disagreements[i][0].Hash, &r.Disagreements[i][1].Hash)
+			}
+			return rehash(hashes...)
+		}),
+	)
 }
 
 // rescue saves files of the workspace that cleaning would destroy the only copy of. They

@@ -9,7 +9,6 @@ import (
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/internal/disk"
 	"github.com/ibid-wiki/ibid/provenance/journal"
-	"github.com/ibid-wiki/ibid/provenance/written"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
@@ -21,9 +20,6 @@ import (
 // the sentences that held them, as a password such as "postgres" is also a word.
 type secretTraces struct {
 	claims map[string]bool // ids
-	values []string
-	// holdsValue is holdsAny(values), made when it is first needed.
-	holdsValue func(string) bool
 	// lines are those of the sources that held a secret.
 	lines *redact.Wording
 }
@@ -42,13 +38,11 @@ func (t *secretTraces) add(ctx context.Context, ws *files.Folder, m *files.Maske
 			}
 		}
 	}
-	values = lists.Sorted(values)
-	t.values, t.holdsValue = append(t.values, values...), nil
 	doc, err := chunk.Read(ctx, files.SourceName(m.Of.Path), data, ws.ReadOptions(m.Of))
 	if err != nil {
 		return // then nothing was written from it
 	}
-	holdsValue := holdsAny(values)
+	holdsValue := holdsAny(lists.Sorted(values))
 	for _, passage := range catalog.NewDraft(m.Of, doc).Passages {
 		for _, claim := range passage.Claims() {
 			for line := range strings.Lines(claim.Quote() + "\n" + claim.Text()) {
@@ -84,8 +78,6 @@ func (t *secretTraces) scrub(ws *files.Folder, staged *disk.Batch) (changed bool
 		t.lines.Add(wording)
 	}
 	err = errors.Join(err,
-		journal.Readings.Revise(ws.Journal, staged, t.scrubReading),
-		journal.Leads.Revise(ws.Journal, staged, func(lead *journal.Lead) bool { return t.dropCiting(&lead.Sentences) }),
 		journal.Answers.Revise(ws.Journal, staged, t.scrubAnswer),
 		journal.Edits.Revise(ws.Journal, staged, func(edit *journal.Edit) bool { return t.cut(&edit.Content) }),
 	)
@@ -99,38 +91,6 @@ func (t *secretTraces) cut(text *string) (changed bool) {
 	before := *text
 	*text = files.HideSecrets("", t.lines.Cut(before))
 	return *text != before
-}
-
-// dropCiting removes the statements that rest on a secret's sentence. As that
-// now reads otherwise, they could never be shown again.
-func (t *secretTraces) dropCiting(statements *[]journal.Statement) (changed bool) {
-	before := len(*statements)
-	*statements = slices.DeleteFunc(*statements, func(s journal.Statement) bool {
-		gone := slices.ContainsFunc(s.Cites, func(id string) bool { return t.claims[id] })
-		if gone && s.Text != "" {
-			t.claims[written.ID(s.Text, s.Cites)] = true // which a lead may cite
-			t.lines.Add(s.Text)
-		}
-		return gone
-	})
-	return len(*statements) != before
-}
-
-func (t *secretTraces) scrubReading(r *journal.Reading) bool {
-	before := len(r.Sentences)
-	r.Sentences = slices.DeleteFunc(r.Sentences, func(id string) bool { return t.claims[id] })
-	if dropped := t.dropCiting(&r.Statements); !dropped && len(r.Sentences) == before {
-		return false
-	}
-	if t.holdsValue == nil {
-		t.holdsValue = holdsAny(t.values)
-	}
-	for i := range r.Statements { // the model saw the secret, and no gate checks how it describes a page
-		r.Statements[i].Subjects = slices.DeleteFunc(r.Statements[i].Subjects, func(s journal.Subject) bool {
-			return t.holdsValue(s.Name + " " + strings.Join(s.Aliases, " ") + " " + s.Description)
-		})
-	}
-	return true
 }
 
 func (t *secretTraces) scrubAnswer(a *journal.Answer) bool {

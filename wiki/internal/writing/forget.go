@@ -72,7 +72,9 @@ func Withdraw(j journal.Journal, gone func(journal.Anchor) bool) (wordings []str
 				r.Sections[i] = article.Without(r.Sections[i], gone)
 			}
 			r.Disagreements = slices.DeleteFunc(r.Disagreements, func(sides [2]journal.Anchor) bool { return slices.ContainsFunc(sides[:], gone) })
-			if replaced = append(replaced, record.File); remains {
+			// What was carried over has its title and aliases from its own sentences.
+			emptied := r.Carried != "" && len(article.Anchors(r)) == 0
+			if replaced = append(replaced, record.File); remains && !emptied {
 				journal.Revisions.AddAgain(&staged, page, r)
 			}
 		}
