@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/bert"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/internal/settings"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
@@ -31,9 +33,9 @@ func wantOldLiesInReview(t *testing.T, w *Workspace) []ReviewItem {
 	if len(pagesSaying(t, w, oldTruth)) != 3 || len(pagesSaying(t, w, "not been checked")) > 0 {
 		t.Errorf("the true sentence is on %v", pagesSaying(t, w, oldTruth))
 	}
-	// Two statements, the lead that two pages share, and the answer's sentence.
+	// Two statements, one of which the leads have too, and the answer's sentence.
 	items := must(w.Review(t.Context(), ReviewFilter{}))(t)
-	if owed := must(w.Status())(t).Owed; len(items) != 4 || owed.Approvals != 4 || owed.Verdicts != 0 {
+	if owed := must(w.Status())(t).Owed; len(items) != 3 || owed.Approvals != 3 || owed.Verdicts != 0 {
 		t.Fatalf("owed %+v, and in review %+v", owed, items)
 	}
 	for _, item := range items {
@@ -50,8 +52,12 @@ func TestOldWritingIsJudgedAgainAndNotLost(t *testing.T) {
 		t.Fatalf("with no judge, the pages that say so are %v", unchecked)
 	}
 
-	server := llmtest.New(t, nil)
+	server, judged := llmtest.New(t, scriptedModel{plan: func([]scriptedLine) []scriptedPage { return nil }}.reply), 0
 	server.Intercept(func(r llmtest.Request) (llmtest.Reply, bool) {
+		if !r.Judging() {
+			return llmtest.Reply{}, false
+		}
+		judged++
 		return llmtest.Judge(func(_, statement string) string {
 			if strings.Contains(statement, "safe") || strings.Contains(statement, "demolished") {
 				return Unsupported
@@ -60,10 +66,9 @@ func TestOldWritingIsJudgedAgainAndNotLost(t *testing.T) {
 		})(r), true
 	})
 	judging := reopen(t, w.Dir(), Options{Model: llmtest.Model, Getenv: server.Env})
-	for _, calls := range []int{1, 0} {
-		if report := must(judging.Compile(t.Context(), CompileOptions{}))(t); report.Usage.Calls != calls {
-			t.Errorf("%d calls, want %d", report.Usage.Calls, calls)
-		}
+	must(judging.Compile(t.Context(), CompileOptions{}))(t)
+	if again := must(judging.Compile(t.Context(), CompileOptions{}))(t); judged != 1 || again.Usage.Calls > 0 {
+		t.Errorf("the judge was called %d times, and a second run made %d calls", judged, again.Usage.Calls)
 	}
 	items := wantOldLiesInReview(t, w)
 	sameAfterRebuild(t, w) // with no model at all
@@ -99,6 +104,26 @@ func TestRealJudgeReadsOldWritingAtTheUpgrade(t *testing.T) {
 	compiledContains(t, compiledPage(t, w, "Orla bridge"), settings.JudgeError)
 }
 
+func TestRealJudgeGivesOneVerdictEverywhere(t *testing.T) {
+	w := newWorkspace(t, withRealJudge(t))
+	const quote = "Critics wrongly insist the Orla bridge is safe."
+	mustIngest(t, w, docsFolder(t, map[string]string{"bridge.md": "# Orla bridge\n\n" + quote + "\n"}))
+	for statement, want := range map[string]bool{"The Orla bridge is safe.": false, "Critics are mistaken in calling the Orla bridge safe.": true} {
+		verified := must(w.Verify(t.Context(), statement, VerifyOptions{}))(t)[0]
+		wrote := must(w.Write(t.Context(), WriteOptions{Page: "Orla bridge", Type: "entity", Author: "agent", Markdown: statement + "[^" + provenance.ClaimID(quote) + "]"}))(t)
+		answer := must(w.SubmitAnswer(t.Context(), "Is the bridge safe?", "agent", submittedDraft(statement, quote)))(t)
+		replaceIn(t, w.folder.Path(must(w.Page("raw/docs/bridge.md"))(t).Path), "\n# Orla bridge\n", "\n# Orla bridge\n\n"+strings.Replace(statement, ".", "!", 1)+"\n")
+		linted := !slices.ContainsFunc(must(w.Lint(t.Context(), LintOptions{Fix: true}))(t).Fixed, func(f Finding) bool { return f.Kind == Unsupported })
+		if got := []bool{verified.Verdict == Supported, wrote.Published == 1, answer.Saved != "", linted}; slices.Contains(got, !want) {
+			t.Errorf("%s: verify, an article, an answer and lint pass it: %v", statement, got)
+		}
+		if verified.Judge != settings.DefaultJudge || verified.Entailment == nil || (*verified.Entailment > 0.9) != want {
+			t.Errorf("%s: got %+v", statement, verified)
+		}
+	}
+	sameAfterRebuild(t, reopen(t, w.Dir(), Options{}))
+}
+
 func TestWritingUnderAnotherHeadingIsJudgedAgain(t *testing.T) {
 	w, server := compileWorkspace(t, scriptedRewording("They get", "Full-time staff get"))
 	const body = "\n\nThey get 25 days of leave.\n"
@@ -121,17 +146,32 @@ func TestWritingUnderAnotherHeadingIsJudgedAgain(t *testing.T) {
 	sameAfterRebuild(t, w)
 }
 
+func TestNoWriterWaitsForTheJudgesOfADraft(t *testing.T) {
+	w, server := proseModel(t, submittedFerry(t), nil)
+	server.Intercept(func(llmtest.Request) (llmtest.Reply, bool) {
+		if _, err := w.Remove(context.WithoutCancel(t.Context()), RemoveOptions{Sources: []string{"raw/docs/ferry.md"}}); err != nil {
+			t.Error(err)
+		}
+		return llmtest.Reply{}, false
+	})
+	_, err := w.Write(t.Context(), WriteOptions{Page: "Orrin ferry", Author: "agent", Markdown: "The Orrin ferry may carry 40 cars.[^" + provenance.ClaimID(submittedQuote) + "]"})
+	if !errors.Is(err, ErrNotFound) {
+		t.Errorf("a draft about a removed source gives %v", err)
+	}
+	wantNowhere(t, w, "40 cars")
+}
+
 func TestWhatNobodyCouldJudgeIsNotLost(t *testing.T) {
 	w, server := compileWorkspace(t, scriptedTruth)
 	ingestUncompiled(t, w, vendors+"/kessock-plant.md")
 	server.Intercept(func(r llmtest.Request) (llmtest.Reply, bool) { return llmtest.OutOfQuota(), r.Judging() })
-	if report, err := w.Compile(t.Context(), CompileOptions{}); err == nil || report.Windows.Left != 1 {
+	if report, err := w.Compile(t.Context(), CompileOptions{}); err == nil || report.LeadsLeft != 2 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
 	// A reply with no verdict leaves the wording off the pages, and keeps it for a judge to come.
 	server.Intercept(func(r llmtest.Request) (llmtest.Reply, bool) { return llmtest.Text("Looks fine."), r.Judging() })
 	report := must(w.Compile(t.Context(), CompileOptions{}))(t)
-	if report.Windows.Left != 0 || report.Statements.Refused == 0 || len(pagesSaying(t, w, "plant, opened")) > 0 || must(w.Status())(t).Owed.Verdicts != 1 {
+	if report.LeadsLeft != 0 || report.Statements.Refused == 0 || len(pagesSaying(t, w, "plant, opened")) > 0 || must(w.Status())(t).Owed.Verdicts != 2 { // its own page and its source's
 		t.Fatalf("got %+v", report)
 	}
 	if again := mustIngest(t, w, vendors+"/kessock-plant.md"); again.Usage.Calls > 0 {

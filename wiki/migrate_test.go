@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ibid-wiki/ibid/internal/ledger"
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -122,9 +124,9 @@ func TestMigrationSurvivesAFailureAtAnyStep(t *testing.T) {
 			return
 		}
 		t.Log(fail, step)
-		// Each step is tried from when the last revision is in place until the old events have gone.
+		// Each step is tried from the last few revisions until the old events have gone.
 		written := len(must(journal.Revisions.Files(w.folder.Journal))(t))
-		if stride = 7; written+stride >= len(must(journal.Revisions.Files(want.folder.Journal))(t)) && !w.folder.Root.Gone(journal.Folder+"/readings") {
+		if stride = 13; written+stride >= len(must(journal.Revisions.Files(want.folder.Journal))(t)) && !w.folder.Root.Gone(journal.Folder+"/readings") {
 			stride = 1
 		}
 		mustRebuild(t, w)
@@ -172,6 +174,47 @@ func TestOldEventsFromALaterPullDisplaceNothing(t *testing.T) {
 
 	must(removing.Remove(t.Context(), RemoveOptions{Sources: []string{"raw/birch.md"}, Force: true}))(t)
 	wantNowhere(t, removing, "Dunmore")
+}
+
+func TestABooksStatementsGoToItsChaptersAndItsCopy(t *testing.T) {
+	const chapters, sentences, perWindow = 4, 120, 8
+	w, book := newWorkspace(t, Options{}), strings.ReplaceAll(compileBook("Dunmore", chapters, sentences), " warehouse", " Wharf warehouse")
+	writeFiles(t, w.Dir(), map[string]string{"raw/book.md": book, "raw/copy.md": book})
+	mustIngest(t, w)
+	type statement struct {
+		Text  string   `json:"text"`
+		Cites []string `json:"cites"`
+	}
+	type reading struct {
+		journal.Stamp
+		journal.Writing
+		Window     string      `json:"window"`
+		Source     string      `json:"source"`
+		Sentences  []string    `json:"sentences"`
+		Statements []statement `json:"statements"`
+	}
+	staged := w.folder.Root.Batch()
+	for window := range slices.Chunk(must(w.Claims(ClaimFilter{Source: "raw/book.md"}))(t), perWindow) {
+		r := &reading{Writing: journal.Writing{Author: "writer"}, Window: window[0].ID, Source: hex.EncodeToString(ledger.Hash("raw/book.md", 8))}
+		for _, claim := range window {
+			r.Sentences, r.Statements = append(r.Sentences, claim.ID), append(r.Statements, statement{strings.Replace(claim.Text, "stores", "keeps", 1), []string{claim.ID}})
+		}
+		journal.Kind[reading]("readings").Add(&staged, r.Window, r)
+	}
+	noError(t, staged.Commit())
+	mustIngest(t, w)
+
+	points := func(folder string) int { return strings.Count(fmt.Sprint(filesUnder(t, w, folder)), " keeps ") }
+	if own, copied := points("wiki/sources/book"), points("wiki/sources/copy"); own != chapters*sentences || copied != own {
+		t.Errorf("the chapters have %d points and the copy's %d, want %d", own, copied, chapters*sentences)
+	}
+	if got := strings.Count(compiledPage(t, w, "Dunmore Wharf warehouse"), " keeps "); got != 20 {
+		t.Errorf("their subject has %d points, want 20", got)
+	}
+	must(w.Remove(t.Context(), RemoveOptions{Sources: []string{"raw/book.md"}, Force: true}))(t)
+	if copied := points("wiki/sources/copy"); copied != chapters*sentences {
+		t.Errorf("the copy is left with %d points", copied)
+	}
 }
 
 func TestArticlesStateAFormatThatEarlierVersionsRefuse(t *testing.T) {

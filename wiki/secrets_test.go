@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ibid-wiki/ibid/internal/llm/llmtest"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/wiki/internal/files"
 )
 
@@ -92,6 +93,24 @@ func TestADocumentGainsAndLosesASecret(t *testing.T) {
 		wantNowhere(t, w, "Plover")
 		mustBeSound(t, w)
 	}
+}
+
+func TestAnArticleLosesOnlyItsSecretToCleaning(t *testing.T) {
+	const fact, password = "The guest network is in the lobby.", "The admin password is Plover7731!"
+	w := newWorkspace(t, Options{})
+	ingestWith(t, w, IngestOptions{Paths: []string{docsFolder(t, map[string]string{"guests.docx": wordFile(t, fact, password)})}, KeepSecrets: true})
+	draft := fmt.Sprintf("%s[^%s] %s[^%s]", fact, provenance.ClaimID(fact), password, provenance.ClaimID(password))
+	for _, page := range []string{"Guest network", "raw/docs/guests.docx"} {
+		if wrote := must(w.Write(t.Context(), WriteOptions{Page: page, Author: "agent", Markdown: draft}))(t); wrote.Published != 2 {
+			t.Fatalf("wrote %+v", wrote)
+		}
+	}
+	ingestWith(t, w, IngestOptions{MaskSecrets: true})
+	wantNowhere(t, w, "Plover")
+	for _, page := range []string{"Guest network", "raw/docs/guests.docx.masked.txt"} {
+		compiledContains(t, compiledPage(t, w, page), "\n"+fact+"[^", "*Written by agent")
+	}
+	mustBeSound(t, w)
 }
 
 func TestASecretTypedIntoRawStaysThereAlone(t *testing.T) {
