@@ -111,8 +111,9 @@ func TestTwoClonesMigrateToTheSameFiles(t *testing.T) {
 }
 
 func TestMigrationSurvivesAFailureAtAnyStep(t *testing.T) {
+	const stride = 13
 	want := migrated(t)
-	for fail, stride := 1, 1; ; fail += stride {
+	for fail := 1; ; fail++ {
 		dir := unpackFixture(t, format1Statements)
 		noError(t, os.Remove(filepath.Join(dir, ".ibid/ledger")))
 		w := reopen(t, dir, Options{})
@@ -126,8 +127,8 @@ func TestMigrationSurvivesAFailureAtAnyStep(t *testing.T) {
 		t.Log(fail, step)
 		// Each step is tried from the last few revisions until the old events have gone.
 		written := len(must(journal.Revisions.Files(w.folder.Journal))(t))
-		if stride = 13; written+stride >= len(must(journal.Revisions.Files(want.folder.Journal))(t)) && !w.folder.Root.Gone(journal.Folder+"/readings") {
-			stride = 1
+		if written+stride < len(must(journal.Revisions.Files(want.folder.Journal))(t)) || w.folder.Root.Gone(journal.Folder+"/readings") {
+			fail += stride - 1
 		}
 		mustRebuild(t, w)
 		sameFiles(t, filesUnder(t, w, journal.Folder), filesUnder(t, want, journal.Folder))
@@ -193,8 +194,8 @@ func TestABooksStatementsGoToItsChaptersAndItsCopy(t *testing.T) {
 		Sentences  []string    `json:"sentences"`
 		Statements []statement `json:"statements"`
 	}
-	staged := w.folder.Root.Batch()
-	for window := range slices.Chunk(must(w.Claims(ClaimFilter{Source: "raw/book.md"}))(t), perWindow) {
+	staged, claims := w.folder.Root.Batch(), must(w.Claims(ClaimFilter{Source: "raw/book.md"}))(t)
+	for window := range slices.Chunk(claims, perWindow) {
 		r := &reading{Writing: journal.Writing{Author: "writer"}, Window: window[0].ID, Source: hex.EncodeToString(ledger.Hash("raw/book.md", 8))}
 		for _, claim := range window {
 			r.Sentences, r.Statements = append(r.Sentences, claim.ID), append(r.Statements, statement{strings.Replace(claim.Text, "stores", "keeps", 1), []string{claim.ID}})
@@ -208,6 +209,7 @@ func TestABooksStatementsGoToItsChaptersAndItsCopy(t *testing.T) {
 	if own, copied := points("wiki/sources/book"), points("wiki/sources/copy"); own != chapters*sentences || copied != own {
 		t.Errorf("the chapters have %d points and the copy's %d, want %d", own, copied, chapters*sentences)
 	}
+	must(w.Write(t.Context(), WriteOptions{Page: "Dunmore Wharf warehouse", Author: "agent", Section: "lead", Markdown: claims[0].Text + "[^" + claims[0].ID + "]"}))(t)
 	if got := strings.Count(compiledPage(t, w, "Dunmore Wharf warehouse"), " keeps "); got != 20 {
 		t.Errorf("their subject has %d points, want 20", got)
 	}

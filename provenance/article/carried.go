@@ -56,8 +56,8 @@ func (v version) carrying(section journal.Section[journal.Sentence], r Revision)
 }
 
 // tidy makes one list of points that were carried over apart. It leaves out what the list or the lead has said
-// already, and the quotes of what it words. Until a writer revises the article, the list is in the order of its sources.
-func (a *Article) tidy(section *Section) {
+// already, and the quotes of what it words. Until a writer has rewritten it, the list is in the order of its sources.
+func (a *Article) tidy(section *Section, rewritten bool) {
 	said, quoted := map[string]bool{}, map[string]bool{}
 	for s := range Sentences(a.Section(SectionID(""))) {
 		said[s.Text] = true
@@ -76,7 +76,7 @@ func (a *Article) tidy(section *Section) {
 		seen[s.ID()], said[s.Statement()] = true, true
 		return []*Sentence{s}
 	})
-	if !a.Carried {
+	if rewritten {
 		return
 	}
 	points := section.Blocks

@@ -140,14 +140,13 @@ func (st *Store) assemble(key string, also func(Revision) bool) *Article {
 		pages[r.key].apply(r)
 		a.name(r)
 	}
-	own, listed := cmp.Or(pages[key], &page{}), map[string]bool{}
+	own, listed, rewritten := cmp.Or(pages[key], &page{}), map[string]bool{}, map[string]bool{}
 	for _, of := range st.Names.Keys(key) {
 		for i := 0; pages[of] != nil && i < len(pages[of].order); i++ {
 			v := pages[of].latest[pages[of].order[i]]
 			if ours, revised := own.latest[v.ID]; v.by.Revision != nil && (of == key || !revised || !slices.Contains(ours.by.Absorbs, of)) {
-				if a.add(st.tie(v), v); v.added {
-					listed[v.ID] = true
-				}
+				a.add(st.tie(v), v)
+				listed[v.ID], rewritten[v.ID] = listed[v.ID] || v.added, rewritten[v.ID] || v.by.Carried == ""
 			}
 		}
 	}
@@ -155,8 +154,8 @@ func (st *Store) assemble(key string, also func(Revision) bool) *Article {
 		a.Sections = slices.Concat(a.Sections[at:at+1], a.Sections[:at], a.Sections[at+1:])
 	}
 	for i := range a.Sections {
-		if listed[a.Sections[i].ID] {
-			a.tidy(&a.Sections[i])
+		if id := a.Sections[i].ID; listed[id] {
+			a.tidy(&a.Sections[i], rewritten[id])
 		}
 	}
 	return a
