@@ -86,7 +86,7 @@ func (g Gate) judgeAll(ctx context.Context, open []*hearing) error {
 }
 
 func (t *trial) passes() bool {
-	return t.Reason == "" && t.judged && t.follows >= t.bar && t.contradicts < 0.5
+	return t.Reason == "" && t.judged && t.follows >= t.bar && t.contradicts < uncontradictedBelow
 }
 
 // weigh judges one trial of each case: its statement, or after a veto the statement as it could be mended.

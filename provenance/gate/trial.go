@@ -18,6 +18,8 @@ const (
 	clearNoBelow = 0.1
 	// contradictsFrom is the least probability of contradiction that is reported as one.
 	contradictsFrom = 0.95
+	// uncontradictedBelow is the probability of contradiction under which an inference may stand.
+	uncontradictedBelow = 0.1
 	// preferredFrom is how many times better the odds must be with another figure for the statement's own to be refused.
 	preferredFrom = 1.35
 )
