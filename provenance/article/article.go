@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
@@ -66,13 +67,22 @@ func (s *Sentence) Case() gate.Case {
 	return c
 }
 
-// statement makes a whole sentence of the wording, as an item or a cell may have no full stop.
+// statement makes a whole sentence of the wording. An item or a cell may have no full stop, and a capital that only opens it shows no name.
 func (s *Sentence) statement() string {
-	if s.Context == "" || stopped(s.Wording) {
-		return s.Context + s.Wording
+	if s.Context == "" {
+		return s.Wording
 	}
-	return s.Context + strings.TrimRight(s.Wording, ",;，；、") + "."
+	wording := s.Wording
+	if opening := phraseOpening().FindStringSubmatch(wording); opening != nil {
+		wording = strings.ToLower(opening[1]) + wording[len(opening[1]):]
+	}
+	if stopped(wording) {
+		return s.Context + wording
+	}
+	return s.Context + strings.TrimRight(wording, ",;，；、") + "."
 }
+
+var phraseOpening = lazy.Regexp(`^([A-Z])[a-z]* [a-z]`)
 
 // stopped reports whether a text ends as a sentence does.
 func stopped(text string) bool {

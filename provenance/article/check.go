@@ -114,7 +114,8 @@ func isWorked(m journal.Mark) bool { return m.Kind == journal.Worked }
 // recall takes over how a sentence stands, if the article has it already on the same claims.
 func (c Checker) recall(s *Sentence) bool {
 	for known := range Sentences(c.Known...) {
-		same := len(s.Claims) == len(known.Claims) && !slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return !gate.Has(known.Claims, claim) })
+		// A page gives one footnote for a run of claims, so some of them are as good as all.
+		same := len(s.Claims) > 0 && !slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return !gate.Has(known.Claims, claim) })
 		if known.Text != "" && known.Text == s.Wording && known.Context == s.Context && (same || known.Kind == journal.Arrow) {
 			marks := slices.Concat(s.Marks, slices.DeleteFunc(slices.Clone(known.Marks), func(m journal.Mark) bool { return !isWorked(m) }))
 			column := s.Column
@@ -175,8 +176,12 @@ func (s *Sentence) respelled(statement string) string {
 	}
 	colon := s.Context[len(strings.TrimRight(s.Context, ":： ")):]
 	parts := strings.SplitN(statement, colon, strings.Count(s.Context, colon)+1)
-	if wording := parts[len(parts)-1]; stopped(s.Wording) {
+	wording := parts[len(parts)-1]
+	if wording != "" && strings.EqualFold(wording[:1], s.Wording[:1]) {
+		wording = s.Wording[:1] + wording[1:]
+	}
+	if stopped(s.Wording) {
 		return wording
 	}
-	return strings.TrimSuffix(parts[len(parts)-1], ".")
+	return strings.TrimSuffix(wording, ".")
 }

@@ -19,6 +19,8 @@ type Style struct {
 	Draft bool
 	// Cite returns a claim's footnote mark.
 	Cite func(provenance.Claim) string
+	// CiteRun, if not nil, returns one mark for claims that follow each other. It serves where a sentence rests on many.
+	CiteRun func(...provenance.Claim) string
 	// Link links markdown to the page with a key. With no markdown it uses the page's title, and returns "" if there is no such page.
 	Link func(markdown, key string) string
 	// Note, if not nil, returns what is to follow a sentence.
@@ -175,8 +177,18 @@ func code(text string, inCell bool) string {
 }
 
 func (w *writer) cites(claims []provenance.Claim) (marks string) {
-	for _, claim := range claims {
-		marks += w.Cite(claim)
+	const few = 2
+	for rest := claims; len(rest) > 0; {
+		n := 1
+		for w.CiteRun != nil && len(claims) > few && n < len(rest) && rest[n].Passage == rest[0].Passage && rest[n].Index == rest[0].Index+n {
+			n++
+		}
+		if n > 1 {
+			marks += w.CiteRun(rest[:n]...)
+		} else {
+			marks += w.Cite(rest[0])
+		}
+		rest = rest[n:]
 	}
 	return marks
 }

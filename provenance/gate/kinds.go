@@ -60,7 +60,7 @@ func (c Case) evidence(claims []provenance.Claim) []Evidence {
 		}
 	}
 	for _, line := range c.Working {
-		evidence = append(evidence, Evidence{Text: line})
+		evidence = append(evidence, Evidence{Text: line, Under: evidence[len(evidence)-1].Under, Names: evidence[len(evidence)-1].Names})
 	}
 	return evidence
 }

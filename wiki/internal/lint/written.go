@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -127,6 +128,7 @@ func (l *linter) checkJournal(ctx context.Context) error {
 		notes[record.Event.Page] = record
 	}
 	return l.Inspect(func(c *catalog.Catalog) {
+		l.checkOverwritten(c)
 		for s := range c.Sources.Under("") { // a renamed source's page took its Notes along
 			delete(notes, provenance.SourceKey+s.RenamedFrom)
 		}
@@ -136,4 +138,16 @@ func (l *linter) checkJournal(ctx context.Context) error {
 			}
 		}
 	})
+}
+
+// checkOverwritten reports the sections in which one clone's revision has taken the place of another's that it knew nothing of.
+func (l *linter) checkOverwritten(c *catalog.Catalog) {
+	for _, key := range c.Articles.Keys() {
+		if a, p := c.Articles.Get(key), c.Pages.Get(key); a != nil && p != nil {
+			for _, heading := range a.Overwritten {
+				l.add(Finding{Kind: "overwritten", Severity: severityWarning, Page: p.Path(), Message: fmt.Sprintf(
+					"two clones revised its section %q, and the later is shown; git's history has the other, and revising the section settles it", cmp.Or(heading, "lead"))})
+			}
+		}
+	}
 }

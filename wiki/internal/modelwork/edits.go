@@ -91,6 +91,11 @@ func (j *job) adopt(ctx context.Context, record journal.Record[journal.Edit]) er
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(slices.Collect(article.Sentences(e.Sections...)), func(s *article.Sentence) bool { return s.Waits && !s.Recalled }) {
+		j.warn("your edit of %s waits for a judge, in %s; name one with --judge, and run `ibid ingest`", record.Event.Path, record.File)
+		return nil
+	}
+	e.Revert()
 	return j.store(ctx, func(w *derive.Writer) error {
 		if w.Root.Gone(record.File) { // another process has taken it
 			return nil

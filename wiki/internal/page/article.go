@@ -10,6 +10,7 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/directory"
@@ -60,8 +61,8 @@ func withArticle(c *catalog.Catalog, key string, p *directory.Page) *directory.P
 		describing = []article.Section{a.Section(article.SectionID(""))}
 	}
 	for s := range article.Sentences(describing...) {
-		if s.Text != "" && s.Context == "" && s.Kind != journal.Arrow && s.Kind != journal.Inferred {
-			p.Description = prose.Clip(s.Text, excerpt.DescriptionLength)
+		if text := cmp.Or(s.Text, oneLine(s.Claims[0])); s.Context == "" && s.Column == 0 && s.Kind != journal.Arrow && s.Kind != journal.Inferred && !lex.OpensWithPronoun(text) {
+			p.Description = prose.Clip(text, excerpt.DescriptionLength)
 			break
 		}
 	}
@@ -125,7 +126,7 @@ func (w *writer) article() {
 
 func (w *writer) writeArticle(a *article.Article) {
 	w.paragraph(article.Markdown(article.Style{
-		Cite: func(claim provenance.Claim) string { return w.cite(claim) }, Note: w.noteOn,
+		Cite: func(claim provenance.Claim) string { return w.cite(claim) }, CiteRun: w.cite, Note: w.noteOn,
 		Link: func(markdown, key string) string {
 			to := w.c.Pages.Of(key)
 			if to == nil || to.Key == w.page.Key {

@@ -144,11 +144,11 @@ func (w *writer) extent(first, last uint32) string {
 	return text + "."
 }
 
-// summary writes the main sentences of a part, and its contents if it has parts.
+// summary writes the main sentences of a part, and its contents if it has parts. A full article takes the place of those sentences.
 func (w *writer) summary(part *provenance.Part) {
-	parts := part.Parts()
-	if len(parts) > 0 && len(parts) <= partsSummarised {
-		w.contents(parts, true)
+	parts, summed := part.Parts(), len(w.aside) >= fullArticle
+	if len(parts) > 0 && (summed || len(parts) <= partsSummarised) {
+		w.contents(parts, !summed)
 		return
 	}
 	first, last := w.c.Claims.ChunksIn(part.Source, part.Span)
@@ -161,8 +161,10 @@ func (w *writer) summary(part *provenance.Part) {
 	for _, claim := range sample.Main(n) {
 		claims = append(claims, excerpt.Run(w.c.Corpus, claim, excerpt.RunSentences-1)...)
 	}
-	w.heading("Main passages")
-	w.excerpts(claims, w.headingBelow(depthOf(part)))
+	if !summed {
+		w.heading("Main passages")
+		w.excerpts(claims, w.headingBelow(depthOf(part)))
+	}
 	if len(parts) > 0 {
 		w.contents(parts, false)
 		return

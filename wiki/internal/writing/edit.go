@@ -117,3 +117,20 @@ func (e *Edit) Check(ctx context.Context, g gate.Gate) error {
 func (e *Edit) warnUnfiled(a, b provenance.Claim, reason string) {
 	e.warn("the disagreement between %s and %s is not filed: %s", a.ID(), b.ID(), reason)
 }
+
+// Revert puts back, for each refused sentence, the one that the page had on the same claims, if the draft no longer has that.
+func (e *Edit) Revert() {
+	drafted := lists.Set(slices.Collect(article.Sentences(e.Sections...)), (*article.Sentence).Statement)
+	for i, section := range e.Sections {
+		e.Sections[i] = article.Change(section, func(s *article.Sentence) []*article.Sentence {
+			for known := range article.Sentences(e.checker.Known...) {
+				if s.Doubt != "" && len(s.Labels) > 0 && len(s.Claims) > 0 && known.Text != "" && known.Context == s.Context && !drafted[known.Statement()] && gate.Has(known.Claims, s.Claims[0]) {
+					old := *known
+					old.Recalled, old.Marks, drafted[known.Statement()], e.Refused = true, slices.Clone(known.Marks), true, append(e.Refused, s.Refusal())
+					return []*article.Sentence{&old}
+				}
+			}
+			return []*article.Sentence{s}
+		})
+	}
+}

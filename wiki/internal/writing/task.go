@@ -220,6 +220,9 @@ func (s Store) NextTask(ctx context.Context, name, kind string, g Guidance, now 
 	err = s.Search(func(c *catalog.Catalog, index retrieve.Index) error {
 		due := Scope{}.due(c)
 		at := slices.IndexFunc(due, func(key string) bool { return now.After(c.Articles.Lease(key).Until) })
+		if at > 0 && stage(c, due[at]) != stage(c, due[0]) { // it is written from those that others have taken
+			at = -1
+		}
 		var target Target
 		switch {
 		case name != "":

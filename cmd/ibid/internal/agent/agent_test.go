@@ -79,7 +79,7 @@ func (c client) try(tool, arguments string, values ...any) (text string, failed 
 func call[Out any](c client, tool, arguments string, values ...any) (out Out) {
 	c.t.Helper()
 	text, failed := c.try(tool, arguments, values...)
-	if failed || len(text) > 2*resultBytes {
+	if writes := tool == "next_window" || tool == "next_page"; failed || len(text) > 5*resultBytes || !writes && len(text) > 2*resultBytes {
 		c.t.Fatalf("%s gave %d bytes: %.300s", tool, len(text), text)
 	}
 	check(c.t, json.Unmarshal([]byte(text), &out))
@@ -90,7 +90,7 @@ func TestToolsAndTheirAnnotations(t *testing.T) {
 	t.Parallel()
 	w := workspaceOf(t, nil)
 	readers := []string{"lint", "list_sources", "query", "read_page", "read_source", "search", "status", "verify"}
-	writers := []string{"next_lead", "next_window", "save_answer", "submit_claims", "submit_lead"}
+	writers := []string{"next_page", "next_window", "plan_pages", "save_answer", "write_page"}
 	for _, connect := range []func(*testing.T, *wiki.Workspace, bool) client{inMemory, overHTTP} {
 		for readOnly, want := range map[bool][]string{true: readers, false: slices.Concat(readers, writers)} {
 			c := connect(t, w, readOnly)
@@ -105,10 +105,10 @@ func TestToolsAndTheirAnnotations(t *testing.T) {
 			if slices.Sort(names); !slices.Equal(names, slices.Sorted(slices.Values(want))) {
 				t.Errorf("read-only %v: got %v", readOnly, names)
 			}
-			if _, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: "next_lead"}); (err != nil) != readOnly {
-				t.Errorf("read-only %v: next_lead gave %v", readOnly, err)
+			if _, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: "next_page"}); (err != nil) != readOnly {
+				t.Errorf("read-only %v: next_page gave %v", readOnly, err)
 			}
-			if strings.Contains(c.InitializeResult().Instructions, "submit_claims") == readOnly {
+			if strings.Contains(c.InitializeResult().Instructions, "write_page") == readOnly {
 				t.Errorf("read-only %v: the instructions are %s", readOnly, c.InitializeResult().Instructions)
 			}
 		}
@@ -151,7 +151,7 @@ func TestResultsAndErrors(t *testing.T) {
 		{"list_sources", `{"offset": 99}`, true, "leave it out"},
 		{"status", `{}`, false, `"conflicts":1`},
 		{"lint", `{"kind": "conflict"}`, false, "net 45"},
-		{"submit_claims", `{"window": "none", "author": "test", "claims": []}`, true, "no window"},
+		{"plan_pages", `{"window": "none", "author": "test", "pages": []}`, true, "no window"},
 		{"save_answer", `{"question": "Why?", "author": "test", "sentences": [{"text": "x", "claims": [], "quote": "x"}]}`, true, "quote"},
 	} {
 		if text, failed := c.try(test.tool, "%s", test.arguments); failed != test.fails || !strings.Contains(text, test.want) {
@@ -215,8 +215,12 @@ func TestPartsMakeTheWhole(t *testing.T) {
 
 func TestAgentsAtOnceGetDifferentWindows(t *testing.T) {
 	t.Parallel()
-	w := workspaceOf(t, nil)
 	const agents = 4
+	var log strings.Builder
+	for i := range 2500 {
+		fmt.Fprintf(&log, "The harbour office wrote up crossing %d that evening.\n\n", i)
+	}
+	w := workspaceOf(t, map[string]string{"log.md": log.String()})
 	ids := make([]string, agents)
 	t.Run("agents", func(t *testing.T) {
 		for i := range agents {
@@ -245,4 +249,55 @@ func TestAConflictOfManySidesStaysSmall(t *testing.T) {
 	if found := call[lintResult](c, "lint", `{"kind": "conflict"}`).Findings; !slices.ContainsFunc(found, func(f finding) bool { return f.MoreCitations > 0 }) {
 		t.Errorf("got %+v", found)
 	}
+}
+
+func TestAnAgentDoesWhatCompileDoes(t *testing.T) {
+	t.Parallel()
+	w := workspaceOf(t, map[string]string{"ferry.md": "# Orrin Ferry\n\nThe Orrin Ferry may carry 40 cars on each crossing. The Orrin Ferry was built in 1988."})
+	c := inMemory(t, w, false)
+	pageSays := func(name, text string) {
+		t.Helper()
+		if page := call[wiki.Page](c, "read_page", `{"name": %q}`, name); !strings.Contains(page.Markdown, text) {
+			t.Errorf("%q is not in\n%s", text, page.Markdown)
+		}
+	}
+	prompt, err := c.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "write_wiki"})
+	if check(t, err); !strings.Contains(prompt.Messages[0].Content.(*mcp.TextContent).Text, "next_page") {
+		t.Errorf("got the prompt %+v", prompt)
+	}
+	plan := func(source string) wiki.PlanReport {
+		window := call[wiki.Window](c, "next_window", `{"source": %q}`, source)
+		return call[wiki.PlanReport](c, "plan_pages", `{"window": %q, "author": "test", "pages": [
+			{"title": "Crossings", "type": "topic", "passages": [1]}, {"title": "Other", "type": "topic", "passages": [9]}]}`, window.ID)
+	}
+	if planned := plan("ferry"); len(planned.Planned) != 1 || len(planned.Warnings) != 1 || !call[nextStep](c, "next_window", `{"source": "ferry"}`).Done {
+		t.Fatalf("got %+v", planned)
+	}
+	task := call[wiki.PageTask](c, "next_page", `{}`)
+	if claims := task.Evidence[0].Claims; task.Page.Title != "Crossings" || len(claims) != 2 || !call[nextStep](c, "next_page", `{}`).Done {
+		t.Fatalf("got %+v", task)
+	}
+	cars, built := task.Evidence[0].Claims[0].ID, task.Evidence[0].Claims[1].ID
+	wrote := call[wiki.WriteReport](c, "write_page", `{"page": "Crossings", "author": "test", "keep": true, "markdown": %q}`,
+		"The Orrin Ferry may carry forty cars on each crossing.[^"+cars+"]\n\n## Age\n\nThe Orrin Ferry was built in 1989.[^"+built+"]")
+	if wrote.Page != "wiki/topics/crossings.md" || wrote.Published != 1 || len(wrote.Refused) != 1 || !strings.Contains(wrote.Refused[0].Reason, "1989") {
+		t.Fatalf("got %+v", wrote)
+	}
+	pageSays("Crossings", "may carry 40 cars on each crossing.[^"+cars+"]\n\n## Age\n\n“The Orrin Ferry was built in 1988.”")
+
+	_, err = w.Ingest(t.Context(), wiki.IngestOptions{Files: []wiki.File{{Name: "news.md", Data: []byte("The Orrin Ferry may carry 12 lorries on each crossing.")}}})
+	check(t, err)
+	plan("news")
+	task = call[wiki.PageTask](c, "next_page", `{}`)
+	if news := task.Evidence[len(task.Evidence)-1].Claims[0]; !news.New || !strings.Contains(task.Markdown, "40 cars") || !slices.Equal(task.OtherSections, []string{"Age"}) {
+		t.Fatalf("got %+v", task)
+	}
+	call[wiki.WriteReport](c, "write_page", `{"page": "Crossings", "author": "test", "keep": true}`)
+	if pageSays("Crossings", "12 lorries"); call[wiki.Status](c, "status", `{}`).Owed.Articles != 0 {
+		t.Error("a page whose writer found nothing to add is still owed")
+	}
+
+	answer := call[wiki.Answer](c, "save_answer", `{"question": "How many cars fit?", "author": "test", "sentences": [{"text": %q, "claims": [%q]}]}`,
+		"The Orrin Ferry may carry forty cars on each crossing.", cars)
+	pageSays(answer.Saved, "may carry 40 cars on each crossing.")
 }

@@ -114,7 +114,12 @@ type pageTaskResult struct {
 func (t tools) nextPage(ctx context.Context, in pageTaskInput) (pageTaskResult, error) {
 	task, err := t.workspace.NextPage(ctx, in.Page, in.Type)
 	if task == nil {
-		return pageTaskResult{nextStep: nextStep{true, "Every page is up to date, or taken in the last ten minutes."}}, err
+		done := nextStep{true, "Every page is up to date."}
+		if status, _ := t.workspace.Status(); status != nil && status.Owed.Articles > 0 {
+			done.Next = fmt.Sprintf("Of the pages, %d are still owed, but were taken in the last ten minutes or wait for those. "+
+				"If you took one, answer it with write_page and call next_page again.", status.Owed.Articles)
+		}
+		return pageTaskResult{nextStep: done}, err
 	}
 	next := fmt.Sprintf(`Call write_page with "page": %q, "keep": true, and the sections that you write or change. If there are none, give no markdown.`, cmp.Or(task.Page.Path, task.Page.Title))
 	return pageTaskResult{task, nextStep{Next: next}}, err
