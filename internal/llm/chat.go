@@ -26,10 +26,11 @@ type Request struct {
 	// Afford, if set, is asked before each reply is requested, with what the request
 	// has cost so far plus the most that this reply may, thinking included. Its error ends the request.
 	Afford func(tokens int) error
-	// Each, if set, asks for a stream, and receives the items of the reply's first list as each is finished.
+	// Each, if set, asks for a stream, and receives the items of the reply's field List as each is finished.
 	// The whole reply still has them all: a server may not stream, so Each may get only the first ones, or none.
 	// Once it has one, a fault ends the request.
 	Each func(item json.RawMessage)
+	List string
 }
 
 // JSON asks the model at temperature 0 and stores its reply in the value that
@@ -56,7 +57,7 @@ func (c *Client) JSON(ctx context.Context, req Request, into any) (Usage, error)
 	var total Usage
 	var w *watcher
 	if req.Each != nil {
-		w = &watcher{each: req.Each, key: c.endpoint.secret()}
+		w = &watcher{each: req.Each, list: req.List, key: c.endpoint.secret()}
 	}
 	d, model := c.knownDialect(), c.endpoint.Model
 	for reminded := false; ; {

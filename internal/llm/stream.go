@@ -31,6 +31,7 @@ func (s streaming) fields() string {
 // watcher passes on the items of a reply that is still being written.
 type watcher struct {
 	each   func(json.RawMessage)
+	list   string
 	key    string
 	text   string // the reply so far
 	passed int
@@ -52,20 +53,23 @@ func (w *watcher) see(text string) {
 	if text = text[len(opening)-1:]; len(w.key) >= shortestRealKey {
 		text = strings.ReplaceAll(text, w.key, "[key]")
 	}
-	for items := wholeItems(text); w.passed < len(items); w.passed++ {
+	for items := wholeItems(text, w.list); w.passed < len(items); w.passed++ {
 		w.each(items[w.passed])
 	}
 }
 
-// wholeItems returns the finished items of the first list in an unfinished object.
-func wholeItems(text string) (items []json.RawMessage) {
+// wholeItems returns the finished items of a named list in an unfinished object.
+func wholeItems(text, list string) (items []json.RawMessage) {
 	decoder := json.NewDecoder(strings.NewReader(text))
-	for {
-		if token, err := decoder.Token(); err != nil {
+	for before := json.Token(nil); ; {
+		token, err := decoder.Token()
+		if err != nil {
 			return nil
-		} else if token == json.Delim('[') {
+		}
+		if token == json.Delim('[') && before == list {
 			break
 		}
+		before = token
 	}
 	for decoder.More() {
 		var item json.RawMessage

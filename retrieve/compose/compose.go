@@ -189,6 +189,7 @@ func (w *writing) call(ctx context.Context, offered Offer, request llm.Request) 
 			entries <- e
 		}
 	}
+	request.List = "sentences"
 	request.Each = func(item json.RawMessage) {
 		var e entry
 		_ = json.Unmarshal(item, &e) // what is missing has it refused

@@ -30,6 +30,7 @@ If it stands alone already, or turns to a new topic, copy it unchanged.`
 var errStrayed = errors.New("the model's rewording strayed from the conversation")
 
 // Rewrite has a model make a question stand alone, and adds the cost to usage.
+// It returns "" if the model left alone a question that points back, as small ones do.
 func Rewrite(ctx context.Context, client *llm.Client, turns []Turn, question string, usage *llm.Usage) (string, error) {
 	var b strings.Builder
 	for _, turn := range turns {
@@ -48,6 +49,9 @@ func Rewrite(ctx context.Context, client *llm.Client, turns []Turn, question str
 	foreign := slices.ContainsFunc(gate.Markup.FindAllString(rewritten, -1), func(found string) bool { return !strings.Contains(b.String(), found) })
 	if rewritten == "" || foreign || !mostlyIn(rewritten, b.String()) || !mostlyIn(question, rewritten) {
 		return "", errStrayed
+	}
+	if leans(question) && slices.Equal(lex.Terms(rewritten), lex.Terms(question)) {
+		return "", nil
 	}
 	return rewritten, nil
 }

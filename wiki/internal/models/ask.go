@@ -132,11 +132,12 @@ func (set *Set) FollowUp(ctx context.Context, q *query.Inquiry, turns []followup
 			rewritten, err = followup.Rewrite(ctx, client, turns, q.Question, usage)
 			return err
 		})
-		if err == nil {
+		if err != nil {
+			q.Warn(err.Error() + "; this follow-up is read by rule")
+		} else if rewritten != "" {
 			q.Question = rewritten
 			return nil
 		}
-		q.Warn(err.Error() + "; this follow-up is read by rule")
 	}
 	return q.Follow(ctx, turns[len(turns)-1])
 }
