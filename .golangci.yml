@@ -61,7 +61,7 @@ linters:
           deny:
             - {pkg: github.com/ibid-wiki/ibid/wiki$, desc: "the facade is above its parts"}
         search:
-          files: ["${base-path}/retrieve/{walk,answer,broad,excerpt,compose,followup,query}/**", "!$test"]
+          files: ["${base-path}/retrieve/{walk,answer,broad,excerpt,compose,followup,notes,query}/**", "!$test"]
           deny:
             - {pkg: github.com/ibid-wiki/ibid/retrieve/embedded, desc: "go through retrieve.Index"}
             - {pkg: github.com/ibid-wiki/ibid/internal/ledger, desc: "go through the stores of retrieve.Corpus"}

@@ -6,6 +6,7 @@
 //	broad     answers for a whole chapter, book or subject, from the sentences that excerpt chooses
 //	walk      ranks passages, following the names in them
 //	answer    chooses the sentences to quote
+//	notes     adds what articles and saved answers have on it
 //	compose   has a chat model word the answer
 //	embedded  is the index in the workspace's own files
 //

@@ -25,7 +25,7 @@ type QueryOptions struct {
 	Each bool
 	// Save files the answer as a page.
 	Save bool
-	// QuotesOnly answers with the sources' own sentences even if a model is named.
+	// QuotesOnly answers with the sources' own sentences even if a model is named, or an article has an answer.
 	QuotesOnly bool
 	// OnSentence, if set, receives each of Answer.Sentences in order before Query returns, on the caller's
 	// goroutine. A model's come as they pass the gate, while it writes the rest. None is taken back.
@@ -65,7 +65,7 @@ type Answer struct {
 type Sentence struct {
 	Text      string     `json:"text"`
 	Citations []Citation `json:"citations"`
-	// Author is "rule" for a source's own sentence, else the model's name.
+	// Author is "rule" for a source's own sentence, else the name of the model or the article's writer.
 	Author string `json:"author"`
 	// Judge is who let a model's words through the gate: "rules", or a model's name.
 	Judge string `json:"judge,omitempty"`
@@ -179,7 +179,7 @@ func (w *Workspace) Material(ctx context.Context, question string, options Query
 func (w *Workspace) inquire(ctx context.Context, question string, options QueryOptions) (*query.Inquiry, error) {
 	mode := cmp.Or(options.Mode, ModeHybrid)
 	engine, err := w.models.Engine(ctx, question, files.Scope(options.Scope), string(mode))
-	return query.New(engine, query.Request{Question: question, Mode: string(mode), Policy: w.folder.Policy(), Freshness: w.folder.Freshness}), err
+	return query.New(engine, query.Request{Question: question, Mode: string(mode), QuotesOnly: options.QuotesOnly, Policy: w.folder.Policy(), Freshness: w.folder.Freshness}), err
 }
 
 // conclude saves an answer if that was asked for, and describes it.

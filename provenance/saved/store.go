@@ -148,17 +148,7 @@ const (
 
 // Seeds returns the chunks that the saved answers to like questions cite, the likest's first.
 func (st *Store) Seeds(question string) (chunks []uint32) {
-	if st.Mark() == 0 {
-		return nil
-	}
-	terms := distinctTerms(question)
-	shared := st.sharing(terms)
-	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })
-	for _, key := range keys[:min(len(keys), answersRead)] {
-		a := st.Get(key)
-		if a == nil || !alike(terms, distinctTerms(a.Question)) {
-			continue
-		}
+	for _, a := range st.asking(question, alike) {
 		for _, ref := range a.Anchored {
 			if len(chunks) < mostSeeds && st.claims.HasChunk(ref.Chunk) && !slices.Contains(chunks, ref.Chunk) {
 				chunks = append(chunks, ref.Chunk)
@@ -168,6 +158,33 @@ func (st *Store) Seeds(question string) (chunks []uint32) {
 	return chunks
 }
 
+// Near returns the few saved answers whose questions have most of a question's terms, or most of whose terms it has.
+func (st *Store) Near(question string) []*Answer {
+	const most = 3
+	near := st.asking(question, func(a, b []string) bool { return 2*sharedBy(a, b) > min(len(a), len(b)) })
+	return near[:min(len(near), most)]
+}
+
+// asking returns the saved answers whose questions' terms pass a test beside a question's, those that share most first.
+func (st *Store) asking(question string, like func(a, b []string) bool) (answers []*Answer) {
+	if st.Mark() == 0 {
+		return nil
+	}
+	terms := distinctTerms(question)
+	shared := st.sharing(terms)
+	keys := slices.SortedFunc(maps.Keys(shared), func(a, b string) int { return cmp.Or(shared[b]-shared[a], cmp.Compare(a, b)) })
+	for _, key := range keys[:min(len(keys), answersRead)] {
+		if a := st.Get(key); a != nil && like(terms, distinctTerms(a.Question)) {
+			answers = append(answers, a)
+		}
+	}
+	return answers
+}
+
+func sharedBy(a, b []string) int {
+	return len(a) + len(b) - len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
+}
+
 func distinctTerms(text string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(lex.Terms(text))))
 }
@@ -175,7 +192,7 @@ func distinctTerms(text string) []string {
 // alike reports whether two questions, given as their distinct terms, ask the same. One may add words to the
 // other. If each has words of its own, which may be another name or year, they must share nearly all.
 func alike(a, b []string) bool {
-	all := len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))))
-	shared := len(a) + len(b) - all
+	shared := sharedBy(a, b)
+	all := len(a) + len(b) - shared
 	return shared*4 >= all*3 || shared == min(len(a), len(b)) && shared*2 >= all
 }

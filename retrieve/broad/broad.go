@@ -30,6 +30,9 @@ type Reply struct {
 	Warning string
 	// Missing says that the question has no answer, for the reason in Warning, and must not go on to the search.
 	Missing bool
+
+	// about is the page of just what is summarised, if it has one.
+	about *directory.Page
 }
 
 // asker looks up what a question names.
@@ -189,6 +192,9 @@ func (a asker) summarise(part *provenance.Part) Reply {
 			within = within.Up
 		}
 		reply.Pages = append(reply.Pages, a.Pages.Get(within.PageKey()))
+		if within.Start == part.Start && within.End == part.End {
+			reply.about = reply.Pages[0]
+		}
 	}
 	return reply
 }
@@ -258,7 +264,7 @@ func (a asker) identity(p *directory.Page) Reply {
 }
 
 func (a asker) profile(p *directory.Page, n int) Reply {
-	return Reply{Claims: excerpt.Profile(a.Corpus, p, n), Pages: []*directory.Page{p}}
+	return Reply{Claims: excerpt.Profile(a.Corpus, p, n), Pages: []*directory.Page{p}, about: p}
 }
 
 // relation answers with the passages that have both subjects, or else with those that tie each to a third.

@@ -20,6 +20,7 @@ type Material struct {
 }
 
 // Note is text that was written earlier: a section of an article, or a saved answer. It is never evidence.
+// Of a sentence with no Text, only the claims are shown.
 type Note struct {
 	Title     string
 	Sentences []Sentence
@@ -55,7 +56,9 @@ func (m Material) Fit(tokens int) Offer {
 			if kept.Sentences == nil {
 				text += noteLabel(note)
 			}
-			if f.add(llm.EstimateTokens(text), s.Claims...) {
+			if s.Text == "" {
+				f.add(0, s.Claims...)
+			} else if f.add(llm.EstimateTokens(text), s.Claims...) {
 				kept.Sentences = append(kept.Sentences, s)
 			}
 		}

@@ -18,6 +18,9 @@ const mostPassages = 32
 // with the question and not with the room: by a passage for each further source that matches.
 func (q *Inquiry) Material(ctx context.Context, room int) (m compose.Material, err error) {
 	m = compose.Material{Chosen: q.claims, Others: sentencesOf(q.hits)}
+	if m.Notes, err = q.notes(ctx); err != nil {
+		return m, err
+	}
 	if len(q.hits) > 0 {
 		m.Others = append(m.Others, sentencesOf(q.hits[0].Rivals)...)
 	}
@@ -25,7 +28,7 @@ func (q *Inquiry) Material(ctx context.Context, room int) (m compose.Material, e
 		m.Others = append(m.Others, claim.Passage.Claims()...)
 	}
 	if q.MoreSources > 0 && llm.EstimateTokens(m.Fit(room).String()) < room*3/4 {
-		more, err := walk.Search(ctx, q.engine, walk.Request{Question: q.Question, Mode: q.Mode, K: min(answer.PassagesRead+q.MoreSources, mostPassages)})
+		more, err := walk.Search(ctx, q.engine, walk.Request{Question: q.Question, Mode: q.Mode, Source: q.Source, K: min(answer.PassagesRead+q.MoreSources, mostPassages)})
 		if err != nil {
 			return m, err
 		}

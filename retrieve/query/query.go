@@ -13,6 +13,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/followup"
+	"github.com/ibid-wiki/ibid/retrieve/notes"
 	"github.com/ibid-wiki/ibid/retrieve/walk"
 )
 
@@ -26,6 +27,8 @@ type Request struct {
 	Mode string
 	// Source, if not zero, is the one source to search, as a conversation is about it.
 	Source uint32
+	// QuotesOnly has an article's sentences give way to the quotes that they cite.
+	QuotesOnly bool
 	// Policy settles the conflicts that no person has.
 	Policy dispute.Policy
 	// Freshness returns a check of claims against their files, which tells warn of those that changed.
@@ -72,12 +75,16 @@ type Inquiry struct {
 	claims []provenance.Claim
 	// chosen counts the claims that were chosen together, before any were added for conflicts.
 	chosen int
+	// written are the sentences of articles that word some of the claims. They come from match or, for a summary, from sections.
+	written  []*notes.Sentence
+	match    *notes.Match
+	sections []*notes.Note
 }
 
 // New starts an inquiry.
 func New(engine retrieve.Engine, r Request) *Inquiry { return &Inquiry{Request: r, engine: engine} }
 
-// Quote answers with the sources' own sentences.
+// Quote answers with no model: with the sources' own sentences, and those of articles that rest on them.
 func (q *Inquiry) Quote(ctx context.Context) error {
 	return q.run(ctx, (*Inquiry).choose, (*Inquiry).checkFresh, (*Inquiry).addConflicts, (*Inquiry).quote)
 }

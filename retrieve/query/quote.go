@@ -18,11 +18,13 @@ import (
 // choose finds the passages and, if they answer the question, the sentences in them that do.
 func (q *Inquiry) choose(ctx context.Context) (err error) {
 	request := walk.Request{Question: q.Question, Mode: q.Mode, K: answer.PassagesRead, Source: q.Source}
+	articles := false
 	if q.usesWiki() {
 		if broad, err := q.chooseBroadly(ctx); broad || err != nil {
 			return err
 		}
 		err = q.engine.View(func(c *retrieve.Corpus, _ retrieve.Index) error {
+			articles = c.Articles.Any()
 			request.Seeds = slices.DeleteFunc(c.Answers.Seeds(q.Question), func(chunk uint32) bool { return !c.Allows(chunk) })
 			return nil
 		})
@@ -35,13 +37,17 @@ func (q *Inquiry) choose(ctx context.Context) (err error) {
 	}
 	claims, caveats, err := answer.Choose(ctx, q.engine, q.hits)
 	q.claims, q.chosen, q.Warnings = claims, len(claims), append(q.Warnings, caveats...)
-	return err
+	if err != nil || !articles {
+		return err
+	}
+	return q.consult(ctx)
 }
 
 // quote makes the chosen claims the answer's sentences, and finds what else to read.
 func (q *Inquiry) quote(ctx context.Context) error {
 	var list provenance.Citation // the last lead-in that was quoted by itself
-	for _, quote := range answer.Quotes(q.claims, len(q.claims)-q.chosen) {
+	sentences, rest := q.writtenSentences()
+	for _, quote := range answer.Quotes(rest, len(q.claims)-q.chosen) {
 		claim := quote[0]
 		sentence := Sentence{Text: claim.Text(), Citations: claim.Citations(), Author: ByRule}
 		if lead, ok := claim.HeaderCitation(); !ok {
@@ -55,7 +61,11 @@ func (q *Inquiry) quote(ctx context.Context) error {
 		if at := slices.IndexFunc(q.hits, func(hit walk.Hit) bool { return hit.ID == claim.Passage.ID && hit.Link != nil && !hit.Link.Asked }); at >= 0 {
 			sentence.Via = q.hits[at].Via
 		}
-		q.Sentences = append(q.Sentences, sentence)
+		sentences = append(sentences, placed{sentence, q.placeOf(quote)})
+	}
+	slices.SortStableFunc(sentences, func(a, b placed) int { return a.at - b.at })
+	for _, s := range sentences {
+		q.Sentences = append(q.Sentences, s.Sentence)
 	}
 	return q.engine.View(func(c *retrieve.Corpus, index retrieve.Index) (err error) {
 		var matching map[uint32]bool
@@ -99,10 +109,19 @@ func (q *Inquiry) chooseBroadly(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	var reply broad.Reply
+	var written string
+	var whole bool
 	err := q.engine.View(func(c *retrieve.Corpus, index retrieve.Index) (err error) {
-		reply, err = question.Answer(ctx, c, index)
+		if reply, err = question.Answer(ctx, c, index); c.Articles.Any() {
+			written, whole = question.Article(c, reply)
+		}
 		return err
 	})
+	if err == nil && written != "" {
+		if done, err := q.summarise(ctx, written, whole); done || err != nil {
+			return done, err
+		}
+	}
 	if err != nil || len(reply.Claims) == 0 && !reply.Missing {
 		return false, err
 	}

@@ -134,7 +134,7 @@ func (w *wording) finish(ctx context.Context, whole bool) error {
 // aside runs steps of the inquiry on other claims, into an answer of their own.
 func (q *Inquiry) aside(ctx context.Context, claims []provenance.Claim, steps ...func(*Inquiry, context.Context) error) (*Inquiry, error) {
 	other := *q
-	other.claims, other.hits, other.Answer = slices.Clone(claims), slices.Clone(q.hits), Answer{}
+	other.claims, other.hits, other.written, other.Answer = slices.Clone(claims), slices.Clone(q.hits), nil, Answer{}
 	return &other, other.run(ctx, steps...)
 }
 
