@@ -75,9 +75,13 @@ func (a *Article) links() (keys []string) {
 func (st *Store) scanRevisions(page string) (revisions []Revision) {
 	for _, data := range st.tx.Scan(revisionTable, pair(page, "")) {
 		r := decode[journal.Revision](st, revisionTable, data)
-		revisions = append(revisions, Revision{r, cmp.Or(r.Item, written.ID("revision "+r.Page, []string{strconv.FormatInt(r.Time.UnixMicro(), 10)})), st.keyOf(r)})
+		revisions = append(revisions, Revision{r, idOf(r), st.keyOf(r)})
 	}
 	return revisions
+}
+
+func idOf(r *journal.Revision) string {
+	return cmp.Or(r.Item, written.ID("revision "+r.Page, []string{strconv.FormatInt(r.Time.UnixMicro(), 10)}))
 }
 
 // revisionsOf returns, oldest first, the revisions of a page, under any key that it has had or that was merged into it.
@@ -158,6 +162,7 @@ func (st *Store) assemble(key string, also func(Revision) bool) *Article {
 			a.tidy(&a.Sections[i], rewritten[id])
 		}
 	}
+	st.dropStaleLabels(a)
 	return a
 }
 

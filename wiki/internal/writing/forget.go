@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
@@ -17,12 +16,22 @@ func (s Store) Forget(ctx context.Context, versions []journal.Copy, leaving []st
 	for _, v := range versions {
 		paths[v.Path], exact[[2]string{v.Path, v.Hash}] = true, true
 	}
-	goes := func(path, hash string) bool {
+	going := func(c *catalog.Catalog, path, hash string) bool {
 		if !paths[path] || exact[[2]string{path, hash}] {
 			return paths[path]
 		}
-		now, _ := catalog.Get(s.Ledger, func(c *catalog.Catalog) *provenance.Source { return c.Sources.At(c.Articles.PathOf(path, hash)) })
+		now := c.Sources.At(c.Articles.PathOf(path, hash))
 		return now == nil || slices.Contains(leaving, now.Path)
+	}
+	goes := func(path, hash string) bool {
+		if !paths[path] {
+			return false
+		}
+		gone, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return going(c, path, hash) })
+		return gone || err != nil
+	}
+	if err := s.forgetLabels(going); err != nil {
+		return err
 	}
 	for record, err := range journal.Plans.All(s.Journal) {
 		if err == nil && goes(record.Event.Path, record.Event.Hash) {
