@@ -98,7 +98,8 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 		return nil, false, err
 	}
 	before, limits := len(j.changes.Written), j.Limits(ctx, client)
-	taken, err = modelLock{j.Folder, j.Settings.Model}.run(leave, func(request string) (err error) {
+	lock := modelLock{j.Folder, j.Settings.Model}
+	taken, err = lock.run(leave, func(request string) (err error) {
 		if request != "" { // from an ingest, which asks for all that is unread
 			run.By.Held, run.Scope, options = run.By.Held || request == againHeld, writing.Scope{}, CompileOptions{}
 			run.Failed, run.PagesFailed = 0, 0 // they are tried again
@@ -113,6 +114,7 @@ func (j *job) compile(ctx context.Context, options CompileOptions, leave string)
 			run = nil
 			return err
 		}
+		run.HoldsLate = func() bool { return !j.Root.Gone(lock.file(againHeld)) }
 		run.Client, run.AsWriter = client, func(do func() error) error {
 			return j.store(ctx, func(w *derive.Writer) error {
 				// A rebuild may have emptied the ledger. What was paid for is saved even after Ctrl-C.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -33,7 +34,10 @@ func (r *Run) Plan(ctx context.Context, rescope func(context.Context) error) (er
 	}
 	failed, before := map[place]bool{}, r.Read
 	count := func() (err error) {
-		r.Unread, err = catalog.Get(r.Ledger, func(c *catalog.Catalog) int { return len(slices.Collect(r.Scope.unread(c))) })
+		r.Unread, err = catalog.Get(r.Ledger, r.Scope.countUnread)
+		return err
+	}
+	if r.horizon, err = catalog.Get(r.Ledger, func(c *catalog.Catalog) uint32 { return c.Claims.NextChunk() }); err != nil {
 		return err
 	}
 	for more := true; more && err == nil; {
@@ -43,16 +47,7 @@ func (r *Run) Plan(ctx context.Context, rescope func(context.Context) error) (er
 		r.Progress("planning", "passages", r.Read-before+r.Failed, r.Read-before+r.Unread)
 		var w *Window
 		var answer plannedPages
-		err = r.smaller(func(room Room) error {
-			err := r.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
-				w, err = nextWindow(ctx, c, index, r.Scope, room, func(p *provenance.Passage) bool { return !failed[place{p.Source.Path, p.Start}] })
-				return err
-			})
-			if w == nil || err != nil {
-				return err
-			}
-			return r.ask(ctx, planRequest(w, r.Guidance, room), &r.Reading, &answer)
-		})
+		w, answer, err = r.readWindow(ctx, func(p *provenance.Passage) bool { return p.ID < r.horizon && !failed[place{p.Source.Path, p.Start}] })
 		if more = w != nil; more && err == nil {
 			err = r.AsWriter(func() error { return r.savePlan(ctx, w, answer.choices()) })
 		} else if more {
@@ -63,6 +58,26 @@ func (r *Run) Plan(ctx context.Context, rescope func(context.Context) error) (er
 		}
 	}
 	return cmp.Or(r.NoteBudget(err), count())
+}
+
+// readWindow has the model plan the next window of free passages, or as much of its start as the model can
+// take. So one passage that it fails on costs no other. The window is nil if there is none.
+func (r *Run) readWindow(ctx context.Context, free func(*provenance.Passage) bool) (w *Window, answer plannedPages, err error) {
+	for most := math.MaxInt; ; most = len(w.Passages) / 2 {
+		room := r.room()
+		err = r.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
+			w, err = nextWindow(ctx, c, index, r.Scope, room, free)
+			return err
+		})
+		if w == nil || err != nil {
+			return nil, answer, err
+		}
+		w.Passages, answer = w.Passages[:min(len(w.Passages), most)], plannedPages{}
+		err = r.ask(ctx, planRequest(w, r.Guidance, room), &r.Reading, &answer)
+		if r.noteTooLong(err, room); !smallerMayWork(err) || len(w.Passages) == 1 {
+			return w, answer, err
+		}
+	}
 }
 
 func (r *Run) savePlan(ctx context.Context, w *Window, choices []Choice) error {
@@ -108,6 +123,8 @@ func (r *Run) writePage(ctx context.Context, key string) error {
 	for more := true; more; {
 		var t *Task
 		var answer writtenPage
+		var asked string
+		var failure error
 		err := r.smaller(func(room Room) error {
 			err := r.Search(func(c *catalog.Catalog, index retrieve.Index) (err error) {
 				if t = nil; c.Articles.IsDue(key) {
@@ -118,7 +135,11 @@ func (r *Run) writePage(ctx context.Context, key string) error {
 			if t == nil || err != nil || len(t.Evidence) == 0 {
 				return err
 			}
-			return r.ask(ctx, writeRequest(t, r.Guidance, room), &r.Writing, &answer)
+			if request := writeRequest(t, r.Guidance, room); request.System+request.User != asked { // less room may change nothing
+				asked, answer = request.System+request.User, writtenPage{}
+				failure = r.ask(ctx, request, &r.Writing, &answer)
+			}
+			return failure
 		})
 		if t == nil {
 			return err
@@ -162,10 +183,14 @@ func (r *Run) publish(ctx context.Context, t *Task, answer writtenPage) (saved b
 		if same, _ := r.unchanged(t.Evidence); !same || err != nil || !slices.EqualFunc(now, t.Sections, article.Same) {
 			return err // another writer has been at the page, which stays due
 		}
+		late := slices.ContainsFunc(article.Cited(e.Sections...), func(claim provenance.Claim) bool { return claim.Passage.ID >= r.horizon })
+		e.By.Held = e.By.Held || late && r.HoldsLate()
 		if err := r.Save(ctx, e); err != nil {
 			return err
 		}
-		saved = len(e.Read)+len(e.Settles) > 0
+		if saved = len(e.Read)+len(e.Settles) > 0; len(t.Sections)+len(e.Sections) == 0 {
+			e.warn("%q was planned, but the model wrote nothing for it", t.Title)
+		}
 		r.locked(func() {
 			r.Accepted, r.failures, r.Edits, r.Warnings = r.Accepted+max(e.Fresh-repaired, 0), 0, append(r.Edits, e), append(r.Warnings, e.Warnings...)
 			r.Refused = append(r.Refused, lists.Map(e.Refused, func(refusal article.Refusal) Refusal { return Refusal{refusal, e} })...)

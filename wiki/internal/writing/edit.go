@@ -95,6 +95,7 @@ func rank(preferred []provenance.Claim, claim provenance.Claim) int {
 // Check puts the draft to a gate. No transaction may be open. If only the second judge fails, the others' verdicts hold beside the error.
 func (e *Edit) Check(ctx context.Context, g gate.Gate) error {
 	e.checker.Gate, e.checker.Offered = g, e.Offered
+	followHeadings(e.Sections, e.checker.Known)
 	for _, labels := range e.Disagreements {
 		a, unknown := e.checker.Cite(labels[0], "")
 		b, other := e.checker.Cite(labels[1], "")

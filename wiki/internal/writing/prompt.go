@@ -127,6 +127,8 @@ func planRequest(w *Window, g Guidance, room Room) llm.Request {
 		system, kinds, most = "You plan a wiki. "+PlanningRules+fmt.Sprintf(planReply, `,"replaces":[]`)+replaces, append(slices.Clip(kinds), "source"), max(most, 8)
 		fields = append(fields, property{"replaces", listOf(stringOf(longestTitle), 0, 4)})
 		writeBlock(&user, "Types of page", strings.Join(g.DescribeKinds(), "\n"))
+	} else {
+		writeBlock(&user, "Types of page", strings.Join(kinds, ", "))
 	}
 	writeBlock(&user, "Existing pages", describeTargets(w.Pages))
 	user.WriteString("Passages:\n")

@@ -55,15 +55,20 @@ func (r *Run) repair(ctx context.Context, t *Task, e *Edit) (added int) {
 	return added
 }
 
-// carry keeps a model's revision from losing what the page said. A section that it was not shown is added to and
-// not replaced, and a sentence of one that it was shown stays unless a new one has passed on the same evidence.
-func (t *Task) carry(e *Edit) {
-	var cited []provenance.Claim
-	for s := range article.Sentences(e.Sections...) {
-		if s.Text != "" || s.Doubt == "" {
-			cited = append(cited, s.Claims...)
+// followHeadings gives a drafted section the ID of the one that the page shows under its heading. They differ where a heading was refused.
+func followHeadings(drafted, known []article.Section) {
+	for i, section := range drafted {
+		at := slices.IndexFunc(known, func(old article.Section) bool { return len(old.Blocks) > 0 && article.SectionID(old.Heading) == section.ID })
+		if at >= 0 && !slices.ContainsFunc(known, sameSection(section)) && !slices.ContainsFunc(drafted, sameSection(known[at])) {
+			drafted[i].ID = known[at].ID
 		}
 	}
+}
+
+// carry keeps a model's revision from losing what the page said. A section that it was not shown is added to and
+// not replaced, and a sentence of one that it was shown stays unless the reply says it again.
+func (t *Task) carry(e *Edit) {
+	passed := lists.Filter(slices.Collect(article.Sentences(e.Sections...)), func(s *article.Sentence) bool { return s.Text != "" || s.Doubt == "" })
 	for i, section := range e.Sections {
 		at := slices.IndexFunc(t.Sections, sameSection(section))
 		if at < 0 {
@@ -71,7 +76,7 @@ func (t *Task) carry(e *Edit) {
 		}
 		open := slices.ContainsFunc(t.Open, sameSection(section))
 		kept := article.Change(t.Sections[at], func(s *article.Sentence) []*article.Sentence {
-			if open && slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return gate.Has(cited, claim) }) {
+			if open && saidAgain(s, passed) {
 				return nil
 			}
 			carried := *s
@@ -88,4 +93,22 @@ func (t *Task) carry(e *Edit) {
 			e.Sections[i].Blocks = slices.Concat(kept.Blocks, section.Blocks)
 		}
 	}
+}
+
+// saidAgain reports whether some sentences rest on an old one's evidence and give all its figures.
+// An inference does not state its premises, so it takes the place only of another inference.
+func saidAgain(old *article.Sentence, sentences []*article.Sentence) bool {
+	var given []provenance.Figure
+	shared, inferred := false, old.Kind == journal.Inferred
+	for _, s := range sentences {
+		if (s.Kind == journal.Inferred) == inferred && slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return gate.Has(old.Claims, claim) }) {
+			shared, given = true, append(given, provenance.Figures(s.Statement())...)
+			for i := 0; s.Text == "" && i < len(s.Claims); i++ {
+				given = append(given, provenance.Figures(s.Claims[i].Text())...)
+			}
+		}
+	}
+	return shared && (inferred || !slices.ContainsFunc(provenance.Figures(old.Text), func(f provenance.Figure) bool {
+		return !slices.ContainsFunc(given, func(g provenance.Figure) bool { return g.Value == f.Value })
+	}))
 }

@@ -20,7 +20,7 @@ import (
 const (
 	// failuresInARow ends a run: by then the model, and not one text, is at fault.
 	failuresInARow = 5
-	// halvings bounds the calls spent on one window or page.
+	// halvings bounds the calls spent on one page.
 	halvings = 2
 )
 
@@ -41,8 +41,13 @@ type Run struct {
 	// AsWriter runs do as the workspace's writer. A run is that only while it stores
 	// something, so the sources may change whenever it waits for the model.
 	AsWriter func(do func() error) error
+	// HoldsLate reports whether what is written from the sources that have come since planning began must wait for approval.
+	HoldsLate func() bool
 
 	Tally
+
+	// horizon is the first chunk of those sources. They are not planned, as whoever brought them may have asked for no model, or for a budget.
+	horizon uint32
 
 	mutex    sync.Mutex               // guards Tally and what follows
 	reserved int                      // tokens, by the calls in flight
@@ -92,9 +97,10 @@ func (t *Tally) Repaired() int {
 
 // Written returns the last edit that changed each page, by title.
 func (t *Tally) Written() (edits []*Edit) {
+	seen := map[string]bool{}
 	for _, e := range slices.Backward(t.Edits) {
-		if len(e.Revised)+len(e.Removed) > 0 && !slices.ContainsFunc(edits, func(later *Edit) bool { return later.Key == e.Key }) {
-			edits = append(edits, e)
+		if len(e.Revised)+len(e.Removed) > 0 && !seen[e.Key] {
+			edits, seen[e.Key] = append(edits, e), true
 		}
 	}
 	slices.SortFunc(edits, func(a, b *Edit) int { return cmp.Compare(a.Title, b.Title) })
@@ -116,13 +122,17 @@ func (r *Run) smaller(try func(Room) error) error {
 	room := r.room()
 	err := try(room)
 	for i := 0; i < halvings && smallerMayWork(err); i++ {
-		if errors.Is(err, llm.ErrPromptTooLong) {
-			r.locked(func() { r.tooLong = max(room.Evidence, leastRoom) })
-		}
+		r.noteTooLong(err, room)
 		room = room.halved()
 		err = try(room)
 	}
 	return err
+}
+
+func (r *Run) noteTooLong(err error, room Room) {
+	if errors.Is(err, llm.ErrPromptTooLong) {
+		r.locked(func() { r.tooLong = max(room.Evidence, leastRoom) })
+	}
 }
 
 // leastRoom holds two passages.

@@ -85,6 +85,13 @@ func (s Scope) unread(c *catalog.Catalog) iter.Seq[uint32] {
 	}
 }
 
+func (s Scope) countUnread(c *catalog.Catalog) int {
+	if s.chunks == nil {
+		return c.Articles.UnreadCount()
+	}
+	return len(slices.Collect(s.unread(c)))
+}
+
 // due returns the pages that are due and have evidence within the scope, those to be written first before the others.
 // A whole book's page waits for a run that covers the whole book.
 func (s Scope) due(c *catalog.Catalog) []string {
