@@ -150,6 +150,16 @@ func planNames(passages []scriptedLine) (pages []scriptedPage) {
 	return pages
 }
 
+// planAll puts every passage on one page.
+func planAll(title string) func([]scriptedLine) []scriptedPage {
+	return func(passages []scriptedLine) (pages []scriptedPage) {
+		for _, p := range passages {
+			pages = planOn(pages, title, "entity", p)
+		}
+		return pages
+	}
+}
+
 // planOn adds a passage to the page with a title.
 func planOn(pages []scriptedPage, title, kind string, passage scriptedLine) []scriptedPage {
 	at := slices.IndexFunc(pages, func(p scriptedPage) bool { return p.Title == title })

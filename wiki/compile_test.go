@@ -62,6 +62,28 @@ func compileBook(title string, chapters, sentences int) string {
 	return b.String()
 }
 
+// compileReport is a compileBook whose headings are not chapters, so that planNames has it summed up whole.
+func compileReport(title string, sections, sentences int) string {
+	return strings.ReplaceAll(compileBook(title, sections, sentences), "## Chapter", "## Quay")
+}
+
+func mustCompile(t testing.TB, w *Workspace) *CompileReport {
+	t.Helper()
+	return must(w.Compile(t.Context(), CompileOptions{}))(t)
+}
+
+func tokensOf(u Usage) int { return u.PromptTokens + u.CompletionTokens }
+
+// tasksOf returns the pages that a server was asked to write, from its nth call on.
+func tasksOf(server *llmtest.Server, n int) (tasks []scriptedTask) {
+	for _, r := range server.Requests()[n:] {
+		if r.SchemaName == "article" {
+			tasks = append(tasks, scriptedTaskOf(r))
+		}
+	}
+	return tasks
+}
+
 func TestCompilePublishesTruthfulProse(t *testing.T) {
 	w, server := compileWorkspace(t, scriptedTruth)
 	report := mustIngest(t, w, vendors).Compiled

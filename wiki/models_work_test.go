@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -98,8 +99,9 @@ var harbourWriter = scriptedRewording(
 func TestOthersWriteWhileTheModelHangs(t *testing.T) {
 	t.Parallel()
 	for name, matches := range map[string]func(llmtest.Request) bool{
-		"reading": saysMarzipan,
-		"lead":    func(r llmtest.Request) bool { return saysMarzipan(r) && r.SchemaName != "statements" },
+		"planning": saysMarzipan,
+		"writing":  func(r llmtest.Request) bool { return saysMarzipan(r) && r.SchemaName == "article" },
+		"judging":  func(r llmtest.Request) bool { return saysMarzipan(r) && r.Judging() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, server := compileWorkspace(t, harbourWriter)
@@ -129,16 +131,22 @@ func TestOthersWriteWhileTheModelHangs(t *testing.T) {
 
 func TestReplyAboutChangedTextIsNotStored(t *testing.T) {
 	t.Parallel()
-	w, server := compileWorkspace(t, harbourWriter)
-	s, docs := stallAt(t, server, saysMarzipan), docsFolder(t, harbourDocs())
-	s.during(t, ingesting(t, w, docs), func() {
-		replaceIn(t, filepath.Join(docs, "memos/terms.md"), "marzipan", "nougat")
-		ingestUncompiled(t, rival(t, w, s), docs)
-	})
-	if paths := filesHolding(t, w, "stairs the quartermaster hides"); len(paths) > 0 || must(w.Status())(t).Owed.Windows != 1 {
-		t.Errorf("the reply is in %v; status %+v", paths, must(w.Status())(t))
+	for _, call := range []string{"plan", "article"} {
+		w, server := compileWorkspace(t, harbourWriter)
+		s, docs := stallAt(t, server, func(r llmtest.Request) bool { return saysMarzipan(r) && r.SchemaName == call }), docsFolder(t, harbourDocs())
+		s.during(t, ingesting(t, w, docs), func() {
+			replaceIn(t, filepath.Join(docs, "memos/terms.md"), "marzipan", "nougat")
+			ingestUncompiled(t, rival(t, w, s), docs)
+		})
+		if paths := filesHolding(t, w, "stairs the quartermaster hides"); len(paths) > 0 {
+			t.Errorf("during the %s: the reply is in %v", call, paths)
+		}
+		mustCompile(t, w)
+		if !slices.ContainsFunc(tasksOf(server, 0), func(task scriptedTask) bool { return task.find("nougat").Number > 0 }) || must(w.Status())(t).Pending > 0 {
+			t.Errorf("during the %s: the new text never reached a writer", call)
+		}
+		mustBeSound(t, w)
 	}
-	mustBeSound(t, w)
 }
 
 func TestCompileOutlivesARebuild(t *testing.T) {
@@ -161,13 +169,19 @@ func TestCompileOutlivesARebuild(t *testing.T) {
 
 func TestHandedOverSourcesKeepTheirHold(t *testing.T) {
 	t.Parallel()
-	w, server := compileWorkspace(t, harbourWriter)
-	s := stallAt(t, server, saysMarzipan)
-	s.during(t, ingesting(t, w, docsFolder(t, harbourDocs())), func() {
-		ingestWith(t, rival(t, w, s), IngestOptions{Hold: true, Files: []File{{Name: "ferry.md", Data: []byte("The ferry sails at dawn.")}}})
-	})
-	if len(pagesSaying(t, w, "At dawn the ferry")) > 0 || must(w.Status())(t).Owed.Approvals == 0 {
-		t.Error("text that was to be held is published, or missing")
+	// The second sentence is on a subject whose page the first run has yet to write, and gathers evidence for.
+	const ferry = "The ferry sails at dawn.\n\nTern Shipping says: The ferry sails at dawn."
+	for _, options := range []IngestOptions{{Hold: true}, {NoCompile: true}} {
+		w, server := compileWorkspace(t, harbourWriter)
+		s := stallAt(t, server, saysMarzipan)
+		options.Files = []File{{Name: "ferry.md", Data: []byte(ferry)}}
+		s.during(t, ingesting(t, w, docsFolder(t, harbourDocs())), func() { ingestWith(t, rival(t, w, s), options) })
+		switch owed := must(w.Status())(t).Owed; {
+		case options.NoCompile && owed.Windows != 1:
+			t.Errorf("a source that was not to be compiled was read: %+v", owed)
+		case options.Hold && (len(pagesSaying(t, w, "At dawn the ferry")) > 0 || owed.Approvals == 0):
+			t.Errorf("text that was to be held is on %v, or missing", pagesSaying(t, w, "At dawn the ferry"))
+		}
 	}
 }
 

@@ -364,18 +364,22 @@ func TestEditsEndInTheConflictsOfAFreshBuild(t *testing.T) {
 func TestVerdictsOnAModelsText(t *testing.T) {
 	const written = "Alder Packaging invoices are payable net 30."
 	for _, hold := range []bool{true, false} {
-		w, _ := compileWorkspace(t, scriptedRewording(reviewNet30, written))
+		w, _ := compileWorkspace(t, scriptedModel{plan: planAll("Alder Packaging"), write: writeReworded(reviewNet30, written)}.reply)
 		must(w.Ingest(t.Context(), IngestOptions{Paths: []string{docsFolder(t, map[string]string{"a.md": reviewNote("", reviewNet30)})}, Hold: hold}))(t)
 		claims := must(w.Claims(ClaimFilter{}))(t)
-		id := claims[slices.IndexFunc(claims, func(claim Claim) bool { return claim.Text == written })].ID
-		if item := must(w.Review(t.Context(), ReviewFilter{IDs: []string{id}}))(t)[0]; item.Diff != "+ "+written+"\n" || item.Sides[0].Text != reviewNet30 {
+		filter := ReviewFilter{IDs: []string{claims[slices.IndexFunc(claims, func(claim Claim) bool { return claim.Text == written })].ID}}
+		if hold { // the verdict is on the whole revision
+			filter = ReviewFilter{Kind: "text"}
+		}
+		item := must(w.Review(t.Context(), filter))(t)[0]
+		if item.Diff != "+ "+written+"\n" || item.Sides[0].Text != reviewNet30 {
 			t.Errorf("the item is %+v", item)
 		}
 		for _, step := range []struct {
 			action string
 			shown  bool
 		}{{"approve", true}, {"reject", false}, {"approve", true}, {"reject", false}, {"undo", !hold}} {
-			must(w.Decide(t.Context(), Decision{Action: step.action, IDs: []string{id}}))(t)
+			must(w.Decide(t.Context(), Decision{Action: step.action, IDs: []string{item.ID}}))(t)
 			if pages := pagesSaying(t, w, "are payable"); (len(pages) > 0) != step.shown {
 				t.Fatalf("hold %v: after %s it is on %v", hold, step.action, pages)
 			}

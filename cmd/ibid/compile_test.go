@@ -18,29 +18,46 @@ var compileModels = map[string]*strings.Replacer{
 
 var compileSentence = regexp.MustCompile(`(?m)^\[(\d+)\] (.*)$`)
 
-func compileModel(r llmtest.Request) llmtest.Reply {
-	type statement struct{ Sentences, Text string }
-	statements := []statement{}
-	switch r.Model {
-	case "mute":
-		if strings.Contains(r.User, "] The Kessock plant opened") {
-			return llmtest.Empty()
-		}
-	case "short-of-credit":
-		if r.SchemaName != "statements" {
-			return llmtest.OutOfQuota()
-		}
-		statements = append(statements, statement{"1", "The Kessock plant opened in 1978."})
-	case "honest", "liar":
-		for _, m := range compileSentence.FindAllStringSubmatch(r.User, -1) {
-			if text := compileModels[r.Model].Replace(m[2]); text != m[2] {
-				statements = append(statements, statement{m[1], text})
+// compilePlan plans a page for each of two subjects that some passages name.
+func compilePlan(prompt string) llmtest.Reply {
+	type page struct{ Title, Type, Passages string }
+	pages := []page{}
+	for _, m := range compileSentence.FindAllStringSubmatch(prompt, -1) {
+		for _, title := range []string{"Alder Packaging", "Kessock plant"} {
+			if strings.Contains(m[2], title) {
+				pages = append(pages, page{title, "entity", m[1]})
 			}
 		}
-	default:
-		return llmtest.UnknownModel()
 	}
-	return llmtest.JSON(map[string][]statement{"statements": statements})
+	return llmtest.JSON(struct {
+		Pages []page `json:"pages"`
+	}{pages})
+}
+
+func compileModel(r llmtest.Request) llmtest.Reply {
+	replacer, writes := compileModels[r.Model]
+	switch {
+	case r.Model == "missing":
+		return llmtest.UnknownModel()
+	case r.Model == "mute" && strings.Contains(r.User, "The Kessock plant opened"):
+		return llmtest.Empty()
+	case r.SchemaName == "plan":
+		return compilePlan(r.User)
+	case r.Model == "short-of-credit":
+		return llmtest.OutOfQuota()
+	case r.SchemaName == "repairs":
+		return llmtest.Text(`{"sentences": []}`)
+	}
+	type section struct{ Text string }
+	var lead section
+	for _, m := range compileSentence.FindAllStringSubmatch(r.User, -1) {
+		if writes && replacer.Replace(m[2]) != m[2] {
+			lead.Text += replacer.Replace(m[2]) + "[^" + m[1] + "] "
+		}
+	}
+	return llmtest.JSON(struct {
+		Sections []section `json:"sections"`
+	}{[]section{lead}})
 }
 
 func TestCompileScripts(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 )
 
@@ -27,7 +28,8 @@ func TestLookalikes(t *testing.T) {
 		{"concept", "Statistic", "Statistics", false},
 		{"source", "Tidewater", "Tide Water", false},
 	} {
-		spelled, abbreviated := lookalikes([]*directory.Page{{Key: subject.Key(c.a), Title: c.a, Type: c.kind}, {Key: subject.Key(c.b), Title: c.b, Type: c.kind}})
+		prefix := map[string]string{"source": provenance.SourceKey}[c.kind]
+		spelled, abbreviated := lookalikes([]*directory.Page{{Key: prefix + subject.Key(c.a), Title: c.a, Type: c.kind}, {Key: prefix + subject.Key(c.b), Title: c.b, Type: c.kind}})
 		if got := len(spelled)+len(abbreviated) > 0; got != c.want {
 			t.Errorf("%s and %s: got %v", c.a, c.b, got)
 		}

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -40,9 +39,20 @@ func writtenStates(t *testing.T, w *Workspace, words string) (states []string) {
 	return states
 }
 
+func TestWrittenCostsNothingWithoutAModel(t *testing.T) {
+	w := newWorkspace(t, Options{})
+	mustIngest(t, w, vendors)
+	if reached := must(catalog.Get(w.folder.Ledger, func(c *catalog.Catalog) uint32 { return c.Articles.Reached() }))(t); reached != 0 || must(w.Status())(t).Pending != 0 {
+		t.Errorf("passages were filed up to chunk %d, or are owed", reached)
+	}
+	if _, err := w.Compile(t.Context(), CompileOptions{}); !errors.Is(err, ErrInvalid) {
+		t.Errorf("compiling with no model gives %v", err)
+	}
+}
+
 func TestWrittenIsNotPaidForTwice(t *testing.T) {
 	w, _ := compileWorkspace(t, scriptedTruth)
-	book := compileBook("Tern", 5, 40)
+	book := compileReport("Tern", 3, 12)
 	folder := docsFolder(t, map[string]string{"port.md": book})
 	whole := mustIngest(t, w, folder).Compiled
 	sameAfterRebuild(t, w)
@@ -55,9 +65,9 @@ func TestWrittenIsNotPaidForTwice(t *testing.T) {
 	if again := must(w.Compile(t.Context(), CompileOptions{}))(t); again.Usage.Calls > 0 {
 		t.Errorf("a rename cost %+v", again.Usage)
 	}
-	writeFiles(t, folder, map[string]string{"harbour.md": strings.Replace(book, "## Chapter 3\n\n", "## Chapter 3\n\nA storm came in March. ", 1)})
-	if edit := mustIngest(t, w, folder).Compiled; edit.Windows.Read == 0 || edit.Windows.Read > 2 || edit.LeadUsage.Calls > 3 {
-		t.Errorf("an edit cost %d of %d windows and %d leads", edit.Windows.Read, whole.Windows.Read, edit.LeadUsage.Calls)
+	writeFiles(t, folder, map[string]string{"harbour.md": strings.Replace(book, "## Quay 3\n\n", "## Quay 3\n\nA storm came in March. ", 1)})
+	if edit := mustIngest(t, w, folder).Compiled; edit.Windows.Read == 0 || edit.Windows.Read > 2 || edit.LeadUsage.Calls != 1 {
+		t.Errorf("an edit cost %d of %d passages and %d calls to write", edit.Windows.Read, whole.Windows.Read, edit.LeadUsage.Calls)
 	}
 	must(w.Rebuild(t.Context()))(t)
 	if again := must(w.Compile(t.Context(), CompileOptions{}))(t); again.Usage.Calls > 0 {
@@ -65,18 +75,22 @@ func TestWrittenIsNotPaidForTwice(t *testing.T) {
 	}
 }
 
-func TestWrittenIsFreeForAnExcerpt(t *testing.T) {
-	w, _ := compileWorkspace(t, scriptedTruth)
-	folder := docsFolder(t, map[string]string{"port.md": compileBook("Tern", 3, 40)})
-	mustIngest(t, w, folder)
-	report := mustIngest(t, w, writeFiles(t, folder, map[string]string{"excerpt.md": compileBook("Tern", 1, 40)})).Compiled
-	if report.Windows.Read+report.Windows.Left > 0 || report.Usage.Calls != report.LeadUsage.Calls {
-		t.Errorf("a chapter that was read before cost %+v, in windows %+v", report.Usage, report.Windows)
+func TestWrittenIsFreeForACopy(t *testing.T) {
+	report := compileReport("Tern", 2, 8)
+	alone, _ := compileWorkspace(t, scriptedTruth)
+	folder := docsFolder(t, map[string]string{"port.md": report})
+	once := mustIngest(t, alone, folder).Compiled
+	if later := mustIngest(t, alone, writeFiles(t, folder, map[string]string{"spare.md": report})).Compiled; later.Usage.Calls+later.Windows.Left+later.LeadsLeft > 0 {
+		t.Errorf("a copy of what was read cost %+v", later)
 	}
-	claims := must(w.Claims(ClaimFilter{Source: "docs/excerpt.md"}))(t)
-	if !slices.ContainsFunc(claims, func(c Claim) bool { return c.Author != query.ByRule }) {
-		t.Error("the excerpt did not get the statements of its chapter")
+	together, _ := compileWorkspace(t, scriptedTruth)
+	if both := mustIngest(t, together, folder).Compiled; both.Usage != once.Usage || both.Windows.Left > 0 {
+		t.Errorf("a source and its copy cost %+v, and the source alone %+v", both.Usage, once.Usage)
 	}
+	// The copy was never read for itself, so it is owed once it is the only one.
+	removeSource(t, alone, "port.md")
+	mustCompile(t, alone)
+	compiledContains(t, compiledPage(t, alone, "spare.md"), "currently stores")
 }
 
 func TestWrittenSurvivesAFailureAtEachStep(t *testing.T) {
@@ -117,11 +131,11 @@ func TestWrittenFollowsAnEdit(t *testing.T) {
 	mustIngest(t, w, folder)
 	writeFiles(t, folder, map[string]string{"a.md": strings.Replace(agreement, "$1,250,000", "$900,000", 1)})
 	ingestUncompiled(t, w, folder)
-	if pages := append(pagesSaying(t, w, "1,250,000"), pagesSaying(t, w, "*Written by")...); len(pages) > 0 {
-		t.Errorf("the old figure, or a lead that rests on it, is on %v", pages)
+	if pages := pagesSaying(t, w, "1,250,000"); len(pages) > 0 {
+		t.Errorf("the old figure is on %v", pages)
 	}
-	compiledContains(t, compiledPage(t, w, "Alder Packaging"), "- Invoices from Alder Packaging are due net 30.[^")
-	if kept, changed := writtenStates(t, w, "net 30"), writtenStates(t, w, "1,250,000"); fmt.Sprint(kept, changed) != "[verified] [changed]" {
+	compiledContains(t, compiledPage(t, w, "Alder Packaging"), "Invoices from Alder Packaging are due net 30.[^")
+	if kept, changed := writtenStates(t, w, "net 30"), writtenStates(t, w, "1,250,000"); fmt.Sprint(kept, changed) != "[verified] []" || must(w.Status())(t).Owed.Articles == 0 {
 		t.Errorf("states: %v and %v", kept, changed)
 	}
 	sameAfterRebuild(t, w)
@@ -139,7 +153,7 @@ func TestWrittenIsGatedAgainInAnotherSource(t *testing.T) {
 
 func TestWrittenLeavesWithItsSource(t *testing.T) {
 	w, _ := compileWorkspace(t, scriptedTruth)
-	folder := docsFolder(t, map[string]string{"keep.md": compileBook("Tern", 1, 6), "old.md": "Alder Packaging invoices are due net 45. The Tern warehouse stores 77 zithers.\n"})
+	folder := docsFolder(t, map[string]string{"keep.md": compileReport("Tern", 1, 6), "old.md": "Alder Packaging invoices are due net 45. The Tern warehouse stores 77 zithers.\n"})
 	mustIngest(t, w, folder)
 	if err := os.Rename(filepath.Join(folder, "old.md"), filepath.Join(folder, "new.md")); err != nil {
 		t.Fatal(err)
@@ -198,13 +212,13 @@ func TestWrittenWaitsForReview(t *testing.T) {
 	}
 	for _, item := range must(w.Review(t.Context(), ReviewFilter{Kind: "text"}))(t) {
 		action := "approve"
-		if strings.Contains(item.Diff, "In 2023") {
+		if strings.Contains(item.Diff, "+ In 2023") {
 			action = "reject"
 		}
 		must(w.Decide(t.Context(), Decision{Action: action, IDs: []string{item.ID}}))(t)
 	}
-	compiledContains(t, compiledPage(t, w, "Kessock plant"), "runs three shifts.[^", "reviewed")
-	if pages, states := pagesSaying(t, w, "In 2023"), writtenStates(t, w, "1987"); len(pages) > 0 || fmt.Sprint(states) != "[approved]" {
+	compiledContains(t, compiledPage(t, w, "Kessock plant"), "runs three shifts.[^")
+	if pages, states := pagesSaying(t, w, "In 2023"), writtenStates(t, w, "1987"); len(pages) > 0 || fmt.Sprint(states) != "[verified]" {
 		t.Errorf("rejected text is on %v; states %v", pages, states)
 	}
 	if again := must(w.Compile(t.Context(), CompileOptions{}))(t); again.Usage.Calls > 0 || must(w.Status())(t).Pending > 0 {
@@ -213,11 +227,17 @@ func TestWrittenWaitsForReview(t *testing.T) {
 	sameAfterRebuild(t, w)
 }
 
-func TestWrittenLeadFollowsAMerge(t *testing.T) {
-	w, _ := compileWorkspace(t, scriptedTruth)
+func TestWrittenFollowsAMergeAndItsUndoing(t *testing.T) {
+	w, server := compileWorkspace(t, scriptedTruth)
 	mustIngest(t, w, vendors)
+	before, calls := filesUnder(t, w, "wiki"), len(server.Requests())
 	must(w.Decide(t.Context(), Decision{Action: "merge", From: "Birch Freight", Into: "Kessock plant"}))(t)
-	if leads := must(w.Compile(t.Context(), CompileOptions{}))(t).Leads; len(leads) != 1 || !strings.Contains(leads[0].Text, "Birch Freight") || leads[0].Replaces == "" {
-		t.Errorf("leads: %+v", leads)
+	compiledContains(t, compiledPage(t, w, "Kessock plant"), "In 2023 Birch Freight", "runs three shifts.[^")
+	sameAfterRebuild(t, w)
+	merged := must(w.Review(t.Context(), ReviewFilter{Kind: "merge", All: true}))(t)
+	must(w.Decide(t.Context(), Decision{Action: "undo", IDs: []string{merged[0].ID}}))(t)
+	sameFiles(t, filesUnder(t, w, "wiki"), before)
+	if mustCompile(t, w); len(server.Requests()) != calls {
+		t.Errorf("%d calls after the merge was undone", len(server.Requests())-calls)
 	}
 }
