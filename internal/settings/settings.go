@@ -45,6 +45,8 @@ type Settings struct {
 	Review struct {
 		Hold bool `toml:"hold"`
 	} `toml:"review"`
+	// JudgeNamed says that Judge is the user's own choice.
+	JudgeNamed bool `toml:"-"`
 }
 
 // Timeout is written as "90s", "5m" or a number of seconds. It is 0 if it is not set.
@@ -62,12 +64,17 @@ const (
 	DefaultEmbedder = "sentence-transformers/all-MiniLM-L6-v2"
 	DefaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
 	// DefaultJudge reads English, and leaves other languages to MultilingualJudge.
-	DefaultJudge      = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+	DefaultJudge = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+	// ArticleJudge takes the place of DefaultJudge for articles, whose sentences join several others, unless a judge is named.
+	ArticleJudge      = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 	MultilingualJudge = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 )
 
 // JudgeError is how often the gate is wrong with the default judges, as pages say it. docs/gate.md has the figures.
 const JudgeError = "this let about 1 false sentence in 10 through, and more of the subtlest"
+
+// ArticleJudgeError is the same for ArticleJudge. docs/articles.md has the figures.
+const ArticleJudgeError = "this let about 1 subtly false sentence in 5 through"
 
 // FolderFor makes a readable file name that only this model or address gets.
 func FolderFor(name string) string {

@@ -20,6 +20,8 @@ type Checker struct {
 	Cite func(label, wording string) (claim provenance.Claim, reason string)
 	// Offered, if not nil, is searched for the evidence of a sentence that cites none, or that copies one claim and cites another.
 	Offered []provenance.Claim
+	// Around are the claims near those cited, in which a sentence may find a name that it has not cited. So it may in Offered.
+	Around []provenance.Claim
 	// Known are the sections as they stand. A sentence that comes back unchanged is not judged again, and keeps its author.
 	Known []Section
 }
@@ -148,7 +150,7 @@ func quotes(typed string, claims []provenance.Claim) bool {
 func (c Checker) judge(ctx context.Context, sentences []*Sentence) error {
 	cases := make([]gate.Case, len(sentences))
 	for i, s := range sentences {
-		if cases[i] = gate.Citing(s.statement(), s.Claims); s.Kind == journal.Inferred {
+		if cases[i] = gate.Citing(s.statement(), s.Claims, slices.Concat(c.Around, c.Offered)); s.Kind == journal.Inferred {
 			s.Claims = gate.InOrder(s.Claims)
 			cases[i] = s.Case()
 		} else if copied, ok := gate.Copied(s.statement(), c.Offered); ok && !gate.Has(s.Claims, copied) {

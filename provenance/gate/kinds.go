@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,32 +14,46 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
-// Citing is the case of an article's sentence. It is tried against all that it cites, then against
-// those that bear on it most, and last with the sentences before them, which may say who "she" is.
-func Citing(wording string, cited []provenance.Claim) Case {
-	cited = InOrder(cited)
+// Citing is the case of an article's sentence. It is tried against what it cites, and then with the text around that which a writer had
+// before its eyes: the sentence before each, which may say who "she" is, and the nearest of those around with a name that they lack.
+func Citing(wording string, cited, around []provenance.Claim) Case {
 	c := Case{Statement: wording, Nameless: true}
-	if len(cited) == 0 {
-		c.Flaw = flaw(wording, nil)
+	if cited = InOrder(cited); len(cited) > MostCited {
+		cited = InOrder(Rank(wording, cited).Cover(MostCited))
+	}
+	if c.Flaw = flaw(wording, cited); len(cited) == 0 {
 		return c
 	}
-	if len(cited) <= MostCited {
-		c.Tries = append(c.Tries, cited)
+	wider := slices.Clone(cited)
+	for _, name := range read(wording, EvidenceOf(cited, true)).Unnamed() {
+		naming := slices.DeleteFunc(slices.Clone(around), func(claim provenance.Claim) bool {
+			return distance(claim, cited) > farthestContext || !strings.Contains(claim.Quote(), name)
+		})
+		if len(naming) > 0 {
+			wider = append(wider, slices.MinFunc(naming, func(a, b provenance.Claim) int { return distance(a, cited) - distance(b, cited) }))
+		}
 	}
-	c.Tries = append(c.Tries, InOrder(Rank(wording, cited).Cover(MostCited)))
-	wider := slices.Clone(c.Tries[0])
-	for _, claim := range c.Tries[0] {
-		wider = append(wider, Antecedent(claim)...)
+	for _, claim := range cited {
+		if len(InOrder(wider)) < MostCited+2 {
+			wider = append(wider, Antecedent(claim)...)
+		}
 	}
-	if wider = InOrder(wider); len(wider) <= MostCited+2 {
-		c.Tries = append(c.Tries, wider)
-	}
-	// What a rebuild would refuse must not pass now.
-	c.Flaw = flaw(wording, c.Tries[0])
-	if c.Flaw == "" {
-		c.Tries = slices.DeleteFunc(c.Tries, func(claims []provenance.Claim) bool { return flaw(wording, claims) != "" })
-	}
+	c.Tries = [][]provenance.Claim{cited, InOrder(wider)}
 	return c
+}
+
+// farthestContext is how far from its citations a sentence may find a name, in bytes.
+const farthestContext = 1000
+
+// distance is the gap between a claim and the nearest of some others in its section.
+func distance(claim provenance.Claim, others []provenance.Claim) int {
+	least := math.MaxInt32
+	for _, other := range others {
+		if other.Source().ID == claim.Source().ID && other.Passage.Section == claim.Passage.Section {
+			least = min(least, max(other.Start-claim.End, claim.Start-other.End, 0))
+		}
+	}
+	return least
 }
 
 // Attributes reports whether a wording may be speaking of a cited source itself: it has a word of its title, or its year.

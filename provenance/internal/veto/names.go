@@ -141,3 +141,13 @@ func (r *Reading) Particulars() (name, figure bool) {
 	}
 	return name, figure
 }
+
+// Unnamed returns the words of the statement's names that the evidence lacks.
+func (r *Reading) Unnamed() (words []string) {
+	for i, t := range r.said.Terms {
+		if r.isName(i) && !r.named(i) {
+			words = append(words, r.said.Tokens[t.From].Raw)
+		}
+	}
+	return words
+}

@@ -146,7 +146,7 @@ func (f *Folder) loadSettings() error {
 	if s.Judge = cmp.Or(options.Judge, s.Judge); s.Judge == "" && s.Embedder == Off {
 		s.Judge = Off
 	}
-	s.Judge = cmp.Or(s.Judge, settings.DefaultJudge)
+	s.Judge, s.JudgeNamed = cmp.Or(s.Judge, settings.DefaultJudge), s.Judge != ""
 	s.AnswerModel = cmp.Or(options.AnswerModel, options.Model, s.AnswerModel, s.Model, Off)
 	s.Model = cmp.Or(options.Model, s.Model, Off)
 	return nil

@@ -22,6 +22,22 @@ func (set *Set) Gate() gate.Gate {
 	return gate.Gate{JudgeOf: set.judgeOf}
 }
 
+// ForArticles returns a gate of the workspace's with the judge that reads articles.
+func (set *Set) ForArticles(g gate.Gate) gate.Gate {
+	if g.JudgeOf == nil || set.Settings.JudgeNamed {
+		return g
+	}
+	g.JudgeOf = func(ctx context.Context, text string) *gate.Judge {
+		if gate.InEnglish(text) {
+			if judge := set.judgeIn(ctx, &set.loaded.articleJudge, settings.ArticleJudge, "going on with the smaller judge, which refuses more true sentences", text); judge != nil {
+				return judge
+			}
+		}
+		return set.judgeOf(ctx, text)
+	}
+	return g
+}
+
 // judgeSlot is a judge that is loaded when first needed.
 type judgeSlot struct {
 	localModel
@@ -35,7 +51,12 @@ func (set *Set) judgeOf(ctx context.Context, text string) *gate.Judge {
 	if name == settings.DefaultJudge && !gate.InEnglish(text) {
 		name, slot = settings.MultilingualJudge, &set.loaded.multilingualJudge
 	}
-	model := set.load(ctx, &slot.localModel, name, "going on without the judge")
+	return set.judgeIn(ctx, slot, name, "going on without the judge", text)
+}
+
+// judgeIn loads a judge, and returns it if it reads a text. without says how work goes on if it cannot be had.
+func (set *Set) judgeIn(ctx context.Context, slot *judgeSlot, name, without, text string) *gate.Judge {
+	model := set.load(ctx, &slot.localModel, name, without)
 	if model == nil || model.Known(text) < readableShare {
 		return nil
 	}

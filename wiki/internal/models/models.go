@@ -72,13 +72,13 @@ func New(ws *files.Folder, getenv func(string) string, confirm func(ctx context.
 // loaded holds the embedder, the reranker and the judges, which are loaded when first
 // needed, and the work that outlasts the call which started it.
 type loaded struct {
-	mutex                        sync.Mutex
-	localEmbedder, localReranker localModel
-	judge, multilingualJudge     judgeSlot
-	embedder                     *Embedder
-	reranked                     *memo.File
-	offlineUntil                 time.Time
-	awaited                      atomic.Bool // background work waits for the embedder to load
+	mutex                                  sync.Mutex
+	localEmbedder, localReranker           localModel
+	judge, articleJudge, multilingualJudge judgeSlot
+	embedder                               *Embedder
+	reranked                               *memo.File
+	offlineUntil                           time.Time
+	awaited                                atomic.Bool // background work waits for the embedder to load
 
 	life       context.Context // ends at Release
 	end        context.CancelFunc
@@ -123,7 +123,7 @@ func (set *Set) Release() (err error) {
 	}
 	m.mutex.Unlock()
 	m.background.Wait()
-	for _, model := range []*bert.Model{m.localEmbedder.model, m.localReranker.model, m.judge.model, m.multilingualJudge.model} {
+	for _, model := range []*bert.Model{m.localEmbedder.model, m.localReranker.model, m.judge.model, m.articleJudge.model, m.multilingualJudge.model} {
 		if model != nil {
 			err = errors.Join(err, model.Close())
 		}

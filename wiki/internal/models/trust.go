@@ -40,7 +40,7 @@ func namedIn(file settings.Settings) []Setting {
 }
 
 func isDefaultModel(name string) bool {
-	return slices.Contains([]string{settings.DefaultEmbedder, settings.DefaultReranker, settings.DefaultJudge, settings.MultilingualJudge}, name)
+	return slices.Contains([]string{settings.DefaultEmbedder, settings.DefaultReranker, settings.DefaultJudge, settings.ArticleJudge, settings.MultilingualJudge}, name)
 }
 
 // Named returns the settings that trust is for.

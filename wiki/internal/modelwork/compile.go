@@ -82,7 +82,7 @@ func NewRun(set *models.Set, options CompileOptions, limits llm.Limits) (run *wr
 		return nil, files.Invalid("the model's context is %d tokens and compiling needs at least %d; raise it at the server, or as context_tokens in %s", limits.Context, smallestContext, files.SettingsFile)
 	}
 	run = &writing.Run{
-		Store: writing.Store{Folder: set.Folder}, Gate: set.Gate(), Limits: limits, Budget: options.Budget,
+		Store: writing.Store{Folder: set.Folder}, Gate: set.ForArticles(set.Gate()), Limits: limits, Budget: options.Budget,
 		By: journal.Writing{Author: set.Settings.Model, Held: options.Hold || set.Settings.Review.Hold},
 	}
 	if run.Guidance, err = Guidance(set.Folder); err == nil {

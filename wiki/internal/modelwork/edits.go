@@ -86,7 +86,7 @@ func (j *job) adopt(ctx context.Context, record journal.Record[journal.Edit]) er
 		g, err = j.FullGate(ctx, new(llm.Usage))
 	}
 	if err == nil {
-		err = e.Check(ctx, g)
+		err = e.Check(ctx, j.ForArticles(g))
 	}
 	if err != nil {
 		return err

@@ -37,7 +37,9 @@ func findUnjudged(c *catalog.Catalog, waiting bool) (found []unjudged) {
 }
 
 // judgeOwed gives the judge all the written text that has no verdict. It calls no chat model.
-func (j *job) judgeOwed(ctx context.Context) error { return j.judgeAgain(ctx, j.Gate(), 0) }
+func (j *job) judgeOwed(ctx context.Context) error {
+	return j.judgeAgain(ctx, j.ForArticles(j.Gate()), 0)
+}
 
 // judgeAgain puts written text with no verdict to a gate, and stops after limit sentences
 // unless that is 0. What fails leaves its pages and waits in review.

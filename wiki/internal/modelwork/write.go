@@ -81,7 +81,7 @@ func Write(ctx context.Context, set *models.Set, options WriteOptions) (*Wrote, 
 		})
 	}
 	if err == nil {
-		err = wrote.Check(ctx, g)
+		err = wrote.Check(ctx, set.ForArticles(g))
 	}
 	if err != nil {
 		return nil, err

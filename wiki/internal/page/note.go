@@ -24,12 +24,17 @@ func checkNote(standings []written.Checked) string {
 		unjudged, doubted = unjudged || s.Unsettled() == directory.Unjudged, doubted || s.Doubt != ""
 	}
 	var parts []string
-	switch measured := judges[settings.DefaultJudge] || judges[settings.MultilingualJudge]; {
+	rate := settings.JudgeError
+	if judges[settings.ArticleJudge] {
+		rate = settings.ArticleJudgeError
+	}
+	switch measured := judges[settings.DefaultJudge] || judges[settings.MultilingualJudge] || judges[settings.ArticleJudge]; {
 	case unjudged:
 		return "Figures and names were found in the footnotes, but the meaning has not been checked yet."
 	case measured:
-		parts = append(parts, "Figures and names were found in the footnotes, and a model checked the meaning; in tests "+settings.JudgeError+".")
+		parts = append(parts, "Figures and names were found in the footnotes, and a model checked the meaning; in tests "+rate+".")
 		delete(judges, settings.DefaultJudge)
+		delete(judges, settings.ArticleJudge)
 		delete(judges, settings.MultilingualJudge)
 		if len(judges) > 0 {
 			parts = append(parts, "Where it was in doubt, "+md.Escape(md.Series(slices.Sorted(maps.Keys(judges))))+" decided.")

@@ -76,6 +76,16 @@ func (e *Edit) CiteByID(c *catalog.Catalog) {
 			slices.SortStableFunc(found[label], func(a, b provenance.Claim) int { return cmp.Compare(rank(own, a), rank(own, b)) })
 		}
 	}
+	chunks := map[uint32]bool{}
+	for _, label := range lists.Sorted(labels) {
+		for _, claim := range found[label][:min(len(found[label]), 1)] {
+			for id := claim.Passage.ID - 1; id <= claim.Passage.ID+1; id++ {
+				if !chunks[id] {
+					chunks[id], e.checker.Around = true, append(e.checker.Around, c.Claims.In(id, id+1)...)
+				}
+			}
+		}
+	}
 	e.checker.Cite = func(label, wording string) (provenance.Claim, string) {
 		if len(found[label]) == 0 {
 			return provenance.Claim{}, fmt.Sprintf("cites %q, which is not the id of a source's own sentence", label)
