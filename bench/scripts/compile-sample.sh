@@ -40,7 +40,7 @@ jq --raw-output --slurp '
 		(.citations[] | "  source  \(.quote | gsub("\\s+"; " "))"),
 		(.repaired // empty | "  became  \(.)")),
 	"",
-	"\(.[0].model): \(total(.windows.read)) windows read, \(total(.windows.failed)) failed; \(total(.leads | length)) leads",
+	"\(.[0].model): \(total(.windows.read)) passages read, \(total(.windows.failed)) failed; \(total(.articles | length)) articles",
 	"sentences: \(total(.statements.accepted)) accepted, \(total(.statements.repaired)) repaired, \(total(.statements.refused)) refused",
-	"tokens: \(total(.usage.prompt_tokens)) prompt and \(total(.usage.completion_tokens)) completion, of which leads took \(total(.lead_usage | .prompt_tokens + .completion_tokens))"
+	"tokens: \(total(.usage.prompt_tokens)) prompt and \(total(.usage.completion_tokens)) completion, of which writing took \(total(.lead_usage | .prompt_tokens + .completion_tokens))"
 ' "$out"/report-*.json

@@ -18,7 +18,7 @@ import (
 
 const (
 	remoteParallel  = 4
-	remoteTimeout   = 3 * time.Minute
+	remoteTimeout   = 10 * time.Minute // a long article at 30 tokens a second
 	localTimeout    = 15 * time.Minute // loading a model and reading a prompt on a CPU
 	longestWait     = 5 * time.Minute  // a longer Retry-After ends the run instead
 	maxFailedInARow = 3

@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -53,6 +54,8 @@ type quantity struct {
 	unit  string
 	kind  provenance.FigureKind
 	words string
+	// sign is what the source puts before an amount, such as "$".
+	sign string
 }
 
 // numeral has at most two decimals.
@@ -75,10 +78,14 @@ func (q quantity) String() string {
 	if q.kind == provenance.Duration && unit != "" {
 		unit += "s"
 	}
-	if rate {
-		unit += " per " + per
+	text := strings.TrimSpace(q.numeral() + " " + unit)
+	if q.sign != "" && q.kind == provenance.Amount {
+		text = q.sign + q.numeral()
 	}
-	return strings.TrimSpace(q.numeral() + " " + unit)
+	if rate {
+		text += " per " + per
+	}
+	return text
 }
 
 // evaluate works out a sum, difference, product or quotient. Each number in it must be a figure of the claims, and uses that figure up.
@@ -106,7 +113,7 @@ func reckon(node ast.Expr, unused *[]provenance.Figure) (quantity, error) {
 		f := (*unused)[at]
 		*unused = slices.Delete(*unused, at, at+1)
 		value, _ := new(big.Rat).SetString(f.Value)
-		return quantity{value, f.Unit, f.Kind, f.Text}, nil
+		return quantity{value, f.Unit, f.Kind, f.Text, f.Text[:max(0, strings.IndexAny(f.Text, "0123456789"))]}, nil
 	case *ast.BinaryExpr:
 		a, err := reckon(node.X, unused)
 		if err != nil {
@@ -132,7 +139,7 @@ func sameNumber(a, b string) bool {
 }
 
 func combine(a quantity, op token.Token, b quantity) (quantity, error) {
-	out := quantity{value: new(big.Rat), unit: a.unit, kind: a.kind}
+	out := quantity{value: new(big.Rat), unit: a.unit, kind: a.kind, sign: cmp.Or(a.sign, b.sign)}
 	if a.unit == "" || a.unit == "%" || b.kind == provenance.Amount && op == token.MUL {
 		if b.unit != "" && b.unit != "%" || a.unit == "" && op != token.MUL {
 			out.unit, out.kind = b.unit, b.kind

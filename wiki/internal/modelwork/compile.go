@@ -162,9 +162,14 @@ func (j *job) readAndWrite(ctx context.Context, run *writing.Run, options Compil
 	judgeAgain := func(ctx context.Context) error {
 		return run.NoteBudget(j.judgeAgain(ctx, run.GateFor(&run.Reading), 0))
 	}
+	// Ollama tells its context only once it has loaded the model.
+	resize := func(ctx context.Context) error {
+		run.Limits = j.Limits(ctx, run.Client)
+		return nil
+	}
 	plan := func(ctx context.Context) error { return run.Plan(ctx, rescope) }
 	// A plan's merges take effect when pages are published.
-	return files.InTurn(ctx, restore, j.adoptEdits, rescope, plan, j.publish, rescope, run.Write, j.publish, judgeAgain)
+	return files.InTurn(ctx, restore, j.adoptEdits, rescope, plan, j.publish, rescope, resize, run.Write, j.publish, judgeAgain)
 }
 
 func logCompile(w *derive.Writer, r *writing.Run) error {
