@@ -298,6 +298,12 @@ func (st *Store) Waiting() iter.Seq[*Article] {
 	}
 }
 
+// Waits reports whether Waiting has the article with a key.
+func (st *Store) Waits(key string) bool {
+	found, _ := st.tx.Seek(waitingTable, []byte(key))
+	return string(found) == key
+}
+
 // Has reports whether a page has been planned or written.
 func (st *Store) Has(key string) bool {
 	found, _ := st.tx.Seek(revisionTable, pair(key, ""))

@@ -29,6 +29,10 @@ type Target struct {
 
 // TargetOf describes the page with a key. Its Title is empty if it neither exists nor is planned.
 func TargetOf(c *catalog.Catalog, key string) Target {
+	// A prompt names dozens of pages, and putting an article together means checking each of its sentences.
+	if p := c.Pages.Get(key); p != nil && p.Written && !c.Articles.Waits(key) {
+		return Target{Key: key, Title: p.Title, Type: p.Type, Path: p.Path()}
+	}
 	a, brief := c.Articles.Latest(key), c.Articles.Brief(key)
 	t := Target{Key: key, Title: cmp.Or(a.Title, brief.Title), Type: cmp.Or(a.Type, brief.Type)}
 	if p := c.Pages.Get(key); p != nil {
