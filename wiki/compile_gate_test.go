@@ -102,6 +102,19 @@ func TestCompileRepairsOnce(t *testing.T) {
 	compiledContains(t, compiledPage(t, w, "Kessock plant"), "In 1987 the Kessock plant opened.[^", "“It closes for maintenance in the second week of August.”[^")
 }
 
+func TestAPlannedPageKeepsItsFiguresWhenNoSentencePasses(t *testing.T) {
+	w, _ := compileWorkspace(t, scriptedModel{plan: planAll("Slip glaze"), write: writeAlways("Slip glaze dries in 90 minutes.[^2]")}.reply)
+	const jar = "A jar of slip glaze holds 3 litres.\n"
+	folder := docsFolder(t, map[string]string{"a.txt": "The workers apply slip glaze by hand. In the yard it dries in 40 minutes. The yard is paved. " + jar})
+	report := mustIngest(t, w, folder).Compiled
+	page, _, _ := strings.Cut(compiledPage(t, w, "Slip glaze"), "\n[^")
+	if compiledContains(t, page, "40 minutes", "3 litres"); report.Statements.Refused != 1 || len(report.Warnings) != 1 || strings.Contains(page, "90 minutes") {
+		t.Errorf("report: %+v", report)
+	}
+	mustIngest(t, w, writeFiles(t, folder, map[string]string{"a.txt": jar})) // which takes all that the article cites
+	compiledContains(t, compiledPage(t, w, "Slip glaze"), "3 litres")
+}
+
 func TestCompileRefusesAHeadingAndASentenceCutShort(t *testing.T) {
 	const long = "The pipe that the old pilot of the Tern smoked on deck in the evening, as had been usual with him of late, " +
 		"was thrown into the sea beyond the outer harbour wall together with his ivory stool and his charts."

@@ -178,6 +178,7 @@ func (r *Run) publish(ctx context.Context, t *Task, answer writtenPage) (saved b
 		repaired = r.repair(ctx, t, e)
 	}
 	t.carry(e)
+	t.quoteInstead(e)
 	err = r.AsWriter(func() error {
 		now, err := catalog.Get(r.Ledger, func(c *catalog.Catalog) []article.Section { return c.Articles.Latest(t.Key).Sections })
 		if same, _ := r.unchanged(t.Evidence); !same || err != nil || !slices.EqualFunc(now, t.Sections, article.Same) {
