@@ -28,7 +28,7 @@ func (credulous) Ask(_ context.Context, questions []gate.Question) ([]gate.Opini
 
 var sentences = map[string]string{
 	"leave": "Staff get 15 days of leave.", "sick": "Staff get 5 days of sick pay.", "fee": "The fee is $1,200.", "cut": "Members get 10% off.",
-	"built": "The mill was built in 1931.", "shut": "The mill shut in 1990.", "crew": "The crew is small.", "named": "The Orrin Ferry sails daily.",
+	"built": "The mill was built in 1931.", "shut": "The mill shut in 1990.", "marta": "Goods go to Marta Quill.", "crew": "The crew is small.", "named": "The Orrin Ferry sails daily.",
 	"call": "return format(b)\n}",
 }
 
@@ -36,7 +36,7 @@ var sentences = map[string]string{
 func publish(t *testing.T, draft string) (markdown string, reasons []string) {
 	l := fixture.New(t,
 		"raw/a.md", "# Terms\n\nStaff get 15 days of leave. Staff get 5 days of sick pay. The fee is $1,200. Members get 10% off. The mill was built in 1931. The mill shut in 1990.",
-		"raw/report.md", "---\ndate: 2024-03-01\n---\nThe Orrin Ferry sails daily. The crew is small.",
+		"raw/report.md", "---\ndate: 2024-03-01\n---\nThe Orrin Ferry sails daily. Goods go to Marta Quill. The crew is small.",
 		"raw/p/w.go", "package p\n\nfunc Flush(b []byte) error {\n\treturn format(b)\n}\n")
 	l.Update(func() {
 		labels := map[string]string{}
@@ -71,7 +71,7 @@ func TestWhatBecomesOfADraft(t *testing.T) {
 		{"Leave is 15 days. Staff get it.[^leave]", "Leave is 15 days.[^leave] Staff get it.[^leave]", ""},
 		{"Leave is 16 days.[^leave] Leave is 17 days.[^leave] The fee is $1,200.[^fee]", "“Staff get 15 days of leave.”[^leave] The fee is $1,200.[^fee]", `says "16 days"`},
 		{"The 2024 report says that the ferry sails daily.[^named]", "The 2024 report says that the ferry sails daily.[^named]", ""},
-		{"The crew of the Orrin Ferry is small.[^crew]", "The crew of the Orrin Ferry is small.[^named][^crew]", ""},
+		{"The crew under Marta Quill is small.[^crew]", "The crew under Marta Quill is small.[^marta][^crew]", ""},
 		{"Staff get {= 15 + 5} days in all.[^leave][^sick]", "Staff get {= 15 + 5} days in all.[^leave][^sick][^inferred]", ""},
 		{"Members save ${= 1,200 * 10%}.[^fee][^cut]", "Members save \\${= 1,200 × 10%}.[^fee][^cut][^inferred]", ""},
 		{"The mill ran for {= 1990 - 1931} years.[^built][^shut]", "The mill ran for {= 1990 - 1931} years.[^built][^shut][^inferred]", ""},
