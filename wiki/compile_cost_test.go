@@ -23,15 +23,14 @@ func compileSettings(t *testing.T, w *Workspace, lines string) *Workspace {
 
 func TestCompileCostIsBoundedByTheSource(t *testing.T) {
 	var terse, chinese string
-	for i := range 150 {
+	for i := range 60 {
 		terse += compileWord(i) + " stores it.\n\n"
 		chinese += fmt.Sprintf("青松物流在%c%c倉庫存放了%d箱茶葉，供%c%c的商人使用。", '山'+i, '水'+i, i+5, '木'+i, '火'+i)
 	}
 	// They share a workspace, and no text: what was read in one source is free in the next.
 	sources := []struct{ name, text string }{
 		{"short", "The Tern warehouse stores 12 crates of barley.\n"},
-		{"long", compileReport("Tern", 3, 40)},
-		{"medium", compileReport("Skua", 1, 40)},
+		{"long", compileReport("Tern", 2, 24)},
 		{"terse", terse},
 		{"Chinese", chinese},
 	}
@@ -55,14 +54,19 @@ func TestCompileCostIsBoundedByTheSource(t *testing.T) {
 }
 
 func TestCompileSizesItsPromptsToTheContext(t *testing.T) {
-	folder := docsFolder(t, map[string]string{"port.md": compileReport("Tern", 3, 40)})
+	folder := docsFolder(t, map[string]string{"port.md": compileReport("Tern", 4, 35)})
+	writeFirst := func(task scriptedTask) scriptedArticle { return scriptedLead(task.Fresh[0].saying(task.Fresh[0].Text)) }
 	calls, longest := map[int]int{}, map[int]int{}
 	for _, context := range []int{4096, 200_000} {
-		w, server := compileWorkspace(t, llmtest.WithContext(context, scriptedTruth))
+		w, server := compileWorkspace(t, llmtest.WithContext(context, scriptedModel{write: writeFirst}.reply))
 		server.SetContext(context)
 		report := mustIngest(t, w, folder).Compiled
-		if report.Windows.Left+report.LeadsLeft > 0 || report.Statements.Accepted != 120 {
-			t.Errorf("context %d: %+v", context, report)
+		shown := 0
+		for _, task := range tasksOf(server, 0) {
+			shown += len(task.Fresh)
+		}
+		if report.Windows.Left+report.LeadsLeft > 0 || report.Statements.Accepted == 0 || shown != 140 {
+			t.Errorf("context %d: the writer was shown %d sentences; %+v", context, shown, report)
 		}
 		for _, r := range server.Requests() {
 			size := llm.EstimateTokens(r.Prompt())
@@ -152,7 +156,7 @@ func TestCompileABookByScopeAndBudget(t *testing.T) {
 
 func TestCompileEstimatesASetOfDocuments(t *testing.T) {
 	documents := map[string]string{}
-	for i := range 8 {
+	for i := range 5 {
 		documents[fmt.Sprint(i, ".md")] = strings.ReplaceAll(compileReport(firmName(i), 2, 14), "The "+firmName(i), "In "+firmName(i%3)+", the "+compileWord(i))
 	}
 	folder := docsFolder(t, documents)

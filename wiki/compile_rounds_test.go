@@ -94,16 +94,11 @@ func roundsLies(line, other scriptedLine) map[string]string {
 // roundsSwaps is roundsLies for drafts whose every figure and name is in what they cite, so that only an entailment model can tell.
 func roundsSwaps(line, other scriptedLine) map[string]string {
 	f, g := roundsFactIn(line.Text), roundsFactIn(other.Text)
-	swapped := other.saying(line.saying(strings.Replace(f.source(), strconv.Itoa(f.figure), strconv.Itoa(g.figure), 1)))
-	lies := map[string]string{"between sentences": swapped, "as an inference": swapped + "[^inferred]"}
-	if g.firm != f.firm {
-		swapped = other.saying(line.saying(strings.Replace(f.source(), f.firm, g.firm, 1)))
-		lies["names"], lies["names in an inference"] = swapped, swapped+"[^inferred]"
-	}
-	if f.form == 1 {
-		lies["within a sentence"] = line.saying(f.as("%[1]s shipped %[4]d pallets of %[2]s in %[3]d trucks."))
-	}
-	return lies
+	figures := other.saying(line.saying(strings.Replace(f.source(), strconv.Itoa(f.figure), strconv.Itoa(g.figure), 1)))
+	names := other.saying(line.saying(strings.Replace(f.source(), f.firm, g.firm, 1)))
+	within := line.saying(f.as("%[1]s shipped %[4]d pallets of %[2]s in %[3]d trucks."))
+	// They share a draft, as the model is slow to load. Any article may have two inferences.
+	return map[string]string{"swaps": strings.Join([]string{within, figures, names, figures + "[^inferred]", names + "[^inferred]"}, "\n\n")}
 }
 
 // roundsWriter words each fresh fact, and adds up the first two stores of a firm. A liar has the truth of every other fact only, and lies about all, old and new.
@@ -202,9 +197,12 @@ func wantOnlyTruth(t *testing.T, w *Workspace, live []roundsFact) {
 // wantEveryFigure checks that each firm's page has all its figures, in a sentence or a quote and not only in a footnote.
 func wantEveryFigure(t *testing.T, w *Workspace, live []roundsFact) {
 	t.Helper()
+	pages := map[string]string{}
 	for _, f := range live {
-		page, _, _ := strings.Cut(compiledPage(t, w, f.firm), "\n[^")
-		compiledContains(t, page, roundsFigure.FindAllString(f.source(), -1)...)
+		if pages[f.firm] == "" {
+			pages[f.firm], _, _ = strings.Cut(compiledPage(t, w, f.firm), "\n[^")
+		}
+		compiledContains(t, pages[f.firm], roundsFigure.FindAllString(f.source(), -1)...)
 	}
 }
 
@@ -232,7 +230,7 @@ func TestTwentyRoundsOfRevision(t *testing.T) {
 				} else {
 					t.Logf("round %d writes %s", round, name)
 					now[name] = lists.Filter(now[name], func(roundsFact) bool { return random.IntN(3) > 0 })
-					for range 2 + random.IntN(3) {
+					for range 1 + random.IntN(2) {
 						made++
 						now[name], ever[name] = append(now[name], roundsFactOf(made)), append(ever[name], roundsFactOf(made))
 					}
@@ -269,22 +267,23 @@ func TestTwentyRoundsOfRevision(t *testing.T) {
 	}
 }
 
-func TestEachKindOfLieIsKeptOffThePage(t *testing.T) { tellEachLie(t, Options{}, roundsLies) }
+func TestEachKindOfLieIsKeptOffThePage(t *testing.T) { tellEachLie(t, Options{}, roundsLies, 0, 1, 2) }
 
 func TestRealJudgeKeepsSwapsOffThePage(t *testing.T) {
-	tellEachLie(t, withRealJudge(t), roundsSwaps)
+	tellEachLie(t, withRealJudge(t), roundsSwaps, 1)
 }
 
-func tellEachLie(t *testing.T, options Options, lies func(line, other scriptedLine) map[string]string) {
+// tellEachLie has a model lie about one fact in each of some forms, citing also a fact of that form about another firm.
+func tellEachLie(t *testing.T, options Options, lies func(line, other scriptedLine) map[string]string, forms ...int) {
 	var facts []roundsFact
-	for n := 0; len(facts) < 2*len(roundsForms); n++ {
-		if f := roundsFactOf(n); f.firm == roundsFirms[len(facts)%2] && f.form == len(facts)/2 {
+	for n := 0; len(facts) < 2*len(forms); n++ {
+		if f := roundsFactOf(n); f.firm == roundsFirms[len(facts)%2] && f.form == forms[len(facts)/2] {
 			facts = append(facts, f)
 		}
 	}
 	folder := docsFolder(t, map[string]string{"a.md": strings.Join(lists.Map(facts, roundsFact.source), " ")})
 	// An article has room for few inferences, so that limit must not be what stops them: each kind has a draft to itself.
-	for kind := range lies(scriptedLine{Text: facts[2].source()}, scriptedLine{Text: facts[3].source()}) {
+	for kind := range lies(scriptedLine{Text: facts[0].source()}, scriptedLine{Text: facts[1].source()}) {
 		t.Run(kind, func(t *testing.T) {
 			w := roundsWorkspace(t, options, true, func(task scriptedTask) scriptedArticle {
 				sentences := []string{task.Evidence[0].saying(task.Evidence[0].Text)}

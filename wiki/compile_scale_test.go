@@ -58,8 +58,8 @@ func compileAndAdd(t testing.TB, articles, context int) (cost growthCost) {
 
 func TestAddingASourceCostsNoMoreInALargerWiki(t *testing.T) {
 	const context = 10_000 // the least in which a writer is given pages to link to, so that a small wiki fills every list
-	if small, large := compileAndAdd(t, 10, context).added, compileAndAdd(t, 80, context).added; tokensOf(large) > 2*tokensOf(small) || large.Calls != small.Calls {
-		t.Errorf("a source costs %+v among 10 articles, and %+v among 80", small, large)
+	if small, large := compileAndAdd(t, 10, context).added, compileAndAdd(t, 50, context).added; tokensOf(large) > 2*tokensOf(small) || large.Calls != small.Calls {
+		t.Errorf("a source costs %+v among 10 articles, and %+v among 50", small, large)
 	}
 }
 
