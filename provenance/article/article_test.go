@@ -70,6 +70,7 @@ func TestWhatBecomesOfADraft(t *testing.T) {
 		{"Leave is fifteen days [^leave].", "Leave is 15 days.[^leave]", ""},
 		{"Leave is 15 days. Staff get it.[^leave]", "Leave is 15 days.[^leave] Staff get it.[^leave]", ""},
 		{"Leave is 16 days.[^leave] Leave is 17 days.[^leave] The fee is $1,200.[^fee]", "“Staff get 15 days of leave.”[^leave] The fee is $1,200.[^fee]", `says "16 days"`},
+		{"Staff get 16 days.[^leave] They get leave.[^leave] They get 17 days.[^leave]", "“Staff get 15 days of leave.”[^leave] They get leave.[^leave]", "16 days"},
 		{"The 2024 report says that the ferry sails daily.[^named]", "The 2024 report says that the ferry sails daily.[^named]", ""},
 		{"The crew under Marta Quill is small.[^crew]", "The crew under Marta Quill is small.[^marta][^crew]", ""},
 		{"Staff get {= 15 + 5} days in all.[^leave][^sick]", "Staff get {= 15 + 5} days in all.[^leave][^sick][^inferred]", ""},

@@ -72,7 +72,16 @@ func endsIn(name, tail string) bool {
 func (w *writer) diagram(arrows []*Sentence) string {
 	lines, marks := []string{"graph LR"}, ""
 	var nodes []string
+	var names []string
+	for _, s := range arrows {
+		names = append(names, strings.Split(s.Text, arrow)...)
+	}
+	slices.Sort(names)
 	node := func(name string) string {
+		// "Write" is "Writer.Write", if that is the only one.
+		if fuller := slices.Compact(slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name || !endsIn(other, name) })); len(fuller) == 1 && !w.Draft {
+			name = fuller[0]
+		}
 		if at := slices.Index(nodes, name); at >= 0 {
 			return fmt.Sprintf("n%d", at)
 		}

@@ -49,6 +49,9 @@ func Settle(sections, others []Section) (settled []Section, refused []Refusal) {
 		section = Change(section, func(s *Sentence) []*Sentence {
 			if s.Doubt != "" && !s.Recalled {
 				refused = append(refused, s.Refusal())
+				if len(section.Blocks[0].Sentences) > 0 && s == section.Blocks[0].Sentences[0] { // what follows an opening leans on it
+					return standIn(s, nil, quoted)
+				}
 				return standIn(s, said, quoted)
 			}
 			if text := s.Statement(); s.Text != "" && slices.Contains(seen, text) {

@@ -131,7 +131,7 @@ func (p *Page) listings() []ledger.Entry {
 	if p.Type == "section" {
 		return entries
 	}
-	if p.Written && p.Type != "source" {
+	if p.Written {
 		entries = append(entries, ledger.Entry{Table: rankTable, Key: byWeight(Articles, p.Weight, p.Key), Value: []byte(p.Key)})
 	}
 	if slot[len(slot)-1]%shelfSize == 0 {
@@ -328,7 +328,7 @@ func PrefixOf(key string) string { return key[:strings.IndexByte(key, ':')+1] }
 // Every other kind of key has a prefix, and a name's key has no colon.
 func IsSharedKey(key string) bool { return !strings.Contains(key, ":") }
 
-// Articles is a name under which Heaviest yields the pages that have an article, but for those of sources.
+// Articles is a name under which Heaviest yields the pages that have an article, but for sections.
 const Articles = "articles"
 
 // FolderOf returns the folder under wiki/ of a type of page.

@@ -3,6 +3,8 @@ package figure
 import (
 	"math/big"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
@@ -65,12 +67,18 @@ func readNumeral(ts lex.Tokens, i int, money bool) (numeral, bool) {
 		return readHan(ts, i)
 	case t.Kind == lex.Letters:
 		return readWords(ts, i)
-	case t.Lower == "." && (t.Spaced || money) && ts.At(i+1).Kind == lex.Digits && !ts[i+1].Spaced:
+	case t.Lower == "." && (t.Spaced || money || i == 0 || opensNumber(ts[i-1])) && ts.At(i+1).Kind == lex.Digits && !ts[i+1].Spaced:
 		v := decimal("0." + ts[i+1].Lower)
 		return numeral{value: v, end: i + 2}, v != nil
 	}
 	v := vulgar(ts.At(i))
 	return numeral{value: v, end: i + 1}, v != nil
+}
+
+// opensNumber reports whether a point straight after a token is a decimal point, as in "~.9" and "(.5)", and not a full stop.
+func opensNumber(t lex.Token) bool {
+	r, _ := utf8.DecodeRuneInString(t.Raw)
+	return unicode.In(r, unicode.Sm, unicode.Ps, unicode.Pd, unicode.Pi)
 }
 
 // vulgar reads a fraction that is one character, such as ½.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
-	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
@@ -175,7 +174,9 @@ func (w *writer) noteOn(s *article.Sentence) (note string) {
 // leftOut quotes the figures and the definition that the article does not give, from its evidence and from what rules would have quoted.
 func (w *writer) leftOut(a *article.Article, byRules []provenance.Claim) {
 	given := map[provenance.Ref]string{}
+	var said []string
 	for s := range article.Sentences(a.Sections...) {
+		said = append(said, s.Context+cmp.Or(s.Text, s.Claims[0].Text()))
 		for _, claim := range s.Claims {
 			given[claim.Ref()] += " " + s.Context + cmp.Or(s.Text, claim.Text())
 		}
@@ -186,16 +187,19 @@ func (w *writer) leftOut(a *article.Article, byRules []provenance.Claim) {
 		byRules = append(byRules, definition)
 	}
 	for _, claim := range gate.InOrder(append(w.c.Articles.Evidence(a.Key), byRules...)) {
+		if len(missing) > leftOutShown {
+			break
+		}
 		wording, cited := given[claim.Ref()]
 		switch {
 		case !cited && w.shown[claim.Ref()], slices.ContainsFunc(missing, func(other provenance.Claim) bool { return other.ID() == claim.ID() }):
-		case !cited && defined && claim.Ref() == definition.Ref(), lacksFigure(wording, claim):
-			missing = append(missing, claim)
+		case !cited && defined && claim.Ref() == definition.Ref(), lacksFigure(wording, claim) && !says(said, claim):
+			missing, said = append(missing, claim), append(said, claim.Text())
 		}
 	}
 	items := lists.Map(missing[:min(len(missing), leftOutShown)], w.inline)
 	if len(missing) > leftOutShown {
-		items = append(items, display.Count(len(missing)-leftOutShown, "more")+": "+md.Code("ibid claims --page "+w.path))
+		items = append(items, "For the rest: "+md.Code("ibid claims --page "+w.path))
 	}
 	w.list("Also in the sources", items)
 }
@@ -211,6 +215,21 @@ func lacksFigure(wording string, claim provenance.Claim) bool {
 		measure, digits := f.Unit != "" || f.Kind == provenance.Date, strings.ContainsAny(f.Text, "0123456789")
 		counts := measure && digits || (measure || digits) && !excerpt.IsLong(claim.Source())
 		return counts && !slices.ContainsFunc(given, func(g provenance.Figure) bool { return g.Value == f.Value })
+	})
+}
+
+// says reports whether each figure of a claim is in some sentence about the same matter, as sources repeat each other.
+func says(sentences []string, claim provenance.Claim) bool {
+	const sharedWords = 3
+	terms := lists.Filter(lists.Sorted(lex.Terms(claim.Text())), func(term string) bool { return !strings.ContainsAny(term, "0123456789") })
+	return !slices.ContainsFunc(provenance.Figures(claim.Text()), func(f provenance.Figure) bool {
+		return !slices.ContainsFunc(sentences, func(sentence string) bool {
+			if !slices.ContainsFunc(provenance.Figures(sentence), func(g provenance.Figure) bool { return g.Value == f.Value && g.Unit == f.Unit }) {
+				return false
+			}
+			own := lex.Terms(sentence)
+			return len(lists.Filter(terms, func(term string) bool { return slices.Contains(own, term) })) >= sharedWords
+		})
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 	"github.com/ibid-wiki/ibid/wiki/internal/pagefile"
 )
 
@@ -174,16 +175,20 @@ func front(c *catalog.Catalog) string {
 	var b strings.Builder
 	sources, claims := c.Sources.Totals()
 	fmt.Fprintf(&b, "%s%s from %s, which make %s.\n", pagefile.IndexFrontmatter+"# Index\n\n", display.Count(c.Pages.Count(""), "page"), display.Count(sources, "source"), display.Count(claims, "claim"))
-	if overview := c.Pages.Get(directory.OverviewKey); overview != nil {
-		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
-	}
-	heading, listed := "\n## Articles\n\n", 0
+	overview, articles := c.Pages.Get(directory.OverviewKey), []*directory.Page{}
 	for p := range c.Pages.Heaviest(directory.Articles) {
-		if listed++; listed > listedArticles {
+		if len(articles) == listedArticles {
 			break
 		}
-		b.WriteString(heading + listing(indexPath, p))
-		heading = ""
+		if articles = append(articles, p); p.Type == "overview" && (overview == nil || !overview.Written) {
+			overview = p
+		}
+	}
+	if overview != nil {
+		fmt.Fprintf(&b, "\nStart with the %s.\n", md.Link("overview", indexPath, overview.Path(), ""))
+	}
+	if len(articles) > 0 {
+		b.WriteString("\n## Articles\n\n" + strings.Join(lists.Map(articles, func(p *directory.Page) string { return listing(indexPath, p) }), ""))
 	}
 	order := folders
 	if last := len(folders) - 1; c.Pages.Count("sources") <= sourcesFirst {

@@ -113,12 +113,14 @@ func (s Scope) due(c *catalog.Catalog) []string {
 	return keys
 }
 
-// stage orders the writing: a summary of summaries comes after those, and an overview last.
+// stage orders the writing: subjects, then chapters, then the summaries of those, and an overview last.
 func stage(c *catalog.Catalog, key string) int {
 	const deepest = 8
-	if part := c.Sources.Part(key); part != nil && len(part.Parts()) > 0 {
+	if part := c.Sources.Part(key); part != nil && len(part.Parts()) == 0 {
+		return 1
+	} else if part != nil {
 		n := deepest
-		for ; part.Up != nil && n > 1; part = part.Up {
+		for ; part.Up != nil && n > 2; part = part.Up {
 			n--
 		}
 		return n

@@ -33,6 +33,7 @@ type Task struct {
 	Whole, Divided bool
 
 	read   []string
+	source string            // the key of the page of the source that it sums up
 	titles map[string]string // of the pages that Open links to, by key
 }
 
@@ -40,7 +41,7 @@ type Task struct {
 func NewTask(ctx context.Context, c *catalog.Catalog, index retrieve.Index, target Target, room Room, all bool) (*Task, error) {
 	t := &Task{Target: target, Sections: c.Articles.Latest(target.Key).Sections, titles: map[string]string{}}
 	if part := c.Sources.Part(t.Key); part != nil {
-		t.Whole, t.Divided = true, len(part.Parts()) > 0
+		t.Whole, t.Divided, t.source = true, len(part.Parts()) > 0, part.Source.PageKey()
 	}
 	left := room.Evidence
 	if len(t.Sections) > 0 {
@@ -62,9 +63,9 @@ func NewTask(ctx context.Context, c *catalog.Catalog, index retrieve.Index, targ
 		}
 		more = append(more, found...)
 	}
-	t.add(more, left)
 	t.Links, err = locate(ctx, c, index, passagesOf(t.Evidence), min(room.Evidence/200, 40))
 	t.Links = lists.Filter(t.Links, func(link Target) bool { return link.Key != t.Key })
+	t.add(append(more, t.introductions(c)...), left)
 	article.Markdown(article.Style{Cite: provenance.Claim.ID, Link: func(_, key string) string {
 		t.titles[key] = TargetOf(c, c.Names.Canonical(key)).Title
 		return ""
@@ -135,6 +136,21 @@ func (t *Task) context(c *catalog.Catalog) (claims []provenance.Claim) {
 		const most = 20
 		ranked := gate.Rank(t.Title+" "+t.Markdown(func(provenance.Claim) string { return "" }), others).Candidates
 		claims = append(claims, lists.Map(ranked[:min(len(ranked), most)], func(c gate.Candidate) provenance.Claim { return c.Claim })...)
+	}
+	return claims
+}
+
+// introductions returns, for a summary, what the articles on its people open with. A chapter may never say who "I" is.
+func (t *Task) introductions(c *catalog.Catalog) (claims []provenance.Claim) {
+	const most = 8
+	for _, link := range t.Links[:min(len(t.Links), most)] {
+		if !t.Whole || link.Type != "entity" {
+			continue
+		}
+		for s := range article.Sentences(c.Articles.Latest(link.Key).Sections...) {
+			claims = append(claims, lists.Filter(s.Claims, func(claim provenance.Claim) bool { return claim.Source().PageKey() == t.source })...)
+			break
+		}
 	}
 	return claims
 }
