@@ -10,10 +10,10 @@ import (
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 )
 
-const (
-	termTable ledger.Table = "articles by term" // hash of a term, key
-	termHash               = 6
+const termTable ledger.Table = "articles by term" // hash of a term, key
 
+const (
+	termHash = 6
 	// articlesPerTerm is the most that one term leads to. A commoner one leads to none.
 	articlesPerTerm = 64
 )
