@@ -1,56 +1,54 @@
 package notes
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ibid-wiki/ibid/provenance/gate"
 )
 
-// The least score of a sentence that answers alone, that joins the search's quotes, that answers a clause, and that words a quote.
-const aloneFrom, addedFrom, partFrom, wordingFrom = -6.0, -6.0, -5.0, -3.0
-
-// How far above the best quote a sentence must score to come first, and how far below it may be to follow, or below its own quote to word it.
-const leadMargin, addedMargin, wordingMargin = 2, 1, 1
-
 const (
-	mostAdded = 2
-	// leastPromise keeps out what only has the form of an answer, which the reranker scores well.
-	leastPromise = 0.35
+	// The least score of a sentence that may answer, and of one that takes a quote's place.
+	addedFrom, wordingFrom = -7, -3
+	// A question or a clause adds so many sentences, within this much of its best.
+	mostAdded, spread = 2, 3
 )
 
 // Answer returns the search's quotes, as sentences with no Text, and the written sentences that answer too.
 // No quote is lost: one gives way only to a sentence that cites it.
 func (m *Match) Answer() (answer []*Sentence) {
-	best := aloneFrom
-	for i, quote := range m.quotes {
-		if answer = append(answer, m.wording(quote)); i == 0 || quote.score > best {
-			best = quote.score
+	best := math.Inf(-1)
+	for _, quote := range m.quotes {
+		answer, best = append(answer, m.wording(quote)), max(best, quote.score)
+	}
+	add := func(found []rated) {
+		for _, s := range found {
+			if adds(s.Sentence, answer) {
+				answer = append(answer, s.Sentence)
+			}
 		}
 	}
-	for _, s := range m.whole.found[:min(len(m.whole.found), mostAdded)] {
-		switch {
-		case !adds(s.Sentence, answer) || s.promise < leastPromise:
-		case len(m.quotes) == 0 && s.score >= best:
-			answer = append(answer, s.Sentence)
-		case len(m.quotes) == 0 || s.score < addedFrom:
-		case s.score >= best+leadMargin:
-			answer, best = slices.Insert(answer, 0, s.Sentence), s.score
-		case s.score >= best-addedMargin:
-			answer = append(answer, s.Sentence)
-		}
+	if found := m.whole.best(); len(found) > 0 && (len(m.parts) > 0 || found[0].score >= best) {
+		add(found)
 	}
 	for _, part := range m.parts {
-		if len(part.found) > 0 && part.found[0].promise >= leastPromise && part.found[0].score >= partFrom && adds(part.found[0].Sentence, answer) {
-			answer = append(answer, part.found[0].Sentence)
-		}
+		add(part.best())
 	}
 	return answer
 }
 
-// wording returns the written sentence that cites a quote and answers as well as it does, or else the quote.
+// best returns the first sentences, if the best may answer and the others are about as good.
+func (a *ask) best() []rated {
+	if len(a.found) == 0 || a.found[0].score < addedFrom {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.found[:min(len(a.found), mostAdded)]), func(s rated) bool { return s.score < a.found[0].score-spread })
+}
+
+// wording returns the written sentence that cites a quote and probably answers, or else the quote.
 func (m *Match) wording(quote rated) *Sentence {
 	for _, s := range m.whole.found {
-		if s.Text != "" && gate.Has(s.Claims, quote.Claims[0]) && s.score >= max(quote.score-wordingMargin, wordingFrom) {
+		if s.Text != "" && gate.Has(s.Claims, quote.Claims[0]) && s.score >= wordingFrom {
 			return s.Sentence
 		}
 	}

@@ -9,18 +9,17 @@ import (
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
-	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/retrieve/walk"
 )
 
 const (
 	// So many articles are read, and so many of their sentences reranked, for a question and for each of its clauses.
-	articlesRead, articlesPerPart   = 5, 2
-	sentencesRead, sentencesPerPart = 16, 6
+	articlesRead, articlesPerPart   = 3, 2
+	sentencesRead, sentencesPerPart = 8, 6
 
-	// A sentence's promise is its share of the question, with these if it cites the best chunk or a chosen quote.
-	nearBonus, chosenBonus = 0.4, 0.6
+	// A sentence's promise is its share of the question, plus this if it cites the best chunk, and less for a later one.
+	nearBonus = 0.4
 )
 
 // Match is the written sentences that bear on a question, beside the quotes that the search chose.
@@ -82,13 +81,13 @@ func (r Reader) Match(ctx context.Context, question string, hits []walk.Hit, cho
 		return nil, err
 	}
 	for _, claim := range chosen {
-		m.quotes = append(m.quotes, m.whole.rate(&Sentence{Claims: []provenance.Claim{claim}}, nil))
+		m.quotes = append(m.quotes, m.whole.rate(&Sentence{Claims: []provenance.Claim{claim}}))
 	}
-	if err := m.rank(ctx, m.whole, sentences, chosen, sentencesRead); err != nil {
+	if err := m.rank(ctx, m.whole, sentences, sentencesRead); err != nil {
 		return nil, err
 	}
 	for _, part := range m.parts {
-		if err := m.rank(ctx, part, sentences, nil, sentencesPerPart); err != nil {
+		if err := m.rank(ctx, part, sentences, sentencesPerPart); err != nil {
 			return nil, err
 		}
 	}
@@ -150,7 +149,7 @@ func (s *Sentence) reading() string {
 	return prose.Clip(s.note.Title, 100) + ": " + prose.Clip(s.Text, 500)
 }
 
-func (a *ask) rate(s *Sentence, chosen []provenance.Claim) rated {
+func (a *ask) rate(s *Sentence) rated {
 	if s.terms == nil {
 		text := s.reading()
 		if s.note != nil {
@@ -163,18 +162,15 @@ func (a *ask) rate(s *Sentence, chosen []provenance.Claim) rated {
 		if rank := slices.Index(a.chunks, claim.Passage.ID); rank >= 0 {
 			near = max(near, nearBonus/float64(1+rank))
 		}
-		if gate.Has(chosen, claim) {
-			near = max(near, chosenBonus)
-		}
 	}
 	share := a.share(s.terms)
 	return rated{s, share + near, 20 * (share - 0.75)} // the score stays only if there is no reranker
 }
 
 // rank fills an ask with the most promising sentences, less those whose evidence has left its file.
-func (m *Match) rank(ctx context.Context, a *ask, sentences []*Sentence, chosen []provenance.Claim, most int) error {
+func (m *Match) rank(ctx context.Context, a *ask, sentences []*Sentence, most int) error {
 	for _, s := range sentences {
-		a.found = append(a.found, a.rate(s, chosen))
+		a.found = append(a.found, a.rate(s))
 	}
 	slices.SortStableFunc(a.found, func(a, b rated) int { return cmp.Compare(b.promise, a.promise) })
 	a.found = slices.DeleteFunc(a.found[:min(len(a.found), most)], func(r rated) bool { return m.stale(r.Sentence) })

@@ -28,8 +28,10 @@ type Sentence struct {
 	// Page is the path of the article that has it.
 	Page string
 
-	note  *Note
-	terms lex.WordSet
+	// fragment marks a cell, or an item that completes its lead-in.
+	fragment bool
+	note     *Note
+	terms    lex.WordSet
 }
 
 // Reader reads notes for one question.
@@ -74,7 +76,7 @@ func (r Reader) sections(c *retrieve.Corpus, key string) (notes []*Note) {
 			if s.Kind == journal.Arrow || !r.usable(c, s.Claims) {
 				continue
 			}
-			kept := &Sentence{Claims: s.Claims, Page: page.Path(), note: note}
+			kept := &Sentence{Claims: s.Claims, Page: page.Path(), fragment: s.Context != "", note: note}
 			if note.Sentences = append(note.Sentences, kept); s.Text != "" && s.Doubt == "" && s.Kind != journal.Inferred {
 				kept.Text, kept.Author, kept.Judge = s.Statement(), s.Author, s.Judge
 			}
@@ -96,10 +98,11 @@ func (r Reader) Summary(key string, whole bool) (sentences []*Sentence, notes []
 	})
 	notes = r.fresh(notes)
 	for i, note := range notes {
+		prose := slices.DeleteFunc(slices.Clone(note.Sentences), func(s *Sentence) bool { return s.fragment || s.Text == "" })
 		if i == 0 {
-			sentences = slices.Clone(note.Sentences[:min(len(note.Sentences), leadSentences)])
-		} else if whole && len(sentences) < mostSentences {
-			sentences = append(sentences, note.Sentences[0])
+			sentences = prose[:min(len(prose), leadSentences)]
+		} else if whole && len(sentences) < mostSentences && len(prose) > 0 {
+			sentences = append(sentences, prose[0])
 		}
 	}
 	return sentences, notes, err
