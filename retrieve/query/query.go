@@ -75,6 +75,8 @@ type Inquiry struct {
 	claims []provenance.Claim
 	// chosen counts the claims that were chosen together, before any were added for conflicts.
 	chosen int
+	// added are the claims that only articles led to.
+	added []provenance.Claim
 	// written are the sentences of articles that word some of the claims. They come from match or, for a summary, from sections.
 	written  []*notes.Sentence
 	match    *notes.Match

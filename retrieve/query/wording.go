@@ -103,7 +103,7 @@ func (w *wording) say(s compose.Sentence) {
 }
 
 // finish makes the wording the answer. The quotes that it must not displace
-// follow it, and unless it is whole, all those that the rule chose.
+// follow it, and unless it is whole, all those that the search chose.
 func (w *wording) finish(ctx context.Context, whole bool) error {
 	w.standIn()
 	for _, g := range w.conflicts {
@@ -111,9 +111,10 @@ func (w *wording) finish(ctx context.Context, whole bool) error {
 			w.Conflicts = append(w.Conflicts, g)
 		}
 	}
-	quotes := compose.Union(w.passed.Displaced(w.Question, w.claims), w.sides(compose.Union(w.claims, w.others)))
+	searched := without(w.claims, w.added)
+	quotes := compose.Union(w.passed.Displaced(w.Question, searched), w.sides(compose.Union(w.claims, w.others)))
 	if !whole {
-		quotes = compose.Union(w.claims, quotes)
+		quotes = compose.Union(searched, quotes)
 	}
 	quotes = slices.DeleteFunc(quotes, func(claim provenance.Claim) bool {
 		return gate.Has(w.quoted, claim) || w.passed.Repeats(claim) || whole && w.passed.Restates(claim)

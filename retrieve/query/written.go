@@ -39,6 +39,7 @@ func (q *Inquiry) summarise(ctx context.Context, key string, whole bool) (bool, 
 
 // give makes some sentences' claims the answer's.
 func (q *Inquiry) give(sentences []*notes.Sentence) {
+	searched := q.claims
 	q.claims = nil
 	for _, s := range sentences {
 		if q.claims = compose.Union(q.claims, s.Claims); s.Page != "" {
@@ -48,6 +49,11 @@ func (q *Inquiry) give(sentences []*notes.Sentence) {
 			q.written = append(q.written, s)
 		}
 	}
+	q.added = without(q.claims, searched)
+}
+
+func without(claims, less []provenance.Claim) []provenance.Claim {
+	return slices.DeleteFunc(slices.Clone(claims), func(claim provenance.Claim) bool { return gate.Has(less, claim) })
 }
 
 // placed is a sentence of an answer, and the place among the answer's claims of the first that it cites.
@@ -62,9 +68,9 @@ func (q *Inquiry) placeOf(claims []provenance.Claim) int {
 
 // writtenSentences returns those whose claims have all passed the checks, and the claims that are left to quote.
 func (q *Inquiry) writtenSentences() (sentences []placed, rest []provenance.Claim) {
-	rest = slices.Clone(q.claims)
+	rest = q.claims
 	for _, s := range q.written {
-		if slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return !gate.Has(q.claims, claim) }) {
+		if len(without(s.Claims, q.claims)) > 0 {
 			continue
 		}
 		sentence := Sentence{Text: s.Text, Citations: provenance.CiteWithHeaders(s.Claims), Author: s.Author, Judge: s.Judge, Via: []string{s.Page}}
@@ -72,7 +78,7 @@ func (q *Inquiry) writtenSentences() (sentences []placed, rest []provenance.Clai
 			sentence.Author, sentence.Judge = ByRule, "" // the writer only chose it
 		}
 		sentences = append(sentences, placed{sentence, q.placeOf(s.Claims)})
-		rest = slices.DeleteFunc(rest, func(claim provenance.Claim) bool { return gate.Has(s.Claims, claim) })
+		rest = without(rest, s.Claims)
 	}
 	return sentences, rest
 }
