@@ -22,6 +22,7 @@ func TestFigures(t *testing.T) {
 		{"US$1.25 million, €5bn or £3k", "US$1.25 million=amount 1250000 USD; €5bn=amount 5000000000 EUR; £3k=amount 3000 GBP"},
 		{"1.250,50 euros", "1.250,50 euros=amount 1250.5 EUR"},
 		{".5% or ~.9% (.25%)", ".5%=percentage 0.5 %; .9%=percentage 0.9 %; .25%=percentage 0.25 %"},
+		{"a $5,000 bonus, or A$20", "$5,000=amount 5000 USD; A$20=amount 20 AUD"},
 		{"1.5% a month", "1.5% a month=percentage 1.5 %/month"},
 		{"two per cent", "two per cent=percentage 2 %"},
 		{"above -5 °C and −3°F", "-5 °C=number -5 °C; −3°F=number -3 °F"},

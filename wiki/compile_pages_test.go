@@ -302,3 +302,24 @@ func TestThePlannerIsShownThePageThatANewSourceBelongsOn(t *testing.T) {
 		compiledContains(t, plans[len(plans)-1].User, "drivers say", "Zircon Cooling (entity)")
 	}
 }
+
+func TestAnEntityGetsNothingFromASourceThatNeverNamesIt(t *testing.T) {
+	w, _ := compileWorkspace(t, scriptedModel{
+		plan: func(passages []scriptedLine) (pages []scriptedPage) {
+			for _, p := range passages {
+				pages = planOn(pages, "Birch Freight", "entity", p)
+			}
+			return pages
+		},
+		write: func(task scriptedTask) scriptedArticle {
+			return scriptedLead(task.find("invoices").saying(task.find("invoices").Text))
+		},
+	}.reply)
+	report := mustIngest(t, w, docsFolder(t, map[string]string{
+		"a.txt": "All invoices are due net 30.\n", "b.txt": "The invoices of Birch Freight are due net 60.\n",
+	})).Compiled
+	compiledContains(t, fmt.Sprint(report.Warnings), `a.txt is not filed under "Birch Freight"`)
+	if page := compiledPage(t, w, "Birch Freight"); strings.Contains(page, "net 30") || !strings.Contains(page, "net 60") {
+		t.Errorf("the page is\n%s", page)
+	}
+}

@@ -14,7 +14,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/journal"
 )
 
-// InferredLabel, cited as [^inferred], marks a sentence as an inference.
+// InferredLabel is cited as [^inferred] to mark a sentence as an inference.
 const InferredLabel = "inferred"
 
 func isInferredLabel(label string) bool { return label == InferredLabel || label == "inference" }

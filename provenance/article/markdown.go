@@ -236,9 +236,10 @@ func Lines(section Section) (lines string) {
 		lines = "## " + section.Heading + "\n"
 	}
 	for _, block := range section.Blocks {
-		if block.Kind == journal.Subheading {
+		switch block.Kind {
+		case journal.Subheading:
 			lines += "### " + block.Label + "\n"
-		} else if block.Kind == journal.SeeAlso {
+		case journal.SeeAlso:
 			lines += "See " + block.Label + "\n"
 		}
 		for _, s := range block.Sentences {

@@ -83,6 +83,9 @@ func readQuantity(ts lex.Tokens, i int) (Figure, numeral, bool) {
 	f := Figure{Extent: Extent{From: i}}
 	sign := signAt(ts, i)
 	currency, length := known().before.Match(ts, i+sign)
+	if length == 2 && ts[i+sign].Kind == lex.Letters && ts[i+sign+1].Spaced && ts[i+sign].Lower == "a" { // "a $5 fee" is not in A$
+		return f, numeral{}, false
+	}
 	at := i + sign + length
 	f.Kind, f.Unit, f.Numeral.From = currency.kind, currency.name, at
 	if length == 0 {

@@ -121,6 +121,11 @@ func (w *writer) article() {
 	}
 	w.aside = slices.Clone(w.order[order:])
 	w.shown, w.order = shown, w.order[:order]
+	for s := range article.Sentences(a.Sections...) {
+		if directory.IsSharedKey(w.page.Key) && len(s.Claims) == 1 && (s.Text == "" || s.Text == s.Claims[0].Text()) { // it has been quoted
+			w.show(s.Claims[0])
+		}
+	}
 }
 
 func (w *writer) writeArticle(a *article.Article) {

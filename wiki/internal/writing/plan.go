@@ -52,6 +52,9 @@ func (s Store) SavePlan(ctx context.Context, w *Window, choices []Choice, by jou
 				planned.Warnings = append(planned.Warnings, fmt.Sprintf("the page %q is not planned: %v", choice.Title, err))
 				continue
 			}
+			for _, path := range f.keepToNamed(c, w) {
+				planned.Warnings = append(planned.Warnings, fmt.Sprintf("%s is not filed under %q, which it never names", path, f.Title))
+			}
 			for _, title := range choice.Replaces {
 				from, _ := s.find(c, title, "concept")
 				if terms := lex.Terms(f.Title); from.Type == "" || !slices.ContainsFunc(lex.Terms(from.Title), func(term string) bool { return slices.Contains(terms, term) }) {
@@ -99,6 +102,9 @@ func (s Store) choose(c *catalog.Catalog, w *Window, choice Choice, g Guidance) 
 	if old := TargetOf(c, f.Key); c.Articles.Has(f.Key) || old.Title != "" && !directory.IsSharedKey(f.Key) {
 		f.Target = old
 		return f, nil
+	}
+	if old := TargetOf(c, f.Key); named(old.Type) && named(f.Type) { // rules tell a name from a term better than a small model does
+		f.Type = old.Type
 	}
 	if f.Title = prose.Unwrap(choice.Title); f.Key != directory.OverviewKey {
 		if reason := gate.Label(f.Title, w.Claims()); reason != "" {
@@ -175,4 +181,26 @@ func (s Store) journalPlans(ctx context.Context, w *Window, filings []filing, au
 		}
 	})
 	return errors.Join(err, s.Refresh(context.WithoutCancel(ctx)))
+}
+
+func named(kind string) bool { return kind == "entity" || kind == "concept" }
+
+// keepToNamed takes from an entity's filing the sources that never name it, and returns their paths.
+// Under its title, what they say of another party would be read as said of it.
+func (f *filing) keepToNamed(c *catalog.Catalog, w *Window) (left []string) {
+	if f.Type != "entity" {
+		return nil
+	}
+	names, mentions := map[*provenance.Source]bool{}, c.Names.Mentions(f.Key)
+	f.claims = lists.Filter(f.claims, func(claim provenance.Claim) bool {
+		s := claim.Source()
+		if _, known := names[s]; !known {
+			own := lists.Filter(w.Claims(), func(other provenance.Claim) bool { return other.Source() == s })
+			if names[s] = slices.ContainsFunc(mentions, func(m provenance.Mention) bool { return m.Source == s.ID }) || gate.Label(f.Title, own) == ""; !names[s] {
+				left = append(left, s.Path)
+			}
+		}
+		return names[s]
+	})
+	return left
 }

@@ -3,6 +3,7 @@ package writing
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -30,8 +31,14 @@ func (r plannedPages) choices() (choices []Choice) {
 }
 
 type writtenPage struct {
-	Sections      oneOrMany[struct{ Heading, Text scalar }] `json:"sections"`
-	Disagreements oneOrMany[oneOrMany[scalar]]              `json:"disagreements"`
+	Sections oneOrMany[struct {
+		Heading, Text scalar
+		Sentences     oneOrMany[struct {
+			From oneOrMany[scalar]
+			Text scalar
+		}]
+	}] `json:"sections"`
+	Disagreements oneOrMany[oneOrMany[scalar]] `json:"disagreements"`
 }
 
 // sections parses the reply as one draft. A heading that only repeats the page's title is the lead's.
@@ -39,10 +46,17 @@ func (r writtenPage) sections(title string) []article.Section {
 	var draft strings.Builder
 	for _, section := range r.Sections {
 		heading := strings.Trim(prose.Unwrap(string(section.Heading)), "# ")
-		if strings.EqualFold(heading, title) {
+		if named, _, _ := strings.Cut(heading, " ("); strings.EqualFold(strings.TrimPrefix(named, "The "), strings.TrimPrefix(title, "The ")) {
 			heading = ""
 		}
-		draft.WriteString("## " + heading + "\n\n" + withCitations(string(section.Text)) + "\n\n")
+		draft.WriteString("## " + heading + "\n\n" + withCitations(string(section.Text)))
+		for _, s := range section.Sentences {
+			draft.WriteString(" " + withCitations(prose.Unwrap(string(s.Text))))
+			for _, n := range numbersIn(s.From...) {
+				fmt.Fprintf(&draft, "[^%d]", n)
+			}
+		}
+		draft.WriteString("\n\n")
 	}
 	return lists.Filter(article.Parse(draft.String()).Sections, func(s article.Section) bool { return len(s.Blocks) > 0 })
 }

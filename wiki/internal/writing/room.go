@@ -10,6 +10,8 @@ import (
 type Room struct {
 	// Evidence is the source text and the sections of one call, Guidance its part of SCHEMA.md, and Reply what it may write.
 	Evidence, Guidance, Reply int
+	// Brief asks for the instructions of a small model, whatever the room.
+	Brief bool
 }
 
 // AgentRoom fits in a tool's result.
@@ -21,7 +23,7 @@ func RoomIn(limits llm.Limits) Room {
 }
 
 // small reports whether there is room only for brief instructions.
-func (r Room) small() bool { return r.Evidence < 3000 }
+func (r Room) small() bool { return r.Brief || r.Evidence < 3000 }
 
 func (r Room) halved() Room {
 	r.Evidence /= 2

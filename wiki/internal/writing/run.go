@@ -124,6 +124,7 @@ func (r *Run) smaller(try func(Room) error) error {
 	for i := 0; i < halvings && smallerMayWork(err); i++ {
 		r.noteTooLong(err, room)
 		room = room.halved()
+		room.Brief = i == halvings-1
 		err = try(room)
 	}
 	return err

@@ -49,7 +49,7 @@ func (t tools) addEditing(server *mcp.Server) {
 			`The markdown replaces the whole article unless you give "keep" or "section". It also renames and merges pages.`), t.writePage)
 	add(server, writing("save_answer", "Save an answer as a page", true,
 		`Save your answer to a question as a wiki page, in place of an earlier answer to it. Each sentence cites claim ids, which query returns, as do search and read_source with "claims": true. `+
-			"If any sentence is refused, nothing is saved. Figures that you leave out and sources that disagree are added as quotes."), t.saveAnswer)
+			"A text may be a list item (\"- …\", \"1. …\") or a table row (\"| a | b |\"), of which the first is the header and cites nothing. A refused sentence's quote stands in for it. Figures that you leave out and sources that disagree are added as quotes."), t.saveAnswer)
 }
 
 type withAuthor struct {
