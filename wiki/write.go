@@ -42,6 +42,8 @@ type WriteReport struct {
 	// Revised and Removed are the headings of the sections that changed and that went; the lead's is "lead".
 	Revised []string `json:"revised"`
 	Removed []string `json:"removed"`
+	// Merged are the titles of the pages that gave way to this one.
+	Merged []string `json:"merged"`
 	// Warnings say what else was asked for and not done, such as a link to a page that does not exist.
 	Warnings []string `json:"warnings"`
 	// Held says that the revision waits for approval.
@@ -64,7 +66,7 @@ func (w *Workspace) Write(ctx context.Context, options WriteOptions) (_ *WriteRe
 	}
 	return &WriteReport{
 		Page: wrote.Path, Published: len(wrote.Accepted), Refused: lists.Map(wrote.Refused, describeRefusal), Revised: sectionNames(wrote.Revised), Removed: sectionNames(wrote.Removed),
-		Warnings: listOf(wrote.Warnings), Held: wrote.By.Held, Pages: listOf(wrote.Pages), Usage: Usage(wrote.Usage),
+		Merged: listOf(wrote.Merged), Warnings: listOf(wrote.Warnings), Held: wrote.By.Held, Pages: listOf(wrote.Pages), Usage: Usage(wrote.Usage),
 	}, nil
 }
 

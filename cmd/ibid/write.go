@@ -87,6 +87,9 @@ func (in *invocation) printWrite(r *wiki.WriteReport) {
 	if len(r.Removed) > 0 {
 		in.out.Line(term.Plain, "Sections removed: %s", strings.Join(r.Removed, "; "))
 	}
+	if len(r.Merged) > 0 {
+		in.out.Line(term.Plain, "Merged into it: %s; `ibid review undo` takes that back", strings.Join(r.Merged, "; "))
+	}
 	if r.Held {
 		in.out.Line(term.Yellow, "The revision waits for `ibid review`.")
 	}

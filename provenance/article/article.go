@@ -42,6 +42,9 @@ type Sentence struct {
 
 	// borrowed says that Labels are a neighbour's, as the draft gave it none.
 	borrowed bool
+	// unquotable says that no quote may stand in for it.
+	unquotable bool
+	place      place
 	// origin is the sentence itself once a Checker has taken it up as new.
 	origin *Sentence
 }
@@ -128,20 +131,13 @@ func Cited(sections ...Section) (claims []provenance.Claim) {
 func Convert[From, To any](section journal.Section[From], change func(From) []To, column func(To) int) journal.Section[To] {
 	out := journal.Section[To]{ID: section.ID, Heading: section.Heading, Withdrawn: section.Withdrawn, Follows: section.Follows}
 	for _, block := range section.Blocks {
-		next := journal.Block[To]{Kind: block.Kind, Depth: block.Depth, Label: block.Label, Columns: block.Columns}
+		next := journal.Block[To]{Kind: block.Kind, Depth: block.Depth, Label: block.Label, Caption: block.Caption, Columns: block.Columns}
 		for _, s := range block.Sentences {
 			next.Sentences = append(next.Sentences, change(s)...)
 		}
-		if last := len(out.Blocks) - 1; block.Kind == journal.Subheading && last >= 0 && out.Blocks[last].Kind == journal.Subheading {
-			out.Blocks = out.Blocks[:last]
-		}
-		if len(next.Sentences) > 0 || block.Kind == journal.Subheading || block.Kind == journal.SeeAlso {
-			out.Blocks = append(out.Blocks, next)
-		}
+		out.Blocks = append(out.Blocks, next)
 	}
-	if last := len(out.Blocks) - 1; last >= 0 && out.Blocks[last].Kind == journal.Subheading {
-		out.Blocks = out.Blocks[:last]
-	}
+	out.Blocks = withoutEmpty(out.Blocks)
 	for rows := range runs(out.Blocks) {
 		columns := make([]string, len(rows[0].Columns))
 		for s := range Sentences(journal.Section[To]{Blocks: rows}) {
@@ -157,6 +153,38 @@ func Convert[From, To any](section journal.Section[From], change func(From) []To
 		out.Heading = ""
 	}
 	return out
+}
+
+// withoutEmpty leaves out the blocks that say nothing and are over nothing. The items under one
+// that goes move up, or they would be read as belonging to the item before it.
+func withoutEmpty[S any](blocks []journal.Block[S]) []journal.Block[S] {
+	for i := len(blocks) - 1; i >= 0; i-- {
+		block, rest := blocks[i], blocks[i+1:]
+		under := itemsUnder(block, rest)
+		switch {
+		case len(block.Sentences) > 0, block.Kind == journal.SeeAlso, block.Caption != "" && len(under) > 0:
+		case block.Kind == journal.Subheading && block.Label != "" && len(rest) > 0 && rest[0].Kind != journal.Subheading:
+		default:
+			for k := range under {
+				under[k].Depth--
+			}
+			blocks = slices.Delete(blocks, i, i+1)
+		}
+	}
+	return blocks
+}
+
+// itemsUnder returns those of the blocks after an item that are nested in it.
+func itemsUnder[S any](item journal.Block[S], rest []journal.Block[S]) []journal.Block[S] {
+	n := 0
+	for isItem(item.Kind) && n < len(rest) && rest[n].Depth > item.Depth {
+		n++
+	}
+	return rest[:n]
+}
+
+func isItem(kind journal.BlockKind) bool {
+	return kind == journal.ListItem || kind == journal.ListStep || kind == journal.SeeAlso
 }
 
 // Change is Convert for sections that stay tied to their claims.
@@ -180,13 +208,10 @@ func Without(section journal.Section[journal.Sentence], gone func(journal.Anchor
 
 // runs yields the blocks that are laid out together: a table's rows, a list's items, or any other block alone.
 func runs[S any](blocks []journal.Block[S]) iter.Seq[[]journal.Block[S]] {
-	listed := func(b journal.Block[S]) bool {
-		return b.Kind == journal.ListItem || b.Kind == journal.ListStep || b.Kind == journal.SeeAlso
-	}
 	return func(yield func([]journal.Block[S]) bool) {
 		for len(blocks) > 0 {
 			first, n := blocks[0], 1
-			for n < len(blocks) && (listed(first) && listed(blocks[n]) || first.Kind == journal.TableRow && slices.Equal(first.Columns, blocks[n].Columns)) {
+			for n < len(blocks) && (isItem(first.Kind) && isItem(blocks[n].Kind) || first.Kind == journal.TableRow && slices.Equal(first.Columns, blocks[n].Columns)) {
 				n++
 			}
 			if !yield(blocks[:n]) {

@@ -86,6 +86,13 @@ func TestWhatBecomesOfADraft(t *testing.T) {
 		{"> Staff get 50 days.[^leave]", "> Staff get 15 days of leave.[^leave]", "is not what the source says"},
 		{"Staff get <b>leave</b>.[^leave]", "“Staff get 15 days of leave.”[^leave]", "markup"},
 		{"## Leave of 99 days\n\nStaff get leave.[^leave]", "## Terms\n\nStaff get leave.[^leave]", "99 days"},
+		{"- Staff get leave.[^leave]\n- Staff get 9 days.[^leave]\n  - The fee is $1,200.[^fee]", "- Staff get leave.[^leave]\n- The fee is $1,200.[^fee]", "9 days"},
+		{"- Staff get leave.[^leave]\n- Acme Mining\n  - The mill was built in 1931.[^built]", "- Staff get leave.[^leave]\n- The mill was built in 1931.[^built]", "Acme Mining"},
+		{"- Staff get:\n  - 15 days[^leave]", "- **Staff get:**\n  - 15 days[^leave]", ""},
+		{"**Leave**: fifteen days.[^leave]", "**Leave:** 15 days.[^leave]", ""},
+		{"**The mill burned down.** The mill was built in 1931.", "", "cites no claim"},
+		{"## The mill was a fraud\n\nStaff get leave.[^leave]", "## Terms\n\nStaff get leave.[^leave]", "is a statement"},
+		{"## How leave is paid\n\n### Days that are owed\n\nStaff get leave.[^leave]", "## How leave is paid\n\n### Days that are owed\n\nStaff get leave.[^leave]", ""},
 		{"```mermaid\ngraph LR\nFlush --> format [^call]\nformat --> Flush [^call]\n```", "```mermaid\ngraph LR\n  n0[\"Flush\"] --> n1[\"format\"] [^call]\n```", "cites no code that lies in format"},
 	} {
 		got, reasons := publish(t, c.draft)
@@ -101,7 +108,8 @@ var pieces = []string{
 	"Staff get:\n\n- 15 days of leave[^leave]\n- 5 days of sick pay[^sick]", "1. The mill was built in 1931.[^built]\n   - It shut in 1990.[^shut]\n2. Members get 10% off.[^cut]",
 	"| Who | Gets | Pays |\n|---|---|---|\n| Staff | 15 days[^leave] | |\n| Members | 11% off[^cut] | the fee of $1,200[^fee] |", "> [^shut]",
 	"Staff get {= 15 + 5} days in all.[^leave][^sick]", "<script>alert(1)</script>", "![x](http://evil.example/x.png)[^fee]", "Staff get [leave](javascript:alert(1)).[^leave]",
-	"Staff get a_b * c | d ~ e # leave.[^leave]", "```mermaid\ngraph LR\nFlush --> format [^call]\nclick Flush href\n```", "[^leave]", "|||\n|-|-|", "-", "\x00\xff\uE000",
+	"Staff get a_b * c | d ~ e # leave.[^leave]", "```mermaid\ngraph LR\nFlush --> format [^call]\nclick Flush href\n```", "**Fee:** $1,200[^fee]", "- Mill\n  - Built in 1931[^built]\n  - Shut in 1999[^shut]", "**History**", "**:**", "- **a:**",
+	"[^leave]", "|||\n|-|-|", "-", "\x00\xff\uE000",
 }
 
 func TestAPublishedDraftIsInertAndReadsBackTheSame(t *testing.T) {

@@ -29,6 +29,14 @@ type Checker struct {
 // Check gives each sentence its Claims, and then its Text or else a Doubt. One that nobody could judge also Waits.
 // If only the second judge fails, that is done beside the error.
 func (c Checker) Check(ctx context.Context, sections ...Section) error {
+	err := c.checkAlone(ctx, sections)
+	for s := range Sentences(sections...) {
+		s.checkPlace()
+	}
+	return err
+}
+
+func (c Checker) checkAlone(ctx context.Context, sections []Section) error {
 	var open []*Sentence
 	for _, section := range sections {
 		for _, block := range section.Blocks {
@@ -67,6 +75,9 @@ func (c Checker) prepare(s *Sentence, in journal.BlockKind) (open bool) {
 		s.Checked = written.Checked{Judge: gate.ByRules, Doubt: reason}
 		return false
 	}
+	if s.Doubt != "" { // from Parse
+		return refuse(s.Doubt)
+	}
 	unknown := ""
 	for _, label := range s.Labels {
 		if isInferredLabel(label) {
@@ -98,7 +109,7 @@ func (c Checker) prepare(s *Sentence, in journal.BlockKind) (open bool) {
 	case in == journal.Quote && !quotes(s.Wording, s.Claims):
 		return refuse("is not what the source says; the source's words are shown")
 	case in == journal.Quote, strings.HasPrefix(s.Wording, "“") && len(s.Claims) == 1 && letters(s.Wording) == letters(s.Claims[0].Text()):
-		s.Wording = ""
+		s.Wording, s.Context = "", ""
 		return refuse("")
 	}
 	if err := s.workOut(); err != nil {
@@ -120,9 +131,9 @@ func (c Checker) recall(s *Sentence) bool {
 		same := len(s.Claims) > 0 && !slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return !gate.Has(known.Claims, claim) })
 		if known.Text != "" && known.Text == s.Wording && known.Context == s.Context && (same || known.Kind == journal.Arrow) {
 			marks := slices.Concat(s.Marks, slices.DeleteFunc(slices.Clone(known.Marks), func(m journal.Mark) bool { return !isWorked(m) }))
-			column := s.Column
+			column, at := s.Column, s.place
 			*s = *known
-			s.Marks, s.Column, s.Recalled = marks, column, true
+			s.Marks, s.Column, s.place, s.Recalled = marks, column, at, true
 			return true
 		}
 	}
@@ -155,6 +166,9 @@ func (c Checker) judge(ctx context.Context, sentences []*Sentence) error {
 			cases[i] = s.Case()
 		} else if copied, ok := gate.Copied(s.statement(), c.Offered); ok && !gate.Has(s.Claims, copied) {
 			cases[i].Tries = append(cases[i].Tries, []provenance.Claim{copied})
+		}
+		for k := 0; s.Column > 0 && s.Kind != journal.Inferred && len(s.Claims) > 1 && k < min(len(s.Claims), gate.MostCited); k++ {
+			cases[i].Tries = append(cases[i].Tries, s.Claims[k:k+1]) // a row's citations are for all its cells
 		}
 		cases[i].Kind = s.Kind
 	}

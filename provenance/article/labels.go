@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
@@ -13,6 +14,24 @@ import (
 
 // A title, an alias, a heading or a table's header cites nothing, and may draw on any of its page's
 // evidence. So when a page loses some of that, they are checked again against the rest.
+
+// Grounds is what a page's labels may draw on.
+type Grounds struct {
+	Claims []provenance.Claim
+	// Lost, if not nil, reports whether a term has left the workspace. No rule can tell every name from a word, so either goes.
+	Lost func(term string) bool
+}
+
+func (g Grounds) bear(label string) bool {
+	return gate.Label(label, g.Claims) == "" && (g.Lost == nil || !slices.ContainsFunc(lex.Terms(label), g.Lost))
+}
+
+// IsAlias reports whether some claims, or their headings, have a name.
+func IsAlias(name string, claims []provenance.Claim) bool {
+	return name != "" && gate.Label(name, claims) == "" && slices.ContainsFunc(claims, func(claim provenance.Claim) bool {
+		return strings.Contains(fold.Lower(claim.Text()+" "+claim.Passage.Context()), fold.Lower(name))
+	})
+}
 
 // dropStaleLabels takes out of an article the labels that went with a source that has changed.
 func (st *Store) dropStaleLabels(a *Article) {
@@ -29,7 +48,7 @@ func (st *Store) dropStaleLabels(a *Article) {
 	if !slices.ContainsFunc(a.revisions, func(r Revision) bool { return slices.ContainsFunc(Anchors(r.Revision), changed) }) {
 		return
 	}
-	evidence := gate.InOrder(append(st.filed(a.Key), st.everCited(a)...))
+	evidence := Grounds{Claims: gate.InOrder(append(st.filed(a.Key), st.everCited(a)...))}
 	if _, path, _ := splitKey(a.Key); path == "" {
 		a.Title = BorneTitle(a.Title, evidence)
 	}
@@ -40,27 +59,27 @@ func (st *Store) dropStaleLabels(a *Article) {
 }
 
 // Relabel takes out of a revision the aliases, headings and headers that some evidence does not bear out, and reports whether there were any.
-func (st *Store) Relabel(r *journal.Revision, evidence []provenance.Claim) (changed bool) {
+func (st *Store) Relabel(r *journal.Revision, evidence Grounds) (changed bool) {
 	aliases := borne(r.Aliases, evidence)
 	changed, r.Aliases = len(aliases) < len(r.Aliases), aliases
 	for i := range r.Sections {
 		var own []provenance.Claim
 		for s := range Sentences(r.Sections[i]) {
-			own = append(own, slices.DeleteFunc(st.resolve(s.Cites), func(claim provenance.Claim) bool { return !gate.Has(evidence, claim) })...)
+			own = append(own, slices.DeleteFunc(st.resolve(s.Cites), func(claim provenance.Claim) bool { return !gate.Has(evidence.Claims, claim) })...)
 		}
 		changed = relabel(&r.Sections[i], evidence, own) || changed
 	}
 	return changed
 }
 
-func borne(labels []string, evidence []provenance.Claim) []string {
-	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return gate.Label(label, evidence) != "" })
+func borne(labels []string, evidence Grounds) []string {
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !evidence.bear(label) })
 }
 
 // relabel lets the source's heading over the first of a section's own claims take the place of the section's.
-func relabel[S any](section *journal.Section[S], evidence, own []provenance.Claim) (changed bool) {
+func relabel[S any](section *journal.Section[S], evidence Grounds, own []provenance.Claim) (changed bool) {
 	check := func(label *string, instead string) {
-		if *label != instead && gate.Label(*label, evidence) != "" {
+		if *label != instead && !evidence.bear(*label) {
 			*label, changed = instead, true
 		}
 	}
@@ -71,24 +90,24 @@ func relabel[S any](section *journal.Section[S], evidence, own []provenance.Clai
 	check(&section.Heading, cmp.Or(headings[len(headings)-1], "More"))
 	for i := range section.Blocks {
 		block := &section.Blocks[i]
-		if block.Kind == journal.Subheading {
+		if check(&block.Caption, ""); block.Kind == journal.Subheading {
 			check(&block.Label, "")
 		}
 		for k := range block.Columns {
 			check(&block.Columns[k], "")
 		}
 	}
-	section.Blocks = slices.DeleteFunc(section.Blocks, func(b journal.Block[S]) bool { return b.Kind == journal.Subheading && b.Label == "" })
+	section.Blocks = withoutEmpty(section.Blocks)
 	return changed
 }
 
 // BorneTitle returns a title as it is if some evidence bears it out, and otherwise the words of it that the evidence has.
-func BorneTitle(title string, evidence []provenance.Claim) string {
-	if gate.Label(title, evidence) == "" {
+func BorneTitle(title string, evidence Grounds) string {
+	if len(evidence.Claims) == 0 || evidence.bear(title) {
 		return title
 	}
 	has := map[string]bool{}
-	for _, claim := range evidence {
+	for _, claim := range evidence.Claims {
 		for _, term := range lex.Terms(claim.Text() + " " + claim.Passage.Context()) {
 			has[term] = true
 		}
@@ -107,8 +126,8 @@ func BorneTitle(title string, evidence []provenance.Claim) string {
 		}
 		linking = nil
 	}
-	if title = strings.TrimRight(strings.Join(kept, " "), ",;:"); title == "" || gate.Label(title, evidence) != "" {
-		return cmp.Or(evidence[0].Source().Title, "Untitled")
+	if title = strings.TrimRight(strings.Join(kept, " "), ",;:"); title == "" || !evidence.bear(title) {
+		return cmp.Or(evidence.Claims[0].Source().Title, "Untitled")
 	}
 	return title
 }

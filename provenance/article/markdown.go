@@ -62,7 +62,7 @@ func (w *writer) run(blocks []Block) string {
 	case journal.TableRow:
 		return w.table(blocks)
 	case journal.Paragraph:
-		return w.sentences(first.Sentences)
+		return w.captioned(first)
 	}
 	return w.list(blocks)
 }
@@ -82,15 +82,20 @@ func (w *writer) quote(claims []provenance.Claim) string {
 func (w *writer) list(items []Block) string {
 	var lines, indents []string // indents[d] is that of the items under the last one of depth d
 	var numbers []int
-	leadIn := ""
-	for _, item := range items {
-		text := w.sentences(item.Sentences)
+	leadIn, items := "", slices.Clone(items)
+	for i := range items {
+		item := items[i]
+		text := w.captioned(item)
 		if item.Kind == journal.SeeAlso {
 			text = w.Link("", item.Label)
 		} else if item.Label != "" && item.Sentences[0].Text != "" {
 			leadIn = md.Escape(item.Label) + "\n\n"
 		}
-		if text == "" {
+		if text == "" { // its page is not there yet
+			under := itemsUnder(item, items[i+1:])
+			for k := range under {
+				under[k].Depth--
+			}
 			continue
 		}
 		depth, bullet := min(item.Depth, len(indents)), "- "
@@ -102,6 +107,13 @@ func (w *writer) list(items []Block) string {
 		indents = append(indents[:depth], strings.Repeat(" ", len(bullet)))
 	}
 	return leadIn + strings.Join(lines, "\n")
+}
+
+func (w *writer) captioned(block Block) string {
+	if block.Caption == "" {
+		return w.sentences(block.Sentences)
+	}
+	return strings.TrimSpace("**" + md.Escape(block.Caption) + "** " + w.sentences(block.Sentences))
 }
 
 func (w *writer) table(rows []Block) string {
@@ -241,6 +253,9 @@ func Lines(section Section) (lines string) {
 			lines += "### " + block.Label + "\n"
 		case journal.SeeAlso:
 			lines += "See " + block.Label + "\n"
+		}
+		if block.Caption != "" {
+			lines += block.Caption + "\n"
 		}
 		for _, s := range block.Sentences {
 			for i := 0; s.Text == "" && i < len(s.Claims); i++ {

@@ -1,6 +1,7 @@
 package article
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func Parse(markdown string) Draft {
 		p.block(node)
 	}
 	for i := range p.Sections {
-		p.Sections[i].Blocks = tieLeadIns(p.Sections[i].Blocks)
+		p.Sections[i].Blocks = tieLeadIns(captionParents(p.Sections[i].Blocks))
 	}
 	return p.Draft
 }
@@ -109,7 +110,7 @@ func (p *parser) quote(line *line) {
 // paragraph adds a paragraph. One that has only citations gives them to the block before it.
 func (p *parser) paragraph(line *line) {
 	if line.text != "" || p.at < 0 || len(p.Sections[p.at].Blocks) == 0 {
-		p.add(Block{Kind: journal.Paragraph, Sentences: line.sentences()})
+		p.add(line.block(journal.Paragraph, 0))
 		return
 	}
 	blocks := p.Sections[p.at].Blocks
@@ -137,7 +138,7 @@ func (p *parser) list(list *ast.List, depth int) {
 			} else if line := p.inline(node); line.onlyLink() != "" {
 				p.add(Block{Kind: journal.SeeAlso, Depth: depth, Label: line.onlyLink()})
 			} else {
-				p.add(Block{Kind: kind, Depth: depth, Sentences: line.sentences()})
+				p.add(line.block(kind, depth))
 			}
 		}
 	}
@@ -167,8 +168,25 @@ func (p *parser) table(table *tables.Table) {
 				}
 			}
 		}
+		if extra := p.beyond(row); extra != "" {
+			s := &Sentence{Wording: extra}
+			s.Doubt = `lies beyond its table's last column; add a column, or write \| for a bar within a cell`
+			block.Sentences = append(block.Sentences, s)
+		}
 		p.add(block)
 	}
+}
+
+// beyond returns the text of a row after its table's last column, which markdown throws away.
+func (p *parser) beyond(row ast.Node) string {
+	cell := row.LastChild().Lines()
+	if cell.Len() == 0 {
+		return ""
+	}
+	rest, _, _ := bytes.Cut(p.source[cell.At(cell.Len()-1).Stop:], []byte("\n"))
+	var extra line
+	extra.write(string(rest))
+	return strings.Trim(extra.text, "| ")
 }
 
 func cellContext(row, column string) string {
@@ -187,7 +205,7 @@ func tieLeadIns(blocks []Block) []Block {
 			continue
 		}
 		last := lead.Sentences[len(lead.Sentences)-1]
-		if !strings.HasSuffix(last.Wording, ":") && !strings.HasSuffix(last.Wording, "：") {
+		if !endsInColon(last.Wording) {
 			continue
 		}
 		var under []Block

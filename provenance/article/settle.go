@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
@@ -89,10 +90,14 @@ func standIn(s *Sentence, said []provenance.Claim, quoted map[provenance.Ref]boo
 	switch {
 	case s.Waits:
 		return []*Sentence{s}
-	case s.Kind == journal.Inferred || s.Kind == journal.Arrow || s.borrowed || len(s.Claims) == 0:
+	case s.Kind == journal.Inferred || s.Kind == journal.Arrow || s.borrowed || s.unquotable || len(s.Claims) == 0:
 		return nil
 	}
-	claims := slices.DeleteFunc(gate.InOrder(gate.Rank(s.Context+s.Wording, s.Claims).Cover(2)), func(claim provenance.Claim) bool {
+	nearest := gate.Rank(s.Context+s.Wording, s.Claims).Cover(2)
+	if s.Column > 0 { // what the cell is about chooses one, since its wording may be another row's
+		nearest = gate.Rank(s.Context, s.Claims).Cover(1)
+	}
+	claims := slices.DeleteFunc(gate.InOrder(nearest), func(claim provenance.Claim) bool {
 		covered := s.Column == 0 && (quoted[claim.Ref()] || gate.Has(said, claim)) // a table is left with no hole
 		quoted[claim.Ref()] = quoted[claim.Ref()] || !covered
 		return covered
@@ -107,12 +112,12 @@ func standIn(s *Sentence, said []provenance.Claim, quoted map[provenance.Ref]boo
 // The source's own heading takes the place of the section's.
 func checkLabels(section *Section, evidence []provenance.Claim) (refused []Refusal) {
 	check := func(label *string, claims []provenance.Claim, instead string) {
-		reason := gate.Label(*label, claims)
+		reason := gate.Topic(*label, claims)
 		if reason == "" {
 			return
 		}
 		if !slices.ContainsFunc(refused, func(r Refusal) bool { return r.Text == *label }) {
-			refused = append(refused, Refusal{Text: *label, Reason: reason + "; a heading or header, in sentence case, may have only what its page cites", Judge: gate.ByRules})
+			refused = append(refused, Refusal{Text: *label, Reason: reason + "; a heading or header names a topic, in sentence case, with only names and figures that its page cites", Judge: gate.ByRules})
 		}
 		*label = instead
 	}
@@ -124,7 +129,13 @@ func checkLabels(section *Section, evidence []provenance.Claim) (refused []Refus
 		section.Heading = "See also"
 	}
 	for i := range section.Blocks {
-		switch block := &section.Blocks[i]; block.Kind {
+		block := &section.Blocks[i]
+		under := Section{Blocks: section.Blocks[i : i+1+len(itemsUnder(*block, section.Blocks[i+1:]))]}
+		passed := func(s *Sentence) bool { return s.Text != "" && strings.HasPrefix(s.Context, block.Caption) }
+		if !slices.ContainsFunc(slices.Collect(Sentences(under)), passed) {
+			check(&block.Caption, evidence, "")
+		}
+		switch block.Kind {
 		case journal.Subheading:
 			check(&block.Label, evidence, "")
 		case journal.TableRow:
@@ -136,6 +147,6 @@ func checkLabels(section *Section, evidence []provenance.Claim) (refused []Refus
 			}
 		}
 	}
-	section.Blocks = slices.DeleteFunc(section.Blocks, func(b Block) bool { return b.Kind == journal.Subheading && b.Label == "" })
+	section.Blocks = withoutEmpty(section.Blocks)
 	return refused
 }

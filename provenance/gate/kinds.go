@@ -8,8 +8,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/internal/sentence"
 	"github.com/ibid-wiki/ibid/provenance/internal/veto"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 )
@@ -111,6 +113,19 @@ func Label(words string, claims []provenance.Claim) string {
 	}
 	return read(words, Case{Kind: journal.Attributed}.evidence(Rank(words, claims).Cover(MostCited))).CheckLabel()
 }
+
+// Topic is Label for words that a writer chose. No judge reads them, so they may not be a statement, unless a source has it as a title or heading.
+func Topic(words string, claims []provenance.Claim) string {
+	if States(words) && !slices.ContainsFunc(claims, func(claim provenance.Claim) bool {
+		return strings.Contains(fold.Lower(claim.Passage.Context()+" "+EvidenceOf([]provenance.Claim{claim}, true)[0].Names), fold.Lower(words))
+	}) {
+		return "is a statement, which needs a citation"
+	}
+	return Label(words, claims)
+}
+
+// States reports whether some words plainly say something of a subject, as the name of a topic does not. It reads only English.
+func States(words string) bool { return sentence.Read(words, "").States() }
 
 // Disagree reports whether the judge finds that one claim contradicts another. With no judge it is false.
 func (g Gate) Disagree(ctx context.Context, a, b provenance.Claim) (found bool, err error) {

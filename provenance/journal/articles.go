@@ -102,6 +102,8 @@ type Block[S any] struct {
 	Depth int `json:"depth,omitempty"`
 	// Label is a subheading's text, a row's first cell, the lead-in that an item completes, or the page that SeeAlso leads to.
 	Label string `json:"label,omitempty"`
+	// Caption opens a paragraph or an item, and says what it is about. An item with items under it may have nothing else.
+	Caption string `json:"caption,omitempty"`
 	// Columns is the header of a row's table.
 	Columns   []string `json:"columns,omitempty"`
 	Sentences []S      `json:"sentences,omitempty"`

@@ -17,9 +17,9 @@ const (
 func MainTopics(c *retrieve.Corpus) (topics, packages []*directory.Page) {
 	const read = 120
 	for _, p := range Heaviest(c, "topics", read) {
-		if p.Package() == "" {
+		if directory.PrefixOf(p.Key) == directory.TopicKey && p.Key != directory.OverviewKey { // articles share the folder
 			topics = append(topics, p)
-		} else if !isHidden(p.Package()) {
+		} else if p.Package() != "" && !isHidden(p.Package()) {
 			packages = append(packages, p)
 		}
 	}

@@ -6,6 +6,8 @@
 package sentence
 
 import (
+	"slices"
+
 	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance/internal/figure"
 )
@@ -80,6 +82,25 @@ type Clause struct {
 
 // OpensWithVerb reports whether the clause has no subject before its verb.
 func (c Clause) OpensWithVerb() bool { return c.verbAt == c.first && !c.Pronoun }
+
+var questionWords = lex.Set(lex.QuestionWords)
+
+// States reports whether a main clause has a subject and then an auxiliary, or a name and then a verb with more to follow.
+// "Fields that are quoted", "Hours worked" and "How leave is paid" state nothing.
+func (s *Sentence) States() bool {
+	if questionWords[s.Tokens.At(0).Lower] || s.Tokens.Is(len(s.Tokens)-1, "?") {
+		return false
+	}
+	return slices.ContainsFunc(s.Clauses, func(c Clause) bool {
+		if c.Attached || c.verbAt < 0 || c.OpensWithVerb() {
+			return false
+		}
+		if c.finite || c.verbAt+1 >= len(s.Terms) || !s.Terms[c.verbAt].Verb {
+			return c.finite
+		}
+		return c.Pronoun || s.Terms[c.verbAt].Joined && s.Terms[c.verbAt-1].Class == Name && !s.Everyday(s.NameAt(c.verbAt-1).From)
+	})
+}
 
 // Bound says how a true value stands to a figure.
 type Bound uint8

@@ -86,7 +86,7 @@ func (j *job) adopt(ctx context.Context, record journal.Record[journal.Edit]) er
 		g, err = j.FullGate(ctx, new(llm.Usage))
 	}
 	if err == nil {
-		err = e.Check(ctx, j.ForArticles(g))
+		err = writing.Store{Folder: j.Folder}.Check(ctx, e, j.ForArticles(g))
 	}
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ func handEdit(ctx context.Context, c *catalog.Catalog, index retrieve.Index, a *
 		}
 	}
 	for _, section := range a.Sections {
-		if !slices.ContainsFunc(draft.Sections, func(s article.Section) bool { return s.ID == section.ID }) && len(section.Blocks) > 0 && !a.RevisedSince(section.ID, at) {
+		if !slices.ContainsFunc(draft.Sections, func(s article.Section) bool { return s.ID == section.ID }) && len(section.Blocks) > 0 && !writing.Unshown(c, section) && !a.RevisedSince(section.ID, at) {
 			e.Sections = append(e.Sections, article.Section{ID: section.ID})
 		}
 	}

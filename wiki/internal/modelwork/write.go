@@ -33,9 +33,9 @@ type WriteOptions struct {
 // Wrote is what Write did.
 type Wrote struct {
 	*writing.Edit
-	// Pages are the paths written.
-	Pages []string
-	Usage llm.Usage
+	// Merged are the titles of the pages that gave way, and Pages the paths written.
+	Merged, Pages []string
+	Usage         llm.Usage
 }
 
 // longestDraft is in bytes.
@@ -81,7 +81,7 @@ func Write(ctx context.Context, set *models.Set, options WriteOptions) (*Wrote, 
 		})
 	}
 	if err == nil {
-		err = wrote.Check(ctx, set.ForArticles(g))
+		err = writing.Store{Folder: set.Folder}.Check(ctx, wrote.Edit, set.ForArticles(g))
 	}
 	if err != nil {
 		return nil, err
@@ -94,6 +94,8 @@ func Write(ctx context.Context, set *models.Set, options WriteOptions) (*Wrote, 
 		for _, from := range merged { // after the draft, so that their sections stay
 			if err := w.Articles().Merge(from, wrote.Target, by); err != nil {
 				return err
+			} else if from.Key != wrote.Key {
+				wrote.Merged = append(wrote.Merged, from.Title)
 			}
 		}
 		if err := w.Publish(ctx); err != nil {
@@ -141,6 +143,11 @@ func newEdit(store writing.Store, c *catalog.Catalog, o WriteOptions, g writing.
 	if len(draft.Sections) == 0 && o.Section == "" {
 		if e.Keep = true; lease.Until.IsZero() && (len(o.Aliases)+len(o.Merge)+len(o.Disagreements) == 0 && !e.Renames || !latest.Shows() && len(o.Merge)+len(o.Disagreements) == 0) {
 			return nil, nil, files.Invalid("the draft has no text for %q; write its sentences in markdown, each followed by [^ID]", e.Title)
+		}
+	}
+	for _, section := range e.Sections {
+		if len(section.Blocks) == 0 && !slices.ContainsFunc(latest.Sections, func(s article.Section) bool { return s.ID == section.ID || s.Heading == section.Heading }) {
+			e.Warnings = append(e.Warnings, fmt.Sprintf("the section %q has no text in the draft, and the page has none to remove", cmp.Or(section.Heading, LeadSection)))
 		}
 	}
 	if e.Read = lease.Seen; !lease.Until.IsZero() {

@@ -41,7 +41,7 @@ func (t *Task) carry(e *Edit) {
 			return []*article.Sentence{&carried}
 		})
 		if open {
-			kept.Blocks = lists.Filter(kept.Blocks, func(b article.Block) bool { return len(b.Sentences) > 0 })
+			kept.Blocks = lists.Filter(kept.Blocks, func(b article.Block) bool { return len(b.Sentences) > 0 || b.Caption != "" })
 		}
 		// A reply that has some of the old sentences is the section; one with none is an addition to it.
 		if slices.ContainsFunc(slices.Collect(article.Sentences(section)), func(s *article.Sentence) bool { return s.Recalled }) {

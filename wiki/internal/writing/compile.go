@@ -170,7 +170,7 @@ func (r *Run) publish(ctx context.Context, t *Task, answer writtenPage) (saved b
 		return false, err
 	}
 	// If the model cannot be asked, the judge's verdicts hold. Where there are none of those either, the page is written again once the model is back.
-	if err := e.Check(ctx, r.GateFor(&r.Writing)); err != nil && slices.ContainsFunc(slices.Collect(article.Sentences(e.Sections...)), undecided) {
+	if err := r.Check(ctx, e, r.GateFor(&r.Writing)); err != nil && slices.ContainsFunc(slices.Collect(article.Sentences(e.Sections...)), undecided) {
 		return false, err
 	}
 	repaired := 0

@@ -102,8 +102,14 @@ func rank(preferred []provenance.Claim, claim provenance.Claim) int {
 	return 1
 }
 
-// Check puts the draft to a gate. No transaction may be open. If only the second judge fails, the others' verdicts hold beside the error.
-func (e *Edit) Check(ctx context.Context, g gate.Gate) error {
+// Check puts a draft to a gate. No transaction may be open. If only the second judge fails, the others' verdicts hold beside the error.
+func (s Store) Check(ctx context.Context, e *Edit, g gate.Gate) error {
+	err := s.Inspect(func(c *catalog.Catalog) {
+		article.Place(e.Sections, e.Title, e.Type == entity, func(words string) []string { return partiesIn(c, words) })
+	})
+	if err != nil {
+		return err
+	}
 	e.checker.Gate, e.checker.Offered = g, e.Offered
 	followHeadings(e.Sections, e.checker.Known)
 	for _, labels := range e.Disagreements {

@@ -7,6 +7,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
+	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
 
 // Forget deletes from the journal the plans for some sources, and exactly the sentences that rest on them. versions are all that
@@ -30,7 +31,8 @@ func (s Store) Forget(ctx context.Context, versions []journal.Copy, leaving []st
 		gone, err := catalog.Get(s.Ledger, func(c *catalog.Catalog) bool { return going(c, path, hash) })
 		return gone || err != nil
 	}
-	if err := s.forgetLabels(going); err != nil {
+	hashes := lists.Sorted(lists.Map(versions, func(v journal.Copy) string { return v.Hash }))
+	if err := s.forgetLabels(ctx, len(hashes) > len(leaving), going); err != nil {
 		return err
 	}
 	for record, err := range journal.Plans.All(s.Journal) {

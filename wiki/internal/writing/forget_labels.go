@@ -1,6 +1,8 @@
 package writing
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
+	"github.com/ibid-wiki/ibid/retrieve"
 	"github.com/ibid-wiki/ibid/wiki/internal/catalog"
 	"github.com/ibid-wiki/ibid/wiki/internal/lists"
 )
@@ -16,13 +19,14 @@ import (
 // relabelling is what the pages that lose evidence are left with.
 type relabelling struct {
 	c        *catalog.Catalog
+	lost     func(term string) bool
 	evidence map[string][]provenance.Claim // by the key that the journal has
 	moved    map[string]string             // the new keys of the pages whose old ones spell a title that has gone
 }
 
 // forgetLabels rewrites the plans and revisions whose titles and headings only the sources that go bear out. It comes before
-// those sources' own events are deleted, as they say which pages to look at.
-func (s Store) forgetLabels(goes func(c *catalog.Catalog, path, hash string) bool) error {
+// those sources' own events are deleted, as they say which pages to look at. unseen says that the index lacks some of the text that goes.
+func (s Store) forgetLabels(ctx context.Context, unseen bool, goes func(c *catalog.Catalog, path, hash string) bool) error {
 	plans, err := allOf(s.Journal, journal.Plans)
 	if err != nil {
 		return err
@@ -33,8 +37,20 @@ func (s Store) forgetLabels(goes func(c *catalog.Catalog, path, hash string) boo
 	}
 	staged := s.Root.Batch()
 	var replaced []string
-	err = s.Inspect(func(c *catalog.Catalog) {
-		l := newRelabelling(c, plans, revisions, func(path, hash string) bool { return goes(c, path, hash) })
+	err = s.Search(func(c *catalog.Catalog, index retrieve.Index) (failure error) {
+		known := map[string]bool{}
+		lost := func(term string) bool {
+			if _, asked := known[term]; !asked {
+				hits, err := retrieve.SearchOne(ctx, index, provenance.Filter{}, retrieve.Query{Terms: []string{term}, Every: true})
+				failure = cmp.Or(failure, err)
+				known[term] = (unseen || len(hits) > 0) && !slices.ContainsFunc(hits, func(hit retrieve.Hit) bool {
+					source := c.Sources.Get(c.Claims.Chunk(hit.Chunk).Source)
+					return source != nil && !goes(c, source.Path, source.Hash)
+				})
+			}
+			return known[term]
+		}
+		l := newRelabelling(c, lost, plans, revisions, func(path, hash string) bool { return goes(c, path, hash) })
 		for _, record := range plans {
 			if l.plan(&record.Event) {
 				journal.Plans.AddAgain(&staged, record.Event.Path, &record.Event)
@@ -47,6 +63,7 @@ func (s Store) forgetLabels(goes func(c *catalog.Catalog, path, hash string) boo
 				replaced = append(replaced, record.File)
 			}
 		}
+		return failure
 	})
 	if err == nil {
 		err = staged.Commit()
@@ -67,7 +84,7 @@ func allOf[T any](j journal.Journal, kind journal.Kind[T]) (records []journal.Re
 	return records, nil
 }
 
-func newRelabelling(c *catalog.Catalog, plans []journal.Record[journal.Plan], revisions []journal.Record[journal.Revision], goes func(path, hash string) bool) relabelling {
+func newRelabelling(c *catalog.Catalog, lost func(string) bool, plans []journal.Record[journal.Plan], revisions []journal.Record[journal.Revision], goes func(path, hash string) bool) relabelling {
 	titles, losing := map[string][]string{}, map[string]bool{}
 	for _, record := range plans {
 		for _, planned := range record.Event.Pages {
@@ -80,7 +97,7 @@ func newRelabelling(c *catalog.Catalog, plans []journal.Record[journal.Plan], re
 		titles[r.Page] = append(titles[r.Page], r.Title)
 		losing[r.Page] = losing[r.Page] || slices.ContainsFunc(article.Anchors(r), func(a journal.Anchor) bool { return goes(a.Path, a.Hash) })
 	}
-	l := relabelling{c, map[string][]provenance.Claim{}, map[string]string{}}
+	l := relabelling{c, lost, map[string][]provenance.Claim{}, map[string]string{}}
 	for _, key := range slices.Sorted(maps.Keys(losing)) {
 		if losing[key] {
 			l.add(key, lists.Sorted(titles[key]), goes)
@@ -110,7 +127,7 @@ func (l relabelling) title(key, title string) string {
 	if !directory.IsSharedKey(key) {
 		return title
 	}
-	return article.BorneTitle(title, l.evidence[key])
+	return article.BorneTitle(title, article.Grounds{Claims: l.evidence[key], Lost: l.lost})
 }
 
 func (l relabelling) plan(plan *journal.Plan) (changed bool) {
@@ -128,7 +145,7 @@ func (l relabelling) plan(plan *journal.Plan) (changed bool) {
 func (l relabelling) revision(r *journal.Revision) (changed bool) {
 	if evidence := l.evidence[r.Page]; len(evidence) > 0 {
 		title := l.title(r.Page, r.Title)
-		changed, r.Title = l.c.Articles.Relabel(r, evidence) || title != r.Title, title
+		changed, r.Title = l.c.Articles.Relabel(r, article.Grounds{Claims: evidence, Lost: l.lost}) || title != r.Title, title
 	}
 	for from, to := range l.moved {
 		changed = article.Rekey(r, from, to) || changed

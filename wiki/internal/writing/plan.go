@@ -107,7 +107,7 @@ func (s Store) choose(c *catalog.Catalog, w *Window, choice Choice, g Guidance) 
 		f.Type = old.Type
 	}
 	if f.Title = prose.Unwrap(choice.Title); f.Key != directory.OverviewKey {
-		if reason := gate.Label(f.Title, w.Claims()); reason != "" {
+		if reason := gate.Topic(f.Title, w.Claims()); reason != "" {
 			return f, errors.New(gate.Clause(reason))
 		}
 	}
@@ -183,12 +183,12 @@ func (s Store) journalPlans(ctx context.Context, w *Window, filings []filing, au
 	return errors.Join(err, s.Refresh(context.WithoutCancel(ctx)))
 }
 
-func named(kind string) bool { return kind == "entity" || kind == "concept" }
+func named(kind string) bool { return kind == entity || kind == "concept" }
 
 // keepToNamed takes from an entity's filing the sources that never name it, and returns their paths.
 // Under its title, what they say of another party would be read as said of it.
 func (f *filing) keepToNamed(c *catalog.Catalog, w *Window) (left []string) {
-	if f.Type != "entity" {
+	if f.Type != entity {
 		return nil
 	}
 	names, mentions := map[*provenance.Source]bool{}, c.Names.Mentions(f.Key)

@@ -34,7 +34,8 @@ func (r *Run) repair(ctx context.Context, t *Task, e *Edit) (added int) {
 	again := article.Block{Kind: journal.Paragraph}
 	for first := range article.Sentences(e.Sections...) {
 		for _, s := range seconds[first] {
-			s.Context, s.Column, again.Sentences = first.Context, first.Column, append(again.Sentences, s)
+			s.TakePlaceOf(first)
+			again.Sentences = append(again.Sentences, s)
 		}
 	}
 	_ = e.checker.Check(ctx, article.Section{Blocks: []article.Block{again}})

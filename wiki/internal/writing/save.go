@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
-	"github.com/ibid-wiki/ibid/internal/text/fold"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/article"
 	"github.com/ibid-wiki/ibid/provenance/gate"
@@ -75,7 +74,9 @@ func (s Store) revise(c *catalog.Catalog, e *Edit, r *journal.Revision) (wanted 
 	}
 	order := orderOf(base.Sections, sections, e.Keep)
 	for _, old := range base.Sections {
-		if !slices.Contains(order, old.ID) {
+		if !slices.Contains(order, old.ID) && Unshown(c, old) {
+			order = append(order, old.ID)
+		} else if !slices.Contains(order, old.ID) {
 			sections = append(sections, article.Section{ID: old.ID})
 		} else if slices.Contains(e.Settles, old.ID) && !slices.ContainsFunc(sections, sameSection(old)) {
 			sections = append(sections, old)
@@ -110,6 +111,11 @@ func (s Store) revise(c *catalog.Catalog, e *Edit, r *journal.Revision) (wanted 
 	return changes || len(r.Read)+len(r.Disagreements) > 0, nil
 }
 
+// Unshown reports whether a section has only links to pages that are not there yet. A draft made from the page's file lacks it, and does not mean to remove it.
+func Unshown(c *catalog.Catalog, section article.Section) bool {
+	return len(section.Blocks) > 0 && !slices.ContainsFunc(section.Blocks, func(b article.Block) bool { return b.Kind != journal.SeeAlso || c.Pages.Of(b.Label) != nil })
+}
+
 func sameSection(a article.Section) func(article.Section) bool {
 	return func(b article.Section) bool { return a.ID == b.ID }
 }
@@ -140,7 +146,7 @@ func (s Store) name(c *catalog.Catalog, e *Edit, r *journal.Revision, cited []pr
 		now.Title, now.Type = p.Title, p.Type
 	}
 	if e.Title != now.Title {
-		if reason := gate.Label(e.Title, cited); reason != "" && now.Title == "" {
+		if reason := gate.Topic(e.Title, cited); reason != "" && now.Title == "" {
 			return files.Invalid("the title %q is refused, as %s; choose one that the cited sentences bear out", e.Title, gate.Clause(reason))
 		} else if reason != "" {
 			e.Refused, r.Title = append(e.Refused, article.Refusal{Text: e.Title, Reason: reason, Judge: gate.ByRules}), now.Title
@@ -148,10 +154,7 @@ func (s Store) name(c *catalog.Catalog, e *Edit, r *journal.Revision, cited []pr
 	}
 	r.Renames = e.Renames && (r.Title != now.Title || r.Type != now.Type)
 	for _, alias := range e.Aliases {
-		inText := func(claim provenance.Claim) bool {
-			return strings.Contains(fold.Lower(claim.Text()+" "+claim.Passage.Context()), fold.Lower(alias))
-		}
-		if alias = prose.Unwrap(alias); alias == "" || gate.Label(alias, cited) != "" || !slices.ContainsFunc(cited, inText) {
+		if alias = prose.Unwrap(alias); !article.IsAlias(alias, cited) {
 			e.Refused = append(e.Refused, article.Refusal{Text: alias, Reason: "is an alias that no cited sentence has", Judge: gate.ByRules})
 		} else if !slices.Contains(c.Articles.Latest(e.Key).Aliases, alias) {
 			r.Aliases = append(r.Aliases, alias)
@@ -182,5 +185,12 @@ func (s Store) resolveLinks(c *catalog.Catalog, e *Edit) {
 				resolve(&m.Target)
 			}
 		}
+		sentence.Marks = slices.DeleteFunc(sentence.Marks, func(m journal.Mark) bool {
+			wrong := m.Kind == journal.Link && sentence.Text != "" && namesAnother(c, m.Text, m.Target)
+			if wrong {
+				e.warn("%q is not linked to %q, as it is the name of another page", m.Text, TargetOf(c, m.Target).Title)
+			}
+			return wrong
+		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 	"github.com/ibid-wiki/ibid/wiki/internal/browse"
@@ -64,6 +65,9 @@ func (s Store) find(c *catalog.Catalog, name, kind string) (Target, error) {
 		}
 	}
 	p, err := browse.FindPage(s.Folder, c, name)
+	if p != nil && directory.IsSharedKey(p.Key) && !byPath && !p.IsCalled(name) && md.Slug(name) == md.Slug(p.Title) && !strings.EqualFold(subject.Key(name), subject.Key(p.Title)) {
+		p = nil // "C#" is not "C++", though their files would have one name
+	}
 	if source, missing := s.FindSource(c.Sources, name); missing == nil && ofSource(kind) {
 		p, err = c.Pages.Get(source.PageKey()), nil
 	}

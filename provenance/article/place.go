@@ -1,0 +1,164 @@
+package article
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ibid-wiki/ibid/chunk/subject"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
+	"github.com/ibid-wiki/ibid/provenance"
+	"github.com/ibid-wiki/ibid/provenance/gate"
+	"github.com/ibid-wiki/ibid/provenance/journal"
+)
+
+// A sentence that leaves out whom it is about is read as being about whoever is named over it. The gate
+// sees only the sentence, so "Invoices are due net 30" would pass on one supplier's page with another's evidence.
+
+// place is what a sentence stands under.
+type place struct {
+	// labels has the nearest first, and the page's title last.
+	labels []label
+	// before is the text of its paragraph up to it.
+	before label
+}
+
+// label is some words, and those of them that name a party: a person, an organisation or the like.
+type label struct {
+	words   string
+	parties []string
+}
+
+// Place notes what each sentence of a draft stands under, for a Checker. partiesIn returns the names of parties in some words.
+func Place(sections []Section, title string, isParty bool, partiesIn func(words string) []string) {
+	read := func(words string) label { return label{words, partiesIn(words)} }
+	top := read(title)
+	if isParty && len(top.parties) == 0 {
+		top.parties = []string{title}
+	}
+	for _, section := range sections {
+		heading := read(section.Heading)
+		var subheading label
+		var items []label // those that the next list item may be under, the outermost first
+		for _, block := range section.Blocks {
+			items = items[:min(block.Depth, len(items))]
+			over := append([]label{top, heading, subheading}, items...)
+			own := block.Caption
+			if block.Kind == journal.Subheading {
+				subheading = read(block.Label)
+			} else {
+				own = strings.TrimSpace(own + " " + block.Label)
+			}
+			slices.Reverse(over)
+			over = slices.Insert(over, 0, read(own))
+			var before label
+			for _, s := range block.Sentences {
+				if s.place = (place{over, before}); s.Column > 0 {
+					column := read(block.Columns[s.Column])
+					s.place.labels = slices.Concat([]label{column}, over)
+					if len(column.parties) == 0 { // its capital only opens it
+						s.Context = cellContext(block.Label, uncapitalised(column.words))
+					}
+				}
+				before = label{before.words + " " + s.Wording, slices.Concat(before.parties, partiesIn(s.Wording))}
+			}
+			if isItem(block.Kind) {
+				items = append(items, label{own + before.words, slices.Concat(over[0].parties, before.parties)})
+			}
+		}
+	}
+}
+
+// uncapitalised lowers the first letter of words that have no other capital.
+func uncapitalised(words string) string {
+	if len(words) > 1 && !strings.ContainsFunc(words[1:], unicode.IsUpper) && unicode.IsLower(rune(words[1])) {
+		return strings.ToLower(words)
+	}
+	return words
+}
+
+// TakePlaceOf has a second wording stand where the first did.
+func (s *Sentence) TakePlaceOf(first *Sentence) {
+	s.Context, s.Column, s.place = first.Context, first.Column, first.place
+}
+
+// checkPlace refuses a sentence, or the quote that would stand in for it, if it would be read as said of the wrong party.
+func (s *Sentence) checkPlace() {
+	shown := s.Text
+	if s.Waits {
+		shown = s.Wording
+	}
+	for i := 0; s.Text == "" && !s.Waits && i < len(s.Claims); i++ {
+		shown += " " + s.Claims[i].Text()
+	}
+	reason := s.place.misreads(shown, s.Claims)
+	if reason == "" || s.Kind == journal.Arrow {
+		return
+	}
+	if s.Wording == "" {
+		s.Wording = strings.TrimSpace(shown)
+	}
+	if s.Doubt == "" || s.Waits {
+		s.Doubt, s.Judge = reason, gate.ByRules
+	}
+	s.Text, s.Waits, s.Recalled, s.unquotable = "", false, false, true
+}
+
+// misreads says whom a text would be taken to be about in this place, if its evidence is about another.
+func (at place) misreads(text string, claims []provenance.Claim) string {
+	owners, evidence := ownersOf(claims)
+	said, known := lex.Terms(text+" "+at.before.words), lex.Terms(evidence)
+	if len(owners) == 0 || slices.ContainsFunc(owners, func(owner *subject.Subject) bool { return calledIn(owner, said, hasAny) }) {
+		return ""
+	}
+	for _, over := range append(slices.Clip(at.labels), at.before) {
+		if slices.ContainsFunc(owners, func(owner *subject.Subject) bool { return calledIn(owner, lex.Terms(over.words), hasAll) }) ||
+			slices.ContainsFunc(over.parties, func(party string) bool { return hasAll(known, lex.Terms(party)) }) {
+			return ""
+		}
+		if len(over.parties) > 0 {
+			return fmt.Sprintf("would be read here as said of %s, but its source says it of %s; name whom it is about, or move it", over.parties[0], owners[0].Title)
+		}
+	}
+	return ""
+}
+
+// ownersOf returns the parties that some claims are about, or else those that they name, and the text in which any other party may be named.
+func ownersOf(claims []provenance.Claim) (owners []*subject.Subject, evidence string) {
+	var named []*subject.Subject
+	var texts []string
+	for _, claim := range claims {
+		around := claim.Passage.Text // a sentence with no party as its subject may be about anyone near
+		for s, about := range claim.Subjects() {
+			texts = append(append(texts, s.Title), s.Aliases...)
+			switch role := subject.Role(about.Role); {
+			case s.Kind != subject.Entity:
+			case role == subject.Named && !s.Home:
+				named = append(named, s)
+			case role >= subject.Topic:
+				around = claim.Text()
+				fallthrough
+			default:
+				owners = append(owners, s)
+			}
+		}
+		texts = append(texts, around, claim.Passage.Context())
+	}
+	if len(owners) == 0 {
+		owners = named
+	}
+	return owners, strings.Join(texts, "; ")
+}
+
+func calledIn(s *subject.Subject, terms []string, has func(terms, wanted []string) bool) bool {
+	return slices.ContainsFunc(append([]string{s.Title}, s.Aliases...), func(name string) bool { return has(terms, lex.Terms(name)) })
+}
+
+func hasAny(terms, wanted []string) bool {
+	return slices.ContainsFunc(wanted, func(term string) bool { return slices.Contains(terms, term) })
+}
+
+func hasAll(terms, wanted []string) bool {
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(term string) bool { return !slices.Contains(terms, term) })
+}
