@@ -263,8 +263,9 @@ func isKnownTag(raw string) bool {
 // htmlBlock adds the text inside raw HTML in a markdown file. Each paragraph
 // runs from its first word to its last; inline tags between them stay.
 func (m *markdownReader) htmlBlock(span Span) {
-	var words, header Span
-	inRow, headerCells, dataCells, headingLevel, headingAt := false, false, false, 0, 0
+	var words Span
+	var table htmlTable
+	inRow, headingLevel, headingAt := false, 0, 0
 	add := m.prose
 	flush := func() {
 		switch words = trimmed(m.text, words); {
@@ -272,16 +273,14 @@ func (m *markdownReader) htmlBlock(span Span) {
 		case headingLevel > 0:
 			m.openHeading(headingAt, headingLevel, words)
 		case inRow:
-			m.content(words, func(s Span) { m.row(s, header) })
-			if headerCells && !dataCells {
-				header = words
-			}
+			m.content(table.row(words), func(s Span) { m.row(s, table.headerOver()) })
+			table.end(table.row(words), m.text)
 		default:
 			m.endParagraph()
 			m.content(words, add)
 		}
 		words, add = Span{}, m.prose
-		inRow, headerCells, dataCells, headingLevel = false, false, false, 0
+		inRow, table.htmlRow, headingLevel = false, htmlRow{}, 0
 	}
 	z := html.NewTokenizer(strings.NewReader(span.of(m.text)))
 	for at := span.Start; at < span.End; {
@@ -318,14 +317,16 @@ func (m *markdownReader) htmlBlock(span Span) {
 				flush()
 				inRow = opens
 			case tag == "th" || tag == "td":
-				headerCells, dataCells = headerCells || tag == "th", dataCells || tag == "td"
+				if opens {
+					table.cell(tag, token, token.of(m.text), words.empty())
+				}
 			case tag == "pre" || tag == "script" || tag == "style":
 				if flush(); opens {
 					add = m.verbatim
 				}
 			case blockTags.Has(tag) && (!inRow || tag == "table"):
 				if flush(); tag == "table" {
-					header = Span{}
+					table = htmlTable{}
 				}
 				if opens && len(tag) == 2 && tag[0] == 'h' && tag != "hr" {
 					headingLevel, headingAt = int(tag[1]-'0'), token.Start

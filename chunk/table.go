@@ -1,6 +1,10 @@
 package chunk
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ibid-wiki/ibid/internal/lazy"
+)
 
 // maxAlignedRow is the longest line that is taken for a row on the strength of
 // its spacing alone.
@@ -179,4 +183,53 @@ func headPieces(text string, pieces []Sentence) {
 			}
 		}
 	}
+}
+
+// htmlTable follows a table that is written in HTML inside markdown.
+type htmlTable struct {
+	htmlRow
+	header Span
+	rows   int
+	// merged says that a cell spans several, so that no header can be matched to the columns by counting.
+	merged bool
+}
+
+type htmlRow struct {
+	firstCell        Span
+	hasData, indents bool // indents says that its first cell is empty
+}
+
+var spansCells = lazy.Regexp(`(?i)\b(?:col|row)span\s*=\s*["']?(?:[2-9]|1\d)`)
+
+// cell notes the tag that opens a cell. blank says that the row has no words yet.
+func (t *htmlTable) cell(name string, at Span, tag string, blank bool) {
+	if t.firstCell.empty() {
+		t.firstCell = at
+	} else if blank {
+		t.indents = true
+	}
+	t.hasData, t.merged = t.hasData || name == "td", t.merged || spansCells().MatchString(tag)
+}
+
+// row widens a row's words to take in any empty cells before them.
+func (t *htmlTable) row(words Span) Span {
+	if t.indents {
+		words.Start = t.firstCell.Start
+	}
+	return words
+}
+
+func (t *htmlTable) headerOver() Span {
+	if t.merged {
+		return Span{}
+	}
+	return t.header
+}
+
+// end lets a row head those after it if it has only header cells or, as in appendRows, is the first and has no figures.
+func (t *htmlTable) end(row Span, text string) {
+	if !t.firstCell.empty() && !t.hasData || t.rows == 0 && !hasDigit(row.of(text)) {
+		t.header = row
+	}
+	t.rows++
 }

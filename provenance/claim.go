@@ -143,7 +143,7 @@ func (c Claim) unwrap(text string) string {
 // Checked returns the claim as the gate and the conflict rule read it: a sentence, or a row and its header.
 func (c Claim) Checked() (text, header string) {
 	if c.Kind == chunk.Row {
-		return c.Quote(), c.Header()
+		return prose.Bars(c.Quote()), prose.Bars(c.Header())
 	}
 	if c.Header() == "" {
 		return c.underHeading(prose.RunOn("", c.Quote())), ""

@@ -33,6 +33,8 @@ func TestFigures(t *testing.T) {
 		{"half a million; a dozen eggs", "half a million=number 500000; a dozen=number 12"},
 		{"two and a half hours", "two and a half hours=duration 2.5 hour"},
 		{"two-thirds, 3/4, 1½ miles", "two-thirds=number 2/3; 3/4=number 0.75; 1½ miles=number 1.5 mi"},
+		{"the seven hundred and seventy-seventh lay, or the three hundredth", "seven hundred and seventy-seventh=number #777; three hundredth=number #300"},
+		{"two thousand first editions", "two thousand=number 2000; first=number #1"},
 		{"the twenty-first and 3rd runs", "twenty-first=number #21; 3rd=number #3"},
 		{"10 to 20 days", "10 to 20 days=duration 10..20 day"},
 		{"$1–2 million", "$1–2 million=amount 1000000..2000000 USD"},

@@ -6,6 +6,7 @@ package prose
 
 import (
 	"encoding/csv"
+	"html"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -127,8 +128,23 @@ func Item(leadIn, item string) string {
 // RunOn is Item as one clause, so that a "not" in the lead-in plainly reaches the item.
 func RunOn(leadIn, item string) string { return Item(strings.TrimRight(leadIn, ":：*_"), item) }
 
-// Cells splits a table's header and one of its rows, in markdown or CSV.
+var cellTag = lazy.Regexp(`(?i)\s*(?:</t[dh]>\s*)?<t[dh](?:\s[^>]*)?>\s*`)
+
+// Bars writes a row of an HTML table as markdown would. Any other row stays as it is.
+func Bars(row string) string {
+	if !strings.Contains(row, "<") || !cellTag().MatchString(row) {
+		return row
+	}
+	cells := cellTag().Split(strings.ReplaceAll(row, "|", `\|`), -1)
+	if cells[0] == "" {
+		cells = cells[1:]
+	}
+	return "| " + Unwrap(html.UnescapeString(strings.Join(cells, " | "))) + " |"
+}
+
+// Cells splits a table's header and one of its rows, in markdown, HTML or CSV.
 func Cells(header, row string) (names, values []string) {
+	header, row = Bars(header), Bars(row)
 	separator := rune(chunk.Separator(header))
 	return split(header, separator), split(row, separator)
 }
@@ -157,7 +173,7 @@ func split(line string, separator rune) (cells []string) {
 // Row writes a table row with the names of its columns: "Item: Carton A5; Unit price: $0.37".
 func Row(header, row string) string {
 	names, values := Cells(header, row)
-	if header == "" || len(values) == 0 {
+	if len(values) == 0 || header == "" && Bars(row) == row {
 		return Unwrap(row)
 	}
 	var pairs []string

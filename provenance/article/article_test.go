@@ -93,6 +93,11 @@ func TestWhatBecomesOfADraft(t *testing.T) {
 		{"**The mill burned down.** The mill was built in 1931.", "", "cites no claim"},
 		{"## The mill was a fraud\n\nStaff get leave.[^leave]", "## Terms\n\nStaff get leave.[^leave]", "is a statement"},
 		{"## How leave is paid\n\n### Days that are owed\n\nStaff get leave.[^leave]", "## How leave is paid\n\n### Days that are owed\n\nStaff get leave.[^leave]", ""},
+		{"Flush calls nothing of Acme Mining.[^call]", "", "Acme Mining"},
+		{"> [^call]", "> ```go\n> \treturn format(b)\n> }\n> ```\n> [^call]", ""},
+		{"Staff get leave.[^leave] The mill is grim.[^none] It shut in 1990.[^shut]", "Staff get leave.[^leave] “The mill shut in 1990.”[^shut]", "leans on the sentence before"},
+		{"The mill shut in 1990.[^shut] Staff get leave.[^leave] The mill shut in 1999.[^shut] It was built in 1931.[^built]",
+			"The mill shut in 1990.[^shut] Staff get leave.[^leave] “The mill shut in 1990.”[^shut] It was built in 1931.[^built]", "1999"},
 		{"```mermaid\ngraph LR\nFlush --> format [^call]\nformat --> Flush [^call]\n```", "```mermaid\ngraph LR\n  n0[\"Flush\"] --> n1[\"format\"] [^call]\n```", "cites no code that lies in format"},
 	} {
 		got, reasons := publish(t, c.draft)

@@ -70,13 +70,22 @@ func (w *writer) run(blocks []Block) string {
 func (w *writer) quote(claims []provenance.Claim) string {
 	var blocks []string
 	for _, claim := range claims {
-		if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
-			blocks = append(blocks, md.Fence(claim.Source().Language, claim.Text())+w.Cite(claim))
+		if isCode(claim) {
+			blocks = append(blocks, md.Fence(claim.Source().Language, indented(claim))+w.Cite(claim))
 		} else {
 			blocks = append(blocks, md.Escape(claim.Text())+w.Cite(claim))
 		}
 	}
 	return strings.ReplaceAll("> "+strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\n", "\n> "), "\n> \n", "\n>\n")
+}
+
+// indented returns a claim of code with its first line as far in as the source has it, if later lines close blocks around that.
+func indented(claim provenance.Claim) string {
+	before := claim.Passage.Text[:claim.Start-claim.Passage.Start]
+	if indent := before[strings.LastIndexByte(before, '\n')+1:]; indent != "" && strings.TrimSpace(indent) == "" {
+		return strings.TrimPrefix(prose.Code("\n"+indent+claim.Quote()), "\n")
+	}
+	return claim.Text()
 }
 
 func (w *writer) list(items []Block) string {
@@ -174,8 +183,12 @@ func (w *writer) inference(s *Sentence) string {
 	return " *(" + note + ")*"
 }
 
+func isCode(claim provenance.Claim) bool {
+	return claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature
+}
+
 func quoted(claim provenance.Claim, inCell bool) string {
-	if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
+	if isCode(claim) {
 		return code(claim.Quote(), inCell)
 	}
 	return "“" + md.Escape(prose.Unwrap(claim.Text())) + "”"

@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -107,6 +108,9 @@ func (s *Sentence) checkPlace() {
 
 // misreads says whom a text would be taken to be about in this place, if its evidence is about another.
 func (at place) misreads(text string, claims []provenance.Claim) string {
+	if !slices.ContainsFunc(append(slices.Clip(at.labels), at.before), func(over label) bool { return len(over.parties) > 0 }) {
+		return ""
+	}
 	owners, evidence := ownersOf(claims)
 	said, known := lex.Terms(text+" "+at.before.words), lex.Terms(evidence)
 	if len(owners) == 0 || slices.ContainsFunc(owners, func(owner *subject.Subject) bool { return calledIn(owner, said, hasAny) }) {
@@ -124,26 +128,37 @@ func (at place) misreads(text string, claims []provenance.Claim) string {
 	return ""
 }
 
-// ownersOf returns the parties that some claims are about, or else those that they name, and the text in which any other party may be named.
+// ownersOf returns the parties that some claims are about, or else those that they name, and the text that any other party must be in to have a share in them.
+// That is the claim itself if a party is its subject, its passage if one heads its section, and otherwise its whole source.
 func ownersOf(claims []provenance.Claim) (owners []*subject.Subject, evidence string) {
 	var named []*subject.Subject
 	var texts []string
 	for _, claim := range claims {
-		around := claim.Passage.Text // a sentence with no party as its subject may be about anyone near
+		around, headings := "", lex.Terms(strings.Join(claim.Passage.Headings(), "; "))
 		for s, about := range claim.Subjects() {
 			texts = append(append(texts, s.Title), s.Aliases...)
-			switch role := subject.Role(about.Role); {
-			case s.Kind != subject.Entity:
-			case role == subject.Named && !s.Home:
-				named = append(named, s)
-			case role >= subject.Topic:
+			role := subject.Role(about.Role)
+			if s.Kind != subject.Entity {
+				continue
+			} else if role >= subject.Topic {
 				around = claim.Text()
-				fallthrough
-			default:
+			} else if around == "" && !s.Home && calledIn(s, headings, hasAll) {
+				around = claim.Passage.Text
+			}
+			switch {
+			case s.Home:
 				owners = append(owners, s)
+			case role == subject.Named:
+				named = append(named, s)
+			default:
+				owners = slices.Insert(owners, 0, s)
 			}
 		}
-		texts = append(texts, around, claim.Passage.Context())
+		if texts = append(texts, claim.Passage.Context(), cmp.Or(around, claim.Passage.Text)); around == "" {
+			for _, s := range claim.Passage.Outline.Subjects {
+				texts = append(append(texts, s.Title), s.Aliases...)
+			}
+		}
 	}
 	if len(owners) == 0 {
 		owners = named

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/ibid-wiki/ibid/chunk"
+	"github.com/ibid-wiki/ibid/internal/text/lex"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -47,10 +50,15 @@ func Settle(sections, others []Section) (settled []Section, refused []Refusal) {
 				said = append(said, s.Claims...)
 			}
 		}
+		next := following(section)
 		section = Change(section, func(s *Sentence) []*Sentence {
 			if s.Doubt != "" && !s.Recalled {
 				refused = append(refused, s.Refusal())
-				if len(section.Blocks[0].Sentences) > 0 && s == section.Blocks[0].Sentences[0] { // what follows an opening leans on it
+				if after := next[s]; after != nil && after.Text != "" && LeansBack(after.Text) {
+					return keepReferent(s, after)
+				}
+				// What follows an opening leans on it, and said counts the claims of a sentence that has only now been refused.
+				if len(section.Blocks[0].Sentences) > 0 && s == section.Blocks[0].Sentences[0] || s.Doubt == leansOnRefused {
 					return standIn(s, nil, quoted)
 				}
 				return standIn(s, said, quoted)
@@ -67,6 +75,36 @@ func Settle(sections, others []Section) (settled []Section, refused []Refusal) {
 		settled = append(settled, section)
 	}
 	return settled, refused
+}
+
+// following maps each sentence to the next in its paragraph or item.
+func following(section Section) map[*Sentence]*Sentence {
+	next := map[*Sentence]*Sentence{}
+	for _, block := range section.Blocks {
+		for i := 1; i < len(block.Sentences) && block.Kind != journal.TableRow; i++ {
+			next[block.Sentences[i-1]] = block.Sentences[i]
+		}
+	}
+	return next
+}
+
+var thirdPersons = lex.Set(lex.ThirdPersons, lex.ThirdPossessives)
+
+// LeansBack reports whether a sentence opens with a word, such as "He" or "Its", that only the one before it explains.
+func LeansBack(text string) bool {
+	return lex.OpensWithPronoun(text) && (text[0] >= utf8.RuneSelf || thirdPersons[lex.Append(nil, text)[0].Lower])
+}
+
+const leansOnRefused = "leans on the sentence before it, which is refused; name its subject"
+
+// keepReferent returns the quote for a refused sentence that the next one leans on. If there is none, the next is refused too:
+// its "he" would be taken for someone else.
+func keepReferent(s, next *Sentence) []*Sentence {
+	quote := standIn(s, nil, map[provenance.Ref]bool{})
+	if len(quote) == 0 {
+		next.Text, next.Recalled, next.Judge, next.Doubt = "", false, gate.ByRules, leansOnRefused
+	}
+	return quote
 }
 
 func limitInferences(sections []Section) {
@@ -93,9 +131,16 @@ func standIn(s *Sentence, said []provenance.Claim, quoted map[provenance.Ref]boo
 	case s.Kind == journal.Inferred || s.Kind == journal.Arrow || s.borrowed || s.unquotable || len(s.Claims) == 0:
 		return nil
 	}
-	nearest := gate.Rank(s.Context+s.Wording, s.Claims).Cover(2)
-	if s.Column > 0 { // what the cell is about chooses one, since its wording may be another row's
-		nearest = gate.Rank(s.Context, s.Claims).Cover(1)
+	// Lines of code cannot be read in the middle of a paragraph, and two pieces would be read as one.
+	quotable := slices.DeleteFunc(slices.Clone(s.Claims), func(claim provenance.Claim) bool { return isCode(claim) && strings.Contains(claim.Text(), "\n") })
+	if len(quotable) == 0 {
+		return nil
+	}
+	nearest := gate.Rank(s.Context+s.Wording, quotable).Cover(2)
+	if s.Column > 0 && nearest[0].Kind == chunk.Row { // what the cell is about chooses a row, since its wording may be another's
+		nearest = gate.Rank(s.Context, quotable).Cover(1)
+	} else if slices.ContainsFunc(nearest, isCode) {
+		nearest = gate.Rank(s.Context+s.Wording, quotable).Cover(1)
 	}
 	claims := slices.DeleteFunc(gate.InOrder(nearest), func(claim provenance.Claim) bool {
 		covered := s.Column == 0 && (quoted[claim.Ref()] || gate.Has(said, claim)) // a table is left with no hole

@@ -105,13 +105,18 @@ func flaw(wording string, cited []provenance.Claim) string {
 	}
 	for _, found := range Markup.FindAllString(wording, -1) {
 		if !slices.ContainsFunc(cited, func(claim provenance.Claim) bool { return holdsMarkup(claim, found) }) {
-			return foreignMarkup
+			return foreignMarkup(found)
 		}
 	}
 	return ""
 }
 
-const foreignMarkup = "holds a link, an address or markup that the source does not"
+func foreignMarkup(found string) string {
+	if strings.Trim(strings.ToLower(found), "abcdefghijklmnopqrstuvwxyz0123456789.") == "" { // as likely a name in code as a host
+		return fmt.Sprintf("the source does not name %q", found)
+	}
+	return "holds a link, an address or markup that the source does not"
+}
 
 func holdsMarkup(claim provenance.Claim, found string) bool {
 	return strings.Contains(claim.Quote(), found) || strings.Contains(claim.Passage.Context(), found) && found != " > "

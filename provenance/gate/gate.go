@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/internal/veto"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -119,6 +120,8 @@ type Evidence struct {
 	Names string
 	// Discarded says that it stands under a heading such as "Rejected ideas", so that to repeat it alone is not to quote the source.
 	Discarded bool
+	// Code says that it is a piece of a program, and no comment.
+	Code bool
 }
 
 var taskBoxes = strings.NewReplacer("[ ] ", "Not done yet: ", "[x] ", "Done: ", "[X] ", "Done: ")
@@ -143,7 +146,7 @@ func Premise(evidence []Evidence) string {
 func read(statement string, evidence []Evidence) *veto.Reading {
 	converted := make([]veto.Evidence, len(evidence))
 	for i, e := range evidence {
-		converted[i] = veto.Evidence{Text: e.Text, Header: e.Header, Under: e.Under, Names: e.Names}
+		converted[i] = veto.Evidence{Text: e.Text, Header: e.Header, Under: e.Under, Names: e.Names, Code: e.Code}
 	}
 	return veto.Read(statement, converted)
 }
@@ -168,7 +171,7 @@ func EvidenceOf(claims []provenance.Claim, nameless bool) []Evidence {
 		}
 		e := Evidence{Reads: claim.Text(), LeadIn: claim.LeadIn(), Under: strings.Join(under, ": "), Names: strings.Join(names, "; ")}
 		e.Text, e.Header = claim.Checked()
-		e.Discarded = claim.Discarded()
+		e.Discarded, e.Code = claim.Discarded(), claim.Kind == chunk.Verbatim && claim.Source().Format == chunk.SourceCode
 		evidence[i] = e
 	}
 	return evidence

@@ -108,7 +108,7 @@ func Label(words string, claims []provenance.Claim) string {
 	}
 	for _, found := range Markup.FindAllString(words, -1) {
 		if !slices.ContainsFunc(claims, func(claim provenance.Claim) bool { return holdsMarkup(claim, found) }) {
-			return foreignMarkup
+			return foreignMarkup(found)
 		}
 	}
 	return read(words, Case{Kind: journal.Attributed}.evidence(Rank(words, claims).Cover(MostCited))).CheckLabel()

@@ -192,11 +192,14 @@ func (n *numeral) readScales(ts lex.Tokens) {
 	total, group := new(big.Rat), n.value
 	for range 8 {
 		at := ts.SkipHyphen(n.end)
-		scale := scales[ts.At(at).Lower]
-		if scale == 0 {
+		word, ranks := strings.CutSuffix(ts.At(at).Lower, "th") // "three hundredth"; "one hundredth of" is a fraction
+		scale := scales[word]
+		if scale == 0 || ranks && ts.Is(at+1, "of") {
 			break
 		}
-		group, n.end = times(group, scale), at+1
+		if group, n.end, n.ordinal = times(group, scale), at+1, ranks; ranks {
+			break
+		}
 		if scale >= 1000 {
 			total, group, n.scale = total.Add(total, group), new(big.Rat), scale
 		}
@@ -206,10 +209,12 @@ func (n *numeral) readScales(ts lex.Tokens) {
 		}
 		rest, end, ordinal := ts.BelowHundred(at)
 		// In "two hundred and three hundred" a second number starts after the "and".
-		if end == at || ordinal || scales[ts.At(end).Lower] == scale {
+		if end == at || ordinal && at == n.end || scales[ts.At(end).Lower] == scale {
 			continue
 		}
-		group, n.end, n.scale = group.Add(group, whole(int64(rest))), end, 0
+		if group, n.end, n.scale, n.ordinal = group.Add(group, whole(int64(rest))), end, 0, ordinal; ordinal {
+			break
+		}
 	}
 	n.value = total.Add(total, group)
 }

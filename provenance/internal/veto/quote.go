@@ -85,7 +85,7 @@ func (r *Reading) respell() string {
 			from, to = f.Numeral, g.Numeral
 		}
 		text, start, end := source.in.Spelling(to), r.said.Tokens[from.From].Start, r.said.Tokens[from.To-1].End
-		if text = fitCase(text, start == 0, f); !r.readsAs(start, end, text) {
+		if text = fitCase(text, start == 0, f); f.Ordinal() && strings.EqualFold(text, r.said.Text[start:end]) || !r.readsAs(start, end, text) {
 			continue
 		}
 		if the := from.From - 1; f.Day > 0 && r.said.Tokens.Is(the, "the") && strings.Contains(spelling(r.said, i), " of ") && !strings.Contains(text, " of ") {

@@ -13,7 +13,10 @@ import (
 )
 
 // Evidence is one source sentence; see gate.Evidence.
-type Evidence struct{ Text, Header, Under, Names string }
+type Evidence struct {
+	Text, Header, Under, Names string
+	Code                       bool
+}
 
 // Finding is what the vetoes make of a statement.
 type Finding struct {
@@ -53,6 +56,9 @@ func Read(statement string, evidence []Evidence) *Reading {
 	for _, e := range evidence {
 		standing, gone := Unstruck(e.Text)
 		source := sentence.Read(standing, strings.ReplaceAll(e.Header, "_", " "))
+		if e.Code { // its "if" reaches by brackets, not as English does
+			source.Markers = nil
+		}
 		r.sources, r.above[source] = append(r.sources, source), sentence.Read(e.Under, "")
 		under, names, struck = append(under, e.Under), append(names, e.Names), append(struck, gone...)
 	}

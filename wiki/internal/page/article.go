@@ -60,7 +60,9 @@ func withArticle(c *catalog.Catalog, key string, p *directory.Page) *directory.P
 		describing = []article.Section{a.Section(article.SectionID(""))}
 	}
 	for s := range article.Sentences(describing...) {
-		if text := cmp.Or(s.Text, oneLine(s.Claims[0])); s.Context == "" && s.Column == 0 && s.Kind != journal.Arrow && s.Kind != journal.Inferred && !lex.OpensWithPronoun(text) {
+		text := cmp.Or(s.Text, oneLine(s.Claims[0]))
+		leans := article.LeansBack(text) || s.Text == "" && lex.OpensWithPronoun(text) // a writer's "This chapter" is the page
+		if s.Context == "" && s.Column == 0 && s.Kind != journal.Arrow && s.Kind != journal.Inferred && !leans {
 			p.Description = prose.Clip(text, excerpt.DescriptionLength)
 			break
 		}
