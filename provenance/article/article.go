@@ -11,6 +11,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/internal/text/fold"
@@ -45,6 +47,8 @@ type Sentence struct {
 	// unquotable says that no quote may stand in for it.
 	unquotable bool
 	place      place
+	// asPhrase is a cell's Context as "The effect of Ldate: ", which the judge reads better where the header is an abstract word.
+	asPhrase string
 	// origin is the sentence itself once a Checker has taken it up as new.
 	origin *Sentence
 }
@@ -76,8 +80,8 @@ func (s *Sentence) statement() string {
 		return s.Wording
 	}
 	wording := s.Wording
-	if opening := phraseOpening().FindStringSubmatch(wording); opening != nil {
-		wording = strings.ToLower(opening[1]) + wording[len(opening[1]):]
+	if first, rest, _ := strings.Cut(wording, " "); capitalised().MatchString(first) && !s.inCode(wording) && (rest != "" && rest[0] < utf8.RuneSelf && unicode.IsLower(rune(rest[0])) || s.inCode(rest)) {
+		wording = strings.ToLower(first) + " " + rest
 	}
 	if stopped(wording) {
 		return s.Context + wording
@@ -85,7 +89,14 @@ func (s *Sentence) statement() string {
 	return s.Context + strings.TrimRight(wording, ",;，；、") + "."
 }
 
-var phraseOpening = lazy.Regexp(`^([A-Z])[a-z]* [a-z]`)
+var capitalised = lazy.Regexp(`^[A-Z][a-z]*$`)
+
+// inCode reports whether some of the sentence's text opens with words that it sets as code.
+func (s *Sentence) inCode(text string) bool {
+	return slices.ContainsFunc(s.Marks, func(m journal.Mark) bool {
+		return m.Kind == journal.Code && m.Text != "" && strings.HasPrefix(text, m.Text)
+	})
+}
 
 // stopped reports whether a text ends as a sentence does.
 func stopped(text string) bool {

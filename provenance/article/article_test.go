@@ -29,15 +29,19 @@ func (credulous) Ask(_ context.Context, questions []gate.Question) ([]gate.Opini
 var sentences = map[string]string{
 	"leave": "Staff get 15 days of leave.", "sick": "Staff get 5 days of sick pay.", "fee": "The fee is $1,200.", "cut": "Members get 10% off.",
 	"built": "The mill was built in 1931.", "shut": "The mill shut in 1990.", "marta": "Goods go to Marta Quill.", "crew": "The crew is small.", "named": "The Orrin Ferry sails daily.",
-	"call": "return format(b)\n}",
+	"call": "return format(b)\n}", "exit": "Flush may call [os.Exit](1) if the depth is not 0.", "method": "return format(nil)\n}",
 }
 
 // publish checks and settles a draft that cites by the keys of sentences, and writes it as a draft again.
 func publish(t *testing.T, draft string) (markdown string, reasons []string) {
+	return publishAs(t, draft, true)
+}
+
+func publishAs(t *testing.T, draft string, asDraft bool) (markdown string, reasons []string) {
 	l := fixture.New(t,
 		"raw/a.md", "# Terms\n\nStaff get 15 days of leave. Staff get 5 days of sick pay. The fee is $1,200. Members get 10% off. The mill was built in 1931. The mill shut in 1990.",
 		"raw/report.md", "---\ndate: 2024-03-01\n---\nThe Orrin Ferry sails daily. Goods go to Marta Quill. The crew is small.",
-		"raw/p/w.go", "package p\n\nfunc Flush(b []byte) error {\n\treturn format(b)\n}\n")
+		"raw/p/w.go", "package p\n\n// Flush may call [os.Exit](1) if the depth is not 0.\nfunc Flush(b []byte) error {\n\treturn format(b)\n}\n\nfunc (w *W) Flush() error {\n\treturn format(nil)\n}\n")
 	l.Update(func() {
 		labels := map[string]string{}
 		for label, text := range sentences {
@@ -58,7 +62,7 @@ func publish(t *testing.T, draft string) (markdown string, reasons []string) {
 			reasons = append(reasons, r.Reason)
 		}
 		markdown = article.Markdown(article.Style{
-			Draft: true, Cite: func(c provenance.Claim) string { return "[^" + labels[c.ID()] + "]" },
+			Draft: asDraft, Cite: func(c provenance.Claim) string { return "[^" + labels[c.ID()] + "]" },
 			Link: func(markdown, key string) string { return "[[" + key + "|" + markdown + "]]" },
 		}, settled...)
 	})
@@ -98,12 +102,21 @@ func TestWhatBecomesOfADraft(t *testing.T) {
 		{"Staff get leave.[^leave] The mill is grim.[^none] It shut in 1990.[^shut]", "Staff get leave.[^leave] “The mill shut in 1990.”[^shut]", "leans on the sentence before"},
 		{"The mill shut in 1990.[^shut] Staff get leave.[^leave] The mill shut in 1999.[^shut] It was built in 1931.[^built]",
 			"The mill shut in 1990.[^shut] Staff get leave.[^leave] “The mill shut in 1990.”[^shut] It was built in 1931.[^built]", "1999"},
+		{"At a non-zero depth, Flush may exit with status 1 if it must.[^exit]", "At a non-zero depth, Flush may exit with status 1 if it must.[^exit]", ""},
+		{"| Name | Does |\n|-|-|\n| Flush | Wraps `format`[^call] |", "| Name | Does |\n| --- | --- |\n| Flush | Wraps `format`[^call] |", ""},
 		{"```mermaid\ngraph LR\nFlush --> format [^call]\nformat --> Flush [^call]\n```", "```mermaid\ngraph LR\n  n0[\"Flush\"] --> n1[\"format\"] [^call]\n```", "cites no code that lies in format"},
 	} {
 		got, reasons := publish(t, c.draft)
 		if got != c.want || (c.reason == "") != (len(reasons) == 0) || !strings.Contains(strings.Join(reasons, "\n"), c.reason) {
 			t.Errorf("%q\n got %q, %q\nwant %q, %q", c.draft, got, reasons, c.want, c.reason)
 		}
+	}
+}
+
+func TestADiagramTellsAFunctionFromAMethodOfItsName(t *testing.T) {
+	got, reasons := publishAs(t, "```mermaid\ngraph LR\nFlush --> format [^call]\nW.Flush --> format [^method]\n```", false)
+	if !strings.Contains(got, `["Flush"]`) || !strings.Contains(got, `["W.Flush"]`) {
+		t.Errorf("got %s, %q", got, reasons)
 	}
 }
 

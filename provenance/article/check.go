@@ -48,19 +48,24 @@ func (c Checker) checkAlone(ctx context.Context, sections []Section) error {
 		}
 	}
 	err := c.judge(ctx, open)
-	var attributed []*Sentence
+	var second []*Sentence // other readings of those that were refused
 	for _, s := range open {
 		if s.Text == "" && s.Kind == "" && gate.Attributes(s.Wording, s.Claims) {
 			again := *s
 			again.Kind = journal.Attributed
-			attributed = append(attributed, &again)
+			second = append(second, &again)
+		}
+		if s.Text == "" && s.asPhrase != "" && s.Judge != gate.ByRules {
+			again := *s
+			again.Context = s.asPhrase
+			second = append(second, &again)
 		}
 	}
-	if err != nil || len(attributed) == 0 {
+	if err != nil || len(second) == 0 {
 		return err
 	}
-	err = c.judge(ctx, attributed)
-	for _, again := range attributed {
+	err = c.judge(ctx, second)
+	for _, again := range second {
 		if again.Text != "" {
 			*again.origin = *again
 		}
@@ -129,7 +134,7 @@ func (c Checker) recall(s *Sentence) bool {
 	for known := range Sentences(c.Known...) {
 		// A page gives one footnote for a run of claims, so some of them are as good as all.
 		same := len(s.Claims) > 0 && !slices.ContainsFunc(s.Claims, func(claim provenance.Claim) bool { return !gate.Has(known.Claims, claim) })
-		if known.Text != "" && known.Text == s.Wording && known.Context == s.Context && (same || known.Kind == journal.Arrow) {
+		if known.Text != "" && known.Text == s.Wording && s.SameContext(known) && (same || known.Kind == journal.Arrow) {
 			marks := slices.Concat(s.Marks, slices.DeleteFunc(slices.Clone(known.Marks), func(m journal.Mark) bool { return !isWorked(m) }))
 			column, at := s.Column, s.place
 			*s = *known

@@ -73,13 +73,17 @@ func (w *writer) diagram(arrows []*Sentence) string {
 	lines, marks := []string{"graph LR"}, ""
 	var nodes []string
 	var names []string
+	leaves := map[string]bool{} // the names that an arrow leaves, and so has placed
 	for _, s := range arrows {
-		names = append(names, strings.Split(s.Text, arrow)...)
+		ends := strings.Split(s.Text, arrow)
+		if names = append(names, ends...); len(s.Claims) > 0 && slices.Contains(s.Claims[0].Passage.Headings(), ends[0]) {
+			leaves[ends[0]] = true
+		}
 	}
 	slices.Sort(names)
 	node := func(name string) string {
-		// "Write" is "Writer.Write", if that is the only one.
-		if fuller := slices.Compact(slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name || !endsIn(other, name) })); len(fuller) == 1 && !w.Draft {
+		// "Write" is "Writer.Write", if that is the only one and the code has no plain "Write".
+		if fuller := slices.Compact(slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name || !endsIn(other, name) })); len(fuller) == 1 && !w.Draft && !leaves[name] {
 			name = fuller[0]
 		}
 		if at := slices.Index(nodes, name); at >= 0 {

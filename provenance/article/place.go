@@ -61,6 +61,9 @@ func Place(sections []Section, title string, isParty bool, partiesIn func(words 
 					if len(column.parties) == 0 { // its capital only opens it
 						s.Context = cellContext(block.Label, uncapitalised(column.words))
 					}
+					if len(column.parties) == 0 && column.words != "" && block.Label != "" {
+						s.asPhrase = "The " + uncapitalised(column.words) + " of " + block.Label + ": "
+					}
 				}
 				before = label{before.words + " " + s.Wording, slices.Concat(before.parties, partiesIn(s.Wording))}
 			}
@@ -81,7 +84,12 @@ func uncapitalised(words string) string {
 
 // TakePlaceOf has a second wording stand where the first did.
 func (s *Sentence) TakePlaceOf(first *Sentence) {
-	s.Context, s.Column, s.place = first.Context, first.Column, first.place
+	s.Context, s.asPhrase, s.Column, s.place = first.Context, first.asPhrase, first.Column, first.place
+}
+
+// SameContext reports whether a draft's sentence is in the cell, or after the lead-in, that one of the page was judged with.
+func (s *Sentence) SameContext(known *Sentence) bool {
+	return known.Context == s.Context || s.asPhrase != "" && known.Context == s.asPhrase
 }
 
 // checkPlace refuses a sentence, or the quote that would stand in for it, if it would be read as said of the wrong party.

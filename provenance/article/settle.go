@@ -131,8 +131,10 @@ func standIn(s *Sentence, said []provenance.Claim, quoted map[provenance.Ref]boo
 	case s.Kind == journal.Inferred || s.Kind == journal.Arrow || s.borrowed || s.unquotable || len(s.Claims) == 0:
 		return nil
 	}
-	// Lines of code cannot be read in the middle of a paragraph, and two pieces would be read as one.
-	quotable := slices.DeleteFunc(slices.Clone(s.Claims), func(claim provenance.Claim) bool { return isCode(claim) && strings.Contains(claim.Text(), "\n") })
+	// Lines of code cannot be read in the middle of a paragraph, a signature tells nothing there, and two pieces would be read as one.
+	quotable := slices.DeleteFunc(slices.Clone(s.Claims), func(claim provenance.Claim) bool {
+		return claim.Kind == chunk.Signature || isCode(claim) && strings.Contains(claim.Text(), "\n")
+	})
 	if len(quotable) == 0 {
 		return nil
 	}
@@ -161,8 +163,11 @@ func checkLabels(section *Section, evidence []provenance.Claim) (refused []Refus
 		if reason == "" {
 			return
 		}
+		if reason += "; a heading or header names a topic, in sentence case, with only names and figures that its page cites"; instead != "" {
+			reason += fmt.Sprintf("; the section is headed %q instead", instead)
+		}
 		if !slices.ContainsFunc(refused, func(r Refusal) bool { return r.Text == *label }) {
-			refused = append(refused, Refusal{Text: *label, Reason: reason + "; a heading or header names a topic, in sentence case, with only names and figures that its page cites", Judge: gate.ByRules})
+			refused = append(refused, Refusal{Text: *label, Reason: reason, Judge: gate.ByRules})
 		}
 		*label = instead
 	}

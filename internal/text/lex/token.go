@@ -124,7 +124,7 @@ func formatting(s string, r rune, lineStart bool) int {
 			return n + 1
 		}
 	case strings.HasPrefix(s, "]("):
-		if n := strings.IndexByte(near, ')'); n > 0 && !strings.Contains(near[:n], "://") {
+		if n := strings.IndexByte(near, ')'); n > 0 && !strings.Contains(near[:n], "://") && strings.Trim(near[2:n], "0123456789") != "" { // "[Exit](1)" is a call
 			return n + 1
 		}
 	case lineStart:

@@ -73,8 +73,8 @@ func (r *Reading) respell() string {
 			continue
 		}
 		matching := r.matching(f)
-		if len(matching) == 0 {
-			continue
+		if before := r.said.Tokens.At(f.From - 1); len(matching) == 0 || before.Lower == "-" && !before.Spaced && r.said.Tokens.At(f.From-2).Kind == lex.Letters && r.said.Tokens[f.From].Kind == lex.Letters {
+			continue // "non-zero" is one word
 		}
 		source := slices.MaxFunc(matching, func(a, b given) int { return r.sharedContext(i, a) - r.sharedContext(i, b) })
 		g := source.Figure

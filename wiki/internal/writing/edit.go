@@ -141,7 +141,7 @@ func (e *Edit) Revert() {
 	for i, section := range e.Sections {
 		e.Sections[i] = article.Change(section, func(s *article.Sentence) []*article.Sentence {
 			for known := range article.Sentences(e.checker.Known...) {
-				if s.Doubt != "" && len(s.Labels) > 0 && len(s.Claims) > 0 && known.Text != "" && known.Context == s.Context && !drafted[known.Statement()] && gate.Has(known.Claims, s.Claims[0]) {
+				if s.Doubt != "" && len(s.Labels) > 0 && len(s.Claims) > 0 && known.Text != "" && s.SameContext(known) && !drafted[known.Statement()] && gate.Has(known.Claims, s.Claims[0]) {
 					old := *known
 					old.Recalled, old.Marks, drafted[known.Statement()], e.Refused = true, slices.Clone(known.Marks), true, append(e.Refused, s.Refusal())
 					return []*article.Sentence{&old}
