@@ -46,7 +46,9 @@ type Sentence struct {
 	borrowed bool
 	// unquotable says that no quote may stand in for it.
 	unquotable bool
-	place      place
+	// inProse says that it is in a paragraph, and not a list or a table.
+	inProse bool
+	place   place
 	// asPhrase is a cell's Context as "The effect of Ldate: ", which the judge reads better where the header is an abstract word.
 	asPhrase string
 	// origin is the sentence itself once a Checker has taken it up as new.

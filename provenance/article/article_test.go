@@ -97,6 +97,7 @@ func TestWhatBecomesOfADraft(t *testing.T) {
 		{"**The mill burned down.** The mill was built in 1931.", "", "cites no claim"},
 		{"## The mill was a fraud\n\nStaff get leave.[^leave]", "## Terms\n\nStaff get leave.[^leave]", "is a statement"},
 		{"## How leave is paid\n\n### Days that are owed\n\nStaff get leave.[^leave]", "## How leave is paid\n\n### Days that are owed\n\nStaff get leave.[^leave]", ""},
+		{"1. Flush calls Acme Mining.[^call]", "1. `return format(b) }`[^call]", "Acme Mining"},
 		{"Flush calls nothing of Acme Mining.[^call]", "", "Acme Mining"},
 		{"> [^call]", "> ```go\n> \treturn format(b)\n> }\n> ```\n> [^call]", ""},
 		{"Staff get leave.[^leave] The mill is grim.[^none] It shut in 1990.[^shut]", "Staff get leave.[^leave] “The mill shut in 1990.”[^shut]", "leans on the sentence before"},

@@ -75,7 +75,7 @@ func (c Checker) checkAlone(ctx context.Context, sections []Section) error {
 
 // prepare finds a sentence's claims, settles it if that takes no judge, and reports whether it is still open.
 func (c Checker) prepare(s *Sentence, in journal.BlockKind) (open bool) {
-	s.origin = s
+	s.origin, s.inProse = s, in == journal.Paragraph
 	refuse := func(reason string) bool {
 		s.Checked = written.Checked{Judge: gate.ByRules, Doubt: reason}
 		return false

@@ -133,7 +133,7 @@ func standIn(s *Sentence, said []provenance.Claim, quoted map[provenance.Ref]boo
 	}
 	// Lines of code cannot be read in the middle of a paragraph, a signature tells nothing there, and two pieces would be read as one.
 	quotable := slices.DeleteFunc(slices.Clone(s.Claims), func(claim provenance.Claim) bool {
-		return claim.Kind == chunk.Signature || isCode(claim) && strings.Contains(claim.Text(), "\n")
+		return s.inProse && (claim.Kind == chunk.Signature || isCode(claim) && strings.Contains(claim.Text(), "\n"))
 	})
 	if len(quotable) == 0 {
 		return nil
