@@ -74,7 +74,7 @@ const (
 const JudgeError = "this let about 1 false sentence in 10 through, and more of the subtlest"
 
 // ArticleJudgeError is the same for ArticleJudge. docs/articles.md has the figures.
-const ArticleJudgeError = "this let about 1 subtly false sentence in 5 through"
+const ArticleJudgeError = "this let about 1 subtly false sentence in 4 through"
 
 // FolderFor makes a readable file name that only this model or address gets.
 func FolderFor(name string) string {
