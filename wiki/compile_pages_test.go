@@ -323,3 +323,22 @@ func TestAnEntityGetsNothingFromASourceThatNeverNamesIt(t *testing.T) {
 		t.Errorf("the page is\n%s", page)
 	}
 }
+
+func TestCopiedSentencesDisplaceNoQuote(t *testing.T) {
+	const copied = 9
+	w, _ := compileWorkspace(t, scriptedModel{plan: planAll("Corvid Press"), write: func(task scriptedTask) scriptedArticle {
+		lines := lists.Map(task.Evidence[:copied], func(line scriptedLine) string { return line.saying(line.Text) })
+		return scriptedArticle{Sections: []scriptedSection{{"", strings.Join(lines, " ")}}}
+	}}.reply)
+	notes := map[string]string{}
+	for i := range 2 * copied {
+		notes[compileWord(i, 0)+".md"] = fmt.Sprintf("Corvid Press prints %s atlases for the %s market.\n", compileWord(i, 1), compileWord(i, 2))
+	}
+	ingestUncompiled(t, w, docsFolder(t, notes))
+	quotes := regexp.MustCompile(`prints \w+ atlases`).FindAllString(compiledPage(t, w, "Corvid Press"), -1)
+	if len(lists.Sorted(quotes)) <= copied {
+		t.Fatalf("rules quote too little for the test: %q", quotes)
+	}
+	must(w.Compile(t.Context(), CompileOptions{}))(t)
+	compiledContains(t, compiledPage(t, w, "Corvid Press"), append(quotes, "Written by")...)
+}

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// An article that cites fewer claims than this, and fewer than rules would quote, is followed by those quotes.
+	// An article that words this many claims takes the place of the quotes that rules choose.
 	fullArticle  = 8
 	leftOutShown = 40
 	sourcesShown = 30
@@ -80,7 +80,7 @@ func (w *writer) standsAlone() bool {
 	}
 	byRules := newWriter(w.c, w.page)
 	if byRules.trial = true; planByRules(w.c, w.page.Key) != nil {
-		if byRules.byRules(); a.Carried || !directory.IsSharedKey(w.page.Key) && w.page.Key != directory.OverviewKey || len(article.Cited(a.Sections...)) < min(fullArticle, len(byRules.order)) {
+		if byRules.byRules(); a.Carried || !directory.IsSharedKey(w.page.Key) && w.page.Key != directory.OverviewKey || !replaces(a, byRules.order) {
 			return false
 		}
 	}
@@ -105,6 +105,27 @@ func (w *writer) standsAlone() bool {
 	return true
 }
 
+// replaces reports whether an article says enough to do without some quotes: it words as many claims, or it cites them all.
+func replaces(a *article.Article, quotes []provenance.Ref) bool {
+	cited := lists.Map(article.Cited(a.Sections...), provenance.Claim.Ref)
+	return worded(a) >= min(fullArticle, len(quotes)) ||
+		!slices.ContainsFunc(quotes, func(ref provenance.Ref) bool { return !slices.Contains(cited, ref) })
+}
+
+// worded counts the claims that an article puts in its own words. What it copies
+// is only another choice of quotes, and a weak writer chooses worse than rules do.
+func worded(a *article.Article) int {
+	claims := map[provenance.Ref]bool{}
+	for s := range article.Sentences(a.Sections...) {
+		if s.Text != "" && s.Judge != gate.ByRules {
+			for _, claim := range s.Claims {
+				claims[claim.Ref()] = true
+			}
+		}
+	}
+	return len(claims)
+}
+
 // article opens a page that rules fill with its article, if it has one. The rules
 // then choose their quotes as if there were none, so a writer's wording never displaces a quote.
 func (w *writer) article() {
@@ -121,7 +142,7 @@ func (w *writer) article() {
 		maps.Copy(w.shown, byRules.shown)
 		w.leftOut(a, nil)
 	}
-	w.aside = slices.Clone(w.order[order:])
+	w.aside, w.summed = slices.Clone(w.order[order:]), worded(a) >= fullArticle
 	w.shown, w.order = shown, w.order[:order]
 	for s := range article.Sentences(a.Sections...) {
 		if directory.IsSharedKey(w.page.Key) && len(s.Claims) == 1 && (s.Text == "" || s.Text == s.Claims[0].Text()) { // it has been quoted

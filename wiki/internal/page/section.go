@@ -146,7 +146,7 @@ func (w *writer) extent(first, last uint32) string {
 
 // summary writes the main sentences of a part, and its contents if it has parts. A full article takes the place of those sentences.
 func (w *writer) summary(part *provenance.Part) {
-	parts, summed := part.Parts(), len(w.aside) >= fullArticle
+	parts, summed := part.Parts(), w.summed
 	if len(parts) > 0 && (summed || len(parts) <= partsSummarised) {
 		w.contents(parts, !summed)
 		return

@@ -43,9 +43,9 @@ type writer struct {
 	linked          map[string]bool
 	listed          []string // the ids of the disputes shown
 	unsettled       directory.Unsettled
-	// aside holds what an article cites above the quotes. trial says that the page is written only to learn what rules would quote.
-	aside []provenance.Ref
-	trial bool
+	aside           []provenance.Ref // what an article cites above the quotes
+	summed          bool             // that article is a full one
+	trial           bool             // the page is written only to learn what rules would quote
 }
 
 // note identifies a footnote.
