@@ -273,8 +273,9 @@ func (m *markdownReader) htmlBlock(span Span) {
 		case headingLevel > 0:
 			m.openHeading(headingAt, headingLevel, words)
 		case inRow:
-			m.content(table.row(words), func(s Span) { m.row(s, table.headerOver()) })
-			table.end(table.row(words), m.text)
+			row := table.row(words)
+			m.content(row, func(s Span) { m.row(s, table.headerOver()) })
+			table.end(row, m.text)
 		default:
 			m.endParagraph()
 			m.content(words, add)

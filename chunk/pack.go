@@ -82,7 +82,7 @@ func cutPlaces(places []cutPlace, text string, sentences []Sentence) []cutPlace 
 		for i := start + 1; i < end; i++ {
 			places[i].cost += inside
 		}
-		if endsWithColon(sentences[end-1].of(text)) {
+		if EndsWithColon(sentences[end-1].of(text)) {
 			places[end].cost += cutAfterLeadIn
 		}
 		start = end

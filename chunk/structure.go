@@ -150,7 +150,7 @@ func attachLeadIns(doc *Document, text string) {
 			}
 		}
 		ending := strings.TrimRight(s.of(text), "*_")
-		if s.Kind == Prose && s.Header.empty() && endsWithColon(ending) {
+		if s.Kind == Prose && s.Header.empty() && EndsWithColon(ending) {
 			_, leadIndent = listItem(text, s.Span)
 			lead, governs = s, governing().MatchString(tailOf(ending, 120))
 		}

@@ -101,4 +101,5 @@ func isAllCaps(s string) bool {
 	return !strings.ContainsFunc(s, unicode.IsLower) && strings.ContainsFunc(s, unicode.IsUpper)
 }
 
-func endsWithColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }
+// EndsWithColon reports whether a text ends in a colon, Latin or Chinese.
+func EndsWithColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }

@@ -21,6 +21,9 @@ type Pointer struct {
 	About         []About
 }
 
+// IsCode reports whether a sentence is code, and not prose or a comment.
+func (p *Pointer) IsCode() bool { return p.Kind == chunk.Verbatim || p.Kind == chunk.Signature }
+
 // About says that a claim concerns one of its source's subjects.
 type About struct {
 	Subject    int        // index into the source's subjects

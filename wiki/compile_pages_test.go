@@ -305,12 +305,7 @@ func TestThePlannerIsShownThePageThatANewSourceBelongsOn(t *testing.T) {
 
 func TestAnEntityGetsNothingFromASourceThatNeverNamesIt(t *testing.T) {
 	w, _ := compileWorkspace(t, scriptedModel{
-		plan: func(passages []scriptedLine) (pages []scriptedPage) {
-			for _, p := range passages {
-				pages = planOn(pages, "Birch Freight", "entity", p)
-			}
-			return pages
-		},
+		plan: planAll("Birch Freight"),
 		write: func(task scriptedTask) scriptedArticle {
 			return scriptedLead(task.find("invoices").saying(task.find("invoices").Text))
 		},

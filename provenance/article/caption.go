@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance/gate"
 	"github.com/ibid-wiki/ibid/provenance/journal"
 )
@@ -35,7 +36,7 @@ func (l *line) captionEnd() int {
 		}
 	}
 	words := l.text[:end]
-	if gate.States(words) || len(l.cites) > 0 && l.cites[0].at <= end || end < len(l.text) && !endsInColon(words) && !stopped(words) {
+	if gate.States(words) || len(l.cites) > 0 && l.cites[0].at <= end || end < len(l.text) && !chunk.EndsWithColon(words) && !stopped(words) {
 		return 0
 	}
 	return end
@@ -58,14 +59,10 @@ func (l *line) from(start int) *line {
 // complete has a wording be read after its caption, unless it says something by itself.
 func (s *Sentence) complete(caption string) {
 	if !stopped(s.Wording) || !gate.States(s.Wording) {
-		if s.Context = caption + " "; !endsInColon(caption) {
+		if s.Context = caption + " "; !chunk.EndsWithColon(caption) {
 			s.Context = strings.TrimSuffix(caption, ".") + ": "
 		}
 	}
-}
-
-func endsInColon(text string) bool {
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
 // captionParents makes a caption of each item that cites nothing and only introduces those under it.

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/md"
 	"github.com/ibid-wiki/ibid/provenance"
@@ -70,7 +69,7 @@ func (w *writer) run(blocks []Block) string {
 func (w *writer) quote(claims []provenance.Claim) string {
 	var blocks []string
 	for _, claim := range claims {
-		if isCode(claim) {
+		if claim.IsCode() {
 			blocks = append(blocks, md.Fence(claim.Source().Language, indented(claim))+w.Cite(claim))
 		} else {
 			blocks = append(blocks, md.Escape(claim.Text())+w.Cite(claim))
@@ -183,12 +182,8 @@ func (w *writer) inference(s *Sentence) string {
 	return " *(" + note + ")*"
 }
 
-func isCode(claim provenance.Claim) bool {
-	return claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature
-}
-
 func quoted(claim provenance.Claim, inCell bool) string {
-	if isCode(claim) {
+	if claim.IsCode() {
 		return code(claim.Quote(), inCell)
 	}
 	return "“" + md.Escape(prose.Unwrap(claim.Text())) + "”"

@@ -12,6 +12,7 @@ import (
 	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/lazy"
 	"github.com/ibid-wiki/ibid/provenance/journal"
@@ -205,7 +206,7 @@ func tieLeadIns(blocks []Block) []Block {
 			continue
 		}
 		last := lead.Sentences[len(lead.Sentences)-1]
-		if !endsInColon(last.Wording) {
+		if !chunk.EndsWithColon(last.Wording) {
 			continue
 		}
 		var under []Block

@@ -56,14 +56,7 @@ func Place(sections []Section, title string, isParty bool, partiesIn func(words 
 			var before label
 			for _, s := range block.Sentences {
 				if s.place = (place{over, before}); s.Column > 0 {
-					column := read(block.Columns[s.Column])
-					s.place.labels = slices.Concat([]label{column}, over)
-					if len(column.parties) == 0 { // its capital only opens it
-						s.Context = cellContext(block.Label, uncapitalised(column.words))
-					}
-					if len(column.parties) == 0 && column.words != "" && block.Label != "" {
-						s.asPhrase = "The " + uncapitalised(column.words) + " of " + block.Label + ": "
-					}
+					s.placeInCell(block.Label, read(block.Columns[s.Column]))
 				}
 				before = label{before.words + " " + s.Wording, slices.Concat(before.parties, partiesIn(s.Wording))}
 			}
@@ -71,6 +64,19 @@ func Place(sections []Section, title string, isParty bool, partiesIn func(words 
 				items = append(items, label{own + before.words, slices.Concat(over[0].parties, before.parties)})
 			}
 		}
+	}
+}
+
+// placeInCell puts a sentence under its column too, and words the two ways in which its cell is read.
+func (s *Sentence) placeInCell(row string, column label) {
+	s.place.labels = slices.Concat([]label{column}, s.place.labels)
+	if len(column.parties) > 0 {
+		return
+	}
+	header := uncapitalised(column.words) // it names nobody, so its capital only opens it
+	s.Context = cellContext(row, header)
+	if header != "" && row != "" {
+		s.asPhrase = "The " + header + " of " + row + ": "
 	}
 }
 
@@ -116,7 +122,8 @@ func (s *Sentence) checkPlace() {
 
 // misreads says whom a text would be taken to be about in this place, if its evidence is about another.
 func (at place) misreads(text string, claims []provenance.Claim) string {
-	if !slices.ContainsFunc(append(slices.Clip(at.labels), at.before), func(over label) bool { return len(over.parties) > 0 }) {
+	labels := append(slices.Clip(at.labels), at.before)
+	if !slices.ContainsFunc(labels, func(over label) bool { return len(over.parties) > 0 }) {
 		return ""
 	}
 	owners, evidence := ownersOf(claims)
@@ -124,7 +131,7 @@ func (at place) misreads(text string, claims []provenance.Claim) string {
 	if len(owners) == 0 || slices.ContainsFunc(owners, func(owner *subject.Subject) bool { return calledIn(owner, said, hasAny) }) {
 		return ""
 	}
-	for _, over := range append(slices.Clip(at.labels), at.before) {
+	for _, over := range labels {
 		if slices.ContainsFunc(owners, func(owner *subject.Subject) bool { return calledIn(owner, lex.Terms(over.words), hasAll) }) ||
 			slices.ContainsFunc(over.parties, func(party string) bool { return hasAll(known, lex.Terms(party)) }) {
 			return ""

@@ -133,16 +133,17 @@ func standIn(s *Sentence, said []provenance.Claim, quoted map[provenance.Ref]boo
 	}
 	// Lines of code cannot be read in the middle of a paragraph, a signature tells nothing there, and two pieces would be read as one.
 	quotable := slices.DeleteFunc(slices.Clone(s.Claims), func(claim provenance.Claim) bool {
-		return s.inProse && (claim.Kind == chunk.Signature || isCode(claim) && strings.Contains(claim.Text(), "\n"))
+		return s.inProse && (claim.Kind == chunk.Signature || claim.IsCode() && strings.Contains(claim.Text(), "\n"))
 	})
 	if len(quotable) == 0 {
 		return nil
 	}
-	nearest := gate.Rank(s.Context+s.Wording, quotable).Cover(2)
+	ranked := gate.Rank(s.Context+s.Wording, quotable)
+	nearest := ranked.Cover(2)
 	if s.Column > 0 && nearest[0].Kind == chunk.Row { // what the cell is about chooses a row, since its wording may be another's
 		nearest = gate.Rank(s.Context, quotable).Cover(1)
-	} else if slices.ContainsFunc(nearest, isCode) {
-		nearest = gate.Rank(s.Context+s.Wording, quotable).Cover(1)
+	} else if slices.ContainsFunc(nearest, provenance.Claim.IsCode) {
+		nearest = ranked.Cover(1)
 	}
 	claims := slices.DeleteFunc(gate.InOrder(nearest), func(claim provenance.Claim) bool {
 		covered := s.Column == 0 && (quoted[claim.Ref()] || gate.Has(said, claim)) // a table is left with no hole

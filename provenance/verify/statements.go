@@ -146,7 +146,7 @@ func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 func wording(doc *chunk.Document, p provenance.Pointer) string {
 	text := doc.Text[p.Start:p.End]
 	switch {
-	case p.Kind == chunk.Verbatim || p.Kind == chunk.Signature:
+	case p.IsCode():
 		return ""
 	case p.Kind == chunk.Comment:
 		return prose.Comment(text)

@@ -45,7 +45,7 @@ func hidesAny(hit *walk.Hit) bool {
 }
 
 func introduces(c provenance.Claim) bool {
-	return strings.HasSuffix(c.OwnText(), ":") || strings.HasSuffix(c.OwnText(), "：")
+	return chunk.EndsWithColon(c.OwnText())
 }
 
 // valueOf returns the declaration that a comment documents, if that gives a value.

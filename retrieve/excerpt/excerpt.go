@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/provenance"
 	"github.com/ibid-wiki/ibid/provenance/directory"
 )
@@ -38,11 +37,6 @@ func FirstDistinct(claims []provenance.Claim, n int) []provenance.Claim {
 
 // FolderOf returns the folder of a source, which for code is its package.
 func FolderOf(s *provenance.Source) string { return path.Dir(s.Path) }
-
-// IsCode reports whether a claim is code, and not prose or a comment.
-func IsCode(claim provenance.Claim) bool {
-	return claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature
-}
 
 // IsShort reports whether a source is quoted whole.
 func IsShort(s *provenance.Source) bool { return s.Claims <= ClaimsShown && s.Size <= 8<<10 }

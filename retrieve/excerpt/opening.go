@@ -19,7 +19,7 @@ func FirstSentence(c *retrieve.Corpus, s *provenance.Source) provenance.Claim {
 		text := visible(claim)
 		isSentence := len(text) >= 15 && (strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")) || len(text) >= 60 && text != strings.ToUpper(text) ||
 			strings.Contains(text, " is a ") || strings.Contains(text, " is an ")
-		return isSentence && !IsCode(claim) && !IsHeading(claim) && !c.Claims.Chunk(claim.Passage.ID).Minor
+		return isSentence && !claim.IsCode() && !IsHeading(claim) && !c.Claims.Chunk(claim.Passage.ID).Minor
 	})
 	if at < 0 {
 		at = slices.IndexFunc(claims, func(claim provenance.Claim) bool { return !isDecoration(claim) })

@@ -36,7 +36,7 @@ func Run(c *retrieve.Corpus, claim provenance.Claim, most int) []provenance.Clai
 		run = append(run, next)
 	}
 	switch last := run[len(run)-1]; {
-	case !strings.HasSuffix(last.Quote(), ":") && !strings.HasSuffix(last.Quote(), "："):
+	case !chunk.EndsWithColon(last.Quote()):
 		return run
 	case last.Start > claim.Start:
 		return run[:len(run)-1]

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ibid-wiki/ibid/chunk"
 	"github.com/ibid-wiki/ibid/chunk/prose"
 	"github.com/ibid-wiki/ibid/internal/display"
 	"github.com/ibid-wiki/ibid/internal/md"
@@ -194,7 +193,7 @@ func (w *writer) answerMarks(s saved.Sentence) string {
 
 func (w *writer) answerQuote(claim provenance.Claim) string {
 	text := md.Escape(claim.Text())
-	if claim.Kind == chunk.Verbatim || claim.Kind == chunk.Signature {
+	if claim.IsCode() {
 		text = md.Fence(claim.Source().Language, claim.Text())
 	}
 	return "> " + strings.ReplaceAll(text+w.cite(claim), "\n", "\n> ")

@@ -169,13 +169,13 @@ func docOf(store *provenance.Claims, d declaration) []provenance.Claim {
 		d = *d.documented
 	}
 	return slices.DeleteFunc(store.Overlapping(d.source, d.Doc, 2*docClaims), func(claim provenance.Claim) bool {
-		return claim.Start < d.Doc.Start || !excerpt.IsCode(claim) && prose.OnlyLinks(claim.Quote())
+		return claim.Start < d.Doc.Start || !claim.IsCode() && prose.OnlyLinks(claim.Quote())
 	})
 }
 
 // tagOf returns the tag, such as "@param", that opens a sentence of a comment, or "".
 func tagOf(claim provenance.Claim) string {
-	if quote := claim.Quote(); !excerpt.IsCode(claim) && quote[0] == '@' {
+	if quote := claim.Quote(); !claim.IsCode() && quote[0] == '@' {
 		return strings.Fields(quote)[0]
 	}
 	return ""
@@ -183,7 +183,7 @@ func tagOf(claim provenance.Claim) string {
 
 // summaryOf returns the first sentence of a comment, unless that is about something else, as a parameter's is.
 func summaryOf(doc []provenance.Claim) (provenance.Claim, bool) {
-	if len(doc) == 0 || excerpt.IsCode(doc[0]) {
+	if len(doc) == 0 || doc[0].IsCode() {
 		return provenance.Claim{}, false
 	}
 	return doc[0], !slices.Contains([]string{"@param", "@throws", "@exception", "@see", "@since", "@author", "@template", "@public", "@api"}, tagOf(doc[0]))
@@ -209,7 +209,7 @@ func (w *writer) doc(d declaration, most int) {
 	claims := docOf(w.c.Claims, d)
 	var blocks []string
 	for run := range runsOf(claims[:min(len(claims), most)], w.goesOn) {
-		if first, last := run[0], run[len(run)-1]; excerpt.IsCode(first) {
+		if first, last := run[0], run[len(run)-1]; first.IsCode() {
 			example := prose.Example(w.c.Sources.Slice(d.source, d.Doc), first.Start-d.Doc.Start, min(last.End, d.Doc.End)-d.Doc.Start)
 			blocks = append(blocks, md.Fence(d.source.Language, example)+w.place(first)+w.citeShown(run...))
 		} else {
@@ -221,8 +221,8 @@ func (w *writer) doc(d declaration, most int) {
 
 // goesOn reports whether next is in the same paragraph or example of a comment as last.
 func (w *writer) goesOn(_, last, next provenance.Claim) bool {
-	if !excerpt.IsCode(last) {
+	if !last.IsCode() {
 		return sameBlock(last, last, next)
 	}
-	return excerpt.IsCode(next) && strings.Trim(w.c.Sources.Slice(last.Source(), chunk.Span{Start: last.End, End: next.Start}), " \t\r\n/!*#") == ""
+	return next.IsCode() && strings.Trim(w.c.Sources.Slice(last.Source(), chunk.Span{Start: last.End, End: next.Start}), " \t\r\n/!*#") == ""
 }

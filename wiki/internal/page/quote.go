@@ -58,8 +58,8 @@ func sameBlock(first, last, next provenance.Claim) bool {
 		return next.Kind == chunk.Row && next.Source() == first.Source() && next.Pointer.Header == first.Pointer.Header
 	case !follows(last, next):
 		return false
-	case excerpt.IsCode(first):
-		return next.Passage == last.Passage && (excerpt.IsCode(next) || next.Kind == chunk.Comment)
+	case first.IsCode():
+		return next.Passage == last.Passage && (next.IsCode() || next.Kind == chunk.Comment)
 	}
 	return next.Kind == first.Kind && next.Paragraph == first.Paragraph
 }
@@ -75,7 +75,7 @@ func follows(last, next provenance.Claim) bool {
 func (w *writer) block(text func(provenance.Claim) string, claims []provenance.Claim) string {
 	first, last := claims[0], claims[len(claims)-1]
 	switch {
-	case excerpt.IsCode(first):
+	case first.IsCode():
 		code := prose.Code(first.Passage.Cut(chunk.Span{Start: first.Start, End: last.End}))
 		return md.Fence(first.Source().Language, code) + w.place(first) + w.citeShown(claims...)
 	case first.Kind == chunk.Row && first.Header() != "":
@@ -95,7 +95,7 @@ func (w *writer) block(text func(provenance.Claim) string, claims []provenance.C
 
 // inline returns one claim between quotation marks, with its footnote, for a list.
 func (w *writer) inline(claim provenance.Claim) string {
-	if excerpt.IsCode(claim) {
+	if claim.IsCode() {
 		return md.Code(claim.Quote()) + w.citeShown(claim)
 	}
 	return "“" + w.linkNames(claim) + "”" + w.citeShown(claim)

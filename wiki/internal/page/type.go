@@ -166,7 +166,7 @@ func typesUsed(c *retrieve.Corpus, p *directory.Page, mentions []provenance.Ment
 		}
 		for _, claim := range c.Claims.Passage(m.Chunk).Claims() {
 			for s, about := range claim.Subjects() {
-				if subject.Role(about.Role) != subject.Named || !excerpt.IsCode(claim) {
+				if subject.Role(about.Role) != subject.Named || !claim.IsCode() {
 					continue
 				}
 				if to := pageOf(c, s, claim.Passage); to != nil && to.Key != p.Key {
@@ -191,7 +191,7 @@ func (w *writer) users(own []provenance.Mention) (links []string) {
 			return append(links, "and up to "+display.Count(len(mentions)-i, "other"))
 		}
 		p := w.c.Claims.Passage(m.Chunk)
-		uses := slices.DeleteFunc(excerpt.About(p, m.Key), func(claim provenance.Claim) bool { return !excerpt.IsCode(claim) })
+		uses := slices.DeleteFunc(excerpt.About(p, m.Key), func(claim provenance.Claim) bool { return !claim.IsCode() })
 		if len(uses) == 0 { // only a comment names it
 			continue
 		}

@@ -197,7 +197,7 @@ func (w *writer) footnote(claims []provenance.Claim, length int) string {
 
 // oneLine is a claim's text with no line ends, even if it is code.
 func oneLine(claim provenance.Claim) string {
-	if excerpt.IsCode(claim) {
+	if claim.IsCode() {
 		return prose.Unwrap(claim.Quote())
 	}
 	return claim.Text()

@@ -144,7 +144,7 @@ func (t *Task) context(c *catalog.Catalog) (claims []provenance.Claim) {
 func (t *Task) introductions(c *catalog.Catalog) (claims []provenance.Claim) {
 	const most = 8
 	for _, link := range t.Links[:min(len(t.Links), most)] {
-		if !t.Whole || link.Type != "entity" {
+		if !t.Whole || link.Type != entity {
 			continue
 		}
 		for s := range article.Sentences(c.Articles.Latest(link.Key).Sections...) {
